@@ -1,0 +1,117 @@
+/* The plan: what can run in parallel, on what evidence, and why the rest cannot. Its arena owns all. */
+#ifndef CUTASK_PLAN_PLAN_H
+#define CUTASK_PLAN_PLAN_H
+
+#include "plan/reason.h"
+#include "source/source.h"
+
+/* From the strongest to the weakest. */
+typedef enum { EVIDENCE_PROVED, EVIDENCE_GUARDED, EVIDENCE_OBSERVED, EVIDENCE_DOUBTFUL } Evidence;
+
+typedef enum { KIND_LOOP, KIND_SECTIONS, KIND_DATAFLOW, KIND_RECURSION, KIND_PIPELINE } SuggestionKind;
+
+/* A parameter of a patch, which `tune` may search. Every value gives a right patch. */
+typedef struct {
+    const char *name;  /* such as "schedule" */
+    GPtrArray *values; /* char: the planner's choice, then the others, simpler patches first */
+} Knob;
+
+/* A section, task or stage, for reports. */
+typedef struct {
+    const char *label;
+    GPtrArray *statements; /* Syntax */
+    double work;
+    bool replicated;     /* several of it run at once */
+    GPtrArray *after;    /* Part: those that it waits for */
+    GPtrArray *receives; /* char: the data that crosses into it */
+} Part;
+
+/* Two pointers that a patch assumes not to overlap, or storage that it assumes to be scratch. */
+typedef struct {
+    const char *text; /* such as "`force' and `pos' do not overlap" */
+} Assumption;
+
+typedef struct Pattern Pattern;
+
+typedef struct {
+    const char *id; /* such as "L3f2a"; the same as long as the function and its name are */
+    SuggestionKind kind;
+    const Pattern *pattern;
+    const Function *function;
+    const Definition *definition;
+    const Loop *loop; /* that it rewrites, or NULL */
+    Place place;
+    Span span;             /* of the statements that it runs in parallel */
+    const char *construct; /* such as "parallel for" or "4 sections" */
+
+    Evidence evidence;
+    bool assumed;           /* doubtful, but named by --assume */
+    GPtrArray *assumptions; /* Assumption */
+    GPtrArray *guards;      /* char: C conditions, all of which must hold */
+    GPtrArray *doubts;      /* Reason */
+    GPtrArray *notes;       /* char: what the user should know, such as that last digits may change */
+    bool reorders_fp;
+
+    double share;    /* of the program's work, 0 to 1 */
+    double work;     /* over all runs */
+    double critical; /* the work on its critical path: its span */
+    double overhead; /* the work that regions and tasks add */
+    int raw_found, raw_resolved;
+
+    GPtrArray *parts; /* Part; empty for a loop */
+    GPtrArray *knobs; /* Knob */
+    void *detail;     /* the pattern's own, for its emitter */
+} Suggestion;
+
+/* A region that ran, and stays sequential. */
+typedef struct {
+    SuggestionKind kind; /* what was tried */
+    const Function *function;
+    const Loop *loop; /* or NULL */
+    Place place;
+    double share;
+    GPtrArray *reasons; /* Reason, the most telling first */
+    GPtrArray *parts;   /* Part: stages that were found but cannot be written */
+} Blocked;
+
+typedef struct {
+    int threads;
+    bool exact_fp;
+    char **assume;       /* IDs; or NULL */
+    char **only;         /* function names; or NULL */
+    const char *effects; /* a file of declared effects; or NULL */
+} PlanOptions;
+
+typedef struct {
+    Arena *arena;
+    const Program *program;
+    Sources *sources;
+    PlanOptions options;
+    GPtrArray *suggestions; /* Suggestion, the greatest predicted saving first; they may overlap */
+    GPtrArray *blocked;     /* Blocked, the greatest share first */
+} Plan;
+
+/* The program must outlive the plan. Fails on an --assume or --only that names nothing. */
+Plan *plan_make(const Program *program, const PlanOptions *options, GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+const Suggestion *plan_find(const Plan *plan, const char *id);
+/* What `apply --all` takes. The caller owns the array. */
+GPtrArray *plan_choose_all(const Plan *plan);
+
+/* Not doubtful, or assumed. */
+bool suggestion_is_usable(const Suggestion *suggestion);
+/* Whether no patch can hold both: their text overlaps, or one undoes what the other rests on. */
+bool suggestions_clash(const Suggestion *a, const Suggestion *b);
+/* Whether `inner` can run inside `outer`, in the same function or a callee. */
+bool suggestion_encloses(const Suggestion *outer, const Suggestion *inner);
+/* The predicted speedup of the suggestion's own region, from work and span. */
+double suggestion_speedup(const Suggestion *suggestion, int threads);
+/* The predicted fraction of the program's time that it saves; negative for a loss. */
+double suggestion_saving(const Suggestion *suggestion, int threads);
+
+const char *evidence_name(Evidence evidence);
+const char *suggestion_kind_name(SuggestionKind kind);
+
+#endif

@@ -1,0 +1,18 @@
+/* Reads the files that profiled runs leave, and merges them into one Program. */
+#ifndef CUTASK_PROFILE_PROFILE_H
+#define CUTASK_PROFILE_PROFILE_H
+
+#include "profile/model.h"
+
+/* Merges every run in a folder, such as .cutask/runs. Refuses a missing or damaged profile by name. */
+Program *profile_load(const char *folder, GError **error);
+void profile_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, profile_free)
+
+/* Fails, naming the file, if one of the user's sources changed since it was compiled. */
+bool profile_check_fresh(const Program *program, GError **error);
+
+/* "file:line", owned by `arena`. */
+const char *place_text(Arena *arena, Place place);
+
+#endif

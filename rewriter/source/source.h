@@ -1,0 +1,146 @@
+/* How the user's code is spelled: statements, their extents, and the names in scope.
+ *
+ * It says nothing on what code means; facts/ does. A unit is parsed when first asked for, and Sources
+ * owns all that is returned. Offsets count bytes of the file as it is stored. */
+#ifndef CUTASK_SOURCE_SOURCE_H
+#define CUTASK_SOURCE_SOURCE_H
+
+#include "profile/model.h"
+
+typedef struct Sources Sources;
+typedef struct Syntax Syntax;
+
+typedef struct {
+    const char *path, *name; /* as in ProgramFile, but of the real file under #line */
+    const char *text;
+    size_t size;
+    const char *newline; /* "\n" or "\r\n" */
+} SourceFile;
+
+/* From `begin` up to, and without, `end`. It never ends inside a macro call. */
+typedef struct {
+    size_t begin, end;
+} Span;
+
+typedef enum {
+    SYNTAX_OTHER,
+    SYNTAX_BLOCK,
+    SYNTAX_DECLARATION,
+    SYNTAX_EXPRESSION,
+    SYNTAX_IF,
+    SYNTAX_SWITCH,
+    SYNTAX_FOR,
+    SYNTAX_RANGE_FOR,
+    SYNTAX_WHILE,
+    SYNTAX_DO,
+    SYNTAX_RETURN,
+    SYNTAX_BREAK,
+    SYNTAX_CONTINUE,
+    SYNTAX_GOTO,
+    SYNTAX_LABEL, /* also case and default; its child is the labelled statement */
+    SYNTAX_EMPTY,
+} SyntaxKind;
+
+/* The definition of a function, or of the template or lambda that it is an instance of. */
+typedef struct {
+    const Function *function;
+    const SourceFile *file;
+    Span span, name;
+    Span parameters; /* between the parentheses */
+    const Syntax *body;
+    bool old_style; /* a K&R definition */
+    bool c89;       /* the unit's standard has no declarations after statements or in `for` */
+    bool cxx;
+    const char *indent_step; /* one level of indentation, as this function writes it */
+} Definition;
+
+/* A statement. */
+struct Syntax {
+    SyntaxKind kind;
+    const Definition *definition;
+    const Syntax *parent;
+    GPtrArray *children;        /* Syntax: a block's statements, a loop's body, the arms of an if */
+    Span span;                  /* with its final semicolon */
+    Span init, condition, step; /* of a loop, if or switch, without `;`; empty, but in place, if missing */
+    bool in_macro;              /* a macro spells its start, and more or less than this statement, or its keyword */
+};
+
+/* One token of the file, not expanded. Comments are left out. */
+typedef struct {
+    Span span;
+    const char *text;
+    bool is_name;
+} Token;
+
+/* An expression, without the conversions that are not written. */
+typedef struct Expression {
+    Span span;
+    const char *operator; /* such as "+=", "<", ",", "++", "()" for parentheses, "call", "[]", ".", "->"; or "" */
+    const char *name;     /* of a variable, function or member; else NULL */
+    bool in_macro;        /* `span` is a macro call that spells more than this expression */
+    GPtrArray *operands;  /* Expression */
+} Expression;
+
+Sources *sources_new(const Program *program);
+void sources_free(Sources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+/* Fails, with the cause, where the function must not be rewritten: it is in a system header or a macro,
+ * libclang finds an error in it, or sees other text than GCC did. */
+const Definition *source_definition(Sources *sources, const Function *function, GError **error);
+
+/* ---- Between places and statements ---- */
+
+/* Whether a place of GCC's lies in a span of the definition's file. */
+bool source_span_holds(const Definition *definition, Span span, Place place);
+/* The innermost statement that holds a place, or NULL. */
+const Syntax *source_statement_at(const Definition *definition, Place place);
+/* The for, while or do statement of a loop, or NULL. */
+const Syntax *source_loop(const Definition *definition, const Loop *loop);
+Place source_place(const Definition *definition, size_t offset);
+
+/* ---- Text ---- */
+
+const char *source_text(const Definition *definition, Span span);
+GPtrArray *source_tokens(const Definition *definition, Span span);
+/* The whole expression that a span holds: a condition, a step, or a statement less its semicolon. For the
+ * declaration of one variable with an initializer it is "=" of the name and the initializer. Else NULL. */
+const Expression *source_expression(const Definition *definition, Span span);
+/* The white space that starts the line of an offset. */
+const char *source_indent(const SourceFile *file, size_t offset);
+
+/* ---- Names ---- */
+
+/* Whether the variable's name, written just before the statement, would mean that variable. */
+bool source_sees(const Syntax *statement, const Variable *variable);
+/* Whether a function, type or macro of this name is declared before the statement. */
+bool source_knows(const Syntax *statement, const char *name);
+/* `wish`, or a variation of it that no token of the function, global name or macro uses. */
+const char *source_fresh_name(const Definition *definition, const char *wish);
+/* Declares `name` with the type of a variable, as "unsigned *name": without const, storage class or
+ * initializer, an array parameter as a pointer, and through __typeof__ where the type has no name. */
+const char *source_declarator(const Syntax *statement, const Variable *variable, const char *name);
+/* The type of an expression as a declaration would spell it; with __typeof__ where it has no name. */
+const char *source_type_of(const Definition *definition, const Expression *expression);
+/* Expression: each mention of a variable in the statement, those that macros spell included. */
+GPtrArray *source_mentions(const Syntax *statement, const Variable *variable);
+
+/* Where a variable of static storage is declared, in any unit: for `threadprivate`. */
+typedef struct {
+    const SourceFile *file;
+    Span span; /* the whole declaration, with its semicolon */
+} Declaration;
+/* NULL if a declaration lies where no edit can follow it. */
+GPtrArray *source_declarations(Sources *sources, const Variable *variable);
+
+/* ---- What stands in the way of an edit ---- */
+
+/* A return, break, goto or (unless `statement` is its loop's body and `is_iteration`) continue that leaves
+ * the statement, or a label in it that a jump from outside enters. NULL if there is none. */
+const Syntax *source_crossing_jump(const Syntax *statement, bool is_iteration);
+/* Whether an OpenMP directive applies to the statement, lies in it, or encloses it. */
+bool source_has_openmp(const Syntax *statement);
+/* Whether an #if, #else or #endif in the span lacks its partner there. */
+bool source_splits_conditional(const Definition *definition, Span span);
+
+#endif
