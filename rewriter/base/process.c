@@ -1,0 +1,303 @@
+/* One loop starts children, reads their pipes and reaps them. Signals reach it through a pipe of its own. */
+#include "base/process.h"
+
+#include "base/each.h"
+#include "base/file.h"
+#include "base/launcher.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Between SIGTERM and SIGKILL: srun and mpirun need it to end their remote parts. */
+static const double GRACE_SECONDS = 2;
+/* A launcher may keep a job waiting; the command's own limit holds on the node. */
+static const double QUEUE_SECONDS = 24 * 3600;
+
+typedef struct {
+    const Command *command;
+    Outcome *outcome;
+    GPid pid; /* 0 for a free slot */
+    int pipes[2];
+    double start, deadline;
+    bool warned;
+    char *mailbox;
+} Child;
+
+static volatile sig_atomic_t interruption;
+static int wakeup[2] = {-1, -1};
+
+double process_clock(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+int process_interruption(void)
+{
+    return interruption;
+}
+
+static void on_signal(int number)
+{
+    int saved = errno;
+    if (number != SIGCHLD)
+        interruption = number;
+    /* A full pipe wakes the loop as well. */
+    G_GNUC_UNUSED ssize_t written = write(wakeup[1], "", 1);
+    errno = saved;
+}
+
+static void catch_signal(int number)
+{
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, before;
+    sigaction(number, NULL, &before);
+    /* nohup asks that SIGHUP stay ignored. */
+    if (number != SIGHUP || before.sa_handler != SIG_IGN)
+        sigaction(number, &action, NULL);
+}
+
+static void prepare(void)
+{
+    if (wakeup[0] >= 0)
+        return;
+    if (pipe2(wakeup, O_CLOEXEC | O_NONBLOCK) != 0)
+        g_error("no pipe: %s", g_strerror(errno));
+    catch_signal(SIGCHLD);
+    /* Descendants that leave their group come back to this process, for end_strays. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void process_catch_interrupts(void)
+{
+    prepare();
+    catch_signal(SIGINT);
+    catch_signal(SIGTERM);
+    catch_signal(SIGHUP);
+}
+
+static void set_up_child(gpointer unused G_GNUC_UNUSED)
+{
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+static char **environment_of(const Command *command)
+{
+    char **environment = g_get_environ();
+    for (const char *const *entry = command->environment; entry && *entry && !command->launcher; entry++) {
+        g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
+    }
+    return environment;
+}
+
+static double limit_of(const Command *command)
+{
+    return command->limit > 0 ? command->limit : PROCESS_DEFAULT_SECONDS;
+}
+
+static void drop_mailbox(Child *child)
+{
+    if (child->mailbox)
+        file_remove_tree(child->mailbox);
+    g_clear_pointer(&child->mailbox, g_free);
+}
+
+static bool start(Child *child, const Command *command, Outcome *outcome, GError **error)
+{
+    *child = (Child){.command = command, .outcome = outcome};
+    if (command->launcher && !(child->mailbox = launcher_mailbox(command, error)))
+        return false;
+    g_autofree char *shell = command->launcher ? launcher_wrap(command, limit_of(command), child->mailbox)
+                                               : g_strdup(command->shell);
+    const char *const *argv = shell ? (const char *[]){"/bin/sh", "-c", shell, NULL} : command->argv;
+    g_auto(GStrv) environment = environment_of(command);
+    child->start = process_clock();
+    child->deadline = child->start + limit_of(command) + (command->launcher ? QUEUE_SECONDS : 0);
+    if (!g_spawn_async_with_pipes(command->directory, (char **)argv, environment,
+                                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES,
+                                  set_up_child, NULL, &child->pid, NULL, &child->pipes[0], &child->pipes[1],
+                                  error)) {
+        drop_mailbox(child);
+        return false;
+    }
+    for (int i = 0; i < 2; i++)
+        g_unix_set_fd_nonblocking(child->pipes[i], TRUE, NULL);
+    return true;
+}
+
+/* Tells whether more may be waiting. */
+static bool read_pipe(Child *child, int which)
+{
+    char buffer[1 << 16];
+    GString *text = which ? child->outcome->err : child->outcome->out;
+    ssize_t count = child->pipes[which] < 0 ? -1 : read(child->pipes[which], buffer, sizeof buffer);
+    if (count == 0) {
+        close(child->pipes[which]);
+        child->pipes[which] = -1;
+    }
+    if (count <= 0)
+        return false;
+    if (text->len > PROCESS_MOST_OUTPUT)
+        child->outcome->flooded = true;
+    else
+        g_string_append_len(text, buffer, count);
+    return !child->outcome->flooded;
+}
+
+static void enforce_limits(Child *child, bool abandon)
+{
+    double now = process_clock();
+    if (child->warned) {
+        if (now >= child->deadline)
+            kill(-child->pid, SIGKILL);
+    } else if (abandon || child->outcome->flooded || now >= child->deadline) {
+        child->outcome->timed_out = now >= child->deadline;
+        child->warned = true;
+        child->deadline = now + GRACE_SECONDS;
+        kill(-child->pid, SIGTERM);
+    }
+}
+
+/* The child stays a zombie, so that its group's number cannot go to another process before the kill. */
+static bool has_ended(const Child *child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
+}
+
+static bool finish(Child *child, GError **error)
+{
+    Outcome *outcome = child->outcome;
+    outcome->seconds = process_clock() - child->start;
+    int status = 0;
+    struct rusage usage = {0};
+    wait4(child->pid, &status, 0, &usage);
+    child->pid = 0;
+    outcome->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    outcome->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    for (int i = 0; i < 2; i++) {
+        while (read_pipe(child, i))
+            continue;
+        if (child->pipes[i] >= 0)
+            close(child->pipes[i]);
+    }
+    bool ok = !child->mailbox || interruption ||
+              launcher_collect(child->command, limit_of(child->command), child->mailbox, outcome, error);
+    drop_mailbox(child);
+    return ok;
+}
+
+/* A launcher under a shell outlives that shell while it cancels its job; its pipes tell when it is done. */
+static bool still_cancelling(const Child *child)
+{
+    return child->warned && process_clock() < child->deadline &&
+           (child->pipes[0] >= 0 || child->pipes[1] >= 0);
+}
+
+static void wait_for_event(const Child *children, int jobs)
+{
+    g_autofree struct pollfd *watched = g_new0(struct pollfd, 2 * (size_t)jobs + 1);
+    nfds_t count = 0;
+    double wait = 1;
+    watched[count++] = (struct pollfd){wakeup[0], POLLIN, 0};
+    for (const Child *child = children; child < children + jobs; child++) {
+        if (!child->pid)
+            continue;
+        wait = MIN(wait, child->deadline - process_clock());
+        for (int i = 0; i < 2; i++)
+            watched[count++] = (struct pollfd){child->pipes[i], POLLIN, 0};
+    }
+    poll(watched, count, (int)(MAX(wait, 0) * 1000) + 1);
+    char drained[64];
+    while (read(wakeup[0], drained, sizeof drained) > 0)
+        continue;
+}
+
+/* Ends the descendants that outlived their parents; those that they leave behind come next. waitid knows
+ * only this process's own children. One that it inherited, as from `exec` in a shell, shares its group. */
+static void end_strays(void)
+{
+    siginfo_t info;
+    const int peek = WEXITED | WNOHANG | WNOWAIT;
+    for (bool found = true; found && waitid(P_ALL, 0, &info, peek) == 0;) {
+        g_autoptr(GPtrArray) names = file_list("/proc");
+        found = false;
+        EACH (const char, name, names) {
+            pid_t pid = (pid_t)g_ascii_strtoll(name, NULL, 10);
+            if (pid > 0 && waitid(P_PID, (id_t)pid, &info, peek) == 0 && getpgid(pid) != getpgrp() &&
+                kill(pid, SIGKILL) == 0)
+                found |= waitpid(pid, NULL, 0) == pid;
+        }
+    }
+}
+
+/* Tells whether the child still runs. */
+static bool attend(Child *child, GError **failure)
+{
+    read_pipe(child, 0);
+    read_pipe(child, 1);
+    if (!has_ended(child) || still_cancelling(child)) {
+        enforce_limits(child, interruption || *failure);
+        return true;
+    }
+    kill(-child->pid, SIGKILL);
+    finish(child, *failure ? NULL : failure);
+    return false;
+}
+
+static Outcome *add_outcome(GPtrArray *outcomes)
+{
+    Outcome *outcome = g_new0(Outcome, 1);
+    outcome->out = g_string_new(NULL);
+    outcome->err = g_string_new(NULL);
+    g_ptr_array_add(outcomes, outcome);
+    return outcome;
+}
+
+GPtrArray *process_run_all(const Command *commands, size_t count, int jobs, GError **error)
+{
+    prepare();
+    jobs = CLAMP(jobs, 1, (int)MAX(count, 1));
+    g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    g_autofree Child *children = g_new0(Child, jobs);
+    GError *failure = NULL;
+    for (int running = 1; running;) {
+        running = 0;
+        for (Child *child = children; child < children + jobs; child++) {
+            if (child->pid && attend(child, &failure)) {
+                running++;
+            } else if (outcomes->len < count && !failure && !interruption) {
+                const Command *next = &commands[outcomes->len];
+                running += start(child, next, add_outcome(outcomes), &failure);
+            }
+        }
+        if (running)
+            wait_for_event(children, jobs);
+    }
+    end_strays();
+    if (interruption && !failure)
+        (void)error_fail(&failure, "interrupted");
+    if (failure) {
+        g_propagate_error(error, failure);
+        return NULL;
+    }
+    return g_steal_pointer(&outcomes);
+}
+
+Outcome *process_run(const Command *command, GError **error)
+{
+    g_autoptr(GPtrArray) outcomes = process_run_all(command, 1, 1, error);
+    return outcomes ? g_ptr_array_steal_index(outcomes, 0) : NULL;
+}

@@ -1,0 +1,16 @@
+/* Text that may hold any bytes. */
+#ifndef CUTASK_BASE_TEXT_H
+#define CUTASK_BASE_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Appends a word as the shell must read it, in quotes only where it needs them. */
+void text_append_word(GString *text, const char *word);
+/* The same for each of a list that may be NULL, with a space before each. */
+void text_append_words(GString *text, const char *const *words);
+void text_append_bytes(GString *text, GBytes *bytes);
+/* Replaces each `old`, also after a zero byte. Tells whether there was one. */
+bool text_replace(GString *text, const char *old, const char *replacement);
+
+#endif

@@ -1,0 +1,25 @@
+#include "cli/analysis.h"
+
+#include "trial/profiling.h"
+
+Analysis *analysis_load(const Options *options, GError **error)
+{
+    g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
+    analysis->program = profiling_load(options->store, error);
+    if (!analysis->program)
+        return NULL;
+    PlanOptions wishes = {.threads = options->setup.threads,
+                          .exact_fp = options->setup.exact_fp,
+                          .assume = options->assume,
+                          .only = options->only,
+                          .effects = options->effects};
+    analysis->plan = plan_make(analysis->program, &wishes, error);
+    return analysis->plan ? g_steal_pointer(&analysis) : NULL;
+}
+
+void analysis_free(Analysis *analysis)
+{
+    g_clear_pointer(&analysis->plan, plan_free);
+    g_clear_pointer(&analysis->program, profile_free);
+    g_free(analysis);
+}

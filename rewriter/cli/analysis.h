@@ -1,0 +1,18 @@
+/* The stored profile and its plan, as most commands begin with them. */
+#ifndef CUTASK_CLI_ANALYSIS_H
+#define CUTASK_CLI_ANALYSIS_H
+
+#include "cli/options.h"
+#include "plan/plan.h"
+
+typedef struct {
+    Program *program;
+    Plan *plan;
+} Analysis;
+
+/* From `options->store`. Fails on a missing, damaged or stale profile. */
+Analysis *analysis_load(const Options *options, GError **error);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+#endif

@@ -1,0 +1,17 @@
+#include "cli/commands.h"
+
+static bool run(const Options *options G_GNUC_UNUSED, GError **error)
+{
+    return error_fail(error, "tune is not built yet");
+}
+
+const Subcommand command_tune = {
+    .name = "tune",
+    .operands = "[FILE...] [-- FLAGS]",
+    .summary = "Search the parameters of a patch",
+    .groups = OPTIONS_PROJECT | OPTIONS_TRIALS | OPTIONS_PLAN | OPTIONS_CHILDREN | OPTIONS_BUDGET |
+              OPTIONS_PATCH | OPTIONS_OUTPUT,
+    .least_arguments = 0,
+    .most_arguments = 0,
+    .run = run,
+};

@@ -1,0 +1,59 @@
+/* Builds changed versions of a program in scratch copies, and compares, race-checks and times them.
+ *
+ * A function fails, with an error, only where no trial can go on: an interrupt, a full disk, an original
+ * that does not run. What is wrong with a candidate is a Finding. The Trial owns all that is returned. */
+#ifndef CUTASK_TRIAL_TRIAL_H
+#define CUTASK_TRIAL_TRIAL_H
+
+#include "emit/emit.h"
+#include "trial/measurements.h"
+#include "trial/setup.h"
+
+typedef struct Trial Trial;
+/* One version of the program. It is built when first needed, and remembers its findings and times. */
+typedef struct Candidate Candidate;
+
+typedef struct {
+    Verdict verdict;    /* VERDICT_KEPT where nothing speaks against the candidate */
+    const char *detail; /* or NULL */
+} Finding;
+
+/* Builds the original and runs it twice. The setup must outlive the trial. */
+Trial *trial_new(const Setup *setup, GError **error);
+void trial_free(Trial *trial);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
+
+const Setup *trial_setup(const Trial *trial);
+Candidate *trial_original(Trial *trial);
+/* The program with an array of Choice, which need not outlive the call. The same text gives the same
+ * candidate, so a knob that changes nothing is seen by comparing pointers. */
+Candidate *trial_candidate(Trial *trial, const GPtrArray *choices);
+
+/* Builds it with and without OpenMP, compares each --run at several thread counts, and looks for races. */
+bool trial_check(Trial *trial, Candidate *candidate, Finding *finding, GError **error);
+
+/* One run of the timed command, whose results are compared too. One that takes more than `limit` seconds
+ * (0: --timeout) is ended, and is VERDICT_NO_FASTER. `seconds` is infinite unless the finding is clean. */
+bool trial_time(Trial *trial, Candidate *candidate, double limit, double *seconds, Finding *finding,
+                GError **error);
+/* The least time that any of its timed runs took; infinite before the first. */
+double candidate_best_seconds(const Candidate *candidate);
+
+typedef struct {
+    double predicted;         /* whole-program speedup; a result far below it is measured again. 0: none */
+    double least_gain;        /* such as 0.03; 0 for the default */
+    int least_rounds;         /* 0: as few as settle it */
+    double seconds;           /* after which it ends, settled or not; 0 for the default */
+    const Function *function; /* whose local speedup counts too; or NULL */
+} DuelRules;
+
+typedef struct {
+    Finding finding; /* kept (faster by more than the noise), no faster, inconclusive, or a fault */
+    Speedup whole, local;
+} Duel;
+
+/* Times two candidates in turn until it is settled whether the challenger is faster. */
+bool trial_duel(Trial *trial, Candidate *holder, Candidate *challenger, const DuelRules *rules, Duel *duel,
+                GError **error);
+
+#endif
