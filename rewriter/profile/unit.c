@@ -134,7 +134,8 @@ static const char *display_name(Arena *arena, const char *path)
 
 static ProgramFile *read_file(Linker *linker, const json_t *record)
 {
-    const char *path = unit_required_text(linker, record, "path"), *md5 = unit_required_text(linker, record, "md5");
+    const char *path = unit_required_text(linker, record, "path"),
+               *md5 = unit_required_text(linker, record, "md5");
     /* Two versions of one file stay two, so that the older is found stale. */
     const char *key = arena_printf(linker->arena, "%s %s", md5, path);
     ProgramFile *file = g_hash_table_lookup(linker->files, key);
@@ -232,7 +233,8 @@ void linker_finish(Linker *linker)
             continue;
         if (function)
             function->address_taken = true;
-        if (g_hash_table_add(taken, function ? (void *)function : (void *)g_intern_string(mention->operand->symbol)))
+        if (g_hash_table_add(taken,
+                             function ? (void *)function : (void *)g_intern_string(mention->operand->symbol)))
             g_ptr_array_add(linker->program->taken, mention->operand);
     }
     EACH (Variable, variable, linker->program->globals) {

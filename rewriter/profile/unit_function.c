@@ -33,7 +33,8 @@ static void read_steps(Reader *reader, const json_t *steps, Reference *reference
     json_array_foreach (steps, i, json) {
         Step *step = &reference->steps[i];
         *step = (Step){unit_text(reader->arena, json_object_get(json, "field")), unit_number(json, "offset"),
-                       optional_operand(reader, json, "index", depth), optional_operand(reader, json, "stride", depth),
+                       optional_operand(reader, json, "index", depth),
+                       optional_operand(reader, json, "stride", depth),
                        optional_operand(reader, json, "span", depth)};
         reader->linker->damaged |= !step->index != !step->stride;
     }
@@ -67,7 +68,8 @@ static void read_operand(Reader *reader, const json_t *json, Operand *operand, i
 {
     Linker *linker = reader->linker;
     json_int_t version = json_integer_value(json);
-    if (depth > DEEPEST_OPERAND || version < 0 || (json_is_integer(json) && version >= reader->function->value_count)) {
+    if (depth > DEEPEST_OPERAND || version < 0 ||
+        (json_is_integer(json) && version >= reader->function->value_count)) {
         linker->damaged = true;
         return;
     }
@@ -175,7 +177,8 @@ static GPtrArray *read_links(Reader *reader, const json_t *numbers)
 
 static const Loop *loop_numbered(Reader *reader, const json_t *number)
 {
-    return json_integer_value(number) == -1 ? NULL : unit_element(reader->linker, reader->function->loops, number);
+    return json_integer_value(number) == -1 ? NULL
+                                            : unit_element(reader->linker, reader->function->loops, number);
 }
 
 static void read_block(Reader *reader, const json_t *json, Block *block)
@@ -231,7 +234,8 @@ static void read_body(Reader *reader, const json_t *record)
     json_array_foreach (values, i, json) {
         const json_t *variable = json_array_get(json, 1);
         function->values[i].type = unit_type(reader->linker, json_array_get(json, 0));
-        function->values[i].variable = variable ? unit_element(reader->linker, function->variables, variable) : NULL;
+        function->values[i].variable =
+            variable ? unit_element(reader->linker, function->variables, variable) : NULL;
     }
     json_array_foreach (blocks, i, json) {
         Block *block = ARENA_NEW(reader->arena, Block);
@@ -277,7 +281,8 @@ static Function *read_heading(Linker *linker, const json_t *record)
         variable->function = function;
         g_ptr_array_add(function->variables, variable);
     }
-    linker->damaged |= function->parameter_count < 0 || function->parameter_count > (int)function->variables->len;
+    linker->damaged |=
+        function->parameter_count < 0 || function->parameter_count > (int)function->variables->len;
     return function;
 }
 
@@ -290,8 +295,9 @@ static Function *earlier_copy(Linker *linker, const Function *function, const js
     json_t *block;
     json_array_foreach (blocks, i, block)
         stmts += json_array_size(json_object_get(block, "stmts"));
-    bool same = known && known->place.file == function->place.file && known->place.line == function->place.line &&
-                known->blocks->len == json_array_size(blocks) && known->stmts->len == stmts &&
+    bool same = known && known->place.file == function->place.file &&
+                known->place.line == function->place.line && known->blocks->len == json_array_size(blocks) &&
+                known->stmts->len == stmts &&
                 known->loops->len == json_array_size(json_object_get(record, "loops"));
     return same ? known : NULL;
 }
@@ -310,7 +316,8 @@ Function *linker_read_function(Linker *linker, json_t *record)
         if (function->is_public && !g_hash_table_contains(linker->functions, function->symbol))
             g_hash_table_insert(linker->functions, (char *)function->symbol, function);
     }
-    g_hash_table_insert(linker->functions, (char *)linker_key(linker, linker->unit, function->symbol), function);
+    g_hash_table_insert(linker->functions, (char *)linker_key(linker, linker->unit, function->symbol),
+                        function);
     g_ptr_array_add(linker->unit->functions, function);
     return linker->damaged ? NULL : function;
 }

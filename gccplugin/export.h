@@ -1,0 +1,54 @@
+/* A unit's static facts as JSON Lines, which docs/profile-format.md describes. */
+#ifndef CUTASK_GCCPLUGIN_EXPORT_H
+#define CUTASK_GCCPLUGIN_EXPORT_H
+
+#include "loops.h"
+
+/* The numbers by which the profile names the parts of a function. */
+struct FunctionIndex {
+    int id;                          /* in the unit */
+    std::vector<basic_block> blocks; /* the entry, the exit, then the others */
+    std::vector<gimple *> stmts;     /* without labels, hints and virtual PHIs; gimple_uid is the index + 1 */
+    std::vector<SourceLoop> loops;
+};
+
+/* Records paths that start with `from` as starting with `to`. */
+void export_map_paths(const std::string &from, const std::string &to);
+
+/* Records `cfun`, which must not be instrumented yet. */
+FunctionIndex export_function(const std::vector<SourceLoop> &loops);
+/* Records `cfun` as a function of unknown effects, and returns its number. */
+int export_opaque_function();
+
+/* Adds a record after those so far, and releases it. */
+void export_record(json_t *record);
+/* [file, line, column], or NULL. */
+json_t *export_place(location_t place);
+/* Any bytes as a JSON string: each byte is the code point of its value. */
+json_t *export_text(const std::string &bytes);
+
+/* All records of the unit, its own first. `id` is a digest of them. */
+struct UnitText {
+    std::string id, lines;
+};
+UnitText export_unit();
+
+/* ---- Between the export's own files ---- */
+
+json_t *export_type(tree type);
+json_t *export_variable(tree decl);
+json_t *export_symbol(tree decl);
+/* The index of a variable of static storage in the unit. */
+int export_global(tree decl);
+
+/* The variables of the function that is being recorded. */
+struct Locals {
+    std::map<tree, int> index;
+    std::map<tree, tree> arrays; /* the pointer behind each variable-length array, to that array */
+    std::map<tree, tree> values; /* each of GCC's temporaries, to its SSA name */
+    json_t *list;
+};
+int export_local(Locals &locals, tree decl);
+json_t *export_operand(Locals &locals, tree operand);
+
+#endif

@@ -1,0 +1,172 @@
+/* What a unit's functions share: its files, flags and static variables. */
+#include "export.h"
+
+static std::string records;
+static std::vector<std::pair<std::string, std::string>> path_maps;
+static std::map<std::string, int> file_index;
+static std::map<unsigned, int> global_index;
+static json_t *files, *globals;
+
+void export_map_paths(const std::string &from, const std::string &to)
+{
+    path_maps.push_back({from, to});
+}
+
+static std::string mapped(std::string text)
+{
+    for (const auto &map : path_maps) {
+        size_t at = text.find(map.first), end = at + map.first.size();
+        if (at != std::string::npos && (end == text.size() || text[end] == '/'))
+            return text.replace(at, map.first.size(), map.second);
+    }
+    return text;
+}
+
+json_t *export_text(const std::string &bytes)
+{
+    std::string text;
+    for (unsigned char byte : bytes) {
+        if (byte >= 0x80)
+            text += static_cast<char>(0xc0 | byte >> 6);
+        text += static_cast<char>(byte >= 0x80 ? 0x80 | (byte & 0x3f) : byte);
+    }
+    return json_stringn(text.data(), text.size());
+}
+
+static std::string line_of(json_t *record)
+{
+    char *text = json_dumps(record, JSON_COMPACT | JSON_ENSURE_ASCII);
+    std::string line = std::string(text) + "\n";
+    free(text);
+    json_decref(record);
+    return line;
+}
+
+void export_record(json_t *record)
+{
+    records += line_of(record);
+}
+
+static std::string digest(const std::string &bytes)
+{
+    md5_ctx state;
+    unsigned char sum[16];
+    md5_init_ctx(&state);
+    md5_process_bytes(bytes.data(), bytes.size(), &state);
+    md5_finish_ctx(&state, sum);
+    std::string text;
+    for (unsigned char byte : sum)
+        text += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+    return text;
+}
+
+static std::string file_digest(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return "";
+    std::string bytes;
+    char chunk[1 << 14];
+    while (size_t count = fread(chunk, 1, sizeof chunk, file))
+        bytes.append(chunk, count);
+    fclose(file);
+    return digest(bytes);
+}
+
+static int file_number(const char *name, bool system)
+{
+    auto known = file_index.find(name);
+    if (known != file_index.end())
+        return known->second;
+    char *real = lrealpath(name);
+    std::string path = real[0] == '/' ? real : std::string(getpwd()) + "/" + real;
+    free(real);
+    files = files ? files : json_array();
+    json_array_append_new(files, json_pack("{s:o,s:s,s:b}", "path", export_text(mapped(path)), "md5",
+                                           system ? "" : file_digest(name).c_str(), "system", system));
+    return file_index[name] = static_cast<int>(json_array_size(files)) - 1;
+}
+
+json_t *export_place(location_t place)
+{
+    expanded_location at = expand_location(place);
+    if (!at.file || at.line == 0)
+        return NULL;
+    return json_pack("[iii]", file_number(at.file, at.sysp), at.line, at.column);
+}
+
+json_t *export_symbol(tree decl)
+{
+    const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
+    return export_text(name + (name[0] == '*'));
+}
+
+int export_global(tree decl)
+{
+    auto known = global_index.find(DECL_UID(decl));
+    if (known != global_index.end())
+        return known->second;
+    json_t *global = export_variable(decl);
+    json_object_set_new(global, "symbol", export_symbol(decl));
+    tree owner = decl_function_context(decl);
+    if (owner && !DECL_EXTERNAL(decl))
+        json_object_set_new(global, "owner", export_symbol(owner));
+    globals = globals ? globals : json_array();
+    json_array_append_new(globals, global);
+    return global_index[DECL_UID(decl)] = static_cast<int>(json_array_size(globals)) - 1;
+}
+
+/* Headers that hold only macros or types have no place in a record, but a change to them counts. */
+static void list_included_files()
+{
+    for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
+        const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, i);
+        if (map->reason == LC_ENTER && !map->sysp && map->to_file && map->to_file[0] != '<')
+            file_number(map->to_file, false);
+    }
+}
+
+static json_t *compiler_flags()
+{
+    json_t *flags = json_array();
+    for (unsigned i = 1; i < save_decoded_options_count; i++) {
+        const cl_decoded_option &option = save_decoded_options[i];
+        if (option.opt_index == OPT_SPECIAL_input_file || option.opt_index == OPT_o)
+            continue;
+        for (size_t k = 0; k < option.canonical_option_num_elements; k++)
+            json_array_append_new(flags, export_text(mapped(option.canonical_option[k])));
+    }
+    return flags;
+}
+
+/* What initializers point to. Addresses that code takes are in the functions' records. */
+static void list_taken(json_t *functions, json_t *variables)
+{
+    varpool_node *node;
+    FOR_EACH_VARIABLE (node) {
+        ipa_ref *reference;
+        for (unsigned i = 0; node->iterate_reference(i, reference); i++) {
+            tree target = reference->referred->decl;
+            if (TREE_CODE(target) == FUNCTION_DECL)
+                json_array_append_new(functions, export_symbol(target));
+            else
+                json_array_append_new(variables, json_integer(export_global(target)));
+        }
+    }
+}
+
+UnitText export_unit()
+{
+    json_t *functions = json_array(), *variables = json_array();
+    list_taken(functions, variables);
+    int source = file_number(main_input_filename, false);
+    list_included_files();
+    json_t *unit = json_pack("{s:s,s:i,s:o,s:b,s:O,s:O*,s:o,s:o}", "t", "unit", "source", source, "directory",
+                             export_text(mapped(getpwd())), "cxx", lang_GNU_CXX(), "files", files, "globals",
+                             globals, "taken_functions", functions, "taken_globals", variables);
+    /* The flags stay out of the digest, since they name temporary files. */
+    std::string id = digest(line_of(json_incref(unit)) + records);
+    json_object_set_new(unit, "flags", compiler_flags());
+    json_object_set_new(unit, "id", json_string(id.c_str()));
+    return {id, line_of(unit) + records};
+}

@@ -1,0 +1,93 @@
+/* cutask.so: records what each function means, and instruments it. It decides nothing. */
+#include <fnmatch.h>
+
+#include "export.h"
+#include "plugin-version.h"
+
+int plugin_is_GPL_compatible;
+
+static std::vector<std::string> excluded;
+
+static bool is_excluded(tree function)
+{
+    const char *file = DECL_SOURCE_FILE(function) ?: "";
+    for (const std::string &glob : excluded)
+        for (const char *name : {function_name(cfun), file, lbasename(file)})
+            if (fnmatch(glob.c_str(), name, 0) == 0)
+                return true;
+    return false;
+}
+
+/* Right after `ssa`, names, columns and macro calls are all there, and nothing is inlined or hoisted. */
+static const pass_data function_pass_data = {
+    GIMPLE_PASS, "cutask", OPTGROUP_NONE, TV_NONE, PROP_ssa | PROP_cfg, 0, 0, 0, 0};
+
+struct FunctionPass : gimple_opt_pass {
+    FunctionPass() : gimple_opt_pass(function_pass_data, g)
+    {
+    }
+
+    unsigned int execute(function *) override
+    {
+        std::vector<SourceLoop> loops = loops_find();
+        if (is_excluded(current_function_decl))
+            export_opaque_function();
+        else
+            export_function(loops);
+        loop_optimizer_finalize();
+        free_dominance_info(CDI_DOMINATORS);
+        cgraph_edge::rebuild_edges();
+        return TODO_update_ssa;
+    }
+};
+
+static const pass_data unit_pass_data = {
+    SIMPLE_IPA_PASS, "cutask_unit", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0};
+
+struct UnitPass : simple_ipa_opt_pass {
+    UnitPass() : simple_ipa_opt_pass(unit_pass_data, g)
+    {
+    }
+
+    unsigned int execute(function *) override
+    {
+        fputs(export_unit().lines.c_str(), stdout);
+        return 0;
+    }
+};
+
+static void before_genericize(void *function, void *)
+{
+    loops_mark(static_cast<tree>(function));
+}
+
+static bool read_argument(const plugin_argument &argument)
+{
+    std::string key = argument.key, value = argument.value ?: "";
+    size_t equals = value.find('=');
+    if (key == "exclude" && !value.empty())
+        excluded.push_back(value);
+    else if (key == "map" && equals != std::string::npos)
+        export_map_paths(value.substr(0, equals), value.substr(equals + 1));
+    else
+        return false;
+    return true;
+}
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
+{
+    if (!plugin_default_version_check(version, &gcc_version)) {
+        error("cutask was built for GCC %s, and this is GCC %s", gcc_version.basever, version->basever);
+        return 1;
+    }
+    for (int i = 0; i < plugin->argc; i++)
+        if (!read_argument(plugin->argv[i]))
+            error("cutask does not know the argument %qs", plugin->argv[i].key);
+
+    register_pass_info function_pass = {new FunctionPass, "ssa", 1, PASS_POS_INSERT_AFTER};
+    register_pass_info unit_pass = {new UnitPass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
+    register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
+    register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, NULL, &function_pass);
+    register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, NULL, &unit_pass);
+    return 0;
+}
