@@ -18,13 +18,28 @@ typedef enum {
     LIBC_UNSIZED, /* not told by the arguments */
 } LibcExtent;
 
+/* Where a call stops that may stop short of a range's extent. */
+typedef enum {
+    LIBC_WHOLE,         /* it never does */
+    LIBC_TO_TERMINATOR, /* at the end of the string that the range holds after the call */
+    LIBC_TO_LINE,       /* likewise, but a null result means that it touched nothing */
+    LIBC_TO_RESULT,     /* after as many bytes, or items of `n` bytes, as it returns */
+    LIBC_PAST_RESULT,   /* one byte later */
+    LIBC_TO_MATCH,      /* at the byte that its result points to, if any */
+    LIBC_TO_SUBSTRING,  /* at the end of the copy of argument 1 that its result points to, if any */
+    LIBC_TO_DIFFERENCE, /* where arguments 0 and 1 first differ */
+    LIBC_TO_OTHER_WORD, /* likewise, whatever the case of letters */
+    LIBC_PAST_NUMBER,   /* at the first byte that no number can hold */
+    LIBC_TO_CALLBACK,   /* it only hands pointers into the range to its callback */
+} LibcStop;
+
 /* Memory that starts where an argument points. A null argument is no range. */
 typedef struct {
     LibcMode mode;
     int pointer;
     LibcExtent extent;
     int n, m;
-    int partly; /* the call may stop short of the extent, as fgets and fread do */
+    LibcStop partly; /* not 0 if the call may stop short of the extent, as fgets and fread do */
 } LibcRange;
 
 typedef enum {
@@ -34,12 +49,22 @@ typedef enum {
     LIBC_ENDS = 1 << 3,        /* ends the process */
     LIBC_JUMPS = 1 << 4,       /* setjmp, longjmp, throw and their kin */
     LIBC_SETS_ERRNO = 1 << 5,
-    LIBC_PRINTS = 1 << 6,  /* argument `format` is a printf format */
-    LIBC_SCANS = 1 << 7,   /* argument `format` is a scanf format */
-    LIBC_OUTPUT = 1 << 8,  /* writes to a stream or a descriptor */
-    LIBC_INPUT = 1 << 9,   /* reads from one, or from a clock or the system */
-    LIBC_STREAM = 1 << 10, /* argument `stream` is a FILE, whose state it changes */
-    LIBC_CALLS = 1 << 11,  /* calls argument `callback` with pointers into its ranges */
+    LIBC_PRINTS = 1 << 6,         /* argument `format` is a printf format */
+    LIBC_SCANS = 1 << 7,          /* argument `format` is a scanf format */
+    LIBC_OUTPUT = 1 << 8,         /* writes to a stream or a descriptor */
+    LIBC_INPUT = 1 << 9,          /* reads from one, or from a clock or the system */
+    LIBC_STREAM = 1 << 10,        /* argument `stream` is a FILE, whose state it changes */
+    LIBC_CALLS = 1 << 11,         /* calls argument `callback` with pointers into its ranges */
+    LIBC_ON_STACK = 1 << 12,      /* with ALLOCATES: the block ends with the caller's scope */
+    LIBC_STORES_BLOCK = 1 << 13,  /* stores a pointer to a new block where argument 0 points */
+    LIBC_STORES_ARG = 1 << 14,    /* stores a pointer into argument 0 in a range that it writes */
+    LIBC_RETURNS_ERRNO = 1 << 15, /* returns the address of the thread's errno */
+    LIBC_RETURNS_TABLE = 1 << 16, /* returns a pointer to memory that the program never changes */
+    LIBC_RETURNS_STATE = 1 << 17, /* returns a pointer into its hidden state */
+    LIBC_VA_LIST = 1 << 18,       /* the format's arguments are in the va_list that follows it */
+    LIBC_TOKENIZES = 1 << 19,  /* also changes the string that it returns, through a pointer that it kept */
+    LIBC_FILLS_LINE = 1 << 20, /* also writes, and may move, the block that *argument 0 points to */
+    LIBC_FLUSHES = 1 << 21,    /* the process ends or is replaced, and runs no exit handler */
 } LibcFlag;
 
 enum { LIBC_MOST_RANGES = 4 };
