@@ -189,6 +189,7 @@ struct Function {
     int value_count;
     GPtrArray *blocks, *stmts, *loops;
     GPtrArray *callers; /* Stmt: the direct calls of it, run or not */
+    GPtrArray *regions, *cus; /* CodeRegion and Cu: see profile/cus.h */
     /* From the runs. */
     guint64 calls;
     double self_work, work;
@@ -234,6 +235,12 @@ typedef struct {
     const Stmt *source, *sink; /* `source` is NULL as in Site */
 } Meeting;
 
+/* Bytes of memory that `to` read and `from` last wrote. */
+typedef struct {
+    const Function *from, *to;
+    double bytes;
+} Flow;
+
 typedef struct {
     Arena *arena;
     GPtrArray *units, *files, *globals;
@@ -244,6 +251,7 @@ typedef struct {
     bool cut_short; /* a run ended by a signal or abort */
     double work;
     GPtrArray *contexts, *dependences;
+    GPtrArray *flows; /* Flow; NULL unless a run counted them, under CUTASK_VOLUME=1 */
 } Program;
 
 #endif
