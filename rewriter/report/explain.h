@@ -1,0 +1,10 @@
+/* Why a loop or function is parallel or is not, in the form of a compiler's diagnostics. */
+#ifndef CUTASK_REPORT_EXPLAIN_H
+#define CUTASK_REPORT_EXPLAIN_H
+
+#include "report/report.h"
+#include "report/target.h"
+
+void explain_write(const Report *report, const Target *target, GString *out);
+
+#endif

@@ -1,0 +1,50 @@
+/* Reports on a profile and its plan. A report is one view in one format; each format has its file, and
+ * report.c has the table of which views it fits. */
+#ifndef CUTASK_REPORT_REPORT_H
+#define CUTASK_REPORT_REPORT_H
+
+#include "plan/plan.h"
+#include "report/excerpt.h"
+
+/* Of the JSON that every view prints. */
+enum { REPORT_VERSION = 1 };
+
+typedef struct {
+    Arena *arena; /* for what a writer makes on its way */
+    const Program *program;
+    const Plan *plan; /* NULL unless the view needs it */
+    Excerpts *excerpts;
+    char **only; /* function names; or NULL */
+    bool all;    /* text and graphs leave out nothing that is small, or that never ran */
+} Report;
+
+/* Appends a report to `out`. */
+typedef bool ReportWriter(const Report *report, GString *out, GError **error);
+
+typedef struct {
+    const char *view, *format;
+    bool needs_plan;
+    ReportWriter *write;
+} ReportKind;
+
+/* A usage error names the views, or the formats that fit the view. */
+const ReportKind *report_kind(const char *view, const char *format, GError **error);
+
+/* Whether --only lets the function into the report. */
+bool report_shows(const Report *report, const Function *function);
+/* A fraction of the program's work. */
+double report_share(const Report *report, double work);
+/* "71%", "0.4%" or "<0.1%". */
+const char *report_percent(Arena *arena, double share);
+/* "1 loop", "2 loops". */
+const char *report_count(Arena *arena, guint64 count, const char *noun);
+/* The strings of an array with a separator between them. */
+const char *report_join(Arena *arena, const GPtrArray *strings, const char *separator);
+/* "a parallel loop", "a pipeline". */
+const char *report_kind_phrase(SuggestionKind kind);
+/* Where a part starts; no file if it has no statement. */
+Place part_place(const Part *part);
+/* A part's fraction of the work of all `parts`. */
+double part_share(const Part *part, const GPtrArray *parts);
+
+#endif

@@ -1,0 +1,190 @@
+/* The plan as text: suggestions and predictions. */
+#include "base/each.h"
+#include "profile/profile.h"
+#include "report/prediction.h"
+#include "report/table.h"
+#include "report/writers.h"
+
+/* A region with a smaller share is only counted, unless the user asks for all. */
+static const double LEAST_SHARE = 0.005;
+
+static bool is_listed(const Report *report, double share)
+{
+    return report->all || share >= LEAST_SHARE;
+}
+
+static const char *labels_of(Arena *arena, const GPtrArray *parts)
+{
+    GPtrArray *labels = arena_list(arena);
+    EACH (const Part, part, parts)
+        g_ptr_array_add(labels, (gpointer)part->label);
+    return report_join(arena, labels, ", ");
+}
+
+void text_parts(Arena *arena, const GPtrArray *parts, GString *out)
+{
+    if (!parts || parts->len == 0)
+        return;
+    Table *table = table_new(arena, "llrlll");
+    table_row(table, "part", "where", "work", "runs", "waits for", "receives");
+    EACH (const Part, part, parts) {
+        Place place = part_place(part);
+        table_row(table, part->label, place.file ? place_text(arena, place) : "",
+                  report_percent(arena, part_share(part, parts)),
+                  part->replicated ? "many at once" : "one at a time", labels_of(arena, part->after),
+                  report_join(arena, part->receives, ", "));
+    }
+    table_write(table, "    ", out);
+}
+
+static void write_summary(const Report *report, GString *out)
+{
+    const Program *program = report->program;
+    guint64 loops = 0;
+    EACH (const Function, function, program->functions)
+        EACH (const Loop, loop, function->loops)
+            loops += loop->entries > 0;
+    g_string_append_printf(out, "%s: %s ran, %s\n", report_count(report->arena, program->runs, "run"),
+                           report_count(report->arena, loops, "loop"),
+                           report_count(report->arena, program->dependences->len, "dependence"));
+    if (program->cut_short)
+        g_string_append(out, "a run ended early, so its profile is partial\n");
+}
+
+static void write_table(const Report *report, const GPtrArray *listed, GString *out)
+{
+    int threads = report->plan->options.threads;
+    Table *table = table_new(report->arena, "llrllrr");
+    table_row(table, "ID", "where", "work", "construct", "evidence", "local", "program");
+    EACH (const Suggestion, suggestion, listed) {
+        table_cell(table, "%s", suggestion->id);
+        table_cell(table, "%s %s()", place_text(report->arena, suggestion->place),
+                   suggestion->function->name);
+        table_cell(table, "%s", report_percent(report->arena, suggestion->share));
+        table_cell(table, "%s", suggestion->construct);
+        table_cell(table, "%s", evidence_name(suggestion->evidence));
+        table_cell(table, "%.2fx", suggestion_speedup(suggestion, threads));
+        table_cell(table, "%.2fx", prediction_from_saving(suggestion_saving(suggestion, threads)));
+    }
+    table_write(table, "", out);
+}
+
+static void write_details(const Report *report, const Suggestion *suggestion, GString *out)
+{
+    const char *id = suggestion->id;
+    EACH (const Assumption, assumption, suggestion->assumptions)
+        g_string_append_printf(out, "%s assumes that %s\n", id, assumption->text);
+    EACH (const char, guard, suggestion->guards)
+        g_string_append_printf(out, "%s runs in parallel if %s\n", id, guard);
+    EACH (const Reason, doubt, suggestion->doubts)
+        g_string_append_printf(out, "%s is doubtful: %s [%s]\n", id, doubt->message,
+                               reason_kind(doubt->code)->code);
+    EACH (const char, note, suggestion->notes)
+        g_string_append_printf(out, "%s: %s\n", id, note);
+    if (suggestion->parts && suggestion->parts->len) {
+        g_string_append_printf(out, "%s has %s:\n", id,
+                               report_count(report->arena, suggestion->parts->len, "part"));
+        text_parts(report->arena, suggestion->parts, out);
+    }
+}
+
+static void write_blocked(const Report *report, const Blocked *blocked, GString *out)
+{
+    Arena *arena = report->arena;
+    g_string_append_printf(out, "%s: %s ", place_text(arena, blocked->place),
+                           report_percent(arena, blocked->share));
+    if (blocked->kind == KIND_LOOP)
+        g_string_append(out, "stays sequential");
+    else
+        g_string_append_printf(out, "cannot become %s", report_kind_phrase(blocked->kind));
+    if (blocked->reasons->len) {
+        const Reason *reason = blocked->reasons->pdata[0];
+        g_string_append_printf(out, ": %s [%s]", reason->message, reason_kind(reason->code)->code);
+    }
+    if (blocked->reasons->len > 1)
+        g_string_append_printf(out, " (and %u more)", blocked->reasons->len - 1);
+    g_string_append_c(out, '\n');
+    text_parts(arena, blocked->parts, out);
+}
+
+/* Adds a paragraph, unless it is empty, and empties it. */
+static void add_paragraph(GString *out, GString *paragraph)
+{
+    if (paragraph->len)
+        g_string_append_printf(out, "\n%s", paragraph->str);
+    g_string_truncate(paragraph, 0);
+}
+
+static void write_outlook(const Report *report, GString *out)
+{
+    int threads = report->plan->options.threads;
+    double rest = prediction_rest(report->plan);
+    g_string_append_printf(
+        out, "predicted: %.2fx on %s; %s of the work stays sequential, so the limit is %.*fx\n",
+        prediction_speedup(report->plan, threads), report_count(report->arena, threads, "thread"),
+        report_percent(report->arena, rest), rest > 0.1 ? 2 : 0, 1 / rest);
+}
+
+bool text_suggestions(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
+{
+    const Plan *plan = report->plan;
+    g_autoptr(GString) paragraph = g_string_new(NULL);
+    GPtrArray *listed = arena_list(report->arena);
+    EACH (Suggestion, suggestion, plan->suggestions)
+        if (is_listed(report, suggestion->share))
+            g_ptr_array_add(listed, suggestion);
+    guint hidden = plan->suggestions->len - listed->len;
+
+    write_summary(report, out);
+    if (listed->len)
+        write_table(report, listed, paragraph);
+    else
+        g_string_append(paragraph, "no suggestion is worth listing\n");
+    add_paragraph(out, paragraph);
+    EACH (const Suggestion, suggestion, listed)
+        write_details(report, suggestion, paragraph);
+    add_paragraph(out, paragraph);
+    EACH (const Blocked, blocked, plan->blocked)
+        if (is_listed(report, blocked->share))
+            write_blocked(report, blocked, paragraph);
+        else
+            hidden++;
+    add_paragraph(out, paragraph);
+    if (hidden)
+        g_string_append_printf(paragraph, "not listed: %s below %s of the work (see --all)\n",
+                               report_count(report->arena, hidden, "region"),
+                               report_percent(report->arena, LEAST_SHARE));
+    write_outlook(report, paragraph);
+    add_paragraph(out, paragraph);
+    return true;
+}
+
+bool text_prediction(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
+{
+    Arena *arena = report->arena;
+    Table *table = table_new(arena, "llrrrrrrr");
+    table_cell(table, "ID");
+    table_cell(table, "where");
+    table_cell(table, "work");
+    for (int i = 0; i < PREDICTION_COUNTS; i++)
+        table_cell(table, "%d", prediction_threads[i]);
+    EACH (const Suggestion, suggestion, report->plan->suggestions) {
+        if (!is_listed(report, suggestion->share))
+            continue;
+        table_cell(table, "%s%s", suggestion->id, suggestion_is_usable(suggestion) ? "" : " (doubtful)");
+        table_cell(table, "%s %s()", place_text(arena, suggestion->place), suggestion->function->name);
+        table_cell(table, "%s", report_percent(arena, suggestion->share));
+        for (int i = 0; i < PREDICTION_COUNTS; i++)
+            table_cell(table, "%.2fx", suggestion_speedup(suggestion, prediction_threads[i]));
+    }
+    table_cell(table, "%s", "");
+    table_cell(table, "whole program");
+    table_cell(table, "100%%");
+    for (int i = 0; i < PREDICTION_COUNTS; i++)
+        table_cell(table, "%.2fx", prediction_speedup(report->plan, prediction_threads[i]));
+    g_string_append(out, "speedup by number of threads, predicted from work and span\n\n");
+    table_write(table, "", out);
+    g_string_append_c(out, '\n');
+    write_outlook(report, out);
+    return true;
+}
