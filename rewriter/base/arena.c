@@ -80,3 +80,11 @@ GHashTable *arena_table(Arena *arena)
 {
     return arena_keep(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
 }
+
+char *arena_join(Arena *arena, const char *separator, const GPtrArray *texts)
+{
+    GString *joined = g_string_new(NULL);
+    for (guint i = 0; i < texts->len; i++)
+        g_string_append_printf(joined, "%s%s", i ? separator : "", (const char *)texts->pdata[i]);
+    return arena_keep(arena, g_string_free(joined, FALSE), g_free);
+}

@@ -17,6 +17,7 @@ void *arena_alloc(Arena *arena, size_t size);
 
 char *arena_strdup(Arena *arena, const char *text);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+char *arena_join(Arena *arena, const char *separator, const GPtrArray *texts);
 
 /* Hands `thing` to the arena, and returns it. */
 void *arena_keep(Arena *arena, void *thing, GDestroyNotify destroy);

@@ -55,8 +55,14 @@ typedef struct {
     double share;    /* of the program's work, 0 to 1 */
     double work;     /* over all runs */
     double critical; /* the work on its critical path: its span */
+    double serial;   /* the part of the work during which no other thread has any */
     double overhead; /* the work that regions and tasks add */
     int raw_found, raw_resolved;
+
+    /* What tells whether it clashes with another. */
+    GPtrArray *statics;        /* Variable: those of static storage that it can access */
+    GPtrArray *thread_private; /* Variable: those that it makes threadprivate */
+    GPtrArray *far_edits;      /* Declaration: statements outside `span` that it edits */
 
     GPtrArray *parts; /* Part; empty for a loop */
     GPtrArray *knobs; /* Knob */

@@ -1,0 +1,28 @@
+/* What each pattern's emitter gives, and the helpers that they share. */
+#ifndef CUTASK_EMIT_PATTERN_H
+#define CUTASK_EMIT_PATTERN_H
+
+#include "emit/emit.h"
+
+typedef struct {
+    Arena *arena; /* freed when the choice is done */
+    const Choice *choice;
+    const Suggestion *suggestion;
+    const Definition *definition;
+    const SourceFile *file;
+    EmitPurpose purpose;
+    Edits *edits;
+} Emitter;
+
+#define PATTERN(name, kind, letter) void emit_##name(Emitter *emitter);
+#include "plan/patterns.def"
+#undef PATTERN
+
+/* The comment line that states the suggestion's assumptions, with its "\n"; or "". */
+const char *emit_assumptions(Emitter *emitter);
+/* " if (...)" for the suggestion's guards and one more condition, which may be NULL; or "". */
+const char *emit_if_clause(Emitter *emitter, const char *condition);
+/* " private(a, b)" for `opening` "private(" and a list of names; "" for an empty list. */
+const char *emit_clause(Emitter *emitter, const char *opening, const GPtrArray *names);
+
+#endif

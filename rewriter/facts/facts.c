@@ -1,0 +1,38 @@
+#include "facts/facts.h"
+
+#include "base/each.h"
+
+Facts *facts_new(const Program *program, const char *effects, GError **error)
+{
+    Arena *arena = arena_new();
+    g_autoptr(Facts) facts = ARENA_NEW(arena, Facts);
+    *facts = (Facts){
+        .arena = arena,
+        .program = program,
+        .declared = arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref),
+        .routines = arena_table(arena),
+        .recursive = arena_table(arena),
+        .too_large = arena_table(arena),
+        .sourced = arena_table(arena),
+    };
+    EACH (Dependence, dependence, program->dependences) {
+        GPtrArray *list = g_hash_table_lookup(facts->sourced, dependence->source.stmt);
+        if (!list)
+            g_hash_table_insert(facts->sourced, (void *)dependence->source.stmt, list = arena_list(arena));
+        g_ptr_array_add(list, dependence);
+    }
+    (void)effects;
+    (void)error;
+    return g_steal_pointer(&facts);
+}
+
+void facts_free(Facts *facts)
+{
+    arena_free(facts->arena);
+}
+
+const LibcFunction *facts_library(const Facts *facts, const char *symbol)
+{
+    const LibcFunction *declared = g_hash_table_lookup(facts->declared, symbol);
+    return declared ? declared : libc_find(symbol);
+}

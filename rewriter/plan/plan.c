@@ -1,0 +1,189 @@
+#include "plan/planner.h"
+
+#include "base/each.h"
+#include "base/error.h"
+
+enum {
+#define PATTERN(name, kind, letter) INDEX_##name,
+#include "plan/patterns.def"
+#undef PATTERN
+};
+
+static const Pattern patterns[] = {
+#define PATTERN(name, kind, letter) {INDEX_##name, kind, letter, plan_##name},
+#include "plan/patterns.def"
+#undef PATTERN
+};
+
+static double share_of(const Plan *plan, double work)
+{
+    return plan->program->work > 0 ? MIN(work / plan->program->work, 1) : 0;
+}
+
+/* From the function's name and the text of the region, so that nothing else changes it. */
+static const char *make_id(Planner *planner, const Definition *definition, Span span)
+{
+    g_autofree char *file = g_path_get_basename(definition->file->path);
+    for (int attempt = 0;; attempt++) {
+        g_autofree char *key = g_strdup_printf("%s %s %zu %zu %d", file, definition->function->name,
+                                               span.begin - definition->span.begin, span.end - span.begin, attempt);
+        g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, key, -1);
+        const char *id = arena_printf(planner->arena, "%c%.4s", planner->pattern->letter, digest);
+        if (!plan_find(planner->plan, id))
+            return id;
+    }
+}
+
+Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span span, double work,
+                            const Verdict *verdict)
+{
+    Arena *arena = planner->arena;
+    char **assume = planner->plan->options.assume;
+    Suggestion *suggestion = ARENA_NEW(arena, Suggestion);
+    *suggestion = (Suggestion){
+        .id = make_id(planner, definition, span),
+        .kind = planner->pattern->kind,
+        .pattern = planner->pattern,
+        .function = definition->function,
+        .definition = definition,
+        .place = source_place(definition, span.begin),
+        .span = span,
+        .evidence = verdict_evidence(verdict),
+        .assumptions = arena_list(arena),
+        .guards = verdict->guards,
+        .doubts = verdict->reasons,
+        .notes = verdict->notes,
+        .reorders_fp = verdict->reorders_fp,
+        .share = share_of(planner->plan, work),
+        .work = work,
+        .parts = arena_list(arena),
+        .knobs = arena_list(arena),
+        .thread_private = arena_list(arena),
+        .statics = arena_list(arena),
+        .far_edits = arena_list(arena),
+    };
+    suggestion->assumed = verdict->reasons->len && assume && g_strv_contains((const char **)assume, suggestion->id);
+    EACH (char, text, verdict->assumptions) {
+        Assumption *assumption = ARENA_NEW(arena, Assumption);
+        assumption->text = text;
+        g_ptr_array_add(suggestion->assumptions, assumption);
+    }
+    g_ptr_array_add(planner->plan->suggestions, suggestion);
+    return suggestion;
+}
+
+static int by_weight(gconstpointer a, gconstpointer b)
+{
+    return (*(Reason *const *)b)->blocks - (*(Reason *const *)a)->blocks;
+}
+
+Blocked *planner_block(Planner *planner, const Function *function, const Loop *loop, Place place, double work,
+                       const Verdict *verdict)
+{
+    Blocked *blocked = ARENA_NEW(planner->arena, Blocked);
+    *blocked = (Blocked){planner->pattern->kind,        function,         loop, place,
+                         share_of(planner->plan, work), verdict->reasons, arena_list(planner->arena)};
+    g_ptr_array_sort(blocked->reasons, by_weight);
+    g_ptr_array_add(planner->plan->blocked, blocked);
+    return blocked;
+}
+
+Knob *planner_knob(Planner *planner, Suggestion *suggestion, const char *name, ...)
+{
+    Knob *knob = ARENA_NEW(planner->arena, Knob);
+    *knob = (Knob){name, arena_list(planner->arena)};
+    va_list values;
+    va_start(values, name);
+    for (const char *value; (value = va_arg(values, const char *));)
+        if (!g_ptr_array_find_with_equal_func(knob->values, value, g_str_equal, NULL))
+            g_ptr_array_add(knob->values, arena_strdup(planner->arena, value));
+    va_end(values);
+    g_ptr_array_add(suggestion->knobs, knob);
+    return knob;
+}
+
+static bool is_named(const Function *function, const char *name)
+{
+    size_t length = strcspn(function->name, "<");
+    return strcmp(function->name, name) == 0 || (strlen(name) == length && strncmp(function->name, name, length) == 0);
+}
+
+static bool is_wanted(const Function *function, const PlanOptions *options)
+{
+    if (!function->calls || function->is_opaque || !function->place.file || function->place.file->system)
+        return false;
+    for (char **name = options->only; name && *name; name++)
+        if (is_named(function, *name))
+            return true;
+    return !options->only;
+}
+
+static bool check_names(const Plan *plan, GError **error)
+{
+    for (char **name = plan->options.only; name && *name; name++) {
+        bool known = false;
+        EACH (Function, function, plan->program->functions)
+            known |= is_named(function, *name);
+        if (!known)
+            return error_fail(error, "--only %s: the program has no function of that name", *name);
+    }
+    for (char **id = plan->options.assume; id && *id; id++)
+        if (!plan_find(plan, *id))
+            return error_fail(error, "--assume %s: no suggestion has that ID; `parrewrite report' lists them", *id);
+    return true;
+}
+
+static int by_saving(gconstpointer a, gconstpointer b, gpointer plan)
+{
+    int threads = MAX(((const Plan *)plan)->options.threads, 2);
+    double first = suggestion_saving(*(Suggestion *const *)a, threads);
+    double second = suggestion_saving(*(Suggestion *const *)b, threads);
+    return (first < second) - (first > second);
+}
+
+static int by_share(gconstpointer a, gconstpointer b)
+{
+    double first = (*(Blocked *const *)a)->share, second = (*(Blocked *const *)b)->share;
+    return (first < second) - (first > second);
+}
+
+static void find_patterns(Planner *planner, const Function *function)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    planner->scratch = scratch;
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        planner->pattern = &patterns[i];
+        patterns[i].find(planner, function);
+    }
+}
+
+Plan *plan_make(const Program *program, const PlanOptions *options, GError **error)
+{
+    g_autoptr(Facts) facts = facts_new(program, options->effects, error);
+    if (!facts)
+        return NULL;
+    Arena *arena = arena_new();
+    g_autoptr(Plan) plan = ARENA_NEW(arena, Plan);
+    *plan = (Plan){arena,    program,           arena_keep(arena, sources_new(program), (GDestroyNotify)sources_free),
+                   *options, arena_list(arena), arena_list(arena)};
+    Planner planner = {.plan = plan, .arena = arena, .facts = facts};
+    EACH (Function, function, program->functions)
+        if (is_wanted(function, options))
+            find_patterns(&planner, function);
+    g_ptr_array_sort_with_data(plan->suggestions, by_saving, plan);
+    g_ptr_array_sort(plan->blocked, by_share);
+    return check_names(plan, error) ? g_steal_pointer(&plan) : NULL;
+}
+
+void plan_free(Plan *plan)
+{
+    arena_free(plan->arena);
+}
+
+const Suggestion *plan_find(const Plan *plan, const char *id)
+{
+    EACH (Suggestion, suggestion, plan->suggestions)
+        if (strcmp(suggestion->id, id) == 0)
+            return suggestion;
+    return NULL;
+}

@@ -1,0 +1,41 @@
+/* What a pattern gets, and how it hands in what it finds. */
+#ifndef CUTASK_PLAN_PLANNER_H
+#define CUTASK_PLAN_PLANNER_H
+
+#include "facts/facts.h"
+#include "plan/verdict.h"
+
+typedef struct {
+    Plan *plan;
+    Arena *arena;           /* the plan's: for all that a Suggestion or a Blocked points to */
+    Arena *scratch;         /* freed when the function is done */
+    Facts *facts;           /* freed when the plan is made, so an emitter cannot use it */
+    const Pattern *pattern; /* the one at work */
+} Planner;
+
+struct Pattern {
+    int index; /* in patterns.def */
+    SuggestionKind kind;
+    char letter;
+    void (*find)(Planner *planner, const Function *function);
+};
+
+/* Each is called for every function of the user's that ran, in the order of the table. */
+#define PATTERN(name, kind, letter) void plan_##name(Planner *planner, const Function *function);
+#include "plan/patterns.def"
+#undef PATTERN
+
+/* What threads cost, in the instructions that count as work. */
+enum { COST_OF_REGION = 4000, COST_OF_TASK = 3000 };
+
+/* Adds a suggestion for the statements in `span`, whose `work` is over all runs. The verdict, made on the
+ * plan's arena, must not be blocked. The pattern fills in the construct, costs, parts, knobs and detail. */
+Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span span, double work,
+                            const Verdict *verdict);
+Blocked *planner_block(Planner *planner, const Function *function, const Loop *loop, Place place, double work,
+                       const Verdict *verdict);
+
+/* Adds a knob with the given values, which end with NULL. A repeated value is left out. */
+Knob *planner_knob(Planner *planner, Suggestion *suggestion, const char *name, ...) G_GNUC_NULL_TERMINATED;
+
+#endif

@@ -1,0 +1,107 @@
+/* How suggestions relate to each other, and what they are worth. */
+#include "plan/plan.h"
+
+#include "base/each.h"
+
+const char *evidence_name(Evidence evidence)
+{
+    static const char *const names[] = {"proved", "guarded", "observed", "doubtful"};
+    return names[evidence];
+}
+
+const char *suggestion_kind_name(SuggestionKind kind)
+{
+    static const char *const names[] = {"loop", "sections", "dataflow", "recursion", "pipeline"};
+    return names[kind];
+}
+
+bool suggestion_is_usable(const Suggestion *suggestion)
+{
+    return suggestion->evidence != EVIDENCE_DOUBTFUL || suggestion->assumed;
+}
+
+static bool lies_over(const Suggestion *suggestion, const SourceFile *file, Span span)
+{
+    return suggestion->definition->file == file && suggestion->span.begin < span.end &&
+           span.begin < suggestion->span.end;
+}
+
+/* `a` gives each thread a copy of what `b` shares, or edits a statement that `b` moves or reduces. */
+static bool undermines(const Suggestion *a, const Suggestion *b)
+{
+    EACH (Variable, variable, a->thread_private)
+        if (g_ptr_array_find(b->statics, variable, NULL) && !g_ptr_array_find(b->thread_private, variable, NULL))
+            return true;
+    EACH (Declaration, edit, a->far_edits)
+        if (lies_over(b, edit->file, edit->span))
+            return true;
+    return false;
+}
+
+bool suggestions_clash(const Suggestion *a, const Suggestion *b)
+{
+    return lies_over(a, b->definition->file, b->span) || undermines(a, b) || undermines(b, a);
+}
+
+/* Whether a run reached `function` through a call in the suggestion's statements. */
+static bool calls_into(const Suggestion *outer, const Function *function)
+{
+    EACH (Context, reached, function->contexts)
+        for (const Context *context = reached; context->parent; context = context->parent)
+            if (context->parent->function == outer->function && context->call &&
+                source_span_holds(outer->definition, outer->span, context->call->place))
+                return true;
+    return false;
+}
+
+bool suggestion_encloses(const Suggestion *outer, const Suggestion *inner)
+{
+    if (outer->definition->file == inner->definition->file && outer->span.begin <= inner->span.begin &&
+        inner->span.end <= outer->span.end)
+        return outer != inner;
+    return calls_into(outer, inner->function);
+}
+
+double suggestion_speedup(const Suggestion *suggestion, int threads)
+{
+    double work = suggestion->work, critical = MIN(suggestion->critical, work), serial = suggestion->serial;
+    if (work <= 0)
+        return 1;
+    return work / (MAX(serial + (work - serial) / threads, critical) + suggestion->overhead);
+}
+
+double suggestion_saving(const Suggestion *suggestion, int threads)
+{
+    return suggestion->share * (1 - 1 / suggestion_speedup(suggestion, threads));
+}
+
+/* Loops before all else, and the outer before the inner. The sort is stable, so savings break ties. */
+static int by_precedence(gconstpointer a, gconstpointer b)
+{
+    const Suggestion *first = *(Suggestion *const *)a, *second = *(Suggestion *const *)b;
+    if ((first->kind == KIND_LOOP) != (second->kind == KIND_LOOP))
+        return first->kind == KIND_LOOP ? -1 : 1;
+    if (first->kind != KIND_LOOP)
+        return 0;
+    int depth = 0;
+    for (const Loop *loop = first->loop; loop; loop = loop->parent)
+        depth++;
+    for (const Loop *loop = second->loop; loop; loop = loop->parent)
+        depth--;
+    return depth;
+}
+
+GPtrArray *plan_choose_all(const Plan *plan)
+{
+    g_autoptr(GPtrArray) candidates = g_ptr_array_copy(plan->suggestions, NULL, NULL);
+    g_ptr_array_sort(candidates, by_precedence);
+    GPtrArray *chosen = g_ptr_array_new();
+    EACH (Suggestion, candidate, candidates) {
+        bool fits = suggestion_is_usable(candidate);
+        EACH (Suggestion, taken, chosen)
+            fits = fits && !suggestions_clash(candidate, taken);
+        if (fits)
+            g_ptr_array_add(chosen, candidate);
+    }
+    return chosen;
+}

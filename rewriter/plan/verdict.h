@@ -1,0 +1,34 @@
+/* The evidence for one region, as it is gathered. Every pattern fills in one of these. */
+#ifndef CUTASK_PLAN_VERDICT_H
+#define CUTASK_PLAN_VERDICT_H
+
+#include "plan/plan.h"
+
+typedef struct {
+    Arena *arena;           /* owns its texts and reasons */
+    GPtrArray *reasons;     /* Reason: obstacles and doubts */
+    GPtrArray *guards;      /* char: C conditions, all of which must hold */
+    GPtrArray *assumptions; /* char */
+    GPtrArray *notes;       /* char */
+    bool reorders_fp;
+} Verdict;
+
+Verdict *verdict_new(Arena *arena);
+
+/* Each adds a reason, and returns it so that the caller can fill in its ends. A repeated message is not
+ * added again. */
+Reason *verdict_block(Verdict *verdict, ReasonCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+Reason *verdict_doubt(Verdict *verdict, ReasonCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Each keeps one copy of a text. */
+void verdict_guard(Verdict *verdict, const char *condition);
+void verdict_assume(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void verdict_note(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Adds all that `from` holds. */
+void verdict_merge(Verdict *verdict, const Verdict *from);
+
+bool verdict_is_blocked(const Verdict *verdict);
+Evidence verdict_evidence(const Verdict *verdict);
+
+#endif
