@@ -18,8 +18,10 @@ void edits_insert(Edits *edits, const SourceFile *file, size_t offset, const cha
 
 /* Whole lines before the code that starts at `offset`, or after the code (and its trailing comment) that
  * ends there. Each of the lines gets `indent`. Where other code shares the line, the line is broken. */
-void edits_lines_before(Edits *edits, const SourceFile *file, size_t offset, const char *indent, const char *lines);
-void edits_lines_after(Edits *edits, const SourceFile *file, size_t offset, const char *indent, const char *lines);
+void edits_lines_before(Edits *edits, const SourceFile *file, size_t offset, const char *indent,
+                        const char *lines);
+void edits_lines_after(Edits *edits, const SourceFile *file, size_t offset, const char *indent,
+                       const char *lines);
 /* The same, for lines that several suggestions may ask for, such as an `atomic` in a callee. */
 void edits_lines_before_once(Edits *edits, const SourceFile *file, size_t offset, const char *indent,
                              const char *lines);

@@ -62,24 +62,40 @@ struct Syntax {
     GPtrArray *children;        /* Syntax: a block's statements, a loop's body, the arms of an if */
     Span span;                  /* with its final semicolon */
     Span init, condition, step; /* of a loop, if or switch, without `;`; empty, but in place, if missing */
-    bool in_macro;              /* a macro spells its start, and more or less than this statement, or its keyword */
+    bool in_macro;    /* a macro spells its start, and more or less than this statement, or its keyword */
+    bool shares_span; /* a macro in `span` also spells code outside the statement: no line can go around it */
 };
 
 /* One token of the file, not expanded. Comments are left out. */
 typedef struct {
     Span span;
     const char *text;
-    bool is_name;
+    bool is_name; /* an identifier, not a keyword */
 } Token;
 
 /* An expression, without the conversions that are not written. */
 typedef struct Expression {
     Span span;
-    const char *operator; /* such as "+=", "<", ",", "++", "()" for parentheses, "call", "[]", ".", "->"; or "" */
+    const char *operator; /* such as "+=", "<", ",", "++", "()" for parentheses, "call", "[]", ".", "->",
+                             "?:", "cast", "sizeof", "{}"; or "" */
     const char *name;     /* of a variable, function or member; else NULL */
     bool in_macro;        /* `span` is a macro call that spells more than this expression */
-    GPtrArray *operands;  /* Expression */
+    GPtrArray *operands;  /* Expression; of a call, the callee and then the arguments */
+    Span written;         /* `span`, or under in_macro the name in a macro's argument; else empty */
+    bool postfix;         /* of "++" and "--" */
+    bool overloaded;      /* the operator is a C++ function */
 } Expression;
+
+/* One of the variables that a declaration declares. */
+typedef struct {
+    const char *name;
+    Span span; /* from its first `*` or its name to the end of its initializer */
+    Span name_span;
+    const Expression *initializer; /* or NULL */
+    bool is_const, is_static, in_macro;
+} Declarator;
+
+typedef enum { HEADER_INIT, HEADER_CONDITION, HEADER_STEP, HEADER_PARTS } HeaderPart;
 
 Sources *sources_new(const Program *program);
 void sources_free(Sources *sources);
@@ -104,8 +120,15 @@ Place source_place(const Definition *definition, size_t offset);
 const char *source_text(const Definition *definition, Span span);
 GPtrArray *source_tokens(const Definition *definition, Span span);
 /* The whole expression that a span holds: a condition, a step, or a statement less its semicolon. For the
- * declaration of one variable with an initializer it is "=" of the name and the initializer. Else NULL. */
+ * declaration of one variable with an initializer it is "=" of the name and the initializer, and for a
+ * return statement its operand. Else NULL. */
 const Expression *source_expression(const Definition *definition, Span span);
+/* The same for a part of a statement's header, even where a macro spells the header. */
+const Expression *source_header(const Syntax *statement, HeaderPart part);
+/* Declarator: those of a declaration statement, or of the start of a `for`. */
+GPtrArray *source_declarators(const Syntax *statement);
+/* Whether the span holds a preprocessor line. */
+bool source_has_directive(const Definition *definition, Span span);
 /* The white space that starts the line of an offset. */
 const char *source_indent(const SourceFile *file, size_t offset);
 
@@ -118,7 +141,8 @@ bool source_knows(const Syntax *statement, const char *name);
 /* `wish`, or a variation of it that no token of the function, global name or macro uses. */
 const char *source_fresh_name(const Definition *definition, const char *wish);
 /* Declares `name` with the type of a variable, as "unsigned *name": without const, storage class or
- * initializer, an array parameter as a pointer, and through __typeof__ where the type has no name. */
+ * initializer, an array parameter as a pointer, and through __typeof__ where the type has no name.
+ * NULL if the unit does not declare the variable. */
 const char *source_declarator(const Syntax *statement, const Variable *variable, const char *name);
 /* The type of an expression as a declaration would spell it; with __typeof__ where it has no name. */
 const char *source_type_of(const Definition *definition, const Expression *expression);
@@ -140,6 +164,8 @@ GPtrArray *source_declarations(Sources *sources, const Variable *variable);
 const Syntax *source_crossing_jump(const Syntax *statement, bool is_iteration);
 /* Whether an OpenMP directive applies to the statement, lies in it, or encloses it. */
 bool source_has_openmp(const Syntax *statement);
+/* Whether another pragma, such as `GCC unroll`, must stay right before the statement. */
+bool source_has_loop_pragma(const Syntax *statement);
 /* Whether an #if, #else or #endif in the span lacks its partner there. */
 bool source_splits_conditional(const Definition *definition, Span span);
 

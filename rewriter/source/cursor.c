@@ -1,0 +1,60 @@
+/* libclang's strings, visitors and locations, as plain values. */
+#include "source/parsed.h"
+
+const char *clang_text(CXString string)
+{
+    const char *text = clang_getCString(string);
+    text = g_intern_string(text ? text : "");
+    clang_disposeString(string);
+    return text;
+}
+
+const char *cursor_name(CXCursor cursor)
+{
+    return clang_text(clang_getCursorSpelling(cursor));
+}
+
+static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData found)
+{
+    g_array_append_val((GArray *)found, cursor);
+    return CXChildVisit_Continue;
+}
+
+GArray *cursor_children(CXCursor cursor)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    clang_visitChildren(cursor, add_child, found);
+    return found;
+}
+
+typedef struct {
+    enum CXCursorKind kind;
+    GArray *found;
+} Search;
+
+static enum CXChildVisitResult add_of_kind(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+{
+    Search *search = data;
+    if (cursor.kind == search->kind)
+        g_array_append_val(search->found, cursor);
+    return CXChildVisit_Recurse;
+}
+
+GArray *cursor_descendants(CXCursor cursor, enum CXCursorKind kind)
+{
+    Search search = {kind, g_array_new(FALSE, FALSE, sizeof(CXCursor))};
+    clang_visitChildren(cursor, add_of_kind, &search);
+    return search.found;
+}
+
+CXSourceLocation cursor_start(CXCursor cursor)
+{
+    return clang_getRangeStart(clang_getCursorExtent(cursor));
+}
+
+size_t location_offset(CXSourceLocation location, CXFile *file)
+{
+    unsigned offset;
+    clang_getExpansionLocation(location, file, NULL, NULL, &offset);
+    return offset;
+}

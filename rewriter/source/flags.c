@@ -1,0 +1,112 @@
+/* Which of GCC's arguments libclang gets: only those that decide what text the parser sees. Others make it
+ * give up, or write files. Paths become absolute, since the unit was compiled in another directory. */
+#include "source/parsed.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    bool is_path;
+} with_operand[] = {
+    {"-I", true},       {"-isystem", true},  {"-iquote", true}, {"-idirafter", true}, {"-include", true},
+    {"-imacros", true}, {"-isysroot", true}, {"-D", false},     {"-U", false},
+};
+
+static const char passed[] = "^-(ansi|pthread|trigraphs|O[0-3sg]?|Ofast|f(no-)?(un)?signed-char|ffast-math|"
+                             "fms-extensions|fno-exceptions|fno-rtti|m32|march=(native|x86-64(-v[234])?)|"
+                             "m(sse[23]?|ssse3|sse4\\.[12]|avx2?|avx512(f|bw|dq|vl)|fma|bmi2?|popcnt))$";
+
+static void add(GPtrArray *arguments, const char *text)
+{
+    g_ptr_array_add(arguments, g_strdup(text));
+}
+
+/* A name that is not in the unit's directory stays as it is: `-include` searches the include path. */
+static char *absolute(const Unit *unit, const char *path)
+{
+    if (g_path_is_absolute(path))
+        return g_strdup(path);
+    g_autofree char *joined = g_build_filename(unit->directory, path, NULL);
+    return g_file_test(joined, G_FILE_TEST_EXISTS) ? g_steal_pointer(&joined) : g_strdup(path);
+}
+
+/* Returns how many flags it took from `at` on. */
+static guint add_with_operand(GPtrArray *arguments, const Unit *unit, guint at)
+{
+    const char *flag = unit->flags->pdata[at];
+    for (size_t i = 0; i < G_N_ELEMENTS(with_operand); i++) {
+        if (!g_str_has_prefix(flag, with_operand[i].name))
+            continue;
+        const char *operand = flag + strlen(with_operand[i].name);
+        bool apart = !*operand && at + 1 < unit->flags->len;
+        if (apart)
+            operand = unit->flags->pdata[at + 1];
+        add(arguments, with_operand[i].name);
+        g_ptr_array_add(arguments, with_operand[i].is_path ? absolute(unit, operand) : g_strdup(operand));
+        return apart ? 2 : 1;
+    }
+    return 0;
+}
+
+static void add_flags(GPtrArray *arguments, const Unit *unit)
+{
+    g_autoptr(GRegex) allowed = g_regex_new(passed, G_REGEX_RAW, 0, NULL);
+    for (guint at = 0, taken; unit->flags && at < unit->flags->len; at += MAX(taken, 1)) {
+        const char *flag = unit->flags->pdata[at];
+        taken = add_with_operand(arguments, unit, at);
+        bool is_standard = g_str_has_prefix(flag, "-std=") && (strstr(flag, "++") != NULL) == unit->cxx;
+        if (is_standard || g_regex_match(allowed, flag, 0, NULL))
+            add(arguments, flag);
+        /* With -fopenmp itself, the statements under a directive would be invisible. */
+        if (strcmp(flag, "-fopenmp") == 0)
+            add(arguments, "-D_OPENMP=201511");
+    }
+}
+
+/* Last of all, search where GCC found the unit's files: its own headers, or those beside a link. */
+static void add_fallback_folders(GPtrArray *arguments, const Unit *unit)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (const ProgramFile, file, unit->files) {
+        char *folder = g_path_get_dirname(file->path);
+        bool is_gcc = strstr(folder, "/lib/gcc/") && g_str_has_suffix(folder, "/include");
+        if (g_hash_table_contains(seen, folder) || (file->system && !is_gcc)) {
+            g_free(folder);
+            continue;
+        }
+        g_hash_table_add(seen, folder);
+        add(arguments, is_gcc ? "-idirafter" : "-iquote");
+        add(arguments, folder);
+    }
+}
+
+GPtrArray *flags_for_clang(const Unit *unit)
+{
+    GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
+    add(arguments, unit->cxx ? "-xc++" : "-xc");
+    add(arguments, unit->cxx ? "-std=gnu++17" : "-std=gnu17");
+    add(arguments, "-Wno-everything");
+    add(arguments, "-ferror-limit=0");
+    add(arguments, "-fno-spell-checking");
+    add_flags(arguments, unit);
+    add_fallback_folders(arguments, unit);
+    add(arguments, unit->source->path);
+    return arguments;
+}
+
+bool flags_mean_c89(const Unit *unit)
+{
+    static const char *const old[] = {"-ansi",
+                                      "-std=c89",
+                                      "-std=c90",
+                                      "-std=gnu89",
+                                      "-std=gnu90",
+                                      "-std=iso9899:1990",
+                                      "-std=iso9899:199409",
+                                      NULL};
+    bool c89 = false;
+    EACH (const char, flag, unit->flags)
+        if (g_str_has_prefix(flag, "-std=") || strcmp(flag, "-ansi") == 0)
+            c89 = g_strv_contains(old, flag);
+    return c89 && !unit->cxx;
+}

@@ -1,0 +1,200 @@
+/* What stands in the way of an edit: jumps, OpenMP directives and conditional text. */
+#include "source/parsed.h"
+
+/* ---- Jumps ---- */
+
+static const Syntax *enclosing(const Syntax *statement, bool loop, bool selection)
+{
+    do
+        statement = statement->parent;
+    while (statement && !(loop && syntax_is_loop(statement)) &&
+           !(selection && statement->kind == SYNTAX_SWITCH));
+    return statement;
+}
+
+/* A computed goto may go to any label. */
+static bool may_go_to(const Syntax *jump, const Syntax *label)
+{
+    CXCursor from = node_of(jump)->cursor, to = node_of(label)->cursor;
+    return to.kind == CXCursor_LabelStmt &&
+           (from.kind == CXCursor_IndirectGotoStmt ||
+            (from.kind == CXCursor_GotoStmt &&
+             clang_equalLocations(clang_getCursorLocation(clang_getCursorReferenced(from)),
+                                  clang_getCursorLocation(to))));
+}
+
+/* Whether a goto or a label in the region has a partner outside it. */
+static bool has_partner_outside(const Syntax *region, const Syntax *inner)
+{
+    EACH (const Syntax, other, body_of(region->definition)->nodes)
+        if ((may_go_to(inner, other) || may_go_to(other, inner)) && !syntax_encloses(region, other))
+            return true;
+    return false;
+}
+
+static bool crosses(const Syntax *region, const Syntax *inner, bool is_iteration)
+{
+    switch (inner->kind) {
+    case SYNTAX_RETURN:
+        return true;
+    case SYNTAX_BREAK:
+        return !syntax_encloses(region, enclosing(inner, true, true));
+    case SYNTAX_CONTINUE: {
+        const Syntax *loop = enclosing(inner, true, false);
+        return !syntax_encloses(region, loop) && !(is_iteration && loop == region->parent);
+    }
+    case SYNTAX_LABEL:
+        if (node_of(inner)->cursor.kind != CXCursor_LabelStmt)
+            return !syntax_encloses(region, enclosing(inner, false, true));
+        return has_partner_outside(region, inner);
+    case SYNTAX_GOTO:
+        return has_partner_outside(region, inner);
+    default:
+        return false;
+    }
+}
+
+static const Syntax *find_crossing(const Syntax *region, const Syntax *inner, bool is_iteration)
+{
+    const Syntax *found = crosses(region, inner, is_iteration) ? inner : NULL;
+    EACH (const Syntax, child, node_of(inner)->hidden)
+        found = found ? found : find_crossing(region, child, is_iteration);
+    EACH (const Syntax, child, inner->children)
+        found = found ? found : find_crossing(region, child, is_iteration);
+    return found;
+}
+
+const Syntax *source_crossing_jump(const Syntax *statement, bool is_iteration)
+{
+    return find_crossing(statement, statement, is_iteration);
+}
+
+/* ---- Pragmas ---- */
+
+typedef struct {
+    size_t offset;
+    size_t target; /* where the statement that it applies to starts, or NOWHERE */
+    bool is_openmp;
+} Pragma;
+
+static bool mentions_word(const char *text, const char *pattern)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+/* Appends the words of a macro's definition, and of the macros that it uses. */
+static void append_definition(GString *text, const Parsed *parsed, const char *name, int depth)
+{
+    EACH (const Named, named, depth < 3 ? g_hash_table_lookup(parsed->macros, name) : NULL) {
+        CXToken *tokens;
+        unsigned count;
+        if (clang_Location_isInSystemHeader(clang_getCursorLocation(named->cursor)))
+            continue;
+        clang_tokenize(parsed->tree, clang_getCursorExtent(named->cursor), &tokens, &count);
+        for (unsigned i = 1; i < count; i++) {
+            const char *word = clang_text(clang_getTokenSpelling(parsed->tree, tokens[i]));
+            g_string_append_printf(text, " %s", word);
+            append_definition(text, parsed, word, depth + 1);
+        }
+        clang_disposeTokens(parsed->tree, tokens, count);
+    }
+}
+
+/* Reads the pragma that starts at a word, as a directive, as _Pragma or through a macro. Returns its end, or
+ * NOWHERE if it is none. */
+static size_t read_pragma(const View *view, const Word *word, GString *text)
+{
+    Span span = word->public.span;
+    const Expansion *call = word->is_code ? view_expansion(view, span.begin) : NULL;
+    g_string_truncate(text, 0);
+    if (word->starts_directive && word_is(word + 1, "pragma")) {
+        for (word += 2; word->in_directive && !word->starts_directive; word++)
+            span.end = word->public.span.end;
+    } else if (word_is(word, "_Pragma") && word_is(word + 1, "(") && *word[2].public.text) {
+        span.end = word[3].public.span.end;
+    } else if (call && call->span.begin == span.begin) {
+        span = call->span;
+        append_definition(text, view->parsed, word->public.text, 0);
+        if (!strstr(text->str, "_Pragma"))
+            return NOWHERE;
+    } else {
+        return NOWHERE;
+    }
+    g_string_append_c(text, ' ');
+    g_string_append_len(text, view->file->public.text + span.begin, (gssize)(span.end - span.begin));
+    return span.end;
+}
+
+/* Directives that #if skips count too: the user's build may define _OPENMP. */
+static const GArray *pragmas_of(Body *body)
+{
+    if (body->directives)
+        return body->directives;
+    body->directives =
+        arena_keep(body->arena, g_array_new(0, 0, sizeof(Pragma)), (GDestroyNotify)g_array_unref);
+    g_autoptr(GString) text = g_string_new(NULL);
+    Span span = body->public.body->span;
+    for (const Word *word = view_word(body->view, span.begin); word->public.span.begin < span.end; word++) {
+        size_t end = read_pragma(body->view, word, text);
+        if (end == NOWHERE)
+            continue;
+        Pragma pragma = {word->public.span.begin, view_code(body->view, end)->public.span.begin,
+                         mentions_word(text->str, "\\bomp\\b")};
+        if (mentions_word(text->str,
+                          "\\bomp\\s+(barrier|taskwait|taskyield|flush|threadprivate|declare|cancel)"))
+            pragma.target = NOWHERE;
+        if (pragma.is_openmp || mentions_word(text->str, "\\b(GCC\\s+(unroll|ivdep|novector)|acc)\\b"))
+            g_array_append_val(body->directives, pragma);
+    }
+    return body->directives;
+}
+
+bool source_has_openmp(const Syntax *statement)
+{
+    const GArray *pragmas = pragmas_of(body_of(statement->definition));
+    for (guint i = 0; i < pragmas->len; i++) {
+        Pragma pragma = g_array_index(pragmas, Pragma, i);
+        if (pragma.is_openmp && span_holds(statement->span, pragma.offset))
+            return true;
+        for (const Syntax *outer = statement; outer && pragma.is_openmp; outer = outer->parent)
+            if (outer->span.begin == pragma.target || outer->span.begin == pragma.offset)
+                return true;
+    }
+    return false;
+}
+
+bool source_has_loop_pragma(const Syntax *statement)
+{
+    const GArray *pragmas = pragmas_of(body_of(statement->definition));
+    for (guint i = 0; i < pragmas->len; i++) {
+        Pragma pragma = g_array_index(pragmas, Pragma, i);
+        if (!pragma.is_openmp && pragma.target == statement->span.begin)
+            return true;
+    }
+    return false;
+}
+
+/* ---- Conditional text ---- */
+
+bool source_has_directive(const Definition *definition, Span span)
+{
+    for (const Word *word = view_word(body_of(definition)->view, span.begin);
+         *word->public.text && word->public.span.begin < span.end; word++)
+        if (word->starts_directive)
+            return true;
+    return false;
+}
+
+bool source_splits_conditional(const Definition *definition, Span span)
+{
+    int depth = 0;
+    for (const Word *word = view_word(body_of(definition)->view, span.begin);
+         *word->public.text && word->public.span.begin < span.end; word++) {
+        const char *directive = word->starts_directive ? word[1].public.text : "";
+        bool ends = strcmp(directive, "endif") == 0;
+        if (depth == 0 && (ends || g_str_has_prefix(directive, "el")))
+            return true;
+        depth += g_str_has_prefix(directive, "if") - ends;
+    }
+    return depth != 0;
+}

@@ -1,0 +1,203 @@
+/* What the files of source/ share. Nothing outside this folder includes it.
+ *
+ *     Sources ─▶ Parsed (a unit) ─▶ View (a file as that unit reads it) ─▶ Body (a function) ─▶ Node
+ */
+#ifndef CUTASK_SOURCE_PARSED_H
+#define CUTASK_SOURCE_PARSED_H
+
+#include "base/each.h"
+#include "source/source.h"
+
+#include <clang-c/Index.h>
+
+#define NOWHERE G_MAXSIZE
+
+struct Sources {
+    Arena *arena;
+    const Program *program;
+    CXIndex index;
+    GHashTable *units;         /* Unit to Parsed */
+    GHashTable *files;         /* path to File */
+    GHashTable *program_files; /* path to ProgramFile */
+    GHashTable *bodies;        /* Function to Body */
+    GHashTable *refusals;      /* Function to its message */
+};
+
+typedef struct {
+    SourceFile public;
+    Arena *arena;
+    GArray *lines; /* size_t: where each starts; the first starts after a BOM */
+} File;
+
+/* A declaration outside functions, or a macro. Macros are ordered apart from declarations. */
+typedef struct {
+    CXCursor cursor;
+    guint order;
+} Named;
+
+/* The definition of a function, template or lambda in the user's code. */
+typedef struct Candidate {
+    CXCursor cursor, body;
+    guint order;
+    const struct Candidate *outer; /* the function around a lambda or a local class */
+} Candidate;
+
+typedef struct {
+    Sources *sources;
+    const Unit *unit;
+    CXTranslationUnit tree; /* NULL if libclang gave none */
+    bool c89;
+    GHashTable *views;          /* CXFile to View */
+    GHashTable *names, *macros; /* name to a list of Named */
+    GPtrArray *candidates;
+    GHashTable *heads; /* a presumed line to the Candidates whose heads touch it */
+    GHashTable *paths; /* a presumed file name to its path */
+} Parsed;
+
+typedef struct {
+    Token public;
+    bool starts_directive, in_directive;
+    bool is_code; /* neither in a directive nor skipped by #if */
+} Word;
+
+/* An outermost macro call. */
+typedef struct {
+    Span span;
+    CXCursor cursor;
+} Expansion;
+
+/* Where a macro definition, a macro call or an #include stands in the order of macros. */
+typedef struct {
+    size_t offset;
+    guint order;
+} Landmark;
+
+typedef struct {
+    Parsed *parsed;
+    CXFile handle;
+    GArray *expansions, *landmarks; /* by offset */
+    /* From view_load. */
+    const File *file;
+    GArray *words, *skipped; /* Word, Span */
+    bool renumbered;         /* it has #line */
+} View;
+
+typedef struct {
+    const char *path;
+    int line;
+} Presumed;
+
+typedef struct {
+    Definition public;
+    Arena *arena;
+    View *view;
+    const Candidate *candidate;
+    guint first_line;   /* index in File.lines */
+    GArray *presumed;   /* Presumed, for each line of the function */
+    GPtrArray *nodes;   /* Node, each before those inside it */
+    GHashTable *loops;  /* Loop to Node */
+    GHashTable *used;   /* the names that it uses; made on demand */
+    GArray *directives; /* OpenMP directives; made on demand */
+    size_t stray;       /* the offset of text that is no statement of this file, or NOWHERE */
+} Body;
+
+typedef struct {
+    Syntax public;
+    CXCursor cursor;
+    CXCursor parts[HEADER_PARTS];
+    GPtrArray *hidden; /* Node: the blocks of its statement expressions; or NULL */
+} Node;
+
+static inline Body *body_of(const Definition *definition)
+{
+    return (Body *)definition;
+}
+
+static inline const Node *node_of(const Syntax *statement)
+{
+    return (const Node *)statement;
+}
+
+static inline bool span_holds(Span span, size_t offset)
+{
+    return span.begin <= offset && offset < span.end;
+}
+
+static inline bool span_covers(Span outer, Span inner)
+{
+    return outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
+/* ---- cursor.c ---- */
+
+/* Takes over a string of libclang's, and interns it. */
+const char *clang_text(CXString string);
+const char *cursor_name(CXCursor cursor);
+/* CXCursor; the caller owns the arrays. */
+GArray *cursor_children(CXCursor cursor);
+GArray *cursor_descendants(CXCursor cursor, enum CXCursorKind kind);
+#define CURSOR_AT(array, index) g_array_index((array), CXCursor, (index))
+CXSourceLocation cursor_start(CXCursor cursor);
+/* The offset of a location, or of the outermost macro call that it comes from. */
+size_t location_offset(CXSourceLocation location, CXFile *file);
+
+/* ---- flags.c ---- */
+
+/* libclang's arguments for a unit, the file last. The caller owns the array. */
+GPtrArray *flags_for_clang(const Unit *unit);
+bool flags_mean_c89(const Unit *unit);
+
+/* ---- parse.c ---- */
+
+Parsed *parsed_unit(Sources *sources, const Unit *unit);
+View *parsed_view(Parsed *parsed, CXFile handle);
+Presumed parsed_presumed(Parsed *parsed, CXSourceLocation location, unsigned *column);
+const Candidate *parsed_candidate(Parsed *parsed, const Function *function);
+
+/* ---- view.c ---- */
+
+void view_load(View *view);
+guint file_line(const File *file, size_t offset);
+size_t file_line_start(const File *file, guint line);
+/* The first word that starts at or after an offset. Words are consecutive, and an empty one ends them. */
+const Word *view_word(const View *view, size_t offset);
+/* The same, of code; and the last word of code that starts before an offset, or the empty one. */
+const Word *view_code(const View *view, size_t offset);
+const Word *view_code_before(const View *view, size_t offset);
+/* The first word of code with this text outside brackets, from an offset up to the bracket that closes
+ * around it. NULL if there is none. */
+const Word *view_find(const View *view, size_t offset, const char *text);
+/* The code between two offsets, without the space around it. */
+Span view_trim(const View *view, Span span);
+const Expansion *view_expansion(const View *view, size_t offset);
+/* The text of a cursor, widened to whole macro calls. It begins NOWHERE if it is not in this file. */
+Span view_span(const View *view, CXCursor cursor);
+
+static inline bool word_is(const Word *word, const char *text)
+{
+    return strcmp(word->public.text, text) == 0;
+}
+
+/* ---- statements.c ---- */
+
+const Syntax *statements_build(Body *body);
+bool syntax_is_loop(const Syntax *statement);
+bool syntax_encloses(const Syntax *outer, const Syntax *inner);
+
+/* ---- places.c ---- */
+
+/* NOWHERE if the place is on no line of the function. */
+size_t body_offset(const Body *body, Place place);
+
+/* ---- expressions.c ---- */
+
+CXCursor expression_cursor(const Expression *expression);
+const Expression *expression_of_mention(Body *body, CXCursor reference);
+
+/* ---- names.c ---- */
+
+bool names_declares(Parsed *parsed, CXCursor declaration, const Variable *variable);
+/* The variable's declaration, for choice the one that the statement sees; or a null cursor. */
+CXCursor names_declaration(const Syntax *statement, const Variable *variable);
+
+#endif

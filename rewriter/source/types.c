@@ -1,0 +1,192 @@
+/* Spells types for new declarations. A patch must stay right when the user changes a macro, so a type or a
+ * size that a macro gives is never written as the value that it has today. */
+#include "source/parsed.h"
+
+static bool is_arithmetic(CXType type)
+{
+    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+    return kind >= CXType_Bool && kind <= CXType_LongDouble;
+}
+
+static bool is_array(CXType type)
+{
+    return clang_getArrayElementType(clang_getCanonicalType(type)).kind != CXType_Invalid;
+}
+
+/* NULL unless a name can follow the type's spelling. */
+static const char *plain_spelling(CXType type)
+{
+    const char *text = clang_text(clang_getTypeSpelling(type));
+    return *text && !strpbrk(text, "([") && !strstr(text, "<dependent") && !strstr(text, "type-parameter") &&
+                   !g_regex_match_simple("\\b(auto|__auto_type|typeof)\\b", text, G_REGEX_RAW, 0)
+               ? text
+               : NULL;
+}
+
+static const char *join(Arena *arena, const char *type, const char *declarator)
+{
+    return arena_printf(arena, "%s%s%s", type, g_str_has_suffix(type, "*") ? "" : " ", declarator);
+}
+
+/* ---- Variables ---- */
+
+typedef struct {
+    Arena *arena;
+    const View *view; /* of the declaration's file; NULL in a system header */
+    CXCursor cursor;
+    size_t name;
+} Declared;
+
+static Declared declared_at(const Body *body, CXCursor cursor)
+{
+    CXFile handle;
+    CXSourceLocation location = clang_getCursorLocation(cursor);
+    Declared declared = {body->arena, NULL, clang_getCursorReferenced(cursor),
+                         location_offset(location, &handle)};
+    if (handle && !clang_Location_isInSystemHeader(location)) {
+        View *view = parsed_view(body->view->parsed, handle);
+        view_load(view);
+        declared.view = view;
+    }
+    return declared;
+}
+
+/* The macro that is all of the declaration's type, as in `static REAL x`; "" if macros give it in some other
+ * way, and NULL if none does. */
+static const char *type_macro(const Declared *declared)
+{
+    static const char *const qualifiers[] = {"static", "const", "register", "extern", "volatile", NULL};
+    if (!declared->view)
+        return NULL;
+    const Word *word = view_code(declared->view, location_offset(cursor_start(declared->cursor), NULL));
+    while (g_strv_contains(qualifiers, word->public.text))
+        word++;
+    const Expansion *call = view_expansion(declared->view, word->public.span.begin);
+    if (!call || span_holds(call->span, declared->name))
+        return NULL;
+    const Word *next = view_code(declared->view, call->span.end);
+    bool declarator_follows = next->public.span.begin == declared->name || word_is(next, "*") ||
+                              (next->public.is_name && strchr(",=[", *next[1].public.text));
+    if (!declarator_follows)
+        return NULL;
+    /* The macro may hold `const` or `static` too, so only one that expands to a bare type is repeated. */
+    CXToken *tokens;
+    unsigned count;
+    CXTranslationUnit tree = declared->view->parsed->tree;
+    clang_tokenize(tree, clang_getCursorExtent(clang_getCursorReferenced(call->cursor)), &tokens, &count);
+    bool bare = call->span.end == word->public.span.end;
+    for (unsigned i = 1; i < count; i++) {
+        const char *text = clang_text(clang_getTokenSpelling(tree, tokens[i]));
+        bare &= !g_strv_contains(qualifiers, text) && (g_ascii_isalpha(*text) || *text == '_');
+    }
+    clang_disposeTokens(tree, tokens, count);
+    return bare ? word->public.text : "";
+}
+
+/* A type of pointers around a named one. NULL if it is any other. */
+static const char *spell(const Declared *declared, CXType type, const char *declarator)
+{
+    const char *macro = type_macro(declared);
+    if (!macro || !plain_spelling(type))
+        return plain_spelling(type) ? join(declared->arena, plain_spelling(type), declarator) : NULL;
+    bool is_const = clang_isConstQualifiedType(type);
+    if (type.kind == CXType_Pointer)
+        return spell(declared, clang_getPointeeType(type),
+                     arena_printf(declared->arena, "*%s%s", is_const ? "const " : "", declarator));
+    return *macro ? arena_printf(declared->arena, "%s%s %s", is_const ? "const " : "", macro, declarator)
+                  : NULL;
+}
+
+/* An array of fixed size, with its bounds as the declaration writes them. */
+static const char *spell_array(const Declared *declared, CXType type, const char *name)
+{
+    if (!declared->view || view_expansion(declared->view, declared->name))
+        return NULL;
+    const Word *open = view_code(declared->view, declared->name + 1);
+    size_t begin = open->public.span.begin, end = begin;
+    for (; type.kind == CXType_ConstantArray; type = clang_getArrayElementType(type)) {
+        const Word *close = word_is(open, "[") ? view_find(declared->view, open->public.span.end, "]") : NULL;
+        if (!close || close == open + 1)
+            return NULL;
+        end = close->public.span.end;
+        open = view_code(declared->view, end);
+    }
+    const char *bounds = declared->view->file->public.text + begin;
+    return end == begin ? NULL
+                        : spell(declared, clang_getUnqualifiedType(type),
+                                arena_printf(declared->arena, "%s%.*s", name, (int)(end - begin), bounds));
+}
+
+/* What `auto` stands for is printed with names that need not be in scope. */
+static bool is_deduced(CXType type)
+{
+    while (type.kind == CXType_Pointer)
+        type = clang_getPointeeType(type);
+    return type.kind == CXType_Auto;
+}
+
+static const char *spell_variable(const Declared *declared, CXType type, const char *name)
+{
+    if (is_deduced(type))
+        return is_arithmetic(type)
+                   ? spell(declared, clang_getUnqualifiedType(clang_getCanonicalType(type)), name)
+                   : NULL;
+    if (!is_array(type))
+        return spell(declared, clang_getUnqualifiedType(type), name);
+    if (declared->cursor.kind != CXCursor_ParmDecl)
+        return spell_array(declared, type, name);
+    CXType element = clang_getArrayElementType(type);
+    return element.kind == CXType_Invalid
+               ? NULL
+               : spell(declared, element, arena_printf(declared->arena, "*%s", name));
+}
+
+const char *source_declarator(const Syntax *statement, const Variable *variable, const char *name)
+{
+    const Body *body = body_of(statement->definition);
+    CXCursor cursor = names_declaration(statement, variable);
+    if (clang_Cursor_isNull(cursor))
+        return NULL;
+    Declared declared = declared_at(body, cursor);
+    CXType type = clang_getNonReferenceType(clang_getCursorType(cursor));
+    const char *text = spell_variable(&declared, type, name);
+    if (text)
+        return text;
+    /* The value of a comma expression in C has no qualifiers. */
+    bool drop_const =
+        clang_isConstQualifiedType(clang_getCanonicalType(type)) && !is_array(type) && !body->public.cxx;
+    return arena_printf(body->arena, "__typeof__(%s%s) %s", drop_const ? "(void)0, " : "", variable->name,
+                        name);
+}
+
+/* ---- Expressions ---- */
+
+/* The variable, member or function whose declared type an expression has, or points into. */
+static CXCursor origin_of(const Expression *expression)
+{
+    while (expression->operands->len && !expression->name)
+        expression = expression->operands->pdata[0];
+    return clang_getCursorReferenced(expression_cursor(expression));
+}
+
+const char *source_type_of(const Definition *definition, const Expression *expression)
+{
+    const Body *body = body_of(definition);
+    CXCursor cursor = expression_cursor(expression), origin = origin_of(expression);
+    CXType type = clang_getUnqualifiedType(clang_getNonReferenceType(clang_getCursorType(cursor)));
+    const char *text = plain_spelling(type);
+    /* In C++ the printed name of a member type, such as value_type, is not in scope. */
+    if (definition->cxx && !(text && g_str_has_suffix(text, "size_t")))
+        text = is_arithmetic(type) ? plain_spelling(clang_getUnqualifiedType(clang_getCanonicalType(type)))
+                                   : NULL;
+    if (text && clang_isDeclaration(origin.kind)) {
+        Declared declared = declared_at(body, origin);
+        text = type_macro(&declared) ? NULL : text;
+    }
+    if (text)
+        return text;
+    bool is_const = clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor)));
+    return arena_printf(
+        body->arena, "__typeof__(%s%s)", is_const && !definition->cxx && !is_array(type) ? "(void)0, " : "",
+        clang_isDeclaration(cursor.kind) ? cursor_name(cursor) : source_text(definition, expression->span));
+}
