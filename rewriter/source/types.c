@@ -41,8 +41,10 @@ static Declared declared_at(const Body *body, CXCursor cursor)
 {
     CXFile handle;
     CXSourceLocation location = clang_getCursorLocation(cursor);
-    Declared declared = {body->arena, NULL, clang_getCursorReferenced(cursor),
-                         location_offset(location, &handle)};
+    /* Only the canonical cursor of the `y` in `int x, y` starts at the type. */
+    if (clang_getCursorLinkage(cursor) == CXLinkage_NoLinkage && cursor.kind == CXCursor_VarDecl)
+        cursor = clang_getCanonicalCursor(cursor);
+    Declared declared = {body->arena, NULL, cursor, location_offset(location, &handle)};
     if (handle && !clang_Location_isInSystemHeader(location)) {
         View *view = parsed_view(body->view->parsed, handle);
         view_load(view);
