@@ -1,6 +1,7 @@
 #include "report/explain.h"
 
 #include "base/each.h"
+#include "graph/uses.h"
 #include "profile/profile.h"
 #include "report/prediction.h"
 #include "report/writers.h"
@@ -204,7 +205,7 @@ static void explain_silence(Explainer *e, const Target *target)
 static bool runs_inside(const Target *target, const Suggestion *outer)
 {
     if (outer->function == target->function)
-        return outer->loop ? target_loop_holds(outer->loop, target->loop)
+        return outer->loop ? uses_loop_holds(outer->loop, target->loop)
                            : source_span_holds(outer->definition, outer->span, target->place);
     EACH (const Context, context, target->function->contexts)
         for (const Context *at = context; at->parent; at = at->parent)
@@ -217,7 +218,7 @@ static bool runs_inside(const Target *target, const Suggestion *outer)
 static bool lies_inside(const Target *target, const Function *function, const Loop *loop)
 {
     return function == target->function && loop && loop != target->loop &&
-           (!target->loop || target_loop_holds(target->loop, loop));
+           (!target->loop || uses_loop_holds(target->loop, loop));
 }
 
 /* One line for each verdict on code around the target or inside it. */

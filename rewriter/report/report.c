@@ -6,10 +6,27 @@
 
 /* The rows of one view stand together. */
 static const ReportKind kinds[] = {
+    /* view, format, needs a plan, writer */
     {"suggestions", "text", true, text_suggestions},
     {"suggestions", "json", true, json_suggestions},
+    {"suggestions", "dot", true, dot_suggestions},
     {"prediction", "text", true, text_prediction},
     {"prediction", "json", true, json_prediction},
+    {"regions", "text", false, text_regions},
+    {"regions", "json", false, json_regions},
+    {"cus", "text", false, text_cus},
+    {"cus", "json", false, json_cus},
+    {"cus", "dot", false, dot_cus},
+    {"deps", "text", false, text_deps},
+    {"deps", "json", false, json_deps},
+    {"tasks", "text", true, text_tasks},
+    {"tasks", "json", true, json_tasks},
+    {"tasks", "xml", true, xml_tasks},
+    {"tasks", "dot", true, dot_tasks},
+    {"flow", "text", false, text_flow},
+    {"flow", "json", false, json_flow},
+    {"flow", "dot", false, dot_flow},
+    {"loop", "dot", true, dot_loop},
 };
 
 const ReportKind *report_kind(const char *view, const char *format, GError **error)
@@ -21,7 +38,7 @@ const ReportKind *report_kind(const char *view, const char *format, GError **err
             g_ptr_array_add(views, (gpointer)kinds[i].view);
         if (!g_str_equal(kinds[i].view, view))
             continue;
-        if (g_str_equal(kinds[i].format, format))
+        if (!format || g_str_equal(kinds[i].format, format))
             return &kinds[i];
         g_ptr_array_add(formats, (gpointer)kinds[i].format);
     }
@@ -49,6 +66,11 @@ const char *report_percent(Arena *arena, double share)
     if (share > 0 && share < 0.001)
         return "<0.1%";
     return arena_printf(arena, "%.*f%%", share > 0 && share < 0.01 ? 1 : 0, 100 * share);
+}
+
+const char *report_work(const Report *report, double work)
+{
+    return report_percent(report->arena, report_share(report, work));
 }
 
 const char *report_count(Arena *arena, guint64 count, const char *noun)

@@ -12,10 +12,13 @@ enum { REPORT_VERSION = 1 };
 typedef struct {
     Arena *arena; /* for what a writer makes on its way */
     const Program *program;
-    const Plan *plan; /* NULL unless the view needs it */
+    const Plan *plan; /* NULL unless the kind of report needs it */
     Excerpts *excerpts;
-    char **only; /* function names; or NULL */
-    bool all;    /* text and graphs leave out nothing that is small, or that never ran */
+    const char *store;  /* the folder of the profile and the measurements */
+    const char *target; /* FILE:LINE, for the view of one loop */
+    int parts;          /* slices of the flow graph; 0 leaves them to the eigenvalue gap */
+    char **only;        /* function names; or NULL */
+    bool all;           /* text and graphs leave out nothing that is small, or that never ran */
 } Report;
 
 /* Appends a report to `out`. */
@@ -27,7 +30,7 @@ typedef struct {
     ReportWriter *write;
 } ReportKind;
 
-/* A usage error names the views, or the formats that fit the view. */
+/* With no format, the view's first. A usage error names the views, or the formats that fit the view. */
 const ReportKind *report_kind(const char *view, const char *format, GError **error);
 
 /* Whether --only lets the function into the report. */
@@ -36,6 +39,8 @@ bool report_shows(const Report *report, const Function *function);
 double report_share(const Report *report, double work);
 /* "71%", "0.4%" or "<0.1%". */
 const char *report_percent(Arena *arena, double share);
+/* The same for the share of some work. */
+const char *report_work(const Report *report, double work);
 /* "1 loop", "2 loops". */
 const char *report_count(Arena *arena, guint64 count, const char *noun);
 /* The strings of an array with a separator between them. */

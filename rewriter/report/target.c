@@ -2,15 +2,9 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "graph/uses.h"
 
 #include <stdlib.h>
-
-bool target_loop_holds(const Loop *outer, const Loop *inner)
-{
-    while (inner && inner != outer)
-        inner = inner->parent;
-    return inner != NULL;
-}
 
 static const ProgramFile *find_file(const Program *program, const char *name, GError **error)
 {
@@ -63,7 +57,7 @@ static Lines lines_of(const Plan *plan, const Loop *loop)
                        source_place(definition, statement->span.end - 1).line};
     Lines lines = {loop->place.line, loop->place.line};
     EACH (const Stmt, stmt, loop->function->stmts)
-        if (stmt->place.file == loop->place.file && target_loop_holds(loop, stmt->block->loop))
+        if (stmt->place.file == loop->place.file && uses_loop_holds(loop, stmt->block->loop))
             lines = (Lines){MIN(lines.first, stmt->place.line), MAX(lines.last, stmt->place.line)};
     return lines;
 }

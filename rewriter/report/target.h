@@ -14,7 +14,4 @@ typedef struct {
  * may leave out leading folders where that is unambiguous. A suggestion's ID means its place. */
 bool target_find(const Plan *plan, const char *text, Target *target, GError **error);
 
-/* Whether `inner`, which may be NULL, is `outer` or lies inside it. */
-bool target_loop_holds(const Loop *outer, const Loop *inner);
-
 #endif
