@@ -128,6 +128,12 @@ const char *file_below(const char *folder, const char *path)
     return path + length + (path[length] == '/');
 }
 
+const char *file_shown(const char *folder, const char *path)
+{
+    const char *below = file_below(folder, path);
+    return below ? below : path;
+}
+
 char *file_in_prefix(const char *relative)
 {
     g_autofree char *program = file_real_path("/proc/self/exe");

@@ -29,6 +29,8 @@ GPtrArray *file_list(const char *folder);
 char *file_real_path(const char *path);
 /* What follows `folder` and a slash in `path`; "" for the folder itself; NULL if it lies elsewhere. */
 const char *file_below(const char *folder, const char *path);
+/* The same, but the whole path where it lies elsewhere. */
+const char *file_shown(const char *folder, const char *path);
 /* A path below the prefix of the running program, such as "lib/cutask/cutask.so". */
 char *file_in_prefix(const char *relative);
 

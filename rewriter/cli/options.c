@@ -257,12 +257,7 @@ static bool check_commands(const Setup *setup, GError **error)
     if (setup->build && placeholder)
         return error_usage(error,
                            "with --build, name the program in place of {}, as in --run './sim in.dat'");
-    if (setup->build)
-        return true;
-    for (char **run = setup->runs; *run; run++)
-        if (!strstr(*run, "{}"))
-            return error_usage(error, "--run `%s' lacks {}, which stands for the built program", *run);
-    return !setup->time || strstr(setup->time, "{}") ||
+    return setup->build || !setup->time || strstr(setup->time, "{}") ||
            error_usage(error, "--time `%s' lacks {}, which stands for the built program", setup->time);
 }
 

@@ -1,0 +1,58 @@
+/* Preloaded into one run of the original, this makes each reading of a clock later than the last by more than
+ * a second. Two honest runs often print the same "0.2 s"; this one shows which lines hold such readings. */
+#include <stdatomic.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BILLION = 1000000000, STEP_NANOSECONDS = 1370000000 };
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+int clock_gettime(clockid_t clock, struct timespec *reading)
+{
+    static atomic_llong skew;
+    if (syscall(SYS_clock_gettime, clock, reading) != 0)
+        return -1;
+    long long nanoseconds = reading->tv_nsec + (skew += STEP_NANOSECONDS);
+    reading->tv_sec += nanoseconds / BILLION;
+    reading->tv_nsec = nanoseconds % BILLION;
+    return 0;
+}
+
+static struct timeval read_clock(clockid_t clock)
+{
+    struct timespec reading = {0};
+    clock_gettime(clock, &reading);
+    return (struct timeval){reading.tv_sec, reading.tv_nsec / 1000};
+}
+
+int gettimeofday(struct timeval *reading, void *zone __attribute__((unused)))
+{
+    *reading = read_clock(CLOCK_REALTIME);
+    return 0;
+}
+
+time_t time(time_t *copy)
+{
+    time_t reading = read_clock(CLOCK_REALTIME).tv_sec;
+    if (copy)
+        *copy = reading;
+    return reading;
+}
+
+clock_t clock(void)
+{
+    struct timeval reading = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    return reading.tv_sec * CLOCKS_PER_SEC + reading.tv_usec;
+}
+
+int getrusage(__rusage_who_t who, struct rusage *usage)
+{
+    if (syscall(SYS_getrusage, who, usage) != 0)
+        return -1;
+    usage->ru_utime = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    return 0;
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,19 @@
+/* The two ends of a command that may change the user's files. */
+#ifndef CUTASK_CLI_DELIVER_H
+#define CUTASK_CLI_DELIVER_H
+
+#include "cli/options.h"
+#include "trial/patch.h"
+#include "trial/store.h"
+
+/* Waits for other commands in this directory, and takes back an edit that a kill cut short. */
+Lock *deliver_begin(const Options *options, GError **error);
+
+/* Whether one of the choices rewrites C++. */
+bool deliver_is_cxx(const GPtrArray *choices);
+/* Edits the files, or prints the diff, and says what to do next. `build_patched` tells whether the patch
+ * holds the build's -fopenmp. */
+bool deliver_patch(const Options *options, const Patch *patch, const GPtrArray *choices, bool build_patched,
+                   GError **error);
+
+#endif

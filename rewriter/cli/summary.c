@@ -1,0 +1,147 @@
+#include "cli/summary.h"
+
+#include "base/each.h"
+#include "base/progress.h"
+#include "profile/profile.h"
+
+enum { COLUMNS = 7, MOST_UNTRIED_ROWS = 8, MOST_BLOCKED = 5 };
+static const double LEAST_SHOWN_SHARE = 0.02, LEAST_BLOCKED_SHARE = 0.05;
+
+const char *summary_doubt(const Suggestion *suggestion)
+{
+    EACH (const Reason, doubt, suggestion->doubts)
+        return doubt->message;
+    return "it is not proved";
+}
+
+void summary_caveats(const Suggestion *suggestion)
+{
+    EACH (const Assumption, assumption, suggestion->assumptions)
+        progress("%s assumes that %s", suggestion->id, assumption->text);
+    if (suggestion->assumed)
+        progress("%s rests on your --assume: %s", suggestion->id, summary_doubt(suggestion));
+    EACH (const char, note, suggestion->notes)
+        progress("%s: %s", suggestion->id, note);
+}
+
+static const char **row_of(Arena *arena, const Measurement *one)
+{
+    const char **row = ARENA_ARRAY(arena, const char *, COLUMNS);
+    row[0] = one->id;
+    row[1] = arena_printf(arena, "%s:%d %s()", one->file, one->line, one->function);
+    row[2] = arena_printf(arena, "%3.0f%%", 100 * one->share);
+    row[3] = one->construct;
+    row[4] = one->evidence;
+    row[5] = one->local.rounds ? arena_printf(arena, "%.2fx", one->local.ratio) : "-";
+    row[6] = one->settings ? arena_printf(arena, "%s (%s)", verdict_text(one->verdict), one->settings)
+                           : verdict_text(one->verdict);
+    return row;
+}
+
+static void print_table(Arena *arena, const GPtrArray *shown)
+{
+    GPtrArray *rows = arena_list(arena);
+    const char *heading[COLUMNS] = {"ID", "where", "time", "construct", "evidence", "local", "verdict"};
+    g_ptr_array_add(rows, heading);
+    EACH (const Measurement, one, shown)
+        g_ptr_array_add(rows, row_of(arena, one));
+    int widths[COLUMNS] = {0};
+    for (guint r = 0; r < rows->len; r++)
+        for (int i = 0; i < COLUMNS - 1; i++)
+            widths[i] = MAX(widths[i], (int)strlen(((const char **)rows->pdata[r])[i]) + 2);
+    for (guint r = 0; r < rows->len; r++) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (int i = 0; i < COLUMNS; i++)
+            g_string_append_printf(line, "%-*s", widths[i], ((const char **)rows->pdata[r])[i]);
+        progress("%s", line->str);
+    }
+}
+
+/* All that were tried, and the hottest of the rest. */
+static GPtrArray *rows_to_show(Arena *arena, const Measurements *measurements)
+{
+    GPtrArray *shown = arena_list(arena);
+    int untried = 0;
+    EACH (Measurement, one, measurements->suggestions) {
+        bool tried =
+            one->whole.rounds || (one->verdict >= VERDICT_NO_BUILD && one->verdict < VERDICT_NO_TIME);
+        if (tried || one->verdict == VERDICT_KEPT ||
+            (one->share >= LEAST_SHOWN_SHARE && untried++ < MOST_UNTRIED_ROWS))
+            g_ptr_array_add(shown, one);
+    }
+    return shown;
+}
+
+static void print_details(const Suggestion *suggestion, const Measurement *one)
+{
+    if (one->verdict == VERDICT_KEPT)
+        summary_caveats(suggestion);
+    else if (one->verdict == VERDICT_DOUBTFUL)
+        progress("%s is doubtful: %s (--assume %s overrides that)", one->id, summary_doubt(suggestion),
+                 one->id);
+    else if (one->detail && one->verdict != VERDICT_BEATEN)
+        progress("%s: %s", one->id, one->detail);
+    if (one->unseen)
+        progress("%s: the results stay the same when its work is skipped, so comparing them shows nothing; "
+                 "print what it computes, or name the file with --output",
+                 one->id);
+}
+
+/* Whether a region is in or around one that is now parallel, where its being sequential is no loss. */
+static bool is_served(const Plan *plan, const Measurements *measurements, const Blocked *blocked)
+{
+    double parallel_share = 0;
+    EACH (const Measurement, one, measurements->suggestions) {
+        const Suggestion *kept = one->verdict == VERDICT_KEPT ? plan_find(plan, one->id) : NULL;
+        if (kept && source_span_holds(kept->definition, kept->span, blocked->place))
+            return true;
+        parallel_share += kept ? kept->share : 0;
+    }
+    return blocked->share > 1 - parallel_share + LEAST_SHOWN_SHARE;
+}
+
+static void print_blocked(Arena *arena, const Plan *plan, const Measurements *measurements)
+{
+    GPtrArray *said = arena_list(arena);
+    EACH (const Blocked, blocked, plan->blocked) {
+        const char *place = place_text(arena, blocked->place);
+        if (said->len >= MOST_BLOCKED || blocked->share < LEAST_BLOCKED_SHARE || !blocked->reasons->len ||
+            is_served(plan, measurements, blocked) ||
+            g_ptr_array_find_with_equal_func(said, place, g_str_equal, NULL))
+            continue;
+        const Reason *reason = blocked->reasons->pdata[0];
+        progress("%s: %.0f%% stays sequential: %s", place, 100 * blocked->share, reason->message);
+        g_ptr_array_add(said, (char *)place);
+    }
+    if (said->len)
+        progress("`parrewrite explain %s' says more", (char *)said->pdata[0]);
+}
+
+void summary_suggestions(const Plan *plan, const Measurements *measurements)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *shown = rows_to_show(arena, measurements);
+    progress("%s", "");
+    if (shown->len) {
+        print_table(arena, shown);
+        if (shown->len < measurements->suggestions->len)
+            progress("and %u more that were not tried; `parrewrite report' lists them",
+                     measurements->suggestions->len - shown->len);
+        progress("%s", "");
+    }
+    EACH (const Measurement, one, shown)
+        print_details(plan_find(plan, one->id), one);
+    print_blocked(arena, plan, measurements);
+}
+
+void summary_whole(const Measurements *measurements)
+{
+    EACH (const char, note, measurements->notes)
+        progress("note: %s", note);
+    const Speedup *whole = &measurements->whole;
+    if (whole->rounds)
+        progress("whole program: %.2fx on %d thread%s (median of %d, %.2f-%.2f); %s; no race seen",
+                 whole->ratio, measurements->threads, measurements->threads == 1 ? "" : "s", whole->rounds,
+                 whole->low, whole->high,
+                 measurements->verified ? "same output" : "NOT verified, as the comparison cannot fail");
+}
