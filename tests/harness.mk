@@ -5,3 +5,11 @@ TAP_TESTS += $(if $(wildcard $(srcdir)/tests/programs/*/*),$(srcdir)/tests/harne
 .PHONY: check-programs
 check-programs: all
 	@$(HARNESS)/programs.py $(ARGS)
+
+# The long forms. ARGS passes options, such as --seed.
+.PHONY: check-generated check-csmith check-tsvc
+check-generated: all
+	@$(HARNESS)/generated.py --count 2000 --batch 100 $(ARGS)
+
+check-csmith check-tsvc: check-%: all
+	@$(HARNESS)/$*.py $(ARGS)
