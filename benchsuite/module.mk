@@ -1,7 +1,24 @@
-# `make demo` and `make bench`.
-EXAMPLES = $(srcdir)/benchsuite/programs/raytrace.c
+# `make demo`, `make bench` and `make bench-variants`; see docs/benchmarks.md.
+BENCH = build/benchsuite/bench
+EXAMPLES = $(srcdir)/benchsuite/programs/raytrace.c $(wildcard $(srcdir)/benchsuite/templates/*.c)
 
-.PHONY: demo
+build/obj/benchsuite/%.c.o: $(srcdir)/benchsuite/%.c
+	@mkdir -p $(@D)
+	$(CC) $(REWRITER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BENCH): $(call objects,benchsuite/driver/*.c) build/obj/librewriter.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+
+.PHONY: demo bench bench-variants
 demo: all
-	@rm -rf build/demo && mkdir -p build/demo && cp $(EXAMPLES) build/demo
+	@rm -rf build/demo && mkdir -p build/demo && cp $(srcdir)/benchsuite/programs/raytrace.c build/demo
 	cd build/demo && ../bin/parrewrite auto --run '{} 60' --time '{} 800' raytrace.c -- -lm
+
+bench: all $(BENCH)
+	PATH="$(CURDIR)/build/bin:$$PATH" $(BENCH) $(BENCH_FLAGS) $(srcdir)/benchsuite build/bench $(ROWS)
+
+bench-variants: all
+	build/bin/parrewrite variants $(addprefix $(srcdir)/benchsuite/templates/,wz_basic.c wz_fission.c) \
+	    --driver $(srcdir)/benchsuite/templates/wz_driver.c --sizes 200,400,600 --threads 1,2 \
+	    --operations '2*n^3/3' --out build/variants --fresh

@@ -1,0 +1,155 @@
+/* Builds each version of a row, and times them in turn. Versions that come to the same program share
+ * their runs, so that one with no change is exactly as fast as the sequential program. */
+#include "bench.h"
+
+#include "base/each.h"
+#include "base/file.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "tune/samples.h"
+
+/* `{N}` is the thread count. */
+static const struct {
+    const char *name, *compiler;
+} VERSIONS[VERSION_COUNT] = {
+    [CUTASK] = {"cutask", CUTASK_CC " -O2 -fopenmp"},
+    [REFERENCE] = {"reference", CUTASK_CC " -O2 -fopenmp"},
+    [GCC] = {"gcc", CUTASK_CC " -O2 -ftree-parallelize-loops={N}"},
+    [POLLY] = {"polly",
+               CUTASK_LLVM_DIR "/bin/clang -O3 -ffp-contract=off -mllvm -polly -mllvm -polly-parallel "
+                               "-mllvm -polly-pattern-matching-based-opts=false -lgomp"},
+};
+
+typedef struct {
+    const char *program; /* from the row's `source` */
+    GBytes *code;
+    int threads; /* 0 for a program that starts none */
+    Result result;
+} Runner;
+
+const char *version_name(Version version)
+{
+    return VERSIONS[version].name;
+}
+
+int bench_most_threads(const Bench *bench)
+{
+    return g_array_index(bench->threads, int, bench->threads->len - 1);
+}
+
+/* Builds in a copy of `source`, with a patch where one is named and is not empty. */
+static Runner *build(const Bench *bench, const Row *row, const char *name, const char *patch,
+                     const char *compiler, GError **error)
+{
+    Arena *arena = bench->arena;
+    g_autoptr(GString) command = g_string_new(NULL);
+    g_string_printf(command, "mkdir %s && cp source/*.[ch] %s && cd %s && patch -s -p1 <", name, name, name);
+    text_append_word(command, patch ? patch : "/dev/null");
+    g_string_append_printf(command, " && %s %s.c %s -o program", compiler, row->name, row->libraries);
+    GBytes *code = row_shell(bench, row, ".", command->str, error)
+                       ? file_read(arena_printf(arena, "%s/%s/program", row->folder, name), error)
+                       : NULL;
+    if (!code)
+        return NULL;
+    Runner *runner = ARENA_NEW(arena, Runner);
+    *runner = (Runner){.program = arena_printf(arena, "../%s/program", name),
+                       .code = arena_keep(arena, code, (GDestroyNotify)g_bytes_unref),
+                       .result.speedups = samples_new(arena)};
+    return runner;
+}
+
+static bool starts_threads(const Runner *runner)
+{
+    gsize size;
+    const void *code = g_bytes_get_data(runner->code, &size);
+    return memmem(code, size, "GOMP_", strlen("GOMP_")) != NULL;
+}
+
+static Runner *share(GPtrArray *runners, Runner *runner)
+{
+    EACH (Runner, other, runners)
+        if (other->threads == runner->threads && g_bytes_equal(other->code, runner->code))
+            return other;
+    g_ptr_array_add(runners, runner);
+    return runner;
+}
+
+/* A version that does not build is a result with a fault. */
+static const Result *add_version(const Bench *bench, const Row *row, Version version, int threads,
+                                 GPtrArray *runners)
+{
+    static const Result NO_BUILD = {.fault = "no build"}, NO_PATCH = {.fault = "failed"};
+    if (version == CUTASK && !row->measurements)
+        return &NO_PATCH;
+    const char *name = arena_printf(bench->arena, "%s-%d", version_name(version), threads);
+    const char *patch = version == CUTASK ? "../cutask.patch" : version == REFERENCE ? row->reference : NULL;
+    g_autoptr(GString) compiler = g_string_new(VERSIONS[version].compiler);
+    text_replace(compiler, "{N}", arena_printf(bench->arena, "%d", threads));
+    g_autoptr(GError) cause = NULL;
+    Runner *runner = build(bench, row, name, patch, compiler->str, &cause);
+    if (!runner) {
+        progress("%s: %s", row->name, cause->message);
+        return &NO_BUILD;
+    }
+    runner->threads = starts_threads(runner) ? threads : 0;
+    return &share(runners, runner)->result;
+}
+
+static Outcome *run_once(const Bench *bench, const Row *row, const Runner *runner, double limit,
+                         GError **error)
+{
+    g_autoptr(GString) command = g_string_new(row->time);
+    text_replace(command, "{}", runner->program);
+    const char *environment[] = {arena_printf(bench->arena, "OMP_NUM_THREADS=%d", MAX(runner->threads, 1)),
+                                 NULL};
+    return process_run(&(Command){.shell = command->str,
+                                  .directory = arena_printf(bench->arena, "%s/source", row->folder),
+                                  .environment = environment,
+                                  .limit = limit},
+                       error);
+}
+
+/* The first runner is the sequential program. */
+static bool run_round(const Bench *bench, Row *row, const GPtrArray *runners, GError **error)
+{
+    enum { SLOWEST = 50 };
+    g_autoptr(Outcome) base = run_once(bench, row, runners->pdata[0], 0, error);
+    if (!base || !outcome_succeeded(base))
+        return base && error_fail(error, "%s: the sequential program fails", row->name);
+    samples_add(row->seconds, base->seconds);
+    samples_add(((Runner *)runners->pdata[0])->result.speedups, 1);
+    EACH (Runner, runner, runners) {
+        if (runner == runners->pdata[0] || runner->result.fault)
+            continue;
+        g_autoptr(Outcome) outcome = run_once(bench, row, runner, 1 + SLOWEST * base->seconds, error);
+        if (!outcome)
+            return false;
+        if (!outcome_succeeded(outcome))
+            runner->result.fault = outcome->timed_out ? "too slow" : "crashes";
+        else if (!g_string_equal(outcome->out, base->out) || !g_string_equal(outcome->err, base->err))
+            runner->result.fault = "differs";
+        samples_add(runner->result.speedups, base->seconds / outcome->seconds);
+    }
+    return true;
+}
+
+bool row_measure(const Bench *bench, Row *row, GError **error)
+{
+    Runner *sequential = build(bench, row, "sequential", NULL, CUTASK_CC " -O2", error);
+    if (!sequential)
+        return false;
+    GPtrArray *runners = arena_list(bench->arena);
+    g_ptr_array_add(runners, sequential);
+    for (Version version = 0; version < bench->versions; version++) {
+        row->results[version] = arena_list(bench->arena);
+        for (guint i = 0; i < bench->threads->len; i++)
+            g_ptr_array_add(
+                row->results[version],
+                (Result *)add_version(bench, row, version, g_array_index(bench->threads, int, i), runners));
+    }
+    row->seconds = samples_new(bench->arena);
+    for (int round = 0; round < bench->rounds; round++)
+        if (!run_round(bench, row, runners, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# configure, install, uninstall, dist, deb and completion.
+bats_require_minimum_version 1.5.0
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    # Out of the tree, make cannot name sources whose path has a space; through this link it has none.
+    ln -s "$CUTASK_SOURCE" source
+    mkdir place
+    cd place || return
+}
+
+make_top() {
+    env -u MAKEFLAGS make -s -C "$CUTASK_BUILD/.." "$@"
+}
+
+@test "configure names each missing package" {
+    run -1 env PKG_CONFIG_LIBDIR=/nowhere ../source/configure --with-llvm=/nowhere
+    [[ $output == *"libclang-19-dev libomp-19-dev libglib2.0-dev libjansson-dev libigraph-dev"* ]]
+    [ ! -e config.mk ]
+    run -1 ../source/configure CC=gcc-99 CXX=
+    [[ $output == *"gcc-99 g++-99"*gcc-99-plugin-dev* ]]
+    run -2 ../source/configure --prefix=relative
+    run -2 ../source/configure --no-such-option
+}
+
+@test "configure sets up a build outside the tree" {
+    ../source/configure --with-llvm="$LLVM_DIR" CC="$CC" CXX="$CXX" CFLAGS=-DCHOSEN
+    run -0 env -u MAKEFLAGS make build/obj/rewriter/base/arena.c.o
+    [[ $output == *-DCHOSEN* ]]
+    [ -s build/obj/rewriter/base/arena.c.o ]
+}
+
+@test "an installed prefix works by itself, and uninstall leaves no file" {
+    make_top install prefix="$PWD/my prefix"
+    echo 'int a[9]; int main(void) { for (int i = 0; i < 9; i++) a[i] = i; }' >x.c
+    eval "$CC $(PKG_CONFIG_PATH="my prefix/lib/pkgconfig" pkg-config --cflags --libs cutask) x.c"
+    ./a.out
+    run -0 "my prefix/bin/parrewrite" report regions
+    [[ $output == *main* ]]
+    "my prefix/bin/parrewrite" profile --run '{}' x.c
+    LD_LIBRARY_PATH="my prefix/lib" $CC -fplugin=cutask.so x.c
+    [ -s "my prefix/share/man/man1/parrewrite.1" ]
+    make_top uninstall prefix="$PWD/my prefix"
+    [ -z "$(find "my prefix" ! -type d)" ]
+}
+
+@test "DESTDIR is in no installed path, and the links go with the rest" {
+    make_top install-links DESTDIR="$PWD/stage" prefix=/opt/cutask
+    grep -qx prefix=/opt/cutask stage/opt/cutask/lib/pkgconfig/cutask.pc
+    [ "$(readlink stage/usr/lib/cutask.so)" = /opt/cutask/lib/cutask/cutask.so ]
+    make_top uninstall DESTDIR="$PWD/stage" prefix=/opt/cutask
+    [ -z "$(find stage ! -type d)" ]
+}
+
+@test "the tarball holds every file under version control" {
+    git -C "$CUTASK_SOURCE" ls-files --error-unmatch Makefile >/dev/null || skip "not a git checkout"
+    make_top dist
+    tar -xzf "$CUTASK_BUILD"/cutask-*.tar.gz --strip-components=1
+    git -C "$CUTASK_SOURCE" ls-files -z | xargs -0 ls >/dev/null
+}
+
+@test "the Debian package puts the plugin where GCC looks" {
+    make_top deb
+    run -0 dpkg-deb --contents "$CUTASK_BUILD"/cutask_*.deb
+    [[ $output == *"./usr/lib/cutask.so -> "* && $output == *"/plugin/cutask.so -> "* ]]
+    dpkg-deb --field "$CUTASK_BUILD"/cutask_*.deb Depends | grep -q libclang
+}
+
+@test "completion offers commands, their own options and views" {
+    # shellcheck source=../packaging/completion.bash
+    . "$CUTASK_SOURCE/packaging/completion.bash"
+    completions() {
+        COMP_WORDS=(parrewrite "$@") COMP_CWORD=$#
+        _parrewrite parrewrite "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+        echo "${COMPREPLY[*]}"
+    }
+    [ "$(completions v)" = "variants verify" ]
+    [ "$(completions variants --dr)" = --driver ]
+    [ -z "$(completions auto --dr)" ]
+    [ "$(completions report d)" = deps ]
+    [ "$(completions report --format s)" = sarif ]
+}
