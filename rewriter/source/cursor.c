@@ -3,8 +3,11 @@
 
 const char *clang_text(CXString string)
 {
+    /* GLib's own table of interned strings leaks each time that it grows. */
+    static GStringChunk *interned;
+    interned = interned ? interned : g_string_chunk_new(4096);
     const char *text = clang_getCString(string);
-    text = g_intern_string(text ? text : "");
+    text = g_string_chunk_insert_const(interned, text ? text : "");
     clang_disposeString(string);
     return text;
 }
