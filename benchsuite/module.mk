@@ -20,5 +20,5 @@ bench: all $(BENCH)
 
 bench-variants: all
 	build/bin/parrewrite variants $(addprefix $(srcdir)/benchsuite/templates/,wz_basic.c wz_fission.c) \
-	    --driver $(srcdir)/benchsuite/templates/wz_driver.c --sizes 200,400,600 --threads 1,2 \
+	    --driver $(srcdir)/benchsuite/templates/wz_driver.c --sizes 300,500,800 --threads 1,2 \
 	    --operations '2*n^3/3' --out build/variants --fresh

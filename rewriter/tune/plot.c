@@ -134,7 +134,7 @@ static void append_line_axes(GString *script, const Plot *plot)
                            is_wide(plot->y)   ? "set logscale y"
                            : plot->y.most > 0 ? "set yrange [0:*]"
                                               : "set yrange [0:1]");
-    g_string_append(script, "set grid ytics lc '#dddddd' dt 1\nset key outside right top Left reverse\n");
+    g_string_append(script, "set grid ytics lt 1 lc '#dddddd'\nset key outside right top Left reverse\n");
 }
 
 static void append_bar_axes(GString *script, const Plot *plot)
@@ -144,8 +144,8 @@ static void append_bar_axes(GString *script, const Plot *plot)
                            quoted(plot, plot->y_label), plot->rows->len - 0.4);
     for (guint i = 0; i < plot->rows->len; i++)
         g_string_append_printf(script, "%s%s %u", i ? ", " : "", quoted(plot, plot->rows->pdata[i]), i);
-    g_string_append(script, ")\nset grid xtics lc '#dddddd' dt 1\nset style fill solid noborder\n"
-                            "set errorbars 0.4\nset key below Left reverse\n");
+    g_string_append(script, ")\nset grid xtics lt 1 lc '#dddddd'\nset style fill solid noborder\n"
+                            "set errorbars 0.4\nset key outside right top Left reverse\n");
     if (!isnan(plot->mark))
         g_string_append_printf(script,
                                "set arrow from %g, graph 0 to %g, graph 1 nohead front lc '#555555'\n",

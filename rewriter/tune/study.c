@@ -12,7 +12,7 @@
 
 #include <math.h>
 
-enum { FINALISTS = 4, FINAL_ROUNDS = 7, MOST_CELLS = 1000000, BATCHES_A_JOB = 4 };
+enum { FINALISTS = 6, FINAL_ROUNDS = 7, MOST_CELLS = 1000000, BATCHES_A_JOB = 4 };
 
 /* Without --timeout, a run hangs when it takes this many times the reference's, and these seconds. */
 static const double HANG_FACTOR = 30, HANG_SECONDS = 5, REFERENCE_SECONDS = 600;
@@ -327,7 +327,7 @@ static bool run_jobs(Runner *runner, const GArray *jobs, GError **error)
 }
 
 /* Gives one more run to each cell that has fewer than `round`; to a finalist, at its best thread count. */
-static bool run_round(Runner *runner, const GPtrArray *entries, guint round, bool final, GError **error)
+static bool run_round(Runner *runner, const GPtrArray *entries, guint round, GError **error)
 {
     const StudyRules *rules = runner->study->rules;
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(Job));
@@ -335,32 +335,29 @@ static bool run_round(Runner *runner, const GPtrArray *entries, guint round, boo
         EACH (Entry, entry, entries) {
             Job job = {entry, entry->cells->pdata[index]};
             if (job.cell->seconds->len < round && !has_failed(entry) &&
-                (!final || index % rules->threads->len == entry->best_threads))
+                (!entry->finalist || index % rules->threads->len == entry->best_threads))
                 g_array_append_val(jobs, job);
         }
-    if (!final && jobs->len > 0 && !out_of_time(runner))
-        progress("round %u of %d: %u runs", round, rules->repeat, jobs->len);
+    if (jobs->len > 0 && !out_of_time(runner))
+        progress("round %u%s: %u runs", round, round > (guint)rules->repeat ? ", for the leaders" : "",
+                 jobs->len);
     return run_jobs(runner, jobs, error);
 }
 
-/* The best of many noisy times is partly luck, so the leaders run again. One that falls back lets another
- * in, until all of them have had their rounds. */
+/* The best of many noisy times is partly luck, so the leaders run again. */
 static bool run_finals(Runner *runner, GError **error)
 {
     Study *study = runner->study;
-    for (int before = -1; before != study->new_runs;) {
-        before = study->new_runs;
-        study_rank(study);
-        g_autoptr(GPtrArray) finalists = g_ptr_array_new();
-        EACH (Entry, entry, study->entries)
-            if (entry->status == STATUS_OK && finalists->len < FINALISTS)
-                g_ptr_array_add(finalists, entry);
-        for (int round = 1; finalists->len > 1 && round <= FINAL_ROUNDS; round++)
-            if (!run_round(runner, finalists, study->rules->repeat + round, true, error))
-                return false;
-        if (before != study->new_runs)
-            progress("the leaders again: %d runs", study->new_runs - before);
-    }
+    g_autoptr(GPtrArray) finalists = g_ptr_array_new();
+    study_rank(study);
+    EACH (Entry, entry, study->entries)
+        if (entry->status == STATUS_OK && finalists->len < FINALISTS) {
+            entry->finalist = true;
+            g_ptr_array_add(finalists, entry);
+        }
+    for (int round = 1; finalists->len > 1 && round <= FINAL_ROUNDS; round++)
+        if (!run_round(runner, finalists, study->rules->repeat + round, error))
+            return false;
     study_rank(study);
     return true;
 }
@@ -374,7 +371,7 @@ static bool measure(Runner *runner, const char *scratch, GError **error)
     progress("%u to compare with %s; %d runs are stored", study->entries->len, study->reference->label,
              study->stored_runs);
     for (int round = 1; round <= study->rules->repeat; round++)
-        if (!run_round(runner, study->entries, round, false, error))
+        if (!run_round(runner, study->entries, round, error))
             return false;
     return run_finals(runner, error);
 }

@@ -58,6 +58,8 @@ typedef struct {
     const char *program; /* NULL until it is built */
     GPtrArray *cells;    /* Cell, by size and then by thread count */
 
+    bool finalist; /* it gets more runs than the others, at its best thread count */
+
     /* Set by study_rank. */
     Status status;
     const char *detail;
@@ -83,6 +85,8 @@ Cell *study_cell(const Study *study, const Entry *entry, guint size, guint threa
 void study_rank(Study *study);
 /* The fastest that is accurate enough; or NULL. */
 const Entry *study_winner(const Study *study);
+/* An entry's time over the winner's, in the rounds that both ran. */
+double study_lag(const Study *study, const Entry *entry);
 /* Whether the noise could hide the winner's lead over an entry. */
 bool study_ties(const Study *study, const Entry *entry);
 /* Billions of operations a second; NAN without a formula. */

@@ -114,8 +114,7 @@ bool study_write_results(const Study *study, GError **error)
 static const char *as_table(const Study *study)
 {
     Sheet *sheet = sheet_new(study->arena);
-    const Entry *first = study->entries->pdata[0];
-    sheet_headings(sheet, "rank,variant,threads,seconds,spread,behind,Gop/s,error,status");
+    sheet_headings(sheet, "rank,variant,threads,runs,seconds,spread,behind,Gop/s,error,status");
     sheet_end_row(sheet);
     int rank = 0;
     EACH (const Entry, entry, study->entries) {
@@ -124,9 +123,10 @@ static const char *as_table(const Study *study)
         sheet_number(sheet, "%.0f", ++rank);
         sheet_text(sheet, entry->label);
         sheet_number(sheet, "%.0f", threads ? g_ascii_strtod(threads, NULL) : NAN);
+        sheet_number(sheet, "%.0f", threads ? (double)largest->seconds->len : NAN);
         sheet_number(sheet, "%#.3g", entry->seconds);
         sheet_number(sheet, "%.0f%%", 100 * (entry->slow - entry->fast) / entry->seconds);
-        sheet_number(sheet, "%.2fx", entry->seconds / first->seconds);
+        sheet_number(sheet, "%.2fx", study_lag(study, entry));
         sheet_number(sheet, "%#.3g",
                      threads ? study_performance(study, largest, samples_quantile(largest->seconds, 0.5))
                              : NAN);
@@ -162,8 +162,7 @@ static void append_lead(GString *text, const Study *study, const Entry *winner)
     if (ties > 0)
         g_string_append_c(text, '\n');
     if (next)
-        g_string_append_printf(text, "clearly ahead of %s, by %.2fx\n", next->label,
-                               next->seconds / winner->seconds);
+        g_string_append_printf(text, "clearly ahead of %s, by %.2fx\n", next->label, study_lag(study, next));
 }
 
 const char *study_summary(const Study *study)

@@ -80,7 +80,8 @@ static Entry *add_entry(Study *study, const double seconds[2], double error, Sta
 START_TEST(the_winner_is_the_fastest_that_is_accurate_enough)
 {
     g_autoptr(Arena) arena = arena_new();
-    StudyRules rules = {.sizes = arena_list(arena), .threads = arena_list(arena), .tolerance = 1e-6};
+    StudyRules rules = {
+        .sizes = arena_list(arena), .threads = arena_list(arena), .repeat = 3, .tolerance = 1e-6};
     g_ptr_array_set_size(rules.sizes, 1);
     g_ptr_array_set_size(rules.threads, 2);
     Study study = {.arena = arena, .rules = &rules, .entries = arena_list(arena)};
@@ -96,6 +97,16 @@ START_TEST(the_winner_is_the_fastest_that_is_accurate_enough)
     ck_assert_int_eq(best->best_threads, 1);
     ck_assert(same(best->seconds, 1) && same(best->fast, 0.95) && same(best->slow, 1.05));
     ck_assert(study_ties(&study, close) && !study_ties(&study, slow) && !study_ties(&study, sloppy));
+
+    /* The machine slows down during the finals, which must not let the others pass. */
+    best->finalist = close->finalist = true;
+    for (int run = 0; run < 7; run++) {
+        samples_add(study_cell(&study, best, 0, 1)->seconds, 10);
+        samples_add(study_cell(&study, close, 0, 0)->seconds, 8);
+    }
+    study_rank(&study);
+    ck_assert_ptr_eq(study_winner(&study), close);
+    ck_assert(same(study_lag(&study, best), 1.25) && same(study_lag(&study, slow), 3 / 1.05));
 }
 END_TEST
 
