@@ -1,8 +1,71 @@
 #include "cli/commands.h"
 
-static bool run(const Options *options G_GNUC_UNUSED, GError **error)
+#include "base/each.h"
+#include "base/progress.h"
+#include "cli/analysis.h"
+#include "cli/deliver.h"
+#include "cli/summary.h"
+#include "profile/profile.h"
+#include "trial/buildfiles.h"
+
+static bool add_named(const Plan *plan, const char *id, GPtrArray *named, GError **error)
 {
-    return error_fail(error, "apply is not built yet");
+    const Suggestion *suggestion = plan_find(plan, id);
+    if (!suggestion)
+        return error_fail(error, "no suggestion has the ID %s; `parrewrite report' lists them", id);
+    if (!suggestion_is_usable(suggestion))
+        return error_fail(error, "%s is doubtful: %s\nif you know that it is safe, add --assume %s", id,
+                          summary_doubt(suggestion), id);
+    EACH (const Suggestion, other, named)
+        if (other != suggestion && suggestions_clash(suggestion, other))
+            return error_fail(error, "%s and %s overlap, so no patch can hold both; choose one", other->id, id);
+    array_add_once(named, suggestion);
+    return true;
+}
+
+static GPtrArray *choose(const Options *options, const Plan *plan, GError **error)
+{
+    g_autoptr(GPtrArray) named = options->all ? plan_choose_all(plan) : g_ptr_array_new();
+    for (char **id = options->arguments; *id; id++)
+        if (!add_named(plan, *id, named, error))
+            return NULL;
+    GPtrArray *choices = arena_list(options->arena);
+    EACH (const Suggestion, suggestion, named) {
+        Choice *choice = ARENA_NEW(options->arena, Choice);
+        choice->suggestion = suggestion;
+        g_ptr_array_add(choices, choice);
+    }
+    return choices;
+}
+
+static void describe(Arena *arena, const GPtrArray *choices)
+{
+    EACH (const Choice, choice, choices) {
+        const Suggestion *suggestion = choice->suggestion;
+        progress("%s  %s %s(): %s, %s", suggestion->id, place_text(arena, suggestion->place),
+                 suggestion->function->name, suggestion->construct, evidence_name(suggestion->evidence));
+        summary_caveats(suggestion);
+    }
+    progress("%s", choices->len ? "the patch is not tried; `parrewrite auto' checks and times what it keeps"
+                                : "nothing to apply; `parrewrite report' says why");
+}
+
+static bool run(const Options *options, GError **error)
+{
+    if (options->all == (options->arguments[0] != NULL))
+        return error_usage(error, "give either the IDs of suggestions or --all");
+    /* Without a profile, no store is made. */
+    bool stored = g_file_test(options->store, G_FILE_TEST_IS_DIR);
+    g_autoptr(Lock) lock = stored ? deliver_begin(options, error) : NULL;
+    g_autoptr(Analysis) analysis = lock || !stored ? analysis_load(options, error) : NULL;
+    GPtrArray *choices = analysis ? choose(options, analysis->plan, error) : NULL;
+    g_autoptr(Patch) patch = choices ? patch_from_choices(choices, EMIT_PATCH, error) : NULL;
+    if (!patch)
+        return false;
+    if (options->patch_build && choices->len && !buildfiles_patch(NULL, deliver_is_cxx(choices), patch, error))
+        return false;
+    describe(options->arena, choices);
+    return deliver_patch(options, patch, choices, options->patch_build, error);
 }
 
 const Subcommand command_apply = {

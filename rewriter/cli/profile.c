@@ -1,8 +1,12 @@
 #include "cli/commands.h"
 
-static bool run(const Options *options G_GNUC_UNUSED, GError **error)
+#include "cli/deliver.h"
+#include "trial/profiling.h"
+
+static bool run(const Options *options, GError **error)
 {
-    return error_fail(error, "profile is not built yet");
+    g_autoptr(Lock) lock = deliver_begin(options, error);
+    return lock && profiling_run(&options->setup, options->store, error);
 }
 
 const Subcommand command_profile = {
