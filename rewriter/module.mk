@@ -2,6 +2,7 @@ PARREWRITE = build/bin/parrewrite
 REWRITER_LIBRARY = build/obj/librewriter.a
 REWRITER_FLAGS = $(C_FLAGS) -I$(srcdir)/rewriter $(LIBRARY_CFLAGS)
 REWRITER_OBJECTS = $(filter-out %/cli/main.c.o,$(call objects,rewriter/*/*.c common/*.c))
+include $(wildcard $(srcdir)/rewriter/*/*.mk)
 
 all: $(REWRITER_LIBRARY) $(if $(wildcard $(srcdir)/rewriter/cli/main.c),$(PARREWRITE))
 

@@ -1,16 +1,78 @@
-#include "cli/commands.h"
+#include "report/report.h"
 
-static bool run(const Options *options G_GNUC_UNUSED, GError **error)
+#include "base/each.h"
+#include "base/file.h"
+#include "cli/analysis.h"
+#include "cli/commands.h"
+#include "trial/profiling.h"
+
+static gboolean all;
+static const GOptionEntry entries[] = {
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List small regions too, and code that never ran", NULL},
+    G_OPTION_ENTRY_NULL,
+};
+
+static Analysis *load(const Options *options, const ReportKind *kind, GError **error)
 {
-    return error_fail(error, "report is not built yet");
+    if (kind->needs_plan)
+        return analysis_load(options, error);
+    g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
+    analysis->program = profiling_load(options->store, error);
+    return analysis->program ? g_steal_pointer(&analysis) : NULL;
+}
+
+static bool has_function(const Program *program, const char *name)
+{
+    EACH (const Function, function, program->functions)
+        if (report_is_named(function, name))
+            return true;
+    return false;
+}
+
+static bool write_report(const Options *options, const ReportKind *kind, const char *target, GError **error)
+{
+    g_autoptr(Analysis) analysis = load(options, kind, error);
+    if (!analysis)
+        return false;
+    for (char **name = options->only; name && *name; name++)
+        if (!has_function(analysis->program, *name))
+            return error_fail(error, "--only %s: the program has no function of that name", *name);
+    Report report = {.arena = options->arena,
+                     .program = analysis->program,
+                     .plan = analysis->plan,
+                     .excerpts = excerpts_new(options->arena),
+                     .store = options->store,
+                     .target = target,
+                     .parts = options->parts,
+                     .only = options->only,
+                     .all = all};
+    g_autoptr(GString) out = g_string_new(NULL);
+    return kind->write(&report, out, error) &&
+           file_output(options->output, out->str, (gssize)out->len, error);
+}
+
+static bool run(const Options *options, GError **error)
+{
+    const char *view = options->arguments[0], *target = view ? options->arguments[1] : NULL;
+    const ReportKind *kind = report_kind(view ? view : "suggestions", options->format, error);
+    if (!kind)
+        return false;
+    bool is_loop = g_str_equal(kind->view, "loop");
+    if (is_loop && !target)
+        return error_usage(error, "say which loop: report loop FILE:LINE");
+    if (!is_loop && target)
+        return error_usage(error, "the view `%s' takes no `%s'; --only FUNCTION narrows it", kind->view,
+                           target);
+    return write_report(options, kind, target, error);
 }
 
 const Subcommand command_report = {
     .name = "report",
-    .operands = "[VIEW]",
-    .summary = "Show suggestions, regions, cus, deps, tasks or flow",
+    .operands = "[VIEW | loop FILE:LINE]",
+    .summary = "Show suggestions, prediction, regions, cus, deps, tasks or flow",
     .groups = OPTIONS_PLAN | OPTIONS_FORMAT | OPTIONS_OUTPUT,
     .least_arguments = 0,
-    .most_arguments = 1,
+    .most_arguments = 2,
+    .entries = entries,
     .run = run,
 };

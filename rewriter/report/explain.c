@@ -152,14 +152,8 @@ static void explain_blocked(Explainer *e, const Blocked *blocked)
 
     int few = e->report->plan->options.threads, many = more_threads(few);
     const char *condition = blocked->reasons->len == 1 ? "without this obstacle" : "without these obstacles";
-    if (blocked->kind == KIND_LOOP && blocked->loop)
-        explain_gain(e, blocked->place, condition,
-                     prediction_if_freed(e->report->program, blocked->loop, few),
-                     prediction_if_freed(e->report->program, blocked->loop, many));
-    else
-        explain_gain(e, blocked->place, arena_printf(e->arena, "at best, %s", condition),
-                     prediction_from_saving(blocked->share * (1 - 1.0 / few)),
-                     prediction_from_saving(blocked->share * (1 - 1.0 / many)));
+    explain_gain(e, blocked->place, condition, prediction_if_freed(blocked, few),
+                 prediction_if_freed(blocked, many));
 }
 
 static bool is_about(const Target *target, const Function *function, const Loop *loop)

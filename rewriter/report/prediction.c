@@ -66,12 +66,12 @@ double prediction_rest(const Plan *plan)
     return MAX(rest, LEAST_REST);
 }
 
-double prediction_if_freed(const Program *program, const Loop *loop, int threads)
+double prediction_if_freed(const Blocked *blocked, int threads)
 {
-    if (loop->entries == 0 || program->work <= 0)
-        return 1;
+    const Loop *loop = blocked->kind == KIND_LOOP ? blocked->loop : NULL;
     /* The header runs once more than the body. */
-    double trips = MAX((double)loop->header->count / (double)loop->entries - 1, 1);
-    double longest = ceil(trips / threads) / ceil(trips);
-    return prediction_from_saving(MIN(loop->work / program->work, 1) * (1 - longest));
+    double pieces = loop && loop->entries
+                        ? MAX(round((double)loop->header->count / (double)loop->entries) - 1, 1)
+                        : threads;
+    return prediction_from_saving(blocked->share * (1 - ceil(pieces / threads) / pieces));
 }

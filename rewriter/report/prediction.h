@@ -20,7 +20,7 @@ double prediction_rest(const Plan *plan);
 
 /* The program's speedup from saving a fraction of its time. */
 double prediction_from_saving(double saving);
-/* The program's speedup if a loop had nothing in its way. */
-double prediction_if_freed(const Program *program, const Loop *loop, int threads);
+/* The program's speedup, at best, if a region had nothing in its way. */
+double prediction_if_freed(const Blocked *blocked, int threads);
 
 #endif

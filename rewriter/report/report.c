@@ -10,6 +10,8 @@ static const ReportKind kinds[] = {
     {"suggestions", "text", true, text_suggestions},
     {"suggestions", "json", true, json_suggestions},
     {"suggestions", "dot", true, dot_suggestions},
+    {"suggestions", "html", true, html_suggestions},
+    {"suggestions", "sarif", true, sarif_suggestions},
     {"prediction", "text", true, text_prediction},
     {"prediction", "json", true, json_prediction},
     {"regions", "text", false, text_regions},
@@ -51,9 +53,24 @@ const ReportKind *report_kind(const char *view, const char *format, GError **err
     return NULL;
 }
 
+bool report_is_named(const Function *function, const char *name)
+{
+    size_t length = strlen(name);
+    return strncmp(function->name, name, length) == 0 &&
+           (function->name[length] == '\0' || function->name[length] == '<');
+}
+
 bool report_shows(const Report *report, const Function *function)
 {
-    return !report->only || g_strv_contains((const char *const *)report->only, function->name);
+    for (char **name = report->only; name && *name; name++)
+        if (report_is_named(function, *name))
+            return true;
+    return !report->only;
+}
+
+bool report_lists(const Report *report, double share)
+{
+    return report->all || share >= REPORT_LEAST_SHARE;
 }
 
 double report_share(const Report *report, double work)

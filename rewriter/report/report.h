@@ -9,6 +9,9 @@
 /* Of the JSON that every view prints. */
 enum { REPORT_VERSION = 1 };
 
+/* A region with a smaller share of the work is left out, but for JSON and --all. */
+#define REPORT_LEAST_SHARE 0.005
+
 typedef struct {
     Arena *arena; /* for what a writer makes on its way */
     const Program *program;
@@ -33,8 +36,12 @@ typedef struct {
 /* With no format, the view's first. A usage error names the views, or the formats that fit the view. */
 const ReportKind *report_kind(const char *view, const char *format, GError **error);
 
+/* The name of a template means all its instances. */
+bool report_is_named(const Function *function, const char *name);
 /* Whether --only lets the function into the report. */
 bool report_shows(const Report *report, const Function *function);
+/* Whether a region with this share is worth listing. */
+bool report_lists(const Report *report, double share);
 /* A fraction of the program's work. */
 double report_share(const Report *report, double work);
 /* "71%", "0.4%" or "<0.1%". */

@@ -5,14 +5,6 @@
 #include "report/table.h"
 #include "report/writers.h"
 
-/* A region with a smaller share is only counted, unless the user asks for all. */
-static const double LEAST_SHARE = 0.005;
-
-static bool is_listed(const Report *report, double share)
-{
-    return report->all || share >= LEAST_SHARE;
-}
-
 static const char *labels_of(Arena *arena, const GPtrArray *parts)
 {
     GPtrArray *labels = arena_list(arena);
@@ -131,7 +123,7 @@ bool text_suggestions(const Report *report, GString *out, G_GNUC_UNUSED GError *
     g_autoptr(GString) paragraph = g_string_new(NULL);
     GPtrArray *listed = arena_list(report->arena);
     EACH (Suggestion, suggestion, plan->suggestions)
-        if (is_listed(report, suggestion->share))
+        if (report_lists(report, suggestion->share))
             g_ptr_array_add(listed, suggestion);
     guint hidden = plan->suggestions->len - listed->len;
 
@@ -145,7 +137,7 @@ bool text_suggestions(const Report *report, GString *out, G_GNUC_UNUSED GError *
         write_details(report, suggestion, paragraph);
     add_paragraph(out, paragraph);
     EACH (const Blocked, blocked, plan->blocked)
-        if (is_listed(report, blocked->share))
+        if (report_lists(report, blocked->share))
             write_blocked(report, blocked, paragraph);
         else
             hidden++;
@@ -153,7 +145,7 @@ bool text_suggestions(const Report *report, GString *out, G_GNUC_UNUSED GError *
     if (hidden)
         g_string_append_printf(paragraph, "not listed: %s below %s of the work (see --all)\n",
                                report_count(report->arena, hidden, "region"),
-                               report_percent(report->arena, LEAST_SHARE));
+                               report_percent(report->arena, REPORT_LEAST_SHARE));
     write_outlook(report, paragraph);
     add_paragraph(out, paragraph);
     return true;
@@ -169,7 +161,7 @@ bool text_prediction(const Report *report, GString *out, G_GNUC_UNUSED GError **
     for (int i = 0; i < PREDICTION_COUNTS; i++)
         table_cell(table, "%d", prediction_threads[i]);
     EACH (const Suggestion, suggestion, report->plan->suggestions) {
-        if (!is_listed(report, suggestion->share))
+        if (!report_lists(report, suggestion->share))
             continue;
         table_cell(table, "%s%s", suggestion->id, suggestion_is_usable(suggestion) ? "" : " (doubtful)");
         table_cell(table, "%s %s()", place_text(arena, suggestion->place), suggestion->function->name);
