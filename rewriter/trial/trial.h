@@ -38,6 +38,8 @@ bool trial_time(Trial *trial, Candidate *candidate, double limit, double *second
                 GError **error);
 /* The least time that any of its timed runs took; infinite before the first. */
 double candidate_best_seconds(const Candidate *candidate);
+/* The bytes that its patch adds: of two that are as fast, the smaller is the simpler. */
+size_t candidate_size(const Candidate *candidate);
 
 typedef struct {
     double predicted;         /* whole-program speedup; a result far below it is measured again. 0: none */
