@@ -5,7 +5,8 @@
 #include "base/process.h"
 #include "trial/measurements.h"
 
-typedef enum { CUTASK, REFERENCE, GCC, POLLY, VERSION_COUNT } Version;
+/* UNTUNED holds the suggestions that were kept, with the planner's own settings. */
+typedef enum { CUTASK, REFERENCE, UNTUNED, GCC, POLLY, VERSION_COUNT } Version;
 
 /* One version of a program on one thread count. */
 typedef struct {
@@ -33,8 +34,12 @@ typedef struct {
     GPtrArray *rows;
     GArray *threads; /* int, ascending */
     int rounds;
-    Version versions; /* those before this one are measured */
+    bool measured[VERSION_COUNT]; /* with UNTUNED, `parrewrite tune` takes the place of `auto` */
 } Bench;
+
+#define EACH_VERSION(version, bench)                              \
+    for (Version version = 0; version < VERSION_COUNT; version++) \
+        if ((bench)->measured[version])
 
 /* row.c */
 /* The rows of suite.conf that `names` lists; all of them for an empty list. */
@@ -47,15 +52,20 @@ const Outcome *row_shell(const Bench *bench, const Row *row, const char *folder,
                          GError **error);
 /* Profiles the row, and gives the ID of the suggestion that it is meant to get; NULL with an error. */
 const char *row_find_suggestion(const Bench *bench, const Row *row, GError **error);
-/* Runs `parrewrite auto`, which leaves cutask.patch in the row's folder. */
+/* Runs `parrewrite auto`, which leaves cutask.patch, and untuned.patch if that is measured, in the row's
+ * folder. */
 bool row_run_auto(const Bench *bench, Row *row, GError **error);
 
 /* timing.c */
 const char *version_name(Version version);
 int bench_most_threads(const Bench *bench);
+/* The most threads get `bench->rounds`, and the other counts half of them. */
+int bench_rounds(const Bench *bench, int threads);
 bool row_measure(const Bench *bench, Row *row, GError **error);
 
 /* tables.c */
+/* One line with the row's speedups on the most threads. */
+const char *row_summary(const Bench *bench, const Row *row);
 /* Prints the tables, and writes them, the CSV files and the plot to `bench->out`. */
 bool bench_report(const Bench *bench, GError **error);
 

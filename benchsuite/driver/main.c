@@ -12,13 +12,14 @@ enum { MOST_THREADS = 4096 };
 
 static int rounds = 5;
 static char *thread_list;
-static gboolean baselines = TRUE, untimed;
+static gboolean baselines = TRUE, tune, untimed;
 
 static const GOptionEntry ENTRIES[] = {
     {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds, "Time each version N times (default: 5)", "N"},
     {"threads", 0, 0, G_OPTION_ARG_STRING, &thread_list, "Ascending thread counts (default: all)", "N,..."},
     {"no-baselines", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &baselines, "Leave out GCC and Polly",
      NULL},
+    {"tune", 0, 0, G_OPTION_ARG_NONE, &tune, "Run `tune', and time the untuned patch too", NULL},
     {"untimed", 0, 0, G_OPTION_ARG_NONE, &untimed, "Only check each row's suggestion and reference", NULL},
     {0},
 };
@@ -58,7 +59,10 @@ static bool set_up(Bench *bench, int argc, char **argv, GError **error)
     bench->suite = arena_keep(bench->arena, g_canonicalize_filename(argv[1], NULL), g_free);
     bench->out = argv[2];
     bench->rounds = rounds;
-    bench->versions = !baselines ? GCC : polly ? VERSION_COUNT : POLLY;
+    bench->measured[CUTASK] = bench->measured[REFERENCE] = true;
+    bench->measured[UNTUNED] = tune;
+    bench->measured[GCC] = baselines;
+    bench->measured[POLLY] = baselines && polly;
     return read_threads(bench, error) && rows_load(bench, argv + 3, error);
 }
 
@@ -73,36 +77,57 @@ static bool check_row(const Bench *bench, const Row *row, GError **error)
 
 static bool is_sound(const Row *row, GError **error)
 {
-    for (Version version = CUTASK; version <= REFERENCE; version++)
+    for (Version version = CUTASK; version < GCC; version++)
         EACH (const Result, result, row->results[version])
             if (result->fault)
                 return error_fail(error, "%s: %s", version_name(version), result->fault);
     return true;
 }
 
-/* A row's fault is told at once, and fails the run at its end. */
-static bool run_rows(Bench *bench, GError **error)
+/* Fails where the row has no figures. `fault` is for what is wrong with a row that has them. */
+static bool time_row(const Bench *bench, Row *row, GError **fault, GError **error)
 {
+    if (!row_prepare(bench, row, error))
+        return false;
+    row_run_auto(bench, row, fault);
+    if (!row_measure(bench, row, error))
+        return false;
+    is_sound(row, *fault ? NULL : fault);
+    return true;
+}
+
+/* Leaves the rows that have figures in `bench->rows`, and returns the number of those with a fault. */
+static int run_rows(Bench *bench)
+{
+    const GPtrArray *rows = bench->rows;
     int faults = 0;
-    EACH (Row, row, bench->rows) {
-        g_autoptr(GError) fault = NULL;
-        if (untimed) {
-            check_row(bench, row, &fault);
-        } else {
-            if (!row_prepare(bench, row, error))
-                return false;
-            row_run_auto(bench, row, &fault);
-            if (!row_measure(bench, row, error))
-                return false;
-            is_sound(row, fault ? NULL : &fault);
-        }
+    bench->rows = arena_list(bench->arena);
+    EACH (Row, row, rows) {
+        g_autoptr(GError) fault = NULL, failure = NULL;
+        bool finished = untimed ? check_row(bench, row, &failure) : time_row(bench, row, &fault, &failure);
         if (process_interruption())
-            return error_fail(error, "interrupted");
-        progress("%s: %s", row->name, fault ? fault->message : "done");
-        faults += fault != NULL;
+            break;
+        if (finished)
+            progress("%-10s  %s", row->name, untimed ? "found" : row_summary(bench, row));
+        if (finished && !untimed)
+            g_ptr_array_add(bench->rows, row);
+        if (failure || fault)
+            progress("%-10s  %s", row->name, (failure ? failure : fault)->message);
+        faults += failure || fault;
     }
-    return (untimed || bench_report(bench, error)) &&
-           (faults == 0 || error_fail(error, "%d of %u rows failed", faults, bench->rows->len));
+    return faults;
+}
+
+/* A fault or an interrupt fails the run, but only after the finished rows are reported. */
+static bool run(Bench *bench, GError **error)
+{
+    guint count = bench->rows->len;
+    int faults = run_rows(bench);
+    if (bench->rows->len > 0 && !bench_report(bench, error))
+        return false;
+    if (process_interruption())
+        return error_fail(error, "interrupted");
+    return faults == 0 || error_fail(error, "%d of %u rows failed", faults, count);
 }
 
 int main(int argc, char **argv)
@@ -113,7 +138,7 @@ int main(int argc, char **argv)
     Bench bench = {.arena = arena};
     progress_listen(print_progress);
     process_catch_interrupts();
-    if (set_up(&bench, argc, argv, &error) && run_rows(&bench, &error))
+    if (set_up(&bench, argc, argv, &error) && run(&bench, &error))
         return 0;
     (void)fprintf(stderr, "bench: %s\n", error->message);
     return 1;

@@ -1,6 +1,7 @@
 /* The suite's rows, and parrewrite's work on each. */
 #include "bench.h"
 
+#include "base/each.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -118,6 +119,21 @@ const char *row_find_suggestion(const Bench *bench, const Row *row, GError **err
     return intended_in(bench, row, root, error);
 }
 
+static bool write_untuned(const Bench *bench, const Row *row, const char *assumed, GError **error)
+{
+    const char *threads = arena_printf(bench->arena, "%d", bench_most_threads(bench));
+    g_autoptr(GString) command = parrewrite(
+        row, (const char *[]){"apply", "--threads", threads, assumed ? "--assume" : NULL, assumed, NULL});
+    gsize without_ids = command->len;
+    EACH (const Measurement, each, row->measurements->suggestions)
+        if (each->verdict == VERDICT_KEPT)
+            text_append_words(command, (const char *[]){each->id, NULL});
+    if (command->len == without_ids)
+        g_string_assign(command, ":");
+    g_string_append(command, " >../untuned.patch");
+    return row_shell(bench, row, "source", command->str, error);
+}
+
 bool row_run_auto(const Bench *bench, Row *row, GError **error)
 {
     Arena *arena = bench->arena;
@@ -125,16 +141,17 @@ bool row_run_auto(const Bench *bench, Row *row, GError **error)
     if (row->assume && !assumed)
         return false;
     g_autoptr(GString) command = parrewrite(
-        row,
-        (const char *[]){"auto", "--threads", arena_printf(arena, "%d", bench_most_threads(bench)), "--run",
-                         row->run, "--time", row->time, assumed ? "--assume" : NULL, assumed, NULL});
+        row, (const char *[]){bench->measured[UNTUNED] ? "tune" : "auto", "--threads",
+                              arena_printf(arena, "%d", bench_most_threads(bench)), "--run", row->run,
+                              "--time", row->time, assumed ? "--assume" : NULL, assumed, NULL});
     g_string_append_printf(command, " %s.c -- %s >../cutask.patch", row->name, row->libraries);
     const Outcome *outcome = row_shell(bench, row, "source", command->str, error);
     if (!outcome ||
         !file_write(arena_printf(arena, "%s/auto.log", row->folder), outcome->err->str, -1, error))
         return false;
     Measurements *measurements = measurements_load(arena_printf(arena, "%s/store", row->folder), error);
-    if (measurements)
-        row->measurements = arena_keep(arena, measurements, (GDestroyNotify)measurements_free);
-    return measurements || (!*error && error_fail(error, "`parrewrite auto' stored no measurements"));
+    if (!measurements)
+        return !*error && error_fail(error, "parrewrite stored no measurements");
+    row->measurements = arena_keep(arena, measurements, (GDestroyNotify)measurements_free);
+    return !bench->measured[UNTUNED] || write_untuned(bench, row, assumed, error);
 }

@@ -69,14 +69,16 @@ static void add_suggestion(Sheet *sheet, const Bench *bench, const Row *row, con
     sheet_number(sheet, "%.0f", each->raw_resolved);
     sheet_number(sheet, "%.1f", first ? row->measurements->seconds : NAN);
     sheet_text(sheet, verdict_text(each->verdict));
+    sheet_text(sheet, each->settings);
     sheet_end_row(sheet);
 }
 
 static Sheet *suggestion_sheet(const Bench *bench)
 {
     Sheet *sheet = sheet_new(bench->arena);
-    sheet_headings(sheet,
-                   "program,function,construct,threads,local,whole,predicted,RAW,resolved,auto (s),verdict");
+    sheet_headings(
+        sheet,
+        "program,function,construct,threads,local,whole,predicted,RAW,resolved,auto (s),verdict,tuned");
     sheet_end_row(sheet);
     EACH (const Row, row, bench->rows) {
         const GPtrArray *shown = shown_suggestions(bench, row);
@@ -104,18 +106,18 @@ static const char *speedup_table(const Bench *bench, guint threads)
 {
     Sheet *sheet = sheet_new(bench->arena);
     sheet_headings(sheet, "program,seconds");
-    for (Version version = 0; version < bench->versions; version++)
+    EACH_VERSION (version, bench)
         sheet_text(sheet, version_name(version));
     sheet_end_row(sheet);
     EACH (const Row, row, bench->rows) {
         sheet_text(sheet, row->name);
         sheet_number(sheet, "%.2f", samples_quantile(row->seconds, 0.5));
-        for (Version version = 0; version < bench->versions; version++)
+        EACH_VERSION (version, bench)
             sheet_text(sheet, speedup_text(bench, row, version, threads));
         sheet_end_row(sheet);
     }
     sheet_headings(sheet, "geometric mean,");
-    for (Version version = 0; version < bench->versions; version++)
+    EACH_VERSION (version, bench)
         sheet_text(sheet, arena_printf(bench->arena, "%.2f", mean_speedup(bench, version, threads)));
     sheet_end_row(sheet);
     return sheet_as_text(sheet);
@@ -127,7 +129,7 @@ static Sheet *speedup_sheet(const Bench *bench)
     sheet_headings(sheet, "program,version,threads,sequential_seconds,speedup,least,most,fault");
     sheet_end_row(sheet);
     EACH (const Row, row, bench->rows)
-        for (Version version = 0; version < bench->versions; version++)
+        EACH_VERSION (version, bench)
             for (guint i = 0; i < bench->threads->len; i++) {
                 sheet_text(sheet, row->name);
                 sheet_text(sheet, version_name(version));
@@ -171,7 +173,7 @@ static Plot *speedup_plot(const Bench *bench)
     Plot *plot = plot_bars(bench->arena, arena_printf(bench->arena, "Threads: %d", bench_most_threads(bench)),
                            names, "speedup over the sequential program");
     plot_mark(plot, 1);
-    for (Version version = 0; version < bench->versions; version++) {
+    EACH_VERSION (version, bench) {
         plot_series(plot, version_name(version));
         for (guint i = 0; i < bench->rows->len; i++) {
             const Row *row = bench->rows->pdata[i];
@@ -182,6 +184,21 @@ static Plot *speedup_plot(const Bench *bench)
         plot_point(plot, bench->rows->len, mean, mean, mean);
     }
     return plot;
+}
+
+const char *row_summary(const Bench *bench, const Row *row)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    EACH_VERSION (version, bench) {
+        const char *fault = result_of(row, version, bench->threads->len - 1)->fault;
+        g_string_append_printf(text, "%s %s  ", version_name(version),
+                               fault ? fault
+                                     : arena_printf(bench->arena, "%.2f", top_speedup(bench, row, version)));
+    }
+    if (row->measurements)
+        g_string_append_printf(text, "predicted %.2f  in %.0f s", row->measurements->predicted,
+                               row->measurements->seconds);
+    return arena_strdup(bench->arena, g_strchomp(text->str));
 }
 
 static bool write_out(const Bench *bench, const char *name, const char *text, GError **error)
@@ -195,9 +212,9 @@ bool bench_report(const Bench *bench, GError **error)
     g_autoptr(GString) text = g_string_new(sheet_as_text(suggestions));
     for (guint i = 0; i < bench->threads->len; i++) {
         int threads = g_array_index(bench->threads, int, i);
-        g_string_append_printf(text,
-                               "\nSpeedup on %d thread%s: the median of %d rounds, and their range\n\n%s",
-                               threads, threads == 1 ? "" : "s", bench->rounds, speedup_table(bench, i));
+        g_string_append_printf(
+            text, "\nSpeedup on %d thread%s: the median of %d rounds, and their range\n\n%s", threads,
+            threads == 1 ? "" : "s", bench_rounds(bench, threads), speedup_table(bench, i));
     }
     append_conclusions(text, bench);
     return file_output(NULL, text->str, -1, error) && write_out(bench, "tables.txt", text->str, error) &&

@@ -11,9 +11,11 @@
 /* `{N}` is the thread count. */
 static const struct {
     const char *name, *compiler;
+    const char *patch; /* that parrewrite wrote; or NULL */
 } VERSIONS[VERSION_COUNT] = {
-    [CUTASK] = {"cutask", CUTASK_CC " -O2 -fopenmp"},
+    [CUTASK] = {"cutask", CUTASK_CC " -O2 -fopenmp", "../cutask.patch"},
     [REFERENCE] = {"reference", CUTASK_CC " -O2 -fopenmp"},
+    [UNTUNED] = {"untuned", CUTASK_CC " -O2 -fopenmp", "../untuned.patch"},
     [GCC] = {"gcc", CUTASK_CC " -O2 -ftree-parallelize-loops={N}"},
     [POLLY] = {"polly",
                CUTASK_LLVM_DIR "/bin/clang -O3 -ffp-contract=off -mllvm -polly -mllvm -polly-parallel "
@@ -35,6 +37,11 @@ const char *version_name(Version version)
 int bench_most_threads(const Bench *bench)
 {
     return g_array_index(bench->threads, int, bench->threads->len - 1);
+}
+
+int bench_rounds(const Bench *bench, int threads)
+{
+    return threads == 0 || threads == bench_most_threads(bench) ? bench->rounds : (bench->rounds + 1) / 2;
 }
 
 /* Builds in a copy of `source`, with a patch where one is named and is not empty. */
@@ -65,34 +72,48 @@ static bool starts_threads(const Runner *runner)
     return memmem(code, size, "GOMP_", strlen("GOMP_")) != NULL;
 }
 
-static Runner *share(GPtrArray *runners, Runner *runner)
+/* Adds a runner for the program on so many threads, unless there is one. */
+static Result *result_on(const Bench *bench, const Runner *built, int threads, GPtrArray *runners)
 {
+    threads = starts_threads(built) ? threads : 0;
     EACH (Runner, other, runners)
-        if (other->threads == runner->threads && g_bytes_equal(other->code, runner->code))
-            return other;
+        if (other->threads == threads && g_bytes_equal(other->code, built->code))
+            return &other->result;
+    Runner *runner = ARENA_NEW(bench->arena, Runner);
+    *runner = (Runner){built->program, built->code, threads, {.speedups = samples_new(bench->arena)}};
     g_ptr_array_add(runners, runner);
-    return runner;
+    return &runner->result;
 }
 
-/* A version that does not build is a result with a fault. */
-static const Result *add_version(const Bench *bench, const Row *row, Version version, int threads,
-                                 GPtrArray *runners)
+/* NULL where it does not build. */
+static const Runner *build_version(const Bench *bench, const Row *row, Version version, int threads)
 {
-    static const Result NO_BUILD = {.fault = "no build"}, NO_PATCH = {.fault = "failed"};
-    if (version == CUTASK && !row->measurements)
-        return &NO_PATCH;
     const char *name = arena_printf(bench->arena, "%s-%d", version_name(version), threads);
-    const char *patch = version == CUTASK ? "../cutask.patch" : version == REFERENCE ? row->reference : NULL;
+    const char *patch = version == REFERENCE ? row->reference : VERSIONS[version].patch;
     g_autoptr(GString) compiler = g_string_new(VERSIONS[version].compiler);
     text_replace(compiler, "{N}", arena_printf(bench->arena, "%d", threads));
     g_autoptr(GError) cause = NULL;
     Runner *runner = build(bench, row, name, patch, compiler->str, &cause);
-    if (!runner) {
+    if (!runner)
         progress("%s: %s", row->name, cause->message);
-        return &NO_BUILD;
+    return runner;
+}
+
+/* Its Result on each thread count. A version that does not build has results with a fault. */
+static GPtrArray *add_version(const Bench *bench, const Row *row, Version version, GPtrArray *runners)
+{
+    static Result no_build = {.fault = "no build"}, no_patch = {.fault = "failed"};
+    bool failed = VERSIONS[version].patch && !row->measurements;
+    GPtrArray *results = arena_list(bench->arena);
+    const Runner *built = NULL;
+    for (guint i = 0; i < bench->threads->len; i++) {
+        int threads = g_array_index(bench->threads, int, i);
+        if (!failed && (i == 0 || strstr(VERSIONS[version].compiler, "{N}")))
+            built = build_version(bench, row, version, threads);
+        Result *result = failed ? &no_patch : &no_build;
+        g_ptr_array_add(results, built ? result_on(bench, built, threads, runners) : result);
     }
-    runner->threads = starts_threads(runner) ? threads : 0;
-    return &share(runners, runner)->result;
+    return results;
 }
 
 static Outcome *run_once(const Bench *bench, const Row *row, const Runner *runner, double limit,
@@ -110,7 +131,7 @@ static Outcome *run_once(const Bench *bench, const Row *row, const Runner *runne
 }
 
 /* The first runner is the sequential program. */
-static bool run_round(const Bench *bench, Row *row, const GPtrArray *runners, GError **error)
+static bool run_round(const Bench *bench, Row *row, const GPtrArray *runners, int round, GError **error)
 {
     enum { SLOWEST = 50 };
     g_autoptr(Outcome) base = run_once(bench, row, runners->pdata[0], 0, error);
@@ -119,7 +140,8 @@ static bool run_round(const Bench *bench, Row *row, const GPtrArray *runners, GE
     samples_add(row->seconds, base->seconds);
     samples_add(((Runner *)runners->pdata[0])->result.speedups, 1);
     EACH (Runner, runner, runners) {
-        if (runner == runners->pdata[0] || runner->result.fault)
+        if (runner == runners->pdata[0] || runner->result.fault ||
+            round >= bench_rounds(bench, runner->threads))
             continue;
         g_autoptr(Outcome) outcome = run_once(bench, row, runner, 1 + SLOWEST * base->seconds, error);
         if (!outcome)
@@ -140,16 +162,11 @@ bool row_measure(const Bench *bench, Row *row, GError **error)
         return false;
     GPtrArray *runners = arena_list(bench->arena);
     g_ptr_array_add(runners, sequential);
-    for (Version version = 0; version < bench->versions; version++) {
-        row->results[version] = arena_list(bench->arena);
-        for (guint i = 0; i < bench->threads->len; i++)
-            g_ptr_array_add(
-                row->results[version],
-                (Result *)add_version(bench, row, version, g_array_index(bench->threads, int, i), runners));
-    }
+    EACH_VERSION (version, bench)
+        row->results[version] = add_version(bench, row, version, runners);
     row->seconds = samples_new(bench->arena);
     for (int round = 0; round < bench->rounds; round++)
-        if (!run_round(bench, row, runners, error))
+        if (!run_round(bench, row, runners, round, error))
             return false;
     return true;
 }
