@@ -13,7 +13,8 @@ void emit_choice(const Choice *choice, EmitPurpose purpose, Edits *edits)
 {
     g_autoptr(Arena) arena = arena_new();
     const Suggestion *suggestion = choice->suggestion;
-    Emitter emitter = {arena, choice, suggestion, suggestion->definition, suggestion->definition->file, purpose, edits};
+    Emitter emitter = {arena,   choice, suggestion, suggestion->definition, suggestion->definition->file,
+                       purpose, edits};
     emitters[suggestion->pattern->index](&emitter);
 }
 
@@ -33,7 +34,8 @@ const char *emit_assumptions(Emitter *emitter)
         g_ptr_array_add(texts, (char *)assumption->text);
     if (emitter->suggestion->doubts->len)
         g_ptr_array_add(texts, "the order of this work does not matter (--assume)");
-    return texts->len ? arena_printf(emitter->arena, "/* cutask assumes: %s */\n", arena_join(emitter->arena, "; ", texts))
+    return texts->len ? arena_printf(emitter->arena, "/* cutask assumes: %s */\n",
+                                     arena_join(emitter->arena, "; ", texts))
                       : "";
 }
 
@@ -48,10 +50,13 @@ const char *emit_if_clause(Emitter *emitter, const char *condition)
     for (guint i = 0; i < terms->len && terms->len > 1; i++)
         if (strstr(terms->pdata[i], "||"))
             terms->pdata[i] = arena_printf(emitter->arena, "(%s)", (char *)terms->pdata[i]);
-    return terms->len ? arena_printf(emitter->arena, " if (%s)", arena_join(emitter->arena, " && ", terms)) : "";
+    return terms->len ? arena_printf(emitter->arena, " if (%s)", arena_join(emitter->arena, " && ", terms))
+                      : "";
 }
 
 const char *emit_clause(Emitter *emitter, const char *opening, const GPtrArray *names)
 {
-    return names->len ? arena_printf(emitter->arena, " %s%s)", opening, arena_join(emitter->arena, ", ", names)) : "";
+    return names->len
+               ? arena_printf(emitter->arena, " %s%s)", opening, arena_join(emitter->arena, ", ", names))
+               : "";
 }

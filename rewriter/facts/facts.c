@@ -9,7 +9,8 @@ Facts *facts_new(const Program *program, const char *effects, GError **error)
     *facts = (Facts){
         .arena = arena,
         .program = program,
-        .declared = arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref),
+        .declared =
+            arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref),
         .routines = arena_table(arena),
         .recursive = arena_table(arena),
         .too_large = arena_table(arena),

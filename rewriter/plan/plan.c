@@ -25,8 +25,9 @@ static const char *make_id(Planner *planner, const Definition *definition, Span 
 {
     g_autofree char *file = g_path_get_basename(definition->file->path);
     for (int attempt = 0;; attempt++) {
-        g_autofree char *key = g_strdup_printf("%s %s %zu %zu %d", file, definition->function->name,
-                                               span.begin - definition->span.begin, span.end - span.begin, attempt);
+        g_autofree char *key =
+            g_strdup_printf("%s %s %zu %zu %d", file, definition->function->name,
+                            span.begin - definition->span.begin, span.end - span.begin, attempt);
         g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, key, -1);
         const char *id = arena_printf(planner->arena, "%c%.4s", planner->pattern->letter, digest);
         if (!plan_find(planner->plan, id))
@@ -62,7 +63,8 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
         .statics = arena_list(arena),
         .far_edits = arena_list(arena),
     };
-    suggestion->assumed = verdict->reasons->len && assume && g_strv_contains((const char **)assume, suggestion->id);
+    suggestion->assumed =
+        verdict->reasons->len && assume && g_strv_contains((const char **)assume, suggestion->id);
     EACH (char, text, verdict->assumptions) {
         Assumption *assumption = ARENA_NEW(arena, Assumption);
         assumption->text = text;
@@ -81,8 +83,9 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
                        const Verdict *verdict)
 {
     Blocked *blocked = ARENA_NEW(planner->arena, Blocked);
-    *blocked = (Blocked){planner->pattern->kind,        function,         loop, place,
-                         share_of(planner->plan, work), verdict->reasons, arena_list(planner->arena)};
+    *blocked = (Blocked){
+        planner->pattern->kind,    function, loop, place, share_of(planner->plan, work), verdict->reasons,
+        arena_list(planner->arena)};
     g_ptr_array_sort(blocked->reasons, by_weight);
     g_ptr_array_add(planner->plan->blocked, blocked);
     return blocked;
@@ -105,7 +108,8 @@ Knob *planner_knob(Planner *planner, Suggestion *suggestion, const char *name, .
 static bool is_named(const Function *function, const char *name)
 {
     size_t length = strcspn(function->name, "<");
-    return strcmp(function->name, name) == 0 || (strlen(name) == length && strncmp(function->name, name, length) == 0);
+    return strcmp(function->name, name) == 0 ||
+           (strlen(name) == length && strncmp(function->name, name, length) == 0);
 }
 
 static bool is_wanted(const Function *function, const PlanOptions *options)
@@ -129,7 +133,8 @@ static bool check_names(const Plan *plan, GError **error)
     }
     for (char **id = plan->options.assume; id && *id; id++)
         if (!plan_find(plan, *id))
-            return error_fail(error, "--assume %s: no suggestion has that ID; `parrewrite report' lists them", *id);
+            return error_fail(error, "--assume %s: no suggestion has that ID; `parrewrite report' lists them",
+                              *id);
     return true;
 }
 
@@ -164,8 +169,9 @@ Plan *plan_make(const Program *program, const PlanOptions *options, GError **err
         return NULL;
     Arena *arena = arena_new();
     g_autoptr(Plan) plan = ARENA_NEW(arena, Plan);
-    *plan = (Plan){arena,    program,           arena_keep(arena, sources_new(program), (GDestroyNotify)sources_free),
-                   *options, arena_list(arena), arena_list(arena)};
+    *plan = (Plan){
+        arena,    program,           arena_keep(arena, sources_new(program), (GDestroyNotify)sources_free),
+        *options, arena_list(arena), arena_list(arena)};
     Planner planner = {.plan = plan, .arena = arena, .facts = facts};
     EACH (Function, function, program->functions)
         if (is_wanted(function, options))

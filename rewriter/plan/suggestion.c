@@ -30,7 +30,8 @@ static bool lies_over(const Suggestion *suggestion, const SourceFile *file, Span
 static bool undermines(const Suggestion *a, const Suggestion *b)
 {
     EACH (Variable, variable, a->thread_private)
-        if (g_ptr_array_find(b->statics, variable, NULL) && !g_ptr_array_find(b->thread_private, variable, NULL))
+        if (g_ptr_array_find(b->statics, variable, NULL) &&
+            !g_ptr_array_find(b->thread_private, variable, NULL))
             return true;
     EACH (Declaration, edit, a->far_edits)
         if (lies_over(b, edit->file, edit->span))

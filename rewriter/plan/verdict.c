@@ -8,11 +8,12 @@ enum { MOST_REASONS = 12 };
 Verdict *verdict_new(Arena *arena)
 {
     Verdict *verdict = ARENA_NEW(arena, Verdict);
-    *verdict = (Verdict){arena, arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena), false};
+    *verdict =
+        (Verdict){arena, arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena), false};
     return verdict;
 }
 
-static void add_reason(Verdict *verdict, Reason *reason)
+void verdict_add(Verdict *verdict, Reason *reason)
 {
     EACH (Reason, known, verdict->reasons)
         if (known->blocks == reason->blocks && strcmp(known->message, reason->message) == 0)
@@ -30,7 +31,7 @@ static Reason *new_reason(Verdict *verdict, ReasonCode code, bool blocks, const 
 {
     Reason *reason = ARENA_NEW(verdict->arena, Reason);
     *reason = (Reason){.code = code, .blocks = blocks, .message = message};
-    add_reason(verdict, reason);
+    verdict_add(verdict, reason);
     return reason;
 }
 
@@ -82,7 +83,7 @@ void verdict_note(Verdict *verdict, const char *format, ...)
 void verdict_merge(Verdict *verdict, const Verdict *from)
 {
     EACH (Reason, reason, from->reasons)
-        add_reason(verdict, reason);
+        verdict_add(verdict, reason);
     EACH (char, guard, from->guards)
         add_text(verdict->guards, guard);
     EACH (char, assumption, from->assumptions)

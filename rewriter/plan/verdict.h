@@ -20,6 +20,8 @@ Verdict *verdict_new(Arena *arena);
 Reason *verdict_block(Verdict *verdict, ReasonCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 Reason *verdict_doubt(Verdict *verdict, ReasonCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+void verdict_add(Verdict *verdict, Reason *reason);
+
 /* Each keeps one copy of a text. */
 void verdict_guard(Verdict *verdict, const char *condition);
 void verdict_assume(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -76,7 +76,8 @@ typedef struct {
     const char *field;
     gint64 offset;
     const Operand *index, *stride; /* NULL unless a subscript */
-    const Operand *span;           /* bytes of the array that is subscripted, where C bounds the subscript */
+    gint64 scale;                  /* bytes in one unit of `stride` */
+    const Operand *last;           /* the greatest subscript, where C bounds it; or NULL */
 } Step;
 
 /* A reference to memory. Its base is a variable, or a pointer, or else a constant. */

@@ -35,7 +35,7 @@ static void read_steps(Reader *reader, const json_t *steps, Reference *reference
         *step = (Step){unit_text(reader->arena, json_object_get(json, "field")), unit_number(json, "offset"),
                        optional_operand(reader, json, "index", depth),
                        optional_operand(reader, json, "stride", depth),
-                       optional_operand(reader, json, "span", depth)};
+                       1, optional_operand(reader, json, "last", depth)};
         reader->linker->damaged |= !step->index != !step->stride;
     }
 }

@@ -1,0 +1,31 @@
+/* Writes out how a loop shares its storage. The pieces go together like this, each where it is not "":
+ *
+ *     before
+ *     #pragma omp parallel if (...) team_clauses
+ *     {
+ *         thread_begin
+ *         #pragma omp for loop_clauses
+ *         for (...) ...
+ *         thread_end
+ *     }
+ *     after
+ *
+ * Where thread_begin and thread_end are both "", one combined directive takes all clauses. `before` starts
+ * with its declarations, and `after` never comes without it. */
+#ifndef CUTASK_EMIT_SHARING_H
+#define CUTASK_EMIT_SHARING_H
+
+#include "emit/pattern.h"
+#include "plan/sharing.h"
+
+typedef struct {
+    const char *before, *after, *thread_begin,
+        *thread_end;                         /* whole lines, with no indentation of their own */
+    const char *team_clauses, *loop_clauses; /* each clause after a space */
+} SharingText;
+
+/* Also makes the edits inside the loop and far from it: renamings, atomic updates, threadprivate, includes.
+ */
+SharingText emit_sharing(Emitter *emitter, const Sharing *sharing);
+
+#endif

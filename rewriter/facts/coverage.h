@@ -1,0 +1,28 @@
+/* Whether storage is scratch: whether a pass reads in it only what the same pass wrote. */
+#ifndef CUTASK_FACTS_COVERAGE_H
+#define CUTASK_FACTS_COVERAGE_H
+
+#include "facts/region.h"
+
+/* From the best to the worst. */
+typedef enum {
+    COVERAGE_FULL,     /* each read follows a write of its bytes */
+    COVERAGE_OR_FIXED, /* or reads bytes that no pass writes, which a copy must start with */
+    COVERAGE_FOLLOWS,  /* the reads are bounded as the writes are, so a run can tell */
+    COVERAGE_VARIES,   /* the written extent can vary while the read extent does not follow */
+    COVERAGE_EXPOSED,  /* a read comes before any write */
+} CoverageKind;
+
+typedef struct {
+    CoverageKind kind;
+    Access *read;     /* the one that is covered worst; NULL under COVERAGE_FULL */
+    bool reads_fixed; /* a read can be of bytes that the pass has not written */
+} Coverage;
+
+/* Looks at these accesses alone, which have one base: all of a pass, or those of some of its statements. */
+Coverage coverage_of(Region *region, const GPtrArray *accesses);
+
+/* Whether every pass writes the same bytes through these accesses. */
+bool coverage_is_uniform(Region *region, const GPtrArray *accesses);
+
+#endif

@@ -1,0 +1,404 @@
+/* What is known of the atoms wherever a node runs: from the tests on the way, and from what they are. */
+#include "facts/region.h"
+
+#include "base/each.h"
+
+/* Tests further up the dominator tree than this rarely matter, and each one slows every proof. */
+enum { MOST_TESTS = 24, MOST_ATOMS = 40 };
+
+static Op negated(Op op)
+{
+    static const Op opposites[] = {OP_AT_LEAST, OP_GREATER, OP_AT_MOST, OP_LESS, OP_UNEQUAL, OP_EQUAL};
+    return opposites[op - OP_LESS];
+}
+
+static bool is_comparison(const Node *node)
+{
+    return node->op >= OP_LESS && node->op <= OP_UNEQUAL;
+}
+
+/* The truth value behind a number that is compared with zero; or NULL. */
+static const Node *truth_in(const Node *node)
+{
+    node = node_source(node);
+    while (node->op == OP_CONVERT && node->in[0]->type.kind != TYPE_REAL && node->type.bits > 1)
+        node = node_source(node->in[0]);
+    return is_comparison(node) || node->type.bits == 1 ? node : NULL;
+}
+
+/* Takes off `!= 0`, `== 0` and `!`. */
+static const Node *bare_test(const Node *test, bool *holds)
+{
+    for (gint64 zero;;) {
+        test = node_source(test);
+        bool against_zero =
+            (test->op == OP_EQUAL || test->op == OP_UNEQUAL) && node_is_integer(test->in[1], &zero) && !zero;
+        const Node *inner =
+            against_zero || (test->op == OP_NOT && test->type.bits == 1) ? truth_in(test->in[0]) : NULL;
+        if (!inner ||
+            (!is_comparison(inner) && inner->op != OP_NOT && inner->op != OP_AND && inner->op != OP_OR))
+            return test;
+        *holds ^= test->op != OP_UNEQUAL;
+        test = inner;
+    }
+}
+
+bool node_compares(const Node *test, bool holds, Comparison *comparison)
+{
+    test = bare_test(test, &holds);
+    if (is_comparison(test))
+        *comparison = (Comparison){holds ? test->op : negated(test->op), test->in[0], test->in[1]};
+    return is_comparison(test);
+}
+
+const Node *block_condition(const RoutineBlock *block, bool *holds)
+{
+    const RoutineBlock *from = block->predecessors->len == 1 ? block->predecessors->pdata[0] : NULL;
+    const Node *branch = from && from->nodes->len ? from->nodes->pdata[from->nodes->len - 1] : NULL;
+    if (!branch || branch->op != OP_BRANCH)
+        return NULL;
+    *holds = from->successors->pdata[0] == block;
+    return branch;
+}
+
+/* A polynomial that is at least zero where an ordering holds; for == and != the difference. */
+static const Poly *margin_of(Region *region, Comparison test)
+{
+    if (test.left->type.kind == TYPE_REAL || !test.left->type.bits)
+        return NULL;
+    const Poly *lead =
+        poly_subtract(region->arena, region_value(region, test.left), region_value(region, test.right));
+    if (test.op == OP_LESS || test.op == OP_AT_MOST)
+        lead = poly_scale(region->arena, lead, -1);
+    return poly_plus(region->arena, lead, test.op == OP_LESS || test.op == OP_GREATER ? -1 : 0);
+}
+
+/* ---- Counted loops ---- */
+
+static bool is_outside(const Atom *atom, const RoutineLoop *loop, int depth)
+{
+    if (atom->kind == ATOM_COUNTER)
+        return !routine_loop_holds(loop, atom->loop->header);
+    if (atom->kind == ATOM_NODE)
+        return !routine_loop_holds(loop, atom->node->block) || atom->depth < depth;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    poly_list_atoms(atom->a, parts);
+    poly_list_atoms(atom->b, parts);
+    EACH (Atom, part, parts)
+        if (!is_outside(part, loop, depth))
+            return false;
+    return true;
+}
+
+static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch, bool stays_if, Count *count)
+{
+    Arena *arena = region->arena;
+    Comparison test;
+    const Atom *counter = region_counter(region, loop);
+    const Poly *margin =
+        node_compares(branch->in[0], stays_if, &test) && test.op != OP_EQUAL ? margin_of(region, test) : NULL;
+    const Poly *step = poly_scale(arena, poly_coefficient(arena, margin, counter), -1);
+    gint64 size = 1;
+    if (!step || !step->count || (!poly_is_constant(step, &size) && test.op == OP_UNEQUAL))
+        return false;
+    /* A loop that runs until two values are equal comes to that point. */
+    if (test.op == OP_UNEQUAL) {
+        margin = poly_plus(arena, poly_scale(arena, margin, size < 0 ? -1 : 1), -ABS(size));
+        step = poly_constant(arena, size = ABS(size));
+    }
+    *count = (Count){branch, poly_substitute(arena, margin, counter, poly_constant(arena, 0)), step, false};
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(count->margin, atoms);
+    poly_list_atoms(step, atoms);
+    EACH (Atom, atom, atoms)
+        if (!is_outside(atom, loop, counter->depth))
+            return false;
+    return count->margin && size > 0;
+}
+
+bool region_count(Region *region, const RoutineLoop *loop, Count *count)
+{
+    bool found = false;
+    int exits = 0;
+    for (int order = loop->header->order; loop->latch && order <= loop->last; order++) {
+        const RoutineBlock *block = region->routine->blocks->pdata[order];
+        EACH (RoutineBlock, next, block->successors) {
+            if (routine_loop_holds(loop, next) || (next->fails && found))
+                continue;
+            const Node *last = block->nodes->len ? block->nodes->pdata[block->nodes->len - 1] : NULL;
+            bool counts = !found && last && last->op == OP_BRANCH && block->loop == loop &&
+                          routine_dominates(block, loop->latch) &&
+                          count_by(region, loop, last, block->successors->pdata[0] != next, count);
+            found |= counts;
+            exits += counts || !next->fails;
+        }
+    }
+    if (found)
+        count->only_exit = exits == 1;
+    return found;
+}
+
+const Poly *region_trips(Region *region, const RoutineLoop *loop)
+{
+    Arena *arena = region->arena;
+    Count count;
+    if (!region_count(region, loop, &count) || !count.only_exit)
+        return NULL;
+    const Poly *trips =
+        region_operation(region, ATOM_QUOTIENT, poly_add(arena, count.margin, count.step), count.step);
+    if (trips && prover_implies(arena, region_facts(region, loop->preheader), trips))
+        return trips;
+    return trips ? region_operation(region, ATOM_MAX, trips, poly_constant(arena, 0)) : NULL;
+}
+
+/* ---- Tests ---- */
+
+static bool looks_positive(const Poly *poly)
+{
+    for (int i = 0; i < poly->count; i++) {
+        bool positive = poly->terms[i].factor > 0;
+        for (int k = 0; k < poly->terms[i].degree; k++)
+            positive = positive && poly->terms[i].atoms[k]->type.kind == TYPE_UNSIGNED;
+        if (!positive)
+            return false;
+    }
+    return true;
+}
+
+/* GCC tests a range by one unsigned comparison, whose greater side may have wrapped around. */
+static void add_ordering(Region *region, Constraints facts, Comparison test)
+{
+    bool left_is_less = test.op == OP_LESS || test.op == OP_AT_MOST;
+    const Poly *greater = region_value(region, left_is_less ? test.right : test.left);
+    gint64 limit;
+    if (test.left->type.kind != TYPE_UNSIGNED || looks_positive(greater))
+        constraints_add(facts, margin_of(region, test));
+    if (test.left->type.kind == TYPE_UNSIGNED && poly_is_constant(greater, &limit) && limit >= 0 &&
+        limit < G_MAXINT32)
+        constraints_add(facts, region_value(region, left_is_less ? test.left : test.right));
+}
+
+static void add_test(Region *region, Constraints facts, const Node *node, bool holds)
+{
+    Comparison test;
+    node = bare_test(node, &holds);
+    if (node->type.bits == 1 && node->op == (holds ? OP_AND : OP_OR)) {
+        add_test(region, facts, node->in[0], holds);
+        add_test(region, facts, node->in[1], holds);
+    }
+    const Poly *margin = node_compares(node, holds, &test) ? margin_of(region, test) : NULL;
+    /* An unsigned -1 equals a large constant, though the polynomials differ. */
+    if (!margin || ABS(poly_constant_term(margin)) >= G_MAXINT32)
+        return;
+    if (test.op == OP_EQUAL)
+        constraints_add_zero(region->arena, facts, margin);
+    else if (test.op == OP_UNEQUAL && test.left->type.kind != TYPE_POINTER)
+        g_ptr_array_add(facts.not_zero, (Poly *)margin);
+    else if (test.op != OP_UNEQUAL)
+        add_ordering(region, facts, test);
+}
+
+/* Inside a counted loop its test has passed in this iteration, or else in the one before. */
+static void add_count(Region *region, Constraints facts, const RoutineLoop *loop, const RoutineBlock *block)
+{
+    Arena *arena = region->arena;
+    Count count;
+    if (!region_count(region, loop, &count))
+        return;
+    const Poly *counter = poly_atom(arena, region_counter(region, loop));
+    const Poly *margin = poly_subtract(arena, count.margin, poly_multiply(arena, count.step, counter));
+    if (count.branch->block != block && routine_dominates(count.branch->block, block))
+        constraints_add(facts, margin);
+    else if (poly_is_constant(count.margin, NULL) && poly_constant_term(count.margin) >= 0)
+        constraints_add(facts, poly_add(arena, margin, count.step));
+}
+
+Constraints region_facts(Region *region, const RoutineBlock *block)
+{
+    Constraints facts = constraints_copy(region->arena, region->given);
+    g_autoptr(GPtrArray) guarded = g_ptr_array_new();
+    bool holds;
+    for (const RoutineBlock *at = block; at && guarded->len < MOST_TESTS; at = at->dominator)
+        if (block_condition(at, &holds))
+            g_ptr_array_insert(guarded, 0, (RoutineBlock *)at);
+    EACH (RoutineBlock, at, guarded) {
+        const Node *branch = block_condition(at, &holds);
+        add_test(region, facts, branch->in[0], holds);
+    }
+    for (const RoutineLoop *loop = block->loop; loop; loop = loop->parent)
+        add_count(region, facts, loop, block);
+    region_bound_atoms(region, facts, NULL);
+    return facts;
+}
+
+/* ---- Atoms ---- */
+
+static void add_range(Region *region, Constraints facts, const Poly *value, const Poly *least,
+                      const Poly *most)
+{
+    constraints_add(facts, poly_subtract(region->arena, value, least));
+    constraints_add(facts, poly_subtract(region->arena, most, value));
+}
+
+static void bound_division(Region *region, Constraints facts, const Atom *atom)
+{
+    Arena *arena = region->arena;
+    const Poly *value = poly_atom(arena, atom), *zero = poly_constant(arena, 0),
+               *top = poly_plus(arena, atom->b, -1);
+    bool is_unsigned = atom->type.kind == TYPE_UNSIGNED;
+    if (!is_unsigned && !prover_implies(arena, facts, atom->b))
+        return;
+    bool positive = atom->floors || is_unsigned || prover_implies(arena, facts, atom->a);
+    const Poly *rest = atom->kind == ATOM_QUOTIENT
+                           ? poly_subtract(arena, atom->a, poly_multiply(arena, value, atom->b))
+                           : value;
+    add_range(region, facts, rest, positive ? zero : poly_scale(arena, top, -1), top);
+    if (atom->kind == ATOM_QUOTIENT && positive && !atom->floors)
+        constraints_add(facts, value);
+    if (atom->kind == ATOM_REMAINDER && positive && !is_unsigned) {
+        const Poly *quotient = region_operation(region, ATOM_QUOTIENT, atom->a, atom->b);
+        constraints_add_zero(
+            arena, facts,
+            poly_subtract(arena, poly_add(arena, value, poly_multiply(arena, quotient, atom->b)), atom->a));
+    }
+}
+
+static void bound_order(Region *region, Constraints facts, const Atom *atom)
+{
+    Arena *arena = region->arena;
+    gint64 sign = atom->kind == ATOM_MAX ? 1 : -1;
+    const Poly *value = poly_atom(arena, atom),
+               *lead = poly_scale(arena, poly_subtract(arena, atom->a, atom->b), sign);
+    if (prover_implies(arena, facts, lead))
+        constraints_add_zero(arena, facts, poly_subtract(arena, value, atom->a));
+    constraints_add(facts, poly_scale(arena, poly_subtract(arena, value, atom->a), sign));
+    constraints_add(facts, poly_scale(arena, poly_subtract(arena, value, atom->b), sign));
+}
+
+/* 1 or -1 where a PHI at a header only ever grows or shrinks by constants; else 0. */
+static int direction_of(const Node *node, const Node *phi, GHashTable *seen)
+{
+    enum { EITHER = 2 };
+    node = node_source(node);
+    if (node == phi || g_hash_table_contains(seen, node))
+        return EITHER;
+    g_hash_table_add(seen, (void *)node);
+    gint64 step = 0;
+    bool is_step = node->op == OP_ADD && node->type.bits >= 32 && node_is_integer(node->in[1], &step);
+    if (!routine_loop_holds(phi->block->loop, node->block) ||
+        (!is_step && (node->op != OP_PHI || node->block == phi->block)))
+        return 0;
+    step = node->type.bits == 32 ? (gint32)step : step;
+    int direction = step ? (step > 0) - (step < 0) : EITHER;
+    for (int i = 0; i < (is_step ? 1 : node->count) && direction; i++) {
+        int other = direction_of(node->in[i], phi, seen);
+        direction = direction == EITHER ? other : other == EITHER || other == direction ? direction : 0;
+    }
+    return direction;
+}
+
+static void bound_drift(Region *region, Constraints facts, const Atom *atom)
+{
+    const Node *phi = atom->node;
+    const RoutineLoop *loop = phi->block->loop;
+    if (phi->op != OP_PHI || phi->count != 2 || !loop || loop->header != phi->block ||
+        phi->type.kind != TYPE_SIGNED)
+        return;
+    int latch = phi->block->predecessors->pdata[1] == loop->latch;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    int direction = direction_of(phi->in[latch], phi, seen);
+    const Poly *moved =
+        poly_subtract(region->arena, poly_atom(region->arena, atom), region_value(region, phi->in[!latch]));
+    if (ABS(direction) == 1)
+        constraints_add(facts, poly_scale(region->arena, moved, direction));
+}
+
+static void bound_atom(Region *region, Constraints facts, const Atom *atom)
+{
+    Arena *arena = region->arena;
+    const Poly *value = poly_atom(arena, atom);
+    gint64 mask;
+    if (atom->kind == ATOM_QUOTIENT || atom->kind == ATOM_REMAINDER)
+        bound_division(region, facts, atom);
+    else if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX)
+        bound_order(region, facts, atom);
+    else if (atom->kind == ATOM_NODE && atom->node->op == OP_AND &&
+             node_is_integer(atom->node->in[1], &mask) && mask >= 0 && mask < G_MAXINT32)
+        add_range(region, facts, value, poly_constant(arena, 0), poly_constant(arena, mask));
+    else if (atom->type.kind == TYPE_UNSIGNED && atom->type.bits < 32)
+        add_range(region, facts, value, poly_constant(arena, 0),
+                  poly_constant(arena, (1 << atom->type.bits) - 1));
+    else if (atom->type.kind == TYPE_UNSIGNED && (atom->kind == ATOM_COUNTER || atom->depth == DEPTH_FIXED))
+        constraints_add(facts, value);
+    else if (atom->kind == ATOM_NODE)
+        bound_drift(region, facts, atom);
+}
+
+static int by_age(gconstpointer a, gconstpointer b)
+{
+    return (*(Atom *const *)a)->id - (*(Atom *const *)b)->id;
+}
+
+void region_bound_atoms(Region *region, Constraints constraints, const Poly *more)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(more, atoms);
+    for (guint i = constraints.at_least_zero->len; !more && i-- > 0;)
+        poly_list_atoms(constraints.at_least_zero->pdata[i], atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->kind != ATOM_LOAD && atoms->len < MOST_ATOMS) {
+            poly_list_atoms(atom->a, atoms);
+            poly_list_atoms(atom->b, atoms);
+        }
+    g_ptr_array_set_size(atoms, MIN((int)atoms->len, MOST_ATOMS));
+    /* An atom is younger than its parts, whose bounds it may need. */
+    g_ptr_array_sort(atoms, by_age);
+    EACH (Atom, atom, atoms)
+        bound_atom(region, constraints, atom);
+}
+
+/* ---- Accesses ---- */
+
+static void add_array_bounds(Region *region, Access *access)
+{
+    Arena *arena = region->arena;
+    const Node *node = access->node;
+    const Poly *start = poly_atom(arena, access->base->atom),
+               *end = poly_add(arena, access->offset, access->size);
+    /* A block of known size that a library copies or fills often spans several members on purpose. */
+    if (node->library && !node->partly)
+        return;
+    for (const Node *at = node_source(node->in[IN_ADDRESS]);; at = node_source(at->in[0])) {
+        if (at->op == OP_WITHIN) {
+            const Poly *first = poly_subtract(arena, region_value(region, at), start);
+            if (!first || region_pointer(region_value(region, at)) != access->base->atom)
+                continue;
+            constraints_add(access->facts, poly_subtract(arena, access->offset, first));
+            constraints_add(
+                access->facts,
+                poly_subtract(arena, poly_add(arena, first, region_value(region, at->in[1])), end));
+        } else if (at->op != OP_ADD && (at->op != OP_PHI || !at->block->loop ||
+                                        at->block->loop->header != at->block || !region_step(region, at))) {
+            return;
+        }
+    }
+}
+
+Constraints access_facts(Region *region, Access *access)
+{
+    Arena *arena = region->arena;
+    if (access->facts.at_least_zero)
+        return access->facts;
+    Constraints facts = access->facts = region_facts(region, access->node->block);
+    const Variable *variable = access->base->object ? access->base->object->variable : NULL;
+    for (const Base *base = access->base; base->parent; base = base->parent)
+        region_bound_atoms(region, facts, base->place);
+    region_bound_atoms(region, facts, access->offset);
+    region_bound_atoms(region, facts, access->size);
+    constraints_add(facts, poly_plus(arena, access->size, -1));
+    if (variable && variable->size > 0)
+        add_range(region, facts, access->offset, poly_constant(arena, 0),
+                  poly_subtract(arena, poly_constant(arena, variable->size), access->size));
+    add_array_bounds(region, access);
+    return facts;
+}

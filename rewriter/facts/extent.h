@@ -1,0 +1,21 @@
+/* How far accesses reach, and how large a block is: from the code, never from a run. */
+#ifndef CUTASK_FACTS_EXTENT_H
+#define CUTASK_FACTS_EXTENT_H
+
+#include "facts/region.h"
+
+/* Bytes from a base: from `low` up to, and without, `high`. An end that is not known is NULL. */
+typedef struct {
+    const Poly *low, *high;
+} Range;
+
+/* Holds all that the accesses, of one base, can touch, and may hold more. Its ends have atoms of at most
+ * `depth`: DEPTH_FIXED gives the range of the whole region, DEPTH_PASS that of one pass. */
+Range extent_of_access(Region *region, Access *access, int depth);
+Range extent_of_accesses(Region *region, const GPtrArray *accesses, int depth);
+
+/* The exact size in bytes of the variable or block that a base is the start of, traced through the
+ * arguments of all calls; NULL if it is not known. */
+const Poly *extent_of_block(Region *region, const Base *base);
+
+#endif

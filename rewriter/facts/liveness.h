@@ -1,0 +1,19 @@
+/* Whether what a region leaves in some storage can be read afterwards. */
+#ifndef CUTASK_FACTS_LIVENESS_H
+#define CUTASK_FACTS_LIVENESS_H
+
+#include "facts/region.h"
+
+typedef enum {
+    LIVENESS_DEAD,
+    LIVENESS_UNSEEN, /* no read is in sight and no run made one, but not all of them can be seen */
+    LIVENESS_LIVE,
+} Liveness;
+
+/* The region's own reads, when it runs again, count only under `reads_on_entry`. */
+Liveness liveness_after(Region *region, const Base *base, bool reads_on_entry);
+
+/* Whether a scalar variable can hold a value at the region's start. */
+bool liveness_is_set_before(Region *region, const Base *base);
+
+#endif

@@ -1,0 +1,298 @@
+/* Two accesses meet where the difference D of their offsets lies between the two sizes. The prover is linear,
+ * so a stride M, such as a row length, is taken out: with D = M * Q + R, each of Q >= 1, Q <= -1 and Q = 0
+ * tells something linear about M * Q. What the prover cannot refute, it may still reduce to a condition on
+ * fixed values, and the opposite of that is a guard. */
+#include "facts/overlap.h"
+
+#include "base/each.h"
+
+enum { DEEPEST_SPLIT = 3, MOST_STRIDES = 3, MOST_DISJUNCTS = 2, MOST_ATTEMPTS = 120 };
+
+typedef struct {
+    Region *region;
+    Arena *arena;
+    Constraints given; /* without the meeting */
+    bool wants_guards;
+    int attempts;
+} Question;
+
+const Poly *overlap_twin(Region *region, const Poly *poly, int least_depth)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(poly, atoms);
+    EACH (Atom, atom, atoms) {
+        if (atom->depth < least_depth)
+            continue;
+        if (!atom->twin) {
+            atom->twin = region_new_atom(region, ATOM_FREE, atom->depth);
+        }
+        poly = poly_substitute(region->arena, poly, atom, poly_atom(region->arena, atom->twin));
+    }
+    return poly;
+}
+
+static gint64 stride_of(const Poly *poly, gint64 stride)
+{
+    for (int i = 0; i < poly->count; i++)
+        stride = poly->terms[i].degree ? integer_gcd(stride, poly->terms[i].factor) : stride;
+    return stride;
+}
+
+/* Ranges that are apart modulo the common divisor of all that varies never meet. */
+static bool ranges_apart(Arena *arena, const Poly *a, gint64 a_size, const Poly *b, gint64 b_size)
+{
+    bool fixed = poly_depth(a) == DEPTH_FIXED && poly_depth(b) == DEPTH_FIXED;
+    const Poly *difference = poly_subtract(arena, b, a);
+    if (!difference)
+        return false;
+    gint64 stride = fixed ? stride_of(difference, 0) : stride_of(a, stride_of(b, 0)),
+           gap = poly_constant_term(difference);
+    if (!stride)
+        return gap >= a_size || gap <= -b_size;
+    gap = (gap % stride + stride) % stride;
+    return gap >= a_size && gap + b_size <= stride;
+}
+
+bool overlap_plainly_apart(Region *region, const Poly *offset, const Poly *size, const Access *access)
+{
+    gint64 first, second;
+    if (offset && poly_is_constant(size, &first) && poly_is_constant(access->size, &second) &&
+        ranges_apart(region->arena, offset, first, access->offset, second))
+        return true;
+    /* A member beside an array in the same struct. */
+    if (!offset || poly_depth(offset) != DEPTH_FIXED || !poly_is_constant(size, NULL))
+        return false;
+    Arena *arena = region->arena;
+    Constraints facts = access_facts(region, (Access *)access);
+    return prover_implies(arena, facts,
+                          poly_subtract(arena, access->offset, poly_add(arena, offset, size))) ||
+           prover_implies(arena, facts,
+                          poly_subtract(arena, offset, poly_add(arena, access->offset, access->size)));
+}
+
+bool overlap_same_shape(const Base *a, const Base *b)
+{
+    if (a == b)
+        return true;
+    if (!a->parent || !b->parent || !a->place || !b->place || !overlap_same_shape(a->parent, b->parent))
+        return false;
+    gint64 stride = stride_of(a->place, stride_of(b->place, 0));
+    gint64 gap = poly_constant_term(a->place) - poly_constant_term(b->place);
+    return stride ? gap % stride == 0 : gap == 0;
+}
+
+static int by_size(gconstpointer first, gconstpointer second)
+{
+    const Term *a = &(*(const Poly *const *)first)->terms[0], *b = &(*(const Poly *const *)second)->terms[0];
+    return a->degree != b->degree ? a->degree - b->degree : (a->factor > b->factor) - (a->factor < b->factor);
+}
+
+/* The fixed factors of what varies, the smallest first. The very smallest constant is the element's size. */
+static GPtrArray *strides_in(Arena *arena, const Poly *difference)
+{
+    GPtrArray *strides = arena_list(arena), *atoms = arena_list(arena);
+    poly_list_atoms(difference, atoms);
+    gint64 unit = difference ? stride_of(difference, 0) : 0, constant;
+    EACH (Atom, atom, atoms) {
+        const Poly *stride = atom->depth > DEPTH_FIXED ? poly_coefficient(arena, difference, atom) : NULL;
+        if (!stride || !stride->count || poly_depth(stride) > DEPTH_FIXED)
+            continue;
+        stride = poly_scale(arena, stride, stride->terms[0].factor < 0 ? -1 : 1);
+        if (!(poly_is_constant(stride, &constant) && constant == unit) &&
+            !g_ptr_array_find_with_equal_func(strides, stride, (GEqualFunc)poly_equal, NULL))
+            g_ptr_array_add(strides, (Poly *)stride);
+    }
+    g_ptr_array_sort(strides, by_size);
+    g_ptr_array_set_size(strides, MIN((int)strides->len, MOST_STRIDES));
+    return strides;
+}
+
+static int by_length(gconstpointer a, gconstpointer b)
+{
+    return (*(const Poly *const *)a)->count - (*(const Poly *const *)b)->count;
+}
+
+/* A guard that holds only where the accesses do not both run is of no use. */
+static Overlap find_guard(Question *question, Constraints constraints, GPtrArray *guards)
+{
+    Arena *arena = question->arena;
+    if (!question->wants_guards)
+        return OVERLAP_MAYBE;
+    Guard *guard = arena_list(arena);
+    GPtrArray *demands = prover_project(arena, constraints);
+    g_ptr_array_sort(demands, by_length);
+    EACH (Poly, demand, demands) {
+        Constraints others = constraints_copy(arena, question->given);
+        EACH (Poly, taken, guard)
+            constraints_add(others, poly_plus(arena, poly_scale(arena, taken, -1), -1));
+        if (guard->len < MOST_DISJUNCTS && !prover_implies(arena, others, demand))
+            g_ptr_array_add(guard, (Poly *)poly_plus(arena, poly_scale(arena, demand, -1), -1));
+    }
+    if (!guard->len)
+        return OVERLAP_MAYBE;
+    g_ptr_array_add(guards, guard);
+    return OVERLAP_GUARDED;
+}
+
+static Overlap refute(Question *question, Constraints constraints, const GPtrArray *differences, int depth,
+                      GPtrArray *guards);
+
+typedef struct {
+    Constraints constraints;
+    const Poly *stride, *quotient;
+    GPtrArray *differences; /* what is left to split where the quotient is fixed */
+    int depth;
+} Split;
+
+static Constraints with_quotient(Question *question, const Split *split, gint64 sign, gint64 least,
+                                 bool exactly)
+{
+    Arena *arena = question->arena;
+    Constraints constraints = constraints_copy(arena, split->constraints);
+    const Poly *excess = poly_plus(arena, poly_scale(arena, split->quotient, sign), -least);
+    const Poly *both[] = {excess, poly_multiply(arena, excess, split->stride)};
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++)
+        if (exactly)
+            constraints_add_zero(arena, constraints, both[i]);
+        else
+            constraints_add(constraints, both[i]);
+    return constraints;
+}
+
+/* Where the remainder is counted from the end of a row, the quotient is off by one. */
+static Overlap refute_side(Question *question, const Split *split, gint64 sign, GPtrArray *guards)
+{
+    Arena *arena = question->arena;
+    Constraints beyond = with_quotient(question, split, sign, 1, false);
+    if (prover_refutes(arena, beyond))
+        return OVERLAP_NEVER;
+    g_autoptr(GPtrArray) unused = g_ptr_array_new();
+    if (prover_refutes(arena, with_quotient(question, split, sign, 2, false)) &&
+        refute(question, with_quotient(question, split, sign, 1, true), split->differences, split->depth,
+               unused) == OVERLAP_NEVER)
+        return OVERLAP_NEVER;
+    return find_guard(question, beyond, guards);
+}
+
+static Overlap refute_split(Question *question, Split split, GPtrArray *guards)
+{
+    Arena *arena = question->arena;
+    Overlap worst = OVERLAP_NEVER;
+    if (!prover_implies(arena, split.constraints, split.stride)) {
+        const Poly *opposite = poly_scale(arena, split.stride, -1);
+        if (prover_implies(arena, split.constraints, opposite)) {
+            split.stride = opposite;
+        } else {
+            Guard *positive = arena_list(arena);
+            g_ptr_array_add(positive, (Poly *)split.stride);
+            g_ptr_array_add(guards, positive);
+            split.constraints = constraints_copy(arena, split.constraints);
+            constraints_add(split.constraints, split.stride);
+            worst = question->wants_guards ? OVERLAP_GUARDED : OVERLAP_MAYBE;
+        }
+    }
+    for (gint64 sign = -1; sign <= 1 && worst != OVERLAP_MAYBE; sign++) {
+        Overlap part = sign ? refute_side(question, &split, sign, guards)
+                            : refute(question, with_quotient(question, &split, 1, 0, true), split.differences,
+                                     split.depth, guards);
+        worst = MAX(worst, part);
+    }
+    return worst;
+}
+
+static Split split_by(Arena *arena, Constraints constraints, const GPtrArray *differences,
+                      const Poly *difference, const Poly *stride)
+{
+    Split split = {constraints, stride, poly_quotient(arena, difference, stride), arena_list(arena), 0};
+    const Poly *rest = poly_subtract(arena, difference, poly_multiply(arena, split.quotient, stride));
+    EACH (Poly, other, differences)
+        if (other != difference)
+            g_ptr_array_add(split.differences, other);
+    if (rest) {
+        g_ptr_array_add(split.differences, (Poly *)split.quotient);
+        g_ptr_array_add(split.differences, (Poly *)rest);
+    }
+    return split;
+}
+
+static Overlap refute(Question *question, Constraints constraints, const GPtrArray *differences, int depth,
+                      GPtrArray *guards)
+{
+    Arena *arena = question->arena;
+    if (prover_refutes(arena, constraints))
+        return OVERLAP_NEVER;
+    GPtrArray *best = NULL;
+    EACH (Poly, difference, depth < DEEPEST_SPLIT ? differences : NULL) {
+        GPtrArray *strides = strides_in(arena, difference);
+        EACH (Poly, stride, strides) {
+            Split split = split_by(arena, constraints, differences, difference, stride);
+            GPtrArray *needed = arena_list(arena);
+            split.depth = depth + 1;
+            Overlap overlap = split.quotient && ++question->attempts < MOST_ATTEMPTS
+                                  ? refute_split(question, split, needed)
+                                  : OVERLAP_MAYBE;
+            if (overlap == OVERLAP_NEVER)
+                return overlap;
+            if (overlap == OVERLAP_GUARDED && (!best || needed->len < best->len))
+                best = needed;
+        }
+    }
+    if (!best)
+        return find_guard(question, constraints, guards);
+    g_ptr_array_extend(guards, best, NULL, NULL);
+    return OVERLAP_GUARDED;
+}
+
+static Constraints both_run(Region *region, Access *first, Access *second, When when)
+{
+    Arena *arena = region->arena;
+    int least = when == WHEN_LATER_PASS ? DEPTH_PASS : DEPTH_INNER;
+    Constraints constraints = constraints_copy(arena, access_facts(region, first)),
+                later = access_facts(region, second);
+    EACH (Poly, fact, later.at_least_zero)
+        constraints_add(constraints, overlap_twin(region, fact, least));
+    EACH (Poly, fact, later.not_zero)
+        if (poly_depth(fact) >= least)
+            g_ptr_array_insert(constraints.not_zero, 0, (Poly *)overlap_twin(region, fact, least));
+    if (when == WHEN_LATER_PASS) {
+        const Poly *counter = poly_atom(arena, region_counter(region, region->loop));
+        constraints_add(constraints, counter);
+        constraints_add(
+            constraints,
+            poly_plus(arena, poly_subtract(arena, overlap_twin(region, counter, least), counter), -1));
+    }
+    return constraints;
+}
+
+Overlap overlap_between(Region *region, Access *first, Access *second, When when, GPtrArray *guards)
+{
+    Arena *arena = region->arena;
+    gint64 first_size, second_size;
+    if (poly_is_constant(first->size, &first_size) && poly_is_constant(second->size, &second_size) &&
+        ranges_apart(arena, first->offset, first_size, second->offset, second_size))
+        return OVERLAP_NEVER;
+    int least = when == WHEN_LATER_PASS ? DEPTH_PASS : DEPTH_INNER;
+    const Poly *difference = poly_subtract(arena, first->offset, overlap_twin(region, second->offset, least));
+    if (!difference)
+        return OVERLAP_MAYBE;
+    Question question = {region, arena, both_run(region, first, second, when), guards != NULL, 0};
+    Constraints meeting = constraints_copy(arena, question.given);
+    GPtrArray *differences = arena_list(arena);
+    g_ptr_array_add(differences, (Poly *)difference);
+    for (const Base *a = first->base, *b = second->base; a->parent && b->parent;
+         a = a->parent, b = b->parent) {
+        const Poly *apart = poly_subtract(arena, a->place, overlap_twin(region, b->place, least));
+        constraints_add_zero(arena, meeting, apart);
+        if (apart)
+            g_ptr_array_add(differences, (Poly *)apart);
+    }
+    constraints_add(meeting, poly_plus(arena, poly_add(arena, difference, first->size), -1));
+    constraints_add(
+        meeting,
+        poly_plus(arena, poly_subtract(arena, overlap_twin(region, second->size, least), difference), -1));
+    GPtrArray *needed = arena_list(arena);
+    Overlap overlap = refute(&question, meeting, differences, 0, needed);
+    if (overlap == OVERLAP_GUARDED)
+        g_ptr_array_extend(guards, needed, NULL, NULL);
+    return overlap;
+}

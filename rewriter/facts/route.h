@@ -1,0 +1,23 @@
+/* The name through which a region's text reaches some storage: the one that a copy must stand in for. */
+#ifndef CUTASK_FACTS_ROUTE_H
+#define CUTASK_FACTS_ROUTE_H
+
+#include "facts/region.h"
+
+typedef enum {
+    ROUTE_MIXED,    /* no single name */
+    ROUTE_VARIABLE, /* `variable` is the storage, and only the region's own text names it */
+    ROUTE_STATIC,   /* likewise, but a callee names it too */
+    ROUTE_POINTER, /* `variable` points to it, the region leaves that alone, and only its own text names it */
+    ROUTE_LOADED,  /* the region's own text loads the pointer from memory, as in `job->buffer` */
+} RouteKind;
+
+typedef struct {
+    RouteKind kind;
+    const Variable *variable;
+    GPtrArray *loads; /* Node: those of the pointer */
+} Route;
+
+Route route_of(Region *region, const GPtrArray *accesses);
+
+#endif
