@@ -13,7 +13,7 @@ $(BENCH): $(call objects,benchsuite/driver/*.c) build/obj/librewriter.a
 .PHONY: demo bench bench-tune bench-variants
 demo: all
 	@rm -rf build/demo && mkdir -p build/demo && cp $(srcdir)/benchsuite/programs/raytrace.c build/demo
-	cd build/demo && ../bin/parrewrite auto --run '{} 60' --time '{} 800' raytrace.c -- -lm
+	cd build/demo && ../bin/parrewrite auto --run '{} 60' --time '{} 1500' raytrace.c -- -lm
 
 bench-tune: ROWS = uneven columns channels
 bench-tune: BENCH_MODE = --tune --no-baselines
@@ -22,5 +22,5 @@ bench bench-tune: all $(BENCH)
 
 bench-variants: all
 	build/bin/parrewrite variants $(addprefix $(srcdir)/benchsuite/templates/,wz_basic.c wz_fission.c) \
-	    --driver $(srcdir)/benchsuite/templates/wz_driver.c --sizes 300,500,800 --threads 1,2 \
+	    --driver $(srcdir)/benchsuite/templates/wz_driver.c --sizes 600,800,1000 --threads 1,2 \
 	    --operations '2*n^3/3' --out build/variants --fresh
