@@ -82,6 +82,14 @@ typedef struct {
 /* The row for a symbol, which may start with "__builtin_"; NULL if there is none. */
 const LibcFunction *libc_find(const char *symbol);
 
+/* Whether a read must be measured before the call, which changes the string or calls back. */
+static inline int libc_reads_early(const LibcFunction *row, const LibcRange *range)
+{
+    return range->mode & LIBC_READS && !range->partly &&
+           (row->flags & LIBC_CALLS ||
+            (range->extent == LIBC_STRING && row->flags & LIBC_RETURNS_ARG && !(row->flags & LIBC_STREAM)));
+}
+
 #ifdef __cplusplus
 }
 #endif

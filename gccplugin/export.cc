@@ -1,6 +1,8 @@
 /* The record of one function: its blocks, statements and loops. */
 #include "export.h"
 
+#include "callees.h"
+
 static int function_count;
 
 static bool is_recorded(gimple *stmt)
@@ -66,7 +68,7 @@ static json_t *export_name(tree function)
 
 static void describe_call(Locals &locals, gcall *call, json_t *into, json_t *operands)
 {
-    int flags = gimple_call_flags(call);
+    int flags = call_flags(call);
     if (gimple_call_internal_p(call)) {
         json_t *name = json_sprintf(".%s", internal_fn_name(gimple_call_internal_fn(call)));
         json_object_set_new(into, "callee", json_pack("{s:o,s:s}", "function", name, "type", "p"));
@@ -208,11 +210,12 @@ static json_t *export_heading(Locals &locals)
     locals.list = json_array();
     for (tree parameter = DECL_ARGUMENTS(decl); parameter; parameter = DECL_CHAIN(parameter))
         export_local(locals, parameter);
-    return json_pack("{s:s,s:o,s:o,s:o*,s:i,s:b,s:b,s:o,s:i,s:o}", "t", "function", "name", export_name(decl),
-                     "symbol", export_symbol(decl), "at", export_place(DECL_SOURCE_LOCATION(decl)), "end",
-                     expand_location(cfun->function_end_locus).line, "public", TREE_PUBLIC(decl), "variadic",
-                     stdarg_p(TREE_TYPE(decl)), "type", export_type(TREE_TYPE(TREE_TYPE(decl))), "parameters",
-                     static_cast<int>(locals.index.size()), "variables", locals.list);
+    return json_pack(
+        "{s:s,s:o,s:o,s:o*,s:i,s:b,s:b,s:o,s:i,s:o,s:o}", "t", "function", "name", export_name(decl),
+        "symbol", export_symbol(decl), "at", export_place(DECL_SOURCE_LOCATION(decl)), "end",
+        expand_location(cfun->function_end_locus).line, "public", TREE_PUBLIC(decl), "variadic",
+        stdarg_p(TREE_TYPE(decl)), "type", export_type(TREE_TYPE(TREE_TYPE(decl))), "parameters",
+        static_cast<int>(locals.index.size()), "variables", locals.list, "aliases", export_aliases(decl));
 }
 
 int export_opaque_function()

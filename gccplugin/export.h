@@ -27,17 +27,17 @@ json_t *export_place(location_t place);
 /* Any bytes as a JSON string: each byte is the code point of its value. */
 json_t *export_text(const std::string &bytes);
 
-/* All records of the unit, its own first. `id` is a digest of them. */
-struct UnitText {
-    std::string id, lines;
-};
-UnitText export_unit();
+/* All records of the unit, its own first. */
+std::string export_unit();
 
 /* ---- Between the export's own files ---- */
 
 json_t *export_type(tree type);
 json_t *export_variable(tree decl);
+/* That of what an alias stands for, such as the one body of a C++ constructor. */
 json_t *export_symbol(tree decl);
+/* The other names by which other units may call a function. */
+json_t *export_aliases(tree function);
 /* The index of a variable of static storage in the unit. */
 int export_global(tree decl);
 

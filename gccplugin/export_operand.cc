@@ -98,16 +98,20 @@ static void add_unknown_offset(json_t *steps)
 static void add_subscript(Locals &locals, json_t *steps, tree reference)
 {
     tree array = TREE_OPERAND(reference, 0);
-    json_t *stride = size_operand(locals, TYPE_SIZE_UNIT(TREE_TYPE(TREE_TYPE(array))));
+    tree element = TREE_TYPE(TREE_TYPE(array)), domain = TYPE_DOMAIN(TREE_TYPE(array));
+    tree aligned_size = TREE_OPERAND(reference, 3);
+    json_t *stride = size_operand(locals, aligned_size ? aligned_size : TYPE_SIZE_UNIT(element));
     if (!stride || !integer_zerop(array_ref_low_bound(reference))) {
         json_decref(stride);
         add_unknown_offset(steps);
         return;
     }
-    json_t *span = is_open_ended(array) ? NULL : size_operand(locals, TYPE_SIZE_UNIT(TREE_TYPE(array)));
-    json_array_append_new(steps, json_pack("{s:o,s:o,s:o*}", "index",
-                                           export_operand(locals, TREE_OPERAND(reference, 1)), "stride",
-                                           stride, "span", span));
+    bool is_bounded = domain && !is_open_ended(array) && size_of(TREE_TYPE(array)) != 0;
+    json_array_append_new(
+        steps,
+        json_pack("{s:o,s:o,s:o*,s:o*}", "index", export_operand(locals, TREE_OPERAND(reference, 1)),
+                  "stride", stride, "scale", aligned_size ? json_integer(TYPE_ALIGN_UNIT(element)) : NULL,
+                  "last", is_bounded ? size_operand(locals, TYPE_MAX_VALUE(domain)) : NULL));
 }
 
 static void add_member(json_t *into, json_t *steps, tree field)

@@ -1,6 +1,8 @@
 /* What a unit's functions share: its files, flags and static variables. */
 #include "export.h"
 
+#include "registration.h"
+
 static std::string records;
 static std::vector<std::pair<std::string, std::string>> path_maps;
 static std::map<std::string, int> file_index;
@@ -95,10 +97,26 @@ json_t *export_place(location_t place)
     return json_pack("[iii]", file_number(at.file, at.sysp), at.line, at.column);
 }
 
-json_t *export_symbol(tree decl)
+static json_t *own_symbol(tree decl)
 {
     const char *name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl));
     return export_text(name + (name[0] == '*'));
+}
+
+json_t *export_symbol(tree decl)
+{
+    symtab_node *node = symtab_node::get(decl);
+    return own_symbol(node ? node->ultimate_alias_target()->decl : decl);
+}
+
+json_t *export_aliases(tree function)
+{
+    json_t *aliases = json_array();
+    ipa_ref *alias;
+    FOR_EACH_ALIAS(cgraph_node::get(function), alias)
+    if (TREE_PUBLIC(alias->referring->decl))
+        json_array_append_new(aliases, own_symbol(alias->referring->decl));
+    return aliases;
 }
 
 int export_global(tree decl)
@@ -145,6 +163,8 @@ static void list_taken(json_t *functions, json_t *variables)
     varpool_node *node;
     FOR_EACH_VARIABLE (node) {
         ipa_ref *reference;
+        if (registration_owns(node->decl))
+            continue;
         for (unsigned i = 0; node->iterate_reference(i, reference); i++) {
             tree target = reference->referred->decl;
             if (TREE_CODE(target) == FUNCTION_DECL)
@@ -155,7 +175,7 @@ static void list_taken(json_t *functions, json_t *variables)
     }
 }
 
-UnitText export_unit()
+std::string export_unit()
 {
     json_t *functions = json_array(), *variables = json_array();
     list_taken(functions, variables);
@@ -168,5 +188,5 @@ UnitText export_unit()
     std::string id = digest(line_of(json_incref(unit)) + records);
     json_object_set_new(unit, "flags", compiler_flags());
     json_object_set_new(unit, "id", json_string(id.c_str()));
-    return {id, line_of(unit) + records};
+    return line_of(unit) + records;
 }

@@ -4,7 +4,10 @@
 
 #include <jansson.h>
 
+#define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_SET
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 #include "gcc-plugin.h"
@@ -17,6 +20,9 @@
 #include "function.h"
 #include "gimple.h"
 #include "gimple-iterator.h"
+#include "gimple-walk.h"
+#include "gimplify.h"
+#include "gimplify-me.h"
 #include "ssa.h"
 #include "alias.h"
 #include "calls.h"

@@ -1,12 +1,18 @@
 /* cutask.so: records what each function means, and instruments it. It decides nothing. */
 #include <fnmatch.h>
 
-#include "export.h"
+#include "callees.h"
+#include "code.h"
+#include "cus.h"
+#include "instrument.h"
+#include "registration.h"
 #include "plugin-version.h"
 
 int plugin_is_GPL_compatible;
 
 static std::vector<std::string> excluded;
+static bool dumps, counts_volume;
+static bool unit_is_finished; /* the functions that follow are the plugin's own, or GCC's */
 
 static bool is_excluded(tree function)
 {
@@ -18,6 +24,23 @@ static bool is_excluded(tree function)
     return false;
 }
 
+static void record_function(const std::vector<SourceLoop> &loops)
+{
+    tree function = current_function_decl;
+    const char *obstacle = instrument_obstacle();
+    if (is_excluded(function)) {
+        export_opaque_function();
+    } else if (obstacle) {
+        inform(DECL_SOURCE_LOCATION(function), "cutask takes the effects of %qD as unknown, since %s",
+               function, obstacle);
+        export_opaque_function();
+    } else {
+        FunctionIndex index = export_function(loops);
+        cus_export(index, dumps);
+        instrument_function(index);
+    }
+}
+
 /* Right after `ssa`, names, columns and macro calls are all there, and nothing is inlined or hoisted. */
 static const pass_data function_pass_data = {
     GIMPLE_PASS, "cutask", OPTGROUP_NONE, TV_NONE, PROP_ssa | PROP_cfg, 0, 0, 0, 0};
@@ -27,13 +50,16 @@ struct FunctionPass : gimple_opt_pass {
     {
     }
 
+    bool gate(function *) override
+    {
+        return !unit_is_finished && !in_lto_p;
+    }
+
     unsigned int execute(function *) override
     {
         std::vector<SourceLoop> loops = loops_find();
-        if (is_excluded(current_function_decl))
-            export_opaque_function();
-        else
-            export_function(loops);
+        if (!call_is_library_body(current_function_decl))
+            record_function(loops);
         loop_optimizer_finalize();
         free_dominance_info(CDI_DOMINATORS);
         cgraph_edge::rebuild_edges();
@@ -49,9 +75,15 @@ struct UnitPass : simple_ipa_opt_pass {
     {
     }
 
+    bool gate(function *) override
+    {
+        return !seen_error() && !in_lto_p;
+    }
+
     unsigned int execute(function *) override
     {
-        fputs(export_unit().lines.c_str(), stdout);
+        unit_is_finished = true;
+        registration_finish(export_unit(), counts_volume);
         return 0;
     }
 };
@@ -67,6 +99,10 @@ static bool read_argument(const plugin_argument &argument)
     size_t equals = value.find('=');
     if (key == "exclude" && !value.empty())
         excluded.push_back(value);
+    else if (key == "dump" && value.empty())
+        dumps = true;
+    else if (key == "volume" && value.empty())
+        counts_volume = true;
     else if (key == "map" && equals != std::string::npos)
         export_map_paths(value.substr(0, equals), value.substr(equals + 1));
     else
@@ -84,6 +120,11 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         if (!read_argument(plugin->argv[i]))
             error("cutask does not know the argument %qs", plugin->argv[i].key);
 
+    /* A program with OpenMP pragmas is profiled in sequential order. */
+    if (flag_openmp)
+        flag_openmp = warn_unknown_pragmas = 0;
+
+    code_start(plugin->base_name);
     register_pass_info function_pass = {new FunctionPass, "ssa", 1, PASS_POS_INSERT_AFTER};
     register_pass_info unit_pass = {new UnitPass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
     register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);

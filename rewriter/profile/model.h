@@ -137,8 +137,8 @@ struct Stmt {
     Operand *operands;
     int operand_count;
     const Operand *callee;
-    const char *callee_name;                            /* as the source spells a direct callee */
-    bool is_const, is_pure, is_noreturn, may_throw;     /* what GCC knows of a call */
+    const char *callee_name;                        /* as the source spells a direct callee */
+    bool is_const, is_pure, is_noreturn, may_throw; /* what GCC knows of a call */
     /* From the runs. */
     double work; /* with that of its callees; a recursion counts once */
 };
@@ -189,7 +189,7 @@ struct Function {
     Value *values;
     int value_count;
     GPtrArray *blocks, *stmts, *loops;
-    GPtrArray *callers; /* Stmt: the direct calls of it, run or not */
+    GPtrArray *callers;       /* Stmt: the direct calls of it, run or not */
     GPtrArray *regions, *cus; /* CodeRegion and Cu: see profile/cus.h */
     /* From the runs. */
     guint64 calls;
@@ -245,8 +245,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     GPtrArray *units, *files, *globals;
-    GPtrArray *functions;    /* one for each definition; C++ inline functions are merged by symbol */
-    GPtrArray *taken;        /* Operand: each function whose address is taken, with or without a body */
+    GPtrArray *functions; /* one for each definition; C++ inline functions are merged by symbol */
+    GPtrArray *taken;     /* Operand: each function whose address is taken, with or without a body */
     /* From the runs. */
     int runs;
     bool cut_short; /* a run ended by a signal or abort */

@@ -31,6 +31,11 @@ void linker_free(Linker *linker)
     g_free(linker);
 }
 
+bool linker_is_damaged(const Linker *linker)
+{
+    return linker->damaged;
+}
+
 const char *linker_key(Linker *linker, const Unit *unit, const char *symbol)
 {
     return unit ? arena_printf(linker->arena, "%s %s", unit->id, symbol) : symbol;

@@ -23,5 +23,10 @@ void linker_finish(Linker *linker);
 
 /* The bytes that a string of the profile stands for, owned by `arena`; NULL if it is no string. */
 const char *unit_text(Arena *arena, const json_t *text);
+bool unit_flag(const json_t *object, const char *key);
+gint64 unit_number(const json_t *object, const char *key);
+/* NULL, and the linker is damaged, if the list has no such element. */
+void *unit_element(Linker *linker, const GPtrArray *list, const json_t *index);
+bool linker_is_damaged(const Linker *linker);
 
 #endif

@@ -32,10 +32,12 @@ static void read_steps(Reader *reader, const json_t *steps, Reference *reference
     reference->steps = steps ? ARENA_ARRAY(reader->arena, Step, reference->step_count) : NULL;
     json_array_foreach (steps, i, json) {
         Step *step = &reference->steps[i];
-        *step = (Step){unit_text(reader->arena, json_object_get(json, "field")), unit_number(json, "offset"),
+        *step = (Step){unit_text(reader->arena, json_object_get(json, "field")),
+                       unit_number(json, "offset"),
                        optional_operand(reader, json, "index", depth),
                        optional_operand(reader, json, "stride", depth),
-                       1, optional_operand(reader, json, "last", depth)};
+                       MAX(unit_number(json, "scale"), 1),
+                       optional_operand(reader, json, "last", depth)};
         reader->linker->damaged |= !step->index != !step->stride;
     }
 }
@@ -302,6 +304,15 @@ static Function *earlier_copy(Linker *linker, const Function *function, const js
     return same ? known : NULL;
 }
 
+static void add_aliases(Linker *linker, Function *function, const json_t *aliases)
+{
+    size_t i;
+    json_t *alias;
+    json_array_foreach (aliases, i, alias)
+        if (json_is_string(alias))
+            g_hash_table_insert(linker->functions, (char *)unit_text(linker->arena, alias), function);
+}
+
 Function *linker_read_function(Linker *linker, json_t *record)
 {
     if (!linker->unit)
@@ -315,6 +326,7 @@ Function *linker_read_function(Linker *linker, json_t *record)
         g_ptr_array_add(linker->program->functions, function);
         if (function->is_public && !g_hash_table_contains(linker->functions, function->symbol))
             g_hash_table_insert(linker->functions, (char *)function->symbol, function);
+        add_aliases(linker, function, json_object_get(record, "aliases"));
     }
     g_hash_table_insert(linker->functions, (char *)linker_key(linker, linker->unit, function->symbol),
                         function);

@@ -28,13 +28,9 @@ const char *linker_key(Linker *linker, const Unit *unit, const char *symbol);
 void linker_mention(Linker *linker, Operand *operand, Stmt *call);
 
 /* These mark the linker as damaged where the JSON is not what it should be. */
-void *unit_element(Linker *linker, const GPtrArray *list, const json_t *index);
 const char *unit_required_text(Linker *linker, const json_t *object, const char *key);
 Place unit_place(Linker *linker, const json_t *place);
 Type unit_type(Linker *linker, const json_t *type);
 Variable *unit_variable(Linker *linker, const json_t *record);
-
-bool unit_flag(const json_t *object, const char *key);
-gint64 unit_number(const json_t *object, const char *key);
 
 #endif

@@ -1,0 +1,176 @@
+/* What instrumented code and the runtime agree on.
+ *
+ * An instrumented function holds two pointers: to the Hub, and to the slots of its context. The slots are
+ * 8-byte words, zero at first:
+ *
+ *     | counters | one word a site | a CallSlot a call | a LoopSlot a loop |
+ *
+ * Each unit also has an idle Hub of its own, whose hooks do nothing, and scratch slots. Code runs on those
+ * before the runtime is loaded, without it, and wherever the runtime declines a call. */
+#ifndef CUTASK_COMMON_PROBES_H
+#define CUTASK_COMMON_PROBES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* PROBES_VERSION changes with this file, since a cache can serve an object from an older plugin. */
+enum { PROBES_VERSION = 1, PROFILE_VERSION = 1 };
+
+/* A cell is the time of the last access above its state, so the clock advances by TICK. */
+enum { STATE_BITS = 24, TICK = 1 << STATE_BITS };
+
+/* Plane p has a cell for every 1 << p bytes. Memory is shadowed in chunks, as the program touches them. */
+enum { PLANE_COUNT = 4, ADDRESS_BITS = 48, CHUNK_BITS = 24 };
+enum { CHUNK_COUNT = 1 << (ADDRESS_BITS - CHUNK_BITS) };
+
+/* What a site does to a cell in `state` whose time is at least *from and below *to. */
+typedef struct {
+    uint32_t state; /* shifted to the top */
+    uint32_t next;
+    const uint64_t *from, *to;
+    uint64_t padding;
+} Transition;
+
+/* A state's bits under CACHE_MASK are the offset of its Transition in a site's cache. */
+enum { CACHE_SIZE = 16, CACHE_MASK = (CACHE_SIZE - 1) * sizeof(Transition) };
+
+typedef struct {
+    uint64_t callee; /* the identity of the function that was last called here */
+    uint64_t *slots; /* of its context */
+    struct Context *owner;
+} CallSlot;
+
+typedef struct LoopSlot {
+    uint64_t entry, iteration; /* the times at which the current ones began */
+    uint64_t left;             /* falls by one at the header; below zero, the runtime takes a sample */
+    uint64_t mark;             /* `left` when the loop was entered */
+    uint64_t least, span;      /* the trip counts so far are in [least, least + span) */
+    /* The rest is the runtime's own. */
+    uint64_t granted; /* all that was ever added to `left` */
+    struct Spread *spread;
+    struct Context *owner;
+    struct LoopSlot *outer; /* the nearest tracked loop around it, through calls */
+    uint64_t depth;         /* among tracked loops, from 1; 0 if it is not tracked */
+} LoopSlot;
+
+typedef enum { SITE_READS, SITE_WRITES, SITE_RESETS } SiteMode;
+
+/* Loops and sites are numbered from 1 in these tables, and 0 is none. */
+typedef struct {
+    uint32_t stmt, loop;
+    uint32_t size;  /* of one access; 0 where the hook is told */
+    uint32_t then;  /* the site that accesses the same bytes right after, and has no probe of its own */
+    uint32_t name;  /* offset in the names: of the library function, or of the variable that is born */
+    uint8_t mode;   /* SiteMode */
+    uint8_t plane;  /* of the pieces that make up an access */
+    uint8_t errors; /* a library call whose errno is watched */
+    uint8_t padding;
+} SiteInfo;
+
+typedef struct {
+    uint32_t stmt, loop;
+} CallInfo;
+
+typedef struct {
+    uint32_t parent;
+    uint16_t calls; /* it holds a call slot, so a recursion may enter it again while it runs */
+    uint16_t quiet; /* it neither calls nor writes, so it carries nothing */
+} LoopInfo;
+
+/* Followed by its SiteInfo, CallInfo and LoopInfo, the terms and the names.
+ * The terms give each block's count in turn, as a sum that 0 ends: k adds tally k - 1, and -k subtracts it.
+ * The tallies are the counters, and then the executions of each loop's header. */
+typedef struct {
+    uint32_t size; /* in bytes, with what follows */
+    uint32_t id;   /* in the unit */
+    uint32_t counters, sites, calls, loops, terms;
+} FunctionInfo;
+
+static inline size_t probes_site_word(const FunctionInfo *info, size_t site)
+{
+    return info->counters + site;
+}
+
+static inline size_t probes_call_word(const FunctionInfo *info, size_t call)
+{
+    return probes_site_word(info, info->sites) + call * (sizeof(CallSlot) / sizeof(uint64_t));
+}
+
+static inline size_t probes_loop_word(const FunctionInfo *info, size_t loop)
+{
+    return probes_call_word(info, info->calls) + loop * (sizeof(LoopSlot) / sizeof(uint64_t));
+}
+
+/* One for each function, in the program's data. */
+typedef struct {
+    struct Hub *hub;   /* the idle one, until the runtime meets the function */
+    uint64_t identity; /* UNMET_IDENTITY until then */
+    struct Hub *idle;
+    uint64_t *scratch;
+    const char *info; /* the bytes of a FunctionInfo */
+} FunctionHead;
+
+#define UNMET_IDENTITY (UINT64_C(1) << 63)
+
+/* Sites and loops are numbered from 0 in a hook's arguments. Every member is one word. */
+typedef struct {
+    /* Returns the slots of the callee's context, or NULL to decline. */
+    uint64_t *(*enter)(FunctionHead *head);
+    void (*enter_loop)(uint64_t *slots, uint64_t loop);
+    void (*iterate)(uint64_t *slots, uint64_t loop);
+    /* For a loop that counts its own trips, and has no `iterate`: at its header, and at its exits. */
+    void (*tick)(uint64_t *slots, uint64_t loop);
+    void (*leave_loop)(uint64_t *slots, uint64_t loop, uint64_t trips);
+    /* One piece of an access. */
+    void (*access)(uint64_t *slots, uint64_t site, uintptr_t address);
+    void (*range)(uint64_t *slots, uint64_t site, uintptr_t address, uint64_t size);
+    /* The accesses of a site in a loop that has ended, where their order does not matter. */
+    void (*sweep)(uint64_t *slots, uint64_t site, uintptr_t first, int64_t step, uint64_t count);
+    /* All accesses of a loop that has ended: for each site in order, the last four arguments of `sweep`. */
+    void (*batch)(uint64_t *slots, uint64_t loop, uint64_t sites, ...);
+    /* Around a library call, whose arguments follow. It reads as `site`, and writes as the next one. */
+    void (*before)(uint64_t *slots, uint64_t site, uint64_t count, ...);
+    void (*after)(uint64_t *slots, uint64_t site, uint64_t result, uint64_t count, ...);
+    /* Before the process ends or is replaced without running destructors. */
+    void (*flush)(void);
+    void (*end_unit)(struct Hub *idle);
+    /* For inline probes on x86-64. Each takes r10, ecx and r11, returns rcx, and changes only those and rax.
+     */
+    void (*enter_stub)(void), (*access_stub)(void), (*trips_stub)(void), (*sample_stub)(void);
+} Hooks;
+
+enum { MOST_BATCHED_SITES = 24, MOST_LIBRARY_ARGUMENTS = 32 };
+
+typedef struct Hub {
+    uint64_t clock;
+    CallSlot *call;                /* the last that was made */
+    uint64_t refused[PLANE_COUNT]; /* an address with one of these bits needs the runtime */
+    const void *thread;            /* the one that is profiled */
+    struct Unit *unit;             /* of an idle hub */
+    Hooks hooks;
+    CallSlot no_call;
+} Hub;
+
+/* The runtime's hub has more behind it. */
+typedef struct {
+    Hub hub;
+    /* A site's word is the distance from here to its cache, so that zero gives a cache that never hits. */
+    Transition empty_cache[CACHE_SIZE];
+    /* The cell of `address` is at deltas[p][address >> CHUNK_BITS] + address * (8 >> p), unless the delta is
+     * zero. The spare words keep the rows out of each other's cache sets. */
+    uintptr_t deltas[PLANE_COUNT][CHUNK_COUNT + 72];
+} FullHub;
+
+/* A variable of static storage that a pointer may reach. Every member is one word. */
+typedef struct {
+    const void *address; /* NULL ends a list */
+    uint64_t size;
+    const char *name;
+} StaticInfo;
+
+/* The runtime's one symbol, which each unit's constructor calls. The first may ask for the volume mode. */
+typedef void RegisterUnit(uint64_t version, Hub *idle, const char *records, const StaticInfo *statics,
+                          uint64_t volume);
+#define REGISTER_UNIT_SYMBOL "cutask_register_unit"
+
+#endif

@@ -1,0 +1,160 @@
+#include "profile/profile.h"
+
+#include "base/each.h"
+#include "base/file.h"
+#include "common/probes.h"
+#include "profile/cus.h"
+#include "profile/loader.h"
+
+#include <stdio.h>
+
+#define ADVICE "; profile the program again"
+
+typedef struct {
+    Loader *loader;
+    const char *path;
+    gint64 line;
+    bool has_ended;
+    bool is_repeat;     /* an earlier run had the unit that is being read */
+    Function *function; /* whose "cus" record may follow */
+} Reading;
+
+static bool read_start(Reading *reading, const char *kind, const json_t *record, GError **error)
+{
+    Program *program = reading->loader->program;
+    const char *fault = json_string_value(json_object_get(record, "message"));
+    if (!g_str_equal(kind, "run"))
+        return error_fail(error, "%s: this is not a profile", reading->path);
+    if (unit_number(record, "version") != PROFILE_VERSION)
+        return error_fail(error, "%s: the profile is from another version of cutask" ADVICE, reading->path);
+    if (fault)
+        return error_fail(error, "%s: the profile cannot be used: %s", reading->path, fault);
+    program->runs++;
+    program->cut_short |= unit_number(record, "signal") != 0;
+    if (unit_flag(record, "volume") && !program->flows)
+        program->flows = arena_list(program->arena);
+    return true;
+}
+
+static bool read_unit(Reading *reading, json_t *record)
+{
+    Loader *loader = reading->loader;
+    const char *id = json_string_value(json_object_get(record, "id"));
+    Unit *unit = id ? g_hash_table_lookup(loader->units, id) : NULL;
+    reading->is_repeat = unit;
+    if (!unit && !(unit = linker_read_unit(loader->linker, record)))
+        return false;
+    g_hash_table_insert(loader->units, (char *)unit->id, unit);
+    g_ptr_array_add(loader->run_units, unit);
+    return true;
+}
+
+static bool read_record(Reading *reading, const char *kind, json_t *record)
+{
+    Loader *loader = reading->loader;
+    Function *previous = g_steal_pointer(&reading->function);
+    if (g_str_equal(kind, "cus"))
+        return previous && (previous->regions || cus_read(loader->arena, previous, record));
+    if (previous && !previous->is_opaque)
+        return false;
+    if (g_str_equal(kind, "unit"))
+        return read_unit(reading, record);
+    if (g_str_equal(kind, "function"))
+        return (reading->function = linker_read_function(loader->linker, record));
+    if (g_str_equal(kind, "end"))
+        return reading->has_ended = unit_number(record, "records") == reading->line - 1;
+    return run_read(loader, kind, record);
+}
+
+static bool read_line(Reading *reading, const char *line, size_t length, GError **error)
+{
+    reading->line++;
+    if (reading->is_repeat &&
+        (g_str_has_prefix(line, "{\"t\":\"function\"") || g_str_has_prefix(line, "{\"t\":\"cus\"")))
+        return true;
+    json_auto_t *record = json_loadb(line, length, 0, NULL);
+    const char *kind = json_string_value(json_object_get(record, "t"));
+    if (reading->line == 1)
+        return read_start(reading, kind ? kind : "", record, error);
+    if (!kind || reading->has_ended || !read_record(reading, kind, record))
+        return error_fail(error, "%s:%" G_GINT64_FORMAT ": the profile is %s" ADVICE, reading->path,
+                          reading->line, line[length - 1] == '\n' ? "damaged" : "truncated");
+    return true;
+}
+
+static bool read_run(Loader *loader, const char *path, GError **error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return file_fail(error, "read", path);
+    Reading reading = {.loader = loader, .path = path};
+    g_ptr_array_set_size(loader->run_units, 0);
+    g_ptr_array_set_size(loader->run_nodes, 0);
+    g_autofree char *line = NULL;
+    size_t room = 0;
+    bool ok = true;
+    for (ssize_t length; ok && (length = getline(&line, &room, file)) > 0;)
+        ok = read_line(&reading, line, (size_t)length, error);
+    if (ok && ferror(file))
+        ok = file_fail(error, "read", path);
+    fclose(file);
+    return ok && (reading.has_ended || error_fail(error, "%s: the profile is truncated" ADVICE, path));
+}
+
+/* A file that is still being written is hidden. */
+static bool read_runs(Loader *loader, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) names = file_list(folder);
+    EACH (const char, name, names) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (name[0] != '.' && !read_run(loader, path, error))
+            return false;
+    }
+    return loader->program->runs > 0 ||
+           error_fail(error, "there is no profile in %s; run `parrewrite profile' first", folder);
+}
+
+Program *profile_load(const char *folder, GError **error)
+{
+    Arena *arena = arena_new();
+    g_autoptr(Program) program = ARENA_NEW(arena, Program);
+    *program = (Program){.arena = arena, .contexts = arena_list(arena), .dependences = arena_list(arena)};
+    g_autoptr(Arena) scratch = arena_new();
+    g_autoptr(Linker) linker = linker_new(program);
+    g_autoptr(GHashTable) units = g_hash_table_new(g_str_hash, g_str_equal);
+    Loader loader = {
+        .program = program, .arena = arena, .scratch = scratch, .linker = linker, .units = units};
+    run_prepare(&loader);
+    if (!read_runs(&loader, folder, error))
+        return NULL;
+    linker_finish(linker);
+    run_finish(&loader);
+    work_compute(program);
+    meetings_compute(program);
+    return g_steal_pointer(&program);
+}
+
+void profile_free(Program *program)
+{
+    if (program)
+        arena_free(program->arena);
+}
+
+bool profile_check_fresh(const Program *program, GError **error)
+{
+    EACH (const ProgramFile, file, program->files) {
+        if (file->system || !*file->md5)
+            continue;
+        g_autoptr(GBytes) bytes = file_read(file->path, NULL);
+        g_autofree char *md5 = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes) : NULL;
+        if (g_strcmp0(md5, file->md5) != 0)
+            return error_fail(error, "%s: the profile is stale, since this file %s" ADVICE, file->name,
+                              bytes ? "has changed" : "cannot be read");
+    }
+    return true;
+}
+
+const char *place_text(Arena *arena, Place place)
+{
+    return place.file ? arena_printf(arena, "%s:%d", place.file->name, place.line) : "?";
+}

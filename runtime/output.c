@@ -1,0 +1,331 @@
+#include "runtime/output.h"
+
+#include "runtime/dependences.h"
+#include "runtime/loops.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { PROFILE_BINS = 8, LONGEST_NAME = 160 };
+
+static const struct {
+    const char *code, *message;
+} faults[] = {
+    [FAULT_THREADS] = {"threads", "a second thread entered instrumented code"},
+    [FAULT_MEMORY] = {"memory", "the profiler ran out of memory or address space (see ulimit -v)"},
+    [FAULT_LIMIT] = {"limit", "the run passed a limit of the profiler, so try a smaller input"},
+    [FAULT_INTERRUPTED] = {"interrupted", "a signal handler jumped out of the profiler"},
+    [FAULT_VERSION] = {"version", "an object was compiled with another version of the plugin, so rebuild it"},
+};
+
+static char folder[PATH_MAX], name[LONGEST_NAME];
+static char buffer[1 << 16];
+static size_t used;
+static uint64_t records;
+static int descriptor, failure;
+
+static void flush(void)
+{
+    for (size_t done = 0; done < used && !failure;) {
+        ssize_t count = write(descriptor, buffer + done, used - done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            failure = errno;
+    }
+    used = 0;
+}
+
+static void put_char(char c)
+{
+    if (used == sizeof buffer)
+        flush();
+    buffer[used++] = c;
+    records += c == '\n';
+}
+
+static void put_number(int64_t number)
+{
+    if (number < 0)
+        put_char('-');
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number, unit = 1;
+    while (rest / unit >= 10)
+        unit *= 10;
+    for (; unit; unit /= 10)
+        put_char((char)('0' + rest / unit % 10));
+}
+
+/* Each byte is the code point of its value. */
+static void put_string(const char *text)
+{
+    put_char('"');
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        const char escape[] = {'\\', 'u', '0', '0', "0123456789abcdef"[*c >> 4], "0123456789abcdef"[*c & 15]};
+        if (*c >= ' ' && *c <= '~' && *c != '"' && *c != '\\')
+            put_char((char)*c);
+        else
+            for (size_t i = 0; i < sizeof escape; i++)
+                put_char(escape[i]);
+    }
+    put_char('"');
+}
+
+/* In the pattern, ' is a quote, # a number as an int64_t, and $ a string. stdio is not safe in a handler. */
+static void put(const char *pattern, ...)
+{
+    va_list arguments;
+    va_start(arguments, pattern);
+    for (; *pattern; pattern++) {
+        if (*pattern == '#')
+            put_number(va_arg(arguments, int64_t));
+        else if (*pattern == '$')
+            put_string(va_arg(arguments, const char *));
+        else
+            put_char((char)(*pattern == '\'' ? '"' : *pattern));
+    }
+    va_end(arguments);
+}
+
+#define N(number) ((int64_t)(number))
+
+static int64_t loop_index(const LoopSlot *loop)
+{
+    return loop - context_loop(loop->owner, 0);
+}
+
+static void put_blocks(Context *context)
+{
+    const Function *function = context->function;
+    int64_t count = 0;
+    const char *separator = "";
+    for (size_t i = 0; i < function->info->terms; i++) {
+        int32_t term = function->terms[i];
+        if (!term) {
+            put(separator);
+            put_number(count < 0 ? 0 : count); /* where a signal or fork fell between two counters */
+            separator = ",";
+            count = 0;
+            continue;
+        }
+        size_t tally = (size_t)abs(term) - 1, counters = function->info->counters;
+        uint64_t value = tally < counters ? context->slots[tally]
+                                          : loop_header_count(context_loop(context, tally - counters));
+        count += term > 0 ? N(value) : -N(value);
+    }
+}
+
+/* The squared variation, and the share of each part of the longest range, in millionths. */
+static void put_spread(const Spread *spread, uint64_t positions)
+{
+    double total = 0, parts[PROFILE_BINS] = {0}, width = (double)(UINT64_C(1) << spread->shift);
+    for (size_t bin = 0; bin < SPREAD_BINS; bin++) {
+        double from = (double)bin * width,
+               to = from + width < (double)positions ? from + width : (double)positions;
+        total += (double)spread->bins[bin];
+        for (int part = 0; part < PROFILE_BINS && from < to; part++) {
+            double start = (double)positions * part / PROFILE_BINS,
+                   end = start + (double)positions / PROFILE_BINS;
+            double shared = (to < end ? to : end) - (from > start ? from : start);
+            parts[part] += shared > 0 ? (double)spread->bins[bin] * shared / (to - from) : 0;
+        }
+    }
+    double squares = (double)spread->squares[1] * 0x1p64 + (double)spread->squares[0];
+    double variance = squares * (double)spread->weight / (total * total) - 1;
+    put(",'variance':#,'spread':[", N(variance < 0 ? 0 : variance < 1e12 ? variance * 1e6 : 1e18));
+    for (int part = 0; part < PROFILE_BINS; part++)
+        put(part ? ",#" : "#", N(parts[part] / total * 1e6));
+    put("]");
+}
+
+static void put_loops(Context *context)
+{
+    const char *separator = "";
+    for (size_t i = 0; i < context->function->info->loops; i++) {
+        const LoopSlot *loop = context_loop(context, i);
+        const LoopInfo *info = &context->function->loops[i];
+        if (!loop_header_count(loop))
+            continue;
+        loop_note_trips(context->slots, i, loop->mark - loop->left);
+        uint64_t most = loop->least + loop->span - 1;
+        put(separator);
+        put("{'id':#", N(i));
+        if (!loop->depth && !info->quiet)
+            put(",'untracked':true");
+        if (loop->span)
+            put(",'least':#,'most':#", N(loop->least), N(most));
+        if (loop->span && most > 1 && loop->spread && loop->spread->weight && (loop->depth || !info->calls))
+            put_spread(loop->spread, most - 1);
+        put("}");
+        separator = ",";
+    }
+}
+
+static void put_library_bytes(const Context *context)
+{
+    const char *separator = "";
+    for (size_t i = 0; i < context->function->info->sites; i++) {
+        const Site *site = site_made(context, i);
+        if (site && site->bytes) {
+            put(separator);
+            put("[#,#]", N(site->info->stmt), N(site->bytes));
+            separator = ",";
+        }
+    }
+}
+
+static void put_context(Context *context)
+{
+    const Function *function = context->function;
+    put("{'t':'context','unit':#,'function':#", N(function->unit->index), N(function->info->id));
+    if (context->call)
+        put(",'call':[#,#]", N(context->parent->id), N(call_info(context->call)->stmt));
+    else if (context->loop)
+        put(",'loop':[#,#]", N(context->loop->owner->id), loop_index(context->loop));
+    put(context->flat ? ",'flat':true" : "");
+    put(context->folded || context->recursive ? ",'folded':true" : "");
+    put(",'blocks':[");
+    put_blocks(context);
+    put("],'loops':[");
+    put_loops(context);
+    put("],'bytes':[");
+    put_library_bytes(context);
+    put("]}\n");
+}
+
+static void put_site(const char *key, const Site *site)
+{
+    put(",$:[#,#]", key, N(site->context->id), N(site->info->stmt));
+}
+
+static void put_dependence(const Dependence *dependence)
+{
+    const Site *source = dependence->source;
+    const LoopSlot *loop = dependence_loop(dependence);
+    const Origin *origin = &dependence->origin;
+    bool after_write = source && source->info->mode == SITE_WRITES;
+    put("{'t':$", dependence->sink->info->mode == SITE_READS ? "raw" : after_write ? "waw" : "war");
+    if (source)
+        put_site("from", source);
+    put_site("to", dependence->sink);
+    if (loop)
+        put(",$:[#,#]", dependence->level % 2 ? "across" : "within", N(loop->owner->id), loop_index(loop));
+    if (origin->allocation)
+        put_site("block", origin->allocation);
+    if (origin->variable)
+        put(",'variable':$", origin->variable);
+    if (origin->state)
+        put(",'state':$", origin->state);
+    put("}\n");
+}
+
+static void put_observations(void)
+{
+    for (const Unit *unit = units; unit; unit = unit->next)
+        for (const char *c = unit->records; *c; c++)
+            put_char(*c);
+    for (Context *context = contexts; context; context = context->next)
+        put_context(context);
+    for (const Link *link = links; link; link = link->next)
+        put("{'t':'link','call':[#,#],'to':#}\n", N(link->call->owner->id), N(call_info(link->call)->stmt),
+            N(link->callee->id));
+    for (const Dependence *dependence = dependences; dependence; dependence = dependence->next)
+        put_dependence(dependence);
+    for (const Flow *flow = flows; flow; flow = flow->next)
+        put("{'t':'flow','from':[#,#],'to':[#,#],'bytes':#}\n", N(flow->from->unit->index),
+            N(flow->from->info->id), N(flow->to->unit->index), N(flow->to->info->id), N(flow->bytes));
+}
+
+static void put_profile(int signal)
+{
+    records = 0;
+    put("{'t':'run','version':#,'signal':#", N(PROFILE_VERSION), N(signal));
+    put(runtime.volume ? ",'volume':true" : "");
+    if (runtime.fault)
+        put(",'fault':$,'message':$", faults[runtime.fault].code, faults[runtime.fault].message);
+    put("}\n");
+    if (!runtime.fault)
+        put_observations();
+    put("{'t':'end','records':#}\n", N(records));
+    flush();
+}
+
+static void complain(const char *first, const char *second, const char *third, const char *fourth)
+{
+    const char *parts[] = {"cutask: ", first, second, third, fourth, "\n"};
+    struct iovec pieces[sizeof parts / sizeof *parts];
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        pieces[i] = (struct iovec){(char *)parts[i], strlen(parts[i])};
+    (void)!writev(STDERR_FILENO, pieces, sizeof parts / sizeof *parts);
+}
+
+void output_explain_fault(void)
+{
+    complain("the profile of this run cannot be used: ", faults[runtime.fault].message, "", "");
+}
+
+static int open_folder(void)
+{
+    for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(folder, 0777);
+        *slash = '/';
+    }
+    return open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+/* The file gets its name once it is whole; until then it is hidden, as `name` is. */
+void output_write(int signal)
+{
+    int directory = open_folder();
+    descriptor = directory < 0 ? -1 : openat(directory, name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    failure = descriptor < 0 ? errno : 0;
+    if (!failure) {
+        put_profile(signal);
+        if ((close(descriptor) != 0 || (!failure && renameat(directory, name, directory, name + 1) != 0)) &&
+            !failure)
+            failure = errno;
+        if (failure)
+            unlinkat(directory, name, 0);
+    }
+    if (directory >= 0)
+        close(directory);
+    if (failure)
+        complain("cannot write the profile in ", folder, ": ", strerrordesc_np(failure));
+}
+
+/* The host and the time keep apart the ranks of an MPI program, and processes that have one id. */
+void output_rename(void)
+{
+    struct utsname host = {0};
+    struct timespec now = {0};
+    uname(&host);
+    clock_gettime(CLOCK_REALTIME, &now);
+    for (char *slash; (slash = strchr(host.nodename, '/'));)
+        *slash = '_';
+    snprintf(name, sizeof name, ".%lld.%09ld-%.64s-%d.jsonl", (long long)now.tv_sec, now.tv_nsec,
+             host.nodename, (int)getpid());
+}
+
+void output_start(void)
+{
+    const char *store = getenv("CUTASK_DIR");
+    store = store && *store ? store : ".cutask";
+    size_t length = 0;
+    if (*store != '/' && getcwd(folder, sizeof folder - 1)) {
+        length = strlen(folder);
+        folder[length++] = '/';
+    }
+    if (snprintf(folder + length, sizeof folder - length, "%s/runs/", store) >= (int)(sizeof folder - length))
+        folder[0] = '\0';
+    output_rename();
+}
