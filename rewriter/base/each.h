@@ -7,7 +7,7 @@
 /* Runs the next statement with `Type *name` set to each element, those added meanwhile included.
  * The elements must not be NULL. A NULL array counts as empty. */
 #define EACH(Type, name, array) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
-    for (Type *name, *name##_at = NULL; (name = each_next((array), (gpointer)&name##_at));)
+    for (Type * name, *name##_at = NULL; (name = each_next((array), (gpointer)&name##_at));)
 
 /* The position is kept in a pointer, since one `for` declares names of one type only. */
 static inline gpointer each_next(const GPtrArray *array, gpointer position)

@@ -18,7 +18,8 @@ static bool add_named(const Plan *plan, const char *id, GPtrArray *named, GError
                           summary_doubt(suggestion), id);
     EACH (const Suggestion, other, named)
         if (other != suggestion && suggestions_clash(suggestion, other))
-            return error_fail(error, "%s and %s overlap, so no patch can hold both; choose one", other->id, id);
+            return error_fail(error, "%s and %s overlap, so no patch can hold both; choose one", other->id,
+                              id);
     array_add_once(named, suggestion);
     return true;
 }
@@ -62,7 +63,8 @@ static bool run(const Options *options, GError **error)
     g_autoptr(Patch) patch = choices ? patch_from_choices(choices, EMIT_PATCH, error) : NULL;
     if (!patch)
         return false;
-    if (options->patch_build && choices->len && !buildfiles_patch(NULL, deliver_is_cxx(choices), patch, error))
+    if (options->patch_build && choices->len &&
+        !buildfiles_patch(NULL, deliver_is_cxx(choices), patch, error))
         return false;
     describe(options->arena, choices);
     return deliver_patch(options, patch, choices, options->patch_build, error);

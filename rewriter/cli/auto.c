@@ -1,8 +1,119 @@
 #include "cli/commands.h"
 
-static bool run(const Options *options G_GNUC_UNUSED, GError **error)
+#include "base/process.h"
+#include "base/progress.h"
+#include "cli/analysis.h"
+#include "cli/deliver.h"
+#include "cli/summary.h"
+#include "trial/buildfiles.h"
+#include "trial/profiling.h"
+#include "trial/selection.h"
+#include "tune/tune.h"
+
+/* What a step that only improves a patch may take: as long as so many runs of the original, or at least so
+ * many seconds. */
+typedef struct {
+    double runs, seconds;
+} Allowance;
+
+static const Allowance RIVALS = {5, 3}, SHORT_TUNING = {5, 3}, THOROUGH_TUNING = {40, 60};
+/* The part of --budget that is left for a step, after which the whole is still to be timed. */
+static const double BUDGET_SHARE = 0.8;
+
+static double seconds_for(const Selection *selection, Allowance allowance)
 {
-    return error_fail(error, "auto is not built yet");
+    double run = candidate_best_seconds(trial_original(selection->trial));
+    return MIN(MAX(allowance.runs * run, allowance.seconds),
+               BUDGET_SHARE * trial_seconds_left(selection->trial));
+}
+
+static bool tune(Selection *selection, const GPtrArray *entries, bool thorough, GError **error)
+{
+    double seconds = seconds_for(selection, thorough ? THOROUGH_TUNING : SHORT_TUNING);
+    if (thorough && selection->setup->budget > 0)
+        seconds = BUDGET_SHARE * trial_seconds_left(selection->trial);
+    return tune_choices(selection->trial, selection_choices(selection, entries),
+                        selection->measurements->arena, seconds, thorough, error);
+}
+
+/* Hot code that should gain and does not may only need another schedule or cutoff. */
+static bool rescue(Selection *selection, GError **error)
+{
+    Entry *entry = selection_hopeful(selection);
+    if (!entry)
+        return true;
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, entry);
+    return tune(selection, alone, false, error) &&
+           (!entry->choice.settings || selection_try(selection, entry, error));
+}
+
+static bool run_trials(Selection *selection, bool thorough, GError **error)
+{
+    return selection_add_up(selection, error) && rescue(selection, error) &&
+           selection_try_rivals(selection, seconds_for(selection, thorough ? THOROUGH_TUNING : RIVALS),
+                                error) &&
+           tune(selection, selection->kept, thorough, error) && selection_conclude(selection, error);
+}
+
+/* The edit of the build files is kept only if the build then works, and gives a parallel program. */
+static bool patch_build(Selection *selection, const GPtrArray *choices, Patch *patch, bool *patched,
+                        GError **error)
+{
+    guint sources = patch->changes->len;
+    Finding finding;
+    progress("trying the patched build");
+    if (!buildfiles_patch(selection->setup->build, deliver_is_cxx(choices), patch, error) ||
+        !trial_check_build(selection->trial, selection_candidate(selection, selection->kept), patch, &finding,
+                           error))
+        return false;
+    *patched = finding.verdict == VERDICT_KEPT;
+    if (!*patched) {
+        g_ptr_array_set_size(patch->changes, (int)sources);
+        g_ptr_array_add(
+            selection->measurements->notes,
+            arena_printf(selection->measurements->arena,
+                         "the build files stay as they are, since --patch-build does not suit them: %s",
+                         finding.detail));
+    }
+    return true;
+}
+
+static bool finish(const Options *options, Selection *selection, double start, GError **error)
+{
+    GPtrArray *choices = selection_choices(selection, selection->kept);
+    g_autoptr(Patch) patch = patch_from_choices(choices, EMIT_PATCH, error);
+    bool build_patched = false;
+    if (!patch || (options->patch_build && choices->len &&
+                   !patch_build(selection, choices, patch, &build_patched, error)))
+        return false;
+    selection->measurements->seconds = process_clock() - start;
+    if (!measurements_save(selection->measurements, options->store, error))
+        return false;
+    summary_suggestions(selection->plan, selection->measurements);
+    summary_whole(selection->measurements);
+    if (!choices->len)
+        progress("nothing is worth changing");
+    return deliver_patch(options, patch, choices, build_patched, error);
+}
+
+bool auto_run(const Options *options, bool thorough, GError **error)
+{
+    double start = process_clock();
+    if (options->patch_build && !options->setup.build)
+        return error_usage(error, "--patch-build goes with --build, which tries the patched build");
+    g_autoptr(Lock) lock = deliver_begin(options, error);
+    if (!lock || !profiling_run(&options->setup, options->store, error))
+        return false;
+    g_autoptr(Analysis) analysis = analysis_load(options, error);
+    g_autoptr(Selection) selection = analysis ? selection_new(analysis->plan, &options->setup, error) : NULL;
+    return selection && (!selection->trial || run_trials(selection, thorough, error)) &&
+           finish(options, selection, start, error);
+}
+
+static bool run(const Options *options, GError **error)
+{
+    return auto_run(options, false, error);
 }
 
 const Subcommand command_auto = {

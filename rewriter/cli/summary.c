@@ -82,9 +82,7 @@ static void print_details(const Suggestion *suggestion, const Measurement *one)
     else if (one->detail && one->verdict != VERDICT_BEATEN)
         progress("%s: %s", one->id, one->detail);
     if (one->unseen)
-        progress("%s: the results stay the same when its work is skipped, so comparing them shows nothing; "
-                 "print what it computes, or name the file with --output",
-                 one->id);
+        progress("%s: " SUMMARY_UNSEEN, one->id);
 }
 
 /* Whether a region is in or around one that is now parallel, where its being sequential is no loss. */

@@ -5,6 +5,10 @@
 #include "plan/plan.h"
 #include "trial/measurements.h"
 
+#define SUMMARY_UNSEEN                                                                      \
+    "the results stay the same when its work is skipped, so comparing them shows nothing; " \
+    "print what it computes, or name the file with --output"
+
 /* The first reason why a suggestion is doubtful. */
 const char *summary_doubt(const Suggestion *suggestion);
 /* Its assumptions and notes. */

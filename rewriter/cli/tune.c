@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
-static bool run(const Options *options G_GNUC_UNUSED, GError **error)
+static bool run(const Options *options, GError **error)
 {
-    return error_fail(error, "tune is not built yet");
+    return auto_run(options, true, error);
 }
 
 const Subcommand command_tune = {

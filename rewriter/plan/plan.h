@@ -112,6 +112,8 @@ bool suggestion_is_usable(const Suggestion *suggestion);
 bool suggestions_clash(const Suggestion *a, const Suggestion *b);
 /* Whether `inner` can run inside `outer`, in the same function or a callee. */
 bool suggestion_encloses(const Suggestion *outer, const Suggestion *inner);
+/* The part of its work that does, from 0 to 1. */
+double suggestion_part_inside(const Suggestion *outer, const Suggestion *inner);
 /* The predicted speedup of the suggestion's own region, from work and span. */
 double suggestion_speedup(const Suggestion *suggestion, int threads);
 /* The predicted fraction of the program's time that it saves; negative for a loss. */

@@ -44,23 +44,32 @@ bool suggestions_clash(const Suggestion *a, const Suggestion *b)
     return lies_over(a, b->definition->file, b->span) || undermines(a, b) || undermines(b, a);
 }
 
-/* Whether a run reached `function` through a call in the suggestion's statements. */
-static bool calls_into(const Suggestion *outer, const Function *function)
+/* Whether a run reached a context through a call in the suggestion's statements. */
+static bool calls_into(const Suggestion *outer, const Context *context)
 {
-    EACH (Context, reached, function->contexts)
-        for (const Context *context = reached; context->parent; context = context->parent)
-            if (context->parent->function == outer->function && context->call &&
-                source_span_holds(outer->definition, outer->span, context->call->place))
-                return true;
+    for (; context->parent; context = context->parent)
+        if (context->parent->function == outer->function && context->call &&
+            source_span_holds(outer->definition, outer->span, context->call->place))
+            return true;
     return false;
 }
 
-bool suggestion_encloses(const Suggestion *outer, const Suggestion *inner)
+double suggestion_part_inside(const Suggestion *outer, const Suggestion *inner)
 {
     if (outer->definition->file == inner->definition->file && outer->span.begin <= inner->span.begin &&
         inner->span.end <= outer->span.end)
         return outer != inner;
-    return calls_into(outer, inner->function);
+    double inside = 0, all = 0;
+    EACH (Context, context, inner->function->contexts) {
+        all += context->work + 1;
+        inside += calls_into(outer, context) ? context->work + 1 : 0;
+    }
+    return inside ? inside / all : 0;
+}
+
+bool suggestion_encloses(const Suggestion *outer, const Suggestion *inner)
+{
+    return suggestion_part_inside(outer, inner) > 0;
 }
 
 double suggestion_speedup(const Suggestion *suggestion, int threads)

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 typedef enum {
-    VERDICT_KEPT,
+    VERDICT_KEPT, /* 0, so any other tests as true */
     VERDICT_DOUBTFUL,
     VERDICT_TOO_SMALL, /* predicted to gain nothing, and not tried */
     VERDICT_BEATEN,    /* by one that overlaps it */

@@ -74,14 +74,6 @@ static bool gather_run(const Profiling *profiling, guint run, const Result *resu
     return true;
 }
 
-static bool only_complains(const Result *result)
-{
-    for (guint i = 0; i < result_stream_count(result); i++)
-        if (i != STREAM_ERR && result_stream(result, i) && result_stream(result, i)->len)
-            return false;
-    return result_stream(result, STREAM_ERR)->len > 0;
-}
-
 /* Some programs end with another status when all is well, and a run may be there to reach an error branch.
  * So runs count as failed only if none of them shows any result. */
 static bool check_statuses(const Setup *setup, const GPtrArray *results, const Program *program,
@@ -90,7 +82,7 @@ static bool check_statuses(const Setup *setup, const GPtrArray *results, const P
     bool any_result = false;
     EACH (const Result, result, results)
         any_result |=
-            result->outcome->status == 0 || (program->work >= LEAST_WORK && !only_complains(result));
+            result->outcome->status == 0 || (program->work >= LEAST_WORK && !result_only_complains(result));
     if (!any_result)
         return result_fail(results->pdata[0], setup->runs[0], error);
     for (guint i = 0; i < results->len; i++) {

@@ -138,6 +138,14 @@ bool result_is_broken(const Result *result)
     return outcome_crashed(outcome) || (no_program && outcome->err->len);
 }
 
+bool result_only_complains(const Result *result)
+{
+    for (guint i = 0; i < result_stream_count(result); i++)
+        if (i != STREAM_ERR && result_stream(result, i) && result_stream(result, i)->len)
+            return false;
+    return result_stream(result, STREAM_ERR)->len > 0;
+}
+
 bool result_fail(const Result *result, const char *command, GError **error)
 {
     g_autofree char *cause = outcome_describe(result->outcome);

@@ -33,6 +33,8 @@ const char *result_stream_name(const Setup *setup, guint stream);
 
 /* Whether it crashed, met a limit, or named no program. A status other than 0 is a result like any other. */
 bool result_is_broken(const Result *result);
+/* Whether it wrote to standard error, and nothing else. */
+bool result_only_complains(const Result *result);
 /* Fails with the command and how it ended. */
 bool result_fail(const Result *result, const char *command, GError **error);
 

@@ -5,8 +5,8 @@
 #ifndef CUTASK_TRIAL_TRIAL_H
 #define CUTASK_TRIAL_TRIAL_H
 
-#include "emit/emit.h"
 #include "trial/measurements.h"
+#include "trial/patch.h"
 #include "trial/setup.h"
 
 typedef struct Trial Trial;
@@ -18,19 +18,40 @@ typedef struct {
     const char *detail; /* or NULL */
 } Finding;
 
-/* Builds the original and runs it twice. The setup must outlive the trial. */
+/* Builds the original and runs each --run twice. The setup must outlive the trial. */
 Trial *trial_new(const Setup *setup, GError **error);
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
+/* Gives timers to the functions of an array of Suggestion, for local speedups. It comes before any candidate
+ * or timed run, and times the original. The plan must outlive the trial. */
+bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error);
+
 const Setup *trial_setup(const Trial *trial);
+/* char: what the user should know about the comparison. */
+const GPtrArray *trial_notes(const Trial *trial);
+/* Seconds on a clock that stands still while others use the processors. */
+double trial_clock(const Trial *trial);
+/* Of --budget; infinite without one. */
+double trial_seconds_left(const Trial *trial);
+/* Says in what way the candidate's results need not be the original's to the byte; or NULL. */
+const char *trial_looseness(Trial *trial, const Candidate *candidate);
+
 Candidate *trial_original(Trial *trial);
 /* The program with an array of Choice, which need not outlive the call. The same text gives the same
  * candidate, so a knob that changes nothing is seen by comparing pointers. */
 Candidate *trial_candidate(Trial *trial, const GPtrArray *choices);
+/* The program with any patch, which need not outlive the call. */
+Candidate *trial_candidate_of_patch(Trial *trial, const Patch *patch);
 
 /* Builds it with and without OpenMP, compares each --run at several thread counts, and looks for races. */
 bool trial_check(Trial *trial, Candidate *candidate, Finding *finding, GError **error);
+/* Whether the results change when its parallel regions are skipped. If not, comparing them shows nothing. */
+bool trial_sees(Trial *trial, const Candidate *candidate, bool *seen, GError **error);
+/* `patch` is the candidate's, with changes to the build files. Checks that the user's build then starts
+ * threads with no flag added, and gives the same results. */
+bool trial_check_build(Trial *trial, const Candidate *candidate, const Patch *patch, Finding *finding,
+                       GError **error);
 
 /* One run of the timed command, whose results are compared too. One that takes more than `limit` seconds
  * (0: --timeout) is ended, and is VERDICT_NO_FASTER. `seconds` is infinite unless the finding is clean. */
@@ -40,12 +61,14 @@ bool trial_time(Trial *trial, Candidate *candidate, double limit, double *second
 double candidate_best_seconds(const Candidate *candidate);
 /* The bytes that its patch adds: of two that are as fast, the smaller is the simpler. */
 size_t candidate_size(const Candidate *candidate);
+/* The part of the original's timed run that is spent in a function; -1 if it has no timer. */
+double trial_share(const Trial *trial, const Function *function);
 
 typedef struct {
     double predicted;         /* whole-program speedup; a result far below it is measured again. 0: none */
     double least_gain;        /* such as 0.03; 0 for the default */
     int least_rounds;         /* 0: as few as settle it */
-    double seconds;           /* after which it ends, settled or not; 0 for the default */
+    double seconds;           /* after which it ends, settled or not; 0 for no such limit */
     const Function *function; /* whose local speedup counts too; or NULL */
 } DuelRules;
 
@@ -57,5 +80,8 @@ typedef struct {
 /* Times two candidates in turn until it is settled whether the challenger is faster. */
 bool trial_duel(Trial *trial, Candidate *holder, Candidate *challenger, const DuelRules *rules, Duel *duel,
                 GError **error);
+/* The speedup inside a function, over the rounds that the two have had so far. */
+Speedup trial_local_speedup(const Trial *trial, const Candidate *holder, const Candidate *challenger,
+                            const Function *function);
 
 #endif

@@ -106,6 +106,18 @@ static void touch_includers(const Workspace *workspace, const char *changed)
         touch_all_sources(workspace);
 }
 
+/* As in the first copy, a build file must not lead back to the user's directory, and a script stays one. */
+static bool write_copy(const Workspace *workspace, const char *path, const char *copy, GBytes *bytes,
+                       GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    text_append_bytes(text, bytes);
+    if (code_kind(path) == CODE_NONE)
+        rebase_text(text, workspace->mirror->root, workspace->top);
+    return file_write(copy, text->str, (gssize)text->len, error) &&
+           (access(path, X_OK) != 0 || chmod(copy, S_IRWXU) == 0 || file_fail(error, "write", copy));
+}
+
 static bool put_text(Workspace *workspace, const char *path, GBytes *text, GError **error)
 {
     g_autofree char *copy = mirror_path(workspace->mirror, path), *folder = g_path_get_dirname(copy);
@@ -115,7 +127,7 @@ static bool put_text(Workspace *workspace, const char *path, GBytes *text, GErro
     if (!file_below(workspace->top, real))
         return error_fail(error, "cannot make a scratch copy of %s", path);
     unlink(copy);
-    if (text && !(file_make_folder(folder, error) && file_write_bytes(copy, text, error)))
+    if (text && !(file_make_folder(folder, error) && write_copy(workspace, path, copy, text, error)))
         return false;
     workspace->built = false;
     if (workspace->setup->build)

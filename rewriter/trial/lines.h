@@ -1,0 +1,27 @@
+/* Output as lines of any bytes, and whether two lines say the same. */
+#ifndef CUTASK_TRIAL_LINES_H
+#define CUTASK_TRIAL_LINES_H
+
+#include "trial/setup.h"
+
+#include <glib.h>
+
+/* It points into its text, and holds its line end. */
+typedef struct {
+    const char *start;
+    size_t length;
+    guint number; /* from 1 */
+} Line;
+
+/* Line: those that match none of the GRegex in `ignore`, which may be NULL. The caller owns the array. */
+GArray *lines_split(const char *text, size_t size, const GPtrArray *ignore);
+int line_order(gconstpointer a, gconstpointer b);
+
+/* Whether only numbers differ, and those within the tolerance. One that is not `given` covers only numbers
+ * with a fraction or an exponent, and allows one unit in their last printed place too. */
+bool lines_agree(const Line *a, const Line *b, const Tolerance *tolerance);
+/* The part of a line around its first difference from `other`, which may be NULL, fit to be printed.
+ * The caller frees it. */
+char *line_excerpt(const Line *line, const Line *other);
+
+#endif

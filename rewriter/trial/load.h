@@ -1,0 +1,18 @@
+/* How much of this machine others use. A timed run that had to share its processors proves no slowness. */
+#ifndef CUTASK_TRIAL_LOAD_H
+#define CUTASK_TRIAL_LOAD_H
+
+#include <stdbool.h>
+
+typedef struct {
+    double clock;
+    double busy; /* seconds, over the processors that this process may use; stolen time counts */
+} Load;
+
+Load load_now(void);
+/* Whether `threads` threads, which used `own` processor seconds, lacked a processor since then. */
+bool load_was_crowded(Load since, double own, int threads);
+/* Returns when there is room for the threads, after `seconds`, or on an interrupt. */
+void load_await_calm(int threads, double seconds);
+
+#endif

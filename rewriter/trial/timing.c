@@ -1,0 +1,146 @@
+/* Single runs of the timed command. Every version is built with -fopenmp, the original too, so that
+ * directives which the program has already are not credited to a patch. */
+#include "trial/state.h"
+
+#include "base/each.h"
+#include "base/file.h"
+#include "base/progress.h"
+#include "trial/load.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static const double LEAST_TELLING_SECONDS = 0.05;
+
+static bool build_timed(Trial *trial, Candidate *candidate, Workspace **workspace, GError **error)
+{
+    Finding finding = {0};
+    if (!trial_build(trial, candidate->timed, FLAVOUR_OPENMP, true, workspace, &finding, error))
+        return false;
+    if (finding.verdict && candidate->timed != candidate->patch) {
+        candidate->timed = candidate->patch;
+        return build_timed(trial, candidate, workspace, error);
+    }
+    candidate->finding = finding;
+    return true;
+}
+
+static Result *run_timed(Trial *trial, const Candidate *candidate, Workspace *workspace, double limit,
+                         Sample *sample, GError **error)
+{
+    const Setup *setup = trial->setup;
+    g_autofree char *path = g_build_filename(workspace->own, "readings", NULL);
+    g_autofree char *timers = g_strconcat("CUTASK_TIMERS=", path, NULL);
+    g_autofree char *threads = g_strdup_printf("OMP_NUM_THREADS=%d", setup->threads);
+    unlink(path);
+    Load before = load_now();
+    Result *result = result_run(
+        workspace, &(Run){trial->timed.command, (const char *[]){timers, threads, NULL}, limit}, error);
+    if (!result)
+        return NULL;
+    const Outcome *outcome = result->outcome;
+    int needed = candidate == trial->original ? 1 : setup->threads;
+    g_autoptr(GBytes) readings = file_read(path, NULL);
+    *sample =
+        (Sample){.seconds = outcome->seconds,
+                 .finished = process_clock(),
+                 .ended = outcome->timed_out,
+                 .crowded = !setup->launcher && load_was_crowded(before, outcome->cpu_seconds, needed),
+                 .readings = readings ? arena_strdup(trial->arena, g_bytes_get_data(readings, NULL)) : NULL};
+    return result;
+}
+
+/* A run that prints nothing but a complaint, where the --run commands do better, has a wrong argument. */
+static bool check_status(Trial *trial, const Result *result, GError **error)
+{
+    bool usual = result->outcome->status == 0;
+    EACH (const Baseline, run, trial->runs)
+        usual |= expectation_result(run->expectation)->outcome->status == result->outcome->status;
+    return usual || !result_only_complains(result) || result_fail(result, trial->timed.command, error);
+}
+
+bool timing_prepare(Trial *trial, GError **error)
+{
+    if (trial->timed.expectation)
+        return true;
+    progress("timing the original: %s", trial->timed.command);
+    Workspace *workspace;
+    Candidate *original = trial->original;
+    if (!build_timed(trial, original, &workspace, error))
+        return false;
+    if (original->finding.verdict)
+        return error_fail(error, "the program does not build for the timed run: %s",
+                          original->finding.detail);
+    Sample *sample = ARENA_NEW(trial->arena, Sample);
+    Result *result = run_timed(trial, original, workspace, 0, sample, error);
+    if (!result || !baseline_start(trial, &trial->timed, workspace, result, error) ||
+        !check_status(trial, result, error))
+        return false;
+    g_ptr_array_add(original->samples, sample);
+    if (sample->seconds < LEAST_TELLING_SECONDS)
+        trial_note(trial,
+                   "`%s' takes only %.0f ms, in which threads can gain little; give --time a larger input",
+                   trial->timed.command, 1000 * sample->seconds);
+    return true;
+}
+
+bool timing_sample(Trial *trial, Candidate *candidate, double limit, const Sample **sample, GError **error)
+{
+    *sample = NULL;
+    Workspace *workspace = NULL;
+    if (!timing_prepare(trial, error) ||
+        (!candidate->finding.verdict && !build_timed(trial, candidate, &workspace, error)))
+        return false;
+    if (candidate->finding.verdict)
+        return true;
+    Sample *taken = ARENA_NEW(trial->arena, Sample);
+    g_autoptr(Result) result = run_timed(trial, candidate, workspace, limit, taken, error);
+    if (!result)
+        return false;
+    if (candidate == trial->original) {
+        if (result_is_broken(result))
+            return result_fail(result, trial->timed.command, error);
+    } else if (!taken->ended &&
+               !baseline_judge(trial, &trial->timed, workspace, result, candidate->reorders_fp,
+                               "as it is timed", &candidate->finding, error)) {
+        return false;
+    }
+    if (!candidate->finding.verdict) {
+        g_ptr_array_add(candidate->samples, taken);
+        *sample = taken;
+    }
+    return true;
+}
+
+bool trial_time(Trial *trial, Candidate *candidate, double limit, double *seconds, Finding *finding,
+                GError **error)
+{
+    const Sample *sample;
+    if (!timing_sample(trial, candidate, limit, &sample, error))
+        return false;
+    *finding = sample && sample->ended ? (Finding){VERDICT_NO_FASTER, NULL} : candidate->finding;
+    *seconds = finding->verdict ? INFINITY : sample->seconds;
+    return true;
+}
+
+static const Sample *best_sample(const Candidate *candidate)
+{
+    const Sample *best = NULL;
+    EACH (const Sample, sample, candidate->samples)
+        if (!sample->ended && (!best || sample->seconds < best->seconds))
+            best = sample;
+    return best;
+}
+
+double candidate_best_seconds(const Candidate *candidate)
+{
+    const Sample *best = best_sample(candidate);
+    return best ? best->seconds : INFINITY;
+}
+
+double trial_share(const Trial *trial, const Function *function)
+{
+    const Sample *best = best_sample(trial->original);
+    double inside = best ? timers_read(trial->timers, best->readings, function) : -1;
+    return inside < 0 ? -1 : MIN(inside / best->seconds, 1);
+}

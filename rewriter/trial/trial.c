@@ -1,0 +1,286 @@
+/* The trial itself, its candidates, and the workspaces in which they take turns. */
+#include "trial/state.h"
+
+#include "base/each.h"
+#include "base/file.h"
+#include "base/progress.h"
+
+#include <math.h>
+
+/* A new workspace costs a whole build, and a reused one only what differs. A duel needs two. */
+static guint most_workspaces(const Setup *setup, Flavour flavour)
+{
+    if (flavour != FLAVOUR_OPENMP)
+        return 1;
+    return setup->build || g_strv_length(setup->files) > 1 ? 2 : 6;
+}
+
+static bool holds(const Workspace *workspace, const Patch *patch)
+{
+    g_autofree char *held = patch_fingerprint(workspace->patch), *wanted = patch_fingerprint(patch);
+    return strcmp(held, wanted) == 0;
+}
+
+static Workspace *choose_workspace(Trial *trial, const Patch *patch, Flavour flavour, bool timed)
+{
+    Workspace *oldest = NULL;
+    guint count = 0;
+    EACH (Workspace, workspace, trial->workspaces) {
+        if (workspace->flavour != flavour || workspace->timed != timed)
+            continue;
+        if (holds(workspace, patch))
+            return workspace;
+        oldest = count++ ? oldest : workspace;
+    }
+    if (count >= most_workspaces(trial->setup, flavour))
+        return oldest;
+    return arena_keep(
+        trial->arena,
+        workspace_new(trial->setup, trial->scratch, (int)trial->workspaces->len, flavour, timed),
+        (GDestroyNotify)workspace_free);
+}
+
+bool trial_build(Trial *trial, const Patch *patch, Flavour flavour, bool timed, Workspace **workspace,
+                 Finding *finding, GError **error)
+{
+    const Setup *setup = trial->setup;
+    *workspace = choose_workspace(trial, patch, flavour, timed && (setup->time_flags || setup->time_build));
+    g_ptr_array_remove(trial->workspaces, *workspace);
+    g_ptr_array_add(trial->workspaces, *workspace);
+    g_autofree char *failure = NULL;
+    if (!workspace_build(*workspace, patch, &failure, error))
+        return false;
+    const char *how = flavour == FLAVOUR_PLAIN    ? "with its own flags"
+                      : flavour == FLAVOUR_OPENMP ? "with -fopenmp"
+                                                  : "for the race check";
+    if (failure)
+        *finding = (Finding){VERDICT_NO_BUILD, arena_printf(trial->arena, "%s, %s", how, failure)};
+    return true;
+}
+
+Workspace *trial_build_original(Trial *trial, Flavour flavour, bool timed, GError **error)
+{
+    Workspace *workspace;
+    Finding finding = {0};
+    const Patch *patch = timed ? trial->original->timed : trial->original->patch;
+    if (!trial_build(trial, patch, flavour, timed, &workspace, &finding, error))
+        return NULL;
+    if (finding.verdict == VERDICT_KEPT)
+        return workspace;
+    (void)error_fail(error, "the program does not build: %s", finding.detail);
+    return NULL;
+}
+
+void trial_note(Trial *trial, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *note = arena_keep(trial->arena, g_strdup_vprintf(format, arguments), g_free);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(trial->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(trial->notes, note);
+}
+
+const char *const *trial_environment(Trial *trial, int threads, const char *more)
+{
+    const char **environment = ARENA_ARRAY(trial->arena, const char *, 4);
+    environment[0] = arena_printf(trial->arena, "OMP_NUM_THREADS=%d", threads);
+    /* There may be more threads than processors. */
+    environment[1] = "OMP_WAIT_POLICY=passive";
+    environment[2] = more;
+    return environment;
+}
+
+/* ---- Candidates ---- */
+
+static const Patch *keep_patch(Trial *trial, Patch *patch)
+{
+    return patch ? arena_keep(trial->arena, patch, (GDestroyNotify)patch_free) : NULL;
+}
+
+static Candidate *new_candidate(Trial *trial, const Patch *patch)
+{
+    Candidate *candidate = ARENA_NEW(trial->arena, Candidate);
+    *candidate = (Candidate){.patch = patch,
+                             .racing = patch,
+                             .timed = patch,
+                             .samples = arena_list(trial->arena),
+                             .rounds = arena_list(trial->arena)};
+    return candidate;
+}
+
+static Candidate *known_candidate(Trial *trial, const Patch *patch, bool *is_new)
+{
+    char *fingerprint = arena_keep(trial->arena, patch_fingerprint(patch), g_free);
+    *is_new = !g_hash_table_contains(trial->candidates, fingerprint);
+    if (*is_new)
+        g_hash_table_insert(trial->candidates, fingerprint,
+                            new_candidate(trial, keep_patch(trial, patch_copy(patch))));
+    return g_hash_table_lookup(trial->candidates, fingerprint);
+}
+
+/* Where a timer would stand in text that a choice replaces, the candidate goes without timers. */
+static void add_timers(Trial *trial, Candidate *candidate, const GPtrArray *choices)
+{
+    g_autoptr(Edits) edits = edits_new();
+    timers_insert(trial->timers, edits);
+    EACH (const Choice, choice, choices)
+        emit_choice(choice, EMIT_PATCH, edits);
+    const Patch *timed = keep_patch(trial, patch_from_edits(edits, NULL));
+    candidate->timed = timed ? timed : candidate->patch;
+}
+
+Candidate *trial_candidate(Trial *trial, const GPtrArray *choices)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Patch) patch = patch_from_choices(choices, EMIT_PATCH, &error);
+    g_autoptr(Patch) racing = patch ? patch_from_choices(choices, EMIT_RACE_CHECK, &error) : NULL;
+    if (!racing) {
+        Candidate *faulty = new_candidate(trial, trial->original->patch);
+        faulty->finding = (Finding){VERDICT_NO_BUILD, arena_strdup(trial->arena, error->message)};
+        return faulty;
+    }
+    bool is_new;
+    Candidate *candidate = known_candidate(trial, patch, &is_new);
+    if (!is_new)
+        return candidate;
+    candidate->racing = keep_patch(trial, g_steal_pointer(&racing));
+    EACH (const Choice, choice, choices)
+        candidate->reorders_fp |= choice->suggestion->reorders_fp;
+    if (trial->timers)
+        add_timers(trial, candidate, choices);
+    return candidate;
+}
+
+static bool has_directive(const Patch *patch, const char *words)
+{
+    g_autofree char *pattern = g_strdup_printf("\\bomp\\b(.|\\\\\\r?\\n)*\\b(%s)\\b", words);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    EACH (const Change, change, patch->changes)
+        if (change->after && g_regex_match_full(regex, g_bytes_get_data(change->after, NULL),
+                                                (gssize)g_bytes_get_size(change->after), 0, 0, NULL, NULL))
+            return true;
+    return false;
+}
+
+Candidate *trial_candidate_of_patch(Trial *trial, const Patch *patch)
+{
+    bool is_new;
+    Candidate *candidate = known_candidate(trial, patch, &is_new);
+    /* The text does not tell the type of what is summed. */
+    candidate->reorders_fp = !trial->setup->exact_fp && has_directive(patch, "reduction|atomic|critical");
+    candidate->foreign = has_directive(patch, "parallel");
+    return candidate;
+}
+
+/* ---- The trial ---- */
+
+static bool run_original(Trial *trial, GError **error)
+{
+    progress("building and running the original");
+    Workspace *workspace = trial_build_original(trial, FLAVOUR_PLAIN, false, error);
+    if (!workspace)
+        return false;
+    for (char **command = trial->setup->runs; *command; command++) {
+        Baseline *baseline = ARENA_NEW(trial->arena, Baseline);
+        baseline->command = *command;
+        g_ptr_array_add(trial->runs, baseline);
+        Run run = {.command = *command, .environment = trial_environment(trial, trial->setup->threads, NULL)};
+        Result *result = result_run(workspace, &run, error);
+        if (!result || !baseline_start(trial, baseline, workspace, result, error))
+            return false;
+    }
+    return true;
+}
+
+Trial *trial_new(const Setup *setup, GError **error)
+{
+    char *scratch = workspace_make_scratch(setup, error);
+    if (!scratch)
+        return NULL;
+    Arena *arena = arena_new();
+    g_autoptr(Trial) trial = ARENA_NEW(arena, Trial);
+    const char *timed = setup->time ? setup->time : setup->runs[g_strv_length(setup->runs) - 1];
+    *trial = (Trial){.arena = arena,
+                     .setup = setup,
+                     .scratch = scratch,
+                     .workspaces = arena_list(arena),
+                     .candidates = arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                              (GDestroyNotify)g_hash_table_unref),
+                     .runs = arena_list(arena),
+                     .timed = {.command = timed, .timed = true},
+                     .notes = arena_list(arena),
+                     .deadline = setup->budget > 0 ? process_clock() + setup->budget : INFINITY};
+    g_autoptr(Patch) none = patch_new();
+    trial->original = trial_candidate_of_patch(trial, none);
+    trial->original->checked = true;
+    return run_original(trial, error) ? g_steal_pointer(&trial) : NULL;
+}
+
+void trial_free(Trial *trial)
+{
+    g_autofree char *scratch = trial->scratch;
+    arena_free(trial->arena);
+    file_remove_tree(scratch);
+}
+
+bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error)
+{
+    Timers *timers = timers_new(plan, suggestions, error);
+    if (!timers)
+        return false;
+    trial->timers = arena_keep(trial->arena, timers, (GDestroyNotify)timers_free);
+    add_timers(trial, trial->original, NULL);
+    return timing_prepare(trial, error);
+}
+
+const Setup *trial_setup(const Trial *trial)
+{
+    return trial->setup;
+}
+
+Candidate *trial_original(Trial *trial)
+{
+    return trial->original;
+}
+
+const GPtrArray *trial_notes(const Trial *trial)
+{
+    return trial->notes;
+}
+
+double trial_clock(const Trial *trial)
+{
+    return process_clock() - trial->lost_seconds;
+}
+
+double trial_seconds_left(const Trial *trial)
+{
+    return trial->deadline - process_clock();
+}
+
+const char *trial_looseness(Trial *trial, const Candidate *candidate)
+{
+    const Setup *setup = trial->setup;
+    if (setup->check)
+        return arena_printf(trial->arena, "results are not compared, but judged by `%s'", setup->check);
+    if (setup->tolerance.given)
+        return arena_printf(trial->arena,
+                            "numbers are compared within a tolerance of %g relative or %g absolute",
+                            setup->tolerance.relative, setup->tolerance.absolute);
+    if (candidate->reorders_fp)
+        return "floating-point sums may be reordered, so numbers with a fraction or an exponent are compared "
+               "within a "
+               "tolerance of 1e-9 relative or one unit in the last printed place (--exact-fp forbids that)";
+    return NULL;
+}
+
+size_t candidate_size(const Candidate *candidate)
+{
+    size_t before = 0, after = 0;
+    EACH (const Change, change, candidate->patch->changes) {
+        before += change->before ? g_bytes_get_size(change->before) : 0;
+        after += change->after ? g_bytes_get_size(change->after) : 0;
+    }
+    return after - MIN(before, after);
+}
