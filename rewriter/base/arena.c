@@ -84,7 +84,7 @@ GHashTable *arena_table(Arena *arena)
 char *arena_join(Arena *arena, const char *separator, const GPtrArray *texts)
 {
     GString *joined = g_string_new(NULL);
-    for (guint i = 0; i < texts->len; i++)
+    for (guint i = 0; texts && i < texts->len; i++)
         g_string_append_printf(joined, "%s%s", i ? separator : "", (const char *)texts->pdata[i]);
     return arena_keep(arena, g_string_free(joined, FALSE), g_free);
 }

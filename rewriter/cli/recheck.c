@@ -1,8 +1,53 @@
+#include "base/each.h"
+#include "base/file.h"
+#include "base/progress.h"
 #include "cli/commands.h"
+#include "report/explain.h"
+#include "trial/profiling.h"
 
-static bool run(const Options *options G_GNUC_UNUSED, GError **error)
+/* In a store of its own, so that the user's profile and measurements stay. */
+static Program *profile_apart(const Setup *setup, GError **error)
 {
-    return error_fail(error, "recheck is not built yet");
+    g_autofree char *store = file_make_scratch(setup->scratch, "cutask-recheck", error);
+    if (!store)
+        return NULL;
+    Program *program = profiling_run(setup, store, error) ? profiling_load(store, error) : NULL;
+    file_remove_tree(store);
+    return program;
+}
+
+static bool run(const Options *options, GError **error)
+{
+    Arena *arena = options->arena;
+    g_autoptr(Program) program = profile_apart(&options->setup, error);
+    Report report = {
+        .arena = arena, .program = program, .excerpts = excerpts_new(arena), .only = options->only};
+    GPtrArray *claims = program && plan_check_only(report.program, report.only, error)
+                            ? claims_check(&report, options->effects, error)
+                            : NULL;
+    if (!claims)
+        return false;
+    g_autoptr(GString) out = g_string_new(NULL);
+    guint broken = 0, unreached = 0;
+    EACH (const Claim, claim, claims) {
+        explain_claim(&report, claim, out);
+        broken += claim->seen->len > 0;
+        unreached += !claim->reached;
+    }
+    if (!file_output(NULL, out->str, (gssize)out->len, error))
+        return false;
+    const char *stated = report_count(arena, claims->len, "assumption");
+    if (broken)
+        return error_fail(
+            error, "these runs break %u of %s; take the patch back, and make it anew with these runs too",
+            broken, stated);
+    if (claims->len)
+        progress("no run breaks the %s%s", stated,
+                 unreached ? arena_printf(arena, "; add a --run for the %u that none reached", unreached)
+                           : "");
+    else
+        progress("the program states no assumption, so no input can break one");
+    return true;
 }
 
 const Subcommand command_recheck = {

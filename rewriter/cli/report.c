@@ -1,6 +1,5 @@
 #include "report/report.h"
 
-#include "base/each.h"
 #include "base/file.h"
 #include "cli/analysis.h"
 #include "cli/commands.h"
@@ -21,22 +20,11 @@ static Analysis *load(const Options *options, const ReportKind *kind, GError **e
     return analysis->program ? g_steal_pointer(&analysis) : NULL;
 }
 
-static bool has_function(const Program *program, const char *name)
-{
-    EACH (const Function, function, program->functions)
-        if (report_is_named(function, name))
-            return true;
-    return false;
-}
-
 static bool write_report(const Options *options, const ReportKind *kind, const char *target, GError **error)
 {
     g_autoptr(Analysis) analysis = load(options, kind, error);
     if (!analysis)
         return false;
-    for (char **name = options->only; name && *name; name++)
-        if (!has_function(analysis->program, *name))
-            return error_fail(error, "--only %s: the program has no function of that name", *name);
     Report report = {.arena = options->arena,
                      .program = analysis->program,
                      .plan = analysis->plan,
@@ -47,7 +35,7 @@ static bool write_report(const Options *options, const ReportKind *kind, const c
                      .only = options->only,
                      .all = all};
     g_autoptr(GString) out = g_string_new(NULL);
-    return kind->write(&report, out, error) &&
+    return plan_check_only(report.program, report.only, error) && kind->write(&report, out, error) &&
            file_output(options->output, out->str, (gssize)out->len, error);
 }
 

@@ -112,25 +112,36 @@ static bool is_named(const Function *function, const char *name)
            (strlen(name) == length && strncmp(function->name, name, length) == 0);
 }
 
-static bool is_wanted(const Function *function, const PlanOptions *options)
+bool plan_only_allows(char **only, const Function *function)
 {
-    if (!function->calls || function->is_opaque || !function->place.file || function->place.file->system)
-        return false;
-    for (char **name = options->only; name && *name; name++)
+    for (char **name = only; name && *name; name++)
         if (is_named(function, *name))
             return true;
-    return !options->only;
+    return !only;
 }
 
-static bool check_names(const Plan *plan, GError **error)
+bool plan_check_only(const Program *program, char **only, GError **error)
 {
-    for (char **name = plan->options.only; name && *name; name++) {
+    for (char **name = only; name && *name; name++) {
         bool known = false;
-        EACH (Function, function, plan->program->functions)
+        EACH (Function, function, program->functions)
             known |= is_named(function, *name);
         if (!known)
             return error_fail(error, "--only %s: the program has no function of that name", *name);
     }
+    return true;
+}
+
+static bool is_wanted(const Function *function, const PlanOptions *options)
+{
+    return function->calls && !function->is_opaque && function->place.file && !function->place.file->system &&
+           plan_only_allows(options->only, function);
+}
+
+static bool check_names(const Plan *plan, GError **error)
+{
+    if (!plan_check_only(plan->program, plan->options.only, error))
+        return false;
     for (char **id = plan->options.assume; id && *id; id++)
         if (!plan_find(plan, *id))
             return error_fail(error, "--assume %s: no suggestion has that ID; `parrewrite report' lists them",

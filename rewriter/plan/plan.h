@@ -102,6 +102,10 @@ Plan *plan_make(const Program *program, const PlanOptions *options, GError **err
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
+/* For the names of --only, or NULL. The name of a template means all its instances. */
+bool plan_only_allows(char **only, const Function *function);
+bool plan_check_only(const Program *program, char **only, GError **error);
+
 const Suggestion *plan_find(const Plan *plan, const char *id);
 /* What `apply --all` takes. The caller owns the array. */
 GPtrArray *plan_choose_all(const Plan *plan);

@@ -95,7 +95,7 @@ static const char *names_of(const Dot *dot, const GPtrArray *names)
             g_ptr_array_add(shown, name);
     if (names && shown->len < names->len)
         g_ptr_array_add(shown, arena_printf(arena, "and %u more", names->len - shown->len));
-    return report_join(arena, shown, "\n");
+    return arena_join(arena, "\n", shown);
 }
 
 void dot_draw_parts(Dot *dot, const char *title, const GPtrArray *parts)

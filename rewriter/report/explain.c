@@ -62,16 +62,22 @@ static const char *evidence_of(Explainer *e, const Reason *reason)
                           : "no run saw it, but the code shows that another input could";
 }
 
-static void explain_reason(Explainer *e, const Reason *reason, Place region)
+static void explain_ends(Explainer *e, const Reason *reason, Place region, const char *kind,
+                         const char *message)
 {
-    const ReasonKind *kind = reason_kind(reason->code);
     Place place = reason->ends[0].place.file ? reason->ends[0].place : region;
-    diagnose(e, place, reason->blocks ? "obstacle" : "doubt",
-             arena_printf(e->arena, "%s [%s]", reason->message, kind->code), NULL);
+    diagnose(e, place, kind, message, NULL);
     const ProgramFile *shown = place.file;
     for (size_t i = 0; i < G_N_ELEMENTS(reason->ends); i++)
         explain_end(e, &reason->ends[i], &shown);
     remark(e, "evidence", evidence_of(e, reason));
+}
+
+static void explain_reason(Explainer *e, const Reason *reason, Place region)
+{
+    const ReasonKind *kind = reason_kind(reason->code);
+    explain_ends(e, reason, region, reason->blocks ? "obstacle" : "doubt",
+                 arena_printf(e->arena, "%s [%s]", reason->message, kind->code));
     remark(e, "advice", kind->advice);
     if (reason->untested.file)
         diagnose(e, reason->untested, "note", "no run reached this; a further --run should", "");
@@ -245,4 +251,15 @@ void explain_write(const Report *report, const Target *target, GString *out)
     if (!explain_verdicts(&explainer, target))
         explain_silence(&explainer, target);
     explain_neighbours(&explainer, target);
+}
+
+void explain_claim(const Report *report, const Claim *claim, GString *out)
+{
+    Explainer explainer = {report, report->arena, out};
+    const char *verdict = claim->seen->len ? "broken" : claim->reached ? "holds" : "not reached";
+    diagnose(&explainer, claim->place, verdict, claim->text, NULL);
+    for (guint i = 0; i < MIN(claim->seen->len, MOST_REASONS); i++) {
+        const Reason *reason = claim->seen->pdata[i];
+        explain_ends(&explainer, reason, claim->place, "note", reason->message);
+    }
 }

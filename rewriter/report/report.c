@@ -46,26 +46,16 @@ const ReportKind *report_kind(const char *view, const char *format, GError **err
     }
     if (formats->len == 0)
         (void)error_usage(error, "there is no view `%s'; the views are %s", view,
-                          report_join(arena, views, ", "));
+                          arena_join(arena, ", ", views));
     else
         (void)error_usage(error, "the view `%s' has no format `%s'; it has %s", view, format,
-                          report_join(arena, formats, ", "));
+                          arena_join(arena, ", ", formats));
     return NULL;
-}
-
-bool report_is_named(const Function *function, const char *name)
-{
-    size_t length = strlen(name);
-    return strncmp(function->name, name, length) == 0 &&
-           (function->name[length] == '\0' || function->name[length] == '<');
 }
 
 bool report_shows(const Report *report, const Function *function)
 {
-    for (char **name = report->only; name && *name; name++)
-        if (report_is_named(function, *name))
-            return true;
-    return !report->only;
+    return plan_only_allows(report->only, function);
 }
 
 bool report_lists(const Report *report, double share)
@@ -93,14 +83,6 @@ const char *report_work(const Report *report, double work)
 const char *report_count(Arena *arena, guint64 count, const char *noun)
 {
     return arena_printf(arena, "%" G_GUINT64_FORMAT " %s%s", count, noun, count == 1 ? "" : "s");
-}
-
-const char *report_join(Arena *arena, const GPtrArray *strings, const char *separator)
-{
-    GString *text = g_string_new(NULL);
-    EACH (const char, string, strings)
-        g_string_append_printf(text, "%s%s", text->len ? separator : "", string);
-    return arena_keep(arena, g_string_free(text, FALSE), g_free);
 }
 
 const char *report_kind_phrase(SuggestionKind kind)

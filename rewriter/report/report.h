@@ -36,8 +36,6 @@ typedef struct {
 /* With no format, the view's first. A usage error names the views, or the formats that fit the view. */
 const ReportKind *report_kind(const char *view, const char *format, GError **error);
 
-/* The name of a template means all its instances. */
-bool report_is_named(const Function *function, const char *name);
 /* Whether --only lets the function into the report. */
 bool report_shows(const Report *report, const Function *function);
 /* Whether a region with this share is worth listing. */
@@ -50,8 +48,6 @@ const char *report_percent(Arena *arena, double share);
 const char *report_work(const Report *report, double work);
 /* "1 loop", "2 loops". */
 const char *report_count(Arena *arena, guint64 count, const char *noun);
-/* The strings of an array with a separator between them. */
-const char *report_join(Arena *arena, const GPtrArray *strings, const char *separator);
 /* "a parallel loop", "a pipeline". */
 const char *report_kind_phrase(SuggestionKind kind);
 /* Where a part starts; no file if it has no statement. */

@@ -10,7 +10,7 @@ static const char *labels_of(Arena *arena, const GPtrArray *parts)
     GPtrArray *labels = arena_list(arena);
     EACH (const Part, part, parts)
         g_ptr_array_add(labels, (gpointer)part->label);
-    return report_join(arena, labels, ", ");
+    return arena_join(arena, ", ", labels);
 }
 
 void text_parts(Arena *arena, const GPtrArray *parts, GString *out)
@@ -24,7 +24,7 @@ void text_parts(Arena *arena, const GPtrArray *parts, GString *out)
         table_row(table, part->label, place.file ? place_text(arena, place) : "",
                   report_percent(arena, part_share(part, parts)),
                   part->replicated ? "many at once" : "one at a time", labels_of(arena, part->after),
-                  report_join(arena, part->receives, ", "));
+                  arena_join(arena, ", ", part->receives));
     }
     table_write(table, "    ", out);
 }

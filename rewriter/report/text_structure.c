@@ -55,7 +55,7 @@ bool text_cus(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
             table_cell(table, "%u", cu->stmts->len);
             table_cell(table, "%s", report_work(report, cu_work(cu)));
             table_cell(table, "%s", view_ranges(report->arena, cu->lines));
-            table_cell(table, "%s", report_join(report->arena, cu->variables, " "));
+            table_cell(table, "%s", arena_join(report->arena, " ", cu->variables));
         }
         write_heading(report, function, out);
         table_write(table, "  ", out);
@@ -126,7 +126,7 @@ static const char *slice_names(const Report *report, const Slice *slice)
     if (names->len < slice->functions->len)
         g_ptr_array_add(names,
                         arena_printf(report->arena, "and %u more", slice->functions->len - names->len));
-    return report_join(report->arena, names, ", ");
+    return arena_join(report->arena, ", ", names);
 }
 
 static void write_traffic(const Report *report, const FlowGraph *graph, GString *out)

@@ -75,6 +75,7 @@ typedef struct {
     size_t offset;
     size_t target; /* where the statement that it applies to starts, or NOWHERE */
     bool is_openmp;
+    const char *text;
 } Pragma;
 
 static bool mentions_word(const char *text, const char *pattern)
@@ -139,7 +140,7 @@ static const GArray *pragmas_of(Body *body)
         if (end == NOWHERE)
             continue;
         Pragma pragma = {word->public.span.begin, view_code(body->view, end)->public.span.begin,
-                         mentions_word(text->str, "\\bomp\\b")};
+                         mentions_word(text->str, "\\bomp\\b"), arena_strdup(body->arena, text->str)};
         if (mentions_word(text->str,
                           "\\bomp\\s+(barrier|taskwait|taskyield|flush|threadprivate|declare|cancel)"))
             pragma.target = NOWHERE;
@@ -161,6 +162,25 @@ bool source_has_openmp(const Syntax *statement)
                 return true;
     }
     return false;
+}
+
+GPtrArray *source_directives(const Definition *definition)
+{
+    Body *body = body_of(definition);
+    const GArray *pragmas = pragmas_of(body);
+    GPtrArray *directives = arena_list(body->arena);
+    for (guint i = 0; i < pragmas->len; i++) {
+        Pragma pragma = g_array_index(pragmas, Pragma, i);
+        if (!pragma.is_openmp)
+            continue;
+        Directive *directive = ARENA_NEW(body->arena, Directive);
+        *directive = (Directive){pragma.offset, pragma.text, NULL};
+        EACH (const Syntax, statement, body->nodes)
+            if (!directive->statement && statement->span.begin == pragma.target)
+                directive->statement = statement;
+        g_ptr_array_add(directives, directive);
+    }
+    return directives;
 }
 
 bool source_has_loop_pragma(const Syntax *statement)

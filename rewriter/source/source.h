@@ -164,6 +164,14 @@ GPtrArray *source_declarations(Sources *sources, const Variable *variable);
 const Syntax *source_crossing_jump(const Syntax *statement, bool is_iteration);
 /* Whether an OpenMP directive applies to the statement, lies in it, or encloses it. */
 bool source_has_openmp(const Syntax *statement);
+/* An OpenMP directive. */
+typedef struct {
+    size_t offset;
+    const char *text;        /* as it is written, after the definition of a macro that spells it */
+    const Syntax *statement; /* that it applies to; NULL for one that stands alone */
+} Directive;
+/* Directive: those in the function, in order. */
+GPtrArray *source_directives(const Definition *definition);
 /* Whether another pragma, such as `GCC unroll`, must stay right before the statement. */
 bool source_has_loop_pragma(const Syntax *statement);
 /* Whether an #if, #else or #endif in the span lacks its partner there. */

@@ -68,7 +68,8 @@ function speedupChart(predicted, measured) {
     return chart;
 }
 
-/** Two bars for each suggestion that was timed. @param {Suggestion[]} timed @returns {HTMLElement} */
+/** Two bars for each suggestion that was timed.
+ * @param {Suggestion[]} timed @returns {HTMLElement} */
 function comparisonChart(timed) {
     const most = Math.max(report.threads, ...timed.map((each) => each.trial?.local?.ratio ?? 0));
     /** @type {(kind: string, ratio: number) => HTMLElement} */
@@ -109,7 +110,8 @@ function schedule(parts, rounds, threads) {
     return [...done.values()];
 }
 
-/** What each thread does, and below it how many are busy. @param {Verdict} plan @param {number} threads @returns {SVGElement} */
+/** What each thread does, and below it how many are busy.
+ * @param {Verdict} plan @param {number} threads @returns {SVGElement} */
 function concurrencyChart(plan, threads) {
     const rounds = plan.kind === "pipeline" ? 12 : 1;
     const slots = schedule(plan.parts, rounds, threads);

@@ -33,7 +33,8 @@ function button(label, action) {
     return node;
 }
 
-/** A message, with its `quoted' names set as code. @param {string} text @returns {Child[]} */
+/** A message, with its `quoted' names set as code.
+ * @param {string} text @returns {Child[]} */
 function prose(text) {
     return text.split(/`([^']*)'/).map((piece, i) => (i % 2 ? html("code", {}, piece) : piece));
 }

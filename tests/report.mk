@@ -1,0 +1,1 @@
+TAP_TESTS += $(srcdir)/tests/report/page.py
