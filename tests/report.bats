@@ -18,7 +18,7 @@ json() {
 }
 
 line_of() {
-    grep -nF -m 1 -- "$1" "${2:-mixed.c}" | cut -d: -f1
+    grep -anF -m 1 -- "$1" "${2:-mixed.c}" | cut -d: -f1
 }
 
 # The loop whose body starts with this text.
