@@ -79,8 +79,8 @@ static bool is_outside(const Atom *atom, const RoutineLoop *loop, int depth)
 {
     if (atom->kind == ATOM_COUNTER)
         return !routine_loop_holds(loop, atom->loop->header);
-    if (atom->kind == ATOM_NODE)
-        return !routine_loop_holds(loop, atom->node->block) || atom->depth < depth;
+    if (atom->kind == ATOM_NODE || atom->kind == ATOM_FREE)
+        return (atom->node && !routine_loop_holds(loop, atom->node->block)) || atom->depth < depth;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     poly_list_atoms(atom->a, parts);
     poly_list_atoms(atom->b, parts);
@@ -88,6 +88,16 @@ static bool is_outside(const Atom *atom, const RoutineLoop *loop, int depth)
         if (!is_outside(part, loop, depth))
             return false;
     return true;
+}
+
+bool region_is_steady_in(Region *region, const Poly *value, const RoutineLoop *loop)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms)
+        if (!is_outside(atom, loop, region_counter(region, loop)->depth))
+            return false;
+    return value != NULL;
 }
 
 static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch, bool stays_if, Count *count)
@@ -107,13 +117,7 @@ static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch
         step = poly_constant(arena, size = ABS(size));
     }
     *count = (Count){branch, poly_substitute(arena, margin, counter, poly_constant(arena, 0)), step, false};
-    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
-    poly_list_atoms(count->margin, atoms);
-    poly_list_atoms(step, atoms);
-    EACH (Atom, atom, atoms)
-        if (!is_outside(atom, loop, counter->depth))
-            return false;
-    return count->margin && size > 0;
+    return size > 0 && region_is_steady_in(region, count->margin, loop) && region_is_steady_in(region, step, loop);
 }
 
 bool region_count(Region *region, const RoutineLoop *loop, Count *count)

@@ -99,7 +99,7 @@ static GPtrArray *strides_in(Arena *arena, const Poly *difference)
             continue;
         stride = poly_scale(arena, stride, stride->terms[0].factor < 0 ? -1 : 1);
         if (!(poly_is_constant(stride, &constant) && constant == unit) &&
-            !g_ptr_array_find_with_equal_func(strides, stride, (GEqualFunc)poly_equal, NULL))
+            !poly_is_listed(stride, strides))
             g_ptr_array_add(strides, (Poly *)stride);
     }
     g_ptr_array_sort(strides, by_size);

@@ -209,6 +209,14 @@ bool poly_equal(const Poly *a, const Poly *b)
     return true;
 }
 
+bool poly_is_listed(const Poly *a, const GPtrArray *list)
+{
+    for (guint i = 0; i < list->len; i++)
+        if (poly_equal(a, list->pdata[i]))
+            return true;
+    return false;
+}
+
 guint poly_hash(const Poly *a)
 {
     guint hash = 0;

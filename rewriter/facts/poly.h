@@ -68,6 +68,7 @@ const Poly *poly_substitute(Arena *arena, const Poly *a, const Atom *atom, const
 const Poly *poly_coefficient(Arena *arena, const Poly *a, const Atom *atom);
 
 bool poly_equal(const Poly *a, const Poly *b);
+bool poly_is_listed(const Poly *a, const GPtrArray *list);
 guint poly_hash(const Poly *a);
 /* `value` may be NULL. */
 bool poly_is_constant(const Poly *a, gint64 *value);

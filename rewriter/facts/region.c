@@ -43,7 +43,7 @@ bool region_span_holds(const Region *region, Span span, const Node *node)
     return root && source_span_holds(region->statement->definition, span, root->place);
 }
 
-static bool is_local_object(const Region *region, const Object *object)
+bool region_is_local(const Region *region, const Object *object)
 {
     const Variable *variable = object->variable;
     if (!object->frame)
@@ -51,7 +51,7 @@ static bool is_local_object(const Region *region, const Object *object)
     if (object->frame->parent)
         return region_holds(region, object->frame->entry->nodes->pdata[0]);
     if (variable->name)
-        return source_span_holds(region->statement->definition, region->inside, variable->place);
+        return region->statement && source_span_holds(region->statement->definition, region->inside, variable->place);
     EACH (Node, access, object->accesses)
         if (access->op == OP_STORE && !region_holds(region, access))
             return false;
@@ -72,7 +72,7 @@ static Base *base_of(Region *region, const Atom *atom, const Node *pointer)
     if (atom->kind == ATOM_ADDRESS) {
         base->object = node->object;
         base->name = node->object->name ? node->object->name : "a constant";
-        base->local = is_local_object(region, node->object);
+        base->local = region_is_local(region, node->object);
     } else if (node && node->op == OP_LOAD && (atom->kind == ATOM_LOAD || region_holds(region, node))) {
         const Poly *address = region_value(region, node->in[IN_ADDRESS]);
         const Atom *holder = region_pointer(address);
@@ -192,6 +192,75 @@ static bool find_unstable_loads(Region *region)
     return found;
 }
 
+/* ---- Pointers that are kept in local storage ---- */
+
+static bool is_kept_locally(const Base *base)
+{
+    return base->parent && (base->parent->local || is_kept_locally(base->parent));
+}
+
+/* Access: the writes that can have put the pointer where it is loaded from. */
+static GPtrArray *stores_of_pointer(Region *region, const Base *base)
+{
+    GPtrArray *stores = arena_list(region->arena);
+    const Poly *size = poly_constant(region->arena, sizeof(void *));
+    EACH (Base, holder, region->bases) {
+        bool is_same = holder == base->parent || (holder->local && !holder->object && !base->parent->object);
+        EACH (Access, write, is_same ? holder->accesses : NULL) {
+            TypeKind kind = write->node->type.kind;
+            bool can_hold = kind == TYPE_POINTER || kind == TYPE_AGGREGATE || kind == TYPE_OTHER;
+            if (write->writes && can_hold && !write->node->frees && !overlap_plainly_apart(region, base->place, size, write))
+                g_ptr_array_add(stores, write);
+        }
+    }
+    return stores;
+}
+
+/* The bytes that a store puts there, unless they are constants or come from local storage too. */
+static bool copies_foreign_bytes(Region *region, const Access *store)
+{
+    EACH (Access, read, region->accesses)
+        if (!read->writes && read->node->stmt == store->node->stmt && read->node->frame == store->node->frame &&
+            !read->node->type.bits && !read->base->local && !is_kept_locally(read->base))
+            return true;
+    return false;
+}
+
+/* Each access through such a pointer is also one of what was stored there. Tells whether all of that is known. */
+static bool add_stored_targets(Region *region, const Base *base)
+{
+    Arena *arena = region->arena;
+    const GPtrArray *stores = stores_of_pointer(region, base);
+    EACH (Access, store, stores)
+        if (store->node->type.kind != TYPE_POINTER && copies_foreign_bytes(region, store))
+            return false;
+    EACH (Access, store, stores) {
+        const Node *value = store->node->type.kind == TYPE_POINTER ? store->node->in[IN_VALUE] : NULL;
+        const Poly *target = value ? region_value(region, value) : NULL;
+        const Atom *pointer = target ? region_pointer(target) : NULL;
+        const Base *known = pointer ? g_hash_table_lookup(region->base_of, pointer) : NULL;
+        if (!target || !target->count || (known && (known->local || is_kept_locally(known))))
+            continue;
+        bool is_certain = stores->len == 1 && poly_depth(target) <= DEPTH_PASS;
+        for (guint i = 0, count = base->accesses->len; i < count; i++) {
+            const Access *access = base->accesses->pdata[i];
+            const Poly *offset = is_certain ? access->offset : free_number(region);
+            add_accesses(region, access->node, poly_add(arena, target, offset), !is_certain);
+        }
+    }
+    return true;
+}
+
+static void follow_local_pointers(Region *region)
+{
+    EACH (Base, base, region->bases)
+        if (is_kept_locally(base)) {
+            base->local = base->parent->local && add_stored_targets(region, base);
+            if (!base->local)
+                base->parent = NULL;
+        }
+}
+
 /* Every load in the region gets its value here, so that none is later taken as steady without the check. */
 static void gather(Region *region)
 {
@@ -203,6 +272,7 @@ static void gather(Region *region)
         region->failures = arena_list(arena);
         region->values = arena_table(arena);
         region->base_of = arena_table(arena);
+        region->controls = arena_table(arena);
         region->given = constraints_new(arena);
         region->atoms = NULL;
         region->names = NULL;
@@ -212,6 +282,7 @@ static void gather(Region *region)
             if (!access->writes && !access->node->value)
                 region_value(region, access->node);
     } while (find_unstable_loads(region));
+    follow_local_pointers(region);
 }
 
 static Region *region_new(Arena *arena, Region shape)
@@ -223,6 +294,16 @@ static Region *region_new(Arena *arena, Region shape)
     region->unstable = arena_table(arena);
     gather(region);
     return region;
+}
+
+Region *region_between(Arena *arena, Routine *routine, Point begin, Point end)
+{
+    return region_new(arena, (Region){.routine = routine, .begin = begin, .end = end});
+}
+
+Region *region_at(Arena *arena, Routine *routine, Point point)
+{
+    return region_between(arena, routine, point, point);
 }
 
 Region *region_of_loop(Arena *arena, Routine *routine, const RoutineLoop *loop, const Syntax *statement)

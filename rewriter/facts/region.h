@@ -48,8 +48,8 @@ typedef struct {
     GPtrArray *failures; /* RoutineBlock: the first of each path that ends with an error */
     GPtrArray *excluded; /* RoutineBlock: what these dominate is left out, since a guard rules it out */
     Constraints given;   /* what may be taken for granted */
-    /* The caches of value.c and spell.c. */
-    GHashTable *values, *atoms, *unstable, *base_of;
+    /* The caches of value.c, control.c and spell.c. */
+    GHashTable *values, *atoms, *unstable, *base_of, *controls;
     GPtrArray *names;
     int atom_count;
 } Region;
@@ -58,10 +58,16 @@ typedef struct {
 Region *region_of_loop(Arena *arena, Routine *routine, const RoutineLoop *loop, const Syntax *statement);
 /* The statements from `first` to `last` of one block; NULL if they hold no code. */
 Region *region_of_statements(Arena *arena, Routine *routine, const Syntax *first, const Syntax *last);
+/* All that lies between two points; it has no statement, so nothing is spelled there. */
+Region *region_between(Arena *arena, Routine *routine, Point begin, Point end);
+/* An empty one, for the values at a point. */
+Region *region_at(Arena *arena, Routine *routine, Point point);
 /* Leaves out all that a block dominates, and gathers the accesses anew. */
 void region_exclude(Region *region, RoutineBlock *block);
 
 bool region_holds(const Region *region, const Node *node);
+/* Whether each pass has a new one. */
+bool region_is_local(const Region *region, const Object *object);
 /* Whether the node can run in a pass that does not fail. */
 bool region_reaches(const Region *region, const Node *node);
 /* Where the values that the region starts with can be asked for. */
@@ -94,6 +100,8 @@ typedef struct {
     bool only_exit; /* but for errors */
 } Count;
 bool region_count(Region *region, const RoutineLoop *loop, Count *count);
+/* Whether a value is the same in all iterations of a loop in the region. */
+bool region_is_steady_in(Region *region, const Poly *value, const RoutineLoop *loop);
 /* How often the loop passes that test; NULL if it is not known at the start. */
 const Poly *region_trips(Region *region, const RoutineLoop *loop);
 

@@ -1,0 +1,219 @@
+#include "facts/extent.h"
+
+#include "base/each.h"
+#include "facts/callers.h"
+
+enum { MOST_TRIES = 60, MOST_RIVALS = 3, DEEPEST_CALLER = 4 };
+
+typedef struct {
+    Region *region;
+    Constraints facts;
+    int depth, tries;
+    GPtrArray *gone; /* Atom: those that are replaced by their bounds already */
+} Search;
+
+static const Atom *deepest_atom(const Poly *value, int depth)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    const Atom *deepest = NULL;
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->depth > depth && (!deepest || atom->depth > deepest->depth || (atom->depth == deepest->depth && atom->id > deepest->id)))
+            deepest = atom;
+    return deepest;
+}
+
+static bool mentions_any(const Poly *value, const GPtrArray *atoms)
+{
+    EACH (Atom, atom, atoms)
+        if (poly_has(value, atom))
+            return true;
+    return false;
+}
+
+/* From `fact`, which is -k * sign * atom + rest >= 0: a bound on weight * sign * atom, for weight >= 0. */
+static const Poly *bound_from(Search *search, const Poly *fact, const Atom *atom, gint64 sign, const Poly *weight)
+{
+    Arena *arena = search->region->arena;
+    gint64 factor;
+    if (!poly_is_constant(poly_coefficient(arena, fact, atom), &factor) || factor * sign >= 0)
+        return NULL;
+    const Poly *rest = poly_substitute(arena, fact, atom, poly_constant(arena, 0)), *k = poly_constant(arena, ABS(factor));
+    if (!rest || mentions_any(rest, search->gone))
+        return NULL;
+    const Poly *share = poly_divide(arena, weight, k);
+    if (share)
+        return poly_multiply(arena, share, rest);
+    return sign > 0 && poly_depth(rest) <= search->depth
+               ? poly_multiply(arena, weight, region_operation(search->region, ATOM_QUOTIENT, rest, k))
+               : NULL;
+}
+
+/* Replaces the deepest atom by a bound on it, until none is too deep. */
+static const Poly *greatest(Search *search, const Poly *value)
+{
+    Arena *arena = search->region->arena;
+    const Atom *atom = value ? deepest_atom(value, search->depth) : NULL;
+    const Poly *slope = atom ? poly_coefficient(arena, value, atom) : NULL, *found = NULL;
+    if (!slope)
+        return atom ? NULL : value;
+    gint64 sign = prover_implies(arena, search->facts, slope) ? 1 : -1;
+    const Poly *weight = poly_scale(arena, slope, sign), *rest = poly_substitute(arena, value, atom, poly_constant(arena, 0));
+    if (sign < 0 && !prover_implies(arena, search->facts, weight))
+        return NULL;
+    g_ptr_array_add(search->gone, (Atom *)atom);
+    EACH (Poly, fact, search->facts.at_least_zero) {
+        const Poly *bound = found || search->tries >= MOST_TRIES ? NULL : bound_from(search, fact, atom, sign, weight);
+        search->tries += bound != NULL;
+        found = bound ? greatest(search, poly_add(arena, rest, bound)) : found;
+    }
+    g_ptr_array_remove(search->gone, (Atom *)atom);
+    return found;
+}
+
+Range extent_of_access(Region *region, Access *access, int depth)
+{
+    Arena *arena = region->arena;
+    Search search = {region, access_facts(region, access), depth, 0, arena_list(arena)};
+    const Poly *high = greatest(&search, poly_add(arena, access->offset, access->size));
+    search.tries = 0;
+    return (Range){poly_scale(arena, greatest(&search, poly_scale(arena, access->offset, -1)), -1), high};
+}
+
+/* The greatest, or the least, of some ends. Only those that no other one always passes are kept. */
+static const Poly *outermost(Region *region, const GPtrArray *ends, Constraints facts, gint64 sign)
+{
+    Arena *arena = region->arena;
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    EACH (Poly, end, ends) {
+        bool is_passed = false;
+        for (guint i = rivals->len; i-- > 0 && !is_passed;) {
+            const Poly *lead = poly_scale(arena, poly_subtract(arena, end, rivals->pdata[i]), sign);
+            is_passed = prover_implies(arena, facts, poly_scale(arena, lead, -1));
+            if (!is_passed && prover_implies(arena, facts, lead))
+                g_ptr_array_remove_index(rivals, i);
+        }
+        if (!is_passed)
+            g_ptr_array_add(rivals, end);
+        if (rivals->len > MOST_RIVALS)
+            return NULL;
+    }
+    const Poly *result = NULL;
+    EACH (Poly, end, rivals)
+        result = result ? region_operation(region, sign > 0 ? ATOM_MAX : ATOM_MIN, result, end) : end;
+    return result;
+}
+
+/* What holds wherever any of the accesses runs. */
+static Constraints common_facts(Region *region, const GPtrArray *accesses)
+{
+    RoutineBlock *common = NULL;
+    EACH (Access, access, accesses)
+        for (common = common ? common : access->node->block; !routine_dominates(common, access->node->block);)
+            common = common->dominator;
+    return region_facts(region, common ? common : region->begin.block);
+}
+
+Range extent_of_accesses(Region *region, const GPtrArray *accesses, int depth)
+{
+    g_autoptr(GPtrArray) lows = g_ptr_array_new(), highs = g_ptr_array_new();
+    EACH (Access, access, accesses) {
+        Range range = extent_of_access(region, access, depth);
+        if (range.low)
+            g_ptr_array_add(lows, (Poly *)range.low);
+        if (range.high)
+            g_ptr_array_add(highs, (Poly *)range.high);
+    }
+    Constraints facts = common_facts(region, accesses);
+    return (Range){lows->len == accesses->len ? outermost(region, lows, facts, -1) : NULL,
+                   highs->len == accesses->len ? outermost(region, highs, facts, 1) : NULL};
+}
+
+/* ---- Blocks ---- */
+
+/* Writes a caller's polynomial over the callee's values. Each of those has a stand-in among the caller's atoms. */
+typedef struct {
+    Region *inner, *outer;
+    const Poly *value;
+    GHashTable *meanings; /* a stand-in, to the callee's polynomial */
+} Translation;
+
+static void express_by(Translation *translation, const Node *outside, const Node *inside)
+{
+    Arena *arena = translation->outer->arena;
+    const Poly *given = region_value(translation->outer, outside);
+    const Atom *atom = deepest_atom(given, -1);
+    const Poly *unit = atom && outside->type.kind != TYPE_POINTER ? poly_coefficient(arena, given, atom) : NULL;
+    const Poly *times = unit ? poly_divide(arena, poly_coefficient(arena, translation->value, atom), unit) : NULL;
+    if (!times || !times->count)
+        return;
+    const Atom *stand_in = region_new_atom(translation->outer, ATOM_FREE, DEPTH_FIXED);
+    g_hash_table_insert(translation->meanings, (void *)stand_in, (void *)region_value(translation->inner, inside));
+    const Poly *nothing = poly_subtract(arena, poly_atom(arena, stand_in), given);
+    translation->value = poly_add(arena, translation->value, poly_multiply(arena, times, nothing));
+}
+
+static const Poly *translate(Region *inner, Region *outer, const Caller *caller, const Poly *value)
+{
+    Arena *arena = inner->arena;
+    Translation translation = {inner, outer, value, arena_table(arena)};
+    const Frame *own = inner->routine->frames->pdata[0];
+    for (int i = 0; i < own->function->parameter_count; i++)
+        express_by(&translation, caller->frame->parameters[i], own->parameters[i]);
+    EACH (Access, access, inner->accesses) {
+        const Node *root = node_source(access->node);
+        bool is_steady = !access->writes && (root->op == OP_CONTENT || root->op == OP_LOAD) && root->type.bits &&
+                         poly_depth(translation.value) == DEPTH_FIXED && region_is_fixed(inner, root);
+        const Node *outside = is_steady ? caller_value(caller, root) : NULL;
+        if (outside)
+            express_by(&translation, outside, root);
+    }
+    const Poly *sum = translation.value ? poly_constant(arena, 0) : NULL;
+    for (int i = 0; sum && i < translation.value->count; i++) {
+        const Term *term = &translation.value->terms[i];
+        const Poly *product = poly_constant(arena, term->factor);
+        for (int k = 0; k < term->degree; k++)
+            product = poly_multiply(arena, product, g_hash_table_lookup(translation.meanings, term->atoms[k]));
+        sum = poly_add(arena, sum, product);
+    }
+    return sum;
+}
+
+static const Poly *block_size(Region *region, const Node *pointer, int budget);
+
+static const Poly *size_in_callers(Region *region, const Node *root, int budget)
+{
+    const Poly *agreed = NULL;
+    EACH (Caller, caller, callers_of(region->arena, region->routine)) {
+        const Node *argument = caller_value(caller, root);
+        if (argument && caller->routine == region->routine && node_source(argument) == root)
+            continue;
+        Region *outer = region_at(region->arena, caller->routine, (Point){caller->frame->entry, 0});
+        const Poly *size = argument ? block_size(outer, argument, budget - 1) : NULL;
+        size = size ? translate(region, outer, caller, size) : NULL;
+        if (!size || (agreed && !poly_equal(agreed, size)))
+            return NULL;
+        agreed = size;
+    }
+    return agreed;
+}
+
+static const Poly *block_size(Region *region, const Node *pointer, int budget)
+{
+    const Atom *start = poly_as_atom(region_value(region, pointer));
+    const Node *root = start ? start->node : NULL;
+    if (!root || budget < 0)
+        return NULL;
+    if (root->op == OP_ADDRESS) {
+        const Variable *variable = root->object->variable;
+        return variable && variable->size > 0 ? poly_constant(region->arena, variable->size) : NULL;
+    }
+    if (node_allocates(root))
+        return root->in[root->count - 1]->op == OP_UNKNOWN ? NULL : region_value(region, root->in[root->count - 1]);
+    return size_in_callers(region, root, budget);
+}
+
+const Poly *extent_of_block(Region *region, const Base *base)
+{
+    return base->atom->node ? block_size(region, base->atom->node, DEEPEST_CALLER) : NULL;
+}

@@ -1,0 +1,167 @@
+/* Traces two pointers to their roots, and on through the arguments of every call. */
+#include "facts/relation.h"
+
+#include "base/each.h"
+#include "facts/callers.h"
+
+enum { MOST_QUESTIONS = 400 };
+
+typedef struct {
+    Region *region;
+    GHashTable *assumed; /* the pairs on the way: a cycle adds no way to meet */
+    int questions;
+    Place cause;
+} Trace;
+
+static bool is_new_pair(Trace *trace, const Node *a, const Node *b)
+{
+    return g_hash_table_add(trace->assumed, g_strdup_printf("%p %p", (void *)a, (void *)b));
+}
+
+static bool is_own(const Node *root)
+{
+    return root->op == OP_ADDRESS || node_allocates(root);
+}
+
+static bool hands_on(const Node *user, const Node *value)
+{
+    return user->value == value || user->op == OP_PHI || user->op == OP_MERGE || user->op == OP_UNKNOWN ||
+           (user->op >= OP_COPY && user->op <= OP_ADD) ||
+           (user->op == OP_CALL && user->library && user->library->flags & LIBC_RETURNS_ARG);
+}
+
+/* Whether a new block's address is put in memory, or handed to unknown code, before `load` can run. */
+static bool is_published(const Node *block, const Node *load)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const RoutineLoop *outermost = load->block->loop;
+    while (outermost && outermost->parent)
+        outermost = outermost->parent;
+    g_ptr_array_add(pending, (Node *)block);
+    EACH (Node, value, pending)
+        for (const GSList *each = value->users; each; each = each->next) {
+            const Node *user = each->data;
+            bool stores = user->op == OP_STORE && user->in[IN_VALUE] == value && !(user->object && user->object->in_register);
+            bool is_earlier = node_is_before(user, load) || user->frame->repeat ||
+                              (outermost && routine_loop_holds(outermost, user->block));
+            if ((stores || (user->op == OP_CALL && (user->hazard || user->folded))) && is_earlier && !user->block->fails)
+                return true;
+            if (hands_on(user, value) && g_hash_table_add(seen, (void *)user))
+                g_ptr_array_add(pending, (Node *)user);
+        }
+    return false;
+}
+
+/* Whether a pointer of unknown origin cannot lead to a variable or a new block. */
+static bool is_out_of_reach(const Node *own, const Node *other)
+{
+    bool is_from_outside = other->op == OP_PARAMETER || (other->op == OP_CONTENT && !other->count);
+    if (own->op != OP_ADDRESS)
+        return is_from_outside || !is_published(own, other);
+    const Object *object = own->object;
+    if (object->kind != OBJECT_VARIABLE)
+        return object->kind != OBJECT_STATE || other->op != OP_CALL;
+    return !object->escapes || (object->frame && is_from_outside);
+}
+
+static bool is_same_root(const Node *a, const Node *b)
+{
+    if (a->op == OP_ADDRESS && b->op == OP_ADDRESS)
+        return a->object == b->object || (!a->object->frame && a->object->variable && a->object->variable == b->object->variable);
+    return a == b || (a->op == OP_LOAD && node_is_same(a, b));
+}
+
+static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node *b);
+
+static Relation relate_in_callers(Trace *trace, const Routine *routine, const Node *a, const Node *b)
+{
+    const GPtrArray *callers = callers_of(trace->region->arena, routine);
+    Relation worst = callers ? RELATION_DISTINCT : RELATION_UNKNOWN;
+    EACH (Caller, caller, callers) {
+        const Node *first = caller_value(caller, a), *second = caller_value(caller, b);
+        Relation relation = first && second ? relate(trace, caller->routine, first, second) : RELATION_UNKNOWN;
+        bool is_argument = a->op == OP_PARAMETER || b->op == OP_PARAMETER;
+        if (relation == RELATION_SUSPECT || (relation == RELATION_UNKNOWN && is_argument && !routine_block_runs(caller->frame->entry))) {
+            trace->cause = trace->cause.file ? trace->cause : caller->frame->call->place;
+            return RELATION_SUSPECT;
+        }
+        worst = MAX(worst, relation);
+    }
+    return worst;
+}
+
+static bool is_restrict(const Routine *routine, const Node *root)
+{
+    return root->op == OP_PARAMETER && ((const Variable *)routine->function->variables->pdata[root->integer])->is_restrict;
+}
+
+static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, const Node *b)
+{
+    if (is_same_root(a, b))
+        return RELATION_SUSPECT;
+    if ((is_own(a) && (is_own(b) || is_out_of_reach(a, b))) || (is_own(b) && is_out_of_reach(b, a)) ||
+        is_restrict(routine, a) || is_restrict(routine, b) || !is_new_pair(trace, a, b))
+        return RELATION_DISTINCT;
+    bool is_made_here = node_allocates(a) || node_allocates(b) || (a->op == OP_ADDRESS && a->object->frame) ||
+                        (b->op == OP_ADDRESS && b->object->frame);
+    return is_made_here ? RELATION_UNKNOWN : relate_in_callers(trace, routine, a, b);
+}
+
+static const Node *without_offset(const Node *pointer)
+{
+    for (pointer = node_source(pointer); pointer->op == OP_ADD || pointer->op == OP_WITHIN;)
+        pointer = node_source(pointer->in[0]);
+    return pointer;
+}
+
+/* Two pointers that swap roles are PHIs of one block, and are apart if they are on each way there. */
+static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node *b)
+{
+    Relation worst = RELATION_DISTINCT;
+    a = without_offset(a);
+    b = without_offset(b);
+    if (++trace->questions > MOST_QUESTIONS)
+        return RELATION_UNKNOWN;
+    if (a != b && (a->op == OP_PHI || a->op == OP_MERGE) && a->op == b->op && a->block == b->block && a->count == b->count) {
+        for (int i = is_new_pair(trace, a, b) ? 0 : a->count; i < a->count; i++) {
+            Relation relation = relate(trace, routine, a->in[i], b->in[i]);
+            worst = MAX(worst, relation);
+        }
+        return worst;
+    }
+    EACH (Node, first, node_roots(routine, a))
+        EACH (Node, second, node_roots(routine, b)) {
+            Relation relation = relate_roots(trace, routine, first, second);
+            worst = MAX(worst, relation);
+        }
+    return worst;
+}
+
+Relation relation_between(Region *region, const Base *a, const Base *b, Place *cause)
+{
+    g_autoptr(GHashTable) assumed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Trace trace = {.region = region, .assumed = assumed};
+    *cause = trace.cause;
+    if (a->local || b->local)
+        return RELATION_DISTINCT;
+    if (!a->atom->node || !b->atom->node)
+        return (a->object && !a->object->escapes) || (b->object && !b->object->escapes) ? RELATION_DISTINCT : RELATION_SUSPECT;
+    /* A walker has the list's head and its links as roots, but is each of them in turn. */
+    if (relation_is_walked(region, a) && relation_is_walked(region, b))
+        return RELATION_UNKNOWN;
+    Relation relation = relate(&trace, region->routine, a->atom->node, b->atom->node);
+    *cause = trace.cause;
+    return relation;
+}
+
+bool relation_is_walked(Region *region, const Base *base)
+{
+    while (base->parent)
+        base = base->parent;
+    const Node *walker = base->atom->kind == ATOM_NODE ? base->atom->node : NULL;
+    if (!region->loop || !walker || walker->op != OP_PHI || walker->block != region->loop->header || walker->count != 2)
+        return false;
+    const Node *next = node_source(walker->in[walker->block->predecessors->pdata[1] == region->loop->latch]);
+    return next->op == OP_LOAD && without_offset(next->in[IN_ADDRESS]) == walker;
+}

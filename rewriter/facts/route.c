@@ -1,0 +1,84 @@
+/* Follows each address back as the code computes it, up to the first name that the region does not assign. */
+#include "facts/route.h"
+
+#include "base/each.h"
+
+typedef struct {
+    Region *region;
+    Route route;
+    bool found, mixed;
+} Tracer;
+
+static void arrive(Tracer *tracer, RouteKind kind, const Variable *variable)
+{
+    Route *route = &tracer->route;
+    bool both_name_it = kind <= ROUTE_STATIC && route->kind <= ROUTE_STATIC;
+    tracer->mixed |= tracer->found && (variable != route->variable || (kind != route->kind && !both_name_it));
+    route->kind = MAX(route->kind, kind);
+    route->variable = variable;
+    tracer->found = true;
+}
+
+static bool is_assigned(const Region *region, const Node *load)
+{
+    EACH (Node, access, load->object ? load->object->accesses : NULL)
+        if (access->op == OP_STORE && region_reaches(region, access) && (!access->object || access->integer == load->integer ||
+                                                                          access->type.kind == TYPE_AGGREGATE))
+            return true;
+    return false;
+}
+
+static void follow_load(Tracer *tracer, Node *load, GPtrArray *pending)
+{
+    const Variable *variable = load->object ? load->object->variable : NULL;
+    if (load->value && is_assigned(tracer->region, load)) {
+        g_ptr_array_add(pending, load->value);
+    } else if (load->frame->parent || !region_is_fixed(tracer->region, load)) {
+        tracer->mixed = true;
+    } else {
+        bool is_named = variable && variable->name && variable->type.kind == TYPE_POINTER && load->in[IN_ADDRESS]->op == OP_ADDRESS;
+        arrive(tracer, is_named ? ROUTE_POINTER : ROUTE_LOADED, is_named ? variable : NULL);
+        g_ptr_array_add(tracer->route.loads, load);
+    }
+}
+
+static void follow(Tracer *tracer, Node *node, GPtrArray *pending)
+{
+    bool returns_argument = node->op == OP_CALL && node->library && node->library->flags & LIBC_RETURNS_ARG;
+    if (node->op == OP_INTEGER || node->folded)
+        return;
+    if (!region_holds(tracer->region, node))
+        tracer->mixed = true;
+    else if (node->op == OP_ADDRESS && node->object->variable)
+        arrive(tracer, node->frame->parent ? ROUTE_STATIC : ROUTE_VARIABLE, node->object->variable);
+    else if (node->op == OP_LOAD)
+        follow_load(tracer, node, pending);
+    else if (node->value)
+        g_ptr_array_add(pending, node->value);
+    else if (returns_argument || (node->op >= OP_COPY && node->op <= OP_ADD))
+        g_ptr_array_add(pending, node->in[0]);
+    else if (node->op == OP_PHI || node->op == OP_MERGE || node->op == OP_UNKNOWN)
+        for (int i = 0; i < node->count; i++)
+            g_ptr_array_add(pending, node->in[i]);
+    else if (node->op != OP_CONTENT || node->count || !node->object->frame)
+        tracer->mixed = true;
+}
+
+Route route_of(Region *region, const GPtrArray *accesses)
+{
+    Tracer tracer = {.region = region, .route.loads = arena_list(region->arena)};
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    EACH (Access, access, accesses)
+        g_ptr_array_add(pending, access->node->in[IN_ADDRESS]);
+    EACH (Node, node, pending) {
+        /* A pointer of an inner scope has no value yet when an iteration starts. */
+        bool is_stale = node->op == OP_PHI && node->object && region->loop && node->block == region->loop->header &&
+                        region_is_local(region, node->object);
+        if (!tracer.mixed && !is_stale && g_hash_table_add(seen, node))
+            follow(&tracer, node, pending);
+    }
+    if (tracer.mixed)
+        tracer.route.kind = ROUTE_MIXED;
+    return tracer.route;
+}
