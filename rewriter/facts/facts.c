@@ -1,6 +1,7 @@
 #include "facts/facts.h"
 
 #include "base/each.h"
+#include "facts/effects.h"
 
 Facts *facts_new(const Program *program, const char *effects, GError **error)
 {
@@ -22,9 +23,7 @@ Facts *facts_new(const Program *program, const char *effects, GError **error)
             g_hash_table_insert(facts->sourced, (void *)dependence->source.stmt, list = arena_list(arena));
         g_ptr_array_add(list, dependence);
     }
-    (void)effects;
-    (void)error;
-    return g_steal_pointer(&facts);
+    return !effects || effects_read(facts, effects, error) ? g_steal_pointer(&facts) : NULL;
 }
 
 void facts_free(Facts *facts)
