@@ -76,6 +76,16 @@ GPtrArray *arena_list(Arena *arena)
     return arena_keep(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
 
+static void free_text(gpointer text)
+{
+    g_string_free(text, TRUE);
+}
+
+GString *arena_text(Arena *arena)
+{
+    return arena_keep(arena, g_string_new(NULL), free_text);
+}
+
 GHashTable *arena_table(Arena *arena)
 {
     return arena_keep(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);

@@ -22,6 +22,7 @@ char *arena_join(Arena *arena, const char *separator, const GPtrArray *texts);
 /* Hands `thing` to the arena, and returns it. */
 void *arena_keep(Arena *arena, void *thing, GDestroyNotify destroy);
 GPtrArray *arena_list(Arena *arena);
+GString *arena_text(Arena *arena);
 /* A table whose keys are compared as pointers. */
 GHashTable *arena_table(Arena *arena);
 

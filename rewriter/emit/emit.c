@@ -60,3 +60,21 @@ const char *emit_clause(Emitter *emitter, const char *opening, const GPtrArray *
                ? arena_printf(emitter->arena, " %s%s)", opening, arena_join(emitter->arena, ", ", names))
                : "";
 }
+
+const char *emit_indented(Emitter *emitter, const char *indent, const char *lines)
+{
+    GString *text = arena_text(emitter->arena);
+    for (const char *line = lines; *line;) {
+        int length = (int)strcspn(line, "\n");
+        g_string_append_printf(text, "%s%.*s\n", length ? indent : "", length, line);
+        line += length + (line[length] == '\n');
+    }
+    return text->str;
+}
+
+Span emit_header_span(const Syntax *loop)
+{
+    const Syntax *body = loop->children->pdata[loop->children->len - 1];
+    const GPtrArray *tokens = source_tokens(loop->definition, (Span){loop->span.begin, body->span.begin});
+    return (Span){loop->span.begin, ((const Token *)tokens->pdata[tokens->len - 1])->span.end};
+}

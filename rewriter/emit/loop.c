@@ -1,8 +1,144 @@
-#include "emit/pattern.h"
+/* Writes `parallel for`, and around it what the header and the sharing need. */
+#include "emit/sharing.h"
+
+#include "base/each.h"
+#include "emit/wrapper.h"
+#include "plan/loop.h"
+
+typedef struct {
+    Emitter *emitter;
+    const LoopPlan *plan;
+    const char *turn, *turns, *alone; /* the names of the patch's own variables */
+    Wrapper *wrapper, *body;
+} Writer;
+
+static bool has_setting(const Emitter *emitter, const char *knob, const char *value)
+{
+    return g_strcmp0(choice_setting(emitter->choice, knob), value) == 0;
+}
+
+static bool guards_read_memory(const Suggestion *suggestion)
+{
+    EACH (char, guard, suggestion->guards)
+        if (strchr(guard, '[') || strstr(guard, "->"))
+            return true;
+    return false;
+}
+
+static const char *condition_of(const Writer *writer, bool is_entered)
+{
+    Emitter *emitter = writer->emitter;
+    const Header *header = writer->plan->header;
+    const char *threshold = choice_setting(emitter->choice, "threshold");
+    bool limits = threshold && strcmp(threshold, "0") != 0 && emitter->purpose == EMIT_PATCH;
+    if (!header->canonical)
+        return arena_printf(emitter->arena, "%s%s%s > %s", writer->alone ? writer->alone : "", writer->alone ? " == 0 && " : "", writer->turns,
+                            limits ? threshold : "1");
+    bool needs_entry = !is_entered && header->entry && (writer->plan->sharing->needs_iteration || guards_read_memory(emitter->suggestion));
+    if (!limits)
+        return needs_entry ? header->entry : NULL;
+    bool may_wrap = strchr(header->distance, '-') != NULL;
+    return arena_printf(emitter->arena, "%s%s%s > %s", needs_entry && may_wrap ? header->entry : "", needs_entry && may_wrap ? " && " : "",
+                        header->distance, threshold);
+}
+
+static const char *shape_clauses(const Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    const char *schedule = emitter->purpose == EMIT_RACE_CHECK ? "static, 1" : choice_setting(emitter->choice, "schedule");
+    bool is_implied = strcmp(schedule, "static") == 0 && !writer->plan->sharing->needs_order;
+    return arena_printf(emitter->arena, "%s%s", has_setting(emitter, "nest", "collapse") ? " collapse(2)" : "",
+                        is_implied ? "" : arena_printf(emitter->arena, " schedule(%s)", schedule));
+}
+
+/* The start of the loop runs first, and the step goes to the end of the body. */
+static void count_turns(Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = emitter->arena;
+    const Header *header = writer->plan->header;
+    const Syntax *statement = header->statement;
+    const char *init = source_text(emitter->definition, statement->init), *step = source_text(emitter->definition, statement->step);
+    wrapper_block(writer->wrapper);
+    wrapper_before(writer->wrapper, "long %s, %s%s%s;\n", writer->turn, writer->turns, writer->alone ? ", " : "", writer->alone ? writer->alone : "");
+    if (*init)
+        wrapper_before(writer->wrapper, "%s;\n", init);
+    wrapper_before(writer->wrapper, "%s = %s;\n", writer->turns, header->turns);
+    if (header->test_effect)
+        wrapper_after(writer->wrapper, "%s;\n", header->test_effect);
+    const char *text = writer->alone ? arena_printf(arena, "for (%s = !%s; %s < (%s ? %s > 0 : %s); %s++)", writer->turn, writer->alone, writer->turn,
+                                                    writer->alone, writer->turns, writer->turns, writer->turn)
+                                     : arena_printf(arena, "for (%s = 0; %s < %s; %s++)", writer->turn, writer->turn, writer->turns, writer->turn);
+    edits_replace(emitter->edits, emitter->file, emit_header_span(statement), text);
+    Wrapper *body = wrapper_inside(emitter, header->body);
+    if (header->test_effect)
+        wrapper_before(body, "%s;\n", header->test_effect);
+    if (*step)
+        wrapper_after(body, "%s;\n", step);
+    if (*step && header->continues)
+        wrapper_nest(body, "do\n", "while (0);\n");
+    writer->body = body;
+}
+
+static void interchange(const Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    Span outer = emit_header_span(writer->plan->header->statement), inner = emit_header_span(writer->plan->inner->statement);
+    edits_replace(emitter->edits, emitter->file, outer, source_text(emitter->definition, inner));
+    edits_replace(emitter->edits, emitter->file, inner, source_text(emitter->definition, outer));
+}
+
+/* OpenMP sets a counter only if there is an iteration, and divides by a stride that may then be zero. */
+static bool test_entry(const Writer *writer)
+{
+    const Header *header = writer->plan->header;
+    const Share *counter = header->counter ? sharing_find(writer->plan->sharing, header->counter) : NULL;
+    if (!counter || !header->entry || (!counter->copy_out && header->stride))
+        return false;
+    if (counter->copy_out)
+        wrapper_before(writer->wrapper, "%s = %s;\n", counter->name, header->start);
+    wrapper_nest(writer->wrapper, arena_printf(writer->emitter->arena, "if (%s)\n", header->entry), "");
+    return true;
+}
 
 void emit_loop(Emitter *emitter)
 {
-    size_t begin = emitter->suggestion->span.begin;
-    edits_lines_before(emitter->edits, emitter->file, begin, source_indent(emitter->file, begin),
-                       "#pragma omp parallel for\n");
+    const LoopPlan *plan = emitter->suggestion->detail;
+    const Header *header = plan->header;
+    const Definition *definition = emitter->definition;
+    Arena *arena = emitter->arena;
+    Writer writer = {emitter, plan, source_fresh_name(definition, "turn"), source_fresh_name(definition, "turns"),
+                     plan->peels ? source_fresh_name(definition, "alone") : NULL, wrapper_around(emitter, header->statement, header->statement), NULL};
+    Wrapper *wrapper = writer.wrapper;
+    SharingText sharing = emit_sharing(emitter, plan->sharing, header->canonical ? header->turn : writer.turn);
+    const char *others = "";
+    if (*sharing.before) {
+        wrapper_block(wrapper);
+        wrapper_before(wrapper, "%s", sharing.before);
+        wrapper_after(wrapper, "%s", sharing.after);
+    }
+    if (!header->canonical)
+        count_turns(&writer);
+    if (plan->peels) {
+        wrapper_before(wrapper, "/* The first iteration runs alone: it sets up what the others share. */\n");
+        wrapper_nest(wrapper, arena_printf(arena, "for (%s = 1; %s >= 0; %s--)\n", writer.alone, writer.alone, writer.alone), "");
+    }
+    if (has_setting(emitter, "nest", "interchange")) {
+        interchange(&writer);
+        if (source_sees(header->statement, header->counter))
+            others = arena_printf(arena, " private(%s)", header->counter->name);
+    }
+    const char *test = emit_if_clause(emitter, condition_of(&writer, test_entry(&writer)));
+    const char *clauses = arena_printf(arena, "%s%s%s", sharing.loop_clauses, others, shape_clauses(&writer));
+    wrapper_before(wrapper, "%s", emit_assumptions(emitter));
+    if (*sharing.thread_begin) {
+        wrapper_before(wrapper, "#pragma omp parallel%s%s\n", test, sharing.team_clauses);
+        wrapper_nest(wrapper, "{\n", "}\n");
+        wrapper_before(wrapper, "%s#pragma omp for%s\n", sharing.thread_begin, clauses);
+        wrapper_after(wrapper, "%s", sharing.thread_end);
+    } else {
+        wrapper_before(wrapper, "#pragma omp parallel for%s%s%s%s\n", has_setting(emitter, "nest", "simd") ? " simd" : "", test,
+                       sharing.team_clauses, clauses);
+    }
+    wrapper_finish(wrapper, writer.body);
 }

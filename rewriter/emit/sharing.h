@@ -10,8 +10,8 @@
  *     }
  *     after
  *
- * Where thread_begin and thread_end are both "", one combined directive takes all clauses. `before` starts
- * with its declarations, and `after` never comes without it. */
+ * Where thread_begin and thread_end are both "", one combined directive takes all clauses. `before` holds only
+ * declarations, and `after` never comes without it. */
 #ifndef CUTASK_EMIT_SHARING_H
 #define CUTASK_EMIT_SHARING_H
 
@@ -19,13 +19,17 @@
 #include "plan/sharing.h"
 
 typedef struct {
-    const char *before, *after, *thread_begin,
-        *thread_end;                         /* whole lines, with no indentation of their own */
-    const char *team_clauses, *loop_clauses; /* each clause after a space */
+    const char *before, *after, *thread_begin, *thread_end; /* whole lines, with no indentation of their own */
+    const char *team_clauses, *loop_clauses;                /* each clause after a space */
 } SharingText;
 
 /* Also makes the edits inside the loop and far from it: renamings, atomic updates, threadprivate, includes.
- */
-SharingText emit_sharing(Emitter *emitter, const Sharing *sharing);
+ * `turn` is as in Header. */
+SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *turn);
+
+/* The expression that allocates a share's heap block. */
+const char *emit_allocation(Emitter *emitter, const Share *share, const char *pointer);
+/* The number of its bytes. */
+const char *emit_block_size(Emitter *emitter, const Share *share, const char *pointer);
 
 #endif

@@ -33,7 +33,7 @@ static GHashTable *blocks_before(const GPtrArray *targets, const RoutineBlock *f
 
 static bool is_beside_the_point(const Region *region, const RoutineBlock *block, const RoutineBlock *next)
 {
-    return (next->fails && !block->fails) || g_ptr_array_find(region->excluded, next, NULL) ||
+    return (next->fails && !block->fails) || 
            (region->loop && !routine_loop_holds(region->loop, next));
 }
 

@@ -16,7 +16,6 @@ typedef enum {
 typedef struct {
     CoverageKind kind;
     Access *read;     /* the one that is covered worst; NULL under COVERAGE_FULL */
-    bool reads_fixed; /* a read can be of bytes that the pass has not written */
 } Coverage;
 
 /* Looks at these accesses alone, which have one base: all of a pass, or those of some of its statements. */

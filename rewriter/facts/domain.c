@@ -219,7 +219,7 @@ static void add_count(Region *region, Constraints facts, const RoutineLoop *loop
 
 Constraints region_facts(Region *region, const RoutineBlock *block)
 {
-    Constraints facts = constraints_copy(region->arena, region->given);
+    Constraints facts = constraints_new(region->arena);
     g_autoptr(GPtrArray) guarded = g_ptr_array_new();
     bool holds;
     for (const RoutineBlock *at = block; at && guarded->len < MOST_TESTS; at = at->dominator)

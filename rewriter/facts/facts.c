@@ -23,6 +23,12 @@ Facts *facts_new(const Program *program, const char *effects, GError **error)
             g_hash_table_insert(facts->sourced, (void *)dependence->source.stmt, list = arena_list(arena));
         g_ptr_array_add(list, dependence);
     }
+    EACH (Function, function, program->functions)
+        EACH (Stmt, stmt, function->stmts) {
+            const char *callee = stmt->callee ? stmt->callee->symbol : NULL;
+            const LibcFunction *library = callee ? libc_find(callee) : NULL;
+            facts->reads_errno |= library && library->flags & LIBC_RETURNS_ERRNO;
+        }
     return !effects || effects_read(facts, effects, error) ? g_steal_pointer(&facts) : NULL;
 }
 

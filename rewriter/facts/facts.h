@@ -13,6 +13,7 @@ typedef struct {
     GHashTable *recursive; /* the Functions that were found to reach themselves */
     GHashTable *too_large; /* the Functions that are not worth an attempt to inline */
     GHashTable *sourced;   /* a Stmt, to the list of Dependences that start at it */
+    bool reads_errno;      /* some code of the program names errno */
 } Facts;
 
 /* `effects` names a file of declared effects, or is NULL. */

@@ -10,10 +10,11 @@ typedef enum {
     LIVENESS_LIVE,
 } Liveness;
 
-/* The region's own reads, when it runs again, count only under `reads_on_entry`. */
-Liveness liveness_after(Region *region, const Base *base, bool reads_on_entry);
+/* The region's own reads, when it runs again, do not count. */
+Liveness liveness_after(Region *region, const Base *base);
+bool liveness_of_errno(Region *region);
 
-/* Whether a scalar variable can hold a value at the region's start. */
+/* Whether the storage can hold a value at the region's start. */
 bool liveness_is_set_before(Region *region, const Base *base);
 
 #endif

@@ -5,10 +5,9 @@
 #include "facts/region.h"
 
 typedef struct {
-    const char *operator; /* as OpenMP spells it: + * & | ^ && || min max */
+    const char *symbol; /* the operator, as OpenMP spells it: + * & | ^ && || min max */
     Type type;
     bool reorders_fp;
-    bool needs_start; /* a flag: it is right only for the value that the accumulator starts with here */
     /* A minimum or maximum that is taken by `if`: */
     bool last_wins;        /* of equal values */
     GPtrArray *companions; /* Node: the stores to other storage that go with it, as in argmin */

@@ -26,9 +26,6 @@ static bool is_failure(const Region *region, const RoutineBlock *block)
 
 bool region_reaches(const Region *region, const Node *node)
 {
-    EACH (RoutineBlock, block, region->excluded)
-        if (routine_dominates(block, node->block))
-            return false;
     return region_holds(region, node) && !is_failure(region, node->block);
 }
 
@@ -273,7 +270,6 @@ static void gather(Region *region)
         region->values = arena_table(arena);
         region->base_of = arena_table(arena);
         region->controls = arena_table(arena);
-        region->given = constraints_new(arena);
         region->atoms = NULL;
         region->names = NULL;
         for (int order = region->begin.block->order; order <= region->end.block->order; order++)
@@ -290,7 +286,6 @@ static Region *region_new(Arena *arena, Region shape)
     Region *region = ARENA_NEW(arena, Region);
     *region = shape;
     region->arena = arena;
-    region->excluded = arena_list(arena);
     region->unstable = arena_table(arena);
     gather(region);
     return region;
@@ -356,11 +351,4 @@ Region *region_of_statements(Arena *arena, Routine *routine, const Syntax *first
     if (closing)
         shape.end = (Point){routine->blocks->pdata[closing->last], G_MAXINT};
     return region_new(arena, shape);
-}
-
-void region_exclude(Region *region, RoutineBlock *block)
-{
-    g_ptr_array_add(region->excluded, block);
-    g_hash_table_remove_all(region->unstable);
-    gather(region);
 }

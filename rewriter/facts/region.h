@@ -46,8 +46,6 @@ typedef struct {
     GPtrArray *bases;
     GPtrArray *hazards;  /* Node */
     GPtrArray *failures; /* RoutineBlock: the first of each path that ends with an error */
-    GPtrArray *excluded; /* RoutineBlock: what these dominate is left out, since a guard rules it out */
-    Constraints given;   /* what may be taken for granted */
     /* The caches of value.c, control.c and spell.c. */
     GHashTable *values, *atoms, *unstable, *base_of, *controls;
     GPtrArray *names;
@@ -62,8 +60,6 @@ Region *region_of_statements(Arena *arena, Routine *routine, const Syntax *first
 Region *region_between(Arena *arena, Routine *routine, Point begin, Point end);
 /* An empty one, for the values at a point. */
 Region *region_at(Arena *arena, Routine *routine, Point point);
-/* Leaves out all that a block dominates, and gathers the accesses anew. */
-void region_exclude(Region *region, RoutineBlock *block);
 
 bool region_holds(const Region *region, const Node *node);
 /* Whether each pass has a new one. */

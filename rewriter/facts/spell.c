@@ -80,7 +80,11 @@ static bool is_safe_to_load(Region *region, const Node *load)
 {
     Count count;
     EACH (Node, branch, region_holds(region, load) ? control_branches_of(region, load) : NULL)
-        if (!branch->block->loop || !region_count(region, branch->block->loop, &count) || count.branch != branch)
+        if (load->op == OP_STORE) {
+            /* An accumulator exists unless a test that is the same in all passes says otherwise. */
+            if (branch->count && region_is_fixed(region, branch->in[0]))
+                return false;
+        } else if (!branch->block->loop || !region_count(region, branch->block->loop, &count) || count.branch != branch)
             return false;
     return true;
 }
@@ -144,16 +148,24 @@ static const char *element_text(Region *region, const Node *load, int budget)
     return text && is_safe_to_load(region, load) ? arena_printf(arena, "%s[%s]", variable->name, text) : NULL;
 }
 
+static const char *place_text_of(Region *region, const Node *access, int budget)
+{
+    for (int i = 0; i < access->reference->step_count; i++)
+        if (access->reference->steps[i].field)
+            return access->object || is_safe_to_load(region, access) ? member_text(region, access, budget) : NULL;
+    return element_text(region, access, budget);
+}
+
+const char *spell_lvalue(Region *region, const Node *access)
+{
+    return access->reference ? place_text_of(region, access, DEEPEST_SPELLING) : NULL;
+}
+
 static const char *lvalue_text(Region *region, const Node *load, int budget)
 {
     const Atom *atom = poly_as_atom(region_value(region, load));
     bool is_steady = atom && ((atom->kind == ATOM_LOAD && atom->depth == DEPTH_FIXED) || load->value);
-    if (budget <= 0 || !load->reference || !is_steady)
-        return NULL;
-    for (int i = 0; i < load->reference->step_count; i++)
-        if (load->reference->steps[i].field)
-            return load->object || is_safe_to_load(region, load) ? member_text(region, load, budget) : NULL;
-    return element_text(region, load, budget);
+    return budget > 0 && load->reference && is_steady ? place_text_of(region, load, budget) : NULL;
 }
 
 /* A member or element whose value the routine knows, and that the region leaves alone. */
@@ -257,6 +269,14 @@ static bool mixes_signs(const Poly *value)
     return is_signed && is_unsigned;
 }
 
+static bool has_pointer(const Poly *value)
+{
+    for (int i = 0; i < value->count; i++)
+        if (value->terms[i].degree && value->terms[i].atoms[0]->type.kind == TYPE_POINTER)
+            return true;
+    return false;
+}
+
 /* Products are formed in `long`, so that they overflow no sooner than an address does. */
 static void print_term(GString *text, const Term *term, bool as_signed)
 {
@@ -298,7 +318,7 @@ static const char *value_text(Region *region, const Poly *value, int budget)
     if (name)
         return name->name->text;
     value = over_names(region, value, budget);
-    if (!value)
+    if (!value || (has_pointer(value) && !poly_as_atom(value)))
         return NULL;
     bool subtracts = terms_of_sign(region->arena, value, -1)->count || poly_constant_term(value) < 0;
     return print_sum(region->arena, value, subtracts || mixes_signs(value));
@@ -317,14 +337,6 @@ static const Poly *without_common_factor(Arena *arena, const Poly *value)
     if (divisor <= 1)
         return value;
     return poly_divide(arena, poly_plus(arena, value, -((constant % divisor + divisor) % divisor)), poly_constant(arena, divisor));
-}
-
-static bool has_pointer(const Poly *value)
-{
-    for (int i = 0; i < value->count; i++)
-        if (value->terms[i].degree && value->terms[i].atoms[0]->type.kind == TYPE_POINTER)
-            return true;
-    return false;
 }
 
 /* Each side has only what is added, so that unsigned names do not wrap around. */

@@ -14,6 +14,8 @@ const char *spell_at_least_zero(Region *region, const Poly *value);
 const char *spell_test(Region *region, const Node *test, bool holds);
 /* The address `offset` bytes after a base, as a pointer to char. */
 const char *spell_address(Region *region, const Base *base, const Poly *offset);
+/* What an access with a fixed address touches, such as "s->total". */
+const char *spell_lvalue(Region *region, const Node *access);
 /* In parentheses, unless it is a name or a number. */
 const char *spell_operand(Arena *arena, const char *text);
 

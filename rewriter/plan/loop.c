@@ -1,12 +1,218 @@
-#include "plan/planner.h"
+/* The pattern `parallel for`: a counted loop whose iterations are independent. */
+#include "plan/loop.h"
 
 #include "base/each.h"
 
+/* A chunk that is handed out at run time should be worth this much work. */
+enum { WORK_OF_CHUNK = 40000, FEW_ITERATIONS = 8, MANY_ENTRIES = 8 };
+
+double loop_iterations(const Loop *loop)
+{
+    return MAX((double)loop->header->count - (double)loop->entries, 1);
+}
+
+/* How much more than half of the work the heavier half of the range holds. */
+static double imbalance(const Loop *loop)
+{
+    double first = 0, all = 0;
+    for (int i = 0; i < LOOP_SPREAD_BINS; i++) {
+        first += i < LOOP_SPREAD_BINS / 2 ? loop->spread[i] : 0;
+        all += loop->spread[i];
+    }
+    return all > 0 ? MAX(first, all - first) / all - 0.5 : 0;
+}
+
+static guint64 round_figure(double value)
+{
+    guint64 figure = 1;
+    while ((double)figure * 1.5 < value)
+        figure *= 2;
+    return figure;
+}
+
+void loop_add_schedules(Planner *planner, Suggestion *suggestion, const Loop *loop, bool in_order)
+{
+    double iterations = loop_iterations(loop), each = loop->work / iterations, trips = iterations / (double)loop->entries;
+    guint64 chunk = round_figure(MIN(WORK_OF_CHUNK / MAX(each, 1), trips / 16));
+    bool is_uneven = loop->variation > 0.25 || (imbalance(loop) > 0.04 && trips > 2 * LOOP_SPREAD_BINS);
+    bool can_deal = (double)chunk * each >= WORK_OF_CHUNK / 8.0 && !in_order;
+    const char *dynamic = chunk > 1 ? arena_printf(planner->arena, "dynamic, %" G_GUINT64_FORMAT, chunk) : "dynamic";
+    const char *cyclic = arena_printf(planner->arena, "static, %" G_GUINT64_FORMAT, chunk);
+    const char *first = is_uneven && can_deal ? dynamic : imbalance(loop) > 0.04 && is_uneven ? cyclic : "static";
+    planner_knob(planner, suggestion, "schedule", first, "static", in_order ? cyclic : dynamic, cyclic, in_order ? cyclic : "guided", NULL);
+}
+
+/* A loop that is entered often, and is sometimes too short to pay for its threads, tests its length. */
+static void add_thresholds(Planner *planner, Suggestion *suggestion, const Loop *loop, const LoopPlan *plan)
+{
+    const Header *header = plan->header;
+    double each = loop->work / loop_iterations(loop);
+    guint64 least = round_figure((2 * COST_OF_REGION + plan->sharing->work_per_thread) / MAX(each, 1));
+    if ((header->canonical && (!header->distance || !header->stride)) || least < 4 || loop->entries < MANY_ENTRIES ||
+        loop->least_trips > least || loop->most_trips < 2 * least)
+        return;
+    guint64 unit = header->canonical ? (guint64)header->stride : 1;
+    planner_knob(planner, suggestion, "threshold", arena_printf(planner->arena, "%" G_GUINT64_FORMAT, least * unit), "0",
+                 arena_printf(planner->arena, "%" G_GUINT64_FORMAT, 4 * least * unit), NULL);
+}
+
+static bool only_has_plain_copies(const Sharing *sharing)
+{
+    EACH (Share, share, sharing->shares)
+        if (share->home != HOME_CLAUSE || share->copy_out || share->kind == SHARE_INDUCTION || share->kind == SHARE_WINNER)
+            return false;
+    return true;
+}
+
+static const Syntax *only_statement(const Syntax *body)
+{
+    while (body->kind == SYNTAX_BLOCK && body->children->len == 1)
+        body = body->children->pdata[0];
+    return body;
+}
+
+/* The suggestion for a loop that is all of this one's body, always runs equally long, and needs no guard. */
+static const Suggestion *perfect_inner(Planner *planner, Region *region, const LoopPlan *plan)
+{
+    const Syntax *nested = only_statement(plan->header->body);
+    EACH (Suggestion, other, planner->plan->suggestions) {
+        const LoopPlan *inner = other->pattern == planner->pattern ? other->detail : NULL;
+        if (!inner || inner->header->statement != nested)
+            continue;
+        const RoutineLoop *loop = routine_loop(region->routine, other->loop);
+        const Node *start = inner->header->counter ? routine_value_at(region->routine, routine_object(region->routine, inner->header->counter), 0,
+                                                   inner->header->counter->type, (Point){loop->preheader, G_MAXINT}) : NULL;
+        Count count;
+        bool is_plain = other->evidence != EVIDENCE_DOUBTFUL && !other->guards->len && inner->header->canonical && inner->header->stride &&
+                        only_has_plain_copies(inner->sharing) && !inner->peels && !nested->in_macro;
+        if (is_plain && start && region_is_fixed(region, start) && region_count(region, loop, &count) && poly_depth(count.margin) == DEPTH_FIXED)
+            return other;
+    }
+    return NULL;
+}
+
+static bool has_copies(const Sharing *sharing, const Sharing *inner)
+{
+    EACH (Share, share, sharing->shares) {
+        const Share *same = sharing_find(inner, share->variable);
+        if (share->kind != SHARE_COUNTER && !(same && (same->kind == share->kind || same->kind == SHARE_COUNTER)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_innermost(const Region *region)
+{
+    EACH (RoutineLoop, loop, region->routine->loops)
+        if (loop->parent == region->loop)
+            return false;
+    return true;
+}
+
+static void add_shapes(Planner *planner, Suggestion *suggestion, Region *region, LoopPlan *plan)
+{
+    const Loop *loop = suggestion->loop;
+    if (!plan->header->canonical || !plan->header->counter || !only_has_plain_copies(plan->sharing))
+        return;
+    const Suggestion *inner = perfect_inner(planner, region, plan);
+    const LoopPlan *inside = inner ? inner->detail : NULL;
+    if (inside && !has_copies(plan->sharing, inside->sharing)) {
+        bool is_short = loop->most_trips <= FEW_ITERATIONS && inner->work > 50 * loop_iterations(inner->loop);
+        plan->inner = inside->header;
+        if (suggestion->guards->len)
+            planner_knob(planner, suggestion, "nest", is_short ? "collapse" : "plain", "plain", "collapse", NULL);
+        else
+            planner_knob(planner, suggestion, "nest", is_short ? "collapse" : "plain", "plain", "interchange", "collapse", NULL);
+        if (is_short)
+            suggestion->critical = inner->critical / loop_iterations(loop) * (double)loop->entries;
+        EACH (Assumption, assumption, inner->assumptions) {
+            bool is_known = false;
+            EACH (Assumption, own, suggestion->assumptions)
+                is_known |= strcmp(own->text, assumption->text) == 0;
+            if (!is_known)
+                g_ptr_array_add(suggestion->assumptions, assumption);
+        }
+    } else if (is_innermost(region) && !suggestion->guards->len && !region->failures->len && !region->hazards->len) {
+        planner_knob(planner, suggestion, "nest", "plain", "simd", NULL);
+    }
+}
+
+static void count_flows(Suggestion *suggestion, Inquiry *inquiry)
+{
+    EACH (Dependence, dependence, suggestion->loop->carried)
+        suggestion->raw_found += dependence->kind == DEPENDENCE_RAW;
+    EACH (Share, share, ((const LoopPlan *)suggestion->detail)->sharing->shares) {
+        const Object *object = share->variable ? routine_object(inquiry->region->routine, share->variable) : NULL;
+        suggestion->raw_found += object && object->in_register && share->kind != SHARE_SCRATCH && share->kind != SHARE_COUNTER;
+    }
+    suggestion->raw_resolved = suggestion->raw_found;
+}
+
+static void suggest(Inquiry *inquiry, const Loop *loop, LoopPlan *plan)
+{
+    Planner *planner = inquiry->planner;
+    const Syntax *statement = plan->header->statement;
+    Suggestion *suggestion = planner_suggest(planner, statement->definition, statement->span, loop->work, inquiry->verdict);
+    double entries = (double)loop->entries;
+    suggestion->loop = loop;
+    suggestion->construct = "parallel for";
+    suggestion->detail = plan;
+    suggestion->critical = loop->work * entries / loop_iterations(loop);
+    suggestion->overhead = entries * (COST_OF_REGION + plan->sharing->work_per_thread) + plan->sharing->overhead;
+    sharing_claim(plan->sharing, inquiry, suggestion);
+    count_flows(suggestion, inquiry);
+    loop_add_schedules(planner, suggestion, loop, plan->sharing->needs_order);
+    add_thresholds(planner, suggestion, loop, plan);
+    add_shapes(planner, suggestion, inquiry->region, plan);
+}
+
+/* OpenMP leaves open whether a header sees the copies, and when each thread evaluates it. */
+static bool header_can_stay(const LoopPlan *plan)
+{
+    const Header *header = plan->header;
+    const Syntax *statement = header->statement;
+    EACH (Share, share, plan->sharing->shares) {
+        bool needs_text = share->copy_out || share->kind == SHARE_WINNER;
+        bool splits = share->home == HOME_HEAP || share->kind == SHARE_WINNER;
+        if ((needs_text && !header->entry) || (splits && header->start && strpbrk(header->start, "[>.*")))
+            return false;
+        EACH (Token, token, share->kind == SHARE_COUNTER || !share->variable ? NULL
+                                : source_tokens(statement->definition, (Span){statement->span.begin, header->body->span.begin}))
+            if (strcmp(token->text, share->variable->name) == 0)
+                return false;
+    }
+    return !plan->peels;
+}
+
+static void plan_one(Planner *planner, const Loop *loop)
+{
+    Verdict *verdict = verdict_new(planner->arena);
+    Region *region = header_region(planner, loop, verdict);
+    for (int may_stay = 1; region && may_stay >= 0; may_stay--) {
+        Inquiry *inquiry = evidence_open(planner, region);
+        LoopPlan *plan = ARENA_NEW(planner->arena, LoopPlan);
+        verdict = inquiry->verdict;
+        inquiry->may_guard = inquiry->may_peel = true;
+        plan->header = header_of(planner, region, may_stay, verdict);
+        plan->sharing = sharing_of_loop(inquiry, plan->header ? plan->header->counter : NULL);
+        sharing_check_rest(inquiry);
+        plan->peels = inquiry->peels;
+        if (!plan->header || verdict_is_blocked(verdict))
+            break;
+        if (!plan->header->canonical || header_can_stay(plan)) {
+            suggest(inquiry, loop, plan);
+            return;
+        }
+    }
+    planner_block(planner, loop->function, loop, loop->place, loop->work, verdict);
+}
+
+/* Inner loops come first, since an outer one may take them in. */
 void plan_loop(Planner *planner, const Function *function)
 {
-    EACH (Loop, loop, function->loops) {
-        Verdict *verdict = verdict_new(planner->arena);
-        verdict_block(verdict, REASON_TOO_LARGE, "loops are not analysed");
-        planner_block(planner, function, loop, loop->place, loop->work, verdict);
+    for (guint i = function->loops->len; i-- > 0;) {
+        const Loop *loop = function->loops->pdata[i];
+        if (loop->entries)
+            plan_one(planner, loop);
     }
 }

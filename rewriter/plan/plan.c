@@ -167,6 +167,7 @@ static void find_patterns(Planner *planner, const Function *function)
 {
     g_autoptr(Arena) scratch = arena_new();
     planner->scratch = scratch;
+    planner->regions = arena_table(scratch);
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
         planner->pattern = &patterns[i];
         patterns[i].find(planner, function);

@@ -9,6 +9,7 @@ typedef struct {
     Plan *plan;
     Arena *arena;           /* the plan's: for all that a Suggestion or a Blocked points to */
     Arena *scratch;         /* freed when the function is done */
+    GHashTable *regions;    /* on that arena: a Loop, to its Region */
     Facts *facts;           /* freed when the plan is made, so an emitter cannot use it */
     const Pattern *pattern; /* the one at work */
 } Planner;

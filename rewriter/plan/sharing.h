@@ -3,6 +3,7 @@
 #ifndef CUTASK_PLAN_SHARING_H
 #define CUTASK_PLAN_SHARING_H
 
+#include "facts/reduction.h"
 #include "plan/evidence.h"
 
 typedef enum {
@@ -28,41 +29,57 @@ typedef struct {
     const Variable *variable; /* or NULL */
     const char *name;         /* in a clause, such as "sum" or "energy[:1]" */
     const char *declarator;   /* of `name`, where the patch declares it */
-    const char *original;     /* the expression that a new `name` stands for */
-    const char *keeper; /* declares `keeper_name`, which leads to the original from inside the threads */
+    const char *original;     /* the expression that `name` stands for */
+    const char *keeper;       /* declares `keeper_name`, which leads to the original from inside the threads */
     const char *keeper_name;
+    const char *element;     /* the type of a heap block's numbers */
     GPtrArray *mentions;     /* Span: the text that `name` replaces */
     GPtrArray *declarations; /* Declaration */
-    const char *operator, * step, *length;
+    const char *symbol, *step, *length;
     bool copy_in, copy_out;
     bool conditional; /* not every iteration assigns what is copied out */
     /* Of a winner. */
     GPtrArray *companions; /* Share */
-    const char *order;     /* the companion that tells which of two iterations is the earlier */
-    const char *tie;       /* the comparison of two such that picks the winner */
-    const char *order_start, *order_value; /* where the patch adds that companion, after the one mention */
+    bool last_wins;
+    Span update; /* the statement that takes a new winner */
 } Share;
 
 typedef struct {
     GPtrArray *shares;
-    bool needs_iteration; /* the clauses are right only for at least one iteration, or on one thread */
-    bool needs_order; /* each thread must take its iterations in order, and the loop cannot be collapsed */
-    double overhead;  /* the work that atomic updates add, over all runs */
+    bool needs_iteration;   /* the clauses are right only for at least one iteration, or on one thread */
+    bool needs_order;       /* each thread must take its iterations in order */
+    double overhead;        /* the work that atomic updates add, over all runs */
     double work_per_thread; /* that of setting up and merging one thread's copies */
 } Sharing;
 
-/* Decides whether the iterations of the inquiry's loop can run side by side, and how they share storage. It
- * runs all of the inquiry, retries included, and leaves the outcome in its verdict. It looks at neither the
- * loop's header nor its exits. `counter` is the variable that OpenMP will count, or the pointer that walks a
- * list: each iteration gets its value, and only the header may change it. */
-Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter);
+/* Stacks of threads are small, so larger copies go to the heap. */
+enum { LARGEST_ON_STACK = 1 << 20 };
 
-/* For a pattern that makes its own copies of scratch storage: whether no value flows from one pass to
- * another through these accesses of one base. If so, adds to `verdict` what that rests on, and tells
- * whether a copy must start with the original's bytes. */
+/* ---- sharing.c ---- */
+
+/* Gives copies and reductions to all that can have them, and settles those accesses. It looks at neither the
+ * loop's header nor its exits. `counter`, unless NULL, is the variable that OpenMP will count, or the pointer
+ * that walks a list: each iteration gets its value, and only the header may change it. */
+Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter);
+/* Then adds the conflicts and hazards that are left to the inquiry's verdict. */
+void sharing_check_rest(Inquiry *inquiry);
+
+/* Whether no value flows from one pass to another through these accesses of one base. If so, adds to
+ * `verdict` what that rests on, and tells whether a copy must start with the original's bytes. */
 bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict, bool *copy_in);
 
 /* Fills in what tells whether the suggestion clashes with another. */
 void sharing_claim(const Sharing *sharing, Inquiry *inquiry, Suggestion *suggestion);
+const Share *sharing_find(const Sharing *sharing, const Variable *variable);
+
+/* ---- homes.c: each fills in the share, and tells whether a patch can give it a copy ---- */
+
+bool home_for_scratch(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, Share *share);
+/* One scalar, by its own name or a temporary's. */
+bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+/* A copy of the block behind a pointer, or of an array, under the same name. */
+bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
 
 #endif

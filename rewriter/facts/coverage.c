@@ -1,0 +1,226 @@
+#include "facts/coverage.h"
+
+#include "base/each.h"
+#include "facts/control.h"
+#include "facts/extent.h"
+#include "facts/fill.h"
+#include "facts/overlap.h"
+
+enum { LARGEST_SLICE = 4000 };
+
+static GPtrArray *writes_among(Region *region, const GPtrArray *accesses)
+{
+    GPtrArray *writes = arena_list(region->arena);
+    EACH (Access, access, accesses)
+        if (access->writes)
+            g_ptr_array_add(writes, access);
+    return writes;
+}
+
+/* Those that can be the first of their pass to write their bytes. */
+static GPtrArray *first_writes(Region *region, const GPtrArray *writes)
+{
+    GPtrArray *first = arena_list(region->arena);
+    EACH (Access, write, writes)
+        if (!fill_covers(region, writes, write))
+            g_ptr_array_add(first, write);
+    return first;
+}
+
+static bool is_uniform(Region *region, const GPtrArray *accesses, const Access *access)
+{
+    g_autoptr(GPtrArray) twins = g_ptr_array_new();
+    EACH (Access, other, accesses)
+        if (other->exact && poly_equal(other->offset, access->offset) && poly_equal(other->size, access->size))
+            g_ptr_array_add(twins, other->node);
+    return access->exact && !access->node->frame->repeat && control_is_uniform(region, access->offset, NULL) &&
+           control_is_uniform(region, access->size, NULL) &&
+           control_branches_are_uniform(region, twins->len > 1 ? control_branches(region, twins, NULL)
+                                                               : control_branches_of(region, access->node), NULL);
+}
+
+bool coverage_is_uniform(Region *region, const GPtrArray *accesses)
+{
+    const GPtrArray *writes = first_writes(region, writes_among(region, accesses));
+    EACH (Access, write, writes)
+        if (!is_uniform(region, writes, write))
+            return false;
+    return true;
+}
+
+static bool share_inner_loop(const Region *region, const Node *a, const Node *b)
+{
+    if (a->frame->repeat && a->frame->repeat == b->frame->repeat)
+        return true;
+    for (const RoutineLoop *loop = a->block->loop; loop && loop->header->order > region->begin.block->order;
+         loop = loop->parent)
+        if (routine_loop_holds(loop, b->block))
+            return true;
+    return false;
+}
+
+static bool can_precede(const Region *region, const Access *a, const Access *b)
+{
+    return node_is_before(a->node, b->node) || share_inner_loop(region, a->node, b->node);
+}
+
+/* Adds what a value is computed from in the region. */
+static void add_slice(Region *region, const Node *start, GHashTable *slice)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (Node *)start);
+    EACH (Node, node, pending) {
+        if (!region_holds(region, node) || g_hash_table_size(slice) > LARGEST_SLICE || !g_hash_table_add(slice, node))
+            continue;
+        if (node->value)
+            g_ptr_array_add(pending, node->value);
+        for (int i = 0; i < node->count && !node->value; i++)
+            if (node->in[i])
+                g_ptr_array_add(pending, node->in[i]);
+    }
+}
+
+/* Whether the slice holds something that makes the value differ between passes. */
+static bool varies_with(Region *region, const Poly *value, GHashTable *slice)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms) {
+        const Poly *alone = poly_atom(region->arena, atom);
+        if (control_is_uniform(region, alone, NULL))
+            continue;
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, slice);
+        for (void *node; g_hash_table_iter_next(&each, &node, NULL);)
+            if (((const Node *)node)->type.bits && poly_has(region_value(region, node), atom) &&
+                (atom->kind != ATOM_COUNTER || atom->loop != region->loop || poly_depth(value) == DEPTH_PASS))
+                return true;
+    }
+    return false;
+}
+
+static bool decides_with(Region *region, const Node *branch, GHashTable *slice)
+{
+    Comparison test;
+    if (g_hash_table_contains(slice, branch))
+        return true;
+    return branch->op == OP_BRANCH && node_compares(branch->in[0], true, &test) &&
+           (varies_with(region, region_value(region, test.left), slice) ||
+            varies_with(region, region_value(region, test.right), slice));
+}
+
+/* Whether what makes the write's extent vary bounds the read too. */
+static bool follows(Region *region, const Access *write, GHashTable *slice)
+{
+    const Node *node = write->node;
+    if (node->library && !write->exact) {
+        const Node *next = node;
+        while (next->op != OP_CALL && next->position + 1 < (int)next->block->nodes->len)
+            next = next->block->nodes->pdata[next->position + 1];
+        return g_hash_table_contains(slice, next);
+    }
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(write->offset, atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->kind == ATOM_NODE && atom->node->op == OP_PHI && varies_with(region, poly_atom(region->arena, atom), slice))
+            return true;
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    EACH (Node, branch, control_branches_of(region, node)) {
+        g_ptr_array_set_size(one, 0);
+        g_ptr_array_add(one, branch);
+        if (!control_branches_are_uniform(region, one, NULL) && !decides_with(region, branch, slice))
+            return false;
+    }
+    bool is_single = region_depth(region, node) == DEPTH_PASS && poly_equal(write->size, poly_constant(region->arena, (node->type.bits + 7) / 8));
+    return !is_single && (control_is_uniform(region, write->size, NULL) || varies_with(region, write->size, slice));
+}
+
+/* Whether the read lies in a loop that ends on what it finds in the same storage. */
+static bool ends_on_terminator(Region *region, const GPtrArray *accesses, const Access *read)
+{
+    const RoutineLoop *loop = read->node->block->loop;
+    g_autoptr(GHashTable) slice = g_hash_table_new(NULL, NULL);
+    EACH (Node, branch, loop != region->loop ? control_branches_of(region, read->node) : NULL)
+        EACH (RoutineBlock, next, branch->block->successors)
+            if (loop && routine_loop_holds(loop, branch->block) && !routine_loop_holds(loop, next))
+                add_slice(region, branch, slice);
+    EACH (Access, other, accesses)
+        if (!other->writes && g_hash_table_contains(slice, other->node) && other->node->block->loop == loop)
+            return true;
+    return read->node->string;
+}
+
+static bool can_pass_the_writes(Region *region, const GPtrArray *earlier, Access *read)
+{
+    Arena *arena = region->arena;
+    Range written = extent_of_accesses(region, earlier, DEPTH_PASS);
+    Range wanted = extent_of_access(region, read, DEPTH_PASS);
+    Constraints facts = access_facts(region, read);
+    return (written.high && wanted.high && !prover_implies(arena, facts, poly_subtract(arena, written.high, wanted.high))) ||
+           (written.low && wanted.low && !prover_implies(arena, facts, poly_subtract(arena, wanted.low, written.low)));
+}
+
+static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, const GPtrArray *earlier, Access *read)
+{
+    g_autoptr(GHashTable) slice = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, read);
+    bool all_uniform = true, all_fixed = poly_depth(read->offset) == DEPTH_FIXED && read->exact, recursive = false;
+    EACH (Access, write, earlier) {
+        all_uniform = all_uniform && is_uniform(region, earlier, write);
+        all_fixed = all_fixed && poly_depth(write->offset) == DEPTH_FIXED && write->exact;
+        recursive |= write->node->frame->repeat != NULL;
+    }
+    if (all_fixed)
+        return COVERAGE_VARIES;
+    if (recursive || ends_on_terminator(region, accesses, read))
+        return COVERAGE_FOLLOWS;
+    if (all_uniform)
+        return can_pass_the_writes(region, earlier, read) ? COVERAGE_VARIES : COVERAGE_FOLLOWS;
+    if (is_uniform(region, alone, read))
+        return COVERAGE_VARIES;
+    add_slice(region, read->node, slice);
+    EACH (Node, branch, control_branches_of(region, read->node))
+        add_slice(region, branch, slice);
+    EACH (Access, write, earlier)
+        if (follows(region, write, slice))
+            return COVERAGE_FOLLOWS;
+    return COVERAGE_VARIES;
+}
+
+static bool can_meet(Region *region, Access *write, Access *read)
+{
+    return overlap_between(region, write, read, WHEN_SAME_PASS, NULL) != OVERLAP_NEVER ||
+           (region->loop && overlap_between(region, write, read, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER);
+}
+
+static CoverageKind judge_read(Region *region, const GPtrArray *accesses, const GPtrArray *first, Access *read)
+{
+    GPtrArray *earlier = arena_list(region->arena);
+    bool settled = true;
+    EACH (Access, write, first) {
+        if (!can_meet(region, write, read))
+            continue;
+        if (can_precede(region, write, read))
+            g_ptr_array_add(earlier, write);
+        settled = settled && !can_precede(region, read, write) && is_uniform(region, first, write);
+    }
+    if (settled)
+        return COVERAGE_OR_FIXED;
+    return earlier->len ? judge_extents(region, accesses, earlier, read) : COVERAGE_EXPOSED;
+}
+
+Coverage coverage_of(Region *region, const GPtrArray *accesses)
+{
+    Coverage worst = {COVERAGE_FULL, NULL};
+    const GPtrArray *writes = writes_among(region, accesses), *first = NULL;
+    EACH (Access, read, accesses) {
+        if (read->writes || worst.kind == COVERAGE_EXPOSED || fill_covers(region, writes, read))
+            continue;
+        first = first ? first : first_writes(region, writes);
+        CoverageKind kind = judge_read(region, accesses, first, read);
+        if (kind > worst.kind)
+            worst = (Coverage){kind, read};
+    }
+    return worst;
+}

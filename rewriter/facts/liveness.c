@@ -1,0 +1,236 @@
+/* Walks forward from the region to the first read, and on in each caller. */
+#include "facts/liveness.h"
+
+#include "base/each.h"
+#include "facts/callers.h"
+#include "facts/coverage.h"
+
+enum { DEEPEST_CALLER = 5 };
+
+/* The storage that is followed, in one routine. */
+typedef struct {
+    Region *region;
+    Routine *routine;
+    const Variable *variable; /* where it is one */
+    GPtrArray *roots;         /* Node: else where pointers to it come from */
+    bool is_errno;
+    Point begin, end; /* of the region, or of the call that leads to it */
+} Quarry;
+
+static bool is_own(const Region *region, const Node *node)
+{
+    Span span = {MIN(region->statement->span.begin, region->inside.begin), MAX(region->statement->span.end, region->inside.end)};
+    const Stmt *stmt = node->stmt;
+    /* The start of a `for` runs before the region. */
+    if (region->loop && node->frame == region->loop->frame && node->block->order < region->begin.block->order)
+        return false;
+    for (const Frame *frame = node->frame; frame; stmt = frame->call, frame = frame->parent)
+        if (frame->function == region->routine->function && stmt &&
+            source_span_holds(region->statement->definition, span, stmt->place))
+            return true;
+    return false;
+}
+
+static bool is_target(const Quarry *quarry, const Node *root)
+{
+    const Object *object = root->op == OP_ADDRESS ? root->object : NULL;
+    if (quarry->is_errno || quarry->variable)
+        return object && (quarry->is_errno ? object->kind == OBJECT_ERRNO
+                                           : object->variable == quarry->variable && !(object->frame && object->frame->parent));
+    EACH (Node, own, quarry->roots)
+        if (node_is_same(own, root) || (own->op == OP_CONTENT && root->op == OP_CONTENT && own->object == root->object &&
+                                        own->integer == root->integer))
+            return true;
+    return false;
+}
+
+static bool touches(const Quarry *quarry, const Node *node)
+{
+    if (node->op != OP_LOAD && node->op != OP_STORE && node->op != OP_CLOBBER)
+        return false;
+    if (node->object && node->object->in_register)
+        return node->object->variable == quarry->variable;
+    EACH (Node, root, node_roots(quarry->routine, node->in[IN_ADDRESS]))
+        if (is_target(quarry, root))
+            return true;
+    return false;
+}
+
+static bool ends_value(const Quarry *quarry, const Node *node)
+{
+    gint64 size;
+    if (quarry->is_errno && node->op == OP_CALL && node->library)
+        return node->library->flags & (LIBC_INPUT | LIBC_OUTPUT | LIBC_ALLOCATES);
+    if (node->op == OP_LOAD || !node->object || !touches(quarry, node))
+        return false;
+    return quarry->is_errno || (quarry->variable && !node->partly && node_is_integer(node->in[IN_SIZE], &size) &&
+                                size == quarry->variable->size);
+}
+
+typedef struct {
+    GPtrArray *reads; /* Node */
+    bool returns, meets_unknown;
+} Walk;
+
+static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
+{
+    EACH (Node, node, from.block->nodes) {
+        bool is_unknown = node->op == OP_CALL && (node->hazard == HAZARD_UNKNOWN || node->hazard == HAZARD_TOO_LARGE);
+        if (node->position < from.position || !(is_unknown || touches(quarry, node) || ends_value(quarry, node)) ||
+            is_own(quarry->region, node))
+            continue;
+        if (ends_value(quarry, node))
+            return false;
+        walk->meets_unknown |= is_unknown;
+        if (node->op == OP_LOAD)
+            g_ptr_array_add(walk->reads, node);
+    }
+    walk->returns |= !from.block->successors->len && from.block->block->id == 1 && !from.block->frame->parent;
+    return true;
+}
+
+static Walk walk_forward(const Quarry *quarry)
+{
+    Walk walk = {arena_list(quarry->region->arena), false, false};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    if (walk_block(quarry, quarry->begin, &walk))
+        g_ptr_array_extend(pending, quarry->begin.block->successors, NULL, NULL);
+    EACH (RoutineBlock, block, pending)
+        if (g_hash_table_add(seen, block) && walk_block(quarry, (Point){block, 0}, &walk))
+            g_ptr_array_extend(pending, block->successors, NULL, NULL);
+    return walk;
+}
+
+/* Whether code between two points writes an array anew before those of `reads` that lie there. */
+static Liveness reads_between(const Quarry *quarry, Point begin, Point end, GPtrArray *reads)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Region *part = region_between(arena, quarry->routine, begin, end);
+    Liveness worst = LIVENESS_DEAD;
+    EACH (Base, base, part->bases) {
+        GPtrArray *accesses = arena_list(arena);
+        bool is_read = false;
+        EACH (Access, access, base->accesses)
+            if (access->writes ? !is_own(quarry->region, access->node) : g_ptr_array_remove_fast(reads, access->node)) {
+                g_ptr_array_add(accesses, access);
+                is_read |= !access->writes;
+            }
+        CoverageKind kind = is_read ? coverage_of(part, accesses).kind : COVERAGE_FULL;
+        worst = MAX(worst, kind == COVERAGE_FULL ? LIVENESS_DEAD : kind == COVERAGE_FOLLOWS ? LIVENESS_UNSEEN : LIVENESS_LIVE);
+    }
+    return worst;
+}
+
+static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
+{
+    if (!reads->len || quarry->is_errno || (quarry->variable && quarry->variable->type.bits))
+        return reads->len ? LIVENESS_LIVE : LIVENESS_DEAD;
+    const GPtrArray *blocks = quarry->routine->blocks;
+    Liveness worst = reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
+    for (const RoutineLoop *loop = quarry->begin.block->loop; loop && reads->len; loop = loop->parent)
+        if (loop->header != quarry->begin.block) {
+            Liveness earlier = reads_between(quarry, (Point){loop->header, -1}, quarry->begin, reads);
+            worst = MAX(worst, earlier);
+        }
+    return reads->len ? LIVENESS_LIVE : worst;
+}
+
+static Liveness follow(const Quarry *quarry, int depth);
+
+static Liveness follow_in_caller(const Quarry *quarry, const Caller *caller, int depth)
+{
+    Quarry outer = *quarry;
+    Liveness least = LIVENESS_DEAD;
+    outer.routine = caller->routine;
+    outer.roots = arena_list(quarry->region->arena);
+    outer.end.block = NULL;
+    EACH (RoutineBlock, block, caller->routine->blocks)
+        if (block->frame == caller->frame && block->block->id == 1)
+            outer.begin = outer.end = (Point){block, 0};
+    EACH (Node, root, quarry->roots) {
+        const Node *value = caller_value(caller, root);
+        if (value)
+            g_ptr_array_extend(outer.roots, node_roots(caller->routine, value), NULL, NULL);
+        else if (root->op != OP_ADDRESS)
+            least = LIVENESS_UNSEEN;
+    }
+    Liveness found = outer.end.block ? follow(&outer, depth + 1) : LIVENESS_DEAD;
+    return MAX(least, found);
+}
+
+static bool outlives_call(const Quarry *quarry)
+{
+    EACH (Node, root, quarry->roots)
+        if (root->op != OP_ADDRESS || !root->object->frame)
+            return true;
+    return quarry->is_errno || (quarry->variable && quarry->variable->is_static);
+}
+
+static Liveness follow(const Quarry *quarry, int depth)
+{
+    Walk walk = walk_forward(quarry);
+    Liveness worst = judge_reads(quarry, walk.reads);
+    if (walk.meets_unknown && outlives_call(quarry))
+        worst = MAX(worst, LIVENESS_UNSEEN);
+    if (worst == LIVENESS_LIVE || !walk.returns || !outlives_call(quarry) ||
+        strcmp(quarry->routine->function->symbol, "main") == 0)
+        return worst;
+    const GPtrArray *callers = depth < DEEPEST_CALLER ? callers_of(quarry->region->arena, quarry->routine) : NULL;
+    EACH (Caller, caller, callers) {
+        Liveness found = worst == LIVENESS_LIVE || caller->routine == quarry->routine ? worst : follow_in_caller(quarry, caller, depth);
+        worst = MAX(worst, found);
+    }
+    return callers ? worst : LIVENESS_UNSEEN;
+}
+
+static bool run_saw_read(Region *region, const Base *base)
+{
+    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    EACH (Access, access, region->accesses)
+        g_hash_table_add(own, (void *)access->node->stmt);
+    EACH (Access, write, base->accesses)
+        EACH (Dependence, dependence, write->writes ? g_hash_table_lookup(region->routine->facts->sourced, write->node->stmt) : NULL)
+            if (dependence->kind == DEPENDENCE_RAW && node_is_site(write->node, dependence->source) &&
+                !g_hash_table_contains(own, dependence->sink.stmt))
+                return true;
+    return false;
+}
+
+Liveness liveness_after(Region *region, const Base *base)
+{
+    const Object *object = base->object;
+    if (object ? !object->variable : !base->atom->node)
+        return LIVENESS_LIVE;
+    Quarry quarry = {region, region->routine, object ? object->variable : NULL,
+                     object ? NULL : node_roots(region->routine, base->atom->node), false, region->begin, region->end};
+    Liveness found = follow(&quarry, 0);
+    if (found == LIVENESS_LIVE || (object && object->in_register))
+        return found;
+    if (run_saw_read(region, base))
+        return LIVENESS_LIVE;
+    bool is_published = object ? object->escapes : base->atom->kind == ATOM_LOAD;
+    return is_published ? LIVENESS_UNSEEN : found;
+}
+
+bool liveness_of_errno(Region *region)
+{
+    Quarry quarry = {region, region->routine, NULL, NULL, true, region->begin, region->end};
+    return region->routine->facts->reads_errno && follow(&quarry, 0) == LIVENESS_LIVE;
+}
+
+bool liveness_is_set_before(Region *region, const Base *base)
+{
+    const Object *object = base->object;
+    if (!object || !object->frame)
+        return true;
+    const RoutineLoop *outermost = region_entry(region).block->loop;
+    while (outermost && outermost->parent)
+        outermost = outermost->parent;
+    EACH (Node, access, object->accesses)
+        if (access->op == OP_STORE && !region_holds(region, access) &&
+            (node_is_before(access, &(Node){.block = region->begin.block, .position = region->begin.position}) ||
+             (outermost && routine_loop_holds(outermost, access->block))))
+            return true;
+    return object->escapes;
+}

@@ -1,0 +1,412 @@
+/* All that is computed from the accumulator is tainted. Each store to it must combine one fresh load of the
+ * same bytes with untainted values, and taint must reach nothing else that matters. */
+#include "facts/reduction.h"
+
+#include "base/each.h"
+#include "facts/control.h"
+#include "facts/liveness.h"
+
+typedef struct {
+    Region *region;
+    const GPtrArray *accesses;
+    Reduction *reduction;
+    GHashTable *own;     /* a LOAD or STORE of the accumulator, to its Access */
+    GHashTable *tainted; /* Node */
+    GHashTable *entered; /* the PHIs that the present derivation has passed */
+    GPtrArray *branches; /* Node: the tainted ones that a form accounts for */
+    GPtrArray *choices;  /* Node: the PHIs that those decide */
+    const Access *store; /* the one being derived */
+} Analysis;
+
+static bool is_tainted(const Analysis *analysis, const Node *node)
+{
+    return g_hash_table_contains(analysis->tainted, node);
+}
+
+static bool stands_for_accumulator(const Analysis *analysis, const Node *node)
+{
+    const Access *first = analysis->accesses->pdata[0];
+    if (node->op != OP_PHI || !node->object || node->object != first->base->object)
+        return g_hash_table_contains(analysis->own, node);
+    EACH (Access, access, analysis->accesses)
+        if (!access->node->object || access->node->integer == node->integer)
+            return true;
+    return false;
+}
+
+static GPtrArray *spread_taint(Analysis *analysis)
+{
+    GPtrArray *reached = arena_list(analysis->region->arena);
+    EACH (Access, access, analysis->accesses)
+        if (!access->writes && g_hash_table_add(analysis->tainted, access->node))
+            g_ptr_array_add(reached, access->node);
+    EACH (Node, node, reached)
+        for (const GSList *each = node->users; each; each = each->next) {
+            Node *user = each->data;
+            bool is_address = user->count && user->in[IN_ADDRESS] == node && g_hash_table_contains(analysis->own, user);
+            if ((is_address || !stands_for_accumulator(analysis, user)) && region_holds(analysis->region, user) &&
+                (g_hash_table_add(analysis->tainted, user) || is_address) && !g_ptr_array_find(reached, user, NULL))
+                g_ptr_array_add(reached, user);
+        }
+    return reached;
+}
+
+static bool use_operator(Analysis *analysis, const char *symbol)
+{
+    Reduction *reduction = analysis->reduction;
+    reduction->symbol = reduction->symbol ? reduction->symbol : symbol;
+    return strcmp(reduction->symbol, symbol) == 0;
+}
+
+static bool widens(const Node *node)
+{
+    Type from = node->op == OP_CONVERT ? node->in[0]->type : node->type, to = node->type;
+    return node->op == OP_CONVERT && (from.kind == TYPE_REAL) == (to.kind == TYPE_REAL) &&
+           (from.kind == to.kind ? from.bits <= to.bits : from.kind == TYPE_UNSIGNED && from.bits < to.bits);
+}
+
+/* Follows copies, temporaries and conversions that keep every value, up to a load of the accumulator. */
+static const Node *plain(const Analysis *analysis, const Node *node)
+{
+    while (!g_hash_table_contains(analysis->own, node) && (node->value || node->op == OP_COPY || widens(node)))
+        node = node->value ? node->value : node->in[0];
+    return node;
+}
+
+/* Whether a node loads the bytes that the store writes, with no other update between the two. */
+static bool is_fresh_load(const Analysis *analysis, const Node *node)
+{
+    const Access *load = g_hash_table_lookup(analysis->own, node), *store = analysis->store;
+    const RoutineLoop *loop = store->node->block->loop;
+    if (!load || load->writes || (loop && !routine_loop_holds(loop, node->block)) || !node_dominates(node, store->node) ||
+        !(poly_equal(load->offset, store->offset) || node_is_same(node->in[IN_ADDRESS], store->node->in[IN_ADDRESS])))
+        return false;
+    const Routine *routine = analysis->region->routine;
+    EACH (Access, other, analysis->accesses)
+        if (other->writes && other != store && node_is_before(node, other->node) &&
+            routine_leads_to(routine, other->node, store->node) && routine_leads_to(routine, node, other->node))
+            return false;
+    for (int order = node->block->order; node->frame->repeat && order <= store->node->block->order; order++)
+        EACH (Node, call, ((RoutineBlock *)routine->blocks->pdata[order])->nodes)
+            if (call->folded && node_is_before(node, call) && node_is_before(call, store->node))
+                return false;
+    return true;
+}
+
+static bool is_order(const char *symbol)
+{
+    return symbol && symbol[0] == 'm';
+}
+
+static bool fits_accumulator(const Analysis *analysis, const Node *value)
+{
+    Type have = plain(analysis, value)->type, want = analysis->reduction->type;
+    return want.kind == TYPE_REAL || node_is_integer(value, NULL) ||
+           (have.kind == want.kind ? have.bits <= want.bits : have.kind == TYPE_UNSIGNED && have.bits < want.bits);
+}
+
+static bool derive(Analysis *analysis, const Node *node);
+
+/* The accumulator takes `candidate` where the branch's test is `holds`. */
+static bool derive_order(Analysis *analysis, const Node *branch, bool holds, const Node *candidate)
+{
+    Comparison test;
+    if (!node_compares(branch->in[0], holds, &test) || test.op > OP_AT_LEAST || is_tainted(analysis, candidate))
+        return false;
+    bool own_is_left = is_tainted(analysis, test.left);
+    const Node *own = plain(analysis, own_is_left ? test.left : test.right);
+    const Node *other = plain(analysis, own_is_left ? test.right : test.left);
+    bool left_is_less = test.op == OP_LESS || test.op == OP_AT_MOST;
+    analysis->reduction->last_wins = test.op == OP_AT_MOST || test.op == OP_AT_LEAST;
+    array_add_once(analysis->branches, branch);
+    return is_fresh_load(analysis, own) && !is_tainted(analysis, other) && fits_accumulator(analysis, other) &&
+           node_is_same(other, plain(analysis, candidate)) && use_operator(analysis, left_is_less == own_is_left ? "max" : "min");
+}
+
+static bool derive_selection(Analysis *analysis, const Node *phi, const Selection *selection)
+{
+    bool keeps_if_true = is_tainted(analysis, selection->if_true);
+    g_ptr_array_add(analysis->choices, (Node *)phi);
+    return is_fresh_load(analysis, plain(analysis, keeps_if_true ? selection->if_true : selection->if_false)) &&
+           derive_order(analysis, selection->branch, !keeps_if_true, keeps_if_true ? selection->if_false : selection->if_true);
+}
+
+static const char *operator_of(const Node *node)
+{
+    static const char *const names[] = {[OP_ADD] = "+", [OP_SUBTRACT] = "+", [OP_MULTIPLY] = "*", [OP_AND] = "&", [OP_OR] = "|",
+                                        [OP_XOR] = "^", [OP_MIN] = "min",    [OP_MAX] = "max"};
+    if (node_is_pure_call(node) && node->count == 2)
+        return g_str_has_prefix(node->library->name, "fmax") ? "max" : g_str_has_prefix(node->library->name, "fmin") ? "min" : NULL;
+    return node->op <= OP_MAX ? names[node->op] : NULL;
+}
+
+/* The load in `accumulator != 0`, or with `*holds` false in `accumulator == 0`; or NULL. */
+static const Node *tested_load(const Analysis *analysis, const Node *node, bool *holds)
+{
+    Comparison test;
+    gint64 zero;
+    if (!node_compares(node, true, &test) || test.op < OP_EQUAL || !node_is_integer(test.right, &zero) || zero)
+        return NULL;
+    *holds = test.op == OP_UNEQUAL;
+    return is_fresh_load(analysis, plain(analysis, test.left)) ? test.left : NULL;
+}
+
+static bool derive_operation(Analysis *analysis, const Node *node)
+{
+    const char *symbol = operator_of(node);
+    if (!symbol || is_tainted(analysis, node->in[0]) == is_tainted(analysis, node->in[1]))
+        return false;
+    int side = is_tainted(analysis, node->in[1]);
+    bool holds;
+    if (node->type.bits == 1 && tested_load(analysis, node->in[side], &holds))
+        return holds && node->op != OP_XOR && use_operator(analysis, node->op == OP_AND ? "&&" : "||");
+    if ((node->op == OP_SUBTRACT && side) || (is_order(symbol) && !fits_accumulator(analysis, node->in[!side])))
+        return false;
+    return use_operator(analysis, symbol) && derive(analysis, node->in[side]);
+}
+
+/* Whether a value is the accumulator, combined with any number of untainted values. */
+static bool derive(Analysis *analysis, const Node *node)
+{
+    Type type = analysis->reduction->type;
+    Selection selection;
+    node = plain(analysis, node);
+    if (g_hash_table_contains(analysis->own, node))
+        return is_fresh_load(analysis, node);
+    if (node->op == OP_CONVERT)
+        return (node->in[0]->type.kind == TYPE_REAL) == (type.kind == TYPE_REAL) &&
+               (node->type.kind == TYPE_REAL) == (type.kind == TYPE_REAL) && node->type.bits >= type.bits &&
+               derive(analysis, node->in[0]) &&
+               (!is_order(analysis->reduction->symbol) || node->type.kind == type.kind);
+    if (node->op == OP_UNEQUAL && type.bits == 1 && node_is_integer(node->in[1], NULL))
+        return derive(analysis, node->in[0]) && analysis->reduction->symbol && strchr("&|", *analysis->reduction->symbol);
+    if (node->op != OP_PHI)
+        return node->count == 2 && derive_operation(analysis, node);
+    if (node_selects(node, &selection) && is_tainted(analysis, selection.branch))
+        return derive_selection(analysis, node, &selection);
+    for (int i = g_hash_table_add(analysis->entered, (void *)node) ? 0 : node->count; i < node->count; i++)
+        if (node->block == analysis->region->begin.block || !derive(analysis, node->in[i]))
+            return false;
+    return true;
+}
+
+static bool is_truth(const Node *node, GHashTable *seen)
+{
+    gint64 value;
+    node = node_source(node);
+    if (node_is_integer(node, &value))
+        return value == 0 || value == 1;
+    for (int i = node->op == OP_PHI && g_hash_table_add(seen, (void *)node) ? 0 : node->count; i < node->count; i++)
+        if (!is_truth(node->in[i], seen))
+            return false;
+    return node->op == OP_PHI || node->type.bits == 1 || (node->op == OP_CONVERT && is_truth(node->in[0], seen));
+}
+
+/* In `all && x`, the result can be true only behind a test that finds `all` true. Likewise for ||. */
+static bool derive_logical(Analysis *analysis, const Node *phi, bool conjunction)
+{
+    for (int i = 0; i < phi->count; i++) {
+        gint64 value;
+        if (!node_is_integer(phi->in[i], &value) || (value != 0 && value != 1))
+            return false;
+        const Node *branch = NULL;
+        for (const RoutineBlock *at = phi->block->predecessors->pdata[i];
+             value == conjunction && !branch && at->order > phi->block->dominator->order; at = at->dominator) {
+            bool taken, holds;
+            branch = block_condition(at, &taken);
+            branch = branch && tested_load(analysis, branch->in[0], &holds) && (taken == holds) == conjunction ? branch : NULL;
+        }
+        if (value == conjunction && !branch)
+            return false;
+        if (branch)
+            array_add_once(analysis->branches, branch);
+    }
+    g_ptr_array_add(analysis->choices, (Node *)phi);
+    return use_operator(analysis, conjunction ? "&&" : "||");
+}
+
+static const Node *start_value(const Analysis *analysis)
+{
+    const Node *store = analysis->store->node;
+    return store->object ? routine_value_at(analysis->region->routine, store->object, store->integer, store->type,
+                                            region_entry(analysis->region))
+                         : NULL;
+}
+
+/* Zero wins under &, and any other constant under |, unless the flag starts with further bits. */
+static bool derive_flag(Analysis *analysis, gint64 value)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const Node *start = start_value(analysis);
+    gint64 first;
+    bool fits = !value || value == -1 || analysis->reduction->type.bits == 1 || (value == 1 && start && is_truth(start, seen)) ||
+                (node_is_integer(start, &first) && !(first & ~value));
+    EACH (Access, other, analysis->accesses)
+        fits = fits && (!other->writes || (node_is_integer(other->node->in[IN_VALUE], &first) && first == value));
+    for (const RoutineBlock *at = analysis->store->node->block; at->order > analysis->region->begin.block->order; at = at->dominator) {
+        bool taken, holds;
+        const Node *branch = block_condition(at, &taken);
+        if (branch && tested_load(analysis, branch->in[0], &holds) && (taken == holds) == !value)
+            array_add_once(analysis->branches, branch);
+    }
+    return fits && poly_depth(analysis->store->offset) == DEPTH_FIXED &&
+           use_operator(analysis, value ? "|" : analysis->reduction->type.bits == 1 ? "&&" : "&");
+}
+
+static bool derive_store(Analysis *analysis, const Access *store)
+{
+    const Node *value = store->node->in[IN_VALUE], *source = plain(analysis, value);
+    gint64 constant;
+    analysis->store = store;
+    g_hash_table_remove_all(analysis->entered);
+    if (is_tainted(analysis, value))
+        return derive(analysis, value);
+    if (store->node->type.kind != TYPE_REAL && node_is_integer(value, &constant) && derive_flag(analysis, constant))
+        return true;
+    if (source->op == OP_PHI && !source->object && (derive_logical(analysis, source, true) || derive_logical(analysis, source, false)))
+        return true;
+    for (const RoutineBlock *at = store->node->block; at->order > analysis->region->begin.block->order; at = at->dominator) {
+        bool holds;
+        const Node *branch = block_condition(at, &holds);
+        if (branch && is_tainted(analysis, branch))
+            return derive_order(analysis, branch, holds, value);
+    }
+    return false;
+}
+
+static bool is_between(const Node *branch, const RoutineBlock *join, const Node *node)
+{
+    return node->block->order > branch->block->order && node->block->order < join->order;
+}
+
+static const Base *base_of_store(const Region *region, const Node *store)
+{
+    EACH (Access, access, region->accesses)
+        if (access->node == store)
+            return access->base;
+    return NULL;
+}
+
+/* A store that a tainted branch decides must stay behind that branch, or be a companion. */
+static bool is_harmless_store(Analysis *analysis, const Node *branch, const RoutineBlock *join, Node *store)
+{
+    const Base *base = base_of_store(analysis->region, store);
+    bool is_read = false;
+    EACH (Access, access, base ? base->accesses : NULL) {
+        if (g_hash_table_contains(analysis->own, access->node) || (!is_between(branch, join, access->node) && !base->local) ||
+            (!access->writes && !is_between(branch, join, access->node)))
+            return false;
+        is_read |= !access->writes;
+    }
+    if (!base || base->local)
+        return base != NULL;
+    g_ptr_array_add(analysis->reduction->companions, store);
+    return !is_read && store->block == analysis->store->node->block && is_order(analysis->reduction->symbol);
+}
+
+/* The node by which a tainted branch does more than update the accumulator; or NULL. */
+static const Node *side_effect_of(Analysis *analysis, const Node *branch)
+{
+    const Routine *routine = analysis->region->routine;
+    const RoutineBlock *join = control_join(routine, branch);
+    if (!join || !region_holds(analysis->region, &(Node){.block = (RoutineBlock *)join}))
+        return branch;
+    for (int order = branch->block->order + 1; order <= join->order; order++) {
+        const RoutineBlock *block = routine->blocks->pdata[order];
+        EACH (Node, node, block->nodes) {
+            bool is_fine = block == join ? node->op != OP_PHI || g_ptr_array_find(analysis->choices, node, NULL)
+                           : node->op == OP_STORE
+                               ? g_hash_table_contains(analysis->own, node) || is_harmless_store(analysis, branch, join, node)
+                               : !node->hazard && !node->folded;
+            if (!is_fine)
+                return node;
+        }
+    }
+    return NULL;
+}
+
+static bool is_misuse(Analysis *analysis, const Node *node)
+{
+    Region *region = analysis->region;
+    switch (node->op) {
+    case OP_STORE: {
+        const Base *base = base_of_store(region, node);
+        return !base || !base->object || !base->object->in_register ||
+               g_hash_table_contains(analysis->own, node) || (!base->local && liveness_after(region, base) != LIVENESS_DEAD);
+    }
+    case OP_LOAD:
+        return is_tainted(analysis, node->in[IN_ADDRESS]);
+    case OP_PHI:
+        return region->loop && node->block == region->loop->header;
+    case OP_CALL:
+        return !node_is_pure_call(node);
+    case OP_BRANCH:
+        return !g_ptr_array_find(analysis->branches, node, NULL);
+    default:
+        return node->op == OP_SWITCH || node->op == OP_RETURN || node->op == OP_MERGE;
+    }
+}
+
+static bool is_plain_number(const Access *access, Type type)
+{
+    const Node *node = access->node;
+    return (access->exact || !node->partly) && !node->library && !node->hazard && node->type.kind == type.kind && node->type.bits == type.bits &&
+           type.kind >= TYPE_SIGNED && type.kind <= TYPE_REAL;
+}
+
+/* A copy that starts at the operator's identity must end as the original would. */
+static const Node *read_on_error_path(const Analysis *analysis)
+{
+    const Access *first = analysis->accesses->pdata[0];
+    EACH (Node, node, first->base->object ? first->base->object->accesses : NULL)
+        if (node->op == OP_LOAD && node->block->fails && !analysis->region->begin.block->fails &&
+            region_span_holds(analysis->region, analysis->region->inside, node))
+            return node;
+    return NULL;
+}
+
+static const Node *find_misuse(Analysis *analysis, const GPtrArray *reached)
+{
+    EACH (Node, node, reached)
+        if (is_misuse(analysis, node))
+            return node;
+    EACH (Node, branch, analysis->branches) {
+        const Node *effect = side_effect_of(analysis, branch);
+        if (effect)
+            return branch;
+    }
+    return read_on_error_path(analysis);
+}
+
+Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **misuse)
+{
+    Arena *arena = region->arena;
+    Reduction *reduction = ARENA_NEW(arena, Reduction);
+    *reduction = (Reduction){.type = ((const Access *)accesses->pdata[0])->node->type, .companions = arena_list(arena)};
+    Analysis analysis = {region, accesses, reduction, arena_table(arena), arena_table(arena), arena_table(arena),
+                         arena_list(arena), arena_list(arena), NULL};
+    int stores = 0;
+    *misuse = NULL;
+    EACH (Access, access, accesses) {
+        if (!is_plain_number(access, reduction->type))
+            return NULL;
+        g_hash_table_insert(analysis.own, access->node, access);
+    }
+    const GPtrArray *reached = spread_taint(&analysis);
+    EACH (Access, store, accesses) {
+        if (store->writes && !derive_store(&analysis, store)) {
+            *misuse = reduction->symbol && is_tainted(&analysis, store->node->in[IN_VALUE]) && stores ? store->node : NULL;
+            return NULL;
+        }
+        stores += store->writes;
+    }
+    if (!reduction->symbol || (*misuse = find_misuse(&analysis, reached)))
+        return NULL;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const Node *start = start_value(&analysis);
+    bool is_logical = strlen(reduction->symbol) == 2;
+    if ((reduction->companions->len && stores > 1) || (is_logical && reduction->type.bits > 1 && !(start && is_truth(start, seen))))
+        return NULL;
+    reduction->reorders_fp = reduction->type.kind == TYPE_REAL && !is_order(reduction->symbol);
+    return reduction;
+}

@@ -1,0 +1,237 @@
+/* What the code of a region may do on another thread, and how far the runs can be trusted. */
+#include "plan/evidence.h"
+
+#include "base/each.h"
+#include "facts/control.h"
+#include "facts/coverage.h"
+#include "facts/liveness.h"
+#include "facts/spell.h"
+#include "profile/profile.h"
+
+Inquiry *evidence_open(Planner *planner, Region *region)
+{
+    Arena *arena = region->arena;
+    Inquiry *inquiry = ARENA_NEW(arena, Inquiry);
+    *inquiry = (Inquiry){.planner = planner,
+                         .region = region,
+                         .verdict = verdict_new(planner->arena),
+                         .settled = arena_table(arena),
+                         .by_stmt = arena_table(arena),
+                         .relations = arena_table(arena),
+                         .exemptions = arena_table(arena),
+                         .guards = arena_list(arena)};
+    EACH (Access, access, region->accesses) {
+        GPtrArray *list = g_hash_table_lookup(inquiry->by_stmt, access->node->stmt);
+        if (!list)
+            g_hash_table_insert(inquiry->by_stmt, (void *)access->node->stmt, list = arena_list(arena));
+        g_ptr_array_add(list, access);
+    }
+    return inquiry;
+}
+
+void evidence_settle(Inquiry *inquiry, const GPtrArray *accesses)
+{
+    EACH (Access, access, accesses)
+        g_hash_table_add(inquiry->settled, access);
+}
+
+GPtrArray *evidence_accesses(Inquiry *inquiry, Span span)
+{
+    GPtrArray *accesses = arena_list(inquiry->region->arena);
+    const Stmt *tested = NULL;
+    bool holds = false;
+    EACH (Access, access, inquiry->region->accesses) {
+        if (node_root(access->node) != tested)
+            holds = (tested = node_root(access->node)) && region_span_holds(inquiry->region, span, access->node);
+        if (holds)
+            g_ptr_array_add(accesses, access);
+    }
+    return accesses;
+}
+
+ReasonEnd evidence_end(Inquiry *inquiry, const Node *node, const char *label)
+{
+    GPtrArray *calls = arena_list(inquiry->planner->arena);
+    Place place = node_place(node);
+    for (const Frame *frame = node->frame; frame->parent; frame = frame->parent)
+        if (frame->function->place.file && !frame->function->place.file->system)
+            g_ptr_array_insert(calls, 0, (Stmt *)frame->call);
+    return (ReasonEnd){place, calls, label};
+}
+
+const char *evidence_where(Inquiry *inquiry, const Node *node)
+{
+    return place_text(inquiry->planner->arena, node_place(node));
+}
+
+GPtrArray *evidence_statics(Inquiry *inquiry)
+{
+    GPtrArray *statics = arena_list(inquiry->planner->arena);
+    EACH (Base, base, inquiry->region->bases)
+        if (base->object && base->object->variable && base->object->variable->is_static)
+            g_ptr_array_add(statics, (Variable *)base->object->variable);
+    return statics;
+}
+
+void evidence_observe(Inquiry *inquiry, Verdict *verdict, const char *format, ...)
+{
+    const Region *region = inquiry->region;
+    const Loop *loop = region->loop ? region->loop->loop : NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *claim = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    /* The header runs once more than the body. */
+    if (loop && loop->most_trips < 3)
+        verdict_doubt(verdict, REASON_TOO_FEW_ITERATIONS, "no run made two iterations, which could show that %s", claim);
+    else if (loop ? loop->partly_observed : region->routine->function->partly_observed)
+        verdict_doubt(verdict, REASON_PARTLY_OBSERVED, "the runs were only partly observed here, and do not show that %s", claim);
+    else
+        verdict_assume(verdict, "%s", claim);
+}
+
+/* ---- Code that need not count ---- */
+
+/* The static variable that a test compares with a constant, with the value that lets the test hold. */
+static const Node *tested_static(const Node *branch, bool holds, Comparison *test)
+{
+    if (!node_compares(branch->in[0], holds, test) || test->op < OP_EQUAL)
+        return NULL;
+    const Node *load = test->left, *constant = node_source(test->right);
+    while (load->op == OP_CONVERT || load->op == OP_COPY)
+        load = load->in[0];
+    bool is_static = load->op == OP_LOAD && load->object && load->object->variable && load->object->variable->is_static;
+    return is_static && !load->object->escapes && (constant->op == OP_INTEGER || constant->op == OP_REAL) ? load : NULL;
+}
+
+/* The first iteration reaches the test if any does, and the code behind it turns the test false for good. */
+static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node *branch, bool holds)
+{
+    Region *region = inquiry->region;
+    Comparison test;
+    const Node *load = tested_static(branch, holds, &test);
+    if (!load || routine_block_runs(block) > 1 || !control_branches_are_uniform(region, control_branches_of(region, branch), NULL))
+        return false;
+    g_autoptr(GPtrArray) stores = g_ptr_array_new();
+    EACH (Node, store, load->object->accesses) {
+        if (store->op != OP_STORE || !region_reaches(region, store))
+            continue;
+        const Node *value = store->in[IN_VALUE];
+        bool is_constant = value && (node_is_integer(value, NULL) || node_source(value)->op == OP_REAL);
+        bool ends_it = is_constant ? node_is_same(value, test.right) != (test.op == OP_EQUAL)
+                                   : value && test.op == OP_EQUAL && node_runs(store) == 1 &&
+                                         (region_is_fixed(region, value) || node_allocates(node_source(value)));
+        if (!routine_dominates(block, store->block) || !ends_it)
+            return false;
+        g_ptr_array_add(stores, store);
+    }
+    EACH (Node, other, stores->len ? control_branches(region, stores, block) : NULL)
+        if (!other->block->loop || routine_loop_holds(other->block->loop, block))
+            return false;
+    return stores->len > 0;
+}
+
+static const char first_use[] = "first use";
+
+/* The guard that rules a block out, `first_use`, or "". */
+static const char *exemption_of(Inquiry *inquiry, const RoutineBlock *block)
+{
+    Region *region = inquiry->region;
+    if (block->order <= region->begin.block->order)
+        return "";
+    const char *found = g_hash_table_lookup(inquiry->exemptions, block);
+    if (found)
+        return found;
+    bool holds;
+    const Node *branch = block_condition(block, &holds);
+    found = exemption_of(inquiry, block->dominator);
+    if (!*found && branch && inquiry->may_guard && !routine_block_runs(block) && region_is_fixed(region, branch->in[0]))
+        found = spell_test(region, branch->in[0], !holds);
+    if ((!found || !*found) && branch && inquiry->may_peel && is_first_use(inquiry, block, branch, holds))
+        found = first_use;
+    g_hash_table_insert(inquiry->exemptions, (void *)block, (char *)(found ? found : ""));
+    return found ? found : "";
+}
+
+bool evidence_exempts(Inquiry *inquiry, const Node *node, Verdict *verdict)
+{
+    const char *exemption = exemption_of(inquiry, node->block);
+    if (exemption == first_use)
+        inquiry->peels = true;
+    else if (*exemption)
+        verdict_guard(verdict, exemption);
+    return *exemption;
+}
+
+/* ---- Hazards ---- */
+
+static void add_hazard(Inquiry *inquiry, const Node *node, Verdict *verdict)
+{
+    static const struct {
+        ReasonCode code;
+        const char *text;
+    } kinds[] = {
+        [HAZARD_UNKNOWN] = {REASON_UNKNOWN_CALLEE, "has unknown effects"},
+        [HAZARD_TOO_LARGE] = {REASON_TOO_LARGE, "reaches too much code to be followed"},
+        [HAZARD_JUMP] = {REASON_NON_LOCAL_JUMP, "can jump out of the region"},
+        [HAZARD_ASSEMBLY] = {REASON_ASSEMBLY, "has unknown effects"},
+        [HAZARD_VOLATILE] = {REASON_VOLATILE, "is volatile"},
+        [HAZARD_ENDS] = {REASON_EARLY_EXIT, "ends the program without an error"},
+    };
+    if (node->hazard == HAZARD_FAILS || evidence_exempts(inquiry, node, verdict))
+        return;
+    const char *name = node->op == OP_CALL ? node->name : spell_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
+    bool leaves = node_runs(node) && (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP);
+    Reason *reason = (leaves ? verdict_block : verdict_doubt)(verdict, kinds[node->hazard].code, "`%s' at %s %s", name,
+                                                              evidence_where(inquiry, node), kinds[node->hazard].text);
+    reason->variable = node->op == OP_CALL ? NULL : arena_strdup(verdict->arena, name);
+    reason->ends[0] = evidence_end(inquiry, node, "here");
+    reason->untested = node_runs(node) ? (Place){0} : node_place(node);
+}
+
+/* Each thread has an errno of its own. */
+static void check_errno(Inquiry *inquiry, Span span, Verdict *verdict)
+{
+    Region *region = inquiry->region;
+    const Node *culprit = NULL, *setter = NULL;
+    GPtrArray *accesses = arena_list(region->arena);
+    EACH (Access, access, evidence_accesses(inquiry, span))
+        if (access->base->object && access->base->object->kind == OBJECT_ERRNO) {
+            g_ptr_array_add(accesses, access);
+            setter = access->writes ? access->node : setter;
+        }
+    Coverage coverage = coverage_of(region, accesses);
+    culprit = coverage.read ? coverage.read->node : NULL;
+    for (int order = region->begin.block->order; !setter && order <= region->end.block->order; order++)
+        EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes)
+            if (node->op == OP_CALL && node->library && node->library->flags & LIBC_SETS_ERRNO &&
+                region_reaches(region, node) && region_span_holds(region, span, node))
+                setter = node;
+    if (!culprit && setter && liveness_of_errno(region))
+        culprit = setter;
+    if (culprit)
+        verdict_doubt(verdict, REASON_ERRNO, "`errno' is %s at %s, and each thread has its own",
+                      culprit == setter ? "read later, but can be set" : "read, but not always set before,",
+                      evidence_where(inquiry, culprit))
+            ->ends[0] = evidence_end(inquiry, culprit, "here");
+}
+
+void evidence_check_code(Inquiry *inquiry, Span span, Verdict *verdict)
+{
+    Region *region = inquiry->region;
+    EACH (Node, node, region->hazards)
+        if (region_span_holds(region, span, node))
+            add_hazard(inquiry, node, verdict);
+    EACH (Base, base, region->bases) {
+        const Variable *variable = base->object ? base->object->variable : NULL;
+        EACH (Access, access, variable && variable->is_thread_local ? base->accesses : NULL)
+            if (region_span_holds(region, span, access->node))
+                verdict_doubt(verdict, REASON_NO_PRIVATE_COPY, "`%s' is thread-local, so other threads would not see its value", base->name)
+                    ->ends[0] = evidence_end(inquiry, access->node, "used here");
+    }
+    if (region->routine->facts->reads_errno)
+        check_errno(inquiry, span, verdict);
+    EACH (RoutineBlock, block, region->failures)
+        if (!block->nodes->len || region_span_holds(region, span, block->nodes->pdata[0]))
+            verdict_note(verdict, "if several pieces of the work fail, any of them may be the one that is reported");
+}

@@ -1,0 +1,20 @@
+/* What plan/loop.c hands to emit/loop.c. */
+#ifndef CUTASK_PLAN_LOOP_H
+#define CUTASK_PLAN_LOOP_H
+
+#include "plan/header.h"
+#include "plan/sharing.h"
+
+typedef struct {
+    const Header *header;
+    const Sharing *sharing;
+    bool peels;                    /* the first iteration runs alone */
+    const Header *inner;           /* of a loop that `collapse` or an interchange can take; or NULL */
+} LoopPlan;
+
+/* Adds the knob "schedule", whose first value follows from the measured spread of the iterations' work. */
+void loop_add_schedules(Planner *planner, Suggestion *suggestion, const Loop *loop, bool in_order);
+/* The iterations of all entries. */
+double loop_iterations(const Loop *loop);
+
+#endif

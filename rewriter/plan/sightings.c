@@ -1,0 +1,82 @@
+/* Maps the dependences of the runs onto a region's accesses. */
+#include "plan/evidence.h"
+
+#include "base/each.h"
+
+/* `root` is the statement of the region's function that leads to the site, or NULL for any. */
+static GPtrArray *accesses_at(Inquiry *inquiry, Site site, const Stmt *root, bool writes)
+{
+    GPtrArray *found = arena_list(inquiry->region->arena);
+    EACH (Access, access, site.stmt ? g_hash_table_lookup(inquiry->by_stmt, site.stmt) : NULL) {
+        const Node *node = access->node;
+        if (access->writes == writes && !(node->object && node->object->in_register) &&
+            (root ? node_root(node) == root && (!node->frame->contexts || node_is_site(node, site)) : node_is_site(node, site)))
+            g_ptr_array_add(found, access);
+    }
+    return found;
+}
+
+/* One statement can make several accesses. Those with one base are the likely ends. */
+static void add_sightings(Inquiry *inquiry, GPtrArray *list, const Dependence *dependence, const Meeting *meeting)
+{
+    if (g_strcmp0(dependence->data, "errno") == 0)
+        return;
+    const GPtrArray *sources = accesses_at(inquiry, dependence->source, meeting ? meeting->source : NULL, dependence->kind != DEPENDENCE_WAR);
+    const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, meeting ? meeting->sink : NULL, dependence->kind != DEPENDENCE_RAW);
+    guint before = list->len;
+    for (int loose = 0; loose < 2 && list->len == before; loose++)
+        EACH (Access, sink, sinks)
+            for (guint i = 0; i < MAX(sources->len, 1); i++) {
+                Access *source = sources->len ? sources->pdata[i] : NULL;
+                if (source && (loose ? source->node->stream != sink->node->stream : !overlap_same_shape(source->base, sink->base)))
+                    continue;
+                Sighting *sighting = ARENA_NEW(inquiry->region->arena, Sighting);
+                *sighting = (Sighting){dependence, source, sink};
+                g_ptr_array_add(list, sighting);
+            }
+}
+
+static bool is_inside(const Region *region, const Stmt *stmt)
+{
+    const Definition *definition = region->statement->definition;
+    return source_span_holds(definition, region->loop ? region->statement->span : region->inside, stmt->place);
+}
+
+const GPtrArray *evidence_sightings(Inquiry *inquiry, When when)
+{
+    const Region *region = inquiry->region;
+    if (inquiry->sightings[when])
+        return inquiry->sightings[when];
+    GPtrArray *list = inquiry->sightings[when] = arena_list(region->arena);
+    EACH (Dependence, dependence, when == WHEN_LATER_PASS ? region->loop->loop->carried : NULL)
+        add_sightings(inquiry, list, dependence, NULL);
+    EACH (Meeting, meeting, when == WHEN_SAME_PASS ? region->routine->function->meetings : NULL)
+        if (!meeting->dependence->loop && is_inside(region, meeting->sink) && (!meeting->source || is_inside(region, meeting->source)))
+            add_sightings(inquiry, list, meeting->dependence, meeting);
+    return list;
+}
+
+const Sighting *evidence_saw_flow(Inquiry *inquiry, const GPtrArray *accesses)
+{
+    EACH (Sighting, sighting, inquiry->region->loop ? evidence_sightings(inquiry, WHEN_LATER_PASS) : NULL)
+        if (sighting->dependence->kind == DEPENDENCE_RAW && g_ptr_array_find((GPtrArray *)accesses, sighting->sink, NULL))
+            return sighting;
+    return NULL;
+}
+
+bool evidence_saw_leak(Inquiry *inquiry, const GPtrArray *accesses)
+{
+    const Facts *facts = inquiry->region->routine->facts;
+    EACH (Access, write, accesses)
+        EACH (Dependence, dependence, write->writes && !(write->base->object && write->base->object->tracked) ? g_hash_table_lookup(facts->sourced, write->node->stmt) : NULL) {
+            if (dependence->kind != DEPENDENCE_RAW || !node_is_site(write->node, dependence->source))
+                continue;
+            const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, NULL, false);
+            bool is_known = !sinks->len || accesses_at(inquiry, dependence->source, NULL, true)->len > 1;
+            EACH (Access, sink, sinks)
+                is_known |= sink->base == write->base;
+            if (!is_known)
+                return true;
+        }
+    return false;
+}
