@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 /* PROBES_VERSION changes with this file, since a cache can serve an object from an older plugin. */
-enum { PROBES_VERSION = 1, PROFILE_VERSION = 1 };
+enum { PROBES_VERSION = 2, PROFILE_VERSION = 1 };
 
 /* A cell is the time of the last access above its state, so the clock advances by TICK. */
 enum { STATE_BITS = 24, TICK = 1 << STATE_BITS };
@@ -22,6 +22,9 @@ enum { STATE_BITS = 24, TICK = 1 << STATE_BITS };
 /* Plane p has a cell for every 1 << p bytes. Memory is shadowed in chunks, as the program touches them. */
 enum { PLANE_COUNT = 4, ADDRESS_BITS = 48, CHUNK_BITS = 24 };
 enum { CHUNK_COUNT = 1 << (ADDRESS_BITS - CHUNK_BITS) };
+
+/* So many unused cells lie on both sides of a chunk's plane, where a probe that walks off it stops. */
+enum { LONGEST_STRIDE = 1024 };
 
 /* What a site does to a cell in `state` whose time is at least *from and below *to. */
 typedef struct {
@@ -45,8 +48,8 @@ typedef struct LoopSlot {
     uint64_t left;             /* falls by one at the header; below zero, the runtime takes a sample */
     uint64_t mark;             /* `left` when the loop was entered */
     uint64_t least, span;      /* the trip counts so far are in [least, least + span) */
+    uint64_t granted; /* all that was ever added to `left`, and the trips of a loop that counts itself */
     /* The rest is the runtime's own. */
-    uint64_t granted; /* all that was ever added to `left` */
     struct Spread *spread;
     struct Context *owner;
     struct LoopSlot *outer; /* the nearest tracked loop around it, through calls */
@@ -118,9 +121,10 @@ typedef struct {
     uint64_t *(*enter)(FunctionHead *head);
     void (*enter_loop)(uint64_t *slots, uint64_t loop);
     void (*iterate)(uint64_t *slots, uint64_t loop);
-    /* For a loop that counts its own trips, and has no `iterate`: at its header, and at its exits. */
+    /* For a loop that counts itself, and has no `iterate`: at its header, if it needs stamps, and at its exits.
+     * The clock then makes up for `ticks` iterations. */
     void (*tick)(uint64_t *slots, uint64_t loop);
-    void (*leave_loop)(uint64_t *slots, uint64_t loop, uint64_t trips);
+    void (*leave_loop)(uint64_t *slots, uint64_t loop, uint64_t trips, uint64_t ticks);
     /* One piece of an access. */
     void (*access)(uint64_t *slots, uint64_t site, uintptr_t address);
     void (*range)(uint64_t *slots, uint64_t site, uintptr_t address, uint64_t size);
@@ -145,6 +149,7 @@ typedef struct Hub {
     uint64_t clock;
     CallSlot *call;                /* the last that was made */
     uint64_t refused[PLANE_COUNT]; /* an address with one of these bits needs the runtime */
+    uint64_t longest_inline_sweep; /* in pieces */
     const void *thread;            /* the one that is profiled */
     struct Unit *unit;             /* of an idle hub */
     Hooks hooks;

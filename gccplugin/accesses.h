@@ -15,6 +15,7 @@ struct Access {
     tree address, size; /* expressions that are valid right before the statement */
     unsigned plane;
     tree variable; /* that is born */
+    bool is_volatile;
 };
 
 /* Of `cfun`: the births, then the others in the order of the statements, and within one the reads first. */

@@ -81,6 +81,12 @@ Call call_classify(gcall *stmt)
     return call;
 }
 
+bool call_may_leave(const Call &call)
+{
+    return call.has_slot || gimple_call_flags(call.stmt) & ECF_RETURNS_TWICE ||
+           (call.row && call.row->flags & (LIBC_JUMPS | LIBC_FLUSHES));
+}
+
 void call_forget_purity(tree function)
 {
     int flags = flags_from_decl_or_type(function) & (ECF_CONST | ECF_PURE);

@@ -16,6 +16,9 @@ struct Call {
 
 Call call_classify(gcall *stmt);
 
+/* Whether it may return other than once: it runs the program's code, jumps, or replaces the process. */
+bool call_may_leave(const Call &call);
+
 /* Whether a body is only a header's inline form of a library function, and so no code of the program. */
 bool call_is_library_body(tree function);
 

@@ -118,8 +118,26 @@ void code_insert_at_start(Code &code, basic_block block)
 }
 
 /* A block of its own keeps the code clear of a setjmp, which must start its block. */
-void code_insert_on_edge(Code &code, edge link)
+edge code_insert_on_edge(Code &code, edge link)
 {
-    if (code.stmts && link)
-        code_insert_at_start(code, split_edge(link));
+    if (!code.stmts || !link)
+        return link;
+    basic_block block = split_edge(link);
+    code_insert_at_start(code, block);
+    return single_succ_edge(block);
+}
+
+edge code_insert_choice(Code &code, edge link, tree first, tree second, Code &greater, Code &otherwise)
+{
+    basic_block test = split_edge(link), join = split_edge(single_succ_edge(test));
+    edge yes = single_succ_edge(test);
+    code_insert_on_edge(greater, yes);
+    yes = single_succ_edge(test);
+    yes->flags ^= EDGE_FALLTHRU | EDGE_TRUE_VALUE;
+    edge no = make_edge(test, join, EDGE_FALSE_VALUE);
+    yes->probability = no->probability = profile_probability::uninitialized();
+    code_add(code, gimple_build_cond(GT_EXPR, first, second, NULL_TREE, NULL_TREE));
+    code_insert_at_start(code, test);
+    code_insert_on_edge(otherwise, no);
+    return single_succ_edge(join);
 }

@@ -36,6 +36,9 @@ void code_insert_before(Code &code, gimple *stmt);
 /* Where a statement falls through to; nowhere if it does not. */
 void code_insert_after(Code &code, gimple *stmt);
 void code_insert_at_start(Code &code, basic_block block);
-void code_insert_on_edge(Code &code, edge link);
+/* These two return the edge that leads on. */
+edge code_insert_on_edge(Code &code, edge link);
+/* `code`, and then `greater` if the first word is greater than the second, or else `otherwise`. */
+edge code_insert_choice(Code &code, edge link, tree first, tree second, Code &greater, Code &otherwise);
 
 #endif

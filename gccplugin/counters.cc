@@ -86,8 +86,7 @@ Counters counters_place(const FunctionIndex &index, const std::vector<Call> &cal
 {
     Solver solver;
     for (const Call &call : calls)
-        if (call.has_slot || gimple_call_flags(call.stmt) & ECF_RETURNS_TWICE ||
-            (call.row && call.row->flags & LIBC_JUMPS))
+        if (call_may_leave(call))
             solver.leaking.insert(gimple_bb(call.stmt));
     int32_t loops = 0;
     for (const SourceLoop &loop : index.loops)

@@ -12,8 +12,8 @@ struct FunctionIndex {
     std::vector<SourceLoop> loops;
 };
 
-/* Records paths that start with `from` as starting with `to`. */
-void export_map_paths(const std::string &from, const std::string &to);
+/* For a build in a copy of the tree that lies under `prefix`: the profile names the originals. */
+void export_strip_paths(const std::string &prefix);
 
 /* Records `cfun`, which must not be instrumented yet. */
 FunctionIndex export_function(const std::vector<SourceLoop> &loops);

@@ -4,23 +4,21 @@
 #include "registration.h"
 
 static std::string records;
-static std::vector<std::pair<std::string, std::string>> path_maps;
+static std::string stripped;
 static std::map<std::string, int> file_index;
 static std::map<unsigned, int> global_index;
 static json_t *files, *globals;
 
-void export_map_paths(const std::string &from, const std::string &to)
+void export_strip_paths(const std::string &prefix)
 {
-    path_maps.push_back({from, to});
+    stripped = prefix;
 }
 
 static std::string mapped(std::string text)
 {
-    for (const auto &map : path_maps) {
-        size_t at = text.find(map.first), end = at + map.first.size();
-        if (at != std::string::npos && (end == text.size() || text[end] == '/'))
-            return text.replace(at, map.first.size(), map.second);
-    }
+    size_t at = stripped.empty() ? std::string::npos : text.find(stripped), end = at + stripped.size();
+    if (at != std::string::npos && (end == text.size() || text[end] == '/'))
+        text.erase(at, stripped.size());
     return text;
 }
 

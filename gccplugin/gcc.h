@@ -24,6 +24,7 @@
 #include "gimplify.h"
 #include "gimplify-me.h"
 #include "ssa.h"
+#include "hard-reg-set.h"
 #include "alias.h"
 #include "calls.h"
 #include "cfghooks.h"
@@ -41,5 +42,6 @@
 #include "tree-eh.h"
 #include "tree-into-ssa.h"
 #include "tree-pass.h"
+#include "tree-ssa-loop-ivopts.h"
 
 #endif

@@ -1,8 +1,9 @@
 /* First the plan of the function's slots, whose size every probe needs; then the probes. */
 #include "instrument.h"
 
+#include "assembly.h"
+#include "batches.h"
 #include "counters.h"
-#include "probes.h"
 #include "registration.h"
 
 struct Plan {
@@ -10,6 +11,8 @@ struct Plan {
     std::vector<Access> accesses; /* the first sites; then two for each library call with a hook */
     std::vector<Call> calls;
     Counters counters;
+    std::vector<Chain> chains;
+    std::vector<LoopPlan> loops;
     std::map<class loop *, uint32_t> loop_numbers; /* from 1 */
 };
 
@@ -24,6 +27,11 @@ const char *instrument_obstacle()
 {
     if (lookup_attribute("naked", DECL_ATTRIBUTES(current_function_decl)))
         return "it is naked";
+    unsigned i;
+    tree local;
+    FOR_EACH_LOCAL_DECL (cfun, i, local)
+        if (VAR_P(local) && DECL_HARD_REGISTER(local))
+            return "it keeps a variable in a named register, which a probe might change";
     return cfun->has_nonlocal_label ? "it is the target of a non-local goto" : NULL;
 }
 
@@ -85,6 +93,9 @@ static Tables make_tables(Plan &plan)
         if (access.variable && DECL_NAME(access.variable) && !DECL_ARTIFICIAL(access.variable))
             site.name = add_name(tables, IDENTIFIER_POINTER(DECL_NAME(access.variable)));
     }
+    for (const Chain &chain : plan.chains)
+        for (size_t i = 1; i < chain.sites.size(); i++)
+            tables.sites[chain.sites[i - 1]].then = static_cast<uint32_t>(chain.sites[i]) + 1;
     for (const Call &call : plan.calls)
         add_call(plan, tables, call);
     return tables;
@@ -114,16 +125,17 @@ static tree make_head(Plan &plan, FunctionInfo &info)
 }
 
 /* A call stores its result when it returns, but where that goes is known before. */
-static void instrument_accesses(const Plan &plan, const Frame &frame, Code &prologue)
+static void instrument_accesses(Plan &plan, const Frame &frame, Code &prologue)
 {
-    for (size_t site = 0; site < plan.accesses.size(); site++) {
-        const Access &access = plan.accesses[site];
+    for (Chain &chain : plan.chains) {
+        const Access &access = *chain.last;
         Code before, after;
         Code &early = access.stmt ? before : prologue;
         bool is_late = access.mode == SITE_WRITES && is_gimple_call(access.stmt);
-        tree address = code_copy(early, access.address);
+        chain.address = code_copy(early, access.address);
         tree size = access_size(access) ? access.size : code_copy(early, access.size);
-        probe_access(is_late ? after : early, frame, site, access, address, size);
+        if (!chain.is_deferred)
+            probe_access(is_late ? after : early, frame, chain.sites[0], access, chain.address, size);
         if (access.stmt) {
             code_insert_before(before, access.stmt);
             code_insert_after(after, access.stmt);
@@ -192,13 +204,8 @@ static void instrument_blocks(const Plan &plan, const Frame &frame, Code &prolog
         if (code.stmts)
             code_insert_at_start(code, block);
     }
-    for (size_t i = 0; i < plan.index.loops.size(); i++) {
-        class loop *loop = plan.index.loops[i].natural;
-        probe_iterate(code, frame, i);
-        code_insert_at_start(code, loop->header);
-        probe_enter_loop(code, frame, i);
-        code_insert_on_edge(code, loop_preheader_edge(loop));
-    }
+    for (size_t i = 0; i < plan.loops.size(); i++)
+        batches_instrument(plan.loops[i], frame, i);
 }
 
 /* Code without probes, such as qsort, may call this function again, and sets no slot for that. */
@@ -231,15 +238,19 @@ static void keep_reborn_alive(const Plan &plan)
         }
 }
 
-void instrument_function(const FunctionIndex &index)
+void instrument_function(const FunctionIndex &index, ProbeStyle style)
 {
-    Plan plan = {index, accesses_find(index), {}, {}, {}};
+    Plan plan = {index, accesses_find(index), {}, {}, {}, {}, {}};
     for (gimple *stmt : index.stmts)
         if (gcall *call = dyn_cast<gcall *>(stmt))
             plan.calls.push_back(call_classify(call));
     plan.counters = counters_place(index, plan.calls);
+    plan.chains = chains_find(plan.accesses, plan.calls, style != PROBES_PLAIN);
+    plan.loops = batches_plan(index, plan.chains, plan.calls, style != PROBES_PLAIN);
+    free_dominance_info(CDI_DOMINATORS);
 
     Frame frame = {};
+    frame.style = style == PROBES_INLINE && !assembly_is_possible() ? PROBES_BATCHED : style;
     Code prologue;
     probe_enter(prologue, frame, make_head(plan, frame.info));
     instrument_accesses(plan, frame, prologue);

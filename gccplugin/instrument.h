@@ -2,12 +2,12 @@
 #ifndef CUTASK_GCCPLUGIN_INSTRUMENT_H
 #define CUTASK_GCCPLUGIN_INSTRUMENT_H
 
-#include "export.h"
+#include "probes.h"
 
 /* Why `cfun` can have no probes, or NULL. */
 const char *instrument_obstacle();
 
 /* Of `cfun`, after its export. The caller updates SSA form and the call graph. */
-void instrument_function(const FunctionIndex &index);
+void instrument_function(const FunctionIndex &index, ProbeStyle style);
 
 #endif

@@ -11,6 +11,7 @@
 int plugin_is_GPL_compatible;
 
 static std::vector<std::string> excluded;
+static ProbeStyle probe_style = PROBES_INLINE;
 static bool dumps, counts_volume;
 static bool unit_is_finished; /* the functions that follow are the plugin's own, or GCC's */
 
@@ -37,7 +38,7 @@ static void record_function(const std::vector<SourceLoop> &loops)
     } else {
         FunctionIndex index = export_function(loops);
         cus_export(index, dumps);
-        instrument_function(index);
+        instrument_function(index, probe_style);
     }
 }
 
@@ -95,16 +96,19 @@ static void before_genericize(void *function, void *)
 
 static bool read_argument(const plugin_argument &argument)
 {
+    static const std::map<std::string, ProbeStyle> styles = {
+        {"plain", PROBES_PLAIN}, {"batched", PROBES_BATCHED}, {"inline", PROBES_INLINE}};
     std::string key = argument.key, value = argument.value ?: "";
-    size_t equals = value.find('=');
     if (key == "exclude" && !value.empty())
         excluded.push_back(value);
     else if (key == "dump" && value.empty())
         dumps = true;
     else if (key == "volume" && value.empty())
         counts_volume = true;
-    else if (key == "map" && equals != std::string::npos)
-        export_map_paths(value.substr(0, equals), value.substr(equals + 1));
+    else if (key == "probes" && styles.count(value))
+        probe_style = styles.at(value);
+    else if (key == "strip" && !value.empty())
+        export_strip_paths(value);
     else
         return false;
     return true;

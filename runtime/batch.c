@@ -23,6 +23,8 @@ void batch_range(uint64_t *slots, uint64_t index, uintptr_t address, uint64_t si
         site->born = address;
         site->until = address + size;
         shadow_reset(address, size);
+    } else if (site && site->info->size) {
+        shadow_sweep(site, address, 0, 1);
     } else if (site) {
         shadow_range(site, address, size);
     }
@@ -60,26 +62,43 @@ static bool stream_read(Stream *stream, uint64_t *slots, va_list *arguments)
     return true;
 }
 
-/* Whether two streams, or one and itself, may touch a byte in different iterations. Two that stand still are
- * left out: their last iterations are replayed. */
-static bool streams_cross(const Stream *a, const Stream *b)
+/* How two streams, or one and itself, share bytes. */
+typedef enum {
+    SHARE_NOTHING = 0, /* or only by beginning at one address */
+    SHARE_WITHIN = 1,  /* within iterations */
+    SHARE_LAGGING = 2, /* one comes to the bytes of the other a fixed number of iterations later */
+    SHARE_ANYHOW = SHARE_WITHIN | SHARE_LAGGING,
+} Sharing;
+
+/* Two that stand still count as sharing nothing: their iterations are replayed. */
+static Sharing streams_share(const Stream *a, const Stream *b)
 {
-    if (a->high <= b->low || b->high <= a->low)
-        return false;
-    if (a->step != b->step)
-        return true;
-    uintptr_t a_end = a->first + a->size, b_end = b->first + b->size;
-    uint64_t window = (a_end > b_end ? a_end : b_end) - (a->first < b->first ? a->first : b->first);
-    return a->step && window > (a->step < 0 ? -(uint64_t)a->step : (uint64_t)a->step);
+    if (a->high <= b->low || b->high <= a->low || !(a->step | b->step))
+        return SHARE_NOTHING;
+    uint64_t period = a->step < 0 ? -(uint64_t)a->step : (uint64_t)a->step;
+    if (a->step != b->step || a->size > period || b->size > period)
+        return SHARE_ANYHOW;
+    if (a->first == b->first)
+        return SHARE_NOTHING;
+    const Stream *lower = a->first < b->first ? a : b, *upper = lower == a ? b : a;
+    uint64_t distance = upper->first - lower->first, phase = distance <= period ? distance : distance % period;
+    if (phase == period || !phase)
+        return SHARE_LAGGING;
+    if (phase + upper->size > period)
+        return SHARE_ANYHOW;
+    if (phase >= lower->size)
+        return SHARE_NOTHING;
+    return phase == distance ? SHARE_WITHIN : SHARE_ANYHOW;
 }
 
-static bool any_cross(const Stream *streams, size_t count)
+/* The order of two reads is of no consequence. */
+static unsigned find_sharing(const Stream *streams, size_t count)
 {
+    unsigned sharing = SHARE_NOTHING;
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; streams[i].writes && k < count; k++)
-            if (streams_cross(&streams[i], &streams[k]))
-                return true;
-    return false;
+            sharing |= streams_share(&streams[i], &streams[k]);
+    return sharing;
 }
 
 static void stream_access(const Stream *stream, uint64_t iteration)
@@ -101,30 +120,54 @@ static void replay(LoopSlot *loop, const Stream *streams, size_t count, uint64_t
     }
 }
 
-/* Where no streams cross, all accesses to a moving byte fall in one iteration, and which one is of no
- * consequence once the loop has ended. So each stream is swept in turn, as if in the first. What stands still
- * repeats itself: one more whole iteration and the last, which may be cut short, show all that it does. */
+static uintptr_t stream_lead(const Stream *stream)
+{
+    return stream->step < 0 ? ~stream->first : stream->first;
+}
+
+/* Each byte sees the streams in one order: as in the loop's body, or else the one that is furthest ahead first.
+ * Which iterations those accesses fall in is of no consequence once the loop has ended, only whether they are
+ * the same. So each stream is swept whole, with a tick wherever the next one lags. */
+static void sweep_moving(LoopSlot *loop, const Stream *streams, size_t count, bool lagging)
+{
+    const Stream *order[MOST_BATCHED_SITES];
+    size_t moving = 0;
+    for (const Stream *stream = streams; stream < streams + count; stream++) {
+        if (!stream->step)
+            continue;
+        size_t at = moving++;
+        for (; lagging && at > 0 && stream_lead(order[at - 1]) < stream_lead(stream); at--)
+            order[at] = order[at - 1];
+        order[at] = stream;
+    }
+    for (size_t i = 0; i < moving; i++) {
+        if (lagging && i > 0 && order[i]->first != order[i - 1]->first)
+            loop->iteration = runtime.hub->clock += TICK;
+        shadow_sweep(order[i]->site, order[i]->first, order[i]->step, order[i]->count);
+    }
+}
+
+/* What stands still repeats itself: the first iteration, one more whole one and the last, which may be cut
+ * short, show all that it does. */
 static void run_batch(LoopSlot *loop, const Stream *streams, size_t count)
 {
-    uint64_t trips = 0;
+    uint64_t trips = streams[0].count;
     bool repeats = false;
-    for (size_t i = 0; i < count; i++) {
-        trips = streams[i].count > trips ? streams[i].count : trips;
+    for (size_t i = 0; i < count; i++)
         repeats |= !streams[i].step && streams[i].writes;
-    }
     loop->entry = runtime.hub->clock + TICK;
-    if (runtime.volume || any_cross(streams, count)) {
+    unsigned sharing = runtime.volume || trips == 1 ? SHARE_ANYHOW : find_sharing(streams, count);
+    if (sharing == SHARE_ANYHOW) {
         replay(loop, streams, count, 0, trips, true);
         return;
     }
-    loop->iteration = runtime.hub->clock += TICK;
-    for (size_t i = 0; i < count; i++)
-        shadow_sweep(streams[i].site, streams[i].first, streams[i].step, streams[i].count);
+    replay(loop, streams, count, 0, 1, false);
+    sweep_moving(loop, streams, count, sharing == SHARE_LAGGING);
     if (repeats)
         replay(loop, streams, count, trips > 3 ? trips - 2 : 1, trips, false);
 }
 
-/* The loop's exit adds a tick for every trip right after, so the ticks that were made here are taken back. */
+/* The loop's exit adds a tick for every trip right after, so as many of those made here are taken back. */
 void batch_loop(uint64_t *slots, uint64_t loop, uint64_t count, ...)
 {
     if (!runtime_begin())
@@ -136,8 +179,10 @@ void batch_loop(uint64_t *slots, uint64_t loop, uint64_t count, ...)
     while (count--)
         used += stream_read(&streams[used], slots, &arguments);
     va_end(arguments);
-    uint64_t clock = runtime.hub->clock;
-    run_batch(context_loop(context_of(slots), loop), streams, used);
-    runtime.hub->clock = clock;
+    if (used) {
+        uint64_t start = runtime.hub->clock, due = streams[0].count * TICK;
+        run_batch(context_loop(context_of(slots), loop), streams, used);
+        runtime.hub->clock = runtime.hub->clock - start > due ? runtime.hub->clock - due : start;
+    }
     runtime_end();
 }

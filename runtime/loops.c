@@ -78,9 +78,9 @@ void loop_iterate(uint64_t *slots, uint64_t loop)
 }
 
 /* Such a loop is never sampled, so it counts in `granted`. */
-void loop_leave(uint64_t *slots, uint64_t loop, uint64_t trips)
+void loop_leave(uint64_t *slots, uint64_t loop, uint64_t trips, uint64_t ticks)
 {
     context_loop(context_of(slots), loop)->granted += trips;
-    runtime.hub->clock += trips * TICK;
+    runtime.hub->clock += ticks * TICK;
     loop_note_trips(slots, loop, trips);
 }

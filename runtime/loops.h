@@ -22,7 +22,7 @@ typedef struct Spread {
 void loop_enter(uint64_t *slots, uint64_t loop);
 void loop_iterate(uint64_t *slots, uint64_t loop);
 void loop_tick(uint64_t *slots, uint64_t loop);
-void loop_leave(uint64_t *slots, uint64_t loop, uint64_t trips);
+void loop_leave(uint64_t *slots, uint64_t loop, uint64_t trips, uint64_t ticks);
 
 /* Widens the known range of trip counts. 0 is no count. */
 void loop_note_trips(uint64_t *slots, uint64_t loop, uint64_t trips);

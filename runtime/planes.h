@@ -15,6 +15,11 @@
 
 enum { QUAD = 4, QUAD_PLANE = 2, WORD_PLANE = 3, CHUNK_SIZE = 1 << CHUNK_BITS };
 
+/* A cell at a power-of-two distance from its bytes would share their cache set, and loads would wait for it.
+ */
+enum { SKEW = 4096 * 5 + 64 * 13 };
+_Static_assert(SKEW >= LONGEST_STRIDE * sizeof(uint64_t), "the gaps between planes stop the inline probes");
+
 /* For an address whose chunk is mapped. */
 static inline uint64_t *plane_cell(unsigned plane, uintptr_t address)
 {
@@ -22,11 +27,11 @@ static inline uint64_t *plane_cell(unsigned plane, uintptr_t address)
                         (address << (WORD_PLANE - plane)));
 }
 
-/* The plane that owns a quad, plus one; 0 if none does. The owners lie right before the finest plane. */
+/* The plane that owns a quad, plus one; 0 if none does. The owners lie before the finest plane. */
 static inline uint8_t *plane_owner(uintptr_t address)
 {
     uintptr_t offset = address % CHUNK_SIZE;
-    return (uint8_t *)plane_cell(0, address - offset) - CHUNK_SIZE / QUAD + offset / QUAD;
+    return (uint8_t *)plane_cell(0, address - offset) - SKEW - CHUNK_SIZE / QUAD + offset / QUAD;
 }
 
 static inline bool plane_is_mapped(uintptr_t address)

@@ -4,13 +4,12 @@
 #include "runtime/memory.h"
 #include "runtime/planes.h"
 
-/* A cell at a power-of-two distance from its bytes would share their cache set, and loads would wait for it.
- */
-enum { SKEW = 4096 * 5 + 64 * 13 };
+enum { LONGEST_INLINE_SWEEP = 24 };
 
 void shadow_start(void)
 {
     states_start();
+    runtime.hub->longest_inline_sweep = runtime.volume ? 0 : LONGEST_INLINE_SWEEP;
     for (unsigned plane = 0; plane < PLANE_COUNT; plane++) {
         uint64_t refused = UINT64_MAX << ADDRESS_BITS | ((1U << plane) - 1);
         runtime.hub->refused[plane] = runtime.volume ? UINT64_MAX : refused;
@@ -21,7 +20,7 @@ bool plane_map(uintptr_t address)
 {
     if (plane_is_mapped(address))
         return true;
-    size_t size = CHUNK_SIZE / QUAD + 15 * (size_t)CHUNK_SIZE + PLANE_COUNT * (size_t)SKEW;
+    size_t size = CHUNK_SIZE / QUAD + 15 * (size_t)CHUNK_SIZE + (PLANE_COUNT + 1) * (size_t)SKEW;
     char *start = address >> ADDRESS_BITS || runtime.fault ? NULL : memory_reserve(size);
     if (!start)
         return false;

@@ -29,6 +29,30 @@ static inline bool run_holds(Run run, uint64_t cell)
     return (distance >> STATE_BITS | distance << (64 - STATE_BITS)) < run.times;
 }
 
+#ifdef __x86_64__
+#define FOR_EACH_PROCESSOR __attribute__((target_clones("avx2", "default")))
+#else
+#define FOR_EACH_PROCESSOR
+#endif
+
+enum { BLOCK = 8 };
+
+/* Replaces whole blocks of cells that all hold `old`, from the first on, and returns how many cells it did. */
+FOR_EACH_PROCESSOR static uint64_t replace_equal(uint64_t *cells, uint64_t count, uint64_t old, uint64_t next)
+{
+    typedef uint64_t Half __attribute__((vector_size(BLOCK / 2 * sizeof(uint64_t)), aligned(8), may_alias));
+    const Half nexts = {next, next, next, next};
+    uint64_t done = 0;
+    for (; done + BLOCK <= count; done += BLOCK) {
+        Half *halves = (Half *)(cells + done), differences = (halves[0] ^ old) | (halves[1] ^ old);
+        differences |= __builtin_shuffle(differences, (Half){2, 3, 0, 1});
+        if (differences[0] | differences[1])
+            break;
+        halves[0] = halves[1] = nexts;
+    }
+    return done;
+}
+
 /* Accesses up to `count` pieces, `step` bytes apart, in one chunk. Stops at one that the plane does not own.
  */
 static inline uint64_t sweep_owned(Site *site, uintptr_t address, int64_t step, uint64_t count,
@@ -38,10 +62,13 @@ static inline uint64_t sweep_owned(Site *site, uintptr_t address, int64_t step, 
     int64_t stride = step >> plane;
     while (done < count && *cell) {
         Run run = run_at(site, *cell, address + done * (uint64_t)step);
-        do {
+        if (stride == 1 && count - done >= BLOCK && cell[0] == cell[BLOCK - 1]) {
+            uint64_t equal = replace_equal(cell, count - done, *cell, run.next);
+            cell += equal;
+            done += equal;
+        }
+        for (; done < count && run_holds(run, *cell); done++, cell += stride)
             *cell = run.next;
-            cell += stride;
-        } while (++done < count && run_holds(run, *cell));
     }
     return done;
 }
@@ -113,11 +140,14 @@ void shadow_sweep(Site *site, uintptr_t first, int64_t step, uint64_t count)
     if (UNLIKELY(runtime.volume || (first | (uint64_t)step) % width)) {
         for (uint64_t i = 0; i < count; i++)
             shadow_range(site, first + i * (uint64_t)step, size);
-    } else if ((uint64_t)step == size) {
+    } else if ((uint64_t)step == size || -(uint64_t)step == size) {
+        first -= step < 0 ? (count - 1) * size : 0;
         sweep_pieces(site, first, (int64_t)width, count * size >> plane, plane);
+    } else if (!step) {
+        sweep_pieces(site, first, (int64_t)width, size >> plane, plane);
     } else {
         for (uint64_t offset = 0; offset < size; offset += width)
-            sweep_pieces(site, first + offset, step, step ? count : count > 0, plane);
+            sweep_pieces(site, first + offset, step, count, plane);
     }
 }
 

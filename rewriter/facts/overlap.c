@@ -94,8 +94,10 @@ static GPtrArray *strides_in(Arena *arena, const Poly *difference)
     poly_list_atoms(difference, atoms);
     gint64 unit = difference ? stride_of(difference, 0) : 0, constant;
     EACH (Atom, atom, atoms) {
-        const Poly *stride = atom->depth > DEPTH_FIXED ? poly_coefficient(arena, difference, atom) : NULL;
-        if (!stride || !stride->count || poly_depth(stride) > DEPTH_FIXED)
+        /* A fixed row number has a stride too. */
+        const Poly *stride = poly_coefficient(arena, difference, atom);
+        if (!stride || !stride->count || poly_depth(stride) > DEPTH_FIXED ||
+            (atom->depth == DEPTH_FIXED && (stride->count > 1 || poly_is_constant(stride, NULL))))
             continue;
         stride = poly_scale(arena, stride, stride->terms[0].factor < 0 ? -1 : 1);
         if (!(poly_is_constant(stride, &constant) && constant == unit) &&

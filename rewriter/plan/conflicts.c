@@ -21,7 +21,7 @@ typedef struct {
     Region *region;
     When when;
     Verdict *verdict;
-    GPtrArray *conflicts;
+    GPtrArray *conflicts, *guards;
 } Hearing;
 
 static bool is_errno(const Base *base)
@@ -139,43 +139,62 @@ static void hear_runs(Hearing *hearing, const GPtrArray *first, const GPtrArray 
 
 /* ---- One base ---- */
 
-static bool is_implied(Inquiry *inquiry, const Guard *guard, const Verdict *verdict)
+/* Keeps the options that can be written down. Tells whether there is one. */
+static bool add_guard(Hearing *hearing, const Guard *guard)
 {
-    Arena *arena = inquiry->region->arena;
-    Constraints facts = constraints_new(arena);
-    EACH (Guard, known, verdict == inquiry->verdict ? inquiry->guards : NULL) {
-        bool implies = true;
-        EACH (Poly, case_, known) {
-            facts = constraints_new(arena);
-            constraints_add(facts, case_);
-            EACH (Poly, wanted, guard)
-                constraints_add(facts, poly_plus(arena, poly_scale(arena, wanted, -1), -1));
-            implies = implies && prover_refutes(arena, facts);
-        }
-        if (implies)
-            return true;
+    Guard *spelled = arena_list(hearing->region->arena);
+    EACH (Poly, option, guard)
+        if (spell_at_least_zero(hearing->region, option))
+            g_ptr_array_add(spelled, option);
+    if (spelled->len)
+        g_ptr_array_add(hearing->guards, spelled);
+    return spelled->len > 0;
+}
+
+/* Whether each option of `known` contradicts the facts. */
+static bool rules_out(Arena *arena, const Guard *known, Constraints facts)
+{
+    EACH (Poly, option, known) {
+        Constraints both = constraints_copy(arena, facts);
+        constraints_add(both, option);
+        if (!prover_refutes(arena, both))
+            return false;
     }
+    return true;
+}
+
+static bool others_rule_out(const Hearing *hearing, const Guard *own, Constraints facts)
+{
+    EACH (Guard, other, hearing->guards)
+        if (other != own && rules_out(hearing->region->arena, other, facts))
+            return true;
     return false;
 }
 
-static bool add_guard(Hearing *hearing, Guard *guard)
+/* Drops the options that another guard rules out, and the guards that another implies. */
+static void write_guards(Hearing *hearing)
 {
     Arena *arena = hearing->region->arena;
-    GPtrArray *texts = arena_list(arena), *spelled = arena_list(arena);
-    if (is_implied(hearing->inquiry, guard, hearing->verdict))
-        return true;
-    EACH (Poly, option, guard) {
-        const char *text = spell_at_least_zero(hearing->region, option);
-        if (text) {
-            g_ptr_array_add(texts, (char *)text);
-            g_ptr_array_add(spelled, option);
+    EACH (Guard, guard, hearing->guards)
+        for (guint i = guard->len; i-- > 0 && guard->len > 1;) {
+            Constraints facts = constraints_new(arena);
+            constraints_add(facts, guard->pdata[i]);
+            if (others_rule_out(hearing, guard, facts))
+                g_ptr_array_remove_index(guard, i);
         }
+    for (guint i = hearing->guards->len; i-- > 0;) {
+        Constraints failure = constraints_new(arena);
+        EACH (Poly, option, (Guard *)hearing->guards->pdata[i])
+            constraints_add(failure, poly_plus(arena, poly_scale(arena, option, -1), -1));
+        if (others_rule_out(hearing, hearing->guards->pdata[i], failure))
+            g_ptr_array_remove_index(hearing->guards, i);
     }
-    if (texts->len)
+    EACH (Guard, guard, hearing->guards) {
+        GPtrArray *texts = arena_list(arena);
+        EACH (Poly, option, guard)
+            g_ptr_array_add(texts, (char *)spell_at_least_zero(hearing->region, option));
         verdict_guard(hearing->verdict, arena_join(arena, " || ", texts));
-    if (texts->len && hearing->verdict == hearing->inquiry->verdict)
-        g_ptr_array_add(hearing->inquiry->guards, spelled);
-    return texts->len > 0;
+    }
 }
 
 static bool stay_apart(Hearing *hearing, Access *first, Access *second)
@@ -191,12 +210,12 @@ static bool stay_apart(Hearing *hearing, Access *first, Access *second)
 }
 
 /* Leaves out those that a proof cannot tell from an earlier one. */
-static GPtrArray *distinct(Hearing *hearing, const Party *party)
+static GPtrArray *distinct(Hearing *hearing, const Party *party, bool writes_first)
 {
     GPtrArray *kept = arena_list(hearing->region->arena);
-    for (int writes = 1; writes >= 0; writes--)
+    for (int first = 1; first >= 0; first--)
         EACH (Access, access, party->accesses) {
-            bool is_new = access->writes == writes;
+            bool is_new = (access->writes == writes_first) == first;
             for (guint i = 0; i < kept->len && is_new; i++) {
                 const Access *known = kept->pdata[i];
                 is_new = known->node->block != access->node->block || known->writes != access->writes ||
@@ -233,9 +252,9 @@ static void hear_same_shape(Hearing *hearing, const Party *a, const Party *b)
     Region *region = hearing->region;
     bool comparable = is_comparable(hearing, a->base) && is_comparable(hearing, b->base), asked = false;
     bool walked = hearing->when == WHEN_LATER_PASS && relation_is_walked(region, a->base);
-    const GPtrArray *seconds = distinct(hearing, b);
+    const GPtrArray *seconds = distinct(hearing, b, false);
     int proofs = 0;
-    EACH (Access, first, distinct(hearing, a))
+    EACH (Access, first, distinct(hearing, a, true))
         EACH (Access, second, seconds) {
             if ((!first->writes && !second->writes) || (is_settled(hearing, first) && is_settled(hearing, second)))
                 continue;
@@ -354,7 +373,7 @@ static void hear_two_bases(Hearing *hearing, const Party *a, const Party *b)
 
 GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GPtrArray *second, When when, Verdict *verdict)
 {
-    Hearing hearing = {inquiry, inquiry->region, when, verdict, arena_list(inquiry->region->arena)};
+    Hearing hearing = {inquiry, inquiry->region, when, verdict, arena_list(inquiry->region->arena), arena_list(inquiry->region->arena)};
     hear_runs(&hearing, first, second);
     const GPtrArray *later = parties_of(&hearing, second);
     EACH (Party, a, parties_of(&hearing, first))
@@ -366,6 +385,7 @@ GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GP
             else
                 hear_two_bases(&hearing, a, b);
         }
+    write_guards(&hearing);
     return hearing.conflicts;
 }
 

@@ -18,8 +18,7 @@ Inquiry *evidence_open(Planner *planner, Region *region)
                          .settled = arena_table(arena),
                          .by_stmt = arena_table(arena),
                          .relations = arena_table(arena),
-                         .exemptions = arena_table(arena),
-                         .guards = arena_list(arena)};
+                         .exemptions = arena_table(arena)};
     EACH (Access, access, region->accesses) {
         GPtrArray *list = g_hash_table_lookup(inquiry->by_stmt, access->node->stmt);
         if (!list)

@@ -18,7 +18,6 @@ typedef struct {
     /* The rest belongs to evidence.c, sightings.c and conflicts.c. */
     GHashTable *settled, *by_stmt, *relations, *exemptions;
     GPtrArray *sightings[2]; /* by When */
-    GPtrArray *guards;       /* Guard: those that are in a verdict */
 } Inquiry;
 
 /* Two accesses that must keep their order, since a run saw them meet or nothing shows that they do not. */

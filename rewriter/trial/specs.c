@@ -34,8 +34,11 @@ static bool add_profile(GString *flags, GString *libraries, const char *top, con
     g_string_append(libraries, " --push-state --as-needed -lgomp --pop-state");
     if (!add_installed(flags, "-fplugin=", "cutask.so", error))
         return false;
-    g_autofree char *map = g_strconcat(top, "=", NULL);
-    add_word(flags, "-fplugin-arg-cutask-map=", map);
+    /* GCC cuts one character off the value for each further equals sign in it. */
+    g_autoptr(GString) prefix = g_string_new(top);
+    for (const char *at = top; (at = strchr(at, '=')); at++)
+        g_string_append_c(prefix, '/');
+    add_word(flags, "-fplugin-arg-cutask-strip=", prefix->str);
     if (setup->volume)
         g_string_append(flags, " -fplugin-arg-cutask-volume");
     return true;

@@ -1,0 +1,188 @@
+#include "batches.h"
+
+#include "steps.h"
+
+/* What a loop holds, outside its inner loops. */
+struct Contents {
+    std::vector<basic_block> blocks;
+    std::vector<gimple *> stores;
+    std::vector<Chain *> chains;
+    bool may_leave;   /* other than by an edge that can take code */
+    bool has_library; /* a call with hooks */
+};
+
+static std::map<class loop *, Contents> list_contents(const FunctionIndex &index, std::vector<Chain> &chains,
+                                                      const std::vector<Call> &calls)
+{
+    std::map<class loop *, Contents> contents;
+    for (basic_block block : index.blocks) {
+        contents[block->loop_father].blocks.push_back(block);
+        contents[block->loop_father].may_leave |= block->flags & BB_IRREDUCIBLE_LOOP ||
+                                                  bb_has_abnormal_pred(block) || has_abnormal_or_eh_outgoing_edge_p(block);
+    }
+    for (gimple *stmt : index.stmts) {
+        if (gimple_vdef(stmt))
+            contents[gimple_bb(stmt)->loop_father].stores.push_back(stmt);
+        contents[gimple_bb(stmt)->loop_father].may_leave |= stmt_could_throw_p(cfun, stmt);
+    }
+    for (Chain &chain : chains)
+        if (chain.last->stmt)
+            contents[gimple_bb(chain.last->stmt)->loop_father].chains.push_back(&chain);
+    for (const Call &call : calls) {
+        contents[gimple_bb(call.stmt)->loop_father].may_leave |= call_may_leave(call);
+        contents[gimple_bb(call.stmt)->loop_father].has_library |= call.after;
+    }
+    return contents;
+}
+
+static basic_block block_of(const Chain *chain)
+{
+    return gimple_bb(chain->last->stmt);
+}
+
+static std::vector<Chain *> find_deferrable(class loop *loop, const Contents &contents)
+{
+    Steps steps = {loop, contents.stores, {}};
+    std::vector<Chain *> found;
+    for (Chain *chain : contents.chains) {
+        const Access &access = *chain->last;
+        if (access.mode == SITE_RESETS)
+            return {};
+        if (access_size(access) && !access.is_volatile &&
+            dominated_by_p(CDI_DOMINATORS, loop->latch, block_of(chain)) &&
+            (chain->step = step_of(steps, access.address)))
+            found.push_back(chain);
+    }
+    std::stable_sort(found.begin(), found.end(), [](const Chain *a, const Chain *b) {
+        return block_of(a) != block_of(b) && dominated_by_p(CDI_DOMINATORS, block_of(b), block_of(a));
+    });
+    return found;
+}
+
+static std::vector<LoopExit> list_exits(class loop *loop)
+{
+    std::vector<LoopExit> exits;
+    for (edge link : get_loop_exit_edges(loop)) {
+        exits.push_back({link, {loop->header}});
+        for (basic_block block = link->src; block != loop->header;
+             block = get_immediate_dominator(CDI_DOMINATORS, block))
+            exits.back().passed.insert(block);
+    }
+    return exits;
+}
+
+/* Each exit reports every deferred chain, so their product bounds the code that a loop gains. */
+enum { MOST_REPORTS = 64 };
+
+static LoopPlan plan_loop(class loop *loop, const Contents &contents, bool batches)
+{
+    LoopPlan plan = {loop, false, contents.has_library, true, {}, {}};
+    if (!batches || loop->inner || contents.may_leave)
+        return plan;
+    plan.exits = list_exits(loop);
+    plan.counts_itself = !plan.exits.empty();
+    if (!plan.counts_itself || contents.has_library)
+        return plan;
+    for (const Chain *chain : contents.chains)
+        plan.writes |= chain->last->mode == SITE_WRITES;
+    plan.deferred = find_deferrable(loop, contents);
+    size_t count = plan.deferred.size();
+    if (count * plan.exits.size() > MOST_REPORTS ||
+        (plan.writes && (count < contents.chains.size() || count > MOST_BATCHED_SITES)))
+        plan.deferred.clear();
+    for (Chain *chain : plan.deferred)
+        chain->is_deferred = true;
+    plan.needs_stamps = plan.writes && plan.deferred.empty();
+    return plan;
+}
+
+std::vector<LoopPlan> batches_plan(const FunctionIndex &index, std::vector<Chain> &chains,
+                                   const std::vector<Call> &calls, bool batches)
+{
+    calculate_dominance_info(CDI_DOMINATORS);
+    std::map<class loop *, Contents> contents = list_contents(index, chains, calls);
+    std::vector<LoopPlan> plans;
+    for (const SourceLoop &loop : index.loops)
+        plans.push_back(plan_loop(loop.natural, contents[loop.natural], batches));
+    return plans;
+}
+
+/* A name for what `value` was in the iteration before, and zero in the first. */
+static tree carry(class loop *loop, tree value, tree result)
+{
+    gphi *phi = create_phi_node(result, loop->header);
+    add_phi_arg(phi, build_zero_cst(TREE_TYPE(result)), loop_preheader_edge(loop), UNKNOWN_LOCATION);
+    add_phi_arg(phi, value, loop_latch_edge(loop), UNKNOWN_LOCATION);
+    return result;
+}
+
+struct Leaving {
+    class loop *loop;
+    const LoopExit *exit;
+    std::map<tree, tree> carried;
+};
+
+/* Replaces each name that the last iteration may not have reached. */
+static tree use_last_value(tree *node, int *, void *data)
+{
+    Leaving &leaving = *static_cast<Leaving *>(data);
+    basic_block block = TREE_CODE(*node) == SSA_NAME ? gimple_bb(SSA_NAME_DEF_STMT(*node)) : NULL;
+    if (!block || !flow_bb_inside_loop_p(leaving.loop, block) || leaving.exit->passed.count(block))
+        return NULL_TREE;
+    tree &carried = leaving.carried[*node];
+    *node = carried = carried ? carried : carry(leaving.loop, *node, make_ssa_name(TREE_TYPE(*node)));
+    return NULL_TREE;
+}
+
+static tree last_value(Code &code, Leaving &leaving, tree expression)
+{
+    expression = unshare_expr(expression);
+    walk_tree(&expression, use_last_value, &leaving, NULL);
+    return code_word(code, expression);
+}
+
+/* The first address follows from the last. Computing it before the loop might load through a null pointer. */
+static Sweep sweep_at_exit(Code &code, Leaving &leaving, const Chain &chain, tree trips, tree whole)
+{
+    tree count = leaving.exit->passed.count(block_of(&chain)) ? trips : whole;
+    tree step = last_value(code, leaving, chain.step);
+    tree way = code_compute(code, MULT_EXPR, code_compute(code, MINUS_EXPR, count, code_number(1)), step);
+    return {chain.sites[0], code_compute(code, MINUS_EXPR, last_value(code, leaving, chain.address), way), step,
+            count};
+}
+
+static void instrument_exits(const LoopPlan &plan, const Frame &frame, size_t number)
+{
+    Code code;
+    tree whole = make_ssa_name(uint64_type_node), trips = make_ssa_name(uint64_type_node);
+    code_add(code, gimple_build_assign(trips, PLUS_EXPR, carry(plan.loop, trips, whole), code_number(1)));
+    code_insert_at_start(code, plan.loop->header);
+    Leaving leaving = {plan.loop, NULL, {}};
+    for (const LoopExit &exit : plan.exits) {
+        edge link = exit.link;
+        leaving.exit = &exit;
+        std::vector<Sweep> sweeps;
+        for (const Chain *chain : plan.deferred) {
+            sweeps.push_back(sweep_at_exit(code, leaving, *chain, trips, whole));
+            if (!plan.writes)
+                link = probe_sweep(code, link, frame, *chain->last, sweeps.back());
+        }
+        if (plan.writes && !sweeps.empty())
+            link = probe_batch(code, link, frame, number, sweeps);
+        probe_leave_loop(code, frame, number, trips, plan.needs_stamps);
+        code_insert_on_edge(code, link);
+    }
+}
+
+void batches_instrument(const LoopPlan &plan, const Frame &frame, size_t number)
+{
+    if (plan.needs_stamps) {
+        Code code;
+        probe_iterate(code, frame, number, plan.counts_itself);
+        code_insert_at_start(code, plan.loop->header);
+        probe_enter_loop(code, frame, number, plan.counts_itself);
+        code_insert_on_edge(code, loop_preheader_edge(plan.loop));
+    }
+    if (plan.counts_itself)
+        instrument_exits(plan, frame, number);
+}

@@ -1,0 +1,32 @@
+/* The probes of loops.
+ *
+ * An innermost loop that calls nothing of the program counts its trips in a register. An access that every
+ * whole iteration makes, at an address with a fixed step, can then wait until the loop is left, and is reported
+ * once. In a loop that writes, all accesses wait or none does, since their order counts. */
+#ifndef CUTASK_GCCPLUGIN_BATCHES_H
+#define CUTASK_GCCPLUGIN_BATCHES_H
+
+#include "chains.h"
+#include "probes.h"
+
+struct LoopExit {
+    edge link;
+    std::set<basic_block> passed; /* the blocks that the last iteration runs on every way here */
+};
+
+struct LoopPlan {
+    class loop *loop;
+    bool counts_itself, writes;
+    bool needs_stamps;             /* it may carry something that is reported while it runs */
+    std::vector<Chain *> deferred; /* in the order in which an iteration reaches them */
+    std::vector<LoopExit> exits;   /* of one that counts itself */
+};
+
+/* For each loop of the index; marks the deferred chains. Unless `batches`, no loop counts itself. */
+std::vector<LoopPlan> batches_plan(const FunctionIndex &index, std::vector<Chain> &chains,
+                                   const std::vector<Call> &calls, bool batches);
+
+/* After the chains have their addresses. */
+void batches_instrument(const LoopPlan &plan, const Frame &frame, size_t number);
+
+#endif

@@ -1,0 +1,22 @@
+/* Accesses that share one probe, as the three of `a[i] = a[i] * a[i]` do.
+ *
+ * They name the same bytes in one block, and only the last may write. Nothing but reads lies between them, and
+ * the order of reads is of no consequence, so all can be reported where the last one stands. */
+#ifndef CUTASK_GCCPLUGIN_CHAINS_H
+#define CUTASK_GCCPLUGIN_CHAINS_H
+
+#include "accesses.h"
+#include "callees.h"
+
+struct Chain {
+    std::vector<size_t> sites; /* indices of accesses */
+    const Access *last;
+    bool is_deferred; /* it is reported when its loop is left */
+    tree step;        /* of a deferred one, from one iteration to the next; an expression of invariants */
+    tree address;     /* its value, once the function is instrumented */
+};
+
+/* In the order of their last accesses. Unless `joins`, each has one. */
+std::vector<Chain> chains_find(const std::vector<Access> &accesses, const std::vector<Call> &calls, bool joins);
+
+#endif
