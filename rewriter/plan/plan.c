@@ -91,6 +91,14 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
     return blocked;
 }
 
+Region *planner_sequential_loop(Planner *planner, const Loop *loop)
+{
+    EACH (Suggestion, other, planner->plan->suggestions)
+        if (other->loop == loop && other->kind == KIND_LOOP && other->evidence != EVIDENCE_DOUBTFUL)
+            return NULL;
+    return loop->work >= COST_OF_REGION * (double)loop->entries ? g_hash_table_lookup(planner->regions, loop) : NULL;
+}
+
 Knob *planner_knob(Planner *planner, Suggestion *suggestion, const char *name, ...)
 {
     Knob *knob = ARENA_NEW(planner->arena, Knob);
@@ -167,6 +175,7 @@ static void find_patterns(Planner *planner, const Function *function)
 {
     g_autoptr(Arena) scratch = arena_new();
     planner->scratch = scratch;
+    planner->orders = NULL;
     planner->regions = arena_table(scratch);
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
         planner->pattern = &patterns[i];

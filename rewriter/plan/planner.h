@@ -2,7 +2,7 @@
 #ifndef CUTASK_PLAN_PLANNER_H
 #define CUTASK_PLAN_PLANNER_H
 
-#include "facts/facts.h"
+#include "facts/region.h"
 #include "plan/verdict.h"
 
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
     Arena *arena;           /* the plan's: for all that a Suggestion or a Blocked points to */
     Arena *scratch;         /* freed when the function is done */
     GHashTable *regions;    /* on that arena: a Loop, to its Region */
+    GPtrArray *orders;      /* likewise: see order_find */
     Facts *facts;           /* freed when the plan is made, so an emitter cannot use it */
     const Pattern *pattern; /* the one at work */
 } Planner;
@@ -35,6 +36,9 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
                             const Verdict *verdict);
 Blocked *planner_block(Planner *planner, const Function *function, const Loop *loop, Place place, double work,
                        const Verdict *verdict);
+
+/* The region of a loop that has no usable `parallel for`, can be edited, and has work enough for threads. */
+Region *planner_sequential_loop(Planner *planner, const Loop *loop);
 
 /* Adds a knob with the given values, which end with NULL. A repeated value is left out. */
 Knob *planner_knob(Planner *planner, Suggestion *suggestion, const char *name, ...) G_GNUC_NULL_TERMINATED;

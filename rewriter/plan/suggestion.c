@@ -109,7 +109,8 @@ GPtrArray *plan_choose_all(const Plan *plan)
     EACH (Suggestion, candidate, candidates) {
         bool fits = suggestion_is_usable(candidate);
         EACH (Suggestion, taken, chosen)
-            fits = fits && !suggestions_clash(candidate, taken);
+            fits = fits && !suggestions_clash(candidate, taken) &&
+                   (candidate->kind == KIND_LOOP || !(suggestion_encloses(candidate, taken) || suggestion_encloses(taken, candidate)));
         if (fits)
             g_ptr_array_add(chosen, candidate);
     }

@@ -1,0 +1,135 @@
+#include "emit/text.h"
+
+#include "base/each.h"
+#include "source/scan.h"
+
+static int by_start(gconstpointer a, gconstpointer b)
+{
+    Span first = (*(Replacement *const *)a)->span, second = (*(Replacement *const *)b)->span;
+    return first.begin != second.begin ? (first.begin > second.begin) - (first.begin < second.begin)
+                                       : (first.end > first.begin) - (second.end > second.begin);
+}
+
+const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacements)
+{
+    GString *text = arena_text(emitter->arena);
+    g_autoptr(GPtrArray) sorted = replacements ? g_ptr_array_copy((GPtrArray *)replacements, NULL, NULL) : g_ptr_array_new();
+    size_t done = span.begin;
+    g_ptr_array_sort(sorted, by_start);
+    EACH (Replacement, replacement, sorted)
+        if (replacement->span.begin >= done && replacement->span.end <= span.end) {
+            g_string_append_len(text, emitter->file->text + done, (gssize)(replacement->span.begin - done));
+            g_string_append(text, replacement->text);
+            done = replacement->span.end;
+        }
+    g_string_append_len(text, emitter->file->text + done, (gssize)(span.end - done));
+    return text->str;
+}
+
+static size_t end_with_comments(const SourceFile *file, size_t offset)
+{
+    size_t end = scan_trailing_comments(file, offset);
+    return end == file->size || strchr("\r\n", file->text[end]) ? scan_blanks_back(file->text, end) : offset;
+}
+
+/* From the first comment after the statement before it; `*spaced` tells of an empty line above. */
+static Span span_with_comments(const Syntax *statement, bool *spaced)
+{
+    const SourceFile *file = statement->definition->file;
+    const Syntax *parent = statement->parent;
+    Span span = {statement->span.begin, end_with_comments(file, statement->span.end)};
+    guint index;
+    *spaced = false;
+    if (!parent || parent->kind != SYNTAX_BLOCK || !g_ptr_array_find(parent->children, statement, &index))
+        return span;
+    size_t from = end_with_comments(file, index ? ((const Syntax *)parent->children->pdata[index - 1])->span.end : parent->span.begin + 1);
+    if (from >= span.begin || source_has_directive(statement->definition, (Span){from, span.begin}))
+        return span;
+    span.begin = from + strspn(file->text + from, " \t\r\n");
+    const char *line_end = memchr(file->text + from, '\n', span.begin - from);
+    *spaced = line_end && memchr(line_end + 1, '\n', span.begin - (size_t)(line_end + 1 - file->text));
+    return span;
+}
+
+static const char *lines_of(Emitter *emitter, const Syntax *statement, Span span, const GPtrArray *replacements)
+{
+    const char *indent = source_indent(emitter->file, statement->span.begin);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp((char *)text_replaced(emitter, span, replacements)), "\n", -1);
+    GString *text = arena_text(emitter->arena);
+    for (int i = 0; lines[i]; i++) {
+        size_t skipped = 0;
+        while (i && indent[skipped] && lines[i][skipped] == indent[skipped])
+            skipped++;
+        g_string_append_printf(text, "%.*s\n", (int)strcspn(lines[i] + skipped, "\r"), lines[i] + skipped);
+    }
+    return text->str;
+}
+
+const char *text_comments(Emitter *emitter, const Syntax *statement)
+{
+    bool spaced;
+    return lines_of(emitter, statement, (Span){span_with_comments(statement, &spaced).begin, statement->span.begin}, NULL);
+}
+
+const char *text_of_statement(Emitter *emitter, const Syntax *statement, const GPtrArray *replacements)
+{
+    bool spaced;
+    return lines_of(emitter, statement, span_with_comments(statement, &spaced), replacements);
+}
+
+const char *text_of_statements(Emitter *emitter, const Task *task)
+{
+    GString *text = arena_text(emitter->arena);
+    EACH (Syntax, statement, task->statements) {
+        bool spaced;
+        span_with_comments(statement, &spaced);
+        g_string_append_printf(text, "%s%s", spaced && text->len ? "\n" : "", text_of_statement(emitter, statement, task->replacements));
+    }
+    return text->str;
+}
+
+const char *text_of_task(Emitter *emitter, const Task *task)
+{
+    const char *statements = text_of_statements(emitter, task);
+    const Syntax *first = task->statements->len ? task->statements->pdata[0] : NULL;
+    if (emitter->definition->c89 && task->loading->len && first && first->kind == SYNTAX_DECLARATION)
+        return arena_printf(emitter->arena, "%s%s%s", task->opening->str, task->loading->str,
+                            text_block(emitter, "", arena_printf(emitter->arena, "%s%s", statements, task->closing->str)));
+    return arena_printf(emitter->arena, "%s%s%s%s", task->opening->str, task->loading->str, statements, task->closing->str);
+}
+
+const char *text_block(Emitter *emitter, const char *head, const char *lines)
+{
+    return arena_printf(emitter->arena, "%s%s{\n%s}\n", head, *head ? " " : "", emit_indented(emitter, emitter->definition->indent_step, lines));
+}
+
+/* The first few entries are enough, and a pause at each would take long. */
+const char *text_pause(Emitter *emitter)
+{
+    if (emitter->purpose != EMIT_RACE_CHECK)
+        return "";
+    return "{ static int cutask_pauses; extern int cutask_sleep(unsigned) __asm__(\"usleep\"); "
+           "if (__atomic_fetch_add(&cutask_pauses, 1, __ATOMIC_RELAXED) < 3) cutask_sleep(20000); }\n";
+}
+
+const char *text_as_statement(Emitter *emitter, const Task *task, const char *lines)
+{
+    const Syntax *first = task->statements->len == 1 ? task->statements->pdata[0] : NULL;
+    bool is_one = first && !task->opening->len && !task->loading->len && !task->closing->len &&
+                  (first->kind != SYNTAX_DECLARATION || task->replacements->len) && !first->in_macro;
+    const char *statement = is_one ? lines : text_block(emitter, "", lines);
+    return *text_pause(emitter) ? text_block(emitter, "", arena_printf(emitter->arena, "%s%s", text_pause(emitter), statement)) : statement;
+}
+
+void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const char *lines)
+{
+    bool spaced;
+    Span span = {span_with_comments(first, &spaced).begin, span_with_comments(last, &spaced).end};
+    const char *indent = source_indent(emitter->file, first->span.begin);
+    char *text = arena_strdup(emitter->arena, emit_indented(emitter, indent, lines));
+    bool starts_line = scan_starts_line(emitter->file->text, scan_blanks_back(emitter->file->text, span.begin));
+    /* A last line with a comment or a directive must not take in the code that follows. */
+    if (strchr("\r\n", emitter->file->text[span.end + strspn(emitter->file->text + span.end, " \t")]))
+        text[strlen(text) - 1] = '\0';
+    edits_replace(emitter->edits, emitter->file, span, starts_line ? text + strlen(indent) : arena_printf(emitter->arena, "\n%s", text));
+}

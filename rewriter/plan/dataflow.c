@@ -1,0 +1,143 @@
+/* The pattern `task depend`: statements of one block whose graph no fork and join can follow. They stay in
+ * their order. A cheap one stays with the spawning thread unless it follows a task. */
+#include "plan/dataflow.h"
+
+#include "base/each.h"
+#include "plan/order.h"
+
+/* It must beat the best sections of the same statements by this factor. */
+static const double least_lead = 1.05;
+
+typedef struct {
+    PieceSet members[MOST_PIECES], waits[MOST_PIECES]; /* `waits` holds jobs, not pieces */
+    double works[MOST_PIECES];
+    bool is_spawned[MOST_PIECES];
+    int count;
+    PieceSet span;
+} Graph;
+
+/* A cheap piece joins the task before it, if that holds up nothing: it follows that task, and no other. */
+static Graph make_graph(const Order *order)
+{
+    Graph graph = {.count = 0};
+    for (int i = __builtin_ctzll(order->heavy); order->heavy >> i; i++) {
+        PieceSet waits = 0;
+        int last = graph.count - 1;
+        for (int k = 0; k < graph.count; k++)
+            waits |= graph.is_spawned[k] && graph.members[k] & order->after[i] ? PIECE(k) | graph.waits[k] : 0;
+        bool is_heavy = order->heavy & PIECE(i);
+        int job = !is_heavy && last >= 0 && waits && waits == (PIECE(last) | graph.waits[last]) ? last : graph.count++;
+        graph.members[job] |= PIECE(i);
+        graph.waits[job] = waits & ~PIECE(job);
+        graph.works[job] += sequence_piece(order->sequence, i)->work;
+        graph.is_spawned[job] = is_heavy || waits;
+        graph.span |= PIECE(i);
+    }
+    return graph;
+}
+
+static bool is_taken(const DataflowPlan *plan, const char *token)
+{
+    EACH (Job, job, plan->jobs)
+        if (g_strcmp0(job->token, token) == 0)
+            return true;
+    return false;
+}
+
+/* Any variable will do, as long as it stands for one job alone. One that the job writes reads best. */
+static const char *token_for(const Order *order, DataflowPlan *plan, PieceSet members)
+{
+    Arena *arena = order->planner->arena;
+    EACH (Piece, piece, order->sequence->pieces)
+        EACH (Access, access, members & PIECE(piece->index) ? piece->accesses : NULL)
+            EACH (Variable, variable, access->writes ? plan->first->definition->function->variables : NULL)
+                if (g_strcmp0(variable->name, access->base->name) == 0 && !is_taken(plan, variable->name) && !variable->is_vla &&
+                    !sequence_usage(order->sequence, access->base) && source_sees(plan->first, variable))
+                    return variable->name;
+    return arena_printf(arena, "%s[%d]", plan->tokens, plan->token_count++);
+}
+
+static DataflowPlan *write_plan(Order *order, const Graph *graph, bool *again)
+{
+    Planner *planner = order->planner;
+    const Syntax *first = sequence_piece(order->sequence, __builtin_ctzll(graph->span))->syntax;
+    DataflowPlan *plan = ARENA_NEW(planner->arena, DataflowPlan);
+    *plan = (DataflowPlan){first, sequence_piece(order->sequence, 63 - __builtin_clzll(graph->span))->syntax, arena_text(planner->arena),
+                           source_fresh_name(first->definition, "done"), 0, arena_list(planner->arena)};
+    for (int i = 0; i < graph->count; i++) {
+        Job *job = ARENA_NEW(planner->arena, Job);
+        *job = (Job){task_new(planner, order->sequence, graph->members[i]), graph->is_spawned[i], NULL, arena_list(planner->arena)};
+        PieceSet implied = 0;
+        if ((*again = !order_privatize(order, job->task, graph->members[i], graph->span)))
+            return NULL;
+        EACH (Syntax, statement, job->task->statements)
+            if (statement->kind == SYNTAX_DECLARATION &&
+                (first->definition->c89 || !task_hoist(planner, statement, job->task->replacements, plan->hoisted)))
+                return NULL;
+        if (job->is_spawned)
+            task_copy_hot_state(planner, job->task, order->sequence, graph->members[i]);
+        for (int k = i; k-- > 0;) {
+            Job *earlier = plan->jobs->pdata[k];
+            if (!(graph->waits[i] & ~implied & PIECE(k)))
+                continue;
+            earlier->token = earlier->token ? earlier->token : token_for(order, plan, graph->members[k]);
+            g_ptr_array_insert(job->waits, 0, (char *)earlier->token);
+            implied |= graph->waits[k];
+        }
+        g_ptr_array_add(plan->jobs, job);
+    }
+    return plan;
+}
+
+/* The time that the sections in a span save, with the planned threads. */
+static double saving_of_sections(const Planner *planner, const Definition *definition, Span span, int threads)
+{
+    double saving = 0;
+    EACH (Suggestion, other, planner->plan->suggestions)
+        if (other->kind == KIND_SECTIONS && other->definition == definition && suggestion_is_usable(other) && !other->loop &&
+            other->span.begin < span.end && span.begin < other->span.end)
+            saving += other->work * (1 - 1 / suggestion_speedup(other, threads));
+    return saving;
+}
+
+static void hand_in(Order *order, const Graph *graph, DataflowPlan *plan)
+{
+    Planner *planner = order->planner;
+    const Definition *definition = plan->first->definition;
+    Span span = {plan->first->span.begin, plan->last->span.end};
+    int threads = MAX(planner->plan->options.threads, 2), tasks = 0;
+    double work = sequence_work_of(order->sequence, graph->span);
+    double overhead = order->entries * (COST_OF_REGION + COST_OF_TASK * graph->count);
+    double time = order_schedule(graph->works, graph->waits, graph->count, threads);
+    Verdict *verdict = order_verdict(order, graph->span);
+    if ((time + overhead) * least_lead > work - saving_of_sections(planner, definition, span, threads) || verdict->reasons->len)
+        return;
+    Suggestion *suggestion = planner_suggest(planner, definition, span, work, verdict);
+    Part *parts[MOST_PIECES];
+    for (int i = 0; i < graph->count; i++) {
+        parts[i] = task_describe(planner, suggestion, ((const Job *)plan->jobs->pdata[i])->task, "task");
+        tasks += graph->is_spawned[i];
+        for (int k = 0; k < i; k++)
+            if (graph->waits[i] & PIECE(k))
+                g_ptr_array_add(parts[i]->after, parts[k]);
+    }
+    suggestion->construct = arena_printf(planner->arena, "%d tasks", tasks);
+    suggestion->detail = plan;
+    suggestion->critical = order_schedule(graph->works, graph->waits, graph->count, graph->count);
+    suggestion->serial = 2 * order_schedule(graph->works, graph->waits, graph->count, 2) - work;
+    suggestion->overhead = overhead;
+    suggestion->statics = evidence_statics(order->sequence->inquiry);
+    task_count_flows(suggestion, order->sequence, graph->members, graph->count);
+}
+
+void plan_dataflow(Planner *planner, const Function *function)
+{
+    EACH (Order, order, order_find(planner, function))
+        for (bool again = true; again;) {
+            order_compute(order, false);
+            Graph graph = make_graph(order);
+            DataflowPlan *plan = write_plan(order, &graph, &again);
+            if (plan)
+                hand_in(order, &graph, plan);
+        }
+}

@@ -1,0 +1,224 @@
+/* The pattern of one loop that holds independent computations: each section gets a copy of the loop, and of
+ * the cheap statements that only compute what several need. */
+#include "plan/sections.h"
+
+#include "base/each.h"
+#include "facts/coverage.h"
+#include "facts/liveness.h"
+#include "plan/header.h"
+
+/* A section needs this part of the loop's work, and a replicated statement has less than the second. */
+static const double least_part = 0.15, cheap_part = 0.1;
+
+typedef struct {
+    Planner *planner;
+    Sequence *sequence;
+    const Loop *loop;
+    int count;
+    GPtrArray *header; /* Access */
+    Verdict *verdict;
+    PieceSet shared;            /* the pieces that can be replicated */
+    PieceSet ties[MOST_PIECES]; /* those with which each shares storage */
+} Split;
+
+/* A variable that every iteration sets before it reads it, and that nothing reads afterwards. */
+static bool is_temporary(const Split *split, const Base *base)
+{
+    const Usage *usage = sequence_usage(split->sequence, base);
+    Region *region = split->sequence->inquiry->region;
+    return base->local ? base->object != NULL
+                       : usage && !usage->shared && !usage->live && coverage_of(region, base->accesses).kind == COVERAGE_FULL;
+}
+
+static void find_ties(Split *split)
+{
+    for (int first = 0; first < split->count; first++)
+        for (int second = 0; second < split->count; second++)
+            for (When when = WHEN_SAME_PASS; when <= WHEN_LATER_PASS; when++) {
+                if (first == second || (when == WHEN_SAME_PASS && first > second))
+                    continue;
+                const Link *link = sequence_link(split->sequence, first, second, when);
+                bool tied = link->grounds->reasons->len || (when == WHEN_SAME_PASS && sequence_shares_name(split->sequence, first, second));
+                EACH (Conflict, conflict, link->conflicts)
+                    tied |= !is_temporary(split, conflict->second->base) ||
+                            (when == WHEN_SAME_PASS && !sequence_renames(split->sequence, conflict, first, second));
+                split->ties[first] |= tied ? PIECE(second) : 0;
+                split->ties[second] |= tied ? PIECE(first) : 0;
+            }
+}
+
+/* It only sets temporaries, from what no other piece changes but replicated ones. */
+static void find_shared(Split *split)
+{
+    EACH (Piece, piece, split->sequence->pieces) {
+        bool is_pure = !piece->fails && piece->work < cheap_part * split->loop->work &&
+                       !(split->ties[piece->index] & (PIECE(piece->index) - 1) & ~split->shared);
+        EACH (Access, access, piece->accesses)
+            is_pure = is_pure && (!access->writes || is_temporary(split, access->base));
+        for (int later = piece->index + 1; is_pure && later < split->count; later++)
+            EACH (Conflict, conflict, sequence_link(split->sequence, later, piece->index, WHEN_LATER_PASS)->conflicts)
+                is_pure = is_pure && is_temporary(split, conflict->second->base);
+        for (int later = piece->index + 1; is_pure && later < split->count; later++)
+            EACH (Conflict, conflict, sequence_link(split->sequence, piece->index, later, WHEN_SAME_PASS)->conflicts)
+                is_pure = is_pure && is_temporary(split, conflict->second->base);
+        split->shared |= is_pure ? PIECE(piece->index) : 0;
+    }
+}
+
+static PieceSet closure(const Split *split, PieceSet set, PieceSet among, bool only_earlier)
+{
+    for (PieceSet before = 0; before != set;) {
+        before = set;
+        for (int i = 0; i < split->count; i++)
+            set |= set & PIECE(i) ? split->ties[i] & among & (only_earlier ? PIECE(i) - 1 : ~(PieceSet)0) : 0;
+    }
+    return set;
+}
+
+/* Light computations join the lightest section. */
+static int find_groups(const Split *split, PieceSet *groups)
+{
+    PieceSet left = (PIECE(split->count) - 1) & ~split->shared, light = 0;
+    int count = 0, lightest = 0;
+    while (left) {
+        PieceSet group = closure(split, left & -left, ~split->shared, false);
+        left &= ~group;
+        if (sequence_work_of(split->sequence, group) >= least_part * split->loop->work)
+            groups[count++] = group;
+        else
+            light |= group;
+    }
+    for (int i = 1; i < count; i++)
+        if (sequence_work_of(split->sequence, groups[i]) < sequence_work_of(split->sequence, groups[lightest]))
+            lightest = i;
+    groups[lightest] |= light;
+    return count;
+}
+
+/* Each copy runs the header by itself, so that may only change variables that it starts itself. */
+static bool can_copy_header(Split *split, GPtrArray *private)
+{
+    Inquiry *inquiry = split->sequence->inquiry;
+    Region *region = inquiry->region;
+    const Syntax *statement = region->statement;
+    GPtrArray *body = evidence_accesses(inquiry, region->inside);
+    const Header *header = header_of(split->planner, region, true, verdict_new(split->planner->scratch));
+    const Object *counter = header && header->counter ? routine_object(region->routine, header->counter) : NULL;
+    if (!counter || !counter->in_register || statement->in_macro)
+        return false;
+    EACH (Access, access, region->accesses) {
+        if (access->base->object == counter && access->writes && liveness_after(region, access->base) != LIVENESS_DEAD)
+            return false;
+        if (access->base->object != counter && !g_ptr_array_find(body, access, NULL))
+            g_ptr_array_add(split->header, access);
+    }
+    EACH (Token, token, source_tokens(statement->definition, statement->init))
+        EACH (Base, base, region->bases)
+            if (base->written && !base->local && base->object != counter && strcmp(base->name, token->text) == 0)
+                return false;
+    if (source_sees(statement, header->counter))
+        g_ptr_array_add(private, (char *)header->counter->name);
+    return !(header->start && strpbrk(header->start, "[>*")) &&
+           !evidence_conflicts(inquiry, body, split->header, WHEN_LATER_PASS, split->verdict)->len;
+}
+
+static Task *make_section(Split *split, PieceSet members, const GPtrArray *private)
+{
+    Task *task = task_new(split->planner, split->sequence, members);
+    g_ptr_array_extend(task->private, (GPtrArray *)private, NULL, NULL);
+    EACH (Usage, usage, split->sequence->usages)
+        if (usage->touches & members && !usage->base->local && is_temporary(split, usage->base))
+            g_ptr_array_add(task->private, (char *)usage->variable->name);
+    /* Every variable that the loop updates is hot. */
+    EACH (Usage, usage, split->sequence->usages)
+        usage->hot = usage->base->local ? 0 : usage->writes;
+    task_copy_hot_state(split->planner, task, split->sequence, members);
+    return task;
+}
+
+/* A copy of a declaration may declare more than its section uses. */
+static void use_declared(Split *split, Task *task, PieceSet members)
+{
+    EACH (Piece, piece, split->sequence->pieces)
+        EACH (Declarator, declarator, members & split->shared & PIECE(piece->index) ? source_declarators(piece->syntax) : NULL) {
+            const Variable *variable = task_variable(piece->syntax, declarator);
+            guint mentions = 0;
+            EACH (Syntax, statement, variable ? task->statements : NULL)
+                mentions += source_mentions(statement, variable)->len;
+            if (!mentions)
+                g_string_append_printf(task->loading, "(void)%s;\n", declarator->name);
+        }
+}
+
+static void gather_grounds(Split *split, const PieceSet *groups, int count)
+{
+    for (int first = 0; first < split->count; first++) {
+        verdict_merge(split->verdict, sequence_piece(split->sequence, first)->code);
+        for (int second = 0; second < split->count; second++) {
+            bool together = first == second;
+            for (int i = 0; i < count; i++)
+                together |= groups[i] & PIECE(first) && groups[i] & PIECE(second) && !(split->shared & (PIECE(first) | PIECE(second)));
+            if (!together)
+                verdict_merge(split->verdict, sequence_link(split->sequence, first, second, WHEN_LATER_PASS)->grounds);
+            if (!together && first < second)
+                verdict_merge(split->verdict, sequence_link(split->sequence, first, second, WHEN_SAME_PASS)->grounds);
+        }
+    }
+}
+
+static void split_loop(Planner *planner, const Loop *loop, Region *region, const GPtrArray *statements)
+{
+    const Syntax *statement = region->statement;
+    Split split = {planner, sequence_new(evidence_open(planner, region), statements), loop, (int)statements->len,
+                   arena_list(planner->scratch), verdict_new(planner->arena), 0, {0}};
+    GPtrArray *private = arena_list(planner->scratch);
+    PieceSet groups[MOST_PIECES] = {0};
+    if (!can_copy_header(&split, private))
+        return;
+    find_ties(&split);
+    find_shared(&split);
+    int count = find_groups(&split, groups);
+    SectionsPlan *plan = sections_new(planner, statement, statement);
+    double work = 0;
+    bool fails = false, prints = false;
+    EACH (Piece, piece, split.sequence->pieces) {
+        fails |= piece->fails;
+        prints |= piece->uses_stream;
+    }
+    for (int i = 0; i < count && count > 1; i++) {
+        groups[i] = closure(&split, groups[i], split.shared, true);
+        Task *task = make_section(&split, groups[i], private);
+        use_declared(&split, task, groups[i]);
+        g_ptr_array_add(plan->sections, task);
+        work += task->work;
+    }
+    if (count > 1)
+        gather_grounds(&split, groups, count);
+    if (count < 2 || verdict_is_blocked(split.verdict) || (fails && prints))
+        return;
+    Suggestion *suggestion = planner_suggest(planner, statement->definition, statement->span, loop->work, split.verdict);
+    plan->loop = statement;
+    suggestion->loop = loop;
+    suggestion->statics = evidence_statics(split.sequence->inquiry);
+    sections_describe(planner, suggestion, plan, (double)loop->entries, 0);
+    suggestion->overhead += MAX(work - loop->work, 0) / count;
+    task_count_flows(suggestion, split.sequence, groups, count);
+}
+
+void plan_replication(Planner *planner, const Function *function)
+{
+    EACH (Loop, loop, function->loops) {
+        Region *region = planner_sequential_loop(planner, loop);
+        const GPtrArray *statements = region ? sequence_body(planner->scratch, region->statement) : NULL;
+        if (!region || statements->len < 2 || statements->len > MOST_PIECES || !sequence_can_move(region->statement))
+            continue;
+        bool skips = false;
+        EACH (Syntax, statement, statements)
+            skips |= header_has_continue(statement) || !sequence_can_move(statement) ||
+                     (statement->kind == SYNTAX_DECLARATION && strstr(source_text(statement->definition, statement->span), "static"));
+        EACH (Token, token, source_tokens(region->statement->definition, region->statement->span))
+            skips |= strcmp(token->text, "goto") == 0;
+        if (!skips)
+            split_loop(planner, loop, region, statements);
+    }
+}

@@ -1,0 +1,275 @@
+/* The pattern `parallel sections`: statements of one block that fork and join, next to each other or not.
+ *
+ * Each set of heavy pieces of which none follows another is tried as the seeds of sections. What only one seed
+ * needs or feeds joins its section; the rest runs before or after. */
+#include "plan/sections.h"
+
+#include "base/each.h"
+#include "plan/order.h"
+#include "profile/profile.h"
+
+enum { MOST_TRIALS = 3000 };
+
+typedef struct {
+    PieceSet groups[MOST_PIECES];
+    int count;
+    PieceSet before, after, span;
+    double saving;
+} Fork;
+
+typedef struct {
+    Order *order;
+    PieceSet range; /* the pieces that may move */
+    Fork best;
+    int trials;
+} Search;
+
+static int lowest(PieceSet set)
+{
+    return __builtin_ctzll(set);
+}
+
+static int highest(PieceSet set)
+{
+    return 63 - __builtin_clzll(set);
+}
+
+/* A declaration goes with the section that alone uses and changes its variables, as a recurrence's start does. */
+static bool belongs_to(const Order *order, const Piece *piece, PieceSet followers)
+{
+    const Sequence *sequence = order->sequence;
+    guint found = 0;
+    EACH (Usage, usage, sequence->usages)
+        if (sequence_declares(piece, usage->variable)) {
+            if (usage->live || usage->touches & ~followers & ~PIECE(piece->index) || !(usage->hot & followers))
+                return false;
+            found++;
+        }
+    return found && found == source_declarators(piece->syntax)->len;
+}
+
+static PieceSet only_after(const Order *order, int seed, PieceSet seeds)
+{
+    PieceSet set = PIECE(seed);
+    for (int i = seed + 1; i < order->count; i++)
+        set |= (order->after[i] & seeds) == PIECE(seed) ? PIECE(i) : 0;
+    return set;
+}
+
+/* A cheap piece that follows one section joins it where that keeps a variable inside, or lets a heavy one join. */
+static bool is_worth_moving(const Order *order, const Piece *piece)
+{
+    for (int i = piece->index + 1; i < order->count; i++)
+        if (order->heavy & PIECE(i) && order->after[i] & PIECE(piece->index))
+            return true;
+    EACH (Usage, usage, order->sequence->usages)
+        if (usage->hot && !usage->live && usage->touches >> piece->index == 1 && !piece->uses_stream && !piece->code->reasons->len)
+            return true;
+    return false;
+}
+
+static void place_piece(const Order *order, Fork *fork, PieceSet seeds, int index)
+{
+    const Piece *piece = sequence_piece(order->sequence, index);
+    PieceSet bit = PIECE(index), feeds = seeds & bit, *home = NULL;
+    int homes = 0;
+    for (int i = index + 1; i < order->count; i++)
+        feeds |= order->after[i] & bit ? seeds & PIECE(i) : 0;
+    for (int i = 0; i < fork->count; i++)
+        if (fork->groups[i] & (feeds ? feeds : order->after[index])) {
+            home = &fork->groups[i];
+            homes++;
+        }
+    bool is_heavy = order->heavy & bit, is_free = !(order->after[index] & ~fork->before);
+    bool is_bare = piece->syntax->kind == SYNTAX_DECLARATION && !piece->accesses->len;
+    if (feeds && homes == 1 && (is_heavy || !is_free || (!is_bare && index > lowest(seeds)) ||
+                                belongs_to(order, piece, only_after(order, lowest(feeds), seeds))))
+        *home |= bit;
+    else if (feeds || (is_free && (index < lowest(seeds) || is_bare)))
+        fork->before |= bit;
+    else if (homes == 1 && !(order->after[index] & fork->after) && (is_heavy || is_worth_moving(order, piece)))
+        *home |= bit;
+    else
+        fork->after |= bit;
+}
+
+static Fork make_fork(const Search *search, PieceSet seeds)
+{
+    const Order *order = search->order;
+    Fork fork = {.before = PIECE(lowest(search->range)) - 1};
+    double works[MOST_PIECES], all = 0;
+    PieceSet inside = 0, none[MOST_PIECES] = {0};
+    for (PieceSet rest = seeds; rest; rest &= rest - 1)
+        fork.groups[fork.count++] = PIECE(lowest(rest));
+    for (PieceSet rest = search->range; rest; rest &= rest - 1)
+        place_piece(order, &fork, seeds, lowest(rest));
+    for (int i = 0; i < fork.count; i++) {
+        all += works[i] = sequence_work_of(order->sequence, fork.groups[i]);
+        inside |= fork.groups[i];
+    }
+    int first = lowest(inside | fork.after), last = highest(inside | (fork.before & search->range));
+    fork.span = (PIECE(last + 1) - 1) & ~(PIECE(first) - 1);
+    fork.saving = all - order_schedule(works, none, fork.count, MAX(order->planner->plan->options.threads, fork.count));
+    return fork;
+}
+
+static void try_seeds(Search *search, PieceSet seeds, int from)
+{
+    const Order *order = search->order;
+    if (seeds & (seeds - 1)) {
+        Fork fork = make_fork(search, seeds);
+        search->best = fork.saving > search->best.saving ? fork : search->best;
+    }
+    for (int i = from; i < order->count && search->trials < MOST_TRIALS; i++)
+        if (order->heavy & search->range & PIECE(i) && !(order->after[i] & seeds)) {
+            search->trials++;
+            try_seeds(search, seeds | PIECE(i), i + 1);
+        }
+}
+
+static bool is_used_outside(const Order *order, const Piece *declaration, PieceSet group)
+{
+    const Syntax *block = declaration->syntax->parent;
+    bool is_used = false;
+    EACH (Declarator, declarator, source_declarators(declaration->syntax)) {
+        const Variable *variable = task_variable(declaration->syntax, declarator);
+        is_used |= !variable;
+        EACH (Expression, mention, variable ? source_mentions(block, variable) : NULL) {
+            bool is_inside = false;
+            EACH (Piece, piece, order->sequence->pieces)
+                is_inside |= group & PIECE(piece->index) && piece->syntax->span.begin <= mention->span.begin &&
+                             mention->span.end <= piece->syntax->span.end;
+            is_used |= !is_inside;
+        }
+        /* A pointer to it may outlive the section. */
+        const Object *object = variable ? routine_object(order->sequence->inquiry->region->routine, variable) : NULL;
+        EACH (Piece, piece, object && !object->in_register ? order->sequence->pieces : NULL)
+            EACH (Access, access, group & PIECE(piece->index) ? NULL : piece->accesses)
+                is_used |= access->base->object == object;
+        EACH (Node, access, object && !object->in_register ? object->accesses : NULL)
+            is_used |= access->op == OP_LOAD && !region_holds(order->sequence->inquiry->region, access);
+        is_used |= object && (object->escapes || variable->is_class);
+    }
+    return is_used;
+}
+
+SectionsPlan *sections_new(Planner *planner, const Syntax *first, const Syntax *last)
+{
+    SectionsPlan *plan = ARENA_NEW(planner->arena, SectionsPlan);
+    *plan = (SectionsPlan){first, last, task_new(planner, NULL, 0), task_new(planner, NULL, 0), arena_text(planner->arena), arena_list(planner->arena), NULL};
+    return plan;
+}
+
+/* What stays with one thread shares each variable, so its webs must keep their order. */
+static bool keeps_webs_in_order(const Order *order, const Fork *fork)
+{
+    EACH (Usage, usage, order->sequence->usages) {
+        PieceSet early = usage->touches & fork->before & fork->span, late = usage->touches & fork->after & fork->span;
+        if (!usage->shared && early && late && highest(early) > lowest(late))
+            return !(usage->shared = true);
+    }
+    return true;
+}
+
+/* NULL with `*again` where a variable turns out to be shared. */
+static SectionsPlan *write_plan(Order *order, const Fork *fork, bool *again)
+{
+    Planner *planner = order->planner;
+    Sequence *sequence = order->sequence;
+    SectionsPlan *plan = sections_new(planner, sequence_piece(sequence, lowest(fork->span))->syntax, sequence_piece(sequence, highest(fork->span))->syntax);
+    plan->before = task_new(planner, sequence, fork->before & fork->span);
+    plan->after = task_new(planner, sequence, fork->after & fork->span);
+    *again = !keeps_webs_in_order(order, fork);
+    for (int i = 0; i < fork->count && !*again; i++) {
+        Task *task = task_new(planner, sequence, fork->groups[i]);
+        *again = !order_privatize(order, task, fork->groups[i], fork->span);
+        EACH (Piece, piece, sequence->pieces)
+            if (fork->groups[i] & PIECE(piece->index) && piece->syntax->kind == SYNTAX_DECLARATION &&
+                is_used_outside(order, piece, fork->groups[i]) && !task_hoist(planner, piece->syntax, task->replacements, plan->hoisted))
+                return NULL;
+        task_copy_hot_state(planner, task, sequence, fork->groups[i]);
+        g_ptr_array_add(plan->sections, task);
+    }
+    for (int i = lowest(fork->span); i < order->count && plan->first->definition->c89; i++)
+        if (fork->after & PIECE(i) && sequence_piece(sequence, i)->syntax->kind == SYNTAX_DECLARATION)
+            return NULL;
+    return *again ? NULL : plan;
+}
+
+void sections_describe(Planner *planner, Suggestion *suggestion, SectionsPlan *plan, double entries, double serial)
+{
+    suggestion->construct = arena_printf(planner->arena, "%u sections", plan->sections->len);
+    suggestion->detail = plan;
+    suggestion->serial = serial;
+    suggestion->overhead = entries * COST_OF_REGION;
+    EACH (Task, task, plan->sections) {
+        task_describe(planner, suggestion, task, "section");
+        suggestion->critical = MAX(suggestion->critical, serial + task->work);
+    }
+}
+
+static void hand_in(Order *order, const Fork *fork, SectionsPlan *plan)
+{
+    Planner *planner = order->planner;
+    const Definition *definition = plan->first->definition;
+    Span span = {plan->first->span.begin, plan->last->span.end};
+    Verdict *verdict = order_verdict(order, fork->span);
+    double work = sequence_work_of(order->sequence, fork->span), each = fork->saving / order->entries;
+    if (each < COST_OF_REGION / 4.0) {
+        verdict = verdict_new(planner->arena);
+        verdict_block(verdict, REASON_TOO_SMALL, "%d independent tasks would save about %.0f instructions each time, and threads cost %d",
+                      fork->count, each, COST_OF_REGION);
+    }
+    if (verdict_is_blocked(verdict)) {
+        planner_block(planner, definition->function, NULL, source_place(definition, span.begin), work, verdict);
+        return;
+    }
+    Suggestion *suggestion = planner_suggest(planner, definition, span, work, verdict);
+    suggestion->statics = evidence_statics(order->sequence->inquiry);
+    sections_describe(planner, suggestion, plan, order->entries, plan->before->work + plan->after->work);
+    task_count_flows(suggestion, order->sequence, fork->groups, fork->count);
+}
+
+/* Tells whether it found a fork. What lies before and after one may hold another. */
+static bool plan_range(Order *order, PieceSet range, bool ignores_doubts)
+{
+    for (bool again = range != 0; again;) {
+        Search search = {.order = order, .range = range};
+        order_compute(order, ignores_doubts);
+        try_seeds(&search, 0, 0);
+        SectionsPlan *plan = search.best.count ? write_plan(order, &search.best, &again) : NULL;
+        if (plan) {
+            hand_in(order, &search.best, plan);
+            plan_range(order, range & (PIECE(lowest(search.best.span)) - 1), ignores_doubts);
+            plan_range(order, range & ~(PIECE(highest(search.best.span) + 1) - 1), ignores_doubts);
+        }
+        if (plan || !search.best.count)
+            return plan != NULL;
+    }
+    return false;
+}
+
+/* Two statements that share most of a function's work are worth an explanation. */
+static void explain_order(Order *order)
+{
+    Sequence *sequence = order->sequence;
+    const Definition *definition = sequence_piece(sequence, 0)->syntax->definition;
+    const Piece *pair[2] = {NULL, NULL};
+    EACH (Piece, piece, sequence->pieces)
+        if (piece->work >= 0.3 * definition->function->work && !pair[1])
+            pair[pair[0] != NULL] = piece;
+    Verdict *verdict = verdict_new(order->planner->arena);
+    EACH (Conflict, conflict, pair[1] ? sequence_link(sequence, pair[0]->index, pair[1]->index, WHEN_SAME_PASS)->conflicts : NULL)
+        if (!sequence_renames(sequence, conflict, pair[0]->index, pair[1]->index))
+            verdict_add(verdict, conflict->reason);
+    if (verdict->reasons->len)
+        planner_block(order->planner, definition->function, NULL, source_place(definition, pair[0]->syntax->span.begin),
+                      pair[0]->work + pair[1]->work, verdict);
+}
+
+void plan_sections(Planner *planner, const Function *function)
+{
+    EACH (Order, order, order_find(planner, function))
+        if (!plan_range(order, PIECE(order->count) - 1, false) && !plan_range(order, PIECE(order->count) - 1, true))
+            explain_order(order);
+}

@@ -1,0 +1,127 @@
+#include "plan/task.h"
+
+#include "base/each.h"
+
+Task *task_new(Planner *planner, const Sequence *sequence, PieceSet members)
+{
+    Arena *arena = planner->arena;
+    Task *task = ARENA_NEW(arena, Task);
+    *task = (Task){arena_list(arena), arena_list(arena), arena_list(arena), arena_text(arena), arena_text(arena), arena_text(arena), 0};
+    EACH (Piece, piece, sequence ? sequence->pieces : NULL)
+        if (members & PIECE(piece->index)) {
+            g_ptr_array_add(task->statements, (Syntax *)piece->syntax);
+            task->work += piece->work;
+        }
+    return task;
+}
+
+void task_replace(Planner *planner, GPtrArray *replacements, Span span, const char *text)
+{
+    EACH (Replacement, known, replacements)
+        if (known->span.begin == span.begin && known->span.end == span.end && strcmp(known->text, text) == 0)
+            return;
+    Replacement *replacement = ARENA_NEW(planner->arena, Replacement);
+    *replacement = (Replacement){span, arena_strdup(planner->arena, text)};
+    g_ptr_array_add(replacements, replacement);
+}
+
+bool task_rename(Planner *planner, Task *task, const Variable *variable, const char *text)
+{
+    for (int renames = 0; renames < 2; renames++)
+        EACH (Syntax, statement, task->statements)
+            EACH (Expression, mention, source_mentions(statement, variable)) {
+                if (mention->written.begin == mention->written.end)
+                    return false;
+                if (renames)
+                    task_replace(planner, task->replacements, mention->written, text);
+            }
+    return true;
+}
+
+void task_copy_hot_state(Planner *planner, Task *task, const Sequence *sequence, PieceSet members)
+{
+    const Syntax *start = sequence->inquiry->region->statement;
+    EACH (Usage, usage, sequence->usages) {
+        const Variable *variable = usage->variable;
+        bool is_declared_here = false;
+        EACH (Syntax, statement, task->statements)
+            is_declared_here |= source_span_holds(start->definition, statement->span, variable->place);
+        if (!(usage->hot & members) || !variable->type.bits || usage->shared || is_declared_here ||
+            g_ptr_array_find_with_equal_func(task->private, variable->name, g_str_equal, NULL))
+            continue;
+        const char *name = source_fresh_name(start->definition, arena_printf(planner->arena, "my_%s", variable->name));
+        const char *declarator = source_declarator(task->statements->pdata[0], variable, name);
+        PieceSet first = usage->touches & members & -(usage->touches & members);
+        if (!declarator || !task_rename(planner, task, variable, name))
+            continue;
+        if (usage->kills & first && !(usage->exposed & first))
+            g_string_append_printf(task->opening, "%s;\n", declarator);
+        else
+            g_string_append_printf(task->opening, "%s = %s;\n", declarator, variable->name);
+        g_string_append_printf(task->closing, "%s = %s;\n", variable->name, name);
+    }
+}
+
+const Variable *task_variable(const Syntax *declaration, const Declarator *declarator)
+{
+    EACH (Variable, variable, declaration->definition->function->variables)
+        if (g_strcmp0(variable->name, declarator->name) == 0 && source_span_holds(declaration->definition, declarator->span, variable->place))
+            return variable;
+    return NULL;
+}
+
+static bool is_assignable(const Syntax *declaration, const Declarator *declarator, const Variable *variable)
+{
+    const Expression *value = declarator->initializer;
+    if (!variable || declarator->is_static || declarator->in_macro || variable->is_class || variable->is_reference || variable->is_vla)
+        return false;
+    if (!value)
+        return true;
+    g_autofree char *between = g_strdup(source_text(declaration->definition, (Span){declarator->name_span.end, value->span.begin}));
+    return strcmp(g_strstrip(between), "=") == 0 && strcmp(value->operator, "{}") != 0;
+}
+
+bool task_hoist(Planner *planner, const Syntax *declaration, GPtrArray *replacements, GString *hoisted)
+{
+    size_t done = declaration->span.begin;
+    const GPtrArray *declarators = source_declarators(declaration);
+    EACH (Declarator, declarator, declarators) {
+        const Variable *variable = task_variable(declaration, declarator);
+        const char *text = is_assignable(declaration, declarator, variable) ? source_declarator(declaration, variable, variable->name) : NULL;
+        if (!text || strstr(text, "__typeof__"))
+            return false;
+        g_string_append_printf(hoisted, "%s;\n", text);
+        if (!declarator->initializer)
+            continue;
+        task_replace(planner, replacements, (Span){done, declarator->name_span.begin}, done == declaration->span.begin ? "" : ", ");
+        done = declarator->span.end;
+    }
+    task_replace(planner, replacements, (Span){done, declaration->span.end}, done == declaration->span.begin ? "" : ";");
+    return declarators->len > 0;
+}
+
+Part *task_describe(Planner *planner, Suggestion *suggestion, const Task *task, const char *kind)
+{
+    Arena *arena = planner->arena;
+    Part *part = ARENA_NEW(arena, Part);
+    *part = (Part){arena_printf(arena, "%s %u", kind, suggestion->parts->len + 1), task->statements, task->work, false, arena_list(arena), arena_list(arena)};
+    g_ptr_array_add(suggestion->parts, part);
+    return part;
+}
+
+void task_count_flows(Suggestion *suggestion, Sequence *sequence, const PieceSet *sets, int count)
+{
+    for (int second = 1; second < (int)sequence->pieces->len; second++)
+        for (int first = 0; first < second; first++) {
+            bool together = false, touches = false;
+            for (int i = 0; i < count; i++) {
+                together |= sets[i] & PIECE(first) && sets[i] & PIECE(second);
+                touches |= (sets[i] & PIECE(second)) != 0;
+            }
+            EACH (Conflict, conflict, touches ? sequence_link(sequence, first, second, WHEN_SAME_PASS)->conflicts : NULL)
+                if (conflict->first && conflict->first->writes && !conflict->second->writes && !sequence_renames(sequence, conflict, first, second)) {
+                    suggestion->raw_found++;
+                    suggestion->raw_resolved += together;
+                }
+        }
+}
