@@ -8,7 +8,7 @@
 #include "plan/order.h"
 #include "profile/profile.h"
 
-enum { MOST_TRIALS = 3000 };
+enum { MOST_TRIALS = 3000, LEAST_SAVING = 20 };
 
 typedef struct {
     PieceSet groups[MOST_PIECES];
@@ -220,6 +220,8 @@ static void hand_in(Order *order, const Fork *fork, SectionsPlan *plan)
         verdict_block(verdict, REASON_TOO_SMALL, "%d independent tasks would save about %.0f instructions each time, and threads cost %d",
                       fork->count, each, COST_OF_REGION);
     }
+    if (each < LEAST_SAVING)
+        return;
     if (verdict_is_blocked(verdict)) {
         planner_block(planner, definition->function, NULL, source_place(definition, span.begin), work, verdict);
         return;

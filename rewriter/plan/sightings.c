@@ -42,6 +42,12 @@ static bool is_inside(const Region *region, const Stmt *stmt)
     return source_span_holds(definition, region->loop ? region->statement->span : region->inside, stmt->place);
 }
 
+static bool is_within_pass(const Region *region, const Loop *carrier)
+{
+    const RoutineLoop *loop = carrier ? routine_loop(region->routine, carrier) : NULL;
+    return !carrier || (loop && loop->header->order > region->begin.block->order && loop->last <= region->end.block->order);
+}
+
 const GPtrArray *evidence_sightings(Inquiry *inquiry, When when)
 {
     const Region *region = inquiry->region;
@@ -51,7 +57,7 @@ const GPtrArray *evidence_sightings(Inquiry *inquiry, When when)
     EACH (Dependence, dependence, when == WHEN_LATER_PASS ? region->loop->loop->carried : NULL)
         add_sightings(inquiry, list, dependence, NULL);
     EACH (Meeting, meeting, when == WHEN_SAME_PASS ? region->routine->function->meetings : NULL)
-        if (!meeting->dependence->loop && is_inside(region, meeting->sink) && (!meeting->source || is_inside(region, meeting->source)))
+        if (is_within_pass(region, meeting->dependence->loop) && is_inside(region, meeting->sink) && (!meeting->source || is_inside(region, meeting->source)))
             add_sightings(inquiry, list, meeting->dependence, meeting);
     return list;
 }

@@ -1,0 +1,272 @@
+/* Writes the three functions of plan/recursion.h. The copy has one more parameter: the number of tasks that
+ * it may still make. Each level divides it, and at 1 the original takes over. */
+#include "emit/sharing.h"
+#include "emit/text.h"
+
+#include "base/each.h"
+#include "plan/recursion.h"
+
+typedef struct {
+    Emitter *emitter;
+    Arena *arena;
+    const RecursionPlan *plan;
+    const char *serial, *parallel, *tasks; /* the new names */
+    const char *arguments;                 /* the parameters, as those of a call */
+    GPtrArray *changes;                    /* Replacement: what makes the copy */
+} Writer;
+
+static void change(GPtrArray *changes, Arena *arena, Span span, const char *text)
+{
+    Replacement *replacement = ARENA_NEW(arena, Replacement);
+    *replacement = (Replacement){span, text};
+    g_ptr_array_add(changes, replacement);
+}
+
+static void redirect(const Writer *writer, GPtrArray *changes, const SelfCall *call, bool divides)
+{
+    change(changes, writer->arena, call->name, writer->parallel);
+    change(changes, writer->arena, (Span){call->span.end - 1, call->span.end},
+           divides ? arena_printf(writer->arena, ", %s / %d)", writer->tasks, writer->plan->branching) : arena_printf(writer->arena, ", %s)", writer->tasks));
+}
+
+static const char *fresh(const Writer *writer, const char *suffix, const char *name)
+{
+    g_autofree char *wish = g_strconcat(name, suffix, NULL);
+    return source_fresh_name(writer->emitter->definition, wish);
+}
+
+/* The lines that copy the state before a task, and that begin and end the task. */
+typedef struct {
+    GString *declarations, *copying, *opening, *entering, *closing;
+    GPtrArray *carried;
+} State;
+
+/* A thread's own global state is put back after the task, since it may have left another task to run this. */
+static State copy_state(const Writer *writer, const Spawn *spawn, GPtrArray *changes)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = writer->arena;
+    State state = {arena_text(arena), arena_text(arena), arena_text(arena), arena_text(arena), arena_text(arena), arena_list(arena)};
+    guint next = 0;
+    g_ptr_array_extend(state.carried, spawn->carried, NULL, NULL);
+    EACH (Share, share, writer->plan->shares) {
+        if (share->kind != SHARE_SCRATCH)
+            continue;
+        const char *name = share->variable->name, *copy = fresh(writer, "_copy", name), *kept = fresh(writer, "_kept", name);
+        edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, "string.h");
+        if (share->home == HOME_THREAD) {
+            g_string_append_printf(state.declarations, "__typeof__(%s) %s;\n", name, copy);
+            g_string_append_printf(state.copying, "memcpy(&%s, &%s, sizeof %s);\n", copy, name, name);
+            g_string_append_printf(state.opening, "__typeof__(%s) %s;\n", name, kept);
+            g_string_append_printf(state.entering, "memcpy(&%s, &%s, sizeof %s);\nmemcpy(&%s, &%s, sizeof %s);\n", kept, name, name, name, copy, name);
+            g_string_append_printf(state.closing, "memcpy(&%s, &%s, sizeof %s);\n", name, kept, name);
+            g_ptr_array_add(state.carried, (char *)copy);
+            continue;
+        }
+        g_string_append_printf(state.declarations, "%s = %s;\n", source_declarator(spawn->call->statement, share->variable, copy), emit_allocation(emitter, share, copy));
+        g_string_append_printf(state.copying, "if (!%s)\n%sabort();\nmemcpy(%s, %s, %s);\n", copy, emitter->definition->indent_step, copy, name,
+                               emit_block_size(emitter, share, copy));
+        g_string_append_printf(state.closing, "free((void *)%s);\n", copy);
+        change(changes, arena, *(const Span *)spawn->arguments->pdata[next++], copy);
+    }
+    return state;
+}
+
+/* `result` names a variable outside the task that takes the call's value, or is NULL. */
+static const char *task_of(const Writer *writer, const Spawn *spawn, const char *result)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = writer->arena;
+    const SelfCall *call = spawn->call;
+    GPtrArray *changes = arena_list(arena), *shared = arena_list(arena);
+    g_ptr_array_extend(changes, writer->plan->replacements, NULL, NULL);
+    g_ptr_array_extend(shared, spawn->shared, NULL, NULL);
+    redirect(writer, changes, call, true);
+    State state = copy_state(writer, spawn, changes);
+    const char *body = arena_printf(arena, "%s\n", text_replaced(emitter, call->statement->span, changes));
+    const char *call_text = text_replaced(emitter, call->span, changes), *rest = text_of_statements(emitter, spawn->rest);
+    bool is_declaration = call->statement->kind == SYNTAX_DECLARATION && !spawn->hoisted->len && !spawn->is_hoisted;
+    if (result) {
+        g_ptr_array_add(shared, (char *)result);
+        body = arena_printf(arena, "%s = %s;\n", result, call_text);
+    } else if (spawn->is_hoisted) {
+        body = arena_printf(arena, "%s;\n", call_text);
+    } else if (spawn->is_critical && !is_declaration) {
+        const char *value = fresh(writer, "", "result");
+        g_ptr_array_set_size(changes, 0);
+        change(changes, arena, call->span, value);
+        g_string_append_printf(state.opening, "%s %s;\n", call->type, value);
+        body = arena_printf(arena, "%s = %s;\n#pragma omp critical\n%s\n", value, call_text, text_replaced(emitter, call->statement->span, changes));
+    } else if (is_declaration) {
+        body = arena_printf(arena, "%s%s%s", body, spawn->is_critical ? "#pragma omp critical\n" : "", *rest ? text_block(emitter, "", rest) : "");
+        body = state.entering->len ? text_block(emitter, "", body) : body;
+    }
+    if (is_declaration || state.opening->len || state.closing->len)
+        body = text_block(emitter, "", arena_printf(arena, "%s%s%s%s", state.opening->str, state.entering->str, body, state.closing->str));
+    if (*text_pause(emitter))
+        body = text_block(emitter, "", arena_printf(arena, "%s%s", text_pause(emitter), body));
+    const char *task = arena_printf(arena, "#pragma omp task%s%s\n%s", emit_clause(emitter, "shared(", shared), emit_clause(emitter, "firstprivate(", state.carried), body);
+    return state.declarations->len ? text_block(emitter, "", arena_printf(arena, "%s%s%s", state.declarations->str, state.copying->str, task)) : task;
+}
+
+/* Puts lines in the place of a statement. */
+static void put_lines(const Writer *writer, const Syntax *statement, const char *lines, bool are_several)
+{
+    Emitter *emitter = writer->emitter;
+    const char *indent = source_indent(emitter->file, statement->span.begin);
+    bool starts_line = emitter->file->text[statement->span.begin - strlen(indent) - 1] == '\n';
+    if (are_several && (statement->parent->kind != SYNTAX_BLOCK || emitter->definition->c89))
+        lines = text_block(emitter, "", lines);
+    char *text = g_strchomp(arena_strdup(writer->arena, emit_indented(emitter, indent, lines)));
+    change(writer->changes, writer->arena, statement->span, starts_line ? text + strlen(indent) : arena_printf(writer->arena, "\n%s", text));
+}
+
+/* The calls of the last statement run first, the very last in this thread. */
+static void write_last(const Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = writer->arena;
+    const RecursionPlan *plan = writer->plan;
+    GString *declarations = arena_text(arena), *calls = arena_text(arena);
+    GPtrArray *results = arena_list(arena), *last = arena_list(arena);
+    EACH (Spawn, spawn, plan->spawns) {
+        if (!spawn->is_hoisted)
+            continue;
+        const char *result = plan->result ? fresh(writer, arena_printf(arena, "%u", results->len + 1), "result") : NULL;
+        change(results, arena, spawn->call->span, result ? result : "(void)0");
+        if (result)
+            g_string_append_printf(declarations, "%s %s;\n", plan->result, result);
+        if (spawn != plan->spawns->pdata[plan->spawns->len - 1]) {
+            g_string_append(calls, task_of(writer, spawn, result));
+            continue;
+        }
+        redirect(writer, last, spawn->call, true);
+        g_string_append_printf(calls, "%s%s%s;\n", result ? result : "", result ? " = " : "", text_replaced(emitter, spawn->call->span, last));
+    }
+    const char *rest = text_replaced(emitter, plan->last->span, results);
+    put_lines(writer, plan->last, arena_printf(arena, "%s%s#pragma omp taskwait\n%s%s", declarations->str, calls->str,
+                                               strcmp(rest, "(void)0;") == 0 ? "" : rest, "\n"),
+              plan->last->kind != SYNTAX_DECLARATION);
+}
+
+static void write_spawns(const Writer *writer)
+{
+    const RecursionPlan *plan = writer->plan;
+    Emitter *emitter = writer->emitter;
+    bool has_last = false;
+    EACH (Spawn, spawn, plan->spawns) {
+        has_last |= spawn->is_hoisted;
+        if (!spawn->is_hoisted)
+            put_lines(writer, spawn->call->statement, arena_printf(writer->arena, "%s%s", spawn->hoisted->str, task_of(writer, spawn, NULL)), false);
+        EACH (Syntax, moved, spawn->rest->statements)
+            change(writer->changes, writer->arena, moved->span, "");
+    }
+    if (has_last) {
+        write_last(writer);
+        return;
+    }
+    const char *indent = source_indent(emitter->file, plan->last->span.begin);
+    bool needs_braces = plan->last->parent->kind != SYNTAX_BLOCK;
+    bool ends_line = strchr("\r\n", emitter->file->text[plan->last->span.end]) != NULL;
+    if (needs_braces)
+        change(writer->changes, writer->arena, (Span){plan->last->span.begin, plan->last->span.begin}, "{ ");
+    change(writer->changes, writer->arena, (Span){plan->last->span.end, plan->last->span.end},
+           arena_printf(writer->arena, "\n%s#pragma omp taskwait%s", indent, ends_line && !needs_braces ? "" : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
+}
+
+static bool is_static(const Definition *definition)
+{
+    EACH (Token, token, source_tokens(definition, (Span){definition->span.begin, definition->name.begin}))
+        if (strcmp(token->text, "static") == 0)
+            return true;
+    return !definition->function->is_public;
+}
+
+static const char *copy_of(Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = writer->arena;
+    const Definition *definition = emitter->definition;
+    const char *step = definition->indent_step;
+    Span body = definition->body->span;
+    const char *cut_off = writer->plan->result ? arena_printf(arena, "if (%s <= 1)\n%sreturn %s(%s);\n", writer->tasks, step, writer->serial, writer->arguments)
+                                               : text_block(emitter, arena_printf(arena, "if (%s <= 1)", writer->tasks),
+                                                            arena_printf(arena, "%s(%s);\nreturn;\n", writer->serial, writer->arguments));
+    change(writer->changes, arena, definition->name, writer->parallel);
+    change(writer->changes, arena, (Span){definition->parameters.end, definition->parameters.end}, arena_printf(arena, ", int %s", writer->tasks));
+    change(writer->changes, arena, (Span){body.begin, body.begin + 1},
+           g_strchomp(arena_printf(arena, "{\n%s%s", emit_indented(emitter, step, cut_off), definition->c89 ? "{" : "")));
+    if (definition->c89)
+        change(writer->changes, arena, (Span){body.end, body.end}, "\n}");
+    write_spawns(writer);
+    EACH (SelfCall, call, writer->plan->calls) {
+        bool is_spawned = false;
+        EACH (Spawn, spawn, writer->plan->spawns)
+            is_spawned |= spawn->call == call;
+        if (!is_spawned)
+            redirect(writer, writer->changes, call, false);
+    }
+    return arena_printf(arena, "%s%s%s\n", emit_assumptions(emitter), is_static(definition) ? "" : "static ", text_replaced(emitter, definition->span, writer->changes));
+}
+
+static const char *entry_of(const Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = writer->arena;
+    const Definition *definition = emitter->definition;
+    const char *type = writer->plan->result, *result = fresh(writer, "", "result");
+    GPtrArray *copied = arena_list(arena);
+    EACH (Share, share, writer->plan->shares)
+        if (share->home == HOME_THREAD)
+            g_ptr_array_add(copied, (char *)share->variable->name);
+    const char *team = arena_printf(arena, "#pragma omp atomic\n%s += %s; /* for each thread */\n#pragma omp barrier\n#pragma omp master\n%s%s%s(%s, %s);\n", writer->tasks,
+                                    emitter->purpose == EMIT_RACE_CHECK ? "32" : choice_setting(emitter->choice, "tasks"), type ? result : "", type ? " = " : "",
+                                    writer->parallel, writer->arguments, writer->tasks);
+    const char *body = arena_printf(arena, "%sint %s = 0;\n#pragma omp parallel%s\n%s%s", type ? arena_printf(arena, "%s %s;\n", type, result) : "", writer->tasks,
+                                    emit_clause(emitter, "copyin(", copied), text_block(emitter, "", team), type ? arena_printf(arena, "return %s;\n", result) : "");
+    return arena_printf(arena, "%s%s", text_replaced(emitter, (Span){definition->span.begin, definition->body->span.begin}, NULL), text_block(emitter, "", body));
+}
+
+static void write_shares(Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    Span own = emitter->definition->span;
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    EACH (Share, share, writer->plan->shares)
+        EACH (Declaration, edit, share->declarations) {
+            const char *indent = source_indent(edit->file, edit->span.begin);
+            if (share->home == HOME_THREAD) {
+                edits_lines_after_once(emitter->edits, edit->file, edit->span.end, indent,
+                                       arena_printf(writer->arena, "#pragma omp threadprivate(%s)\n", share->variable->name));
+                continue;
+            }
+            edits_lines_before_once(emitter->edits, edit->file, edit->span.begin, indent, "#pragma omp atomic\n");
+            if (edit->file != emitter->file || edit->span.begin < own.begin || edit->span.end > own.end || !g_hash_table_add(done, GSIZE_TO_POINTER(edit->span.begin)))
+                continue;
+            bool starts_line = edit->file->text[edit->span.begin - strlen(indent) - 1] == '\n';
+            change(writer->changes, writer->arena, (Span){edit->span.begin, edit->span.begin},
+                   arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s", starts_line ? "" : "\n", starts_line ? "" : indent, indent));
+        }
+}
+
+void emit_recursion(Emitter *emitter)
+{
+    const Definition *definition = emitter->definition;
+    const Function *function = definition->function;
+    Arena *arena = emitter->arena;
+    const char *name = source_text(definition, definition->name);
+    GPtrArray *parameters = arena_list(arena);
+    for (int i = 0; i < function->parameter_count; i++)
+        g_ptr_array_add(parameters, (char *)((const Variable *)function->variables->pdata[i])->name);
+    Writer writer = {.emitter = emitter, .arena = arena, .plan = emitter->suggestion->detail, .arguments = arena_join(arena, ", ", parameters), .changes = arena_list(arena)};
+    writer.serial = fresh(&writer, "_serial", name);
+    writer.parallel = fresh(&writer, "_parallel", name);
+    writer.tasks = fresh(&writer, "", "tasks");
+    write_shares(&writer);
+    if (!is_static(definition))
+        edits_insert(emitter->edits, emitter->file, definition->span.begin, "static ");
+    edits_replace(emitter->edits, emitter->file, definition->name, writer.serial);
+    EACH (SelfCall, call, writer.plan->calls)
+        edits_replace(emitter->edits, emitter->file, call->name, writer.serial);
+    edits_lines_after(emitter->edits, emitter->file, definition->span.end, "", arena_printf(arena, "\n%s\n%s", copy_of(&writer), entry_of(&writer)));
+}

@@ -1,0 +1,192 @@
+/* Which calls of a function by itself can run side by side, as far as the text tells. */
+#include "plan/recursion.h"
+
+#include "base/each.h"
+#include "plan/header.h"
+#include "plan/stages.h"
+
+static bool holds(Span outer, Span inner)
+{
+    return outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
+static bool is_token(const GPtrArray *tokens, guint index, const char *text)
+{
+    return index < tokens->len && strcmp(((const Token *)tokens->pdata[index])->text, text) == 0;
+}
+
+static SelfCall *read_call(Arena *arena, const Definition *definition, const GPtrArray *tokens, guint at)
+{
+    SelfCall *call = ARENA_NEW(arena, SelfCall);
+    guint end = at + 1;
+    for (int depth = 0; end < tokens->len && (depth += is_token(tokens, end, "(") - is_token(tokens, end, ")")) > 0;)
+        end++;
+    if (!is_token(tokens, at + 1, "(") || end == tokens->len)
+        return NULL;
+    call->name = ((const Token *)tokens->pdata[at])->span;
+    call->span = (Span){call->name.begin, ((const Token *)tokens->pdata[end])->span.end};
+    call->statement = source_statement_at(definition, source_place(definition, call->name.begin));
+    EACH (Stmt, stmt, definition->function->callers)
+        if (stmt->block->function == definition->function && source_span_holds(definition, (Span){call->name.begin, ((const Token *)tokens->pdata[at + 1])->span.end}, stmt->place))
+            call->stmt = stmt;
+    const Expression *expression = source_expression(definition, call->span);
+    const char *type = expression ? source_type_of(definition, expression) : NULL;
+    call->type = g_strcmp0(type, "void") == 0 ? NULL : type;
+    return type || !call->stmt ? call : NULL;
+}
+
+/* NULL where a macro spells a call, or the name is used in another way. */
+static GPtrArray *find_calls(Arena *arena, const Definition *definition)
+{
+    const GPtrArray *tokens = source_tokens(definition, definition->body->span);
+    GPtrArray *calls = arena_list(arena);
+    int missing = 0;
+    for (guint i = 0; i < tokens->len; i++) {
+        if (is_token(tokens, i, "static") || is_token(tokens, i, "__func__"))
+            return NULL;
+        if (!is_token(tokens, i, source_text(definition, definition->name)) || is_token(tokens, i - 1, ".") || is_token(tokens, i - 1, "->"))
+            continue;
+        SelfCall *call = read_call(arena, definition, tokens, i);
+        if (!call)
+            return NULL;
+        missing -= call->stmt != NULL;
+        g_ptr_array_add(calls, call);
+    }
+    EACH (Stmt, stmt, definition->function->callers)
+        missing += stmt->block->function == definition->function;
+    return missing ? NULL : calls;
+}
+
+static bool can_be_copied(const Definition *definition)
+{
+    static const char *const obstacles[] = {"extern", "::", "template", "=", "...", "virtual", "operator", "auto", NULL};
+    const Function *function = definition->function;
+    bool is_inline = false, is_static = false;
+    EACH (Token, token, source_tokens(definition, (Span){definition->span.begin, definition->body->span.begin})) {
+        if (g_strv_contains(obstacles, token->text) && (*token->text != ':' || token->span.end == definition->name.begin))
+            return false;
+        is_inline |= strcmp(token->text, "inline") == 0;
+        is_static |= strcmp(token->text, "static") == 0;
+    }
+    for (int i = 0; i < function->parameter_count; i++) {
+        const char *name = ((const Variable *)function->variables->pdata[i])->name;
+        if (!name || strcmp(name, "this") == 0)
+            return false;
+    }
+    return !definition->old_style && function->parameter_count && !strchr(function->name, '<') && (is_static || !is_inline) &&
+           !definition->body->in_macro && !source_directives(definition)->len && !source_splits_conditional(definition, definition->span);
+}
+
+static int calls_in(const RecursionPlan *plan, const Syntax *statement)
+{
+    int count = 0;
+    EACH (SelfCall, call, plan->calls)
+        count += call->stmt && holds(statement->span, call->span);
+    return count;
+}
+
+static bool is_leaf(const Syntax *statement)
+{
+    return statement->kind == SYNTAX_EXPRESSION || statement->kind == SYNTAX_DECLARATION || statement->kind == SYNTAX_RETURN;
+}
+
+static void consider(RecursionPlan *plan, const Syntax *first, const Syntax *last, double *most)
+{
+    double runs = 0;
+    EACH (SelfCall, call, plan->calls)
+        runs += call->stmt && holds((Span){first->span.begin, last->span.end}, call->span) ? (double)call->stmt->block->count : 0;
+    if (runs > *most) {
+        plan->first = first;
+        plan->last = last;
+        *most = runs;
+    }
+}
+
+/* The loop with a call, or the statements with two, that the runs called most often. */
+static void find_site(RecursionPlan *plan, const Syntax *statement, double *most)
+{
+    const Syntax *first = NULL, *last = NULL;
+    bool is_loop = statement->kind >= SYNTAX_FOR && statement->kind <= SYNTAX_DO;
+    if ((is_loop && calls_in(plan, statement)) || (is_leaf(statement) && calls_in(plan, statement) > 1))
+        consider(plan, statement, statement, most);
+    EACH (Syntax, child, is_loop ? NULL : statement->children) {
+        /* A statement that can return ends a run of siblings. */
+        if (first && child != first && (stages_jump(child, SYNTAX_RETURN) || stages_jump(child, SYNTAX_GOTO)) && !(is_leaf(child) && calls_in(plan, child)))
+            first = NULL;
+        else if (calls_in(plan, child) && (first || !stages_jump(child, SYNTAX_RETURN)))
+            first = first ? first : child;
+        last = calls_in(plan, child) ? child : last;
+        if (statement->kind == SYNTAX_BLOCK && first && last == child && first != last)
+            consider(plan, first, last, most);
+    }
+    EACH (Syntax, child, is_loop ? NULL : statement->children)
+        find_site(plan, child, most);
+}
+
+/* Whether each of the statement's calls runs whenever it does, and none is an argument of another. */
+static bool runs_plainly(const RecursionPlan *plan, const SelfCall *call)
+{
+    const Syntax *statement = call->statement;
+    EACH (SelfCall, other, plan->calls)
+        if (other != call && holds(other->span, call->span))
+            return false;
+    EACH (Token, token, source_tokens(statement->definition, (Span){statement->span.begin, call->span.begin})) {
+        bool is_argument = false;
+        EACH (SelfCall, other, plan->calls)
+            is_argument |= holds(other->span, token->span);
+        if (!is_argument && (*token->text == '?' || strcmp(token->text, "&&") == 0 || strcmp(token->text, "||") == 0))
+            return false;
+    }
+    return is_leaf(statement) && !statement->in_macro && !statement->shares_span;
+}
+
+static bool add_spawns(Planner *planner, RecursionPlan *plan)
+{
+    Arena *arena = planner->arena;
+    Span span = {plan->first->span.begin, plan->last->span.end};
+    EACH (SelfCall, call, plan->calls) {
+        if (!call->stmt || !holds(span, call->span))
+            continue;
+        Spawn *spawn = ARENA_NEW(arena, Spawn);
+        *spawn = (Spawn){call, call->statement == plan->last, false, task_new(planner, NULL, 0), arena_text(arena), arena_list(arena),
+                         arena_list(arena), arena_list(arena)};
+        if (!runs_plainly(plan, call) || (!spawn->is_hoisted && (calls_in(plan, call->statement) > 1 || call->statement->kind == SYNTAX_RETURN)))
+            return false;
+        g_ptr_array_add(plan->spawns, spawn);
+    }
+    EACH (Loop, loop, plan->first == plan->last && !is_leaf(plan->first) ? plan->first->definition->function->loops : NULL)
+        if (source_loop(plan->first->definition, loop) == plan->first)
+            plan->loop = loop;
+    return plan->first != plan->last || is_leaf(plan->first) || plan->loop;
+}
+
+RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Verdict *verdict)
+{
+    Arena *arena = planner->arena;
+    RecursionPlan *plan = ARENA_NEW(arena, RecursionPlan);
+    double most = 0;
+    *plan = (RecursionPlan){.calls = find_calls(arena, definition), .spawns = arena_list(arena), .shares = arena_list(arena), .replacements = arena_list(arena)};
+    const char *name = definition->function->name;
+    if (source_directives(definition)->len)
+        return NULL;
+    if (!plan->calls || !can_be_copied(definition)) {
+        verdict_block(verdict, REASON_NOT_EDITABLE, "%s() cannot be copied: it has static variables or an unusual head, or a macro calls it", name);
+        return NULL;
+    }
+    find_site(plan, definition->body, &most);
+    if (!plan->first)
+        return NULL;
+    bool jumps = !is_leaf(plan->first) && plan->first == plan->last && (stages_jump(plan->first, SYNTAX_RETURN) || stages_jump(plan->first, SYNTAX_GOTO));
+    for (guint i = 0; plan->first != plan->last && i < plan->first->parent->children->len; i++) {
+        const Syntax *child = plan->first->parent->children->pdata[i];
+        jumps |= holds((Span){plan->first->span.begin, plan->last->span.end}, child->span) && !is_leaf(child) && source_crossing_jump(child, false);
+    }
+    if (jumps)
+        verdict_block(verdict, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run", name);
+    else if (!add_spawns(planner, plan))
+        verdict_block(verdict, REASON_NOT_EDITABLE, "a call of %s() is part of a condition, of a macro or of another call", name);
+    if (verdict->reasons->len)
+        return NULL;
+    plan->result = ((const Spawn *)plan->spawns->pdata[0])->call->type;
+    return plan;
+}
