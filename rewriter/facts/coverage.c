@@ -121,9 +121,12 @@ static bool follows(Region *region, const Access *write, GHashTable *slice)
     }
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     poly_list_atoms(write->offset, atoms);
-    EACH (Atom, atom, atoms)
-        if (atom->kind == ATOM_NODE && atom->node->op == OP_PHI && varies_with(region, poly_atom(region->arena, atom), slice))
+    EACH (Atom, atom, atoms) {
+        bool is_length = atom->kind == ATOM_COUNTER ? atom->depth > DEPTH_PASS && routine_dominates(node->block, atom->loop->latch)
+                                                    : atom->kind == ATOM_NODE && atom->node->op == OP_PHI;
+        if (is_length && varies_with(region, poly_atom(region->arena, atom), slice))
             return true;
+    }
     g_autoptr(GPtrArray) one = g_ptr_array_new();
     EACH (Node, branch, control_branches_of(region, node)) {
         g_ptr_array_set_size(one, 0);

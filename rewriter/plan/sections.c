@@ -258,7 +258,7 @@ static void explain_order(Order *order)
     const Definition *definition = sequence_piece(sequence, 0)->syntax->definition;
     const Piece *pair[2] = {NULL, NULL};
     EACH (Piece, piece, sequence->pieces)
-        if (piece->work >= 0.3 * definition->function->work && !pair[1])
+        if (piece->work >= 0.3 * definition->function->work && piece->work >= COST_OF_REGION * order->entries && !pair[1])
             pair[pair[0] != NULL] = piece;
     Verdict *verdict = verdict_new(order->planner->arena);
     EACH (Conflict, conflict, pair[1] ? sequence_link(sequence, pair[0]->index, pair[1]->index, WHEN_SAME_PASS)->conflicts : NULL)
