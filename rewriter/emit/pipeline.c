@@ -131,6 +131,8 @@ static const char *with_ring(const Writer *writer, const char *team)
                            plan->is_batched ? writer->count : "");
     if (writer->token_count)
         g_string_append_printf(text, "char %s[%d];\n(void)%s;\n", writer->tokens, writer->token_count, writer->tokens);
+    if (!plan->members->len)
+        g_string_append_printf(text, "(void)%s;\n", plan->slot);
     g_string_append_printf(text, "if (!%s)\n%sabort();\n%s", writer->ring, step, team);
     EACH (Share, block, plan->blocks)
         g_string_append_printf(frees, "free(%s);\n", member(writer, block));

@@ -15,17 +15,10 @@ typedef struct {
     GPtrArray *changes;                    /* Replacement: what makes the copy */
 } Writer;
 
-static void change(GPtrArray *changes, Arena *arena, Span span, const char *text)
-{
-    Replacement *replacement = ARENA_NEW(arena, Replacement);
-    *replacement = (Replacement){span, text};
-    g_ptr_array_add(changes, replacement);
-}
-
 static void redirect(const Writer *writer, GPtrArray *changes, const SelfCall *call, bool divides)
 {
-    change(changes, writer->arena, call->name, writer->parallel);
-    change(changes, writer->arena, (Span){call->span.end - 1, call->span.end},
+    task_replace(writer->arena, changes, call->name, writer->parallel);
+    task_replace(writer->arena, changes, (Span){call->span.end - 1, call->span.end},
            divides ? arena_printf(writer->arena, ", %s / %d)", writer->tasks, writer->plan->branching) : arena_printf(writer->arena, ", %s)", writer->tasks));
 }
 
@@ -67,7 +60,7 @@ static State copy_state(const Writer *writer, const Spawn *spawn, GPtrArray *cha
         g_string_append_printf(state.copying, "if (!%s)\n%sabort();\nmemcpy(%s, %s, %s);\n", copy, emitter->definition->indent_step, copy, name,
                                emit_block_size(emitter, share, copy));
         g_string_append_printf(state.closing, "free((void *)%s);\n", copy);
-        change(changes, arena, *(const Span *)spawn->arguments->pdata[next++], copy);
+        task_replace(arena, changes, *(const Span *)spawn->arguments->pdata[next++], copy);
     }
     return state;
 }
@@ -94,7 +87,7 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
     } else if (spawn->is_critical && !is_declaration) {
         const char *value = fresh(writer, "", "result");
         g_ptr_array_set_size(changes, 0);
-        change(changes, arena, call->span, value);
+        task_replace(arena, changes, call->span, value);
         g_string_append_printf(state.opening, "%s %s;\n", call->type, value);
         body = arena_printf(arena, "%s = %s;\n#pragma omp critical\n%s\n", value, call_text, text_replaced(emitter, call->statement->span, changes));
     } else if (is_declaration) {
@@ -118,7 +111,7 @@ static void put_lines(const Writer *writer, const Syntax *statement, const char 
     if (are_several && (statement->parent->kind != SYNTAX_BLOCK || emitter->definition->c89))
         lines = text_block(emitter, "", lines);
     char *text = g_strchomp(arena_strdup(writer->arena, emit_indented(emitter, indent, lines)));
-    change(writer->changes, writer->arena, statement->span, starts_line ? text + strlen(indent) : arena_printf(writer->arena, "\n%s", text));
+    task_replace(writer->arena, writer->changes, statement->span, starts_line ? text + strlen(indent) : arena_printf(writer->arena, "\n%s", text));
 }
 
 /* The calls of the last statement run first, the very last in this thread. */
@@ -133,7 +126,7 @@ static void write_last(const Writer *writer)
         if (!spawn->is_hoisted)
             continue;
         const char *result = plan->result ? fresh(writer, arena_printf(arena, "%u", results->len + 1), "result") : NULL;
-        change(results, arena, spawn->call->span, result ? result : "(void)0");
+        task_replace(arena, results, spawn->call->span, result ? result : "(void)0");
         if (result)
             g_string_append_printf(declarations, "%s %s;\n", plan->result, result);
         if (spawn != plan->spawns->pdata[plan->spawns->len - 1]) {
@@ -159,7 +152,7 @@ static void write_spawns(const Writer *writer)
         if (!spawn->is_hoisted)
             put_lines(writer, spawn->call->statement, arena_printf(writer->arena, "%s%s", spawn->hoisted->str, task_of(writer, spawn, NULL)), false);
         EACH (Syntax, moved, spawn->rest->statements)
-            change(writer->changes, writer->arena, moved->span, "");
+            task_replace(writer->arena, writer->changes, moved->span, "");
     }
     if (has_last) {
         write_last(writer);
@@ -169,8 +162,8 @@ static void write_spawns(const Writer *writer)
     bool needs_braces = plan->last->parent->kind != SYNTAX_BLOCK;
     bool ends_line = strchr("\r\n", emitter->file->text[plan->last->span.end]) != NULL;
     if (needs_braces)
-        change(writer->changes, writer->arena, (Span){plan->last->span.begin, plan->last->span.begin}, "{ ");
-    change(writer->changes, writer->arena, (Span){plan->last->span.end, plan->last->span.end},
+        task_replace(writer->arena, writer->changes, (Span){plan->last->span.begin, plan->last->span.begin}, "{ ");
+    task_replace(writer->arena, writer->changes, (Span){plan->last->span.end, plan->last->span.end},
            arena_printf(writer->arena, "\n%s#pragma omp taskwait%s", indent, ends_line && !needs_braces ? "" : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
 }
 
@@ -192,12 +185,12 @@ static const char *copy_of(Writer *writer)
     const char *cut_off = writer->plan->result ? arena_printf(arena, "if (%s <= 1)\n%sreturn %s(%s);\n", writer->tasks, step, writer->serial, writer->arguments)
                                                : text_block(emitter, arena_printf(arena, "if (%s <= 1)", writer->tasks),
                                                             arena_printf(arena, "%s(%s);\nreturn;\n", writer->serial, writer->arguments));
-    change(writer->changes, arena, definition->name, writer->parallel);
-    change(writer->changes, arena, (Span){definition->parameters.end, definition->parameters.end}, arena_printf(arena, ", int %s", writer->tasks));
-    change(writer->changes, arena, (Span){body.begin, body.begin + 1},
+    task_replace(arena, writer->changes, definition->name, writer->parallel);
+    task_replace(arena, writer->changes, (Span){definition->parameters.end, definition->parameters.end}, arena_printf(arena, ", int %s", writer->tasks));
+    task_replace(arena, writer->changes, (Span){body.begin, body.begin + 1},
            g_strchomp(arena_printf(arena, "{\n%s%s", emit_indented(emitter, step, cut_off), definition->c89 ? "{" : "")));
     if (definition->c89)
-        change(writer->changes, arena, (Span){body.end, body.end}, "\n}");
+        task_replace(arena, writer->changes, (Span){body.end, body.end}, "\n}");
     write_spawns(writer);
     EACH (SelfCall, call, writer->plan->calls) {
         bool is_spawned = false;
@@ -244,7 +237,7 @@ static void write_shares(Writer *writer)
             if (edit->file != emitter->file || edit->span.begin < own.begin || edit->span.end > own.end || !g_hash_table_add(done, GSIZE_TO_POINTER(edit->span.begin)))
                 continue;
             bool starts_line = edit->file->text[edit->span.begin - strlen(indent) - 1] == '\n';
-            change(writer->changes, writer->arena, (Span){edit->span.begin, edit->span.begin},
+            task_replace(writer->arena, writer->changes, (Span){edit->span.begin, edit->span.begin},
                    arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s", starts_line ? "" : "\n", starts_line ? "" : indent, indent));
         }
 }

@@ -128,7 +128,7 @@ static bool hand_on_block(Builder *builder, const Buffer *buffer)
             continue;
         g_string_append_printf(task->opening, "%s = %s->%s;\n", block->declarator, builder->plan->slot, block->name);
         EACH (Span, span, block->mentions)
-            task_replace(builder->planner, task->replacements, *span, block->name);
+            task_replace(builder->planner->arena, task->replacements, *span, block->name);
         g_ptr_array_add(builder->receives[i], (char *)block->name);
     }
     if (buffer->touches & members_of(builder, owner) || buffer->copy_in) {

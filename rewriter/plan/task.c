@@ -15,13 +15,13 @@ Task *task_new(Planner *planner, const Sequence *sequence, PieceSet members)
     return task;
 }
 
-void task_replace(Planner *planner, GPtrArray *replacements, Span span, const char *text)
+void task_replace(Arena *arena, GPtrArray *replacements, Span span, const char *text)
 {
     EACH (Replacement, known, replacements)
         if (known->span.begin == span.begin && known->span.end == span.end && strcmp(known->text, text) == 0)
             return;
-    Replacement *replacement = ARENA_NEW(planner->arena, Replacement);
-    *replacement = (Replacement){span, arena_strdup(planner->arena, text)};
+    Replacement *replacement = ARENA_NEW(arena, Replacement);
+    *replacement = (Replacement){span, arena_strdup(arena, text)};
     g_ptr_array_add(replacements, replacement);
 }
 
@@ -33,7 +33,7 @@ bool task_rename(Planner *planner, Task *task, const Variable *variable, const c
                 if (mention->written.begin == mention->written.end)
                     return false;
                 if (renames)
-                    task_replace(planner, task->replacements, mention->written, text);
+                    task_replace(planner->arena, task->replacements, mention->written, text);
             }
     return true;
 }
@@ -93,10 +93,10 @@ bool task_hoist(Planner *planner, const Syntax *declaration, GPtrArray *replacem
         g_string_append_printf(hoisted, "%s;\n", text);
         if (!declarator->initializer)
             continue;
-        task_replace(planner, replacements, (Span){done, declarator->name_span.begin}, done == declaration->span.begin ? "" : ", ");
+        task_replace(planner->arena, replacements, (Span){done, declarator->name_span.begin}, done == declaration->span.begin ? "" : ", ");
         done = declarator->span.end;
     }
-    task_replace(planner, replacements, (Span){done, declaration->span.end}, done == declaration->span.begin ? "" : ";");
+    task_replace(planner->arena, replacements, (Span){done, declaration->span.end}, done == declaration->span.begin ? "" : ";");
     return declarators->len > 0;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 } Task;
 
 Task *task_new(Planner *planner, const Sequence *sequence, PieceSet members);
-void task_replace(Planner *planner, GPtrArray *replacements, Span span, const char *text);
+void task_replace(Arena *arena, GPtrArray *replacements, Span span, const char *text);
 /* Replaces each mention of a variable in the task. Fails, and changes nothing, where a macro hides one. */
 bool task_rename(Planner *planner, Task *task, const Variable *variable, const char *text);
 /* The task works on its own copy of each scalar that it updates in a loop, and writes it back. Then no two

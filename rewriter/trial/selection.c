@@ -357,7 +357,7 @@ bool selection_try_rivals(Selection *selection, double seconds, GError **error)
         Duel duel;
         announce(head,
                  arena_printf(selection->measurements->arena, " in place of %s", rival->measurement->id));
-        if (!challenge(selection, team, &(DuelRules){0}, &duel, error))
+        if (!challenge(selection, team, &(DuelRules){.seconds = seconds}, &duel, error))
             return false;
         head->open = false;
         head->measurement->whole = duel.whole;

@@ -1,0 +1,6 @@
+project('sim', 'c', default_options: ['buildtype=release'])
+configure_file(input: 'include/seed.h.in', output: 'seed.h', configuration: {'SEED': '2654435761'})
+headers = include_directories('include')
+fill = shared_library('fill', 'lib/fill.c', include_directories: headers)
+digest = static_library('digest', 'lib/digest.c', include_directories: headers)
+executable('sim', 'app/main.c', include_directories: headers, link_with: [fill, digest])
