@@ -121,8 +121,8 @@ typedef struct {
     uint64_t *(*enter)(FunctionHead *head);
     void (*enter_loop)(uint64_t *slots, uint64_t loop);
     void (*iterate)(uint64_t *slots, uint64_t loop);
-    /* For a loop that counts itself, and has no `iterate`: at its header, if it needs stamps, and at its exits.
-     * The clock then makes up for `ticks` iterations. */
+    /* For a loop that counts itself, and has no `iterate`: at its header, if it needs stamps, and at its
+     * exits. The clock then makes up for `ticks` iterations. */
     void (*tick)(uint64_t *slots, uint64_t loop);
     void (*leave_loop)(uint64_t *slots, uint64_t loop, uint64_t trips, uint64_t ticks);
     /* One piece of an access. */

@@ -138,10 +138,11 @@ static void add_access(const Mention &mention, std::vector<Access> &accesses)
     mark_addressable(base);
     tree address =
         fold_build_pointer_plus_hwi(fold_convert(ptr_type_node, build_fold_addr_expr(base)), first);
-    accesses.push_back(
-        {mention.stmt, mention.mode, offset ? fold_build_pointer_plus(address, offset) : address,
-         is_sized ? TREE_OPERAND(mention.reference, 1) : size_int(size), plane_of(TREE_TYPE(reference), size),
-         mention.mode == SITE_RESETS ? base : NULL_TREE, mention.stmt && gimple_has_volatile_ops(mention.stmt)});
+    accesses.push_back({mention.stmt, mention.mode,
+                        offset ? fold_build_pointer_plus(address, offset) : address,
+                        is_sized ? TREE_OPERAND(mention.reference, 1) : size_int(size),
+                        plane_of(TREE_TYPE(reference), size), mention.mode == SITE_RESETS ? base : NULL_TREE,
+                        mention.stmt && gimple_has_volatile_ops(mention.stmt)});
 }
 
 /* A variable loses its history when it is born: at the function's entry, and anew wherever its life ends

@@ -6,8 +6,8 @@
  * is called below the red zone, with the slots in r10, a number in ecx and a word in r11. */
 #define RARELY(text) ".subsection 1;@rare:;" text ";.subsection 0;"
 #define CALL_RAX "lea -128(%rsp),%rsp;call *%rax;lea 128(%rsp),%rsp;"
-#define CALL_STUB(stub, otherwise)                                    \
-    "mov <" stub ">(<hub>),%rax;test %rax,%rax;jz " otherwise ";"     \
+#define CALL_STUB(stub, otherwise)                                \
+    "mov <" stub ">(<hub>),%rax;test %rax,%rax;jz " otherwise ";" \
     "mov <slots>,%r10;mov $<index>,%ecx;" CALL_RAX
 
 /* The slots are read before the callee: a signal handler in between changes both. */
@@ -22,28 +22,28 @@ static const char enter_text[] =
 #define NEXT_TIME "mov <clock>(<hub>),%rax;add $<tick>,%rax;"
 #define BEGIN_LOOP NEXT_TIME "mov %rax,<entry>(<slots>);"
 #define TICK_LOOP NEXT_TIME "mov %rax,<clock>(<hub>);mov %rax,<iteration>(<slots>);"
-#define NOTE_R11                                                                        \
-    "mov %r11,%rax;sub <least>(<slots>),%rax;cmp <span>(<slots>),%rax;jae @rare;@done:;" \
-    RARELY(CALL_STUB("trips_stub", "@done") "jmp @done")
+#define NOTE_R11                                                                                 \
+    "mov %r11,%rax;sub <least>(<slots>),%rax;cmp <span>(<slots>),%rax;jae @rare;@done:;" RARELY( \
+        CALL_STUB("trips_stub", "@done") "jmp @done")
 
 static const char enter_loop_text[] = BEGIN_LOOP
     "mov <left>(<slots>),%rax;mov <mark>(<slots>),%r11;mov %rax,<mark>(<slots>);sub %rax,%r11;" NOTE_R11;
-static const char iterate_text[] =
-    "subq $1,<left>(<slots>);jb @rare;@done:;" TICK_LOOP RARELY(CALL_STUB("sample_stub", "@done") "jmp @done");
+static const char iterate_text[] = "subq $1,<left>(<slots>);jb @rare;@done:;" TICK_LOOP RARELY(
+    CALL_STUB("sample_stub", "@done") "jmp @done");
 
 #define ADD_TICKS "mov <trips>,%rax;shl $<state_bits>,%rax;add %rax,<clock>(<hub>);"
 #define LEAVE_LOOP "mov <trips>,%r11;add %r11,<granted>(<slots>);" NOTE_R11
 
 /* From an address to its cell, in r11. */
-#define FIND_CELL                                                                            \
-    "test <address>,<refused>(<hub>);jnz @rare;mov <address>,%rax;shr $<chunk_bits>,%rax;"   \
+#define FIND_CELL                                                                          \
+    "test <address>,<refused>(<hub>);jnz @rare;mov <address>,%rax;shr $<chunk_bits>,%rax;" \
     "mov <deltas>(<hub>,%rax,8),%rax;test %rax,%rax;jz @rare;lea (%rax,<address>,<scale>),%r11;"
 /* From that cell, in rax, through the site's cache to its next value, in r10. */
-#define FIND_NEXT                                                                          \
-    "mov (%r11),%rax;mov %eax,%ecx;and $<cache_mask>,%ecx;add <cache>(<slots>),%rcx;"      \
-    "imul $<state_scale>,%eax,%r10d;cmp <state>(<hub>,%rcx),%r10d;jne @rare;"              \
-    "mov <from>(<hub>,%rcx),%r10;cmp (%r10),%rax;jb @rare;"                                \
-    "mov <to>(<hub>,%rcx),%r10;cmp (%r10),%rax;jae @rare;"                                 \
+#define FIND_NEXT                                                                     \
+    "mov (%r11),%rax;mov %eax,%ecx;and $<cache_mask>,%ecx;add <cache>(<slots>),%rcx;" \
+    "imul $<state_scale>,%eax,%r10d;cmp <state>(<hub>,%rcx),%r10d;jne @rare;"         \
+    "mov <from>(<hub>,%rcx),%r10;cmp (%r10),%rax;jb @rare;"                           \
+    "mov <to>(<hub>,%rcx),%r10;cmp (%r10),%rax;jae @rare;"                            \
     "mov <next>(<hub>,%rcx),%r10d;or <clock>(<hub>),%r10;"
 #define ASK_RUNTIME "mov <address>,%r11;" CALL_STUB("access_stub", "@done")
 

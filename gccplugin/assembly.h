@@ -16,7 +16,8 @@ void assembly_enter_loop(Code &code, const Frame &frame, size_t loop, bool count
 void assembly_iterate(Code &code, const Frame &frame, size_t loop, bool counts_itself);
 void assembly_leave_loop(Code &code, const Frame &frame, size_t loop, tree trips, bool has_ticked);
 
-/* Accesses `count` pieces of a plane, `step` bytes apart. The step is whole pieces, LONGEST_STRIDE at most. */
+/* Accesses `count` pieces of a plane, `step` bytes apart. The step is whole pieces, LONGEST_STRIDE at most.
+ */
 void assembly_pieces(Code &code, const Frame &frame, size_t site, unsigned plane, tree first, int64_t step,
                      tree count);
 

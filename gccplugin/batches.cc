@@ -18,7 +18,8 @@ static std::map<class loop *, Contents> list_contents(const FunctionIndex &index
     for (basic_block block : index.blocks) {
         contents[block->loop_father].blocks.push_back(block);
         contents[block->loop_father].may_leave |= block->flags & BB_IRREDUCIBLE_LOOP ||
-                                                  bb_has_abnormal_pred(block) || has_abnormal_or_eh_outgoing_edge_p(block);
+                                                  bb_has_abnormal_pred(block) ||
+                                                  has_abnormal_or_eh_outgoing_edge_p(block);
     }
     for (gimple *stmt : index.stmts) {
         if (gimple_vdef(stmt))
@@ -147,8 +148,8 @@ static Sweep sweep_at_exit(Code &code, Leaving &leaving, const Chain &chain, tre
     tree count = leaving.exit->passed.count(block_of(&chain)) ? trips : whole;
     tree step = last_value(code, leaving, chain.step);
     tree way = code_compute(code, MULT_EXPR, code_compute(code, MINUS_EXPR, count, code_number(1)), step);
-    return {chain.sites[0], code_compute(code, MINUS_EXPR, last_value(code, leaving, chain.address), way), step,
-            count};
+    return {chain.sites[0], code_compute(code, MINUS_EXPR, last_value(code, leaving, chain.address), way),
+            step, count};
 }
 
 static void instrument_exits(const LoopPlan &plan, const Frame &frame, size_t number)

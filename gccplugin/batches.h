@@ -1,8 +1,8 @@
 /* The probes of loops.
  *
  * An innermost loop that calls nothing of the program counts its trips in a register. An access that every
- * whole iteration makes, at an address with a fixed step, can then wait until the loop is left, and is reported
- * once. In a loop that writes, all accesses wait or none does, since their order counts. */
+ * whole iteration makes, at an address with a fixed step, can then wait until the loop is left, and is
+ * reported once. In a loop that writes, all accesses wait or none does, since their order counts. */
 #ifndef CUTASK_GCCPLUGIN_BATCHES_H
 #define CUTASK_GCCPLUGIN_BATCHES_H
 

@@ -59,12 +59,13 @@ static bool may_join(const Access &access)
            !(access.mode == SITE_WRITES && is_gimple_call(access.stmt));
 }
 
-std::vector<Chain> chains_find(const std::vector<Access> &accesses, const std::vector<Call> &calls, bool joins)
+std::vector<Chain> chains_find(const std::vector<Access> &accesses, const std::vector<Call> &calls,
+                               bool joins)
 {
     std::set<unsigned> active_calls;
     for (const Call &call : calls)
         if (call.after || call_may_leave(call))
-                active_calls.insert(gimple_uid(call.stmt));
+            active_calls.insert(gimple_uid(call.stmt));
     Numbering numbering;
     std::vector<Chain> chains;
     std::map<std::vector<uintptr_t>, size_t> open; /* by address, size and plane */

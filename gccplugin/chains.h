@@ -1,7 +1,7 @@
 /* Accesses that share one probe, as the three of `a[i] = a[i] * a[i]` do.
  *
- * They name the same bytes in one block, and only the last may write. Nothing but reads lies between them, and
- * the order of reads is of no consequence, so all can be reported where the last one stands. */
+ * They name the same bytes in one block, and only the last may write. Nothing but reads lies between them,
+ * and the order of reads is of no consequence, so all can be reported where the last one stands. */
 #ifndef CUTASK_GCCPLUGIN_CHAINS_H
 #define CUTASK_GCCPLUGIN_CHAINS_H
 
@@ -17,6 +17,7 @@ struct Chain {
 };
 
 /* In the order of their last accesses. Unless `joins`, each has one. */
-std::vector<Chain> chains_find(const std::vector<Access> &accesses, const std::vector<Call> &calls, bool joins);
+std::vector<Chain> chains_find(const std::vector<Access> &accesses, const std::vector<Call> &calls,
+                               bool joins);
 
 #endif

@@ -60,7 +60,8 @@ void probe_iterate(Code &code, const Frame &frame, size_t loop, bool counts_itse
     if (frame.style == PROBES_INLINE)
         assembly_iterate(code, frame, loop, counts_itself);
     else
-        code_call(code, frame.hub, counts_itself ? HOOK(tick) : HOOK(iterate), {frame.slots, code_number(loop)});
+        code_call(code, frame.hub, counts_itself ? HOOK(tick) : HOOK(iterate),
+                  {frame.slots, code_number(loop)});
 }
 
 void probe_leave_loop(Code &code, const Frame &frame, size_t loop, tree trips, bool has_ticked)

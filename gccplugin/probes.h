@@ -26,7 +26,8 @@ void probe_enter(Code &code, Frame &frame, tree head);
 void probe_count(Code &code, const Frame &frame, size_t counter);
 void probe_call(Code &code, const Frame &frame, size_t call);
 
-/* A loop that counts itself reports its trips when it is left, and needs the first two only for its stamps. */
+/* A loop that counts itself reports its trips when it is left, and needs the first two only for its stamps.
+ */
 void probe_enter_loop(Code &code, const Frame &frame, size_t loop, bool counts_itself);
 void probe_iterate(Code &code, const Frame &frame, size_t loop, bool counts_itself);
 void probe_leave_loop(Code &code, const Frame &frame, size_t loop, tree trips, bool has_ticked);

@@ -1,5 +1,5 @@
-/* A step is that of the mathematical value. So a narrow type has one only where it cannot wrap, while words may
- * wrap as addresses do. */
+/* A step is that of the mathematical value. So a narrow type has one only where it cannot wrap, while words
+ * may wrap as addresses do. */
 #include "steps.h"
 
 #include "code.h"
@@ -86,7 +86,9 @@ static tree step_of_address(Steps &steps, tree reference)
                                     &is_volatile);
     if (TREE_CODE(base) != MEM_REF && !DECL_P(base) && !CONSTANT_CLASS_P(base))
         return NULL_TREE;
-    return combine(PLUS_EXPR, DECL_P(base) || CONSTANT_CLASS_P(base) ? code_number(0) : step_of(steps, TREE_OPERAND(base, 0)),
+    return combine(PLUS_EXPR,
+                   DECL_P(base) || CONSTANT_CLASS_P(base) ? code_number(0)
+                                                          : step_of(steps, TREE_OPERAND(base, 0)),
                    offset ? step_of(steps, offset) : code_number(0));
 }
 
@@ -153,7 +155,8 @@ static tree step_of_definition(Steps &steps, gimple *stmt)
     std::vector<tree> operands;
     for (unsigned i = 1; i < gimple_num_ops(stmt); i++)
         operands.push_back(gimple_op(stmt, i));
-    return step_of_operation(steps, gimple_assign_rhs_code(stmt), TREE_TYPE(gimple_assign_lhs(stmt)), operands);
+    return step_of_operation(steps, gimple_assign_rhs_code(stmt), TREE_TYPE(gimple_assign_lhs(stmt)),
+                             operands);
 }
 
 tree step_of(Steps &steps, tree expression)

@@ -12,8 +12,8 @@ struct Steps {
     std::map<tree, tree> known;
 };
 
-/* The step of an expression that every whole iteration computes, as a word; NULL unless it is always the same.
- * The SSA names in it have one value throughout the loop, but may be defined inside it. */
+/* The step of an expression that every whole iteration computes, as a word; NULL unless it is always the
+ * same. The SSA names in it have one value throughout the loop, but may be defined inside it. */
 tree step_of(Steps &steps, tree expression);
 
 #endif

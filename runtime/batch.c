@@ -81,7 +81,8 @@ static Sharing streams_share(const Stream *a, const Stream *b)
     if (a->first == b->first)
         return SHARE_NOTHING;
     const Stream *lower = a->first < b->first ? a : b, *upper = lower == a ? b : a;
-    uint64_t distance = upper->first - lower->first, phase = distance <= period ? distance : distance % period;
+    uint64_t distance = upper->first - lower->first,
+             phase = distance <= period ? distance : distance % period;
     if (phase == period || !phase)
         return SHARE_LAGGING;
     if (phase + upper->size > period)
@@ -125,9 +126,9 @@ static uintptr_t stream_lead(const Stream *stream)
     return stream->step < 0 ? ~stream->first : stream->first;
 }
 
-/* Each byte sees the streams in one order: as in the loop's body, or else the one that is furthest ahead first.
- * Which iterations those accesses fall in is of no consequence once the loop has ended, only whether they are
- * the same. So each stream is swept whole, with a tick wherever the next one lags. */
+/* Each byte sees the streams in one order: as in the loop's body, or else the one that is furthest ahead
+ * first. Which iterations those accesses fall in is of no consequence once the loop has ended, only whether
+ * they are the same. So each stream is swept whole, with a tick wherever the next one lags. */
 static void sweep_moving(LoopSlot *loop, const Stream *streams, size_t count, bool lagging)
 {
     const Stream *order[MOST_BATCHED_SITES];

@@ -37,7 +37,8 @@ static inline bool run_holds(Run run, uint64_t cell)
 
 enum { BLOCK = 8 };
 
-/* Replaces whole blocks of cells that all hold `old`, from the first on, and returns how many cells it did. */
+/* Replaces whole blocks of cells that all hold `old`, from the first on, and returns how many cells it did.
+ */
 FOR_EACH_PROCESSOR static uint64_t replace_equal(uint64_t *cells, uint64_t count, uint64_t old, uint64_t next)
 {
     typedef uint64_t Half __attribute__((vector_size(BLOCK / 2 * sizeof(uint64_t)), aligned(8), may_alias));

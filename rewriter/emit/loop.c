@@ -32,22 +32,25 @@ static const char *condition_of(const Writer *writer, bool is_entered)
     const char *threshold = choice_setting(emitter->choice, "threshold");
     bool limits = threshold && strcmp(threshold, "0") != 0 && emitter->purpose == EMIT_PATCH;
     if (!header->canonical)
-        return arena_printf(emitter->arena, "%s%s%s > %s", writer->alone ? writer->alone : "", writer->alone ? " == 0 && " : "", writer->turns,
-                            limits ? threshold : "1");
-    bool needs_entry = !is_entered && header->entry && (writer->plan->sharing->needs_iteration || guards_read_memory(emitter->suggestion));
+        return arena_printf(emitter->arena, "%s%s%s > %s", writer->alone ? writer->alone : "",
+                            writer->alone ? " == 0 && " : "", writer->turns, limits ? threshold : "1");
+    bool needs_entry = !is_entered && header->entry &&
+                       (writer->plan->sharing->needs_iteration || guards_read_memory(emitter->suggestion));
     if (!limits)
         return needs_entry ? header->entry : NULL;
     bool may_wrap = strchr(header->distance, '-') != NULL;
-    return arena_printf(emitter->arena, "%s%s%s > %s", needs_entry && may_wrap ? header->entry : "", needs_entry && may_wrap ? " && " : "",
-                        header->distance, threshold);
+    return arena_printf(emitter->arena, "%s%s%s > %s", needs_entry && may_wrap ? header->entry : "",
+                        needs_entry && may_wrap ? " && " : "", header->distance, threshold);
 }
 
 static const char *shape_clauses(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
-    const char *schedule = emitter->purpose == EMIT_RACE_CHECK ? "static, 1" : choice_setting(emitter->choice, "schedule");
+    const char *schedule =
+        emitter->purpose == EMIT_RACE_CHECK ? "static, 1" : choice_setting(emitter->choice, "schedule");
     bool is_implied = strcmp(schedule, "static") == 0 && !writer->plan->sharing->needs_order;
-    return arena_printf(emitter->arena, "%s%s", has_setting(emitter, "nest", "collapse") ? " collapse(2)" : "",
+    return arena_printf(emitter->arena, "%s%s",
+                        has_setting(emitter, "nest", "collapse") ? " collapse(2)" : "",
                         is_implied ? "" : arena_printf(emitter->arena, " schedule(%s)", schedule));
 }
 
@@ -58,17 +61,21 @@ static void count_turns(Writer *writer)
     Arena *arena = emitter->arena;
     const Header *header = writer->plan->header;
     const Syntax *statement = header->statement;
-    const char *init = source_text(emitter->definition, statement->init), *step = source_text(emitter->definition, statement->step);
+    const char *init = source_text(emitter->definition, statement->init),
+               *step = source_text(emitter->definition, statement->step);
     wrapper_block(writer->wrapper);
-    wrapper_before(writer->wrapper, "long %s, %s%s%s;\n", writer->turn, writer->turns, writer->alone ? ", " : "", writer->alone ? writer->alone : "");
+    wrapper_before(writer->wrapper, "long %s, %s%s%s;\n", writer->turn, writer->turns,
+                   writer->alone ? ", " : "", writer->alone ? writer->alone : "");
     if (*init)
         wrapper_before(writer->wrapper, "%s;\n", init);
     wrapper_before(writer->wrapper, "%s = %s;\n", writer->turns, header->turns);
     if (header->test_effect)
         wrapper_after(writer->wrapper, "%s;\n", header->test_effect);
-    const char *text = writer->alone ? arena_printf(arena, "for (%s = !%s; %s < (%s ? %s > 0 : %s); %s++)", writer->turn, writer->alone, writer->turn,
-                                                    writer->alone, writer->turns, writer->turns, writer->turn)
-                                     : arena_printf(arena, "for (%s = 0; %s < %s; %s++)", writer->turn, writer->turn, writer->turns, writer->turn);
+    const char *text = writer->alone ? arena_printf(arena, "for (%s = !%s; %s < (%s ? %s > 0 : %s); %s++)",
+                                                    writer->turn, writer->alone, writer->turn, writer->alone,
+                                                    writer->turns, writer->turns, writer->turn)
+                                     : arena_printf(arena, "for (%s = 0; %s < %s; %s++)", writer->turn,
+                                                    writer->turn, writer->turns, writer->turn);
     edits_replace(emitter->edits, emitter->file, emit_header_span(statement), text);
     Wrapper *body = wrapper_inside(emitter, header->body);
     if (header->test_effect)
@@ -83,7 +90,8 @@ static void count_turns(Writer *writer)
 static void interchange(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
-    Span outer = emit_header_span(writer->plan->header->statement), inner = emit_header_span(writer->plan->inner->statement);
+    Span outer = emit_header_span(writer->plan->header->statement),
+         inner = emit_header_span(writer->plan->inner->statement);
     edits_replace(emitter->edits, emitter->file, outer, source_text(emitter->definition, inner));
     edits_replace(emitter->edits, emitter->file, inner, source_text(emitter->definition, outer));
 }
@@ -107,10 +115,16 @@ void emit_loop(Emitter *emitter)
     const Header *header = plan->header;
     const Definition *definition = emitter->definition;
     Arena *arena = emitter->arena;
-    Writer writer = {emitter, plan, source_fresh_name(definition, "turn"), source_fresh_name(definition, "turns"),
-                     plan->peels ? source_fresh_name(definition, "alone") : NULL, wrapper_around(emitter, header->statement, header->statement), NULL};
+    Writer writer = {emitter,
+                     plan,
+                     source_fresh_name(definition, "turn"),
+                     source_fresh_name(definition, "turns"),
+                     plan->peels ? source_fresh_name(definition, "alone") : NULL,
+                     wrapper_around(emitter, header->statement, header->statement),
+                     NULL};
     Wrapper *wrapper = writer.wrapper;
-    SharingText sharing = emit_sharing(emitter, plan->sharing, header->canonical ? header->turn : writer.turn);
+    SharingText sharing =
+        emit_sharing(emitter, plan->sharing, header->canonical ? header->turn : writer.turn);
     const char *others = "";
     if (*sharing.before) {
         wrapper_block(wrapper);
@@ -121,7 +135,10 @@ void emit_loop(Emitter *emitter)
         count_turns(&writer);
     if (plan->peels) {
         wrapper_before(wrapper, "/* The first iteration runs alone: it sets up what the others share. */\n");
-        wrapper_nest(wrapper, arena_printf(arena, "for (%s = 1; %s >= 0; %s--)\n", writer.alone, writer.alone, writer.alone), "");
+        wrapper_nest(
+            wrapper,
+            arena_printf(arena, "for (%s = 1; %s >= 0; %s--)\n", writer.alone, writer.alone, writer.alone),
+            "");
     }
     if (has_setting(emitter, "nest", "interchange")) {
         interchange(&writer);
@@ -137,8 +154,9 @@ void emit_loop(Emitter *emitter)
         wrapper_before(wrapper, "%s#pragma omp for%s\n", sharing.thread_begin, clauses);
         wrapper_after(wrapper, "%s", sharing.thread_end);
     } else {
-        wrapper_before(wrapper, "#pragma omp parallel for%s%s%s%s\n", has_setting(emitter, "nest", "simd") ? " simd" : "", test,
-                       sharing.team_clauses, clauses);
+        wrapper_before(wrapper, "#pragma omp parallel for%s%s%s%s\n",
+                       has_setting(emitter, "nest", "simd") ? " simd" : "", test, sharing.team_clauses,
+                       clauses);
     }
     wrapper_finish(wrapper, writer.body);
 }

@@ -19,7 +19,8 @@ static void redirect(const Writer *writer, GPtrArray *changes, const SelfCall *c
 {
     task_replace(writer->arena, changes, call->name, writer->parallel);
     task_replace(writer->arena, changes, (Span){call->span.end - 1, call->span.end},
-           divides ? arena_printf(writer->arena, ", %s / %d)", writer->tasks, writer->plan->branching) : arena_printf(writer->arena, ", %s)", writer->tasks));
+                 divides ? arena_printf(writer->arena, ", %s / %d)", writer->tasks, writer->plan->branching)
+                         : arena_printf(writer->arena, ", %s)", writer->tasks));
 }
 
 static const char *fresh(const Writer *writer, const char *suffix, const char *name)
@@ -39,25 +40,32 @@ static State copy_state(const Writer *writer, const Spawn *spawn, GPtrArray *cha
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
-    State state = {arena_text(arena), arena_text(arena), arena_text(arena), arena_text(arena), arena_text(arena), arena_list(arena)};
+    State state = {arena_text(arena), arena_text(arena), arena_text(arena),
+                   arena_text(arena), arena_text(arena), arena_list(arena)};
     guint next = 0;
     g_ptr_array_extend(state.carried, spawn->carried, NULL, NULL);
     EACH (Share, share, writer->plan->shares) {
         if (share->kind != SHARE_SCRATCH)
             continue;
-        const char *name = share->variable->name, *copy = fresh(writer, "_copy", name), *kept = fresh(writer, "_kept", name);
+        const char *name = share->variable->name, *copy = fresh(writer, "_copy", name),
+                   *kept = fresh(writer, "_kept", name);
         edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, "string.h");
         if (share->home == HOME_THREAD) {
             g_string_append_printf(state.declarations, "__typeof__(%s) %s;\n", name, copy);
             g_string_append_printf(state.copying, "memcpy(&%s, &%s, sizeof %s);\n", copy, name, name);
             g_string_append_printf(state.opening, "__typeof__(%s) %s;\n", name, kept);
-            g_string_append_printf(state.entering, "memcpy(&%s, &%s, sizeof %s);\nmemcpy(&%s, &%s, sizeof %s);\n", kept, name, name, name, copy, name);
+            g_string_append_printf(state.entering,
+                                   "memcpy(&%s, &%s, sizeof %s);\nmemcpy(&%s, &%s, sizeof %s);\n", kept, name,
+                                   name, name, copy, name);
             g_string_append_printf(state.closing, "memcpy(&%s, &%s, sizeof %s);\n", name, kept, name);
             g_ptr_array_add(state.carried, (char *)copy);
             continue;
         }
-        g_string_append_printf(state.declarations, "%s = %s;\n", source_declarator(spawn->call->statement, share->variable, copy), emit_allocation(emitter, share, copy));
-        g_string_append_printf(state.copying, "if (!%s)\n%sabort();\nmemcpy(%s, %s, %s);\n", copy, emitter->definition->indent_step, copy, name,
+        g_string_append_printf(state.declarations, "%s = %s;\n",
+                               source_declarator(spawn->call->statement, share->variable, copy),
+                               emit_allocation(emitter, share, copy));
+        g_string_append_printf(state.copying, "if (!%s)\n%sabort();\nmemcpy(%s, %s, %s);\n", copy,
+                               emitter->definition->indent_step, copy, name,
                                emit_block_size(emitter, share, copy));
         g_string_append_printf(state.closing, "free((void *)%s);\n", copy);
         task_replace(arena, changes, *(const Span *)spawn->arguments->pdata[next++], copy);
@@ -77,8 +85,10 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
     redirect(writer, changes, call, true);
     State state = copy_state(writer, spawn, changes);
     const char *body = arena_printf(arena, "%s\n", text_replaced(emitter, call->statement->span, changes));
-    const char *call_text = text_replaced(emitter, call->span, changes), *rest = text_of_statements(emitter, spawn->rest);
-    bool is_declaration = call->statement->kind == SYNTAX_DECLARATION && !spawn->hoisted->len && !spawn->is_hoisted;
+    const char *call_text = text_replaced(emitter, call->span, changes),
+               *rest = text_of_statements(emitter, spawn->rest);
+    bool is_declaration =
+        call->statement->kind == SYNTAX_DECLARATION && !spawn->hoisted->len && !spawn->is_hoisted;
     if (result) {
         g_ptr_array_add(shared, (char *)result);
         body = arena_printf(arena, "%s = %s;\n", result, call_text);
@@ -89,17 +99,26 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
         g_ptr_array_set_size(changes, 0);
         task_replace(arena, changes, call->span, value);
         g_string_append_printf(state.opening, "%s %s;\n", call->type, value);
-        body = arena_printf(arena, "%s = %s;\n#pragma omp critical\n%s\n", value, call_text, text_replaced(emitter, call->statement->span, changes));
+        body = arena_printf(arena, "%s = %s;\n#pragma omp critical\n%s\n", value, call_text,
+                            text_replaced(emitter, call->statement->span, changes));
     } else if (is_declaration) {
-        body = arena_printf(arena, "%s%s%s", body, spawn->is_critical ? "#pragma omp critical\n" : "", *rest ? text_block(emitter, "", rest) : "");
+        body = arena_printf(arena, "%s%s%s", body, spawn->is_critical ? "#pragma omp critical\n" : "",
+                            *rest ? text_block(emitter, "", rest) : "");
         body = state.entering->len ? text_block(emitter, "", body) : body;
     }
     if (is_declaration || state.opening->len || state.closing->len)
-        body = text_block(emitter, "", arena_printf(arena, "%s%s%s%s", state.opening->str, state.entering->str, body, state.closing->str));
+        body = text_block(emitter, "",
+                          arena_printf(arena, "%s%s%s%s", state.opening->str, state.entering->str, body,
+                                       state.closing->str));
     if (*text_pause(emitter))
         body = text_block(emitter, "", arena_printf(arena, "%s%s", text_pause(emitter), body));
-    const char *task = arena_printf(arena, "#pragma omp task%s%s\n%s", emit_clause(emitter, "shared(", shared), emit_clause(emitter, "firstprivate(", state.carried), body);
-    return state.declarations->len ? text_block(emitter, "", arena_printf(arena, "%s%s%s", state.declarations->str, state.copying->str, task)) : task;
+    const char *task =
+        arena_printf(arena, "#pragma omp task%s%s\n%s", emit_clause(emitter, "shared(", shared),
+                     emit_clause(emitter, "firstprivate(", state.carried), body);
+    return state.declarations->len
+               ? text_block(emitter, "",
+                            arena_printf(arena, "%s%s%s", state.declarations->str, state.copying->str, task))
+               : task;
 }
 
 /* Puts lines in the place of a statement. */
@@ -111,7 +130,8 @@ static void put_lines(const Writer *writer, const Syntax *statement, const char 
     if (are_several && (statement->parent->kind != SYNTAX_BLOCK || emitter->definition->c89))
         lines = text_block(emitter, "", lines);
     char *text = g_strchomp(arena_strdup(writer->arena, emit_indented(emitter, indent, lines)));
-    task_replace(writer->arena, writer->changes, statement->span, starts_line ? text + strlen(indent) : arena_printf(writer->arena, "\n%s", text));
+    task_replace(writer->arena, writer->changes, statement->span,
+                 starts_line ? text + strlen(indent) : arena_printf(writer->arena, "\n%s", text));
 }
 
 /* The calls of the last statement run first, the very last in this thread. */
@@ -125,7 +145,8 @@ static void write_last(const Writer *writer)
     EACH (Spawn, spawn, plan->spawns) {
         if (!spawn->is_hoisted)
             continue;
-        const char *result = plan->result ? fresh(writer, arena_printf(arena, "%u", results->len + 1), "result") : NULL;
+        const char *result =
+            plan->result ? fresh(writer, arena_printf(arena, "%u", results->len + 1), "result") : NULL;
         task_replace(arena, results, spawn->call->span, result ? result : "(void)0");
         if (result)
             g_string_append_printf(declarations, "%s %s;\n", plan->result, result);
@@ -134,11 +155,13 @@ static void write_last(const Writer *writer)
             continue;
         }
         redirect(writer, last, spawn->call, true);
-        g_string_append_printf(calls, "%s%s%s;\n", result ? result : "", result ? " = " : "", text_replaced(emitter, spawn->call->span, last));
+        g_string_append_printf(calls, "%s%s%s;\n", result ? result : "", result ? " = " : "",
+                               text_replaced(emitter, spawn->call->span, last));
     }
     const char *rest = text_replaced(emitter, plan->last->span, results);
-    put_lines(writer, plan->last, arena_printf(arena, "%s%s#pragma omp taskwait\n%s%s", declarations->str, calls->str,
-                                               strcmp(rest, "(void)0;") == 0 ? "" : rest, "\n"),
+    put_lines(writer, plan->last,
+              arena_printf(arena, "%s%s#pragma omp taskwait\n%s%s", declarations->str, calls->str,
+                           strcmp(rest, "(void)0;") == 0 ? "" : rest, "\n"),
               plan->last->kind != SYNTAX_DECLARATION);
 }
 
@@ -150,7 +173,9 @@ static void write_spawns(const Writer *writer)
     EACH (Spawn, spawn, plan->spawns) {
         has_last |= spawn->is_hoisted;
         if (!spawn->is_hoisted)
-            put_lines(writer, spawn->call->statement, arena_printf(writer->arena, "%s%s", spawn->hoisted->str, task_of(writer, spawn, NULL)), false);
+            put_lines(writer, spawn->call->statement,
+                      arena_printf(writer->arena, "%s%s", spawn->hoisted->str, task_of(writer, spawn, NULL)),
+                      false);
         EACH (Syntax, moved, spawn->rest->statements)
             task_replace(writer->arena, writer->changes, moved->span, "");
     }
@@ -162,9 +187,13 @@ static void write_spawns(const Writer *writer)
     bool needs_braces = plan->last->parent->kind != SYNTAX_BLOCK;
     bool ends_line = strchr("\r\n", emitter->file->text[plan->last->span.end]) != NULL;
     if (needs_braces)
-        task_replace(writer->arena, writer->changes, (Span){plan->last->span.begin, plan->last->span.begin}, "{ ");
+        task_replace(writer->arena, writer->changes, (Span){plan->last->span.begin, plan->last->span.begin},
+                     "{ ");
     task_replace(writer->arena, writer->changes, (Span){plan->last->span.end, plan->last->span.end},
-           arena_printf(writer->arena, "\n%s#pragma omp taskwait%s", indent, ends_line && !needs_braces ? "" : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
+                 arena_printf(writer->arena, "\n%s#pragma omp taskwait%s", indent,
+                              ends_line && !needs_braces
+                                  ? ""
+                                  : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
 }
 
 static bool is_static(const Definition *definition)
@@ -182,13 +211,18 @@ static const char *copy_of(Writer *writer)
     const Definition *definition = emitter->definition;
     const char *step = definition->indent_step;
     Span body = definition->body->span;
-    const char *cut_off = writer->plan->result ? arena_printf(arena, "if (%s <= 1)\n%sreturn %s(%s);\n", writer->tasks, step, writer->serial, writer->arguments)
-                                               : text_block(emitter, arena_printf(arena, "if (%s <= 1)", writer->tasks),
-                                                            arena_printf(arena, "%s(%s);\nreturn;\n", writer->serial, writer->arguments));
+    const char *cut_off =
+        writer->plan->result
+            ? arena_printf(arena, "if (%s <= 1)\n%sreturn %s(%s);\n", writer->tasks, step, writer->serial,
+                           writer->arguments)
+            : text_block(emitter, arena_printf(arena, "if (%s <= 1)", writer->tasks),
+                         arena_printf(arena, "%s(%s);\nreturn;\n", writer->serial, writer->arguments));
     task_replace(arena, writer->changes, definition->name, writer->parallel);
-    task_replace(arena, writer->changes, (Span){definition->parameters.end, definition->parameters.end}, arena_printf(arena, ", int %s", writer->tasks));
+    task_replace(arena, writer->changes, (Span){definition->parameters.end, definition->parameters.end},
+                 arena_printf(arena, ", int %s", writer->tasks));
     task_replace(arena, writer->changes, (Span){body.begin, body.begin + 1},
-           g_strchomp(arena_printf(arena, "{\n%s%s", emit_indented(emitter, step, cut_off), definition->c89 ? "{" : "")));
+                 g_strchomp(arena_printf(arena, "{\n%s%s", emit_indented(emitter, step, cut_off),
+                                         definition->c89 ? "{" : "")));
     if (definition->c89)
         task_replace(arena, writer->changes, (Span){body.end, body.end}, "\n}");
     write_spawns(writer);
@@ -199,7 +233,8 @@ static const char *copy_of(Writer *writer)
         if (!is_spawned)
             redirect(writer, writer->changes, call, false);
     }
-    return arena_printf(arena, "%s%s%s\n", emit_assumptions(emitter), is_static(definition) ? "" : "static ", text_replaced(emitter, definition->span, writer->changes));
+    return arena_printf(arena, "%s%s%s\n", emit_assumptions(emitter), is_static(definition) ? "" : "static ",
+                        text_replaced(emitter, definition->span, writer->changes));
 }
 
 static const char *entry_of(const Writer *writer)
@@ -212,12 +247,20 @@ static const char *entry_of(const Writer *writer)
     EACH (Share, share, writer->plan->shares)
         if (share->home == HOME_THREAD)
             g_ptr_array_add(copied, (char *)share->variable->name);
-    const char *team = arena_printf(arena, "#pragma omp atomic\n%s += %s; /* for each thread */\n#pragma omp barrier\n#pragma omp master\n%s%s%s(%s, %s);\n", writer->tasks,
-                                    emitter->purpose == EMIT_RACE_CHECK ? "32" : choice_setting(emitter->choice, "tasks"), type ? result : "", type ? " = " : "",
-                                    writer->parallel, writer->arguments, writer->tasks);
-    const char *body = arena_printf(arena, "%sint %s = 0;\n#pragma omp parallel%s\n%s%s", type ? arena_printf(arena, "%s %s;\n", type, result) : "", writer->tasks,
-                                    emit_clause(emitter, "copyin(", copied), text_block(emitter, "", team), type ? arena_printf(arena, "return %s;\n", result) : "");
-    return arena_printf(arena, "%s%s", text_replaced(emitter, (Span){definition->span.begin, definition->body->span.begin}, NULL), text_block(emitter, "", body));
+    const char *team = arena_printf(
+        arena,
+        "#pragma omp atomic\n%s += %s; /* for each thread */\n#pragma omp barrier\n#pragma omp "
+        "master\n%s%s%s(%s, %s);\n",
+        writer->tasks, emitter->purpose == EMIT_RACE_CHECK ? "32" : choice_setting(emitter->choice, "tasks"),
+        type ? result : "", type ? " = " : "", writer->parallel, writer->arguments, writer->tasks);
+    const char *body = arena_printf(arena, "%sint %s = 0;\n#pragma omp parallel%s\n%s%s",
+                                    type ? arena_printf(arena, "%s %s;\n", type, result) : "", writer->tasks,
+                                    emit_clause(emitter, "copyin(", copied), text_block(emitter, "", team),
+                                    type ? arena_printf(arena, "return %s;\n", result) : "");
+    return arena_printf(
+        arena, "%s%s",
+        text_replaced(emitter, (Span){definition->span.begin, definition->body->span.begin}, NULL),
+        text_block(emitter, "", body));
 }
 
 static void write_shares(Writer *writer)
@@ -229,16 +272,20 @@ static void write_shares(Writer *writer)
         EACH (Declaration, edit, share->declarations) {
             const char *indent = source_indent(edit->file, edit->span.begin);
             if (share->home == HOME_THREAD) {
-                edits_lines_after_once(emitter->edits, edit->file, edit->span.end, indent,
-                                       arena_printf(writer->arena, "#pragma omp threadprivate(%s)\n", share->variable->name));
+                edits_lines_after_once(
+                    emitter->edits, edit->file, edit->span.end, indent,
+                    arena_printf(writer->arena, "#pragma omp threadprivate(%s)\n", share->variable->name));
                 continue;
             }
-            edits_lines_before_once(emitter->edits, edit->file, edit->span.begin, indent, "#pragma omp atomic\n");
-            if (edit->file != emitter->file || edit->span.begin < own.begin || edit->span.end > own.end || !g_hash_table_add(done, GSIZE_TO_POINTER(edit->span.begin)))
+            edits_lines_before_once(emitter->edits, edit->file, edit->span.begin, indent,
+                                    "#pragma omp atomic\n");
+            if (edit->file != emitter->file || edit->span.begin < own.begin || edit->span.end > own.end ||
+                !g_hash_table_add(done, GSIZE_TO_POINTER(edit->span.begin)))
                 continue;
             bool starts_line = edit->file->text[edit->span.begin - strlen(indent) - 1] == '\n';
             task_replace(writer->arena, writer->changes, (Span){edit->span.begin, edit->span.begin},
-                   arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s", starts_line ? "" : "\n", starts_line ? "" : indent, indent));
+                         arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s", starts_line ? "" : "\n",
+                                      starts_line ? "" : indent, indent));
         }
 }
 
@@ -251,7 +298,11 @@ void emit_recursion(Emitter *emitter)
     GPtrArray *parameters = arena_list(arena);
     for (int i = 0; i < function->parameter_count; i++)
         g_ptr_array_add(parameters, (char *)((const Variable *)function->variables->pdata[i])->name);
-    Writer writer = {.emitter = emitter, .arena = arena, .plan = emitter->suggestion->detail, .arguments = arena_join(arena, ", ", parameters), .changes = arena_list(arena)};
+    Writer writer = {.emitter = emitter,
+                     .arena = arena,
+                     .plan = emitter->suggestion->detail,
+                     .arguments = arena_join(arena, ", ", parameters),
+                     .changes = arena_list(arena)};
     writer.serial = fresh(&writer, "_serial", name);
     writer.parallel = fresh(&writer, "_parallel", name);
     writer.tasks = fresh(&writer, "", "tasks");
@@ -261,5 +312,6 @@ void emit_recursion(Emitter *emitter)
     edits_replace(emitter->edits, emitter->file, definition->name, writer.serial);
     EACH (SelfCall, call, writer.plan->calls)
         edits_replace(emitter->edits, emitter->file, call->name, writer.serial);
-    edits_lines_after(emitter->edits, emitter->file, definition->span.end, "", arena_printf(arena, "\n%s\n%s", copy_of(&writer), entry_of(&writer)));
+    edits_lines_after(emitter->edits, emitter->file, definition->span.end, "",
+                      arena_printf(arena, "\n%s\n%s", copy_of(&writer), entry_of(&writer)));
 }

@@ -33,17 +33,21 @@ static void write_reductions(Writer *writer, const Sharing *sharing)
     for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {
         GPtrArray *names = arena_list(arena);
         EACH (Share, share, sharing->shares)
-            if (share->kind == SHARE_REDUCTION && (share->home == HOME_CLAUSE || share->home == HOME_TEMPORARY) &&
+            if (share->kind == SHARE_REDUCTION &&
+                (share->home == HOME_CLAUSE || share->home == HOME_TEMPORARY) &&
                 strcmp(share->symbol, symbols[i]) == 0)
                 g_ptr_array_add(names, (char *)share->name);
-        g_string_append(writer->clauses, emit_clause(writer->emitter, arena_printf(arena, "reduction(%s:", symbols[i]), names));
+        g_string_append(
+            writer->clauses,
+            emit_clause(writer->emitter, arena_printf(arena, "reduction(%s:", symbols[i]), names));
     }
 }
 
 static const char *block_length(Emitter *emitter, const Share *share)
 {
     bool is_number = !share->length[strspn(share->length, G_CSET_DIGITS)];
-    return is_number ? share->length : arena_printf(emitter->arena, "(%s > 0 ? %s : 1)", share->length, share->length);
+    return is_number ? share->length
+                     : arena_printf(emitter->arena, "(%s > 0 ? %s : 1)", share->length, share->length);
 }
 
 const char *emit_block_size(Emitter *emitter, const Share *share, const char *pointer)
@@ -59,7 +63,8 @@ const char *emit_allocation(Emitter *emitter, const Share *share, const char *po
 {
     Arena *arena = emitter->arena;
     const char *cast = emitter->definition->cxx ? arena_printf(arena, "(__typeof__(%s))", pointer) : "";
-    const char *unit = share->element ? arena_printf(arena, "sizeof(%s)", share->element) : arena_printf(arena, "sizeof *%s", pointer);
+    const char *unit = share->element ? arena_printf(arena, "sizeof(%s)", share->element)
+                                      : arena_printf(arena, "sizeof *%s", pointer);
     edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, "stdlib.h");
     return arena_printf(arena, "%scalloc(%s, %s)", cast, block_length(emitter, share), unit);
 }
@@ -72,10 +77,12 @@ static void write_merge(Writer *writer, const Share *share)
     const char *own = arena_printf(emitter->arena, "((%s *)%s)[%s]", share->element, share->name, at);
     if (share->variable && share->variable->type.kind == TYPE_POINTER && !share->variable->rank)
         own = arena_printf(emitter->arena, "%s[%s]", share->name, at);
-    g_string_append_printf(writer->thread_end, "#pragma omp critical\n{\n%slong %s;\n%sfor (%s = 0; %s < (long)%s; %s++)\n%s%s",
-                           step, at, step, at, at, spell_operand(emitter->arena, share->length), at, step, step);
+    g_string_append_printf(
+        writer->thread_end, "#pragma omp critical\n{\n%slong %s;\n%sfor (%s = 0; %s < (long)%s; %s++)\n%s%s",
+        step, at, step, at, at, spell_operand(emitter->arena, share->length), at, step, step);
     if (share->symbol[0] == 'm')
-        g_string_append_printf(writer->thread_end, "%s = %s %c %s ? %s : %s;\n}\n", all, own, share->symbol[1] == 'i' ? '<' : '>', all, own, all);
+        g_string_append_printf(writer->thread_end, "%s = %s %c %s ? %s : %s;\n}\n", all, own,
+                               share->symbol[1] == 'i' ? '<' : '>', all, own, all);
     else
         g_string_append_printf(writer->thread_end, "%s %c= %s;\n}\n", all, share->symbol[0], own);
 }
@@ -86,14 +93,19 @@ static void write_heap_copy(Writer *writer, const Share *share)
     Emitter *emitter = writer->emitter;
     const char *step = emitter->definition->indent_step;
     if (share->kind == SHARE_REDUCTION)
-        g_string_append_printf(writer->declarations, "%s *%s = (%s *)%s;\n", share->element, share->keeper_name, share->element, share->original);
+        g_string_append_printf(writer->declarations, "%s *%s = (%s *)%s;\n", share->element,
+                               share->keeper_name, share->element, share->original);
     else if (share->copy_in)
-        g_string_append_printf(writer->declarations, "const void *%s = %s;\n", share->keeper_name, share->original);
-    g_string_append_printf(writer->declarations, "%s = %s;\n", share->declarator, emit_allocation(emitter, share, share->name));
+        g_string_append_printf(writer->declarations, "const void *%s = %s;\n", share->keeper_name,
+                               share->original);
+    g_string_append_printf(writer->declarations, "%s = %s;\n", share->declarator,
+                           emit_allocation(emitter, share, share->name));
     g_string_append_printf(writer->set_up, "if (!%s)\n%sabort();\n", share->name, step);
     if (share->copy_in) {
         edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, "string.h");
-        g_string_append_printf(writer->set_up, "if (%s > 0)\n%smemcpy(%s, %s, %s);\n", share->length, step, share->name, share->keeper_name,
+        if (block_length(emitter, share) != share->length)
+            g_string_append_printf(writer->set_up, "if (%s > 0)\n%s", share->length, step);
+        g_string_append_printf(writer->set_up, "memcpy(%s, %s, %s);\n", share->name, share->keeper_name,
                                emit_block_size(emitter, share, share->name));
     }
     if (share->kind == SHARE_REDUCTION)
@@ -112,16 +124,20 @@ static void write_winner(Writer *writer, const Share *share, const char *turn)
     g_autoptr(GPtrArray) parts = g_ptr_array_copy(share->companions, NULL, NULL);
     g_ptr_array_insert(parts, 0, (Share *)share);
     g_string_append_printf(writer->before, "long %s = -1;\n", best);
-    g_string_append_printf(writer->thread_end, "#pragma omp critical\nif (%s >= 0 && (%s %c %s || (%s == %s && %s %c %s))) {\n", mine, share->name,
-                           share->symbol[1] == 'i' ? '<' : '>', share->original, share->name, share->original, mine, share->last_wins ? '>' : '<', best);
+    g_string_append_printf(writer->thread_end,
+                           "#pragma omp critical\nif (%s >= 0 && (%s %c %s || (%s == %s && %s %c %s))) {\n",
+                           mine, share->name, share->symbol[1] == 'i' ? '<' : '>', share->original,
+                           share->name, share->original, mine, share->last_wins ? '>' : '<', best);
     EACH (Share, part, parts) {
-        g_string_append_printf(writer->declarations, "%s = %s;\n", part->declarator, part == share ? part->original : "0");
+        g_string_append_printf(writer->declarations, "%s = %s;\n", part->declarator,
+                               part == share ? part->original : "0");
         g_string_append_printf(writer->thread_end, "%s%s = %s;\n", step, part->original, part->name);
         rename_mentions(writer, part);
     }
     g_string_append_printf(writer->declarations, "long %s = -1;\n", mine);
     g_string_append_printf(writer->thread_end, "%s%s = %s;\n}\n", step, best, mine);
-    edits_insert(emitter->edits, emitter->file, share->update.begin, arena_printf(emitter->arena, "%s = %s, ", mine, turn));
+    edits_insert(emitter->edits, emitter->file, share->update.begin,
+                 arena_printf(emitter->arena, "%s = %s, ", mine, turn));
 }
 
 static void write_share(Writer *writer, const Share *share, const char *turn)
@@ -130,15 +146,19 @@ static void write_share(Writer *writer, const Share *share, const char *turn)
     EACH (Declaration, edit, share->declarations) {
         const char *indent = source_indent(edit->file, edit->span.begin);
         if (share->home == HOME_ATOMIC)
-            edits_lines_before_once(emitter->edits, edit->file, edit->span.begin, indent, "#pragma omp atomic\n");
+            edits_lines_before_once(emitter->edits, edit->file, edit->span.begin, indent,
+                                    "#pragma omp atomic\n");
         else
-            edits_lines_after_once(emitter->edits, edit->file, edit->span.end, indent,
-                                   arena_printf(emitter->arena, "#pragma omp threadprivate(%s)\n", share->name));
+            edits_lines_after_once(
+                emitter->edits, edit->file, edit->span.end, indent,
+                arena_printf(emitter->arena, "#pragma omp threadprivate(%s)\n", share->name));
     }
     if (share->kind == SHARE_WINNER) {
         write_winner(writer, share, turn);
     } else if (share->kind == SHARE_INDUCTION) {
-        g_string_append_printf(writer->clauses, strcmp(share->step, "1") == 0 ? " linear(%s)" : " linear(%s:%s)", share->name, share->step);
+        g_string_append_printf(writer->clauses,
+                               strcmp(share->step, "1") == 0 ? " linear(%s)" : " linear(%s:%s)", share->name,
+                               share->step);
     } else if (share->home == HOME_HEAP) {
         write_heap_copy(writer, share);
     } else if (share->home == HOME_TEMPORARY) {
@@ -155,18 +175,20 @@ static void write_share(Writer *writer, const Share *share, const char *turn)
 SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *turn)
 {
     Arena *arena = emitter->arena;
-    Writer writer = {emitter,           arena_text(arena), arena_text(arena), arena_text(arena), arena_text(arena), arena_text(arena),
-                     arena_text(arena), arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)};
+    Writer writer = {emitter,           arena_text(arena), arena_text(arena), arena_text(arena),
+                     arena_text(arena), arena_text(arena), arena_text(arena), arena_list(arena),
+                     arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)};
     EACH (Share, share, sharing->shares)
         write_share(&writer, share, turn);
     write_reductions(&writer, sharing);
-    return (SharingText){
-        writer.before->str,
-        writer.after->str,
-        arena_printf(arena, "%s%s", writer.declarations->str, writer.set_up->str),
-        writer.thread_end->str,
-        emit_clause(emitter, "copyin(", writer.copied),
-        arena_printf(arena, "%s%s%s%s%s", emit_clause(emitter, "private(", writer.private), emit_clause(emitter, "firstprivate(", writer.first),
-                     emit_clause(emitter, "lastprivate(", writer.last), emit_clause(emitter, "lastprivate(conditional:", writer.conditional),
-                     writer.clauses->str)};
+    return (SharingText){writer.before->str,
+                         writer.after->str,
+                         arena_printf(arena, "%s%s", writer.declarations->str, writer.set_up->str),
+                         writer.thread_end->str,
+                         emit_clause(emitter, "copyin(", writer.copied),
+                         arena_printf(arena, "%s%s%s%s%s", emit_clause(emitter, "private(", writer.private),
+                                      emit_clause(emitter, "firstprivate(", writer.first),
+                                      emit_clause(emitter, "lastprivate(", writer.last),
+                                      emit_clause(emitter, "lastprivate(conditional:", writer.conditional),
+                                      writer.clauses->str)};
 }

@@ -10,8 +10,8 @@
  *     }
  *     after
  *
- * Where thread_begin and thread_end are both "", one combined directive takes all clauses. `before` holds only
- * declarations, and `after` never comes without it. */
+ * Where thread_begin and thread_end are both "", one combined directive takes all clauses. `before` holds
+ * only declarations, and `after` never comes without it. */
 #ifndef CUTASK_EMIT_SHARING_H
 #define CUTASK_EMIT_SHARING_H
 
@@ -19,8 +19,9 @@
 #include "plan/sharing.h"
 
 typedef struct {
-    const char *before, *after, *thread_begin, *thread_end; /* whole lines, with no indentation of their own */
-    const char *team_clauses, *loop_clauses;                /* each clause after a space */
+    const char *before, *after, *thread_begin,
+        *thread_end;                         /* whole lines, with no indentation of their own */
+    const char *team_clauses, *loop_clauses; /* each clause after a space */
 } SharingText;
 
 /* Also makes the edits inside the loop and far from it: renamings, atomic updates, threadprivate, includes.

@@ -1,5 +1,5 @@
-/* Writes consecutive loops as tasks over blocks of their range. The tasks of a block follow each other through
- * one token, and those of a stage through another. */
+/* Writes consecutive loops as tasks over blocks of their range. The tasks of a block follow each other
+ * through one token, and those of a stage through another. */
 #include "emit/text.h"
 
 #include "base/each.h"
@@ -7,15 +7,20 @@
 
 enum { BLOCKS_IN_FLIGHT = 64 };
 
-static void limit_loop(Emitter *emitter, const SweptLoop *loop, const char *from, int block, GPtrArray *changes)
+static void limit_loop(Emitter *emitter, const SweptLoop *loop, const char *from, int block,
+                       GPtrArray *changes)
 {
     Arena *arena = emitter->arena;
     const Header *header = loop->header;
     const Expression *start = source_header(header->statement, HEADER_INIT)->operands->pdata[1];
-    const char *skipped = loop->lag ? arena_printf(arena, "(%s > %d ? %s - %d : 0)", from, loop->lag, from, loop->lag) : from;
+    const char *skipped =
+        loop->lag ? arena_printf(arena, "(%s > %d ? %s - %d : 0)", from, loop->lag, from, loop->lag) : from;
     size_t end = header->statement->condition.end;
-    task_replace(arena, changes, start->span, strcmp(header->start, "0") == 0 ? skipped : arena_printf(arena, "%s + %s", header->start, skipped));
-    task_replace(arena, changes, (Span){end, end}, arena_printf(arena, " && (long)(%s) < %s + %d", header->turn, from, block - loop->lag));
+    task_replace(arena, changes, start->span,
+                 strcmp(header->start, "0") == 0 ? skipped
+                                                 : arena_printf(arena, "%s + %s", header->start, skipped));
+    task_replace(arena, changes, (Span){end, end},
+                 arena_printf(arena, " && (long)(%s) < %s + %d", header->turn, from, block - loop->lag));
 }
 
 void emit_sweep(Emitter *emitter)
@@ -23,15 +28,17 @@ void emit_sweep(Emitter *emitter)
     const SweepPlan *plan = emitter->suggestion->detail;
     const Definition *definition = emitter->definition;
     Arena *arena = emitter->arena;
-    const char *from = source_fresh_name(definition, "from"), *blocks = source_fresh_name(definition, "blocks"),
+    const char *from = source_fresh_name(definition, "from"),
+               *blocks = source_fresh_name(definition, "blocks"),
                *tokens = source_fresh_name(definition, "in_order");
     int block = (int)g_ascii_strtoll(choice_setting(emitter->choice, "block"), NULL, 10), index = 0;
     GPtrArray *limits = arena_list(arena), *tests = arena_list(arena);
     GString *tasks = arena_text(arena);
     block = emitter->purpose == EMIT_RACE_CHECK ? MIN(block, 64) : block;
     EACH (SweptLoop, loop, plan->loops) {
-        const char *test = arena_printf(arena, loop->lag ? "(%s && %s <= (long)(%s) + %d)" : "(%s && %s <= (long)(%s))", loop->header->entry, from,
-                                        loop->header->distance, loop->lag);
+        const char *test =
+            arena_printf(arena, loop->lag ? "(%s && %s <= (long)(%s) + %d)" : "(%s && %s <= (long)(%s))",
+                         loop->header->entry, from, loop->header->distance, loop->lag);
         if (!g_ptr_array_find_with_equal_func(tests, test, g_str_equal, NULL))
             g_ptr_array_add(tests, (char *)test);
         limit_loop(emitter, loop, from, block, limits);
@@ -41,13 +48,20 @@ void emit_sweep(Emitter *emitter)
         task.replacements = arena_list(arena);
         g_ptr_array_extend(task.replacements, limits, NULL, NULL);
         g_ptr_array_extend(task.replacements, stage->replacements, NULL, NULL);
-        g_string_append_printf(tasks, "#pragma omp task%s firstprivate(%s) depend(inout:%s[%s / %d %% %d], %s[%d])\n%s",
-                               emit_clause(emitter, "private(", task.private), from, blocks, from, block, BLOCKS_IN_FLIGHT, tokens, index++,
-                               text_as_statement(emitter, &task, text_of_task(emitter, &task)));
+        g_string_append_printf(
+            tasks, "#pragma omp task%s firstprivate(%s) depend(inout:%s[%s / %d %% %d], %s[%d])\n%s",
+            emit_clause(emitter, "private(", task.private), from, blocks, from, block, BLOCKS_IN_FLIGHT,
+            tokens, index++, text_as_statement(emitter, &task, text_of_task(emitter, &task)));
     }
-    const char *loop = text_block(emitter, arena_printf(arena, "for (%s = 0; %s; %s += %d)", from, arena_join(arena, " || ", tests), from, block), tasks->str);
-    const char *team = arena_printf(arena, "char %s[%d], %s[%d];\nlong %s;\n(void)%s, (void)%s;\n%s#pragma omp parallel\n#pragma omp single\n%s", blocks,
-                                    BLOCKS_IN_FLIGHT, tokens, index, from, blocks, tokens, emit_assumptions(emitter), loop);
+    const char *loop = text_block(emitter,
+                                  arena_printf(arena, "for (%s = 0; %s; %s += %d)", from,
+                                               arena_join(arena, " || ", tests), from, block),
+                                  tasks->str);
+    const char *team = arena_printf(
+        arena,
+        "char %s[%d], %s[%d];\nlong %s;\n(void)%s, (void)%s;\n%s#pragma omp parallel\n#pragma omp master\n%s",
+        blocks, BLOCKS_IN_FLIGHT, tokens, index, from, blocks, tokens, emit_assumptions(emitter), loop);
     text_put(emitter, ((const SweptLoop *)plan->loops->pdata[0])->header->statement,
-             ((const SweptLoop *)plan->loops->pdata[plan->loops->len - 1])->header->statement, text_block(emitter, "", team));
+             ((const SweptLoop *)plan->loops->pdata[plan->loops->len - 1])->header->statement,
+             text_block(emitter, "", team));
 }

@@ -13,7 +13,8 @@ static int by_start(gconstpointer a, gconstpointer b)
 const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacements)
 {
     GString *text = arena_text(emitter->arena);
-    g_autoptr(GPtrArray) sorted = replacements ? g_ptr_array_copy((GPtrArray *)replacements, NULL, NULL) : g_ptr_array_new();
+    g_autoptr(GPtrArray) sorted =
+        replacements ? g_ptr_array_copy((GPtrArray *)replacements, NULL, NULL) : g_ptr_array_new();
     size_t done = span.begin;
     g_ptr_array_sort(sorted, by_start);
     EACH (Replacement, replacement, sorted)
@@ -42,7 +43,9 @@ static Span span_with_comments(const Syntax *statement, bool *spaced)
     *spaced = false;
     if (!parent || parent->kind != SYNTAX_BLOCK || !g_ptr_array_find(parent->children, statement, &index))
         return span;
-    size_t from = end_with_comments(file, index ? ((const Syntax *)parent->children->pdata[index - 1])->span.end : parent->span.begin + 1);
+    size_t from =
+        end_with_comments(file, index ? ((const Syntax *)parent->children->pdata[index - 1])->span.end
+                                      : parent->span.begin + 1);
     if (from >= span.begin || source_has_directive(statement->definition, (Span){from, span.begin}))
         return span;
     span.begin = from + strspn(file->text + from, " \t\r\n");
@@ -51,10 +54,12 @@ static Span span_with_comments(const Syntax *statement, bool *spaced)
     return span;
 }
 
-static const char *lines_of(Emitter *emitter, const Syntax *statement, Span span, const GPtrArray *replacements)
+static const char *lines_of(Emitter *emitter, const Syntax *statement, Span span,
+                            const GPtrArray *replacements)
 {
     const char *indent = source_indent(emitter->file, statement->span.begin);
-    g_auto(GStrv) lines = g_strsplit(g_strchomp((char *)text_replaced(emitter, span, replacements)), "\n", -1);
+    g_auto(GStrv) lines =
+        g_strsplit(g_strchomp((char *)text_replaced(emitter, span, replacements)), "\n", -1);
     GString *text = arena_text(emitter->arena);
     for (int i = 0; lines[i]; i++) {
         size_t skipped = 0;
@@ -68,7 +73,8 @@ static const char *lines_of(Emitter *emitter, const Syntax *statement, Span span
 const char *text_comments(Emitter *emitter, const Syntax *statement)
 {
     bool spaced;
-    return lines_of(emitter, statement, (Span){span_with_comments(statement, &spaced).begin, statement->span.begin}, NULL);
+    return lines_of(emitter, statement,
+                    (Span){span_with_comments(statement, &spaced).begin, statement->span.begin}, NULL);
 }
 
 const char *text_of_statement(Emitter *emitter, const Syntax *statement, const GPtrArray *replacements)
@@ -83,7 +89,8 @@ const char *text_of_statements(Emitter *emitter, const Task *task)
     EACH (Syntax, statement, task->statements) {
         bool spaced;
         span_with_comments(statement, &spaced);
-        g_string_append_printf(text, "%s%s", spaced && text->len ? "\n" : "", text_of_statement(emitter, statement, task->replacements));
+        g_string_append_printf(text, "%s%s", spaced && text->len ? "\n" : "",
+                               text_of_statement(emitter, statement, task->replacements));
     }
     return text->str;
 }
@@ -93,14 +100,17 @@ const char *text_of_task(Emitter *emitter, const Task *task)
     const char *statements = text_of_statements(emitter, task);
     const Syntax *first = task->statements->len ? task->statements->pdata[0] : NULL;
     if (emitter->definition->c89 && task->loading->len && first && first->kind == SYNTAX_DECLARATION)
-        return arena_printf(emitter->arena, "%s%s%s", task->opening->str, task->loading->str,
-                            text_block(emitter, "", arena_printf(emitter->arena, "%s%s", statements, task->closing->str)));
-    return arena_printf(emitter->arena, "%s%s%s%s", task->opening->str, task->loading->str, statements, task->closing->str);
+        return arena_printf(
+            emitter->arena, "%s%s%s", task->opening->str, task->loading->str,
+            text_block(emitter, "", arena_printf(emitter->arena, "%s%s", statements, task->closing->str)));
+    return arena_printf(emitter->arena, "%s%s%s%s", task->opening->str, task->loading->str, statements,
+                        task->closing->str);
 }
 
 const char *text_block(Emitter *emitter, const char *head, const char *lines)
 {
-    return arena_printf(emitter->arena, "%s%s{\n%s}\n", head, *head ? " " : "", emit_indented(emitter, emitter->definition->indent_step, lines));
+    return arena_printf(emitter->arena, "%s%s{\n%s}\n", head, *head ? " " : "",
+                        emit_indented(emitter, emitter->definition->indent_step, lines));
 }
 
 /* The first few entries are enough, and a pause at each would take long. */
@@ -118,7 +128,9 @@ const char *text_as_statement(Emitter *emitter, const Task *task, const char *li
     bool is_one = first && !task->opening->len && !task->loading->len && !task->closing->len &&
                   (first->kind != SYNTAX_DECLARATION || task->replacements->len) && !first->in_macro;
     const char *statement = is_one ? lines : text_block(emitter, "", lines);
-    return *text_pause(emitter) ? text_block(emitter, "", arena_printf(emitter->arena, "%s%s", text_pause(emitter), statement)) : statement;
+    return *text_pause(emitter)
+               ? text_block(emitter, "", arena_printf(emitter->arena, "%s%s", text_pause(emitter), statement))
+               : statement;
 }
 
 void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const char *lines)
@@ -127,9 +139,11 @@ void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const c
     Span span = {span_with_comments(first, &spaced).begin, span_with_comments(last, &spaced).end};
     const char *indent = source_indent(emitter->file, first->span.begin);
     char *text = arena_strdup(emitter->arena, emit_indented(emitter, indent, lines));
-    bool starts_line = scan_starts_line(emitter->file->text, scan_blanks_back(emitter->file->text, span.begin));
+    bool starts_line =
+        scan_starts_line(emitter->file->text, scan_blanks_back(emitter->file->text, span.begin));
     /* A last line with a comment or a directive must not take in the code that follows. */
     if (strchr("\r\n", emitter->file->text[span.end + strspn(emitter->file->text + span.end, " \t")]))
         text[strlen(text) - 1] = '\0';
-    edits_replace(emitter->edits, emitter->file, span, starts_line ? text + strlen(indent) : arena_printf(emitter->arena, "\n%s", text));
+    edits_replace(emitter->edits, emitter->file, span,
+                  starts_line ? text + strlen(indent) : arena_printf(emitter->arena, "\n%s", text));
 }

@@ -1,4 +1,5 @@
-/* Writes statements anew, in another place or order. Texts are whole lines with no indentation of their own. */
+/* Writes statements anew, in another place or order. Texts are whole lines with no indentation of their own.
+ */
 #ifndef CUTASK_EMIT_TEXT_H
 #define CUTASK_EMIT_TEXT_H
 

@@ -13,7 +13,11 @@ struct Wrapper {
 Wrapper *wrapper_around(Emitter *emitter, const Syntax *first, const Syntax *last)
 {
     Wrapper *wrapper = ARENA_NEW(emitter->arena, Wrapper);
-    *wrapper = (Wrapper){.emitter = emitter, .first = first, .last = last, .before = arena_text(emitter->arena), .after = arena_text(emitter->arena)};
+    *wrapper = (Wrapper){.emitter = emitter,
+                         .first = first,
+                         .last = last,
+                         .before = arena_text(emitter->arena),
+                         .after = arena_text(emitter->arena)};
     return wrapper;
 }
 
@@ -35,7 +39,8 @@ static const char *steps(const Wrapper *wrapper, int depth)
 static void add(Wrapper *wrapper, bool before, const char *lines)
 {
     const char *text = emit_indented(wrapper->emitter, steps(wrapper, wrapper->depth), lines);
-    for (const char *line = lines; !wrapper->depth && *line; line += strcspn(line, "\n"), line += *line != '\0')
+    for (const char *line = lines; !wrapper->depth && *line;
+         line += strcspn(line, "\n"), line += *line != '\0')
         wrapper->is_compound |= !strchr("#/{}", *line);
     if (before)
         g_string_append(wrapper->before, text);
@@ -81,7 +86,8 @@ static bool can_join(const Wrapper *wrapper)
     const Syntax *body = wrapper->body;
     if (!body || body->kind != SYNTAX_BLOCK || body->in_macro || !body->children->len || wrapper->depth)
         return false;
-    return !wrapper->before->len || !body->definition->c89 || ((const Syntax *)body->children->pdata[0])->kind != SYNTAX_DECLARATION;
+    return !wrapper->before->len || !body->definition->c89 ||
+           ((const Syntax *)body->children->pdata[0])->kind != SYNTAX_DECLARATION;
 }
 
 static void finish(Wrapper *wrapper, Wrapper *inner, const char *outer_steps)
@@ -95,10 +101,15 @@ static void finish(Wrapper *wrapper, Wrapper *inner, const char *outer_steps)
         wrapper->last = wrapper->body->children->pdata[wrapper->body->children->len - 1];
     }
     Span span = {wrapper->first->span.begin, wrapper->last->span.end};
-    const char *indent = arena_printf(emitter->arena, "%s%s", source_indent(emitter->file, span.begin), outer_steps);
+    const char *indent =
+        arena_printf(emitter->arena, "%s%s", source_indent(emitter->file, span.begin), outer_steps);
     const char *before = wrapper->before->str, *after = wrapper->after->str;
     const Syntax *parent = wrapper->first->parent;
-    if (wrapper->is_compound && !joins && (wrapper->body || !parent || parent->kind != SYNTAX_BLOCK)) {
+    bool is_bare_body = wrapper->body && wrapper->body->kind != SYNTAX_BLOCK;
+    if (is_bare_body)
+        edits_insert(emitter->edits, emitter->file, emit_header_span(parent).end, " {");
+    if (wrapper->is_compound && !joins && !is_bare_body &&
+        (wrapper->body || !parent || parent->kind != SYNTAX_BLOCK)) {
         const char *step = emitter->definition->indent_step;
         before = arena_printf(emitter->arena, "{\n%s", emit_indented(emitter, step, before));
         after = arena_printf(emitter->arena, "%s}\n", emit_indented(emitter, step, after));
@@ -110,6 +121,11 @@ static void finish(Wrapper *wrapper, Wrapper *inner, const char *outer_steps)
     if (inner)
         finish(inner, NULL, steps(wrapper, wrapper->depth));
     edits_lines_after(emitter->edits, emitter->file, span.end, indent, after);
+    if (is_bare_body)
+        edits_lines_after(emitter->edits, emitter->file, span.end,
+                          arena_printf(emitter->arena, "%s%s",
+                                       source_indent(emitter->file, parent->span.begin), outer_steps),
+                          "}\n");
 }
 
 void wrapper_finish(Wrapper *wrapper, Wrapper *inner)

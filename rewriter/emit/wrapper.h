@@ -6,7 +6,8 @@
 
 typedef struct Wrapper Wrapper;
 
-/* Around the statements from `first` to `last`. It adds braces where several statements take the place of one. */
+/* Around the statements from `first` to `last`. It adds braces where several statements take the place of
+ * one. */
 Wrapper *wrapper_around(Emitter *emitter, const Syntax *first, const Syntax *last);
 /* At the start and the end of a loop's body. */
 Wrapper *wrapper_inside(Emitter *emitter, const Syntax *body);

@@ -45,7 +45,8 @@ static Node *copy_of_load(const Caller *caller, const Node *load)
     for (guint order = (guint)caller->frame->entry->order; load->reference && order < blocks->len; order++) {
         const RoutineBlock *block = blocks->pdata[order];
         EACH (Node, node, block->block == load->block->block ? block->nodes : NULL)
-            if (node->op == OP_LOAD && node->reference == load->reference && is_copy_of(caller, node->frame, load->frame))
+            if (node->op == OP_LOAD && node->reference == load->reference &&
+                is_copy_of(caller, node->frame, load->frame))
                 return node;
     }
     return NULL;
@@ -54,7 +55,8 @@ static Node *copy_of_load(const Caller *caller, const Node *load)
 /* A member of a struct that is passed by value, or what static storage holds at the call. */
 static Node *content_at_call(const Caller *caller, const Node *content)
 {
-    const Node *whole = content->count && content->in[0]->op == OP_STORE ? content->in[0]->in[IN_VALUE] : NULL;
+    const Node *whole =
+        content->count && content->in[0]->op == OP_STORE ? content->in[0]->in[IN_VALUE] : NULL;
     if (whole && whole->op == OP_PARAMETER) {
         const Node *argument = node_source(caller->frame->parameters[whole->integer]);
         return argument->op == OP_LOAD && argument->object
@@ -63,8 +65,10 @@ static Node *content_at_call(const Caller *caller, const Node *content)
                    : NULL;
     }
     const Variable *variable = content->object->variable;
-    Object *object = variable->is_static && !content->count ? routine_object(caller->routine, variable) : NULL;
-    return object ? routine_value_at(caller->routine, object, content->integer, content->type, (Point){caller->frame->entry, 0})
+    Object *object =
+        variable->is_static && !content->count ? routine_object(caller->routine, variable) : NULL;
+    return object ? routine_value_at(caller->routine, object, content->integer, content->type,
+                                     (Point){caller->frame->entry, 0})
                   : NULL;
 }
 

@@ -33,19 +33,20 @@ static GHashTable *blocks_before(const GPtrArray *targets, const RoutineBlock *f
 
 static bool is_beside_the_point(const Region *region, const RoutineBlock *block, const RoutineBlock *next)
 {
-    return (next->fails && !block->fails) || 
-           (region->loop && !routine_loop_holds(region->loop, next));
+    return (next->fails && !block->fails) || (region->loop && !routine_loop_holds(region->loop, next));
 }
 
 static void add_exits(const Region *region, const RoutineLoop *loop, GPtrArray *branches)
 {
     EACH (RoutineBlock, exit, loop->exits)
         EACH (RoutineBlock, block, exit->predecessors)
-            if (routine_loop_holds(loop, block) && last_branch(block) && !is_beside_the_point(region, block, exit))
+            if (routine_loop_holds(loop, block) && last_branch(block) &&
+                !is_beside_the_point(region, block, exit))
                 array_add_once(branches, last_branch(block));
 }
 
-static void add_deciding(const Region *region, const GPtrArray *targets, const RoutineBlock *from, GPtrArray *branches)
+static void add_deciding(const Region *region, const GPtrArray *targets, const RoutineBlock *from,
+                         GPtrArray *branches)
 {
     g_autoptr(GHashTable) before = blocks_before(targets, from), seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -54,13 +55,15 @@ static void add_deciding(const Region *region, const GPtrArray *targets, const R
         if (!g_hash_table_add(seen, block) || g_ptr_array_find((GPtrArray *)targets, block, NULL))
             continue;
         EACH (RoutineBlock, next, block->successors)
-            if (g_hash_table_contains(before, next) && (next->order > block->order || !holds_any(next->loop, targets)))
+            if (g_hash_table_contains(before, next) &&
+                (next->order > block->order || !holds_any(next->loop, targets)))
                 g_ptr_array_add(pending, next);
             else if (last_branch(block) && !is_beside_the_point(region, block, next))
                 array_add_once(branches, last_branch(block));
     }
     EACH (RoutineBlock, target, targets)
-        for (const RoutineLoop *loop = target->loop; loop && !routine_loop_holds(loop, from); loop = loop->parent)
+        for (const RoutineLoop *loop = target->loop; loop && !routine_loop_holds(loop, from);
+             loop = loop->parent)
             add_exits(region, loop, branches);
 }
 
@@ -133,7 +136,8 @@ static bool atom_is_uniform(Survey *survey, const Atom *atom)
     const RoutineLoop *loop = node->block->loop;
     if (node->op == OP_PHI && loop && loop->header == node->block)
         return runs_equally_long(survey, loop) && inputs_are_uniform(survey, node);
-    return ((node->op >= OP_COPY && node->op <= OP_UNEQUAL) || node_is_pure_call(node)) && inputs_are_uniform(survey, node);
+    return ((node->op >= OP_COPY && node->op <= OP_UNEQUAL) || node_is_pure_call(node)) &&
+           inputs_are_uniform(survey, node);
 }
 
 static bool is_uniform(Survey *survey, const Poly *value)

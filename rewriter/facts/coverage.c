@@ -31,12 +31,16 @@ static bool is_uniform(Region *region, const GPtrArray *accesses, const Access *
 {
     g_autoptr(GPtrArray) twins = g_ptr_array_new();
     EACH (Access, other, accesses)
-        if (other->exact && poly_equal(other->offset, access->offset) && poly_equal(other->size, access->size))
+        if (other->exact && poly_equal(other->offset, access->offset) &&
+            poly_equal(other->size, access->size))
             g_ptr_array_add(twins, other->node);
-    return access->exact && !access->node->frame->repeat && control_is_uniform(region, access->offset, NULL) &&
+    return access->exact && !access->node->frame->repeat &&
+           control_is_uniform(region, access->offset, NULL) &&
            control_is_uniform(region, access->size, NULL) &&
-           control_branches_are_uniform(region, twins->len > 1 ? control_branches(region, twins, NULL)
-                                                               : control_branches_of(region, access->node), NULL);
+           control_branches_are_uniform(region,
+                                        twins->len > 1 ? control_branches(region, twins, NULL)
+                                                       : control_branches_of(region, access->node),
+                                        NULL);
 }
 
 bool coverage_is_uniform(Region *region, const GPtrArray *accesses)
@@ -70,7 +74,8 @@ static void add_slice(Region *region, const Node *start, GHashTable *slice)
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, (Node *)start);
     EACH (Node, node, pending) {
-        if (!region_holds(region, node) || g_hash_table_size(slice) > LARGEST_SLICE || !g_hash_table_add(slice, node))
+        if (!region_holds(region, node) || g_hash_table_size(slice) > LARGEST_SLICE ||
+            !g_hash_table_add(slice, node))
             continue;
         if (node->value)
             g_ptr_array_add(pending, node->value);
@@ -122,8 +127,9 @@ static bool follows(Region *region, const Access *write, GHashTable *slice)
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     poly_list_atoms(write->offset, atoms);
     EACH (Atom, atom, atoms) {
-        bool is_length = atom->kind == ATOM_COUNTER ? atom->depth > DEPTH_PASS && routine_dominates(node->block, atom->loop->latch)
-                                                    : atom->kind == ATOM_NODE && atom->node->op == OP_PHI;
+        bool is_length = atom->kind == ATOM_COUNTER
+                             ? atom->depth > DEPTH_PASS && routine_dominates(node->block, atom->loop->latch)
+                             : atom->kind == ATOM_NODE && atom->node->op == OP_PHI;
         if (is_length && varies_with(region, poly_atom(region->arena, atom), slice))
             return true;
     }
@@ -134,8 +140,10 @@ static bool follows(Region *region, const Access *write, GHashTable *slice)
         if (!control_branches_are_uniform(region, one, NULL) && !decides_with(region, branch, slice))
             return false;
     }
-    bool is_single = region_depth(region, node) == DEPTH_PASS && poly_equal(write->size, poly_constant(region->arena, (node->type.bits + 7) / 8));
-    return !is_single && (control_is_uniform(region, write->size, NULL) || varies_with(region, write->size, slice));
+    bool is_single = region_depth(region, node) == DEPTH_PASS &&
+                     poly_equal(write->size, poly_constant(region->arena, (node->type.bits + 7) / 8));
+    return !is_single &&
+           (control_is_uniform(region, write->size, NULL) || varies_with(region, write->size, slice));
 }
 
 /* Whether the read lies in a loop that ends on what it finds in the same storage. */
@@ -159,16 +167,20 @@ static bool can_pass_the_writes(Region *region, const GPtrArray *earlier, Access
     Range written = extent_of_accesses(region, earlier, DEPTH_PASS);
     Range wanted = extent_of_access(region, read, DEPTH_PASS);
     Constraints facts = access_facts(region, read);
-    return (written.high && wanted.high && !prover_implies(arena, facts, poly_subtract(arena, written.high, wanted.high))) ||
-           (written.low && wanted.low && !prover_implies(arena, facts, poly_subtract(arena, wanted.low, written.low)));
+    return (written.high && wanted.high &&
+            !prover_implies(arena, facts, poly_subtract(arena, written.high, wanted.high))) ||
+           (written.low && wanted.low &&
+            !prover_implies(arena, facts, poly_subtract(arena, wanted.low, written.low)));
 }
 
-static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, const GPtrArray *earlier, Access *read)
+static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, const GPtrArray *earlier,
+                                  Access *read)
 {
     g_autoptr(GHashTable) slice = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, read);
-    bool all_uniform = true, all_fixed = poly_depth(read->offset) == DEPTH_FIXED && read->exact, recursive = false;
+    bool all_uniform = true, all_fixed = poly_depth(read->offset) == DEPTH_FIXED && read->exact,
+         recursive = false;
     EACH (Access, write, earlier) {
         all_uniform = all_uniform && is_uniform(region, earlier, write);
         all_fixed = all_fixed && poly_depth(write->offset) == DEPTH_FIXED && write->exact;
@@ -176,6 +188,12 @@ static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, con
     }
     if (all_fixed)
         return COVERAGE_VARIES;
+    /* A string has at least its terminator. */
+    EACH (Access, write, earlier)
+        if (write->node->string && poly_equal(write->offset, read->offset) &&
+            node_dominates(write->node, read->node) && read->exact &&
+            poly_equal(read->size, poly_constant(region->arena, 1)))
+            return COVERAGE_FOLLOWS;
     if (recursive || ends_on_terminator(region, accesses, read))
         return COVERAGE_FOLLOWS;
     if (all_uniform)
@@ -197,7 +215,8 @@ static bool can_meet(Region *region, Access *write, Access *read)
            (region->loop && overlap_between(region, write, read, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER);
 }
 
-static CoverageKind judge_read(Region *region, const GPtrArray *accesses, const GPtrArray *first, Access *read)
+static CoverageKind judge_read(Region *region, const GPtrArray *accesses, const GPtrArray *first,
+                               Access *read)
 {
     GPtrArray *earlier = arena_list(region->arena);
     bool settled = true;

@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     CoverageKind kind;
-    Access *read;     /* the one that is covered worst; NULL under COVERAGE_FULL */
+    Access *read; /* the one that is covered worst; NULL under COVERAGE_FULL */
 } Coverage;
 
 /* Looks at these accesses alone, which have one base: all of a pass, or those of some of its statements. */

@@ -33,8 +33,9 @@ static const char *loaded_from(Arena *arena, const Node *load, int budget)
     bool is_variable = node_source(origin)->op == OP_ADDRESS;
     if (has_field(load->reference))
         return with_fields(arena, holder, load->reference, !is_variable);
-    return is_variable && !(load->reference && load->reference->step_count) ? holder
-                                                                            : arena_printf(arena, "%s[]", holder);
+    return is_variable && !(load->reference && load->reference->step_count)
+               ? holder
+               : arena_printf(arena, "%s[]", holder);
 }
 
 /* The name nearest to the pointer's source, since a caller's name says more than a parameter's. */
@@ -61,7 +62,9 @@ static const char *describe(Arena *arena, const Node *node, int budget)
         else
             break;
     }
-    return name ? name : node->op == OP_CALL && node->name ? arena_printf(arena, "%s()", node->name) : "a pointer";
+    return name                                ? name
+           : node->op == OP_CALL && node->name ? arena_printf(arena, "%s()", node->name)
+                                               : "a pointer";
 }
 
 const char *spell_pointer(Arena *arena, const Node *pointer)

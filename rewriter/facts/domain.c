@@ -117,7 +117,8 @@ static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch
         step = poly_constant(arena, size = ABS(size));
     }
     *count = (Count){branch, poly_substitute(arena, margin, counter, poly_constant(arena, 0)), step, false};
-    return size > 0 && region_is_steady_in(region, count->margin, loop) && region_is_steady_in(region, step, loop);
+    return size > 0 && region_is_steady_in(region, count->margin, loop) &&
+           region_is_steady_in(region, step, loop);
 }
 
 bool region_count(Region *region, const RoutineLoop *loop, Count *count)

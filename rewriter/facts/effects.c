@@ -104,7 +104,8 @@ static bool read_effect(Declaration *declaration, const char *text, GError **err
         return read_parameter(declaration, words[1], &row->stream, error);
     }
     return strcmp(text, "pure") == 0 ||
-           error_fail(error, "`%s' is no effect; write reads, writes, updates, state, input, output, cost or pure",
+           error_fail(error,
+                      "`%s' is no effect; write reads, writes, updates, state, input, output, cost or pure",
                       text);
 }
 

@@ -18,7 +18,8 @@ static const Atom *deepest_atom(const Poly *value, int depth)
     const Atom *deepest = NULL;
     poly_list_atoms(value, atoms);
     EACH (Atom, atom, atoms)
-        if (atom->depth > depth && (!deepest || atom->depth > deepest->depth || (atom->depth == deepest->depth && atom->id > deepest->id)))
+        if (atom->depth > depth && (!deepest || atom->depth > deepest->depth ||
+                                    (atom->depth == deepest->depth && atom->id > deepest->id)))
             deepest = atom;
     return deepest;
 }
@@ -32,13 +33,15 @@ static bool mentions_any(const Poly *value, const GPtrArray *atoms)
 }
 
 /* From `fact`, which is -k * sign * atom + rest >= 0: a bound on weight * sign * atom, for weight >= 0. */
-static const Poly *bound_from(Search *search, const Poly *fact, const Atom *atom, gint64 sign, const Poly *weight)
+static const Poly *bound_from(Search *search, const Poly *fact, const Atom *atom, gint64 sign,
+                              const Poly *weight)
 {
     Arena *arena = search->region->arena;
     gint64 factor;
     if (!poly_is_constant(poly_coefficient(arena, fact, atom), &factor) || factor * sign >= 0)
         return NULL;
-    const Poly *rest = poly_substitute(arena, fact, atom, poly_constant(arena, 0)), *k = poly_constant(arena, ABS(factor));
+    const Poly *rest = poly_substitute(arena, fact, atom, poly_constant(arena, 0)),
+               *k = poly_constant(arena, ABS(factor));
     if (!rest || mentions_any(rest, search->gone))
         return NULL;
     const Poly *share = poly_divide(arena, weight, k);
@@ -58,12 +61,14 @@ static const Poly *greatest(Search *search, const Poly *value)
     if (!slope)
         return atom ? NULL : value;
     gint64 sign = prover_implies(arena, search->facts, slope) ? 1 : -1;
-    const Poly *weight = poly_scale(arena, slope, sign), *rest = poly_substitute(arena, value, atom, poly_constant(arena, 0));
+    const Poly *weight = poly_scale(arena, slope, sign),
+               *rest = poly_substitute(arena, value, atom, poly_constant(arena, 0));
     if (sign < 0 && !prover_implies(arena, search->facts, weight))
         return NULL;
     g_ptr_array_add(search->gone, (Atom *)atom);
     EACH (Poly, fact, search->facts.at_least_zero) {
-        const Poly *bound = found || search->tries >= MOST_TRIES ? NULL : bound_from(search, fact, atom, sign, weight);
+        const Poly *bound =
+            found || search->tries >= MOST_TRIES ? NULL : bound_from(search, fact, atom, sign, weight);
         search->tries += bound != NULL;
         found = bound ? greatest(search, poly_add(arena, rest, bound)) : found;
     }
@@ -131,7 +136,8 @@ Range extent_of_accesses(Region *region, const GPtrArray *accesses, int depth)
 
 /* ---- Blocks ---- */
 
-/* Writes a caller's polynomial over the callee's values. Each of those has a stand-in among the caller's atoms. */
+/* Writes a caller's polynomial over the callee's values. Each of those has a stand-in among the caller's
+ * atoms. */
 typedef struct {
     Region *inner, *outer;
     const Poly *value;
@@ -143,12 +149,15 @@ static void express_by(Translation *translation, const Node *outside, const Node
     Arena *arena = translation->outer->arena;
     const Poly *given = region_value(translation->outer, outside);
     const Atom *atom = deepest_atom(given, -1);
-    const Poly *unit = atom && outside->type.kind != TYPE_POINTER ? poly_coefficient(arena, given, atom) : NULL;
-    const Poly *times = unit ? poly_divide(arena, poly_coefficient(arena, translation->value, atom), unit) : NULL;
+    const Poly *unit =
+        atom && outside->type.kind != TYPE_POINTER ? poly_coefficient(arena, given, atom) : NULL;
+    const Poly *times =
+        unit ? poly_divide(arena, poly_coefficient(arena, translation->value, atom), unit) : NULL;
     if (!times || !times->count)
         return;
     const Atom *stand_in = region_new_atom(translation->outer, ATOM_FREE, DEPTH_FIXED);
-    g_hash_table_insert(translation->meanings, (void *)stand_in, (void *)region_value(translation->inner, inside));
+    g_hash_table_insert(translation->meanings, (void *)stand_in,
+                        (void *)region_value(translation->inner, inside));
     const Poly *nothing = poly_subtract(arena, poly_atom(arena, stand_in), given);
     translation->value = poly_add(arena, translation->value, poly_multiply(arena, times, nothing));
 }
@@ -162,8 +171,9 @@ static const Poly *translate(Region *inner, Region *outer, const Caller *caller,
         express_by(&translation, caller->frame->parameters[i], own->parameters[i]);
     EACH (Access, access, inner->accesses) {
         const Node *root = node_source(access->node);
-        bool is_steady = !access->writes && (root->op == OP_CONTENT || root->op == OP_LOAD) && root->type.bits &&
-                         poly_depth(translation.value) == DEPTH_FIXED && region_is_fixed(inner, root);
+        bool is_steady = !access->writes && (root->op == OP_CONTENT || root->op == OP_LOAD) &&
+                         root->type.bits && poly_depth(translation.value) == DEPTH_FIXED &&
+                         region_is_fixed(inner, root);
         const Node *outside = is_steady ? caller_value(caller, root) : NULL;
         if (outside)
             express_by(&translation, outside, root);
@@ -173,7 +183,8 @@ static const Poly *translate(Region *inner, Region *outer, const Caller *caller,
         const Term *term = &translation.value->terms[i];
         const Poly *product = poly_constant(arena, term->factor);
         for (int k = 0; k < term->degree; k++)
-            product = poly_multiply(arena, product, g_hash_table_lookup(translation.meanings, term->atoms[k]));
+            product =
+                poly_multiply(arena, product, g_hash_table_lookup(translation.meanings, term->atoms[k]));
         sum = poly_add(arena, sum, product);
     }
     return sum;
@@ -209,7 +220,8 @@ static const Poly *block_size(Region *region, const Node *pointer, int budget)
         return variable && variable->size > 0 ? poly_constant(region->arena, variable->size) : NULL;
     }
     if (node_allocates(root))
-        return root->in[root->count - 1]->op == OP_UNKNOWN ? NULL : region_value(region, root->in[root->count - 1]);
+        return root->in[root->count - 1]->op == OP_UNKNOWN ? NULL
+                                                           : region_value(region, root->in[root->count - 1]);
     return size_in_callers(region, root, budget);
 }
 

@@ -18,8 +18,8 @@ static bool renews(const RoutineBlock *block, const Poly *value)
             const RoutineBlock *home = atom->kind == ATOM_COUNTER ? atom->loop->header
                                        : atom->kind == ATOM_NODE  ? atom->node->block
                                                                   : NULL;
-            if (atom->depth > DEPTH_FIXED &&
-                (home == block || atom->kind == ATOM_FREE || renews(block, atom->a) || renews(block, atom->b)))
+            if (atom->depth > DEPTH_FIXED && (home == block || atom->kind == ATOM_FREE ||
+                                              renews(block, atom->a) || renews(block, atom->b)))
                 return true;
         }
     return false;
@@ -149,7 +149,8 @@ static bool find_levels(Region *region, Fill *fill, const RoutineBlock *reader)
     const RoutineLoop *loop = fill->write->node->block->loop;
     for (; loop && !routine_loop_holds(loop, reader); loop = loop->parent) {
         Level level = {loop, region_counter(region, loop), {0}};
-        if (!is_whole_inside(region, loop) || !region_count(region, loop, &level.count) || !level.count.only_exit)
+        if (!is_whole_inside(region, loop) || !region_count(region, loop, &level.count) ||
+            !level.count.only_exit)
             return false;
         g_array_append_val(fill->levels, level);
     }
@@ -227,8 +228,9 @@ static bool has_iteration(Region *region, const Fill *fill, Access *access)
     }
     for (guint i = 0; i < fill->levels->len; i++) {
         const Level *level = &g_array_index(fill->levels, Level, i);
-        const Poly *margin = poly_subtract(
-            arena, level->count.margin, poly_multiply(arena, level->count.step, poly_atom(arena, level->counter)));
+        const Poly *margin =
+            poly_subtract(arena, level->count.margin,
+                          poly_multiply(arena, level->count.step, poly_atom(arena, level->counter)));
         for (guint k = 0; k < fill->levels->len; k++) {
             const Atom *counter = g_array_index(fill->levels, Level, k).counter;
             guint at;
@@ -239,19 +241,22 @@ static bool has_iteration(Region *region, const Fill *fill, Access *access)
             return false;
     }
     return implies(region, access, rest) &&
-           implies(region, access, poly_subtract(arena, fill->write->size, poly_add(arena, rest, access->size)));
+           implies(region, access,
+                   poly_subtract(arena, fill->write->size, poly_add(arena, rest, access->size)));
 }
 
 /* Repeats a range `trips` times, where each copy starts at the end of the one before. */
 static bool repeat_range(Arena *arena, Range *range, const Atom *counter, const Poly *trips)
 {
     const Poly *size = poly_subtract(arena, range->high, range->low), *zero = poly_constant(arena, 0);
-    const Poly *stride = poly_coefficient(arena, range->low, counter), *all = poly_multiply(arena, size, trips);
+    const Poly *stride = poly_coefficient(arena, range->low, counter),
+               *all = poly_multiply(arena, size, trips);
     bool up = poly_equal(stride, size);
     if (!all || poly_has(size, counter) || (!up && !poly_equal(poly_scale(arena, stride, -1), size)))
         return false;
     const Poly *fixed = poly_substitute(arena, up ? range->low : range->high, counter, zero);
-    *range = up ? (Range){fixed, poly_add(arena, fixed, all)} : (Range){poly_subtract(arena, fixed, all), fixed};
+    *range =
+        up ? (Range){fixed, poly_add(arena, fixed, all)} : (Range){poly_subtract(arena, fixed, all), fixed};
     return range->low && range->high;
 }
 
@@ -270,17 +275,20 @@ static void add_ranges(Region *region, const Fill *fill, GArray *ranges)
         g_array_append_val(ranges, range);
     const Atom *counter = fill->common ? region_counter(region, fill->common) : NULL;
     if (counter && repeat_range(arena, &range, counter, poly_atom(arena, counter)) &&
-        region_is_steady_in(region, poly_substitute(arena, range.low, counter, poly_constant(arena, 0)), fill->common))
+        region_is_steady_in(region, poly_substitute(arena, range.low, counter, poly_constant(arena, 0)),
+                            fill->common))
         g_array_append_val(ranges, range);
 }
 
 /* Walks up from the access's first byte. Each range starts at or below the point that is reached. */
-static bool ranges_cover(Region *region, const GArray *ranges, Access *access, const Poly *reached, guint64 used)
+static bool ranges_cover(Region *region, const GArray *ranges, Access *access, const Poly *reached,
+                         guint64 used)
 {
     Arena *arena = region->arena;
     for (guint i = 0; i < MIN(ranges->len, MOST_FILLS); i++) {
         Range range = g_array_index(ranges, Range, i);
-        bool fits = used ? poly_equal(range.low, reached) : implies(region, access, poly_subtract(arena, reached, range.low));
+        bool fits = used ? poly_equal(range.low, reached)
+                         : implies(region, access, poly_subtract(arena, reached, range.low));
         if (used >> i & 1 || !fits)
             continue;
         const Poly *end = poly_add(arena, access->offset, access->size);

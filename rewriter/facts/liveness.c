@@ -19,7 +19,8 @@ typedef struct {
 
 static bool is_own(const Region *region, const Node *node)
 {
-    Span span = {MIN(region->statement->span.begin, region->inside.begin), MAX(region->statement->span.end, region->inside.end)};
+    Span span = {MIN(region->statement->span.begin, region->inside.begin),
+                 MAX(region->statement->span.end, region->inside.end)};
     const Stmt *stmt = node->stmt;
     /* The start of a `for` runs before the region. */
     if (region->loop && node->frame == region->loop->frame && node->block->order < region->begin.block->order)
@@ -36,10 +37,11 @@ static bool is_target(const Quarry *quarry, const Node *root)
     const Object *object = root->op == OP_ADDRESS ? root->object : NULL;
     if (quarry->is_errno || quarry->variable)
         return object && (quarry->is_errno ? object->kind == OBJECT_ERRNO
-                                           : object->variable == quarry->variable && !(object->frame && object->frame->parent));
+                                           : object->variable == quarry->variable &&
+                                                 !(object->frame && object->frame->parent));
     EACH (Node, own, quarry->roots)
-        if (node_is_same(own, root) || (own->op == OP_CONTENT && root->op == OP_CONTENT && own->object == root->object &&
-                                        own->integer == root->integer))
+        if (node_is_same(own, root) || (own->op == OP_CONTENT && root->op == OP_CONTENT &&
+                                        own->object == root->object && own->integer == root->integer))
             return true;
     return false;
 }
@@ -63,8 +65,8 @@ static bool ends_value(const Quarry *quarry, const Node *node)
         return node->library->flags & (LIBC_INPUT | LIBC_OUTPUT | LIBC_ALLOCATES);
     if (node->op == OP_LOAD || !node->object || !touches(quarry, node))
         return false;
-    return quarry->is_errno || (quarry->variable && !node->partly && node_is_integer(node->in[IN_SIZE], &size) &&
-                                size == quarry->variable->size);
+    return quarry->is_errno || (quarry->variable && !node->partly &&
+                                node_is_integer(node->in[IN_SIZE], &size) && size == quarry->variable->size);
 }
 
 typedef struct {
@@ -75,8 +77,10 @@ typedef struct {
 static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
 {
     EACH (Node, node, from.block->nodes) {
-        bool is_unknown = node->op == OP_CALL && (node->hazard == HAZARD_UNKNOWN || node->hazard == HAZARD_TOO_LARGE);
-        if (node->position < from.position || !(is_unknown || touches(quarry, node) || ends_value(quarry, node)) ||
+        bool is_unknown =
+            node->op == OP_CALL && (node->hazard == HAZARD_UNKNOWN || node->hazard == HAZARD_TOO_LARGE);
+        if (node->position < from.position ||
+            !(is_unknown || touches(quarry, node) || ends_value(quarry, node)) ||
             is_own(quarry->region, node))
             continue;
         if (ends_value(quarry, node))
@@ -112,12 +116,15 @@ static Liveness reads_between(const Quarry *quarry, Point begin, Point end, GPtr
         GPtrArray *accesses = arena_list(arena);
         bool is_read = false;
         EACH (Access, access, base->accesses)
-            if (access->writes ? !is_own(quarry->region, access->node) : g_ptr_array_remove_fast(reads, access->node)) {
+            if (access->writes ? !is_own(quarry->region, access->node)
+                               : g_ptr_array_remove_fast(reads, access->node)) {
                 g_ptr_array_add(accesses, access);
                 is_read |= !access->writes;
             }
         CoverageKind kind = is_read ? coverage_of(part, accesses).kind : COVERAGE_FULL;
-        worst = MAX(worst, kind == COVERAGE_FULL ? LIVENESS_DEAD : kind == COVERAGE_FOLLOWS ? LIVENESS_UNSEEN : LIVENESS_LIVE);
+        worst = MAX(worst, kind == COVERAGE_FULL      ? LIVENESS_DEAD
+                           : kind == COVERAGE_FOLLOWS ? LIVENESS_UNSEEN
+                                                      : LIVENESS_LIVE);
     }
     return worst;
 }
@@ -127,7 +134,8 @@ static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
     if (!reads->len || quarry->is_errno || (quarry->variable && quarry->variable->type.bits))
         return reads->len ? LIVENESS_LIVE : LIVENESS_DEAD;
     const GPtrArray *blocks = quarry->routine->blocks;
-    Liveness worst = reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
+    Liveness worst =
+        reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
     for (const RoutineLoop *loop = quarry->begin.block->loop; loop && reads->len; loop = loop->parent)
         if (loop->header != quarry->begin.block) {
             Liveness earlier = reads_between(quarry, (Point){loop->header, -1}, quarry->begin, reads);
@@ -176,12 +184,15 @@ static Liveness follow(const Quarry *quarry, int depth)
     if (worst == LIVENESS_LIVE || !walk.returns || !outlives_call(quarry) ||
         strcmp(quarry->routine->function->symbol, "main") == 0)
         return worst;
-    const GPtrArray *callers = depth < DEEPEST_CALLER ? callers_of(quarry->region->arena, quarry->routine) : NULL;
+    const GPtrArray *callers =
+        depth < DEEPEST_CALLER ? callers_of(quarry->region->arena, quarry->routine) : NULL;
     EACH (Caller, caller, callers) {
-        Liveness found = worst == LIVENESS_LIVE || caller->routine == quarry->routine ? worst : follow_in_caller(quarry, caller, depth);
+        Liveness found = worst == LIVENESS_LIVE || caller->routine == quarry->routine
+                             ? worst
+                             : follow_in_caller(quarry, caller, depth);
         worst = MAX(worst, found);
     }
-    return callers ? worst : LIVENESS_UNSEEN;
+    return callers || quarry->is_errno ? worst : LIVENESS_LIVE;
 }
 
 static bool run_saw_read(Region *region, const Base *base)
@@ -190,7 +201,8 @@ static bool run_saw_read(Region *region, const Base *base)
     EACH (Access, access, region->accesses)
         g_hash_table_add(own, (void *)access->node->stmt);
     EACH (Access, write, base->accesses)
-        EACH (Dependence, dependence, write->writes ? g_hash_table_lookup(region->routine->facts->sourced, write->node->stmt) : NULL)
+        EACH (Dependence, dependence,
+              write->writes ? g_hash_table_lookup(region->routine->facts->sourced, write->node->stmt) : NULL)
             if (dependence->kind == DEPENDENCE_RAW && node_is_site(write->node, dependence->source) &&
                 !g_hash_table_contains(own, dependence->sink.stmt))
                 return true;
@@ -202,8 +214,13 @@ Liveness liveness_after(Region *region, const Base *base)
     const Object *object = base->object;
     if (object ? !object->variable : !base->atom->node)
         return LIVENESS_LIVE;
-    Quarry quarry = {region, region->routine, object ? object->variable : NULL,
-                     object ? NULL : node_roots(region->routine, base->atom->node), false, region->begin, region->end};
+    Quarry quarry = {region,
+                     region->routine,
+                     object ? object->variable : NULL,
+                     object ? NULL : node_roots(region->routine, base->atom->node),
+                     false,
+                     region->begin,
+                     region->end};
     Liveness found = follow(&quarry, 0);
     if (found == LIVENESS_LIVE || (object && object->in_register))
         return found;
@@ -229,7 +246,8 @@ bool liveness_is_set_before(Region *region, const Base *base)
         outermost = outermost->parent;
     EACH (Node, access, object->accesses)
         if (access->op == OP_STORE && !region_holds(region, access) &&
-            (node_is_before(access, &(Node){.block = region->begin.block, .position = region->begin.position}) ||
+            (node_is_before(access,
+                            &(Node){.block = region->begin.block, .position = region->begin.position}) ||
              (outermost && routine_loop_holds(outermost, access->block))))
             return true;
     return object->escapes;

@@ -100,8 +100,7 @@ static GPtrArray *strides_in(Arena *arena, const Poly *difference)
             (atom->depth == DEPTH_FIXED && (stride->count > 1 || poly_is_constant(stride, NULL))))
             continue;
         stride = poly_scale(arena, stride, stride->terms[0].factor < 0 ? -1 : 1);
-        if (!(poly_is_constant(stride, &constant) && constant == unit) &&
-            !poly_is_listed(stride, strides))
+        if (!(poly_is_constant(stride, &constant) && constant == unit) && !poly_is_listed(stride, strides))
             g_ptr_array_add(strides, (Poly *)stride);
     }
     g_ptr_array_sort(strides, by_size);

@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "facts/control.h"
 #include "facts/liveness.h"
+#include "facts/overlap.h"
 
 typedef struct {
     Region *region;
@@ -43,9 +44,12 @@ static GPtrArray *spread_taint(Analysis *analysis)
     EACH (Node, node, reached)
         for (const GSList *each = node->users; each; each = each->next) {
             Node *user = each->data;
-            bool is_address = user->count && user->in[IN_ADDRESS] == node && g_hash_table_contains(analysis->own, user);
-            if ((is_address || !stands_for_accumulator(analysis, user)) && region_holds(analysis->region, user) &&
-                (g_hash_table_add(analysis->tainted, user) || is_address) && !g_ptr_array_find(reached, user, NULL))
+            bool is_address =
+                user->count && user->in[IN_ADDRESS] == node && g_hash_table_contains(analysis->own, user);
+            if ((is_address || !stands_for_accumulator(analysis, user)) &&
+                region_holds(analysis->region, user) &&
+                (g_hash_table_add(analysis->tainted, user) || is_address) &&
+                !g_ptr_array_find(reached, user, NULL))
                 g_ptr_array_add(reached, user);
         }
     return reached;
@@ -68,7 +72,8 @@ static bool widens(const Node *node)
 /* Follows copies, temporaries and conversions that keep every value, up to a load of the accumulator. */
 static const Node *plain(const Analysis *analysis, const Node *node)
 {
-    while (!g_hash_table_contains(analysis->own, node) && (node->value || node->op == OP_COPY || widens(node)))
+    while (!g_hash_table_contains(analysis->own, node) &&
+           (node->value || node->op == OP_COPY || widens(node)))
         node = node->value ? node->value : node->in[0];
     return node;
 }
@@ -78,13 +83,16 @@ static bool is_fresh_load(const Analysis *analysis, const Node *node)
 {
     const Access *load = g_hash_table_lookup(analysis->own, node), *store = analysis->store;
     const RoutineLoop *loop = store->node->block->loop;
-    if (!load || load->writes || (loop && !routine_loop_holds(loop, node->block)) || !node_dominates(node, store->node) ||
-        !(poly_equal(load->offset, store->offset) || node_is_same(node->in[IN_ADDRESS], store->node->in[IN_ADDRESS])))
+    if (!load || load->writes || (loop && !routine_loop_holds(loop, node->block)) ||
+        !node_dominates(node, store->node) ||
+        !(poly_equal(load->offset, store->offset) ||
+          node_is_same(node->in[IN_ADDRESS], store->node->in[IN_ADDRESS])))
         return false;
     const Routine *routine = analysis->region->routine;
     EACH (Access, other, analysis->accesses)
         if (other->writes && other != store && node_is_before(node, other->node) &&
-            routine_leads_to(routine, other->node, store->node) && routine_leads_to(routine, node, other->node))
+            routine_leads_to(routine, other->node, store->node) &&
+            routine_leads_to(routine, node, other->node))
             return false;
     for (int order = node->block->order; node->frame->repeat && order <= store->node->block->order; order++)
         EACH (Node, call, ((RoutineBlock *)routine->blocks->pdata[order])->nodes)
@@ -102,7 +110,8 @@ static bool fits_accumulator(const Analysis *analysis, const Node *value)
 {
     Type have = plain(analysis, value)->type, want = analysis->reduction->type;
     return want.kind == TYPE_REAL || node_is_integer(value, NULL) ||
-           (have.kind == want.kind ? have.bits <= want.bits : have.kind == TYPE_UNSIGNED && have.bits < want.bits);
+           (have.kind == want.kind ? have.bits <= want.bits
+                                   : have.kind == TYPE_UNSIGNED && have.bits < want.bits);
 }
 
 static bool derive(Analysis *analysis, const Node *node);
@@ -111,7 +120,8 @@ static bool derive(Analysis *analysis, const Node *node);
 static bool derive_order(Analysis *analysis, const Node *branch, bool holds, const Node *candidate)
 {
     Comparison test;
-    if (!node_compares(branch->in[0], holds, &test) || test.op > OP_AT_LEAST || is_tainted(analysis, candidate))
+    if (!node_compares(branch->in[0], holds, &test) || test.op > OP_AT_LEAST ||
+        is_tainted(analysis, candidate))
         return false;
     bool own_is_left = is_tainted(analysis, test.left);
     const Node *own = plain(analysis, own_is_left ? test.left : test.right);
@@ -119,24 +129,30 @@ static bool derive_order(Analysis *analysis, const Node *branch, bool holds, con
     bool left_is_less = test.op == OP_LESS || test.op == OP_AT_MOST;
     analysis->reduction->last_wins = test.op == OP_AT_MOST || test.op == OP_AT_LEAST;
     array_add_once(analysis->branches, branch);
-    return is_fresh_load(analysis, own) && !is_tainted(analysis, other) && fits_accumulator(analysis, other) &&
-           node_is_same(other, plain(analysis, candidate)) && use_operator(analysis, left_is_less == own_is_left ? "max" : "min");
+    return is_fresh_load(analysis, own) && !is_tainted(analysis, other) &&
+           fits_accumulator(analysis, other) && node_is_same(other, plain(analysis, candidate)) &&
+           use_operator(analysis, left_is_less == own_is_left ? "max" : "min");
 }
 
 static bool derive_selection(Analysis *analysis, const Node *phi, const Selection *selection)
 {
     bool keeps_if_true = is_tainted(analysis, selection->if_true);
     g_ptr_array_add(analysis->choices, (Node *)phi);
-    return is_fresh_load(analysis, plain(analysis, keeps_if_true ? selection->if_true : selection->if_false)) &&
-           derive_order(analysis, selection->branch, !keeps_if_true, keeps_if_true ? selection->if_false : selection->if_true);
+    return is_fresh_load(analysis,
+                         plain(analysis, keeps_if_true ? selection->if_true : selection->if_false)) &&
+           derive_order(analysis, selection->branch, !keeps_if_true,
+                        keeps_if_true ? selection->if_false : selection->if_true);
 }
 
 static const char *operator_of(const Node *node)
 {
-    static const char *const names[] = {[OP_ADD] = "+", [OP_SUBTRACT] = "+", [OP_MULTIPLY] = "*", [OP_AND] = "&", [OP_OR] = "|",
-                                        [OP_XOR] = "^", [OP_MIN] = "min",    [OP_MAX] = "max"};
+    static const char *const names[] = {
+        [OP_ADD] = "+", [OP_SUBTRACT] = "+", [OP_MULTIPLY] = "*", [OP_AND] = "&",
+        [OP_OR] = "|",  [OP_XOR] = "^",      [OP_MIN] = "min",    [OP_MAX] = "max"};
     if (node_is_pure_call(node) && node->count == 2)
-        return g_str_has_prefix(node->library->name, "fmax") ? "max" : g_str_has_prefix(node->library->name, "fmin") ? "min" : NULL;
+        return g_str_has_prefix(node->library->name, "fmax")   ? "max"
+               : g_str_has_prefix(node->library->name, "fmin") ? "min"
+                                                               : NULL;
     return node->op <= OP_MAX ? names[node->op] : NULL;
 }
 
@@ -145,7 +161,8 @@ static const Node *tested_load(const Analysis *analysis, const Node *node, bool 
 {
     Comparison test;
     gint64 zero;
-    if (!node_compares(node, true, &test) || test.op < OP_EQUAL || !node_is_integer(test.right, &zero) || zero)
+    if (!node_compares(node, true, &test) || test.op < OP_EQUAL || !node_is_integer(test.right, &zero) ||
+        zero)
         return NULL;
     *holds = test.op == OP_UNEQUAL;
     return is_fresh_load(analysis, plain(analysis, test.left)) ? test.left : NULL;
@@ -160,7 +177,8 @@ static bool derive_operation(Analysis *analysis, const Node *node)
     bool holds;
     if (node->type.bits == 1 && tested_load(analysis, node->in[side], &holds))
         return holds && node->op != OP_XOR && use_operator(analysis, node->op == OP_AND ? "&&" : "||");
-    if ((node->op == OP_SUBTRACT && side) || (is_order(symbol) && !fits_accumulator(analysis, node->in[!side])))
+    if ((node->op == OP_SUBTRACT && side) ||
+        (is_order(symbol) && !fits_accumulator(analysis, node->in[!side])))
         return false;
     return use_operator(analysis, symbol) && derive(analysis, node->in[side]);
 }
@@ -179,7 +197,8 @@ static bool derive(Analysis *analysis, const Node *node)
                derive(analysis, node->in[0]) &&
                (!is_order(analysis->reduction->symbol) || node->type.kind == type.kind);
     if (node->op == OP_UNEQUAL && type.bits == 1 && node_is_integer(node->in[1], NULL))
-        return derive(analysis, node->in[0]) && analysis->reduction->symbol && strchr("&|", *analysis->reduction->symbol);
+        return derive(analysis, node->in[0]) && analysis->reduction->symbol &&
+               strchr("&|", *analysis->reduction->symbol);
     if (node->op != OP_PHI)
         return node->count == 2 && derive_operation(analysis, node);
     if (node_selects(node, &selection) && is_tainted(analysis, selection.branch))
@@ -196,10 +215,12 @@ static bool is_truth(const Node *node, GHashTable *seen)
     node = node_source(node);
     if (node_is_integer(node, &value))
         return value == 0 || value == 1;
-    for (int i = node->op == OP_PHI && g_hash_table_add(seen, (void *)node) ? 0 : node->count; i < node->count; i++)
+    for (int i = node->op == OP_PHI && g_hash_table_add(seen, (void *)node) ? 0 : node->count;
+         i < node->count; i++)
         if (!is_truth(node->in[i], seen))
             return false;
-    return node->op == OP_PHI || node->type.bits == 1 || (node->op == OP_CONVERT && is_truth(node->in[0], seen));
+    return node->op == OP_PHI || node->type.bits == 1 ||
+           (node->op == OP_CONVERT && is_truth(node->in[0], seen));
 }
 
 /* In `all && x`, the result can be true only behind a test that finds `all` true. Likewise for ||. */
@@ -211,10 +232,13 @@ static bool derive_logical(Analysis *analysis, const Node *phi, bool conjunction
             return false;
         const Node *branch = NULL;
         for (const RoutineBlock *at = phi->block->predecessors->pdata[i];
-             value == conjunction && !branch && at->order > phi->block->dominator->order; at = at->dominator) {
+             value == conjunction && !branch && at->order > phi->block->dominator->order;
+             at = at->dominator) {
             bool taken, holds;
             branch = block_condition(at, &taken);
-            branch = branch && tested_load(analysis, branch->in[0], &holds) && (taken == holds) == conjunction ? branch : NULL;
+            branch = branch && tested_load(analysis, branch->in[0], &holds) && (taken == holds) == conjunction
+                         ? branch
+                         : NULL;
         }
         if (value == conjunction && !branch)
             return false;
@@ -228,8 +252,8 @@ static bool derive_logical(Analysis *analysis, const Node *phi, bool conjunction
 static const Node *start_value(const Analysis *analysis)
 {
     const Node *store = analysis->store->node;
-    return store->object ? routine_value_at(analysis->region->routine, store->object, store->integer, store->type,
-                                            region_entry(analysis->region))
+    return store->object ? routine_value_at(analysis->region->routine, store->object, store->integer,
+                                            store->type, region_entry(analysis->region))
                          : NULL;
 }
 
@@ -239,18 +263,23 @@ static bool derive_flag(Analysis *analysis, gint64 value)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Node *start = start_value(analysis);
     gint64 first;
-    bool fits = !value || value == -1 || analysis->reduction->type.bits == 1 || (value == 1 && start && is_truth(start, seen)) ||
+    bool fits = !value || value == -1 || analysis->reduction->type.bits == 1 ||
+                (value == 1 && start && is_truth(start, seen)) ||
                 (node_is_integer(start, &first) && !(first & ~value));
     EACH (Access, other, analysis->accesses)
-        fits = fits && (!other->writes || (node_is_integer(other->node->in[IN_VALUE], &first) && first == value));
-    for (const RoutineBlock *at = analysis->store->node->block; at->order > analysis->region->begin.block->order; at = at->dominator) {
+        fits = fits &&
+               (!other->writes || (node_is_integer(other->node->in[IN_VALUE], &first) && first == value));
+    for (const RoutineBlock *at = analysis->store->node->block;
+         at->order > analysis->region->begin.block->order; at = at->dominator) {
         bool taken, holds;
         const Node *branch = block_condition(at, &taken);
         if (branch && tested_load(analysis, branch->in[0], &holds) && (taken == holds) == !value)
             array_add_once(analysis->branches, branch);
     }
     return fits && poly_depth(analysis->store->offset) == DEPTH_FIXED &&
-           use_operator(analysis, value ? "|" : analysis->reduction->type.bits == 1 ? "&&" : "&");
+           use_operator(analysis, value                                 ? "|"
+                                  : analysis->reduction->type.bits == 1 ? "&&"
+                                                                        : "&");
 }
 
 static bool derive_store(Analysis *analysis, const Access *store)
@@ -261,11 +290,14 @@ static bool derive_store(Analysis *analysis, const Access *store)
     g_hash_table_remove_all(analysis->entered);
     if (is_tainted(analysis, value))
         return derive(analysis, value);
-    if (store->node->type.kind != TYPE_REAL && node_is_integer(value, &constant) && derive_flag(analysis, constant))
+    if (store->node->type.kind != TYPE_REAL && node_is_integer(value, &constant) &&
+        derive_flag(analysis, constant))
         return true;
-    if (source->op == OP_PHI && !source->object && (derive_logical(analysis, source, true) || derive_logical(analysis, source, false)))
+    if (source->op == OP_PHI && !source->object &&
+        (derive_logical(analysis, source, true) || derive_logical(analysis, source, false)))
         return true;
-    for (const RoutineBlock *at = store->node->block; at->order > analysis->region->begin.block->order; at = at->dominator) {
+    for (const RoutineBlock *at = store->node->block; at->order > analysis->region->begin.block->order;
+         at = at->dominator) {
         bool holds;
         const Node *branch = block_condition(at, &holds);
         if (branch && is_tainted(analysis, branch))
@@ -279,21 +311,25 @@ static bool is_between(const Node *branch, const RoutineBlock *join, const Node 
     return node->block->order > branch->block->order && node->block->order < join->order;
 }
 
-static const Base *base_of_store(const Region *region, const Node *store)
+static const Access *access_of(const Region *region, const Node *node)
 {
     EACH (Access, access, region->accesses)
-        if (access->node == store)
-            return access->base;
+        if (access->node == node)
+            return access;
     return NULL;
 }
 
 /* A store that a tainted branch decides must stay behind that branch, or be a companion. */
 static bool is_harmless_store(Analysis *analysis, const Node *branch, const RoutineBlock *join, Node *store)
 {
-    const Base *base = base_of_store(analysis->region, store);
+    const Access *own = access_of(analysis->region, store);
+    const Base *base = own ? own->base : NULL;
     bool is_read = false;
     EACH (Access, access, base ? base->accesses : NULL) {
-        if (g_hash_table_contains(analysis->own, access->node) || (!is_between(branch, join, access->node) && !base->local) ||
+        if (overlap_plainly_apart(analysis->region, own->offset, own->size, access))
+            continue;
+        if (g_hash_table_contains(analysis->own, access->node) ||
+            (!is_between(branch, join, access->node) && !base->local) ||
             (!access->writes && !is_between(branch, join, access->node)))
             return false;
         is_read |= !access->writes;
@@ -314,10 +350,11 @@ static const Node *side_effect_of(Analysis *analysis, const Node *branch)
     for (int order = branch->block->order + 1; order <= join->order; order++) {
         const RoutineBlock *block = routine->blocks->pdata[order];
         EACH (Node, node, block->nodes) {
-            bool is_fine = block == join ? node->op != OP_PHI || g_ptr_array_find(analysis->choices, node, NULL)
-                           : node->op == OP_STORE
-                               ? g_hash_table_contains(analysis->own, node) || is_harmless_store(analysis, branch, join, node)
-                               : !node->hazard && !node->folded;
+            bool is_fine = block == join
+                               ? node->op != OP_PHI || g_ptr_array_find(analysis->choices, node, NULL)
+                           : node->op == OP_STORE ? g_hash_table_contains(analysis->own, node) ||
+                                                        is_harmless_store(analysis, branch, join, node)
+                                                  : !node->hazard && !node->folded;
             if (!is_fine)
                 return node;
         }
@@ -330,9 +367,10 @@ static bool is_misuse(Analysis *analysis, const Node *node)
     Region *region = analysis->region;
     switch (node->op) {
     case OP_STORE: {
-        const Base *base = base_of_store(region, node);
+        const Base *base = access_of(region, node) ? access_of(region, node)->base : NULL;
         return !base || !base->object || !base->object->in_register ||
-               g_hash_table_contains(analysis->own, node) || (!base->local && liveness_after(region, base) != LIVENESS_DEAD);
+               g_hash_table_contains(analysis->own, node) ||
+               (!base->local && liveness_after(region, base) != LIVENESS_DEAD);
     }
     case OP_LOAD:
         return is_tainted(analysis, node->in[IN_ADDRESS]);
@@ -350,8 +388,9 @@ static bool is_misuse(Analysis *analysis, const Node *node)
 static bool is_plain_number(const Access *access, Type type)
 {
     const Node *node = access->node;
-    return (access->exact || !node->partly) && !node->library && !node->hazard && node->type.kind == type.kind && node->type.bits == type.bits &&
-           type.kind >= TYPE_SIGNED && type.kind <= TYPE_REAL;
+    return (access->exact || !node->partly) && !node->library && !node->hazard &&
+           node->type.kind == type.kind && node->type.bits == type.bits && type.kind >= TYPE_SIGNED &&
+           type.kind <= TYPE_REAL;
 }
 
 /* A copy that starts at the operator's identity must end as the original would. */
@@ -382,9 +421,17 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
 {
     Arena *arena = region->arena;
     Reduction *reduction = ARENA_NEW(arena, Reduction);
-    *reduction = (Reduction){.type = ((const Access *)accesses->pdata[0])->node->type, .companions = arena_list(arena)};
-    Analysis analysis = {region, accesses, reduction, arena_table(arena), arena_table(arena), arena_table(arena),
-                         arena_list(arena), arena_list(arena), NULL};
+    *reduction = (Reduction){.type = ((const Access *)accesses->pdata[0])->node->type,
+                             .companions = arena_list(arena)};
+    Analysis analysis = {region,
+                         accesses,
+                         reduction,
+                         arena_table(arena),
+                         arena_table(arena),
+                         arena_table(arena),
+                         arena_list(arena),
+                         arena_list(arena),
+                         NULL};
     int stores = 0;
     *misuse = NULL;
     EACH (Access, access, accesses) {
@@ -395,7 +442,9 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
     const GPtrArray *reached = spread_taint(&analysis);
     EACH (Access, store, accesses) {
         if (store->writes && !derive_store(&analysis, store)) {
-            *misuse = reduction->symbol && is_tainted(&analysis, store->node->in[IN_VALUE]) && stores ? store->node : NULL;
+            *misuse = reduction->symbol && is_tainted(&analysis, store->node->in[IN_VALUE]) && stores
+                          ? store->node
+                          : NULL;
             return NULL;
         }
         stores += store->writes;
@@ -405,7 +454,8 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Node *start = start_value(&analysis);
     bool is_logical = strlen(reduction->symbol) == 2;
-    if ((reduction->companions->len && stores > 1) || (is_logical && reduction->type.bits > 1 && !(start && is_truth(start, seen))))
+    if ((reduction->companions->len && stores > 1) ||
+        (is_logical && reduction->type.bits > 1 && !(start && is_truth(start, seen))))
         return NULL;
     reduction->reorders_fp = reduction->type.kind == TYPE_REAL && !is_order(reduction->symbol);
     return reduction;

@@ -48,9 +48,12 @@ bool region_is_local(const Region *region, const Object *object)
     if (object->frame->parent)
         return region_holds(region, object->frame->entry->nodes->pdata[0]);
     if (variable->name)
-        return region->statement && source_span_holds(region->statement->definition, region->inside, variable->place);
+        return region->statement &&
+               source_span_holds(region->statement->definition, region->inside, variable->place);
     EACH (Node, access, object->accesses)
-        if (access->op == OP_STORE && !region_holds(region, access))
+        if (access->op == OP_STORE && !region_holds(region, access) &&
+            !(region->statement && region->statement->kind == SYNTAX_RANGE_FOR &&
+              region_span_holds(region, region->inside, access)))
             return false;
     return true;
 }
@@ -104,15 +107,27 @@ static void add_access(Region *region, Node *node, const Atom *pointer, const Po
     g_ptr_array_add(region->accesses, access);
 }
 
+static void add_at_roots(Region *region, Node *node, const GPtrArray *roots)
+{
+    EACH (Node, root, roots) {
+        const Atom *start = region_pointer(region_value(region, root));
+        add_access(region, node, start ? start : region_new_atom(region, ATOM_FREE, DEPTH_INNER), NULL,
+                   false);
+    }
+}
+
 /* A pointer that the region picks or moves in its own way is one access for each thing it may point to. */
 static void add_accesses(Region *region, Node *node, const Poly *address, int choices)
 {
     Arena *arena = region->arena;
     const Atom *pointer = address ? region_pointer(address) : NULL;
     if (!pointer) {
-        Atom *unknown = region_new_atom(region, ATOM_FREE, DEPTH_INNER);
-        if (!poly_is_constant(address, NULL) || !choices)
-            add_access(region, node, unknown, NULL, false);
+        /* As in fresh + (old_end - old_start). */
+        const GPtrArray *origins = node_roots(region->routine, node->in[IN_ADDRESS]);
+        if (origins->len && !poly_is_constant(address, NULL))
+            add_at_roots(region, node, origins);
+        else if (!poly_is_constant(address, NULL) || !choices)
+            add_access(region, node, region_new_atom(region, ATOM_FREE, DEPTH_INNER), NULL, false);
         return;
     }
     const Node *source =
@@ -130,11 +145,7 @@ static void add_accesses(Region *region, Node *node, const Poly *address, int ch
         /* The walker of a list: it is a base of its own, and another one in each pass. */
         add_access(region, node, pointer, poly_subtract(arena, address, poly_atom(arena, pointer)), !choices);
     } else {
-        EACH (Node, root, roots) {
-            const Atom *start = region_pointer(region_value(region, root));
-            add_access(region, node, start ? start : region_new_atom(region, ATOM_FREE, DEPTH_INNER), NULL,
-                       false);
-        }
+        add_at_roots(region, node, roots);
     }
 }
 
@@ -150,6 +161,26 @@ static void gather_block(Region *region, RoutineBlock *block)
             g_ptr_array_add(region->hazards, node);
         if (node->op == OP_LOAD || node->op == OP_STORE)
             add_accesses(region, node, region_value(region, node->in[IN_ADDRESS]), 0);
+    }
+}
+
+/* Code that never comes back, such as a call of longjmp, lies outside the natural loop. */
+static void gather_exits(Region *region)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_copy(region->loop->exits, NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    EACH (RoutineBlock, block, pending) {
+        bool has_left = is_failure(region, block) || !g_hash_table_add(seen, block);
+        EACH (Node, node, has_left ? NULL : block->nodes) {
+            const Stmt *root = node_root(node);
+            bool is_inside = region_span_holds(region, region->statement->span, node);
+            has_left |= !is_inside && root && root->place.file && root->kind != STMT_CLOBBER &&
+                        root->kind != STMT_PHI;
+            if (is_inside && node->hazard)
+                g_ptr_array_add(region->hazards, node);
+        }
+        if (!has_left)
+            g_ptr_array_extend(pending, block->successors, NULL, NULL);
     }
 }
 
@@ -206,7 +237,8 @@ static GPtrArray *stores_of_pointer(Region *region, const Base *base)
         EACH (Access, write, is_same ? holder->accesses : NULL) {
             TypeKind kind = write->node->type.kind;
             bool can_hold = kind == TYPE_POINTER || kind == TYPE_AGGREGATE || kind == TYPE_OTHER;
-            if (write->writes && can_hold && !write->node->frees && !overlap_plainly_apart(region, base->place, size, write))
+            if (write->writes && can_hold && !write->node->frees &&
+                !overlap_plainly_apart(region, base->place, size, write))
                 g_ptr_array_add(stores, write);
         }
     }
@@ -217,13 +249,15 @@ static GPtrArray *stores_of_pointer(Region *region, const Base *base)
 static bool copies_foreign_bytes(Region *region, const Access *store)
 {
     EACH (Access, read, region->accesses)
-        if (!read->writes && read->node->stmt == store->node->stmt && read->node->frame == store->node->frame &&
-            !read->node->type.bits && !read->base->local && !is_kept_locally(read->base))
+        if (!read->writes && read->node->stmt == store->node->stmt &&
+            read->node->frame == store->node->frame && !read->node->type.bits && !read->base->local &&
+            !is_kept_locally(read->base))
             return true;
     return false;
 }
 
-/* Each access through such a pointer is also one of what was stored there. Tells whether all of that is known. */
+/* Each access through such a pointer is also one of what was stored there. Tells whether all of that is
+ * known. */
 static bool add_stored_targets(Region *region, const Base *base)
 {
     Arena *arena = region->arena;
@@ -279,6 +313,8 @@ static void gather(Region *region)
                 region_value(region, access->node);
     } while (find_unstable_loads(region));
     follow_local_pointers(region);
+    if (region->loop)
+        gather_exits(region);
 }
 
 static Region *region_new(Arena *arena, Region shape)

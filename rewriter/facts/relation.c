@@ -42,10 +42,12 @@ static bool is_published(const Node *block, const Node *load)
     EACH (Node, value, pending)
         for (const GSList *each = value->users; each; each = each->next) {
             const Node *user = each->data;
-            bool stores = user->op == OP_STORE && user->in[IN_VALUE] == value && !(user->object && user->object->in_register);
+            bool stores = user->op == OP_STORE && user->in[IN_VALUE] == value &&
+                          !(user->object && user->object->in_register);
             bool is_earlier = node_is_before(user, load) || user->frame->repeat ||
                               (outermost && routine_loop_holds(outermost, user->block));
-            if ((stores || (user->op == OP_CALL && (user->hazard || user->folded))) && is_earlier && !user->block->fails)
+            if ((stores || (user->op == OP_CALL && (user->hazard || user->folded))) && is_earlier &&
+                !user->block->fails)
                 return true;
             if (hands_on(user, value) && g_hash_table_add(seen, (void *)user))
                 g_ptr_array_add(pending, (Node *)user);
@@ -68,7 +70,8 @@ static bool is_out_of_reach(const Node *own, const Node *other)
 static bool is_same_root(const Node *a, const Node *b)
 {
     if (a->op == OP_ADDRESS && b->op == OP_ADDRESS)
-        return a->object == b->object || (!a->object->frame && a->object->variable && a->object->variable == b->object->variable);
+        return a->object == b->object ||
+               (!a->object->frame && a->object->variable && a->object->variable == b->object->variable);
     return a == b || (a->op == OP_LOAD && node_is_same(a, b));
 }
 
@@ -80,9 +83,11 @@ static Relation relate_in_callers(Trace *trace, const Routine *routine, const No
     Relation worst = callers ? RELATION_DISTINCT : RELATION_UNKNOWN;
     EACH (Caller, caller, callers) {
         const Node *first = caller_value(caller, a), *second = caller_value(caller, b);
-        Relation relation = first && second ? relate(trace, caller->routine, first, second) : RELATION_UNKNOWN;
+        Relation relation =
+            first && second ? relate(trace, caller->routine, first, second) : RELATION_UNKNOWN;
         bool is_argument = a->op == OP_PARAMETER || b->op == OP_PARAMETER;
-        if (relation == RELATION_SUSPECT || (relation == RELATION_UNKNOWN && is_argument && !routine_block_runs(caller->frame->entry))) {
+        if (relation == RELATION_SUSPECT ||
+            (relation == RELATION_UNKNOWN && is_argument && !routine_block_runs(caller->frame->entry))) {
             trace->cause = trace->cause.file ? trace->cause : caller->frame->call->place;
             return RELATION_SUSPECT;
         }
@@ -93,7 +98,8 @@ static Relation relate_in_callers(Trace *trace, const Routine *routine, const No
 
 static bool is_restrict(const Routine *routine, const Node *root)
 {
-    return root->op == OP_PARAMETER && ((const Variable *)routine->function->variables->pdata[root->integer])->is_restrict;
+    return root->op == OP_PARAMETER &&
+           ((const Variable *)routine->function->variables->pdata[root->integer])->is_restrict;
 }
 
 static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, const Node *b)
@@ -123,7 +129,8 @@ static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node
     b = without_offset(b);
     if (++trace->questions > MOST_QUESTIONS)
         return RELATION_UNKNOWN;
-    if (a != b && (a->op == OP_PHI || a->op == OP_MERGE) && a->op == b->op && a->block == b->block && a->count == b->count) {
+    if (a != b && (a->op == OP_PHI || a->op == OP_MERGE) && a->op == b->op && a->block == b->block &&
+        a->count == b->count) {
         for (int i = is_new_pair(trace, a, b) ? 0 : a->count; i < a->count; i++) {
             Relation relation = relate(trace, routine, a->in[i], b->in[i]);
             worst = MAX(worst, relation);
@@ -146,7 +153,8 @@ Relation relation_between(Region *region, const Base *a, const Base *b, Place *c
     if (a->local || b->local)
         return RELATION_DISTINCT;
     if (!a->atom->node || !b->atom->node)
-        return (a->object && !a->object->escapes) || (b->object && !b->object->escapes) ? RELATION_DISTINCT : RELATION_SUSPECT;
+        return (a->object && !a->object->escapes) || (b->object && !b->object->escapes) ? RELATION_DISTINCT
+                                                                                        : RELATION_SUSPECT;
     /* A walker has the list's head and its links as roots, but is each of them in turn. */
     if (relation_is_walked(region, a) && relation_is_walked(region, b))
         return RELATION_UNKNOWN;
@@ -160,7 +168,8 @@ bool relation_is_walked(Region *region, const Base *base)
     while (base->parent)
         base = base->parent;
     const Node *walker = base->atom->kind == ATOM_NODE ? base->atom->node : NULL;
-    if (!region->loop || !walker || walker->op != OP_PHI || walker->block != region->loop->header || walker->count != 2)
+    if (!region->loop || !walker || walker->op != OP_PHI || walker->block != region->loop->header ||
+        walker->count != 2)
         return false;
     const Node *next = node_source(walker->in[walker->block->predecessors->pdata[1] == region->loop->latch]);
     return next->op == OP_LOAD && without_offset(next->in[IN_ADDRESS]) == walker;

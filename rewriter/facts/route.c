@@ -22,8 +22,8 @@ static void arrive(Tracer *tracer, RouteKind kind, const Variable *variable)
 static bool is_assigned(const Region *region, const Node *load)
 {
     EACH (Node, access, load->object ? load->object->accesses : NULL)
-        if (access->op == OP_STORE && region_reaches(region, access) && (!access->object || access->integer == load->integer ||
-                                                                          access->type.kind == TYPE_AGGREGATE))
+        if (access->op == OP_STORE && region_reaches(region, access) &&
+            (!access->object || access->integer == load->integer || access->type.kind == TYPE_AGGREGATE))
             return true;
     return false;
 }
@@ -36,7 +36,8 @@ static void follow_load(Tracer *tracer, Node *load, GPtrArray *pending)
     } else if (load->frame->parent || !region_is_fixed(tracer->region, load)) {
         tracer->mixed = true;
     } else {
-        bool is_named = variable && variable->name && variable->type.kind == TYPE_POINTER && load->in[IN_ADDRESS]->op == OP_ADDRESS;
+        bool is_named = variable && variable->name && variable->type.kind == TYPE_POINTER &&
+                        load->in[IN_ADDRESS]->op == OP_ADDRESS;
         arrive(tracer, is_named ? ROUTE_POINTER : ROUTE_LOADED, is_named ? variable : NULL);
         g_ptr_array_add(tracer->route.loads, load);
     }
@@ -73,8 +74,8 @@ Route route_of(Region *region, const GPtrArray *accesses)
         g_ptr_array_add(pending, access->node->in[IN_ADDRESS]);
     EACH (Node, node, pending) {
         /* A pointer of an inner scope has no value yet when an iteration starts. */
-        bool is_stale = node->op == OP_PHI && node->object && region->loop && node->block == region->loop->header &&
-                        region_is_local(region, node->object);
+        bool is_stale = node->op == OP_PHI && node->object && region->loop &&
+                        node->block == region->loop->header && region_is_local(region, node->object);
         if (!tracer.mixed && !is_stale && g_hash_table_add(seen, node))
             follow(&tracer, node, pending);
     }

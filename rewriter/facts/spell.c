@@ -13,7 +13,8 @@ typedef struct {
     Atom *name;
 } Name;
 
-static Name *add_name(Region *region, const Poly *value, const Variable *variable, const char *text, Type type)
+static Name *add_name(Region *region, const Poly *value, const Variable *variable, const char *text,
+                      Type type)
 {
     Name *name = ARENA_NEW(region->arena, Name);
     *name = (Name){value, variable, region_new_atom(region, ATOM_NAME, DEPTH_FIXED)};
@@ -43,7 +44,8 @@ static GPtrArray *names_of(Region *region)
         if (!variable || !variable->name || !variable->type.bits || variable->is_reference ||
             (object->frame && object->frame->parent) || is_set_by_header(region, object))
             continue;
-        const Node *value = routine_value_at(region->routine, object, 0, variable->type, region_entry(region));
+        const Node *value =
+            routine_value_at(region->routine, object, 0, variable->type, region_entry(region));
         bool is_unset = value && value->op == OP_CONTENT && !value->count && !variable->is_static;
         if (value && !is_unset && !node_is_integer(value, NULL))
             add_name(region, region_value(region, value), variable, variable->name, variable->type);
@@ -53,7 +55,8 @@ static GPtrArray *names_of(Region *region)
 
 static bool is_in_scope(const Region *region, const Variable *variable)
 {
-    return !variable || (variable->name && (strcmp(variable->name, "this") == 0 || source_sees(region->statement, variable)));
+    return !variable || (variable->name &&
+                         (strcmp(variable->name, "this") == 0 || source_sees(region->statement, variable)));
 }
 
 /* `element_size` picks among pointers of several types; 0 takes any. */
@@ -84,7 +87,8 @@ static bool is_safe_to_load(Region *region, const Node *load)
             /* An accumulator exists unless a test that is the same in all passes says otherwise. */
             if (branch->count && region_is_fixed(region, branch->in[0]))
                 return false;
-        } else if (!branch->block->loop || !region_count(region, branch->block->loop, &count) || count.branch != branch)
+        } else if (!branch->block->loop || !region_count(region, branch->block->loop, &count) ||
+                   count.branch != branch)
             return false;
     return true;
 }
@@ -99,12 +103,16 @@ static const char *holder_text(Region *region, const Node *load, int budget)
     const Variable *spelled = pointer && pointer->value ? pointer->value->variable : NULL;
     if (origin->op == OP_ADDRESS) {
         const Variable *variable = origin->object->variable;
-        bool fits = variable && !variable->rank && (!pointer || (spelled && spelled->element_size == variable->size));
-        return fits && is_in_scope(region, variable) ? arena_printf(region->arena, "%s.", variable->name) : NULL;
+        bool fits =
+            variable && !variable->rank && (!pointer || (spelled && spelled->element_size == variable->size));
+        return fits && is_in_scope(region, variable) ? arena_printf(region->arena, "%s.", variable->name)
+                                                     : NULL;
     }
     if (spelled && spelled->is_reference && !load->frame->parent && is_in_scope(region, spelled))
         return arena_printf(region->arena, "%s.", spelled->name);
-    const Name *name = spelled && spelled->name ? name_for(region, region_value(region, origin), spelled->element_size) : NULL;
+    const Name *name = spelled && spelled->name
+                           ? name_for(region, region_value(region, origin), spelled->element_size)
+                           : NULL;
     const char *text = name ? name->name->text : NULL;
     if (!name && origin->op == OP_LOAD && !(spelled && spelled->name))
         text = spell_operand(region->arena, lvalue_text(region, origin, budget - 1));
@@ -123,7 +131,8 @@ static const char *member_text(Region *region, const Node *load, int budget)
         if (step->index && i && step->index->kind == OPERAND_INTEGER)
             text = arena_printf(region->arena, "%s[%" G_GINT64_FORMAT "]", text, step->index->integer);
         else
-            text = step->field ? arena_printf(region->arena, "%s%s%s", text, i ? "." : "", step->field) : NULL;
+            text =
+                step->field ? arena_printf(region->arena, "%s%s%s", text, i ? "." : "", step->field) : NULL;
     }
     return text;
 }
@@ -142,8 +151,11 @@ static const char *element_text(Region *region, const Node *load, int budget)
     if (!variable || !is_in_scope(region, variable))
         return NULL;
     if (!name && !variable->rank)
-        return variable->type.bits == load->type.bits && variable->type.kind == load->type.kind ? variable->name : NULL;
-    const Poly *index = poly_divide(arena, poly_subtract(arena, address, poly_atom(arena, pointer)), poly_constant(arena, size));
+        return variable->type.bits == load->type.bits && variable->type.kind == load->type.kind
+                   ? variable->name
+                   : NULL;
+    const Poly *index = poly_divide(arena, poly_subtract(arena, address, poly_atom(arena, pointer)),
+                                    poly_constant(arena, size));
     const char *text = index && variable->element_size == size ? value_text(region, index, budget - 1) : NULL;
     return text && is_safe_to_load(region, load) ? arena_printf(arena, "%s[%s]", variable->name, text) : NULL;
 }
@@ -152,7 +164,8 @@ static const char *place_text_of(Region *region, const Node *access, int budget)
 {
     for (int i = 0; i < access->reference->step_count; i++)
         if (access->reference->steps[i].field)
-            return access->object || is_safe_to_load(region, access) ? member_text(region, access, budget) : NULL;
+            return access->object || is_safe_to_load(region, access) ? member_text(region, access, budget)
+                                                                     : NULL;
     return element_text(region, access, budget);
 }
 
@@ -173,10 +186,13 @@ static const char *known_load_text(Region *region, const Poly *value, int budget
 {
     EACH (Access, access, region->accesses) {
         const Node *load = access->node;
-        if (access->writes || !load->value || !load->reference || !poly_equal(region_value(region, load), value))
+        if (access->writes || !load->value || !load->reference ||
+            !poly_equal(region_value(region, load), value))
             continue;
-        const Node *before = routine_value_at(region->routine, load->object, load->integer, load->type, region_entry(region));
-        const char *text = before && node_source(before) == node_source(load) ? lvalue_text(region, load, budget) : NULL;
+        const Node *before =
+            routine_value_at(region->routine, load->object, load->integer, load->type, region_entry(region));
+        const char *text =
+            before && node_source(before) == node_source(load) ? lvalue_text(region, load, budget) : NULL;
         if (text)
             return text;
     }
@@ -198,7 +214,8 @@ static const char *operation_text(Region *region, const Atom *atom, int budget)
         return arena_printf(arena, "(%s >> %d)", spell_operand(arena, a), g_bit_nth_msf((gulong)power, -1));
     if (!poly_is_constant(atom->b, NULL) || atom->type.kind == TYPE_UNSIGNED)
         return NULL;
-    return arena_printf(arena, "(%s %c %s)", spell_operand(arena, a), atom->kind == ATOM_QUOTIENT ? '/' : '%', b);
+    return arena_printf(arena, "(%s %c %s)", spell_operand(arena, a), atom->kind == ATOM_QUOTIENT ? '/' : '%',
+                        b);
 }
 
 static const char *node_text(Region *region, const Node *node, int budget)
@@ -208,7 +225,8 @@ static const char *node_text(Region *region, const Node *node, int budget)
         return node->real - node->real == 0 ? arena_printf(region->arena, "%.17g", node->real) : NULL;
     if (node->op != OP_AND || !node_is_integer(node->in[1], &mask) || mask < 0)
         return NULL;
-    const char *flags = spell_operand(region->arena, value_text(region, region_value(region, node->in[0]), budget - 1));
+    const char *flags =
+        spell_operand(region->arena, value_text(region, region_value(region, node->in[0]), budget - 1));
     return flags ? arena_printf(region->arena, "(%s & %" G_GINT64_FORMAT ")", flags, mask) : NULL;
 }
 
@@ -234,11 +252,13 @@ static const Poly *solve_for(Region *region, const Poly *value, const Atom *atom
     Arena *arena = region->arena;
     EACH (Name, name, budget > 0 ? names_of(region) : NULL) {
         const Poly *unit = name->variable ? poly_coefficient(arena, name->value, atom) : NULL;
-        const Poly *times = unit && unit->count ? poly_divide(arena, poly_coefficient(arena, value, atom), unit) : NULL;
+        const Poly *times =
+            unit && unit->count ? poly_divide(arena, poly_coefficient(arena, value, atom), unit) : NULL;
         if (!times || name->variable->type.kind == TYPE_POINTER || !is_in_scope(region, name->variable))
             continue;
         const Poly *nothing = poly_subtract(arena, poly_atom(arena, name->name), name->value);
-        const Poly *solved = over_names(region, poly_add(arena, value, poly_multiply(arena, times, nothing)), budget - 1);
+        const Poly *solved =
+            over_names(region, poly_add(arena, value, poly_multiply(arena, times, nothing)), budget - 1);
         if (solved)
             return solved;
     }
@@ -254,7 +274,8 @@ static const Poly *over_names(Region *region, const Poly *value, int budget)
             return solve_for(region, value, atom, budget / 2);
     EACH (Atom, atom, atoms)
         if (atom->kind != ATOM_NAME)
-            value = poly_substitute(region->arena, value, atom, poly_atom(region->arena, atom_name(region, atom, budget)->name));
+            value = poly_substitute(region->arena, value, atom,
+                                    poly_atom(region->arena, atom_name(region, atom, budget)->name));
     return value;
 }
 
@@ -336,7 +357,8 @@ static const Poly *without_common_factor(Arena *arena, const Poly *value)
         divisor = value->terms[i].degree ? integer_gcd(divisor, value->terms[i].factor) : divisor;
     if (divisor <= 1)
         return value;
-    return poly_divide(arena, poly_plus(arena, value, -((constant % divisor + divisor) % divisor)), poly_constant(arena, divisor));
+    return poly_divide(arena, poly_plus(arena, value, -((constant % divisor + divisor) % divisor)),
+                       poly_constant(arena, divisor));
 }
 
 /* Each side has only what is added, so that unsigned names do not wrap around. */
@@ -351,17 +373,20 @@ const char *spell_at_least_zero(Region *region, const Poly *value)
     bool as_signed = mixes_signs(value) || has_pointer(value), strict = constant < 0;
     constant += strict;
     if (!left->count)
-        return arena_printf(arena, "%s %s %" G_GINT64_FORMAT, print_sum(arena, right, as_signed || constant <= 0),
+        return arena_printf(arena, "%s %s %" G_GINT64_FORMAT,
+                            print_sum(arena, right, as_signed || constant <= 0),
                             strict ? "<" : "<=", constant);
-    return arena_printf(arena, "%s %s %s", print_sum(arena, poly_plus(arena, left, MAX(constant, 0)), as_signed),
-                        strict ? ">" : ">=", print_sum(arena, poly_plus(arena, right, MAX(-constant, 0)), as_signed));
+    return arena_printf(
+        arena, "%s %s %s", print_sum(arena, poly_plus(arena, left, MAX(constant, 0)), as_signed),
+        strict ? ">" : ">=", print_sum(arena, poly_plus(arena, right, MAX(-constant, 0)), as_signed));
 }
 
 /* An unsigned sum may wrap around in the test, so only a signed one is rebuilt. */
 static const char *side_text(Region *region, const Node *side)
 {
     const Node *source = node_source(side);
-    if (side->type.kind == TYPE_REAL && source->op == OP_CONVERT && source->in[0]->type.bits < side->type.bits)
+    if (side->type.kind == TYPE_REAL && source->op == OP_CONVERT &&
+        source->in[0]->type.bits < side->type.bits)
         side = source->in[0];
     const Poly *value = region_value(region, side);
     gint64 constant;
@@ -383,9 +408,11 @@ const char *spell_test(Region *region, const Node *test, bool holds)
     const char *left = side_text(region, comparison.left), *right = side_text(region, comparison.right);
     if (!left || !right)
         return NULL;
-    if (!negates && comparison.op == OP_EQUAL && strcmp(right, "0") == 0 && (*left == '(' ? poly_as_atom(region_value(region, comparison.left)) != NULL : !strchr(left, ' ')))
+    if (!negates && comparison.op == OP_EQUAL && strcmp(right, "0") == 0 &&
+        (*left == '(' ? poly_as_atom(region_value(region, comparison.left)) != NULL : !strchr(left, ' ')))
         return arena_printf(region->arena, "!%s", left);
-    return arena_printf(region->arena, negates ? "!(%s %s %s)" : "%s %s %s", left, signs[comparison.op - OP_LESS], right);
+    return arena_printf(region->arena, negates ? "!(%s %s %s)" : "%s %s %s", left,
+                        signs[comparison.op - OP_LESS], right);
 }
 
 const char *spell_address(Region *region, const Base *base, const Poly *offset)
@@ -395,11 +422,14 @@ const char *spell_address(Region *region, const Base *base, const Poly *offset)
     const Variable *variable = base->object ? base->object->variable : name ? name->variable : NULL;
     if (!offset || (!name && (!variable || !is_in_scope(region, variable))))
         return NULL;
-    const char *start = name ? name->name->text : arena_printf(arena, "%s%s", variable->rank ? "" : "&", variable->name);
+    const char *start =
+        name ? name->name->text : arena_printf(arena, "%s%s", variable->rank ? "" : "&", variable->name);
     if (!offset->count)
         return arena_printf(arena, "(const char *)%s", start);
     gint64 size = variable && (name || variable->rank) ? variable->element_size : 0;
     const Poly *elements = size > 1 ? poly_divide(arena, offset, poly_constant(arena, size)) : NULL;
     const char *count = spell_operand(arena, spell_value(region, elements ? elements : offset));
-    return count ? arena_printf(arena, elements ? "(const char *)(%s + %s)" : "(const char *)%s + %s", start, count) : NULL;
+    return count ? arena_printf(arena, elements ? "(const char *)(%s + %s)" : "(const char *)%s + %s", start,
+                                count)
+                 : NULL;
 }

@@ -4,7 +4,8 @@
 
 #include "facts/region.h"
 
-/* The region must hold all of the function's stores to the base. Its recursive calls are taken to do the same. */
+/* The region must hold all of the function's stores to the base. Its recursive calls are taken to do the
+ * same. */
 bool undo_is_complete(Region *region, const Base *base);
 
 #endif

@@ -49,8 +49,8 @@ static ReasonCode code_of(const Access *first, const Access *second, bool ran, b
         return REASON_UNTESTED_CODE;
     if (first->base->atom->depth > DEPTH_FIXED && !first->base->parent)
         return REASON_MAY_OVERLAP;
-    return comes_from_data(first->offset) || comes_from_data(second->offset) || comes_from_data(first->base->place) ||
-                   comes_from_data(second->base->place)
+    return comes_from_data(first->offset) || comes_from_data(second->offset) ||
+                   comes_from_data(first->base->place) || comes_from_data(second->base->place)
                ? REASON_DATA_SUBSCRIPT
                : REASON_UNPROVED_SUBSCRIPT;
 }
@@ -60,7 +60,8 @@ static const char *verb(const Access *access)
     return access->writes ? "written" : "read";
 }
 
-static const char *sentence(Inquiry *inquiry, const Reason *reason, const Access *first, const Access *second, When when)
+static const char *sentence(Inquiry *inquiry, const Reason *reason, const Access *first, const Access *second,
+                            When when)
 {
     Arena *arena = inquiry->planner->arena;
     const char *here = evidence_where(inquiry, first->node), *there = evidence_where(inquiry, second->node);
@@ -68,21 +69,28 @@ static const char *sentence(Inquiry *inquiry, const Reason *reason, const Access
     const char *untested = reason->untested.file ? ", in code that no run reached" : "";
     switch (reason->code) {
     case REASON_INPUT_OUTPUT:
-        return arena_printf(arena, "%s() at %s uses `%s' in order%s", second->node->name, there, reason->variable, untested);
+        return arena_printf(arena, "%s() at %s uses `%s' in order%s", second->node->name, there,
+                            reason->variable, untested);
     case REASON_HIDDEN_STATE:
-        return arena_printf(arena, "%s() at %s keeps its state inside the library%s", second->node->name, there, untested);
+        return arena_printf(arena, "%s() at %s keeps its state inside the library%s", second->node->name,
+                            there, untested);
     case REASON_BIT_FIELD:
-        return arena_printf(arena, "bit-fields of `%s' that share a byte are written at %s and at %s%s", reason->variable, here, there, later);
+        return arena_printf(arena, "bit-fields of `%s' that share a byte are written at %s and at %s%s",
+                            reason->variable, here, there, later);
     default:
         break;
     }
     const char *other = spell_access(arena, second);
     if (first->base != second->base && strcmp(other, reason->variable) != 0)
-        return arena_printf(arena, "`%s', %s at %s, %s `%s', %s at %s%s%s", reason->variable, verb(first), here,
-                            reason->blocks ? "overlaps" : "may overlap", other, verb(second), there, later, untested);
+        return arena_printf(arena, "`%s', %s at %s, %s `%s', %s at %s%s%s", reason->variable, verb(first),
+                            here, reason->blocks ? "overlaps" : "may overlap", other, verb(second), there,
+                            later, untested);
     return arena_printf(arena, "`%s' is %s at %s and %s%s at %s%s%s", reason->variable, verb(first), here,
-                        reason->blocks ? "" : "may be ", first->writes && second->writes ? "written again" : verb(second), there, later,
-                        reason->code == REASON_DATA_SUBSCRIPT ? ": the subscript comes from data, or wraps around" : untested);
+                        reason->blocks ? "" : "may be ",
+                        first->writes && second->writes ? "written again" : verb(second), there, later,
+                        reason->code == REASON_DATA_SUBSCRIPT
+                            ? ": the subscript comes from data, or wraps around"
+                            : untested);
 }
 
 static Reason *accuse_unseen_end(Inquiry *inquiry, const Access *second, When when, const Dependence *seen)
@@ -93,7 +101,8 @@ static Reason *accuse_unseen_end(Inquiry *inquiry, const Access *second, When wh
     *reason = (Reason){
         .code = seen->kind == DEPENDENCE_RAW ? REASON_CARRIED_VALUE : REASON_CARRIED_STORAGE,
         .blocks = true,
-        .message = arena_printf(arena, "`%s' is %s at %s after %s has %s it", name, verb(second), evidence_where(inquiry, second->node),
+        .message = arena_printf(arena, "`%s' is %s at %s after %s has %s it", name, verb(second),
+                                evidence_where(inquiry, second->node),
                                 when == WHEN_LATER_PASS ? "an earlier iteration" : "an earlier statement",
                                 seen->kind == DEPENDENCE_WAR ? "read" : "written"),
         .variable = name,
@@ -102,19 +111,24 @@ static Reason *accuse_unseen_end(Inquiry *inquiry, const Access *second, When wh
     return reason;
 }
 
-Reason *evidence_accuse(Inquiry *inquiry, const Access *first, const Access *second, When when, const Dependence *seen)
+Reason *evidence_accuse(Inquiry *inquiry, const Access *first, const Access *second, When when,
+                        const Dependence *seen)
 {
     if (!first)
         return accuse_unseen_end(inquiry, second, when, seen);
     Arena *arena = inquiry->planner->arena;
-    const Node *idle = seen ? NULL : !node_runs(first->node) ? first->node : !node_runs(second->node) ? second->node : NULL;
+    const Node *idle = seen                       ? NULL
+                       : !node_runs(first->node)  ? first->node
+                       : !node_runs(second->node) ? second->node
+                                                  : NULL;
     Reason *reason = ARENA_NEW(arena, Reason);
-    *reason = (Reason){.blocks = seen || (!idle && is_certain(first, second)),
-                       .variable = arena_strdup(arena, spell_access(arena, first)),
-                       .ends = {evidence_end(inquiry, first->node, first->writes ? "written here" : "read here"),
-                                evidence_end(inquiry, second->node, second->writes ? "written here" : "read here")},
-                       .dependence = seen,
-                       .untested = idle ? node_place(idle) : (Place){0}};
+    *reason =
+        (Reason){.blocks = seen || (!idle && is_certain(first, second)),
+                 .variable = arena_strdup(arena, spell_access(arena, first)),
+                 .ends = {evidence_end(inquiry, first->node, first->writes ? "written here" : "read here"),
+                          evidence_end(inquiry, second->node, second->writes ? "written here" : "read here")},
+                 .dependence = seen,
+                 .untested = idle ? node_place(idle) : (Place){0}};
     reason->code = code_of(first, second, !idle, reason->blocks);
     reason->message = sentence(inquiry, reason, first, second, when);
     return reason;

@@ -1,4 +1,5 @@
-/* Each pair of accesses with a write needs a proof, a guard or an observation. What has none is a conflict. */
+/* Each pair of accesses with a write needs a proof, a guard or an observation. What has none is a conflict.
+ */
 #include "plan/evidence.h"
 
 #include "base/each.h"
@@ -72,7 +73,8 @@ static bool has_conflict(const Hearing *hearing, const Base *first, const Base *
 static void add_conflict(Hearing *hearing, Access *first, Access *second, const Dependence *seen)
 {
     Conflict *conflict = ARENA_NEW(hearing->region->arena, Conflict);
-    *conflict = (Conflict){first, second, evidence_accuse(hearing->inquiry, first, second, hearing->when, seen)};
+    *conflict =
+        (Conflict){first, second, evidence_accuse(hearing->inquiry, first, second, hearing->when, seen)};
     g_ptr_array_add(hearing->conflicts, conflict);
 }
 
@@ -125,14 +127,16 @@ static void hear_runs(Hearing *hearing, const GPtrArray *first, const GPtrArray 
     for (int flows = 1; flows >= 0; flows--)
         EACH (Sighting, sighting, sightings) {
             Access *source = sighting->source, *sink = sighting->sink;
-            if ((sighting->dependence->kind == DEPENDENCE_RAW) != flows || !g_hash_table_contains(later, sink) ||
-                is_out_of_question(hearing, sink->base) || (source && !g_hash_table_contains(earlier, source)) ||
+            if ((sighting->dependence->kind == DEPENDENCE_RAW) != flows ||
+                !g_hash_table_contains(later, sink) || is_out_of_question(hearing, sink->base) ||
+                (source && !g_hash_table_contains(earlier, source)) ||
                 (source && is_out_of_question(hearing, source->base)) ||
                 (is_settled(hearing, sink) && (!source || is_settled(hearing, source))))
                 continue;
             if (!sighting->dependence->source.stmt && !(source = likely_reader(hearing, first, sink)))
                 continue;
-            if (!has_conflict(hearing, source ? source->base : NULL, sink->base) && !is_exempt(hearing, source, sink))
+            if (!has_conflict(hearing, source ? source->base : NULL, sink->base) &&
+                !is_exempt(hearing, source, sink))
                 add_conflict(hearing, source, sink, sighting->dependence);
         }
 }
@@ -237,7 +241,8 @@ static bool is_comparable(const Hearing *hearing, const Base *base)
         return true;
     if (!base->parent || !base->place)
         return base->local;
-    return (base->atom->kind == ATOM_LOAD || poly_depth(base->place) >= changing) && is_comparable(hearing, base->parent);
+    return (base->atom->kind == ATOM_LOAD || poly_depth(base->place) >= changing) &&
+           is_comparable(hearing, base->parent);
 }
 
 static const Base *root_of(const Base *base)
@@ -256,10 +261,11 @@ static void hear_same_shape(Hearing *hearing, const Party *a, const Party *b)
     int proofs = 0;
     EACH (Access, first, distinct(hearing, a, true))
         EACH (Access, second, seconds) {
-            if ((!first->writes && !second->writes) || (is_settled(hearing, first) && is_settled(hearing, second)))
+            if ((!first->writes && !second->writes) ||
+                (is_settled(hearing, first) && is_settled(hearing, second)))
                 continue;
             asked = true;
-            bool apart = walked ? a->ran && b->ran
+            bool apart = walked       ? a->ran && b->ran
                          : comparable ? ++proofs <= MOST_PROOFS && stay_apart(hearing, first, second)
                                       : node_types_differ(first->node, second->node);
             if (!apart && !is_exempt(hearing, first, second)) {
@@ -268,9 +274,11 @@ static void hear_same_shape(Hearing *hearing, const Party *a, const Party *b)
             }
         }
     if (asked && walked)
-        evidence_observe(hearing->inquiry, hearing->verdict, "the nodes that `%s' walks through do not overlap", root_of(a->base)->name);
+        evidence_observe(hearing->inquiry, hearing->verdict,
+                         "the nodes that `%s' walks through do not overlap", root_of(a->base)->name);
     else if (asked && a->base->parent && (a->base != b->base || a->base->atom->depth > DEPTH_FIXED))
-        evidence_observe(hearing->inquiry, hearing->verdict, "the blocks that `%s' points to do not overlap", a->base->name);
+        evidence_observe(hearing->inquiry, hearing->verdict, "the blocks that `%s' points to do not overlap",
+                         a->base->name);
 }
 
 /* ---- Two bases ---- */
@@ -300,7 +308,8 @@ static bool is_safe_in_place(Hearing *hearing, const Base *a, const Base *b)
     EACH (Access, one, a->accesses)
         EACH (Access, other, b->accesses)
             if ((one->writes || other->writes) &&
-                (a->parent || b->parent || overlap_between(hearing->region, one, other, hearing->when, NULL) != OVERLAP_NEVER ||
+                (a->parent || b->parent ||
+                 overlap_between(hearing->region, one, other, hearing->when, NULL) != OVERLAP_NEVER ||
                  overlap_between(hearing->region, other, one, hearing->when, NULL) != OVERLAP_NEVER))
                 return false;
     return true;
@@ -332,7 +341,8 @@ static void assume_apart(Inquiry *inquiry, Verdict *verdict, const Base *a, cons
     if (strcmp(a->name, b->name) == 0)
         evidence_observe(inquiry, verdict, "the blocks that `%s' points to do not overlap", a->name);
     else
-        evidence_observe(inquiry, verdict, "`%s' and `%s' do not overlap", swaps ? b->name : a->name, swaps ? a->name : b->name);
+        evidence_observe(inquiry, verdict, "`%s' and `%s' do not overlap", swaps ? b->name : a->name,
+                         swaps ? a->name : b->name);
 }
 
 static bool prints(const Access *access)
@@ -366,14 +376,20 @@ static void hear_two_bases(Hearing *hearing, const Party *a, const Party *b)
     }
     if (all_exempt(hearing, a, !b->writes) || all_exempt(hearing, b, !a->writes))
         return;
-    if (both_print || !hearing->inquiry->may_guard || is_settled(hearing, first) || is_settled(hearing, second) ||
-        !guard_ranges(hearing, a->base, b->base))
+    if (both_print || !hearing->inquiry->may_guard || is_settled(hearing, first) ||
+        is_settled(hearing, second) || !guard_ranges(hearing, a->base, b->base))
         add_conflict(hearing, first, second, NULL);
 }
 
-GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GPtrArray *second, When when, Verdict *verdict)
+GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GPtrArray *second, When when,
+                              Verdict *verdict)
 {
-    Hearing hearing = {inquiry, inquiry->region, when, verdict, arena_list(inquiry->region->arena), arena_list(inquiry->region->arena)};
+    Hearing hearing = {inquiry,
+                       inquiry->region,
+                       when,
+                       verdict,
+                       arena_list(inquiry->region->arena),
+                       arena_list(inquiry->region->arena)};
     hear_runs(&hearing, first, second);
     const GPtrArray *later = parties_of(&hearing, second);
     EACH (Party, a, parties_of(&hearing, first))
@@ -397,8 +413,10 @@ bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Verdict *ver
     EACH (Base, other, base->object && base->object->in_register ? NULL : inquiry->region->bases) {
         if (other == base || (other->local && other->object) || is_errno(other))
             continue;
-        Relation relation = overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_of(inquiry, base, other);
-        if (relation == RELATION_DISTINCT || !find_pair(&own, &(Party){other, other->accesses, true, true}, &first, &second))
+        Relation relation =
+            overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_of(inquiry, base, other);
+        if (relation == RELATION_DISTINCT ||
+            !find_pair(&own, &(Party){other, other->accesses, true, true}, &first, &second))
             continue;
         if (relation == RELATION_SUSPECT)
             return false;

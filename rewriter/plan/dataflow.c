@@ -24,9 +24,12 @@ static Graph make_graph(const Order *order)
         PieceSet waits = 0;
         int last = graph.count - 1;
         for (int k = 0; k < graph.count; k++)
-            waits |= graph.is_spawned[k] && graph.members[k] & order->after[i] ? PIECE(k) | graph.waits[k] : 0;
+            waits |=
+                graph.is_spawned[k] && graph.members[k] & order->after[i] ? PIECE(k) | graph.waits[k] : 0;
         bool is_heavy = order->heavy & PIECE(i);
-        int job = !is_heavy && last >= 0 && waits && waits == (PIECE(last) | graph.waits[last]) ? last : graph.count++;
+        int job = !is_heavy && last >= 0 && waits && waits == (PIECE(last) | graph.waits[last])
+                      ? last
+                      : graph.count++;
         graph.members[job] |= PIECE(i);
         graph.waits[job] = waits & ~PIECE(job);
         graph.works[job] += sequence_piece(order->sequence, i)->work;
@@ -51,8 +54,9 @@ static const char *token_for(const Order *order, DataflowPlan *plan, PieceSet me
     EACH (Piece, piece, order->sequence->pieces)
         EACH (Access, access, members & PIECE(piece->index) ? piece->accesses : NULL)
             EACH (Variable, variable, access->writes ? plan->first->definition->function->variables : NULL)
-                if (g_strcmp0(variable->name, access->base->name) == 0 && !is_taken(plan, variable->name) && !variable->is_vla &&
-                    !sequence_usage(order->sequence, access->base) && source_sees(plan->first, variable))
+                if (g_strcmp0(variable->name, access->base->name) == 0 && !is_taken(plan, variable->name) &&
+                    !variable->is_vla && !sequence_usage(order->sequence, access->base) &&
+                    source_sees(plan->first, variable))
                     return variable->name;
     return arena_printf(arena, "%s[%d]", plan->tokens, plan->token_count++);
 }
@@ -62,17 +66,23 @@ static DataflowPlan *write_plan(Order *order, const Graph *graph, bool *again)
     Planner *planner = order->planner;
     const Syntax *first = sequence_piece(order->sequence, __builtin_ctzll(graph->span))->syntax;
     DataflowPlan *plan = ARENA_NEW(planner->arena, DataflowPlan);
-    *plan = (DataflowPlan){first, sequence_piece(order->sequence, 63 - __builtin_clzll(graph->span))->syntax, arena_text(planner->arena),
-                           source_fresh_name(first->definition, "done"), 0, arena_list(planner->arena)};
+    *plan = (DataflowPlan){first,
+                           sequence_piece(order->sequence, 63 - __builtin_clzll(graph->span))->syntax,
+                           arena_text(planner->arena),
+                           source_fresh_name(first->definition, "done"),
+                           0,
+                           arena_list(planner->arena)};
     for (int i = 0; i < graph->count; i++) {
         Job *job = ARENA_NEW(planner->arena, Job);
-        *job = (Job){task_new(planner, order->sequence, graph->members[i]), graph->is_spawned[i], NULL, arena_list(planner->arena)};
+        *job = (Job){task_new(planner, order->sequence, graph->members[i]), graph->is_spawned[i], NULL,
+                     arena_list(planner->arena)};
         PieceSet implied = 0;
         if ((*again = !order_privatize(order, job->task, graph->members[i], graph->span)))
             return NULL;
         EACH (Syntax, statement, job->task->statements)
             if (statement->kind == SYNTAX_DECLARATION &&
-                (first->definition->c89 || !task_hoist(planner, statement, job->task->replacements, plan->hoisted)))
+                (first->definition->c89 ||
+                 !task_hoist(planner, statement, job->task->replacements, plan->hoisted)))
                 return NULL;
         if (job->is_spawned)
             task_copy_hot_state(planner, job->task, order->sequence, graph->members[i]);
@@ -94,8 +104,8 @@ static double saving_of_sections(const Planner *planner, const Definition *defin
 {
     double saving = 0;
     EACH (Suggestion, other, planner->plan->suggestions)
-        if (other->kind == KIND_SECTIONS && other->definition == definition && suggestion_is_usable(other) && !other->loop &&
-            other->span.begin < span.end && span.begin < other->span.end)
+        if (other->kind == KIND_SECTIONS && other->definition == definition && suggestion_is_usable(other) &&
+            !other->loop && other->span.begin < span.end && span.begin < other->span.end)
             saving += other->work * (1 - 1 / suggestion_speedup(other, threads));
     return saving;
 }
@@ -110,7 +120,8 @@ static void hand_in(Order *order, const Graph *graph, DataflowPlan *plan)
     double overhead = order->entries * (COST_OF_REGION + COST_OF_TASK * graph->count);
     double time = order_schedule(graph->works, graph->waits, graph->count, threads);
     Verdict *verdict = order_verdict(order, graph->span);
-    if ((time + overhead) * least_lead > work - saving_of_sections(planner, definition, span, threads) || verdict->reasons->len)
+    if ((time + overhead) * least_lead > work - saving_of_sections(planner, definition, span, threads) ||
+        verdict->reasons->len)
         return;
     Suggestion *suggestion = planner_suggest(planner, definition, span, work, verdict);
     Part *parts[MOST_PIECES];

@@ -41,7 +41,8 @@ GPtrArray *evidence_accesses(Inquiry *inquiry, Span span)
     bool holds = false;
     EACH (Access, access, inquiry->region->accesses) {
         if (node_root(access->node) != tested)
-            holds = (tested = node_root(access->node)) && region_span_holds(inquiry->region, span, access->node);
+            holds =
+                (tested = node_root(access->node)) && region_span_holds(inquiry->region, span, access->node);
         if (holds)
             g_ptr_array_add(accesses, access);
     }
@@ -82,9 +83,11 @@ void evidence_observe(Inquiry *inquiry, Verdict *verdict, const char *format, ..
     va_end(arguments);
     /* The header runs once more than the body. */
     if (loop && loop->most_trips < 3)
-        verdict_doubt(verdict, REASON_TOO_FEW_ITERATIONS, "no run made two iterations, which could show that %s", claim);
+        verdict_doubt(verdict, REASON_TOO_FEW_ITERATIONS,
+                      "no run made two iterations, which could show that %s", claim);
     else if (loop ? loop->partly_observed : region->routine->function->partly_observed)
-        verdict_doubt(verdict, REASON_PARTLY_OBSERVED, "the runs were only partly observed here, and do not show that %s", claim);
+        verdict_doubt(verdict, REASON_PARTLY_OBSERVED,
+                      "the runs were only partly observed here, and do not show that %s", claim);
     else
         verdict_assume(verdict, "%s", claim);
 }
@@ -99,8 +102,11 @@ static const Node *tested_static(const Node *branch, bool holds, Comparison *tes
     const Node *load = test->left, *constant = node_source(test->right);
     while (load->op == OP_CONVERT || load->op == OP_COPY)
         load = load->in[0];
-    bool is_static = load->op == OP_LOAD && load->object && load->object->variable && load->object->variable->is_static;
-    return is_static && !load->object->escapes && (constant->op == OP_INTEGER || constant->op == OP_REAL) ? load : NULL;
+    bool is_static =
+        load->op == OP_LOAD && load->object && load->object->variable && load->object->variable->is_static;
+    return is_static && !load->object->escapes && (constant->op == OP_INTEGER || constant->op == OP_REAL)
+               ? load
+               : NULL;
 }
 
 /* The first iteration reaches the test if any does, and the code behind it turns the test false for good. */
@@ -109,7 +115,8 @@ static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node
     Region *region = inquiry->region;
     Comparison test;
     const Node *load = tested_static(branch, holds, &test);
-    if (!load || routine_block_runs(block) > 1 || !control_branches_are_uniform(region, control_branches_of(region, branch), NULL))
+    if (!load || routine_block_runs(block) > 1 ||
+        !control_branches_are_uniform(region, control_branches_of(region, branch), NULL))
         return false;
     g_autoptr(GPtrArray) stores = g_ptr_array_new();
     EACH (Node, store, load->object->accesses) {
@@ -117,9 +124,10 @@ static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node
             continue;
         const Node *value = store->in[IN_VALUE];
         bool is_constant = value && (node_is_integer(value, NULL) || node_source(value)->op == OP_REAL);
-        bool ends_it = is_constant ? node_is_same(value, test.right) != (test.op == OP_EQUAL)
-                                   : value && test.op == OP_EQUAL && node_runs(store) == 1 &&
-                                         (region_is_fixed(region, value) || node_allocates(node_source(value)));
+        bool ends_it = is_constant
+                           ? node_is_same(value, test.right) != (test.op == OP_EQUAL)
+                           : value && test.op == OP_EQUAL && node_runs(store) == 1 &&
+                                 (region_is_fixed(region, value) || node_allocates(node_source(value)));
         if (!routine_dominates(block, store->block) || !ends_it)
             return false;
         g_ptr_array_add(stores, store);
@@ -144,7 +152,8 @@ static const char *exemption_of(Inquiry *inquiry, const RoutineBlock *block)
     bool holds;
     const Node *branch = block_condition(block, &holds);
     found = exemption_of(inquiry, block->dominator);
-    if (!*found && branch && inquiry->may_guard && !routine_block_runs(block) && region_is_fixed(region, branch->in[0]))
+    if (!*found && branch && inquiry->may_guard && !routine_block_runs(block) &&
+        region_is_fixed(region, branch->in[0]))
         found = spell_test(region, branch->in[0], !holds);
     if ((!found || !*found) && branch && inquiry->may_peel && is_first_use(inquiry, block, branch, holds))
         found = first_use;
@@ -179,10 +188,12 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Verdict *verdict)
     };
     if (node->hazard == HAZARD_FAILS || evidence_exempts(inquiry, node, verdict))
         return;
-    const char *name = node->op == OP_CALL ? node->name : spell_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
+    const char *name =
+        node->op == OP_CALL ? node->name : spell_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
     bool leaves = node_runs(node) && (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP);
-    Reason *reason = (leaves ? verdict_block : verdict_doubt)(verdict, kinds[node->hazard].code, "`%s' at %s %s", name,
-                                                              evidence_where(inquiry, node), kinds[node->hazard].text);
+    Reason *reason =
+        (leaves ? verdict_block : verdict_doubt)(verdict, kinds[node->hazard].code, "`%s' at %s %s", name,
+                                                 evidence_where(inquiry, node), kinds[node->hazard].text);
     reason->variable = node->op == OP_CALL ? NULL : arena_strdup(verdict->arena, name);
     reason->ends[0] = evidence_end(inquiry, node, "here");
     reason->untested = node_runs(node) ? (Place){0} : node_place(node);
@@ -225,12 +236,14 @@ void evidence_check_code(Inquiry *inquiry, Span span, Verdict *verdict)
         const Variable *variable = base->object ? base->object->variable : NULL;
         EACH (Access, access, variable && variable->is_thread_local ? base->accesses : NULL)
             if (region_span_holds(region, span, access->node))
-                verdict_doubt(verdict, REASON_NO_PRIVATE_COPY, "`%s' is thread-local, so other threads would not see its value", base->name)
+                verdict_doubt(verdict, REASON_NO_PRIVATE_COPY,
+                              "`%s' is thread-local, so other threads would not see its value", base->name)
                     ->ends[0] = evidence_end(inquiry, access->node, "used here");
     }
     if (region->routine->facts->reads_errno)
         check_errno(inquiry, span, verdict);
     EACH (RoutineBlock, block, region->failures)
         if (!block->nodes->len || region_span_holds(region, span, block->nodes->pdata[0]))
-            verdict_note(verdict, "if several pieces of the work fail, any of them may be the one that is reported");
+            verdict_note(verdict,
+                         "if several pieces of the work fail, any of them may be the one that is reported");
 }

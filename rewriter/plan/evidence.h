@@ -36,8 +36,8 @@ void evidence_check_code(Inquiry *inquiry, Span span, Verdict *verdict);
 
 /* Declares that accesses of one base no longer meet each other: they go to copies, or are a reduction. */
 void evidence_settle(Inquiry *inquiry, const GPtrArray *accesses);
-/* Whether a node lies in code that a fixed flag rules out, or in a set-up on first use. If so, adds the guard,
- * or sets `peels`. */
+/* Whether a node lies in code that a fixed flag rules out, or in a set-up on first use. If so, adds the
+ * guard, or sets `peels`. */
 bool evidence_exempts(Inquiry *inquiry, const Node *node, Verdict *verdict);
 /* Adds an assumption that rests on the runs, or a doubt where they are too short or only partly observed. */
 void evidence_observe(Inquiry *inquiry, Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -19,7 +19,9 @@ static bool is(const Expression *expression, const char *operator)
 
 static const Expression *operand(const Expression *expression, guint index)
 {
-    return expression && expression->operands && index < expression->operands->len ? expression->operands->pdata[index] : NULL;
+    return expression && expression->operands && index < expression->operands->len
+               ? expression->operands->pdata[index]
+               : NULL;
 }
 
 static const Expression *bare(const Expression *expression)
@@ -83,7 +85,8 @@ static bool has_effects(const Reader *reader, Span span, const Variable *variabl
         EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes) {
             const Object *object = node->object;
             bool is_passing = object && object->frame && (object->frame->parent || !object->variable->name);
-            if ((node->hazard || (node->op == OP_STORE && !is_passing && !(object && object->variable == variable))) &&
+            if ((node->hazard ||
+                 (node->op == OP_STORE && !is_passing && !(object && object->variable == variable))) &&
                 !node->block->fails && region_span_holds(region, span, node))
                 return true;
         }
@@ -94,8 +97,8 @@ static bool has_effects(const Reader *reader, Span span, const Variable *variabl
 static gint64 stride_of(const Reader *reader, const Variable *variable)
 {
     Region *region = reader->region;
-    const Node *phi = routine_value_at(region->routine, routine_object(region->routine, variable), 0, variable->type,
-                                       (Point){region->loop->header, 0});
+    const Node *phi = routine_value_at(region->routine, routine_object(region->routine, variable), 0,
+                                       variable->type, (Point){region->loop->header, 0});
     gint64 step, unit = variable->type.kind == TYPE_POINTER ? MAX(variable->element_size, 1) : 1;
     return phi && poly_is_constant(region_step(region, phi), &step) && step % unit == 0 ? step / unit : 0;
 }
@@ -106,7 +109,8 @@ static bool is_step_of(const Expression *step, const char *name)
     if (!names(operand(step, 0), name))
         return false;
     if (is(step, "="))
-        return ((is(value, "+") || is(value, "-")) && names(operand(value, 0), name) && operand(value, 1) && !mentions(operand(value, 1), name)) ||
+        return ((is(value, "+") || is(value, "-")) && names(operand(value, 0), name) && operand(value, 1) &&
+                !mentions(operand(value, 1), name)) ||
                (is(value, "+") && names(operand(value, 1), name) && !mentions(operand(value, 0), name));
     return is(step, "++") || is(step, "--") || ((is(step, "+=") || is(step, "-=")) && !mentions(value, name));
 }
@@ -119,7 +123,8 @@ static bool only_step_changes(const Reader *reader, const Variable *counter)
         if (!access->writes || !access->base->object || access->base->object->variable != counter)
             continue;
         stores++;
-        if (!statement->in_macro && !region_span_holds(reader->region, statement->step, access->node))
+        if (region_span_holds(reader->region, reader->header->body->span, access->node) &&
+            !statement->in_macro)
             return false;
     }
     return stores == 1 || !statement->in_macro;
@@ -134,36 +139,42 @@ static void spell_canonical(const Reader *reader, const char *start, const char 
     if (!start || !bound)
         return;
     header->start = start;
-    header->entry = strcmp(start, "0") == 0 && *relation == '<' ? arena_printf(reader->arena, "%s >%s 0", bound, relation + 1)
-                                                                : arena_printf(reader->arena, "%s %s %s", start, relation, bound);
+    header->entry = strcmp(start, "0") == 0 && *relation == '<'
+                        ? arena_printf(reader->arena, "%s >%s 0", bound, relation + 1)
+                        : arena_printf(reader->arena, "%s %s %s", start, relation, bound);
     /* An unsigned bound is never below zero, and the compiler would say so. */
     if (strcmp(start, "0") == 0 && strcmp(relation, "<=") == 0)
         header->entry = arena_printf(reader->arena, "%s + 1 > 0", bound);
     header->distance = rises ? difference(reader, bound, start) : difference(reader, start, bound);
-    header->turn = rises ? difference(reader, header->counter->name, start) : difference(reader, start, header->counter->name);
+    header->turn = rises ? difference(reader, header->counter->name, start)
+                         : difference(reader, start, header->counter->name);
 }
 
 static bool read_canonical(const Reader *reader)
 {
     const Syntax *statement = reader->header->statement;
-    const Expression *init = source_header(statement, HEADER_INIT), *test = source_header(statement, HEADER_CONDITION),
+    const Expression *init = source_header(statement, HEADER_INIT),
+                     *test = source_header(statement, HEADER_CONDITION),
                      *step = source_header(statement, HEADER_STEP);
     const char *name = is(init, "=") && is(operand(init, 0), "") ? operand(init, 0)->name : NULL;
     const Variable *counter = name ? written_variable(reader, name) : NULL;
-    if (statement->kind != SYNTAX_FOR || !counter || counter->is_enum || counter->is_reference || !is_relation(test) ||
-        !is_step_of(step, name) || mentions(operand(init, 1), name) || !only_step_changes(reader, counter))
+    if (statement->kind != SYNTAX_FOR || !counter || counter->is_enum || counter->is_reference ||
+        !is_relation(test) || !is_step_of(step, name) || mentions(operand(init, 1), name) ||
+        !only_step_changes(reader, counter))
         return false;
     bool left = names(operand(test, 0), name);
     if (!names(operand(test, !left), name) || mentions(operand(test, left), name) ||
         (is(test, "!=") && !is(step, "++") && !is(step, "--")))
         return false;
-    if (!statement->in_macro && (has_effects(reader, statement->init, counter) || has_effects(reader, statement->condition, NULL)))
+    if (!statement->in_macro &&
+        (has_effects(reader, statement->init, counter) || has_effects(reader, statement->condition, NULL)))
         return false;
     char *relation = arena_strdup(reader->arena, test->operator);
     if (!left && *relation != '!')
         *relation ^= '<' ^ '>';
     reader->header->counter = counter;
-    spell_canonical(reader, text_of(reader, operand(init, 1)), text_of(reader, operand(test, left)), relation);
+    spell_canonical(reader, text_of(reader, operand(init, 1)), text_of(reader, operand(test, left)),
+                    relation);
     return true;
 }
 
@@ -175,12 +186,14 @@ static const char *side_text(const Reader *reader, const Expression *side, const
         return text_of(reader, side);
     *stepped = written_variable(reader, target->name);
     reader->header->test_effect = source_text(reader->definition, inner->span);
-    return inner->postfix ? target->name : arena_printf(reader->arena, "(%s %c 1)", target->name, *inner->operator);
+    return inner->postfix ? target->name
+                          : arena_printf(reader->arena, "(%s %c 1)", target->name, *inner->operator);
 }
 
 static const Variable *moving_variable(const Reader *reader, const Expression *expression)
 {
-    const Variable *variable = is(expression, "") && expression->name ? written_variable(reader, expression->name) : NULL;
+    const Variable *variable =
+        is(expression, "") && expression->name ? written_variable(reader, expression->name) : NULL;
     EACH (Expression, part, expression->operands)
         variable = variable ? variable : moving_variable(reader, part);
     return variable;
@@ -192,7 +205,8 @@ static bool read_turns(const Reader *reader)
     const Expression *test = bare(source_header(header->statement, HEADER_CONDITION));
     const Variable *stepped = NULL, *moving = test ? moving_variable(reader, test) : NULL;
     gint64 step;
-    if (!moving || !moving->type.bits || header->statement->in_macro || !poly_is_constant(reader->count.step, &step))
+    if (!moving || !moving->type.bits || header->statement->in_macro ||
+        !poly_is_constant(reader->count.step, &step))
         return false;
     const char *relation = is_relation(test) ? test->operator: "!=";
     const char *left = side_text(reader, is_relation(test) ? operand(test, 0) : test, &stepped);
@@ -201,7 +215,8 @@ static bool read_turns(const Reader *reader)
         return false;
     bool left_is_low = *relation == '<';
     if (*relation == '!') {
-        bool moves_left = strstr(left, moving->name) && (!is_relation(test) || moving_variable(reader, operand(test, 0)));
+        bool moves_left =
+            strstr(left, moving->name) && (!is_relation(test) || moving_variable(reader, operand(test, 0)));
         const Expression *side = bare(is_relation(test) ? operand(test, !moves_left) : test);
         if (!is(side, "") && !stepped)
             return false;
@@ -213,7 +228,9 @@ static bool read_turns(const Reader *reader)
     const char *count = difference(reader, high, low);
     count = extra ? arena_printf(reader->arena, "%s + %" G_GINT64_FORMAT, count, extra) : count;
     count = step > 1 ? arena_printf(reader->arena, "(%s) / %" G_GINT64_FORMAT, count, step) : count;
-    header->turns = *relation == '!' ? count : arena_printf(reader->arena, "%s %s %s ? %s : 0", left, relation, right, count);
+    header->turns = *relation == '!'
+                        ? count
+                        : arena_printf(reader->arena, "%s %s %s ? %s : 0", left, relation, right, count);
     header->continues = header_has_continue(header->body);
     return step > 0;
 }
@@ -244,17 +261,21 @@ static void refuse_uncounted(const Reader *reader, Verdict *verdict)
     const Expression *test = source_header(statement, HEADER_CONDITION);
     Reason *reason = NULL;
     EACH (Access, access, reader->region->accesses) {
-        const Variable *variable = access->writes && access->base->object ? access->base->object->variable : NULL;
-        if (reason || !variable || !variable->name || access->base->local || !mentions(test, variable->name) ||
+        const Variable *variable =
+            access->writes && access->base->object ? access->base->object->variable : NULL;
+        if (reason || !variable || !variable->name || access->base->local ||
+            !mentions(test, variable->name) ||
             !region_span_holds(reader->region, reader->header->body->span, access->node))
             continue;
-        reason = verdict_block(verdict, REASON_UNCOUNTED, "the condition reads `%s', which the body changes at %s", variable->name,
-                               place_text(verdict->arena, node_place(access->node)));
+        reason =
+            verdict_block(verdict, REASON_UNCOUNTED, "the condition reads `%s', which the body changes at %s",
+                          variable->name, place_text(verdict->arena, node_place(access->node)));
         reason->variable = variable->name;
         reason->ends[1] = (ReasonEnd){node_place(access->node), NULL, "changed here"};
     }
     if (!reason)
-        reason = verdict_block(verdict, REASON_UNCOUNTED, "the condition at %s does not tell the number of iterations in advance",
+        reason = verdict_block(verdict, REASON_UNCOUNTED,
+                               "the condition at %s does not tell the number of iterations in advance",
                                where(verdict, reader->definition, statement->condition.begin));
     blame(reason, reader->definition, statement->condition.begin, "tested here");
 }
@@ -265,7 +286,8 @@ static bool is_counted(Reader *reader)
     const Syntax *statement = reader->header->statement;
     return statement->kind != SYNTAX_DO && region_count(region, region->loop, &reader->count) &&
            poly_depth(reader->count.margin) == DEPTH_FIXED && poly_depth(reader->count.step) == DEPTH_FIXED &&
-           (statement->in_macro || !region_span_holds(region, reader->header->body->span, reader->count.branch));
+           (statement->in_macro ||
+            !region_span_holds(region, reader->header->body->span, reader->count.branch));
 }
 
 /* Other ways out, such as exit() and throw, are hazards. A second test in the condition is not. */
@@ -286,11 +308,15 @@ Header *header_of(Planner *planner, Region *region, bool may_stay, Verdict *verd
 {
     const Syntax *statement = region->statement;
     Header *header = ARENA_NEW(planner->arena, Header);
-    *header = (Header){.statement = statement, .body = statement->children->pdata[statement->children->len - 1], .stride = 1};
+    *header = (Header){.statement = statement,
+                       .body = statement->children->pdata[statement->children->len - 1],
+                       .stride = 1};
     Reader reader = {planner->arena, region, statement->definition, header, {0}};
     const Syntax *jump = source_crossing_jump(header->body, true);
     if (jump) {
-        const char *word = jump->kind == SYNTAX_BREAK ? "break" : jump->kind == SYNTAX_RETURN ? "return" : "goto";
+        const char *word = jump->kind == SYNTAX_BREAK    ? "break"
+                           : jump->kind == SYNTAX_RETURN ? "return"
+                                                         : "goto";
         blame(verdict_block(verdict, REASON_EARLY_EXIT, "the `%s' at %s crosses the loop's border", word,
                             where(verdict, reader.definition, jump->span.begin)),
               reader.definition, jump->span.begin, "jumps here");
@@ -303,7 +329,8 @@ Header *header_of(Planner *planner, Region *region, bool may_stay, Verdict *verd
     header->canonical = may_stay && (statement->kind == SYNTAX_RANGE_FOR || read_canonical(&reader));
     if (header->canonical || read_turns(&reader))
         return header;
-    blame(verdict_block(verdict, REASON_NOT_EDITABLE, "the header at %s cannot be put into a form that OpenMP takes",
+    blame(verdict_block(verdict, REASON_NOT_EDITABLE,
+                        "the header at %s cannot be put into a form that OpenMP takes",
                         where(verdict, reader.definition, statement->span.begin)),
           reader.definition, statement->span.begin, "this loop");
     return NULL;
@@ -315,13 +342,16 @@ bool header_is_editable(const Syntax *statement, Verdict *verdict)
     const char *at = where(verdict, definition, statement->span.begin);
     Reason *reason = NULL;
     if (source_has_openmp(statement))
-        reason = verdict_block(verdict, REASON_ALREADY_PARALLEL, "the code at %s is under OpenMP directives already", at);
+        reason = verdict_block(verdict, REASON_ALREADY_PARALLEL,
+                               "the code at %s is under OpenMP directives already", at);
     else if (statement->shares_span)
         reason = verdict_block(verdict, REASON_NOT_EDITABLE, "the statement at %s is part of a macro", at);
     else if (source_has_loop_pragma(statement))
-        reason = verdict_block(verdict, REASON_NOT_EDITABLE, "another pragma must stay right before the statement at %s", at);
+        reason = verdict_block(verdict, REASON_NOT_EDITABLE,
+                               "another pragma must stay right before the statement at %s", at);
     else if (source_splits_conditional(definition, statement->span))
-        reason = verdict_block(verdict, REASON_NOT_EDITABLE, "an #if ends or starts in the middle of the statement at %s", at);
+        reason = verdict_block(verdict, REASON_NOT_EDITABLE,
+                               "an #if ends or starts in the middle of the statement at %s", at);
     if (reason)
         blame(reason, definition, statement->span.begin, "this statement");
     return !reason;
@@ -333,7 +363,8 @@ Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
     const Definition *definition = source_definition(planner->plan->sources, loop->function, &error);
     const Syntax *statement = definition && loop->is_statement ? source_loop(definition, loop) : NULL;
     if (!statement) {
-        verdict_block(verdict, REASON_NOT_EDITABLE, "%s", error ? error->message : "the loop is not written as a for, while or do statement");
+        verdict_block(verdict, REASON_NOT_EDITABLE, "%s",
+                      error ? error->message : "the loop is not written as a for, while or do statement");
         return NULL;
     }
     if (!header_is_editable(statement, verdict))
@@ -342,10 +373,12 @@ Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
     Routine *routine = routine_of(planner->facts, loop->function);
     const RoutineLoop *own = routine ? routine_loop(routine, loop) : NULL;
     if (!own || !own->latch || !own->preheader) {
-        verdict_block(verdict, REASON_NON_LOCAL_JUMP, "the jumps of %s() do not form plain loops", loop->function->name);
+        verdict_block(verdict, REASON_NON_LOCAL_JUMP, "the jumps of %s() do not form plain loops",
+                      loop->function->name);
         return NULL;
     }
     if (!region)
-        g_hash_table_insert(planner->regions, (void *)loop, region = region_of_loop(planner->scratch, routine, own, statement));
+        g_hash_table_insert(planner->regions, (void *)loop,
+                            region = region_of_loop(planner->scratch, routine, own, statement));
     return region;
 }

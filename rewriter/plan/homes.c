@@ -15,7 +15,8 @@ static bool can_name(const Region *region, const Variable *variable)
 {
     const Syntax *statement = region->statement;
     return variable && variable->name && !variable->is_reference && !variable->is_volatile &&
-           (source_sees(statement, variable) || (region->loop && source_span_holds(statement->definition, statement->init, variable->place)));
+           (source_sees(statement, variable) ||
+            (region->loop && source_span_holds(statement->definition, statement->init, variable->place)));
 }
 
 static bool fits_stack(const Variable *variable)
@@ -42,7 +43,8 @@ static const char *token_text(const GPtrArray *tokens, guint index)
 static GPtrArray *find_text(Inquiry *inquiry, const char *text)
 {
     Arena *arena = inquiry->planner->arena;
-    const GPtrArray *tokens = source_tokens(inquiry->region->statement->definition, region_span(inquiry->region));
+    const GPtrArray *tokens =
+        source_tokens(inquiry->region->statement->definition, region_span(inquiry->region));
     GPtrArray *spans = arena_list(arena);
     for (guint first = 0; first < tokens->len; first++) {
         const char *rest = text, *before = token_text(tokens, first - 1);
@@ -53,13 +55,15 @@ static GPtrArray *find_text(Inquiry *inquiry, const char *text)
         if (*rest || strcmp(before, ".") == 0 || strcmp(before, "->") == 0)
             continue;
         Span *span = ARENA_NEW(arena, Span);
-        *span = (Span){((const Token *)tokens->pdata[first])->span.begin, ((const Token *)tokens->pdata[last - 1])->span.end};
+        *span = (Span){((const Token *)tokens->pdata[first])->span.begin,
+                       ((const Token *)tokens->pdata[last - 1])->span.end};
         g_ptr_array_add(spans, span);
     }
     return spans;
 }
 
-/* The text must account for all of the nodes, and for nothing else: a macro or a second name could hide one. */
+/* The text must account for all of the nodes, and for nothing else: a macro or a second name could hide one.
+ */
 static bool rename_text(Inquiry *inquiry, const char *text, const GPtrArray *nodes, Share *share)
 {
     Arena *arena = inquiry->planner->arena;
@@ -71,7 +75,8 @@ static bool rename_text(Inquiry *inquiry, const char *text, const GPtrArray *nod
     if (!spans->len && g_str_has_prefix(text, "this->"))
         spans = find_text(inquiry, text += strlen("this->"));
     EACH (Node, node, nodes) {
-        const Syntax *statement = node->frame->parent ? NULL : source_statement_at(definition, node->stmt->place);
+        const Syntax *statement =
+            node->frame->parent ? NULL : source_statement_at(definition, node->stmt->place);
         bool is_spelled = false;
         EACH (Span, span, statement ? spans : NULL)
             is_spelled |= statement->span.begin <= span->begin && span->end <= statement->span.end;
@@ -104,8 +109,8 @@ static const Node *one_place(const GPtrArray *accesses)
     const Access *first = accesses->pdata[0];
     const Node *store = NULL;
     EACH (Access, access, accesses) {
-        if (poly_depth(access->offset) > DEPTH_FIXED || !poly_equal(access->offset, first->offset) || !access->exact ||
-            !poly_equal(access->size, first->size))
+        if (poly_depth(access->offset) > DEPTH_FIXED || !poly_equal(access->offset, first->offset) ||
+            !access->exact || !poly_equal(access->size, first->size))
             return NULL;
         store = access->writes ? access->node : store;
     }
@@ -123,12 +128,15 @@ bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
         return can_name(region, route.variable) && by_clause(share, route.variable);
     const char *text = spell_lvalue(region, store);
     const GPtrArray *nodes = nodes_of(region->arena, accesses);
-    bool is_first = text && route.kind == ROUTE_POINTER && g_str_has_suffix(text, "[0]") && !strpbrk(text, ".>");
-    if (!text && route.kind == ROUTE_POINTER && route.variable->is_reference && route.variable->element_size * 8 == store->type.bits)
+    bool is_first =
+        text && route.kind == ROUTE_POINTER && g_str_has_suffix(text, "[0]") && !strpbrk(text, ".>");
+    if (!text && route.kind == ROUTE_POINTER && route.variable->is_reference &&
+        route.variable->element_size * 8 == store->type.bits)
         text = route.variable->name;
     share->home = HOME_TEMPORARY;
     return rename_text(inquiry, text, nodes, share) ||
-           (is_first && rename_text(inquiry, arena_printf(region->arena, "*%s", route.variable->name), nodes, share));
+           (is_first &&
+            rename_text(inquiry, arena_printf(region->arena, "*%s", route.variable->name), nodes, share));
 }
 
 /* ---- Blocks ---- */
@@ -139,7 +147,9 @@ static const char *number_type(Type type)
                                            {"unsigned char", "unsigned short", "unsigned", "unsigned long"}};
     if (type.kind == TYPE_REAL)
         return type.bits == 32 ? "float" : type.bits == 64 ? "double" : NULL;
-    return type.bits >= 8 && type.bits <= 64 ? names[type.kind == TYPE_UNSIGNED][g_bit_nth_msf((gulong)type.bits, -1) - 3] : NULL;
+    return type.bits >= 8 && type.bits <= 64
+               ? names[type.kind == TYPE_UNSIGNED][g_bit_nth_msf((gulong)type.bits, -1) - 3]
+               : NULL;
 }
 
 /* The number of units that the accesses can reach. What a copy starts with must be readable, so under
@@ -164,7 +174,8 @@ static bool is_measured(const Region *region, const Variable *variable)
     const GPtrArray *tokens = source_tokens(region->statement->definition, region_span(region));
     for (guint i = 1; i < tokens->len; i++) {
         const char *before = token_text(tokens, i - 1 - (strcmp(token_text(tokens, i - 1), "(") == 0));
-        if (strcmp(token_text(tokens, i), variable->name) == 0 && strcmp(token_text(tokens, i + 1), "[") != 0 &&
+        if (strcmp(token_text(tokens, i), variable->name) == 0 &&
+            strcmp(token_text(tokens, i + 1), "[") != 0 &&
             (strcmp(before, "sizeof") == 0 || strcmp(before, "&") == 0))
             return true;
     }
@@ -177,14 +188,17 @@ static bool name_block(Inquiry *inquiry, const Route *route, const Base *base, S
     Region *region = inquiry->region;
     const Variable *variable = route->variable;
     if (route->kind == ROUTE_LOADED)
-        return rename_text(inquiry, spell_value(region, poly_atom(region->arena, base->atom)), route->loads, share);
+        return rename_text(inquiry, spell_value(region, poly_atom(region->arena, base->atom)), route->loads,
+                           share);
     bool is_array = route->kind == ROUTE_VARIABLE || variable->is_vla;
-    if (!can_name(region, variable) || (is_array && ((!variable->rank && !variable->is_vla) || is_measured(region, variable))))
+    if (!can_name(region, variable) ||
+        (is_array && ((!variable->rank && !variable->is_vla) || is_measured(region, variable))))
         return false;
     share->variable = variable;
     share->name = share->original = variable->name;
-    share->declarator = is_array ? arena_printf(arena, "__typeof__(%s[0]) *%s", variable->name, variable->name)
-                                 : source_declarator(region->statement, variable, variable->name);
+    share->declarator = is_array
+                            ? arena_printf(arena, "__typeof__(%s[0]) *%s", variable->name, variable->name)
+                            : source_declarator(region->statement, variable, variable->name);
     return share->declarator != NULL;
 }
 
@@ -194,7 +208,8 @@ bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     Region *region = inquiry->region;
     const Access *first = accesses->pdata[0];
     Route route = route_of(region, accesses);
-    if (route.kind == ROUTE_MIXED || route.kind == ROUTE_STATIC || accesses->len != first->base->accesses->len)
+    if (route.kind == ROUTE_MIXED || route.kind == ROUTE_STATIC ||
+        accesses->len != first->base->accesses->len)
         return false;
     /* The pointer must be the base itself, or offsets would count from elsewhere. */
     EACH (Node, load, route.loads)
@@ -203,8 +218,11 @@ bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     if (!name_block(inquiry, &route, first->base, share))
         return false;
     share->element = number_type(first->node->type);
-    gint64 unit = share->kind == SHARE_REDUCTION ? first->node->type.bits / 8 : route.variable ? route.variable->element_size : 0;
-    const char *length = unit > 0 ? length_of(region, accesses, unit, share->copy_in || share->kind == SHARE_REDUCTION) : NULL;
+    gint64 unit = share->kind == SHARE_REDUCTION ? first->node->type.bits / 8
+                  : route.variable               ? route.variable->element_size
+                                                 : 0;
+    const char *length =
+        unit > 0 ? length_of(region, accesses, unit, share->copy_in || share->kind == SHARE_REDUCTION) : NULL;
     if (!length && share->kind == SHARE_REDUCTION)
         length = length_of(region, accesses, unit, false);
     if (share->kind != SHARE_REDUCTION) {
@@ -213,7 +231,8 @@ bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     }
     share->home = HOME_HEAP;
     share->length = length ? arena_strdup(arena, length) : NULL;
-    share->keeper_name = source_fresh_name(region->statement->definition, arena_printf(arena, "all_%s", share->name));
+    share->keeper_name =
+        source_fresh_name(region->statement->definition, arena_printf(arena, "all_%s", share->name));
     return length && (share->element || share->kind != SHARE_REDUCTION);
 }
 
@@ -258,7 +277,8 @@ bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, 
     if (accesses->len != base->accesses->len || has_fields(accesses))
         return false;
     if (store && route.kind == ROUTE_POINTER && !((const Access *)accesses->pdata[0])->offset->count &&
-        route.variable->element_size == type.bits / 8 && can_name(region, route.variable) && spell_lvalue(region, store)) {
+        route.variable->element_size == type.bits / 8 && can_name(region, route.variable) &&
+        spell_lvalue(region, store)) {
         by_clause(share, route.variable);
         share->name = arena_printf(inquiry->planner->arena, "%s[:1]", route.variable->name);
         return true;
@@ -282,8 +302,10 @@ static bool is_atomic_form(const Expression *update)
 /* As in x = x + 1. */
 static bool is_spelled_out_update(const Definition *definition, const Expression *update)
 {
-    const Expression *value = update && strcmp(update->operator, "=") == 0 && !update->in_macro ? update->operands->pdata[1] : NULL;
-    if (!value || strlen(value->operator) != 1 || !strchr("+-*&|^", *value->operator) || value->operands->len != 2 || value->in_macro)
+    const Expression *value =
+        update && strcmp(update->operator, "=") == 0 && !update->in_macro ? update->operands->pdata[1] : NULL;
+    if (!value || strlen(value->operator) != 1 || !strchr("+-*&|^", *value->operator) ||
+        value->operands->len != 2 || value->in_macro)
         return false;
     const char *target = source_text(definition, ((const Expression *)update->operands->pdata[0])->span);
     EACH (Expression, operand, value->operands)
@@ -296,8 +318,9 @@ static bool is_spelled_out_update(const Definition *definition, const Expression
 static bool is_only_update(const Region *region, const Definition *definition, Span span, const Node *store)
 {
     EACH (Access, other, region->accesses)
-        if (other->writes && other->node != store && other->node->frame == store->frame && other->node->stmt &&
-            !other->base->local && source_span_holds(definition, span, other->node->stmt->place))
+        if (other->writes && other->node != store && other->node->frame == store->frame &&
+            other->node->stmt && !other->base->local &&
+            source_span_holds(definition, span, other->node->stmt->place))
             return false;
     return true;
 }
@@ -305,15 +328,18 @@ static bool is_only_update(const Region *region, const Definition *definition, S
 bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
 {
     Arena *arena = inquiry->planner->arena;
-    *share = (Share){.kind = share->kind, .home = HOME_ATOMIC, .symbol = share->symbol, .declarations = arena_list(arena)};
+    *share = (Share){
+        .kind = share->kind, .home = HOME_ATOMIC, .symbol = share->symbol, .declarations = arena_list(arena)};
     EACH (Access, access, accesses) {
         const Node *store = access->node;
-        const Definition *definition = access->writes ? source_definition(inquiry->planner->plan->sources, store->frame->function, NULL) : NULL;
+        const Definition *definition =
+            access->writes ? source_definition(inquiry->planner->plan->sources, store->frame->function, NULL)
+                           : NULL;
         const Syntax *statement = definition ? source_statement_at(definition, store->stmt->place) : NULL;
         if (!access->writes)
             continue;
-        if (!statement || statement->kind != SYNTAX_EXPRESSION || statement->in_macro || statement->shares_span ||
-            !is_only_update(inquiry->region, definition, statement->span, store))
+        if (!statement || statement->kind != SYNTAX_EXPRESSION || statement->in_macro ||
+            statement->shares_span || !is_only_update(inquiry->region, definition, statement->span, store))
             return false;
         const Expression *update = source_expression(definition, statement->span);
         if (!is_atomic_form(update) && !is_spelled_out_update(definition, update))

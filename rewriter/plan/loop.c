@@ -32,14 +32,19 @@ static guint64 round_figure(double value)
 
 void loop_add_schedules(Planner *planner, Suggestion *suggestion, const Loop *loop, bool in_order)
 {
-    double iterations = loop_iterations(loop), each = loop->work / iterations, trips = iterations / (double)loop->entries;
+    double iterations = loop_iterations(loop), each = loop->work / iterations,
+           trips = iterations / (double)loop->entries;
     guint64 chunk = round_figure(MIN(WORK_OF_CHUNK / MAX(each, 1), trips / 16));
     bool is_uneven = loop->variation > 0.25 || (imbalance(loop) > 0.04 && trips > 2 * LOOP_SPREAD_BINS);
     bool can_deal = (double)chunk * each >= WORK_OF_CHUNK / 8.0 && !in_order;
-    const char *dynamic = chunk > 1 ? arena_printf(planner->arena, "dynamic, %" G_GUINT64_FORMAT, chunk) : "dynamic";
+    const char *dynamic =
+        chunk > 1 ? arena_printf(planner->arena, "dynamic, %" G_GUINT64_FORMAT, chunk) : "dynamic";
     const char *cyclic = arena_printf(planner->arena, "static, %" G_GUINT64_FORMAT, chunk);
-    const char *first = is_uneven && can_deal ? dynamic : imbalance(loop) > 0.04 && is_uneven ? cyclic : "static";
-    planner_knob(planner, suggestion, "schedule", first, "static", in_order ? cyclic : dynamic, cyclic, in_order ? cyclic : "guided", NULL);
+    const char *first = is_uneven && can_deal                 ? dynamic
+                        : imbalance(loop) > 0.04 && is_uneven ? cyclic
+                                                              : "static";
+    planner_knob(planner, suggestion, "schedule", first, "static", in_order ? cyclic : dynamic, cyclic,
+                 in_order ? cyclic : "guided", NULL);
 }
 
 /* A loop that is entered often, and is sometimes too short to pay for its threads, tests its length. */
@@ -48,18 +53,20 @@ static void add_thresholds(Planner *planner, Suggestion *suggestion, const Loop 
     const Header *header = plan->header;
     double each = loop->work / loop_iterations(loop);
     guint64 least = round_figure((2 * COST_OF_REGION + plan->sharing->work_per_thread) / MAX(each, 1));
-    if ((header->canonical && (!header->distance || !header->stride)) || least < 4 || loop->entries < MANY_ENTRIES ||
-        loop->least_trips > least || loop->most_trips < 2 * least)
+    if ((header->canonical && (!header->distance || !header->stride)) || least < 4 ||
+        loop->entries < MANY_ENTRIES || loop->least_trips > least || loop->most_trips < 2 * least)
         return;
     guint64 unit = header->canonical ? (guint64)header->stride : 1;
-    planner_knob(planner, suggestion, "threshold", arena_printf(planner->arena, "%" G_GUINT64_FORMAT, least * unit), "0",
+    planner_knob(planner, suggestion, "threshold",
+                 arena_printf(planner->arena, "%" G_GUINT64_FORMAT, least * unit), "0",
                  arena_printf(planner->arena, "%" G_GUINT64_FORMAT, 4 * least * unit), NULL);
 }
 
 static bool only_has_plain_copies(const Sharing *sharing)
 {
     EACH (Share, share, sharing->shares)
-        if (share->home != HOME_CLAUSE || share->copy_out || share->kind == SHARE_INDUCTION || share->kind == SHARE_WINNER)
+        if (share->home != HOME_CLAUSE || share->copy_out || share->kind == SHARE_INDUCTION ||
+            share->kind == SHARE_WINNER)
             return false;
     return true;
 }
@@ -80,12 +87,17 @@ static const Suggestion *perfect_inner(Planner *planner, Region *region, const L
         if (!inner || inner->header->statement != nested)
             continue;
         const RoutineLoop *loop = routine_loop(region->routine, other->loop);
-        const Node *start = inner->header->counter ? routine_value_at(region->routine, routine_object(region->routine, inner->header->counter), 0,
-                                                   inner->header->counter->type, (Point){loop->preheader, G_MAXINT}) : NULL;
+        const Node *start =
+            inner->header->counter
+                ? routine_value_at(region->routine, routine_object(region->routine, inner->header->counter),
+                                   0, inner->header->counter->type, (Point){loop->preheader, G_MAXINT})
+                : NULL;
         Count count;
-        bool is_plain = other->evidence != EVIDENCE_DOUBTFUL && !other->guards->len && inner->header->canonical && inner->header->stride &&
+        bool is_plain = other->evidence != EVIDENCE_DOUBTFUL && !other->guards->len &&
+                        inner->header->canonical && inner->header->stride &&
                         only_has_plain_copies(inner->sharing) && !inner->peels && !nested->in_macro;
-        if (is_plain && start && region_is_fixed(region, start) && region_count(region, loop, &count) && poly_depth(count.margin) == DEPTH_FIXED)
+        if (is_plain && start && region_is_fixed(region, start) && region_count(region, loop, &count) &&
+            poly_depth(count.margin) == DEPTH_FIXED)
             return other;
     }
     return NULL;
@@ -95,7 +107,8 @@ static bool has_copies(const Sharing *sharing, const Sharing *inner)
 {
     EACH (Share, share, sharing->shares) {
         const Share *same = sharing_find(inner, share->variable);
-        if (share->kind != SHARE_COUNTER && !(same && (same->kind == share->kind || same->kind == SHARE_COUNTER)))
+        if (share->kind != SHARE_COUNTER &&
+            !(same && (same->kind == share->kind || same->kind == SHARE_COUNTER)))
             return true;
     }
     return false;
@@ -120,9 +133,11 @@ static void add_shapes(Planner *planner, Suggestion *suggestion, Region *region,
         bool is_short = loop->most_trips <= FEW_ITERATIONS && inner->work > 50 * loop_iterations(inner->loop);
         plan->inner = inside->header;
         if (suggestion->guards->len)
-            planner_knob(planner, suggestion, "nest", is_short ? "collapse" : "plain", "plain", "collapse", NULL);
+            planner_knob(planner, suggestion, "nest", is_short ? "collapse" : "plain", "plain", "collapse",
+                         NULL);
         else
-            planner_knob(planner, suggestion, "nest", is_short ? "collapse" : "plain", "plain", "interchange", "collapse", NULL);
+            planner_knob(planner, suggestion, "nest", is_short ? "collapse" : "plain", "plain", "interchange",
+                         "collapse", NULL);
         if (is_short)
             suggestion->critical = inner->critical / loop_iterations(loop) * (double)loop->entries;
         EACH (Assumption, assumption, inner->assumptions) {
@@ -132,7 +147,8 @@ static void add_shapes(Planner *planner, Suggestion *suggestion, Region *region,
             if (!is_known)
                 g_ptr_array_add(suggestion->assumptions, assumption);
         }
-    } else if (is_innermost(region) && !suggestion->guards->len && !region->failures->len && !region->hazards->len) {
+    } else if (is_innermost(region) && !suggestion->guards->len && !region->failures->len &&
+               !region->hazards->len) {
         planner_knob(planner, suggestion, "nest", "plain", "simd", NULL);
     }
 }
@@ -142,8 +158,10 @@ static void count_flows(Suggestion *suggestion, Inquiry *inquiry)
     EACH (Dependence, dependence, suggestion->loop->carried)
         suggestion->raw_found += dependence->kind == DEPENDENCE_RAW;
     EACH (Share, share, ((const LoopPlan *)suggestion->detail)->sharing->shares) {
-        const Object *object = share->variable ? routine_object(inquiry->region->routine, share->variable) : NULL;
-        suggestion->raw_found += object && object->in_register && share->kind != SHARE_SCRATCH && share->kind != SHARE_COUNTER;
+        const Object *object =
+            share->variable ? routine_object(inquiry->region->routine, share->variable) : NULL;
+        suggestion->raw_found +=
+            object && object->in_register && share->kind != SHARE_SCRATCH && share->kind != SHARE_COUNTER;
     }
     suggestion->raw_resolved = suggestion->raw_found;
 }
@@ -152,13 +170,15 @@ static void suggest(Inquiry *inquiry, const Loop *loop, LoopPlan *plan)
 {
     Planner *planner = inquiry->planner;
     const Syntax *statement = plan->header->statement;
-    Suggestion *suggestion = planner_suggest(planner, statement->definition, statement->span, loop->work, inquiry->verdict);
+    Suggestion *suggestion =
+        planner_suggest(planner, statement->definition, statement->span, loop->work, inquiry->verdict);
     double entries = (double)loop->entries;
     suggestion->loop = loop;
     suggestion->construct = "parallel for";
     suggestion->detail = plan;
     suggestion->critical = loop->work * entries / loop_iterations(loop);
-    suggestion->overhead = entries * (COST_OF_REGION + plan->sharing->work_per_thread) + plan->sharing->overhead;
+    suggestion->overhead =
+        entries * (COST_OF_REGION + plan->sharing->work_per_thread) + plan->sharing->overhead;
     sharing_claim(plan->sharing, inquiry, suggestion);
     count_flows(suggestion, inquiry);
     loop_add_schedules(planner, suggestion, loop, plan->sharing->needs_order);
@@ -176,8 +196,11 @@ static bool header_can_stay(const LoopPlan *plan)
         bool splits = share->home == HOME_HEAP || share->kind == SHARE_WINNER;
         if ((needs_text && !header->entry) || (splits && header->start && strpbrk(header->start, "[>.*")))
             return false;
-        EACH (Token, token, share->kind == SHARE_COUNTER || !share->variable ? NULL
-                                : source_tokens(statement->definition, (Span){statement->span.begin, header->body->span.begin}))
+        EACH (Token, token,
+              share->kind == SHARE_COUNTER || !share->variable
+                  ? NULL
+                  : source_tokens(statement->definition,
+                                  (Span){statement->span.begin, header->body->span.begin}))
             if (strcmp(token->text, share->variable->name) == 0)
                 return false;
     }

@@ -8,8 +8,8 @@
 typedef struct {
     const Header *header;
     const Sharing *sharing;
-    bool peels;                    /* the first iteration runs alone */
-    const Header *inner;           /* of a loop that `collapse` or an interchange can take; or NULL */
+    bool peels;          /* the first iteration runs alone */
+    const Header *inner; /* of a loop that `collapse` or an interchange can take; or NULL */
 } LoopPlan;
 
 /* Adds the knob "schedule", whose first value follows from the measured spread of the iterations' work. */

@@ -10,7 +10,8 @@ static bool calls_itself(const Syntax *statement)
 {
     const Function *function = statement->definition->function;
     EACH (Stmt, call, function->callers)
-        if (call->block->function == function && source_span_holds(statement->definition, statement->span, call->place))
+        if (call->block->function == function &&
+            source_span_holds(statement->definition, statement->span, call->place))
             return true;
     return false;
 }
@@ -23,10 +24,16 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
     for (guint i = 0; first && i < statements->len; i++)
         all += works[i] = sequence_work(first->definition, ((const Syntax *)statements->pdata[i])->span);
     for (guint i = 0; first && i < statements->len; i++)
-        heavy |= works[i] >= heavy_part * all && works[i] >= LEAST_WORK * (double)first->definition->function->calls ? PIECE(i) : 0;
+        heavy |= works[i] >= heavy_part * all &&
+                         works[i] >= LEAST_WORK * (double)first->definition->function->calls
+                     ? PIECE(i)
+                     : 0;
     Routine *routine = heavy & (heavy - 1) && all >= least_share * planner->plan->program->work
-                           ? routine_of(planner->facts, first->definition->function) : NULL;
-    Region *region = routine ? region_of_statements(planner->scratch, routine, first, statements->pdata[statements->len - 1]) : NULL;
+                           ? routine_of(planner->facts, first->definition->function)
+                           : NULL;
+    Region *region = routine ? region_of_statements(planner->scratch, routine, first,
+                                                    statements->pdata[statements->len - 1])
+                             : NULL;
     if (region) {
         Order *order = ARENA_NEW(planner->scratch, Order);
         *order = (Order){.planner = planner,
@@ -49,7 +56,9 @@ static void find_in(Planner *planner, const Syntax *statement, GPtrArray *orders
             continue;
         bool fits = sequence_can_move(child) && !source_crossing_jump(child, false) && !calls_itself(child);
         if (!fits || run->len == MOST_PIECES ||
-            (previous && source_has_directive(child->definition, (Span){previous->span.end, MAX(child->span.begin, previous->span.end)})))
+            (previous &&
+             source_has_directive(child->definition,
+                                  (Span){previous->span.end, MAX(child->span.begin, previous->span.end)})))
             add_run(planner, run, orders);
         if (fits)
             g_ptr_array_add(run, child);
@@ -64,7 +73,8 @@ GPtrArray *order_find(Planner *planner, const Function *function)
         return planner->orders;
     planner->orders = arena_list(planner->scratch);
     const Definition *definition = function->work >= least_share * planner->plan->program->work
-                                       ? source_definition(planner->plan->sources, function, NULL) : NULL;
+                                       ? source_definition(planner->plan->sources, function, NULL)
+                                       : NULL;
     if (definition)
         find_in(planner, definition->body, planner->orders);
     return planner->orders;
@@ -80,12 +90,14 @@ static bool must_follow(Order *order, int first, int second)
 {
     Sequence *sequence = order->sequence;
     const Piece *a = sequence_piece(sequence, first), *b = sequence_piece(sequence, second);
-    if (is_fence(order, a) || is_fence(order, b) || (a->fails && (!(order->heavy & PIECE(first)) || b->uses_stream)) ||
-        (b->fails && a->uses_stream) || sequence_shares_name(sequence, first, second))
+    if (is_fence(order, a) || is_fence(order, b) ||
+        (a->fails && (!(order->heavy & PIECE(first)) || b->uses_stream)) || (b->fails && a->uses_stream) ||
+        sequence_shares_name(sequence, first, second))
         return true;
     const Link *link = sequence_link(sequence, first, second, WHEN_SAME_PASS);
     EACH (Conflict, conflict, link->conflicts)
-        if ((conflict->reason->blocks || !order->ignores_doubts) && !sequence_renames(sequence, conflict, first, second))
+        if ((conflict->reason->blocks || !order->ignores_doubts) &&
+            !sequence_renames(sequence, conflict, first, second))
             return true;
     return link->grounds->reasons->len && !order->ignores_doubts;
 }
@@ -128,11 +140,13 @@ bool order_privatize(Order *order, Task *task, PieceSet members, PieceSet all)
         bool from_outside = false, is_declared_here = false;
         for (int i = 0; i < order->count && !usage->shared; i++) {
             bool is_open = false;
-            own |= usage->touches & members & PIECE(i) ? sequence_web(order->sequence, usage, i, &is_open) : 0;
+            own |=
+                usage->touches & members & PIECE(i) ? sequence_web(order->sequence, usage, i, &is_open) : 0;
             from_outside |= is_open;
-            is_declared_here |= members & PIECE(i) &&
-                                source_span_holds(order->sequence->inquiry->region->statement->definition,
-                                                  sequence_piece(order->sequence, i)->syntax->span, usage->variable->place);
+            is_declared_here |=
+                members & PIECE(i) &&
+                source_span_holds(order->sequence->inquiry->region->statement->definition,
+                                  sequence_piece(order->sequence, i)->syntax->span, usage->variable->place);
         }
         bool is_closed = !(own & ~members) && !from_outside;
         if (own && is_closed && !is_declared_here)

@@ -1,4 +1,5 @@
-/* The runs of consecutive statements in a function that hold work for two, and the order among their pieces. */
+/* The runs of consecutive statements in a function that hold work for two, and the order among their pieces.
+ */
 #ifndef CUTASK_PLAN_ORDER_H
 #define CUTASK_PLAN_ORDER_H
 
@@ -21,9 +22,11 @@ void order_compute(Order *order, bool ignores_doubts);
 /* The evidence that the pieces of a set can run in any order that respects `after`. */
 Verdict *order_verdict(Order *order, PieceSet set);
 /* Gives a task a private copy of each variable whose web it holds, where another web of the variable lies
- * in `all` too. Fails where that cannot be; such a usage is then shared, and the order must be computed anew. */
+ * in `all` too. Fails where that cannot be; such a usage is then shared, and the order must be computed anew.
+ */
 bool order_privatize(Order *order, Task *task, PieceSet members, PieceSet all);
-/* The time, in work, of running tasks on so many threads. `waits` holds for each the earlier tasks it follows. */
+/* The time, in work, of running tasks on so many threads. `waits` holds for each the earlier tasks it
+ * follows. */
 double order_schedule(const double *works, const PieceSet *waits, int count, int threads);
 
 #endif

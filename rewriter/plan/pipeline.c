@@ -7,7 +7,13 @@
 #include "plan/stages.h"
 #include "profile/profile.h"
 
-enum { WORK_OF_BATCH = 200000, LEAST_WORK_ALONE = 30000, LARGEST_BATCH = 4096, BYTES_OF_BATCH = 1 << 20, LARGEST_CARRIED = 1 << 16 };
+enum {
+    WORK_OF_BATCH = 200000,
+    LEAST_WORK_ALONE = 30000,
+    LARGEST_BATCH = 4096,
+    BYTES_OF_BATCH = 1 << 20,
+    LARGEST_CARRIED = 1 << 16
+};
 
 typedef struct {
     Planner *planner;
@@ -70,18 +76,21 @@ static void hand_on_value(Builder *builder, const Buffer *buffer)
     const Variable *variable = buffer->usage->variable;
     const char *name = variable->name, *slot = builder->plan->slot;
     int owner = owner_of(builder, buffer);
-    bool is_outer = buffer->is_scratch && source_sees(builder->plan->loop, variable), is_needed = false, crosses = false;
+    bool is_outer = buffer->is_scratch && source_sees(builder->plan->loop, variable), is_needed = false,
+         crosses = false;
     for (int i = builder->staging->count - 1; i > owner; i--) {
         Task *task = stage_at(builder, i)->task;
         if (!(buffer->touches & members_of(builder, i)))
             continue;
-        bool is_own = is_declared_in(builder, i, variable), loads = !is_own && needs_value(buffer->usage, members_of(builder, i), is_needed);
+        bool is_own = is_declared_in(builder, i, variable),
+             loads = !is_own && needs_value(buffer->usage, members_of(builder, i), is_needed);
         if (is_needed && buffer->writes & members_of(builder, i))
             g_string_append_printf(task->closing, "%s->%s = %s;\n", slot, name, name);
         if (is_outer)
             g_ptr_array_add(task->private, (char *)name);
         if (loads)
-            g_string_append_printf(is_outer ? task->loading : task->opening, "%s = %s->%s;\n", is_outer ? name : declare(builder, variable), slot, name);
+            g_string_append_printf(is_outer ? task->loading : task->opening, "%s = %s->%s;\n",
+                                   is_outer ? name : declare(builder, variable), slot, name);
         else if (!is_outer && !is_own)
             g_string_append_printf(task->opening, "%s;\n", declare(builder, variable));
         if (loads)
@@ -108,10 +117,12 @@ static void hand_on_array(Builder *builder, const Buffer *buffer)
             g_ptr_array_add(builder->receives[i], (char *)variable->name);
     }
     if (buffer->touches & members_of(builder, owner) || buffer->copy_in) {
-        g_string_append_printf(stage_at(builder, owner)->task->closing, "memcpy(%s, %s, sizeof %s);\n", member, variable->name, member);
+        g_string_append_printf(stage_at(builder, owner)->task->closing, "memcpy(%s, %s, sizeof %s);\n",
+                               member, variable->name, member);
         builder->plan->copies_bytes = true;
     } else if (!buffer->base->local) {
-        g_string_append_printf(builder->plan->members, "__typeof__(%s) %s;\n", variable->name, variable->name);
+        g_string_append_printf(builder->plan->members, "__typeof__(%s) %s;\n", variable->name,
+                               variable->name);
         builder->slot_size += variable->size;
         return;
     }
@@ -126,7 +137,8 @@ static bool hand_on_block(Builder *builder, const Buffer *buffer)
         Task *task = stage_at(builder, i)->task;
         if (!(buffer->touches & members_of(builder, i)))
             continue;
-        g_string_append_printf(task->opening, "%s = %s->%s;\n", block->declarator, builder->plan->slot, block->name);
+        g_string_append_printf(task->opening, "%s = %s->%s;\n", block->declarator, builder->plan->slot,
+                               block->name);
         EACH (Span, span, block->mentions)
             task_replace(builder->planner->arena, task->replacements, *span, block->name);
         g_ptr_array_add(builder->receives[i], (char *)block->name);
@@ -134,7 +146,8 @@ static bool hand_on_block(Builder *builder, const Buffer *buffer)
     if (buffer->touches & members_of(builder, owner) || buffer->copy_in) {
         g_ptr_array_add(stage_at(builder, owner)->saved, block);
         /* Only a block whose size is known can be copied whole. */
-        if (!block->copy_in && (block->copy_in = true) && !home_on_heap(builder->staging->sequence->inquiry, buffer->base->accesses, block))
+        if (!block->copy_in && (block->copy_in = true) &&
+            !home_on_heap(builder->staging->sequence->inquiry, buffer->base->accesses, block))
             return false;
     }
     g_string_append_printf(builder->plan->members, "%s;\n", block->declarator);
@@ -152,22 +165,27 @@ static bool hand_on(Builder *builder, const Buffer *buffer)
             users++;
             user = i;
         }
-    bool is_array = variable && variable->rank && !variable->type.bits, is_alone = buffer->is_scratch && users == 1;
-    if (!user || (is_alone && (is_array || !variable) && stage_at(builder, user)->is_sequential && !buffer->base->local))
+    bool is_array = variable && variable->rank && !variable->type.bits,
+         is_alone = buffer->is_scratch && users == 1;
+    if (!user || (is_alone && (is_array || !variable) && stage_at(builder, user)->is_sequential &&
+                  !buffer->base->local))
         return true;
     verdict_merge(builder->staging->verdict, buffer->grounds);
     if (!variable)
         return hand_on_block(builder, buffer);
     if (is_alone && is_declared_in(builder, user, variable))
         return true;
-    if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) && variable->size <= LARGEST_CARRIED) {
+    if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) &&
+        variable->size <= LARGEST_CARRIED) {
         for (int i = 1; i < builder->staging->count; i++)
             if (buffer->touches & members_of(builder, i)) {
                 g_ptr_array_add(stage_at(builder, i)->carried, (char *)variable->name);
                 g_ptr_array_add(builder->receives[i], (char *)variable->name);
             }
     } else if (is_alone && !buffer->base->local && (is_array || buffer->copy_in)) {
-        g_ptr_array_add(buffer->copy_in ? stage_at(builder, user)->carried : stage_at(builder, user)->task->private, (char *)variable->name);
+        g_ptr_array_add(buffer->copy_in ? stage_at(builder, user)->carried
+                                        : stage_at(builder, user)->task->private,
+                        (char *)variable->name);
     } else {
         (is_array ? hand_on_array : hand_on_value)(builder, buffer);
     }
@@ -184,8 +202,10 @@ static void settle_declarations(Builder *builder)
             if (!is_declared_in(builder, i, variable) || !(buffer->touches & ~members_of(builder, i)))
                 continue;
             bool is_array = variable->rank && !variable->type.bits;
-            for (guint k = task->statements->len; k-- > 0 && is_array && (i || !(buffer->touches & members_of(builder, 0)));)
-                if (source_span_holds(builder->plan->loop->definition, ((const Syntax *)task->statements->pdata[k])->span, variable->place))
+            for (guint k = task->statements->len;
+                 k-- > 0 && is_array && (i || !(buffer->touches & members_of(builder, 0)));)
+                if (source_span_holds(builder->plan->loop->definition,
+                                      ((const Syntax *)task->statements->pdata[k])->span, variable->place))
                     g_ptr_array_remove_index(task->statements, k);
             if (!is_array && !(buffer->touches & members_of(builder, i)))
                 g_string_append_printf(task->closing, "(void)%s;\n", variable->name);
@@ -197,9 +217,11 @@ static void offer_ordered(Builder *builder)
 {
     const Staging *staging = builder->staging;
     Planner *planner = builder->planner;
-    const Header *header = staging->count == 3 && staging->stages[0].members == 1 && !staging->tail && !builder->plan->is_batched &&
-                                   !staging->stages[1].is_sequential && !builder->plan->blocks->len
-                               ? header_of(planner, staging->sequence->inquiry->region, true, verdict_new(planner->scratch)) : NULL;
+    const Header *header =
+        staging->count == 3 && staging->stages[0].members == 1 && !staging->tail &&
+                !builder->plan->is_batched && !staging->stages[1].is_sequential && !builder->plan->blocks->len
+            ? header_of(planner, staging->sequence->inquiry->region, true, verdict_new(planner->scratch))
+            : NULL;
     if (!header || !header->counter || !header->stride || header_has_continue(header->body))
         return;
     GPtrArray *private = arena_list(planner->arena), *first = arena_list(planner->arena);
@@ -220,16 +242,21 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
     Arena *arena = planner->arena;
     Staging *staging = builder->staging;
     PipelinePlan *plan = builder->plan = ARENA_NEW(arena, PipelinePlan);
-    *plan = (PipelinePlan){.loop = loop, .stages = arena_list(arena), .tail = task_new(planner, staging->sequence, staging->tail),
-                           .slot = source_fresh_name(loop->definition, "slot"), .members = arena_text(arena), .blocks = arena_list(arena),
-                           .is_batched = each < LEAST_WORK_ALONE && !loop->in_macro && loop->kind != SYNTAX_DO};
+    *plan =
+        (PipelinePlan){.loop = loop,
+                       .stages = arena_list(arena),
+                       .tail = task_new(planner, staging->sequence, staging->tail),
+                       .slot = source_fresh_name(loop->definition, "slot"),
+                       .members = arena_text(arena),
+                       .blocks = arena_list(arena),
+                       .is_batched = each < LEAST_WORK_ALONE && !loop->in_macro && loop->kind != SYNTAX_DO};
     EACH (Buffer, buffer, staging->buffers)
         if (buffer->usage && (buffer->is_scratch || buffer->writes & 1))
             buffer->usage->hot = 0;
     for (int i = 0; i < staging->count; i++) {
         StagePlan *stage = ARENA_NEW(arena, StagePlan);
-        *stage = (StagePlan){task_new(planner, staging->sequence, members_of(builder, i) & ~(PieceSet)1), staging->stages[i].is_sequential,
-                             false, arena_list(arena), arena_list(arena)};
+        *stage = (StagePlan){task_new(planner, staging->sequence, members_of(builder, i) & ~(PieceSet)1),
+                             staging->stages[i].is_sequential, false, arena_list(arena), arena_list(arena)};
         EACH (Syntax, statement, stage->task->statements)
             stage->continues |= header_has_continue(statement);
         if (i && stage->is_sequential && !stage->continues)
@@ -266,16 +293,19 @@ static void describe(const Builder *builder, GPtrArray *parts)
 static void check_text(const Builder *builder, Verdict *verdict)
 {
     const Syntax *loop = builder->plan->loop, *body = loop->children->pdata[0];
-    const Syntax *jump = stages_jump(body, SYNTAX_RETURN) ? stages_jump(body, SYNTAX_RETURN) : stages_jump(body, SYNTAX_GOTO);
+    const Syntax *jump =
+        stages_jump(body, SYNTAX_RETURN) ? stages_jump(body, SYNTAX_RETURN) : stages_jump(body, SYNTAX_GOTO);
     bool can_move = sequence_can_move(loop) && loop->kind != SYNTAX_RANGE_FOR;
     EACH (Syntax, statement, sequence_body(builder->planner->scratch, loop))
         can_move = can_move && sequence_can_move(statement);
     Place place = source_place(loop->definition, (jump ? jump : loop)->span.begin);
     if (jump)
-        verdict_block(verdict, REASON_EARLY_EXIT, "the jump at %s could leave the team of threads", place_text(verdict->arena, place))->ends[0] =
-            (ReasonEnd){place, NULL, "jumps here"};
+        verdict_block(verdict, REASON_EARLY_EXIT, "the jump at %s could leave the team of threads",
+                      place_text(verdict->arena, place))
+            ->ends[0] = (ReasonEnd){place, NULL, "jumps here"};
     else if (!can_move)
-        verdict_block(verdict, REASON_NOT_EDITABLE, "macros or preprocessor lines keep the statements at %s from being moved",
+        verdict_block(verdict, REASON_NOT_EDITABLE,
+                      "macros or preprocessor lines keep the statements at %s from being moved",
                       place_text(verdict->arena, place));
 }
 
@@ -289,7 +319,8 @@ static void add_knobs(const Builder *builder, Suggestion *suggestion, guint64 ba
     planner_knob(planner, suggestion, "slots", "16", "4", "64", NULL);
     if (builder->plan->is_batched)
         planner_knob(planner, suggestion, "batch", arena_printf(arena, "%" G_GUINT64_FORMAT, batch),
-                     arena_printf(arena, "%" G_GUINT64_FORMAT, MAX(batch / 4, 1)), arena_printf(arena, "%" G_GUINT64_FORMAT, batch * 4), NULL);
+                     arena_printf(arena, "%" G_GUINT64_FORMAT, MAX(batch / 4, 1)),
+                     arena_printf(arena, "%" G_GUINT64_FORMAT, batch * 4), NULL);
 }
 
 /* The heaviest stage that carries state sets the pace. */
@@ -304,19 +335,25 @@ static void plan_one(Planner *planner, const Loop *loop, Region *region)
         return;
     Verdict *verdict = staging->verdict;
     if (!write_plan(&builder, region->statement, each))
-        verdict_block(verdict, REASON_NO_PRIVATE_COPY, "the code does not tell the size of a buffer that crosses between stages");
+        verdict_block(verdict, REASON_NO_PRIVATE_COPY,
+                      "the code does not tell the size of a buffer that crosses between stages");
     check_text(&builder, verdict);
     if (verdict_is_blocked(verdict)) {
-        describe(&builder, planner_block(planner, loop->function, loop, loop->place, loop->work, verdict)->parts);
+        describe(&builder,
+                 planner_block(planner, loop->function, loop, loop->place, loop->work, verdict)->parts);
         return;
     }
     guint64 batch = 1;
-    while (builder.plan->is_batched && (double)batch * each < WORK_OF_BATCH && batch < LARGEST_BATCH && (gint64)batch * builder.slot_size < BYTES_OF_BATCH)
+    while (builder.plan->is_batched && (double)batch * each < WORK_OF_BATCH && batch < LARGEST_BATCH &&
+           (gint64)batch * builder.slot_size < BYTES_OF_BATCH)
         batch *= 2;
-    double overhead = (double)loop->entries * COST_OF_REGION + items * ((staging->count - 1) * COST_OF_TASK / (double)batch + 10 + (double)builder.slot_size / 64);
+    double overhead =
+        (double)loop->entries * COST_OF_REGION +
+        items * ((staging->count - 1) * COST_OF_TASK / (double)batch + 10 + (double)builder.slot_size / 64);
     if (slowest + overhead > 0.9 * loop->work && loop->work > 20 * COST_OF_REGION * (double)loop->entries)
         return;
-    Suggestion *suggestion = planner_suggest(planner, region->statement->definition, region->statement->span, loop->work, verdict);
+    Suggestion *suggestion =
+        planner_suggest(planner, region->statement->definition, region->statement->span, loop->work, verdict);
     PieceSet sets[MOST_PIECES];
     for (int i = 0; i < staging->count; i++)
         sets[i] = staging->stages[i].members;
@@ -338,7 +375,8 @@ void plan_pipeline(Planner *planner, const Function *function)
         bool recurses = false;
         EACH (Stmt, call, region ? function->callers : NULL)
             recurses |= call->block->function == function;
-        if (region && !recurses && loop->work >= 0.002 * planner->plan->program->work && loop->work >= 40 * loop_iterations(loop))
+        if (region && !recurses && loop->work >= 0.002 * planner->plan->program->work &&
+            loop->work >= 40 * loop_iterations(loop))
             plan_one(planner, loop, region);
     }
 }

@@ -17,8 +17,8 @@ typedef struct {
     const Syntax *loop;
     GPtrArray *stages; /* StagePlan; the first runs in the spawning thread */
     Task *tail;
-    const char *slot; /* the name of the pointer to an item's storage */
-    GString *members; /* of that storage */
+    const char *slot;  /* the name of the pointer to an item's storage */
+    GString *members;  /* of that storage */
     GPtrArray *blocks; /* Share: the members that point to blocks on the heap */
     bool copies_bytes; /* the text calls memcpy */
     bool is_batched;

@@ -96,7 +96,8 @@ Region *planner_sequential_loop(Planner *planner, const Loop *loop)
     EACH (Suggestion, other, planner->plan->suggestions)
         if (other->loop == loop && other->kind == KIND_LOOP && other->evidence != EVIDENCE_DOUBTFUL)
             return NULL;
-    return loop->work >= COST_OF_REGION * (double)loop->entries ? g_hash_table_lookup(planner->regions, loop) : NULL;
+    return loop->work >= COST_OF_REGION * (double)loop->entries ? g_hash_table_lookup(planner->regions, loop)
+                                                                : NULL;
 }
 
 Knob *planner_knob(Planner *planner, Suggestion *suggestion, const char *name, ...)

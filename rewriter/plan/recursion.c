@@ -31,7 +31,8 @@ static Spawn *spawn_of(const Case *c, const Access *access)
 
 static bool is_in_call(const Case *c, const SelfCall *call, const Node *node)
 {
-    bool takes_result = !node->frame->parent && node->op == OP_STORE && node->stmt == call->stmt && !node->library;
+    bool takes_result =
+        !node->frame->parent && node->op == OP_STORE && node->stmt == call->stmt && !node->library;
     return !takes_result && (node_root(node) == call->stmt || region_span_holds(c->region, call->span, node));
 }
 
@@ -45,7 +46,8 @@ static void find_rest(Case *c, Spawn *spawn)
 {
     const Syntax *statement = spawn->call->statement;
     bool is_after = false;
-    EACH (Syntax, later, c->plan->loop && statement->kind == SYNTAX_DECLARATION ? statement->parent->children : NULL) {
+    EACH (Syntax, later,
+          c->plan->loop && statement->kind == SYNTAX_DECLARATION ? statement->parent->children : NULL) {
         bool uses = false;
         EACH (Declarator, declarator, is_after ? source_declarators(statement) : NULL) {
             const Variable *variable = task_variable(statement, declarator);
@@ -53,7 +55,8 @@ static void find_rest(Case *c, Spawn *spawn)
         }
         if (uses)
             g_ptr_array_add(spawn->rest->statements, later);
-        if (uses && (source_crossing_jump(later, false) || later->kind == SYNTAX_DECLARATION || !sequence_can_move(later)))
+        if (uses && (source_crossing_jump(later, false) || later->kind == SYNTAX_DECLARATION ||
+                     !sequence_can_move(later)))
             verdict_block(c->verdict, REASON_EARLY_EXIT, "what follows the call at %s depends on its result",
                           place_text(c->verdict->arena, spawn->call->stmt->place));
         is_after |= later == statement;
@@ -72,7 +75,8 @@ static void sort_accesses(Case *c)
             bool in_statement = region_span_holds(c->region, spawn->call->statement->span, access->node);
             EACH (Syntax, later, spawn->rest->statements)
                 in_statement |= region_span_holds(c->region, later->span, access->node);
-            owner = is_in_call(c, spawn->call, access->node) || (in_statement && !spawn->is_hoisted) ? spawn : owner;
+            owner = is_in_call(c, spawn->call, access->node) || (in_statement && !spawn->is_hoisted) ? spawn
+                                                                                                     : owner;
             is_final |= in_statement && spawn->is_hoisted;
         }
         has_started |= owner != NULL;
@@ -102,7 +106,8 @@ static bool is_declared_in(const Syntax *statement, const Variable *variable)
     return source_span_holds(statement->definition, statement->span, variable->place);
 }
 
-/* A task reads the function's scalars when it is spawned. One that it writes is its result, or an accumulator. */
+/* A task reads the function's scalars when it is spawned. One that it writes is its result, or an
+ * accumulator. */
 static void share_result(Case *c, const Base *base)
 {
     const GPtrArray *accesses = accesses_of(c, base);
@@ -118,7 +123,8 @@ static void share_result(Case *c, const Base *base)
         other = spawn_of(c, access) != spawn || c->plan->loop ? access : other;
     EACH (Access, access, base->accesses)
         EACH (Spawn, each, c->plan->spawns)
-            if (access->writes ? is_in_call(c, each->call, access->node) : other && is_in_call(c, each->call, access->node)) {
+            if (access->writes ? is_in_call(c, each->call, access->node)
+                               : other && is_in_call(c, each->call, access->node)) {
                 accuse(c, write, access, NULL);
                 return;
             }
@@ -144,8 +150,9 @@ static bool is_from_data(const Poly *value)
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     poly_list_atoms(value, atoms);
     EACH (Atom, atom, atoms)
-        if (atom->depth > DEPTH_FIXED && (atom->kind == ATOM_LOAD || atom->kind == ATOM_REMAINDER ||
-                                          (atom->kind == ATOM_NODE && (atom->node->op == OP_LOAD || atom->node->op == OP_AND))))
+        if (atom->depth > DEPTH_FIXED &&
+            (atom->kind == ATOM_LOAD || atom->kind == ATOM_REMAINDER ||
+             (atom->kind == ATOM_NODE && (atom->node->op == OP_LOAD || atom->node->op == OP_AND))))
             return true;
     return false;
 }
@@ -167,8 +174,10 @@ static Clash clash_in_runs(const Case *c, const Base *base)
     for (When when = WHEN_SAME_PASS; when <= (c->plan->loop ? WHEN_LATER_PASS : WHEN_SAME_PASS); when++)
         EACH (Sighting, sighting, evidence_sightings(c->inquiry, when)) {
             const Access *source = sighting->source, *sink = sighting->sink;
-            if (sink->base == base && g_ptr_array_find(c->beside, sink, NULL) && (!source || (spawn_of(c, source) && run_apart(c, source, sink))) &&
-                (!source || when == WHEN_LATER_PASS || sighting->dependence->loop || spawn_of(c, source) != spawn_of(c, sink)) &&
+            if (sink->base == base && g_ptr_array_find(c->beside, sink, NULL) &&
+                (!source || (spawn_of(c, source) && run_apart(c, source, sink))) &&
+                (!source || when == WHEN_LATER_PASS || sighting->dependence->loop ||
+                 spawn_of(c, source) != spawn_of(c, sink)) &&
                 (!clash.seen || sighting->dependence->kind == DEPENDENCE_RAW))
                 clash = (Clash){source, sink, sighting->dependence};
         }
@@ -185,7 +194,9 @@ static Clash clash_in_code(const Case *c, const Base *base, const GPtrArray *acc
             return (Clash){write, write, NULL};
         EACH (Access, other, accesses) {
             bool is_idle = !node_runs(write->node) || !node_runs(other->node);
-            bool is_certain = is_fixed && (is_from_data(write->offset) || (poly_depth(write->offset) == DEPTH_FIXED && poly_depth(other->offset) == DEPTH_FIXED));
+            bool is_certain =
+                is_fixed && (is_from_data(write->offset) || (poly_depth(write->offset) == DEPTH_FIXED &&
+                                                             poly_depth(other->offset) == DEPTH_FIXED));
             bool frees_early = write->node->frees && !spawn_of(c, write);
             if (run_apart(c, write, other) && (is_idle || (!only_idle && is_certain) || frees_early) &&
                 !overlap_plainly_apart(c->region, write->offset, write->size, other))
@@ -198,7 +209,8 @@ static Clash clash_in_code(const Case *c, const Base *base, const GPtrArray *acc
 static Share *new_share(Case *c, ShareKind kind)
 {
     Share *share = ARENA_NEW(c->planner->arena, Share);
-    *share = (Share){.kind = kind, .copy_in = kind == SHARE_SCRATCH, .declarations = arena_list(c->planner->arena)};
+    *share = (Share){
+        .kind = kind, .copy_in = kind == SHARE_SCRATCH, .declarations = arena_list(c->planner->arena)};
     return share;
 }
 
@@ -207,13 +219,15 @@ static bool share_accumulators(Case *c, const GPtrArray *accesses)
     const Node *misuse;
     const Reduction *reduction = reduction_of(c->region, accesses, &misuse);
     Share *share = new_share(c, SHARE_REDUCTION);
-    if (!reduction || reduction->companions->len || (reduction->reorders_fp && c->planner->plan->options.exact_fp) ||
+    if (!reduction || reduction->companions->len ||
+        (reduction->reorders_fp && c->planner->plan->options.exact_fp) ||
         !home_for_atomics(c->inquiry, accesses, share))
         return false;
     /* An update that holds a call of the function would keep its lock, or be moved. */
     EACH (Declaration, update, share->declarations) {
         EACH (SelfCall, call, c->plan->calls)
-            if (update->file == c->region->statement->definition->file && update->span.begin <= call->span.begin && call->span.end <= update->span.end)
+            if (update->file == c->region->statement->definition->file &&
+                update->span.begin <= call->span.begin && call->span.end <= update->span.end)
                 return false;
     }
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
@@ -233,7 +247,8 @@ static bool find_arguments(Case *c, const Variable *pointer)
             const Expression *found = NULL;
             int count = 0;
             EACH (Expression, mention, source_mentions(spawn->call->statement, pointer))
-                if (spawn->call->span.begin <= mention->span.begin && mention->span.end <= spawn->call->span.end) {
+                if (spawn->call->span.begin <= mention->span.begin &&
+                    mention->span.end <= spawn->call->span.end) {
                     found = mention;
                     count++;
                 }
@@ -248,7 +263,8 @@ static bool find_arguments(Case *c, const Variable *pointer)
 static bool is_put_back(Case *c, const Base *base)
 {
     const Syntax *body = c->region->statement->definition->body;
-    Region *whole = region_of_statements(c->region->arena, c->region->routine, body->children->pdata[0], body->children->pdata[body->children->len - 1]);
+    Region *whole = region_of_statements(c->region->arena, c->region->routine, body->children->pdata[0],
+                                         body->children->pdata[body->children->len - 1]);
     EACH (Base, same, whole ? whole->bases : NULL)
         if (same->atom->node && node_is_same(same->atom->node, base->atom->node))
             return undo_is_complete(whole, same);
@@ -263,13 +279,16 @@ static bool share_state(Case *c, const Base *base, const GPtrArray *accesses, Cl
     bool task_writes = false;
     EACH (Access, access, accesses) {
         task_writes |= access->writes && spawn_of(c, access);
-        if (access->node->stream || access->node->frees || (spawn_of(c, access) && !is_in_call(c, spawn_of(c, access)->call, access->node)))
+        if (access->node->stream || access->node->frees ||
+            (spawn_of(c, access) && !is_in_call(c, spawn_of(c, access)->call, access->node)))
             return false;
     }
-    if (base->atom->depth > DEPTH_FIXED || !base->atom->node || (base->object && !variable) || !evidence_is_alone(c->inquiry, base->accesses, c->verdict))
+    if (base->atom->depth > DEPTH_FIXED || !base->atom->node || (base->object && !variable) ||
+        !evidence_is_alone(c->inquiry, base->accesses, c->verdict))
         return false;
-    bool is_scratch = !(seen.seen && seen.seen->kind == DEPENDENCE_RAW) && !clash_in_code(c, base, accesses, true).second &&
-                      (!variable || !variable->type.bits) && liveness_after(region, base) != LIVENESS_LIVE;
+    bool is_scratch = !(seen.seen && seen.seen->kind == DEPENDENCE_RAW) &&
+                      !clash_in_code(c, base, accesses, true).second && (!variable || !variable->type.bits) &&
+                      liveness_after(region, base) != LIVENESS_LIVE;
     bool is_restored = task_writes && is_put_back(c, base);
     if (task_writes && !is_scratch && !is_restored)
         return false;
@@ -279,16 +298,19 @@ static bool share_state(Case *c, const Base *base, const GPtrArray *accesses, Cl
     if (variable && !variable->is_static) {
         EACH (Spawn, spawn, c->plan->spawns)
             g_ptr_array_add(spawn->carried, (char *)variable->name);
-        return route_of(region, accesses).kind == ROUTE_VARIABLE && variable->size <= LARGEST_ON_STACK / 16 && !variable->is_class;
+        return route_of(region, accesses).kind == ROUTE_VARIABLE && variable->size <= LARGEST_ON_STACK / 16 &&
+               !variable->is_class;
     }
     if (variable) {
         share->declarations = source_declarations(c->planner->plan->sources, variable);
         share->home = HOME_THREAD;
         share->variable = variable;
-        if (!share->declarations || variable->function || variable->size > LARGEST_ON_STACK / 16 || variable->is_class ||
-            route_of(region, accesses).kind > ROUTE_STATIC || route_of(region, accesses).kind == ROUTE_MIXED || !source_sees(region->statement, variable))
+        if (!share->declarations || variable->function || variable->size > LARGEST_ON_STACK / 16 ||
+            variable->is_class || route_of(region, accesses).kind > ROUTE_STATIC ||
+            route_of(region, accesses).kind == ROUTE_MIXED || !source_sees(region->statement, variable))
             return false;
-    } else if (!home_on_heap(c->inquiry, base->accesses, share) || !share->variable || !find_arguments(c, share->variable)) {
+    } else if (!home_on_heap(c->inquiry, base->accesses, share) || !share->variable ||
+               !find_arguments(c, share->variable)) {
         return false;
     }
     g_ptr_array_add(c->plan->shares, share);
@@ -301,17 +323,20 @@ static bool share_base(Case *c, const Base *base)
     const GPtrArray *accesses = accesses_of(c, base);
     const Object *object = base->object;
     bool is_own = object && object->frame && !object->frame->parent, writes = false;
-    if (!accesses->len || (base->local && !is_own && (object || base->atom->node->frame->parent)) || (object && object->kind == OBJECT_ERRNO))
+    if (!accesses->len || (base->local && !is_own && (object || base->atom->node->frame->parent)) ||
+        (object && object->kind == OBJECT_ERRNO))
         return false;
     Clash seen = clash_in_runs(c, base), clash = seen.second ? seen : clash_in_code(c, base, accesses, false);
     /* What an iteration declares ends before its task runs. */
     bool ends_early = is_own && object->variable->name && c->plan->loop && base->local;
-    if ((clash.second || ends_early) && (share_state(c, base, accesses, seen) || (!ends_early && share_accumulators(c, accesses))))
+    if ((clash.second || ends_early) &&
+        (share_state(c, base, accesses, seen) || (!ends_early && share_accumulators(c, accesses))))
         return false;
     if (clash.second)
         accuse(c, clash.first, clash.second, clash.seen);
     else if (ends_early)
-        verdict_block(c->verdict, REASON_NO_PRIVATE_COPY, "`%s' ends with its iteration, while a task may still use it", base->name);
+        verdict_block(c->verdict, REASON_NO_PRIVATE_COPY,
+                      "`%s' ends with its iteration, while a task may still use it", base->name);
     EACH (Access, access, accesses) {
         if (is_own && object->variable->name && spawn_of(c, access))
             array_add_once(spawn_of(c, access)->shared, object->variable->name);
@@ -324,8 +349,10 @@ static void hoist_results(Case *c)
 {
     EACH (Spawn, spawn, c->plan->loop ? NULL : c->plan->spawns)
         if (!spawn->is_hoisted && spawn->call->statement->kind == SYNTAX_DECLARATION &&
-            (spawn->call->statement->definition->c89 || !task_hoist(c->planner, spawn->call->statement, c->plan->replacements, spawn->hoisted)))
-            verdict_block(c->verdict, REASON_NOT_EDITABLE, "the declaration at %s cannot be split from its value",
+            (spawn->call->statement->definition->c89 ||
+             !task_hoist(c->planner, spawn->call->statement, c->plan->replacements, spawn->hoisted)))
+            verdict_block(c->verdict, REASON_NOT_EDITABLE,
+                          "the declaration at %s cannot be split from its value",
                           place_text(c->verdict->arena, spawn->call->stmt->place));
 }
 
@@ -336,8 +363,10 @@ static void check_moved_code(Case *c)
     EACH (Access, read, c->beside) {
         const Spawn *spawn = spawn_of(c, read);
         EACH (Access, write, spawn && !read->writes && is_register(read) ? read->base->accesses : NULL) {
-            bool is_final = spawn->is_hoisted && !spawn_of(c, write) && region_span_holds(c->region, spawn->call->statement->span, write->node);
-            bool is_passed = !spawn_of(c, write) && spawn->rest->statements->len && node_root(read->node)->id > spawn->call->stmt->id &&
+            bool is_final = spawn->is_hoisted && !spawn_of(c, write) &&
+                            region_span_holds(c->region, spawn->call->statement->span, write->node);
+            bool is_passed = !spawn_of(c, write) && spawn->rest->statements->len &&
+                             node_root(read->node)->id > spawn->call->stmt->id &&
                              write->node->stmt->id > spawn->call->stmt->id;
             if (write->writes && (is_final || is_passed) && node_is_before(write->node, read->node))
                 accuse(c, write, read, NULL);
@@ -380,13 +409,17 @@ static void examine(Case *c, Shape shape)
     evidence_check_code(c->inquiry, (Span){c->plan->first->span.begin, c->plan->last->span.end}, c->verdict);
     EACH (Frame, frame, c->region->routine->frames)
         if (frame->parent && frame->parent->function != function && frame->function == function)
-            verdict_block(c->verdict, REASON_NOT_EDITABLE, "%s() also calls itself through %s()", function->name, frame->parent->function->name);
+            verdict_block(c->verdict, REASON_NOT_EDITABLE, "%s() also calls itself through %s()",
+                          function->name, frame->parent->function->name);
     if (trusts_runs && shape.levels < LEAST_LEVELS)
-        verdict_doubt(c->verdict, REASON_TOO_FEW_ITERATIONS, "no run went three levels deep into %s()", function->name);
+        verdict_doubt(c->verdict, REASON_TOO_FEW_ITERATIONS, "no run went three levels deep into %s()",
+                      function->name);
     else if (trusts_runs)
-        evidence_observe(c->inquiry, c->verdict, "sibling calls of %s() do not touch the same data", function->name);
+        evidence_observe(c->inquiry, c->verdict, "sibling calls of %s() do not touch the same data",
+                         function->name);
     if (c->verdict->reorders_fp)
-        verdict_note(c->verdict, "the calls' results are combined in another order, so their last digits may change");
+        verdict_note(c->verdict,
+                     "the calls' results are combined in another order, so their last digits may change");
 }
 
 static void suggest(Case *c, const Definition *definition, Shape shape)
@@ -394,13 +427,16 @@ static void suggest(Case *c, const Definition *definition, Shape shape)
     Planner *planner = c->planner;
     const Function *function = definition->function;
     RecursionPlan *plan = c->plan;
-    Suggestion *suggestion = planner_suggest(planner, definition, definition->span, function->work, c->verdict);
+    Suggestion *suggestion =
+        planner_suggest(planner, definition, definition->span, function->work, c->verdict);
     double spawned = 0, each = function->work / shape.entries;
     EACH (Spawn, spawn, plan->spawns)
         spawned += (double)spawn->call->stmt->block->count;
-    plan->branching = (int)CLAMP(plan->loop ? spawned / (double)plan->loop->entries + 0.5 : plan->spawns->len, 2, 16);
+    plan->branching =
+        (int)CLAMP(plan->loop ? spawned / (double)plan->loop->entries + 0.5 : plan->spawns->len, 2, 16);
     /* Calls near the top of a search have more children than the mean tells. */
-    plan->branching = plan->loop ? MAX(plan->branching, (int)MIN(plan->loop->most_trips / 2, 8)) : plan->branching;
+    plan->branching =
+        plan->loop ? MAX(plan->branching, (int)MIN(plan->loop->most_trips / 2, 8)) : plan->branching;
     int tasks = each > 20000.0 * COST_OF_TASK ? 128 : each > 300.0 * COST_OF_TASK ? 32 : 8;
     suggestion->place = function->place;
     suggestion->construct = "recursive tasks";
@@ -409,20 +445,29 @@ static void suggest(Case *c, const Definition *definition, Shape shape)
     suggestion->critical = MAX(2 * suggestion->serial, function->work / 64);
     suggestion->overhead = shape.entries * (COST_OF_REGION + tasks * COST_OF_TASK) + c->overhead;
     sharing_claim(&(Sharing){.shares = plan->shares}, c->inquiry, suggestion);
-    planner_knob(planner, suggestion, "tasks", arena_printf(planner->arena, "%d", tasks), "8", "32", "128", "512", NULL);
+    planner_knob(planner, suggestion, "tasks", arena_printf(planner->arena, "%d", tasks), "8", "32", "128",
+                 "512", NULL);
 }
 
 void plan_recursion(Planner *planner, const Function *function)
 {
     Shape shape = shape_of(function);
-    const Definition *definition = shape.levels > 1 ? source_definition(planner->plan->sources, function, NULL) : NULL;
+    const Definition *definition =
+        shape.levels > 1 ? source_definition(planner->plan->sources, function, NULL) : NULL;
     Verdict *verdict = verdict_new(planner->arena);
     RecursionPlan *plan = definition ? siblings_find(planner, definition, verdict) : NULL;
     Routine *routine = plan ? routine_of(planner->facts, function) : NULL;
     Region *region = !routine     ? NULL
                      : plan->loop ? g_hash_table_lookup(planner->regions, plan->loop)
                                   : region_of_statements(planner->scratch, routine, plan->first, plan->last);
-    Case c = {planner, region ? evidence_open(planner, region) : NULL, region, plan, verdict, arena_table(planner->scratch), arena_list(planner->scratch), 0};
+    Case c = {planner,
+              region ? evidence_open(planner, region) : NULL,
+              region,
+              plan,
+              verdict,
+              arena_table(planner->scratch),
+              arena_list(planner->scratch),
+              0};
     if (region)
         examine(&c, shape);
     if (verdict_is_blocked(verdict))

@@ -23,7 +23,8 @@ typedef struct {
     GString *hoisted;     /* the declaration of its result */
     GPtrArray *shared;    /* char */
     GPtrArray *carried;   /* char: local arrays of which the task gets a copy */
-    GPtrArray *arguments; /* Span: where an argument is the pointer of a state that is copied; in the order of those */
+    GPtrArray *arguments; /* Span: where an argument is the pointer of a state that is copied; in the order of
+                             those */
 } Spawn;
 
 typedef struct {

@@ -27,7 +27,8 @@ static bool is_temporary(const Split *split, const Base *base)
     const Usage *usage = sequence_usage(split->sequence, base);
     Region *region = split->sequence->inquiry->region;
     return base->local ? base->object != NULL
-                       : usage && !usage->shared && !usage->live && coverage_of(region, base->accesses).kind == COVERAGE_FULL;
+                       : usage && !usage->shared && !usage->live &&
+                             coverage_of(region, base->accesses).kind == COVERAGE_FULL;
 }
 
 static void find_ties(Split *split)
@@ -38,10 +39,12 @@ static void find_ties(Split *split)
                 if (first == second || (when == WHEN_SAME_PASS && first > second))
                     continue;
                 const Link *link = sequence_link(split->sequence, first, second, when);
-                bool tied = link->grounds->reasons->len || (when == WHEN_SAME_PASS && sequence_shares_name(split->sequence, first, second));
+                bool tied = link->grounds->reasons->len ||
+                            (when == WHEN_SAME_PASS && sequence_shares_name(split->sequence, first, second));
                 EACH (Conflict, conflict, link->conflicts)
                     tied |= !is_temporary(split, conflict->second->base) ||
-                            (when == WHEN_SAME_PASS && !sequence_renames(split->sequence, conflict, first, second));
+                            (when == WHEN_SAME_PASS &&
+                             !sequence_renames(split->sequence, conflict, first, second));
                 split->ties[first] |= tied ? PIECE(second) : 0;
                 split->ties[second] |= tied ? PIECE(first) : 0;
             }
@@ -56,10 +59,12 @@ static void find_shared(Split *split)
         EACH (Access, access, piece->accesses)
             is_pure = is_pure && (!access->writes || is_temporary(split, access->base));
         for (int later = piece->index + 1; is_pure && later < split->count; later++)
-            EACH (Conflict, conflict, sequence_link(split->sequence, later, piece->index, WHEN_LATER_PASS)->conflicts)
+            EACH (Conflict, conflict,
+                  sequence_link(split->sequence, later, piece->index, WHEN_LATER_PASS)->conflicts)
                 is_pure = is_pure && is_temporary(split, conflict->second->base);
         for (int later = piece->index + 1; is_pure && later < split->count; later++)
-            EACH (Conflict, conflict, sequence_link(split->sequence, piece->index, later, WHEN_SAME_PASS)->conflicts)
+            EACH (Conflict, conflict,
+                  sequence_link(split->sequence, piece->index, later, WHEN_SAME_PASS)->conflicts)
                 is_pure = is_pure && is_temporary(split, conflict->second->base);
         split->shared |= is_pure ? PIECE(piece->index) : 0;
     }
@@ -89,7 +94,8 @@ static int find_groups(const Split *split, PieceSet *groups)
             light |= group;
     }
     for (int i = 1; i < count; i++)
-        if (sequence_work_of(split->sequence, groups[i]) < sequence_work_of(split->sequence, groups[lightest]))
+        if (sequence_work_of(split->sequence, groups[i]) <
+            sequence_work_of(split->sequence, groups[lightest]))
             lightest = i;
     groups[lightest] |= light;
     return count;
@@ -103,18 +109,21 @@ static bool can_copy_header(Split *split, GPtrArray *private)
     const Syntax *statement = region->statement;
     GPtrArray *body = evidence_accesses(inquiry, region->inside);
     const Header *header = header_of(split->planner, region, true, verdict_new(split->planner->scratch));
-    const Object *counter = header && header->counter ? routine_object(region->routine, header->counter) : NULL;
+    const Object *counter =
+        header && header->counter ? routine_object(region->routine, header->counter) : NULL;
     if (!counter || !counter->in_register || statement->in_macro)
         return false;
     EACH (Access, access, region->accesses) {
-        if (access->base->object == counter && access->writes && liveness_after(region, access->base) != LIVENESS_DEAD)
+        if (access->base->object == counter && access->writes &&
+            liveness_after(region, access->base) != LIVENESS_DEAD)
             return false;
         if (access->base->object != counter && !g_ptr_array_find(body, access, NULL))
             g_ptr_array_add(split->header, access);
     }
     EACH (Token, token, source_tokens(statement->definition, statement->init))
         EACH (Base, base, region->bases)
-            if (base->written && !base->local && base->object != counter && strcmp(base->name, token->text) == 0)
+            if (base->written && !base->local && base->object != counter &&
+                strcmp(base->name, token->text) == 0)
                 return false;
     if (source_sees(statement, header->counter))
         g_ptr_array_add(private, (char *)header->counter->name);
@@ -140,7 +149,8 @@ static Task *make_section(Split *split, PieceSet members, const GPtrArray *priva
 static void use_declared(Split *split, Task *task, PieceSet members)
 {
     EACH (Piece, piece, split->sequence->pieces)
-        EACH (Declarator, declarator, members & split->shared & PIECE(piece->index) ? source_declarators(piece->syntax) : NULL) {
+        EACH (Declarator, declarator,
+              members & split->shared & PIECE(piece->index) ? source_declarators(piece->syntax) : NULL) {
             const Variable *variable = task_variable(piece->syntax, declarator);
             guint mentions = 0;
             EACH (Syntax, statement, variable ? task->statements : NULL)
@@ -157,11 +167,14 @@ static void gather_grounds(Split *split, const PieceSet *groups, int count)
         for (int second = 0; second < split->count; second++) {
             bool together = first == second;
             for (int i = 0; i < count; i++)
-                together |= groups[i] & PIECE(first) && groups[i] & PIECE(second) && !(split->shared & (PIECE(first) | PIECE(second)));
+                together |= groups[i] & PIECE(first) && groups[i] & PIECE(second) &&
+                            !(split->shared & (PIECE(first) | PIECE(second)));
             if (!together)
-                verdict_merge(split->verdict, sequence_link(split->sequence, first, second, WHEN_LATER_PASS)->grounds);
+                verdict_merge(split->verdict,
+                              sequence_link(split->sequence, first, second, WHEN_LATER_PASS)->grounds);
             if (!together && first < second)
-                verdict_merge(split->verdict, sequence_link(split->sequence, first, second, WHEN_SAME_PASS)->grounds);
+                verdict_merge(split->verdict,
+                              sequence_link(split->sequence, first, second, WHEN_SAME_PASS)->grounds);
         }
     }
 }
@@ -169,8 +182,14 @@ static void gather_grounds(Split *split, const PieceSet *groups, int count)
 static void split_loop(Planner *planner, const Loop *loop, Region *region, const GPtrArray *statements)
 {
     const Syntax *statement = region->statement;
-    Split split = {planner, sequence_new(evidence_open(planner, region), statements), loop, (int)statements->len,
-                   arena_list(planner->scratch), verdict_new(planner->arena), 0, {0}};
+    Split split = {planner,
+                   sequence_new(evidence_open(planner, region), statements),
+                   loop,
+                   (int)statements->len,
+                   arena_list(planner->scratch),
+                   verdict_new(planner->arena),
+                   0,
+                   {0}};
     GPtrArray *private = arena_list(planner->scratch);
     PieceSet groups[MOST_PIECES] = {0};
     if (!can_copy_header(&split, private))
@@ -196,7 +215,8 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
         gather_grounds(&split, groups, count);
     if (count < 2 || verdict_is_blocked(split.verdict) || (fails && prints))
         return;
-    Suggestion *suggestion = planner_suggest(planner, statement->definition, statement->span, loop->work, split.verdict);
+    Suggestion *suggestion =
+        planner_suggest(planner, statement->definition, statement->span, loop->work, split.verdict);
     plan->loop = statement;
     suggestion->loop = loop;
     suggestion->statics = evidence_statics(split.sequence->inquiry);
@@ -210,12 +230,14 @@ void plan_replication(Planner *planner, const Function *function)
     EACH (Loop, loop, function->loops) {
         Region *region = planner_sequential_loop(planner, loop);
         const GPtrArray *statements = region ? sequence_body(planner->scratch, region->statement) : NULL;
-        if (!region || statements->len < 2 || statements->len > MOST_PIECES || !sequence_can_move(region->statement))
+        if (!region || statements->len < 2 || statements->len > MOST_PIECES ||
+            !sequence_can_move(region->statement))
             continue;
         bool skips = false;
         EACH (Syntax, statement, statements)
             skips |= header_has_continue(statement) || !sequence_can_move(statement) ||
-                     (statement->kind == SYNTAX_DECLARATION && strstr(source_text(statement->definition, statement->span), "static"));
+                     (statement->kind == SYNTAX_DECLARATION &&
+                      strstr(source_text(statement->definition, statement->span), "static"));
         EACH (Token, token, source_tokens(region->statement->definition, region->statement->span))
             skips |= strcmp(token->text, "goto") == 0;
         if (!skips)

@@ -1,7 +1,7 @@
 /* The pattern `parallel sections`: statements of one block that fork and join, next to each other or not.
  *
- * Each set of heavy pieces of which none follows another is tried as the seeds of sections. What only one seed
- * needs or feeds joins its section; the rest runs before or after. */
+ * Each set of heavy pieces of which none follows another is tried as the seeds of sections. What only one
+ * seed needs or feeds joins its section; the rest runs before or after. */
 #include "plan/sections.h"
 
 #include "base/each.h"
@@ -34,18 +34,22 @@ static int highest(PieceSet set)
     return 63 - __builtin_clzll(set);
 }
 
-/* A declaration goes with the section that alone uses and changes its variables, as a recurrence's start does. */
+/* The start of a recurrence goes with the section that carries it on. */
 static bool belongs_to(const Order *order, const Piece *piece, PieceSet followers)
 {
     const Sequence *sequence = order->sequence;
+    bool is_declaration = piece->syntax->kind == SYNTAX_DECLARATION, from_outside;
     guint found = 0;
     EACH (Usage, usage, sequence->usages)
-        if (sequence_declares(piece, usage->variable)) {
-            if (usage->live || usage->touches & ~followers & ~PIECE(piece->index) || !(usage->hot & followers))
+        if (is_declaration ? sequence_declares(piece, usage->variable)
+                           : usage->writes & PIECE(piece->index)) {
+            PieceSet users = sequence_web(sequence, usage, piece->index, &from_outside) |
+                             (is_declaration ? usage->touches : 0);
+            if (from_outside || users & ~followers & ~PIECE(piece->index) || !(usage->hot & followers))
                 return false;
             found++;
         }
-    return found && found == source_declarators(piece->syntax)->len;
+    return found && (!is_declaration || found == source_declarators(piece->syntax)->len);
 }
 
 static PieceSet only_after(const Order *order, int seed, PieceSet seeds)
@@ -56,14 +60,16 @@ static PieceSet only_after(const Order *order, int seed, PieceSet seeds)
     return set;
 }
 
-/* A cheap piece that follows one section joins it where that keeps a variable inside, or lets a heavy one join. */
+/* A cheap piece that follows one section joins it where that keeps a variable inside, or lets a heavy one
+ * join. */
 static bool is_worth_moving(const Order *order, const Piece *piece)
 {
     for (int i = piece->index + 1; i < order->count; i++)
         if (order->heavy & PIECE(i) && order->after[i] & PIECE(piece->index))
             return true;
     EACH (Usage, usage, order->sequence->usages)
-        if (usage->hot && !usage->live && usage->touches >> piece->index == 1 && !piece->uses_stream && !piece->code->reasons->len)
+        if (usage->hot && !usage->live && usage->touches >> piece->index == 1 && !piece->uses_stream &&
+            !piece->code->reasons->len)
             return true;
     return false;
 }
@@ -82,12 +88,14 @@ static void place_piece(const Order *order, Fork *fork, PieceSet seeds, int inde
         }
     bool is_heavy = order->heavy & bit, is_free = !(order->after[index] & ~fork->before);
     bool is_bare = piece->syntax->kind == SYNTAX_DECLARATION && !piece->accesses->len;
-    if (feeds && homes == 1 && (is_heavy || !is_free || (!is_bare && index > lowest(seeds)) ||
-                                belongs_to(order, piece, only_after(order, lowest(feeds), seeds))))
+    if (feeds && homes == 1 &&
+        (is_heavy || !is_free || (!is_bare && index > lowest(seeds)) ||
+         belongs_to(order, piece, only_after(order, lowest(feeds), seeds))))
         *home |= bit;
     else if (feeds || (is_free && (index < lowest(seeds) || is_bare)))
         fork->before |= bit;
-    else if (homes == 1 && !(order->after[index] & fork->after) && (is_heavy || is_worth_moving(order, piece)))
+    else if (homes == 1 && !(order->after[index] & fork->after) &&
+             (is_heavy || is_worth_moving(order, piece)))
         *home |= bit;
     else
         fork->after |= bit;
@@ -109,7 +117,8 @@ static Fork make_fork(const Search *search, PieceSet seeds)
     }
     int first = lowest(inside | fork.after), last = highest(inside | (fork.before & search->range));
     fork.span = (PIECE(last + 1) - 1) & ~(PIECE(first) - 1);
-    fork.saving = all - order_schedule(works, none, fork.count, MAX(order->planner->plan->options.threads, fork.count));
+    fork.saving =
+        all - order_schedule(works, none, fork.count, MAX(order->planner->plan->options.threads, fork.count));
     return fork;
 }
 
@@ -137,12 +146,14 @@ static bool is_used_outside(const Order *order, const Piece *declaration, PieceS
         EACH (Expression, mention, variable ? source_mentions(block, variable) : NULL) {
             bool is_inside = false;
             EACH (Piece, piece, order->sequence->pieces)
-                is_inside |= group & PIECE(piece->index) && piece->syntax->span.begin <= mention->span.begin &&
+                is_inside |= group & PIECE(piece->index) &&
+                             piece->syntax->span.begin <= mention->span.begin &&
                              mention->span.end <= piece->syntax->span.end;
             is_used |= !is_inside;
         }
         /* A pointer to it may outlive the section. */
-        const Object *object = variable ? routine_object(order->sequence->inquiry->region->routine, variable) : NULL;
+        const Object *object =
+            variable ? routine_object(order->sequence->inquiry->region->routine, variable) : NULL;
         EACH (Piece, piece, object && !object->in_register ? order->sequence->pieces : NULL)
             EACH (Access, access, group & PIECE(piece->index) ? NULL : piece->accesses)
                 is_used |= access->base->object == object;
@@ -156,7 +167,13 @@ static bool is_used_outside(const Order *order, const Piece *declaration, PieceS
 SectionsPlan *sections_new(Planner *planner, const Syntax *first, const Syntax *last)
 {
     SectionsPlan *plan = ARENA_NEW(planner->arena, SectionsPlan);
-    *plan = (SectionsPlan){first, last, task_new(planner, NULL, 0), task_new(planner, NULL, 0), arena_text(planner->arena), arena_list(planner->arena), NULL};
+    *plan = (SectionsPlan){first,
+                           last,
+                           task_new(planner, NULL, 0),
+                           task_new(planner, NULL, 0),
+                           arena_text(planner->arena),
+                           arena_list(planner->arena),
+                           NULL};
     return plan;
 }
 
@@ -164,7 +181,8 @@ SectionsPlan *sections_new(Planner *planner, const Syntax *first, const Syntax *
 static bool keeps_webs_in_order(const Order *order, const Fork *fork)
 {
     EACH (Usage, usage, order->sequence->usages) {
-        PieceSet early = usage->touches & fork->before & fork->span, late = usage->touches & fork->after & fork->span;
+        PieceSet early = usage->touches & fork->before & fork->span,
+                 late = usage->touches & fork->after & fork->span;
         if (!usage->shared && early && late && highest(early) > lowest(late))
             return !(usage->shared = true);
     }
@@ -176,7 +194,8 @@ static SectionsPlan *write_plan(Order *order, const Fork *fork, bool *again)
 {
     Planner *planner = order->planner;
     Sequence *sequence = order->sequence;
-    SectionsPlan *plan = sections_new(planner, sequence_piece(sequence, lowest(fork->span))->syntax, sequence_piece(sequence, highest(fork->span))->syntax);
+    SectionsPlan *plan = sections_new(planner, sequence_piece(sequence, lowest(fork->span))->syntax,
+                                      sequence_piece(sequence, highest(fork->span))->syntax);
     plan->before = task_new(planner, sequence, fork->before & fork->span);
     plan->after = task_new(planner, sequence, fork->after & fork->span);
     *again = !keeps_webs_in_order(order, fork);
@@ -185,7 +204,8 @@ static SectionsPlan *write_plan(Order *order, const Fork *fork, bool *again)
         *again = !order_privatize(order, task, fork->groups[i], fork->span);
         EACH (Piece, piece, sequence->pieces)
             if (fork->groups[i] & PIECE(piece->index) && piece->syntax->kind == SYNTAX_DECLARATION &&
-                is_used_outside(order, piece, fork->groups[i]) && !task_hoist(planner, piece->syntax, task->replacements, plan->hoisted))
+                is_used_outside(order, piece, fork->groups[i]) &&
+                !task_hoist(planner, piece->syntax, task->replacements, plan->hoisted))
                 return NULL;
         task_copy_hot_state(planner, task, sequence, fork->groups[i]);
         g_ptr_array_add(plan->sections, task);
@@ -196,7 +216,8 @@ static SectionsPlan *write_plan(Order *order, const Fork *fork, bool *again)
     return *again ? NULL : plan;
 }
 
-void sections_describe(Planner *planner, Suggestion *suggestion, SectionsPlan *plan, double entries, double serial)
+void sections_describe(Planner *planner, Suggestion *suggestion, SectionsPlan *plan, double entries,
+                       double serial)
 {
     suggestion->construct = arena_printf(planner->arena, "%u sections", plan->sections->len);
     suggestion->detail = plan;
@@ -217,13 +238,16 @@ static void hand_in(Order *order, const Fork *fork, SectionsPlan *plan)
     double work = sequence_work_of(order->sequence, fork->span), each = fork->saving / order->entries;
     if (each < COST_OF_REGION / 4.0) {
         verdict = verdict_new(planner->arena);
-        verdict_block(verdict, REASON_TOO_SMALL, "%d independent tasks would save about %.0f instructions each time, and threads cost %d",
-                      fork->count, each, COST_OF_REGION);
+        verdict_block(
+            verdict, REASON_TOO_SMALL,
+            "%d independent tasks would save about %.0f instructions each time, and threads cost %d",
+            fork->count, each, COST_OF_REGION);
     }
     if (each < LEAST_SAVING)
         return;
     if (verdict_is_blocked(verdict)) {
-        planner_block(planner, definition->function, NULL, source_place(definition, span.begin), work, verdict);
+        planner_block(planner, definition->function, NULL, source_place(definition, span.begin), work,
+                      verdict);
         return;
     }
     Suggestion *suggestion = planner_suggest(planner, definition, span, work, verdict);
@@ -258,20 +282,24 @@ static void explain_order(Order *order)
     const Definition *definition = sequence_piece(sequence, 0)->syntax->definition;
     const Piece *pair[2] = {NULL, NULL};
     EACH (Piece, piece, sequence->pieces)
-        if (piece->work >= 0.3 * definition->function->work && piece->work >= COST_OF_REGION * order->entries && !pair[1])
+        if (piece->work >= 0.3 * definition->function->work &&
+            piece->work >= COST_OF_REGION * order->entries && !pair[1])
             pair[pair[0] != NULL] = piece;
     Verdict *verdict = verdict_new(order->planner->arena);
-    EACH (Conflict, conflict, pair[1] ? sequence_link(sequence, pair[0]->index, pair[1]->index, WHEN_SAME_PASS)->conflicts : NULL)
+    EACH (Conflict, conflict,
+          pair[1] ? sequence_link(sequence, pair[0]->index, pair[1]->index, WHEN_SAME_PASS)->conflicts : NULL)
         if (!sequence_renames(sequence, conflict, pair[0]->index, pair[1]->index))
             verdict_add(verdict, conflict->reason);
     if (verdict->reasons->len)
-        planner_block(order->planner, definition->function, NULL, source_place(definition, pair[0]->syntax->span.begin),
-                      pair[0]->work + pair[1]->work, verdict);
+        planner_block(order->planner, definition->function, NULL,
+                      source_place(definition, pair[0]->syntax->span.begin), pair[0]->work + pair[1]->work,
+                      verdict);
 }
 
 void plan_sections(Planner *planner, const Function *function)
 {
     EACH (Order, order, order_find(planner, function))
-        if (!plan_range(order, PIECE(order->count) - 1, false) && !plan_range(order, PIECE(order->count) - 1, true))
+        if (!plan_range(order, PIECE(order->count) - 1, false) &&
+            !plan_range(order, PIECE(order->count) - 1, true))
             explain_order(order);
 }

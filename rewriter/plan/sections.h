@@ -14,6 +14,7 @@ typedef struct {
 
 SectionsPlan *sections_new(Planner *planner, const Syntax *first, const Syntax *last);
 /* Fills in the construct, the parts and the costs. `serial` is the work outside the sections. */
-void sections_describe(Planner *planner, Suggestion *suggestion, SectionsPlan *plan, double entries, double serial);
+void sections_describe(Planner *planner, Suggestion *suggestion, SectionsPlan *plan, double entries,
+                       double serial);
 
 #endif

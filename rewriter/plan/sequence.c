@@ -21,8 +21,9 @@ bool sequence_can_move(const Syntax *statement)
     const char *text = source_text(statement->definition, statement->span);
     return !statement->shares_span && statement->kind != SYNTAX_LABEL && statement->kind != SYNTAX_OTHER &&
            !source_has_directive(statement->definition, statement->span) && !source_has_openmp(statement) &&
-           !source_has_loop_pragma(statement) && !strstr(text, "\\\n") && !strstr(text, "\\\r") && !strstr(text, "R\"") &&
-           !strstr(text, "alloca") && !strstr(text, "va_") && !strstr(text, "__LINE__");
+           !source_has_loop_pragma(statement) && !strstr(text, "\\\n") && !strstr(text, "\\\r") &&
+           !strstr(text, "R\"") && !strstr(text, "alloca") && !strstr(text, "va_") &&
+           !strstr(text, "__LINE__");
 }
 
 GPtrArray *sequence_body(Arena *arena, const Syntax *loop)
@@ -58,7 +59,8 @@ static void note_use(Region *region, Usage *usage, const Piece *piece)
         if (access->writes && loop && loop->header->order > region->begin.block->order)
             usage->hot |= bit;
         if (access->writes && access->exact && !(usage->kills & bit) &&
-            poly_equal(access->size, poly_constant(region->arena, usage->variable->size)) && always_runs(region, piece, access->node))
+            poly_equal(access->size, poly_constant(region->arena, usage->variable->size)) &&
+            always_runs(region, piece, access->node))
             usage->kills |= bit;
     }
     if (accesses->len && coverage_of(region, accesses).kind != COVERAGE_FULL)
@@ -72,12 +74,14 @@ static void find_usages(Sequence *sequence)
         const Object *object = base->object;
         const Variable *variable = object ? object->variable : NULL;
         if (!variable || !variable->name || (object->frame && object->frame->parent) || !base->written ||
-            (!object->in_register && (object->escapes || route_of(region, base->accesses).kind != ROUTE_VARIABLE)))
+            (!object->in_register &&
+             (object->escapes || route_of(region, base->accesses).kind != ROUTE_VARIABLE)))
             continue;
         Usage *usage = ARENA_NEW(region->arena, Usage);
-        *usage = (Usage){.base = base, .variable = variable, .live = liveness_after(region, base) != LIVENESS_DEAD};
-        usage->shared = variable->is_class || variable->is_reference || variable->is_volatile || variable->is_vla ||
-                        variable->size < 0 || variable->size > LARGEST_ON_STACK;
+        *usage = (Usage){
+            .base = base, .variable = variable, .live = liveness_after(region, base) != LIVENESS_DEAD};
+        usage->shared = variable->is_class || variable->is_reference || variable->is_volatile ||
+                        variable->is_vla || variable->size < 0 || variable->size > LARGEST_ON_STACK;
         EACH (Piece, piece, sequence->pieces)
             note_use(region, usage, piece);
         g_ptr_array_add(sequence->usages, usage);
@@ -88,7 +92,8 @@ static bool can_fail(const Region *region, Span span)
 {
     EACH (RoutineBlock, failure, region->failures)
         EACH (RoutineBlock, block, failure->predecessors)
-            if (block->nodes->len && region_span_holds(region, span, block->nodes->pdata[block->nodes->len - 1]))
+            if (block->nodes->len &&
+                region_span_holds(region, span, block->nodes->pdata[block->nodes->len - 1]))
                 return true;
     return false;
 }
@@ -158,21 +163,25 @@ PieceSet sequence_web(const Sequence *sequence, const Usage *usage, int index, b
         }
     }
     /* In a loop, what comes in is what the iteration before has left. */
-    *from_outside = web & (entry | exit) || (sequence->inquiry->region->loop && !usage->base->local &&
-                                             coverage_of(sequence->inquiry->region, usage->base->accesses).kind != COVERAGE_FULL);
+    *from_outside = web & (entry | exit) ||
+                    (sequence->inquiry->region->loop && !usage->base->local &&
+                     coverage_of(sequence->inquiry->region, usage->base->accesses).kind != COVERAGE_FULL);
     return web & ~(entry | exit);
 }
 
 bool sequence_renames(const Sequence *sequence, const Conflict *conflict, int first, int second)
 {
-    const Usage *usage = conflict->first && conflict->first->base == conflict->second->base ? sequence_usage(sequence, conflict->second->base) : NULL;
+    const Usage *usage = conflict->first && conflict->first->base == conflict->second->base
+                             ? sequence_usage(sequence, conflict->second->base)
+                             : NULL;
     bool from_outside;
     return usage && !usage->shared && !(sequence_web(sequence, usage, first, &from_outside) & PIECE(second));
 }
 
 bool sequence_declares(const Piece *piece, const Variable *variable)
 {
-    return piece->syntax->kind == SYNTAX_DECLARATION && source_span_holds(piece->syntax->definition, piece->syntax->span, variable->place);
+    return piece->syntax->kind == SYNTAX_DECLARATION &&
+           source_span_holds(piece->syntax->definition, piece->syntax->span, variable->place);
 }
 
 static bool uses_name_of(const Piece *user, const Piece *declaration)
@@ -181,7 +190,8 @@ static bool uses_name_of(const Piece *user, const Piece *declaration)
         return false;
     const GPtrArray *declarators = source_declarators(declaration->syntax);
     EACH (Access, access, user->accesses)
-        if (access->base->object && access->base->object->variable && sequence_declares(declaration, access->base->object->variable))
+        if (access->base->object && access->base->object->variable &&
+            sequence_declares(declaration, access->base->object->variable))
             return true;
     EACH (Token, token, source_tokens(user->syntax->definition, user->syntax->span))
         EACH (Declarator, declarator, declarators)

@@ -14,7 +14,10 @@ static Share *new_share(Inquiry *inquiry, ShareKind kind)
 {
     Arena *arena = inquiry->planner->arena;
     Share *share = ARENA_NEW(arena, Share);
-    *share = (Share){.kind = kind, .mentions = arena_list(arena), .declarations = arena_list(arena), .companions = arena_list(arena)};
+    *share = (Share){.kind = kind,
+                     .mentions = arena_list(arena),
+                     .declarations = arena_list(arena),
+                     .companions = arena_list(arena)};
     return share;
 }
 
@@ -31,7 +34,8 @@ static const Access *first_write(const GPtrArray *accesses)
     return NULL;
 }
 
-static bool adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses, const Verdict *grounds)
+static bool adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,
+                  const Verdict *grounds)
 {
     g_ptr_array_add(sharing->shares, share);
     evidence_settle(inquiry, accesses);
@@ -65,10 +69,11 @@ static bool share_induction(Inquiry *inquiry, Sharing *sharing, const Base *base
 {
     Region *region = inquiry->region;
     const Variable *variable = base->object ? base->object->variable : NULL;
-    if (!variable || !variable->name || variable->is_enum || variable->is_reference ||
-        route_of(region, base->accesses).kind != ROUTE_VARIABLE)
+    if (!variable || !variable->name || (variable->is_enum && region->routine->function->unit->cxx) ||
+        variable->is_reference || route_of(region, base->accesses).kind != ROUTE_VARIABLE)
         return false;
-    const Node *phi = routine_value_at(region->routine, base->object, 0, variable->type, (Point){region->loop->header, 0});
+    const Node *phi =
+        routine_value_at(region->routine, base->object, 0, variable->type, (Point){region->loop->header, 0});
     const Poly *step = phi && phi->block == region->loop->header ? region_step(region, phi) : NULL;
     if (variable->type.kind == TYPE_POINTER)
         step = poly_divide(region->arena, step, poly_constant(region->arena, MAX(variable->element_size, 1)));
@@ -138,7 +143,8 @@ static bool name_copy(Inquiry *inquiry, const GPtrArray *cell, Share *share, Ver
 }
 
 /* Each thread finds its own winner, and notes the iteration, so that the same one wins a tie. */
-static bool share_winner(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell, const Reduction *reduction)
+static bool share_winner(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell,
+                         const Reduction *reduction)
 {
     Region *region = inquiry->region;
     Verdict *grounds = verdict_new(inquiry->planner->arena);
@@ -179,10 +185,14 @@ static bool share_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray 
         return false;
     const char *name = spell_access(inquiry->region->arena, store);
     if (reduction->reorders_fp && inquiry->planner->plan->options.exact_fp)
-        blame(inquiry, verdict_block(grounds, REASON_INEXACT_SUM, "the terms of `%s' at %s would be combined in another order",
-                                     name, evidence_where(inquiry, store->node)), store, "combined here");
+        blame(inquiry,
+              verdict_block(grounds, REASON_INEXACT_SUM,
+                            "the terms of `%s' at %s would be combined in another order", name,
+                            evidence_where(inquiry, store->node)),
+              store, "combined here");
     if (reduction->reorders_fp)
-        verdict_note(grounds, "the terms of `%s' are combined in another order, so its last digits may change", name);
+        verdict_note(grounds,
+                     "the terms of `%s' are combined in another order, so its last digits may change", name);
     grounds->reorders_fp = reduction->reorders_fp;
     EACH (Access, access, share->home == HOME_ATOMIC ? cell : NULL)
         sharing->overhead += access->writes ? COST_OF_ATOMIC * (double)node_runs(access->node) : 0;
@@ -197,21 +207,26 @@ bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *ve
 {
     Region *region = inquiry->region;
     const Base *base = base_of(accesses);
-    if (base->atom->depth > DEPTH_FIXED || (base->object && !base->object->variable) || evidence_saw_flow(inquiry, accesses))
+    if (base->atom->depth > DEPTH_FIXED || (base->object && !base->object->variable) ||
+        evidence_saw_flow(inquiry, accesses))
         return false;
     EACH (Access, access, accesses)
         if (access->node->stream || access->node->frees)
             return false;
     Coverage coverage = coverage_of(region, accesses);
-    if (coverage.kind == COVERAGE_EXPOSED || (coverage.kind == COVERAGE_VARIES && base->object && base->object->variable->type.bits) ||
+    if (coverage.kind == COVERAGE_EXPOSED ||
+        (coverage.kind == COVERAGE_VARIES && base->object && base->object->variable->type.bits) ||
         !evidence_is_alone(inquiry, accesses, verdict))
         return false;
     *copy_in = coverage.kind != COVERAGE_FULL && liveness_is_set_before(region, base);
     if (coverage.kind == COVERAGE_FOLLOWS)
         evidence_observe(inquiry, verdict, "`%s' is scratch: written before it is read", base->name);
     if (coverage.kind == COVERAGE_VARIES)
-        blame(inquiry, verdict_doubt(verdict, REASON_SCRATCH_EXTENT, "`%s' is read at %s, where this iteration may not have written it",
-                                     base->name, evidence_where(inquiry, coverage.read->node)), coverage.read, "read here");
+        blame(inquiry,
+              verdict_doubt(verdict, REASON_SCRATCH_EXTENT,
+                            "`%s' is read at %s, where this iteration may not have written it", base->name,
+                            evidence_where(inquiry, coverage.read->node)),
+              coverage.read, "read here");
     return true;
 }
 
@@ -240,8 +255,11 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
     } else if (liveness == LIVENESS_UNSEEN) {
         evidence_observe(inquiry, grounds, "`%s' is scratch: written before it is read", base->name);
     } else {
-        blame(inquiry, verdict_doubt(grounds, REASON_LAST_VALUE, "what is written to `%s' at %s can be read after the loop",
-                                     base->name, evidence_where(inquiry, store->node)), store, "written here");
+        blame(inquiry,
+              verdict_doubt(grounds, REASON_LAST_VALUE,
+                            "what is written to `%s' at %s can be read after the loop", base->name,
+                            evidence_where(inquiry, store->node)),
+              store, "written here");
     }
 }
 
@@ -261,8 +279,11 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
         const Access *store = first_write(base->accesses);
         if (!is_read || !node_runs(store->node))
             return false;
-        blame(inquiry, verdict_block(grounds, REASON_NO_PRIVATE_COPY, "`%s', written at %s, is scratch, but a patch cannot give each thread a copy",
-                                     base->name, evidence_where(inquiry, store->node)), store, "written here");
+        blame(inquiry,
+              verdict_block(grounds, REASON_NO_PRIVATE_COPY,
+                            "`%s', written at %s, is scratch, but a patch cannot give each thread a copy",
+                            base->name, evidence_where(inquiry, store->node)),
+              store, "written here");
         share->home = HOME_ATOMIC;
         return adopt(inquiry, sharing, share, base->accesses, grounds);
     }
@@ -276,7 +297,9 @@ static bool stays_apart(Inquiry *inquiry, const GPtrArray *accesses)
 {
     const Base *base = base_of(accesses);
     return !(base->object && base->object->in_register) &&
-           !evidence_conflicts(inquiry, accesses, accesses, WHEN_LATER_PASS, verdict_new(inquiry->region->arena))->len;
+           !evidence_conflicts(inquiry, accesses, accesses, WHEN_LATER_PASS,
+                               verdict_new(inquiry->region->arena))
+                ->len;
 }
 
 static void explain_misuse(Inquiry *inquiry, const GPtrArray *cell, const Node *misuse)
@@ -287,7 +310,10 @@ static void explain_misuse(Inquiry *inquiry, const GPtrArray *cell, const Node *
     Reason *reason = (node_runs(misuse) ? verdict_block : verdict_doubt)(
         inquiry->verdict, REASON_FALSE_REDUCTION, "`%s' is accumulated at %s, but also %s at %s",
         spell_access(inquiry->region->arena, store), evidence_where(inquiry, store->node),
-        misuse->op == OP_STORE && misuse->object == store->node->object && misuse->object ? "changed in another way" : "used", evidence_where(inquiry, misuse));
+        misuse->op == OP_STORE && misuse->object == store->node->object && misuse->object
+            ? "changed in another way"
+            : "used",
+        evidence_where(inquiry, misuse));
     blame(inquiry, reason, store, "accumulated here")->ends[1] = evidence_end(inquiry, misuse, "used here");
 }
 
@@ -301,10 +327,12 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
     guint before = sharing->shares->len;
     EACH (GPtrArray, cell, cells) {
         if (!first_write(cell) || g_hash_table_contains(inquiry->settled, cell->pdata[0]) ||
-            (cells->len > 1 && stays_apart(inquiry, cell)) || share_reduction(inquiry, sharing, cell, &misuse))
+            (cells->len > 1 && stays_apart(inquiry, cell)) ||
+            share_reduction(inquiry, sharing, cell, &misuse))
             continue;
         if (share_induction(inquiry, sharing, base) ||
-            (sharing->shares->len == before && !moves_with_pass(region, base->accesses) && share_scratch(inquiry, sharing, base)))
+            (sharing->shares->len == before && !moves_with_pass(region, base->accesses) &&
+             share_scratch(inquiry, sharing, base)))
             return;
         if (misuse && !evidence_exempts(inquiry, first_write(cell)->node, verdict_new(region->arena)))
             explain_misuse(inquiry, cell, misuse);
@@ -339,7 +367,8 @@ Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter)
 void sharing_check_rest(Inquiry *inquiry)
 {
     Region *region = inquiry->region;
-    EACH (Conflict, conflict, evidence_conflicts(inquiry, region->accesses, region->accesses, WHEN_LATER_PASS, inquiry->verdict))
+    EACH (Conflict, conflict,
+          evidence_conflicts(inquiry, region->accesses, region->accesses, WHEN_LATER_PASS, inquiry->verdict))
         verdict_add(inquiry->verdict, conflict->reason);
     evidence_check_code(inquiry, region->statement->span, inquiry->verdict);
 }

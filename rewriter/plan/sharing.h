@@ -30,7 +30,7 @@ typedef struct {
     const char *name;         /* in a clause, such as "sum" or "energy[:1]" */
     const char *declarator;   /* of `name`, where the patch declares it */
     const char *original;     /* the expression that `name` stands for */
-    const char *keeper;       /* declares `keeper_name`, which leads to the original from inside the threads */
+    const char *keeper; /* declares `keeper_name`, which leads to the original from inside the threads */
     const char *keeper_name;
     const char *element;     /* the type of a heap block's numbers */
     GPtrArray *mentions;     /* Span: the text that `name` replaces */

@@ -19,7 +19,8 @@ static SelfCall *read_call(Arena *arena, const Definition *definition, const GPt
 {
     SelfCall *call = ARENA_NEW(arena, SelfCall);
     guint end = at + 1;
-    for (int depth = 0; end < tokens->len && (depth += is_token(tokens, end, "(") - is_token(tokens, end, ")")) > 0;)
+    for (int depth = 0;
+         end < tokens->len && (depth += is_token(tokens, end, "(") - is_token(tokens, end, ")")) > 0;)
         end++;
     if (!is_token(tokens, at + 1, "(") || end == tokens->len)
         return NULL;
@@ -27,7 +28,10 @@ static SelfCall *read_call(Arena *arena, const Definition *definition, const GPt
     call->span = (Span){call->name.begin, ((const Token *)tokens->pdata[end])->span.end};
     call->statement = source_statement_at(definition, source_place(definition, call->name.begin));
     EACH (Stmt, stmt, definition->function->callers)
-        if (stmt->block->function == definition->function && source_span_holds(definition, (Span){call->name.begin, ((const Token *)tokens->pdata[at + 1])->span.end}, stmt->place))
+        if (stmt->block->function == definition->function &&
+            source_span_holds(definition,
+                              (Span){call->name.begin, ((const Token *)tokens->pdata[at + 1])->span.end},
+                              stmt->place))
             call->stmt = stmt;
     const Expression *expression = source_expression(definition, call->span);
     const char *type = expression ? source_type_of(definition, expression) : NULL;
@@ -44,7 +48,8 @@ static GPtrArray *find_calls(Arena *arena, const Definition *definition)
     for (guint i = 0; i < tokens->len; i++) {
         if (is_token(tokens, i, "static") || is_token(tokens, i, "__func__"))
             return NULL;
-        if (!is_token(tokens, i, source_text(definition, definition->name)) || is_token(tokens, i - 1, ".") || is_token(tokens, i - 1, "->"))
+        if (!is_token(tokens, i, source_text(definition, definition->name)) || is_token(tokens, i - 1, ".") ||
+            is_token(tokens, i - 1, "->"))
             continue;
         SelfCall *call = read_call(arena, definition, tokens, i);
         if (!call)
@@ -59,11 +64,14 @@ static GPtrArray *find_calls(Arena *arena, const Definition *definition)
 
 static bool can_be_copied(const Definition *definition)
 {
-    static const char *const obstacles[] = {"extern", "::", "template", "=", "...", "virtual", "operator", "auto", NULL};
+    static const char *const obstacles[] = {"extern",  "::",       "template", "=", "...",
+                                            "virtual", "operator", "auto",     NULL};
     const Function *function = definition->function;
     bool is_inline = false, is_static = false;
-    EACH (Token, token, source_tokens(definition, (Span){definition->span.begin, definition->body->span.begin})) {
-        if (g_strv_contains(obstacles, token->text) && (*token->text != ':' || token->span.end == definition->name.begin))
+    EACH (Token, token,
+          source_tokens(definition, (Span){definition->span.begin, definition->body->span.begin})) {
+        if (g_strv_contains(obstacles, token->text) &&
+            (*token->text != ':' || token->span.end == definition->name.begin))
             return false;
         is_inline |= strcmp(token->text, "inline") == 0;
         is_static |= strcmp(token->text, "static") == 0;
@@ -73,8 +81,9 @@ static bool can_be_copied(const Definition *definition)
         if (!name || strcmp(name, "this") == 0)
             return false;
     }
-    return !definition->old_style && function->parameter_count && !strchr(function->name, '<') && (is_static || !is_inline) &&
-           !definition->body->in_macro && !source_directives(definition)->len && !source_splits_conditional(definition, definition->span);
+    return !definition->old_style && function->parameter_count && !strchr(function->name, '<') &&
+           (is_static || !is_inline) && !definition->body->in_macro && !source_directives(definition)->len &&
+           !source_splits_conditional(definition, definition->span);
 }
 
 static int calls_in(const RecursionPlan *plan, const Syntax *statement)
@@ -87,14 +96,17 @@ static int calls_in(const RecursionPlan *plan, const Syntax *statement)
 
 static bool is_leaf(const Syntax *statement)
 {
-    return statement->kind == SYNTAX_EXPRESSION || statement->kind == SYNTAX_DECLARATION || statement->kind == SYNTAX_RETURN;
+    return statement->kind == SYNTAX_EXPRESSION || statement->kind == SYNTAX_DECLARATION ||
+           statement->kind == SYNTAX_RETURN;
 }
 
 static void consider(RecursionPlan *plan, const Syntax *first, const Syntax *last, double *most)
 {
     double runs = 0;
     EACH (SelfCall, call, plan->calls)
-        runs += call->stmt && holds((Span){first->span.begin, last->span.end}, call->span) ? (double)call->stmt->block->count : 0;
+        runs += call->stmt && holds((Span){first->span.begin, last->span.end}, call->span)
+                    ? (double)call->stmt->block->count
+                    : 0;
     if (runs > *most) {
         plan->first = first;
         plan->last = last;
@@ -111,7 +123,9 @@ static void find_site(RecursionPlan *plan, const Syntax *statement, double *most
         consider(plan, statement, statement, most);
     EACH (Syntax, child, is_loop ? NULL : statement->children) {
         /* A statement that can return ends a run of siblings. */
-        if (first && child != first && (stages_jump(child, SYNTAX_RETURN) || stages_jump(child, SYNTAX_GOTO)) && !(is_leaf(child) && calls_in(plan, child)))
+        if (first && child != first &&
+            (stages_jump(child, SYNTAX_RETURN) || stages_jump(child, SYNTAX_GOTO)) &&
+            !(is_leaf(child) && calls_in(plan, child)))
             first = NULL;
         else if (calls_in(plan, child) && (first || !stages_jump(child, SYNTAX_RETURN)))
             first = first ? first : child;
@@ -130,11 +144,13 @@ static bool runs_plainly(const RecursionPlan *plan, const SelfCall *call)
     EACH (SelfCall, other, plan->calls)
         if (other != call && holds(other->span, call->span))
             return false;
-    EACH (Token, token, source_tokens(statement->definition, (Span){statement->span.begin, call->span.begin})) {
+    EACH (Token, token,
+          source_tokens(statement->definition, (Span){statement->span.begin, call->span.begin})) {
         bool is_argument = false;
         EACH (SelfCall, other, plan->calls)
             is_argument |= holds(other->span, token->span);
-        if (!is_argument && (*token->text == '?' || strcmp(token->text, "&&") == 0 || strcmp(token->text, "||") == 0))
+        if (!is_argument &&
+            (*token->text == '?' || strcmp(token->text, "&&") == 0 || strcmp(token->text, "||") == 0))
             return false;
     }
     return is_leaf(statement) && !statement->in_macro && !statement->shares_span;
@@ -148,13 +164,22 @@ static bool add_spawns(Planner *planner, RecursionPlan *plan)
         if (!call->stmt || !holds(span, call->span))
             continue;
         Spawn *spawn = ARENA_NEW(arena, Spawn);
-        *spawn = (Spawn){call, call->statement == plan->last, false, task_new(planner, NULL, 0), arena_text(arena), arena_list(arena),
-                         arena_list(arena), arena_list(arena)};
-        if (!runs_plainly(plan, call) || (!spawn->is_hoisted && (calls_in(plan, call->statement) > 1 || call->statement->kind == SYNTAX_RETURN)))
+        *spawn = (Spawn){call,
+                         call->statement == plan->last,
+                         false,
+                         task_new(planner, NULL, 0),
+                         arena_text(arena),
+                         arena_list(arena),
+                         arena_list(arena),
+                         arena_list(arena)};
+        if (!runs_plainly(plan, call) || (!spawn->is_hoisted && (calls_in(plan, call->statement) > 1 ||
+                                                                 call->statement->kind == SYNTAX_RETURN)))
             return false;
         g_ptr_array_add(plan->spawns, spawn);
     }
-    EACH (Loop, loop, plan->first == plan->last && !is_leaf(plan->first) ? plan->first->definition->function->loops : NULL)
+    EACH (Loop, loop,
+          plan->first == plan->last && !is_leaf(plan->first) ? plan->first->definition->function->loops
+                                                             : NULL)
         if (source_loop(plan->first->definition, loop) == plan->first)
             plan->loop = loop;
     return plan->first != plan->last || is_leaf(plan->first) || plan->loop;
@@ -165,26 +190,35 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Ver
     Arena *arena = planner->arena;
     RecursionPlan *plan = ARENA_NEW(arena, RecursionPlan);
     double most = 0;
-    *plan = (RecursionPlan){.calls = find_calls(arena, definition), .spawns = arena_list(arena), .shares = arena_list(arena), .replacements = arena_list(arena)};
+    *plan = (RecursionPlan){.calls = find_calls(arena, definition),
+                            .spawns = arena_list(arena),
+                            .shares = arena_list(arena),
+                            .replacements = arena_list(arena)};
     const char *name = definition->function->name;
     if (source_directives(definition)->len)
         return NULL;
     if (!plan->calls || !can_be_copied(definition)) {
-        verdict_block(verdict, REASON_NOT_EDITABLE, "%s() cannot be copied: it has static variables or an unusual head, or a macro calls it", name);
+        verdict_block(
+            verdict, REASON_NOT_EDITABLE,
+            "%s() cannot be copied: it has static variables or an unusual head, or a macro calls it", name);
         return NULL;
     }
     find_site(plan, definition->body, &most);
     if (!plan->first)
         return NULL;
-    bool jumps = !is_leaf(plan->first) && plan->first == plan->last && (stages_jump(plan->first, SYNTAX_RETURN) || stages_jump(plan->first, SYNTAX_GOTO));
+    bool jumps = !is_leaf(plan->first) && plan->first == plan->last &&
+                 (stages_jump(plan->first, SYNTAX_RETURN) || stages_jump(plan->first, SYNTAX_GOTO));
     for (guint i = 0; plan->first != plan->last && i < plan->first->parent->children->len; i++) {
         const Syntax *child = plan->first->parent->children->pdata[i];
-        jumps |= holds((Span){plan->first->span.begin, plan->last->span.end}, child->span) && !is_leaf(child) && source_crossing_jump(child, false);
+        jumps |= holds((Span){plan->first->span.begin, plan->last->span.end}, child->span) &&
+                 !is_leaf(child) && source_crossing_jump(child, false);
     }
     if (jumps)
-        verdict_block(verdict, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run", name);
+        verdict_block(verdict, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run",
+                      name);
     else if (!add_spawns(planner, plan))
-        verdict_block(verdict, REASON_NOT_EDITABLE, "a call of %s() is part of a condition, of a macro or of another call", name);
+        verdict_block(verdict, REASON_NOT_EDITABLE,
+                      "a call of %s() is part of a condition, of a macro or of another call", name);
     if (verdict->reasons->len)
         return NULL;
     plan->result = ((const Spawn *)plan->spawns->pdata[0])->call->type;

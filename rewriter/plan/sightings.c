@@ -10,25 +10,30 @@ static GPtrArray *accesses_at(Inquiry *inquiry, Site site, const Stmt *root, boo
     EACH (Access, access, site.stmt ? g_hash_table_lookup(inquiry->by_stmt, site.stmt) : NULL) {
         const Node *node = access->node;
         if (access->writes == writes && !(node->object && node->object->in_register) &&
-            (root ? node_root(node) == root && (!node->frame->contexts || node_is_site(node, site)) : node_is_site(node, site)))
+            (root ? node_root(node) == root && (!node->frame->contexts || node_is_site(node, site))
+                  : node_is_site(node, site)))
             g_ptr_array_add(found, access);
     }
     return found;
 }
 
 /* One statement can make several accesses. Those with one base are the likely ends. */
-static void add_sightings(Inquiry *inquiry, GPtrArray *list, const Dependence *dependence, const Meeting *meeting)
+static void add_sightings(Inquiry *inquiry, GPtrArray *list, const Dependence *dependence,
+                          const Meeting *meeting)
 {
     if (g_strcmp0(dependence->data, "errno") == 0)
         return;
-    const GPtrArray *sources = accesses_at(inquiry, dependence->source, meeting ? meeting->source : NULL, dependence->kind != DEPENDENCE_WAR);
-    const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, meeting ? meeting->sink : NULL, dependence->kind != DEPENDENCE_RAW);
+    const GPtrArray *sources = accesses_at(inquiry, dependence->source, meeting ? meeting->source : NULL,
+                                           dependence->kind != DEPENDENCE_WAR);
+    const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, meeting ? meeting->sink : NULL,
+                                         dependence->kind != DEPENDENCE_RAW);
     guint before = list->len;
     for (int loose = 0; loose < 2 && list->len == before; loose++)
         EACH (Access, sink, sinks)
             for (guint i = 0; i < MAX(sources->len, 1); i++) {
                 Access *source = sources->len ? sources->pdata[i] : NULL;
-                if (source && (loose ? source->node->stream != sink->node->stream : !overlap_same_shape(source->base, sink->base)))
+                if (source && (loose ? source->node->stream != sink->node->stream
+                                     : !overlap_same_shape(source->base, sink->base)))
                     continue;
                 Sighting *sighting = ARENA_NEW(inquiry->region->arena, Sighting);
                 *sighting = (Sighting){dependence, source, sink};
@@ -39,13 +44,15 @@ static void add_sightings(Inquiry *inquiry, GPtrArray *list, const Dependence *d
 static bool is_inside(const Region *region, const Stmt *stmt)
 {
     const Definition *definition = region->statement->definition;
-    return source_span_holds(definition, region->loop ? region->statement->span : region->inside, stmt->place);
+    return source_span_holds(definition, region->loop ? region->statement->span : region->inside,
+                             stmt->place);
 }
 
 static bool is_within_pass(const Region *region, const Loop *carrier)
 {
     const RoutineLoop *loop = carrier ? routine_loop(region->routine, carrier) : NULL;
-    return !carrier || (loop && loop->header->order > region->begin.block->order && loop->last <= region->end.block->order);
+    return !carrier || (loop && loop->header->order > region->begin.block->order &&
+                        loop->last <= region->end.block->order);
 }
 
 const GPtrArray *evidence_sightings(Inquiry *inquiry, When when)
@@ -57,7 +64,8 @@ const GPtrArray *evidence_sightings(Inquiry *inquiry, When when)
     EACH (Dependence, dependence, when == WHEN_LATER_PASS ? region->loop->loop->carried : NULL)
         add_sightings(inquiry, list, dependence, NULL);
     EACH (Meeting, meeting, when == WHEN_SAME_PASS ? region->routine->function->meetings : NULL)
-        if (is_within_pass(region, meeting->dependence->loop) && is_inside(region, meeting->sink) && (!meeting->source || is_inside(region, meeting->source)))
+        if (is_within_pass(region, meeting->dependence->loop) && is_inside(region, meeting->sink) &&
+            (!meeting->source || is_inside(region, meeting->source)))
             add_sightings(inquiry, list, meeting->dependence, meeting);
     return list;
 }
@@ -65,7 +73,8 @@ const GPtrArray *evidence_sightings(Inquiry *inquiry, When when)
 const Sighting *evidence_saw_flow(Inquiry *inquiry, const GPtrArray *accesses)
 {
     EACH (Sighting, sighting, inquiry->region->loop ? evidence_sightings(inquiry, WHEN_LATER_PASS) : NULL)
-        if (sighting->dependence->kind == DEPENDENCE_RAW && g_ptr_array_find((GPtrArray *)accesses, sighting->sink, NULL))
+        if (sighting->dependence->kind == DEPENDENCE_RAW &&
+            g_ptr_array_find((GPtrArray *)accesses, sighting->sink, NULL))
             return sighting;
     return NULL;
 }
@@ -74,7 +83,10 @@ bool evidence_saw_leak(Inquiry *inquiry, const GPtrArray *accesses)
 {
     const Facts *facts = inquiry->region->routine->facts;
     EACH (Access, write, accesses)
-        EACH (Dependence, dependence, write->writes && !(write->base->object && write->base->object->tracked) ? g_hash_table_lookup(facts->sourced, write->node->stmt) : NULL) {
+        EACH (Dependence, dependence,
+              write->writes && !(write->base->object && write->base->object->tracked)
+                  ? g_hash_table_lookup(facts->sourced, write->node->stmt)
+                  : NULL) {
             if (dependence->kind != DEPENDENCE_RAW || !node_is_site(write->node, dependence->source))
                 continue;
             const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, NULL, false);

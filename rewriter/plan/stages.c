@@ -13,8 +13,8 @@ typedef struct {
     Planner *planner;
     Staging *staging;
     Sequence *sequence;
-    int count;           /* of pieces, without the tail */
-    PieceSet joined;     /* the pieces that share a stage with the one before */
+    int count;       /* of pieces, without the tail */
+    PieceSet joined; /* the pieces that share a stage with the one before */
     PieceSet sequential;
     GHashTable *buffers; /* a Base to its Buffer, or to NULL where it cannot have one */
 } Cutter;
@@ -22,7 +22,8 @@ typedef struct {
 const Syntax *stages_jump(const Syntax *statement, SyntaxKind kind)
 {
     bool is_loop = statement->kind >= SYNTAX_FOR && statement->kind <= SYNTAX_DO;
-    if ((is_loop && (kind == SYNTAX_BREAK || kind == SYNTAX_CONTINUE)) || (statement->kind == SYNTAX_SWITCH && kind == SYNTAX_BREAK))
+    if ((is_loop && (kind == SYNTAX_BREAK || kind == SYNTAX_CONTINUE)) ||
+        (statement->kind == SYNTAX_SWITCH && kind == SYNTAX_BREAK))
         return NULL;
     EACH (Syntax, child, statement->children)
         if (stages_jump(child, kind))
@@ -55,8 +56,10 @@ static bool is_pointed_to(const Cutter *cutter, const Base *base)
     const GPtrArray *own = node_roots(routine, base->atom->node);
     EACH (Usage, usage, cutter->sequence->usages)
         EACH (Access, store, usage->touches & (usage->touches - 1) ? usage->base->accesses : NULL)
-            EACH (Node, root, store->writes && store->node->type.kind == TYPE_POINTER && store->node->in[IN_VALUE]
-                                  ? node_roots(routine, store->node->in[IN_VALUE]) : NULL)
+            EACH (Node, root,
+                  store->writes && store->node->type.kind == TYPE_POINTER && store->node->in[IN_VALUE]
+                      ? node_roots(routine, store->node->in[IN_VALUE])
+                      : NULL)
                 EACH (Node, start, own)
                     if (node_is_same(root, start))
                         return true;
@@ -69,7 +72,8 @@ static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
     const Variable *variable = usage->variable;
     const char *declarator = source_declarator(loop, variable, variable->name);
     if (usage->shared || !declarator || (usage->base->local && strstr(declarator, "__typeof__")) ||
-        (!usage->base->local && !source_sees(loop, variable) && !source_span_holds(loop->definition, loop->init, variable->place)))
+        (!usage->base->local && !source_sees(loop, variable) &&
+         !source_span_holds(loop->definition, loop->init, variable->place)))
         return false;
     bool is_array = variable->rank && !variable->type.bits;
     EACH (Expression, mention, is_array ? source_mentions(loop, variable) : NULL)
@@ -77,7 +81,8 @@ static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
             return false;
     EACH (Piece, piece, is_array ? cutter->sequence->pieces : NULL)
         if (sequence_declares(piece, variable) && piece->index &&
-            (source_declarators(piece->syntax)->len > 1 || ((const Declarator *)source_declarators(piece->syntax)->pdata[0])->initializer))
+            (source_declarators(piece->syntax)->len > 1 ||
+             ((const Declarator *)source_declarators(piece->syntax)->pdata[0])->initializer))
             return false;
     return true;
 }
@@ -86,7 +91,9 @@ static Buffer *make_buffer(Cutter *cutter, const Base *base)
 {
     Inquiry *inquiry = cutter->sequence->inquiry;
     Buffer *buffer = ARENA_NEW(cutter->planner->scratch, Buffer);
-    *buffer = (Buffer){.base = base, .usage = sequence_usage(cutter->sequence, base), .grounds = verdict_new(cutter->planner->arena)};
+    *buffer = (Buffer){.base = base,
+                       .usage = sequence_usage(cutter->sequence, base),
+                       .grounds = verdict_new(cutter->planner->arena)};
     EACH (Piece, piece, cutter->sequence->pieces)
         EACH (Access, access, piece->accesses)
             if (access->base == base) {
@@ -98,18 +105,24 @@ static Buffer *make_buffer(Cutter *cutter, const Base *base)
     bool in_register = base->object && base->object->in_register;
     if (base->atom->depth > DEPTH_FIXED || !base->atom->node || (!in_register && is_pointed_to(cutter, base)))
         return NULL;
-    Liveness liveness = buffer->usage && !buffer->usage->live ? LIVENESS_DEAD : base->local ? LIVENESS_DEAD : liveness_after(inquiry->region, base);
-    buffer->is_scratch = base->local || (liveness != LIVENESS_LIVE && sharing_is_scratch(inquiry, base->accesses, buffer->grounds, &buffer->copy_in) &&
-                                         !buffer->grounds->reasons->len);
+    Liveness liveness = buffer->usage && !buffer->usage->live ? LIVENESS_DEAD
+                        : base->local                         ? LIVENESS_DEAD
+                                                              : liveness_after(inquiry->region, base);
+    buffer->is_scratch =
+        base->local || (liveness != LIVENESS_LIVE &&
+                        sharing_is_scratch(inquiry, base->accesses, buffer->grounds, &buffer->copy_in) &&
+                        !buffer->grounds->reasons->len);
     if (buffer->is_scratch && liveness == LIVENESS_UNSEEN)
         evidence_observe(inquiry, buffer->grounds, "`%s' is scratch: written before it is read", base->name);
-    if (!buffer->is_scratch && !evidence_is_alone(inquiry, base->accesses, buffer->grounds = verdict_new(cutter->planner->arena)))
+    if (!buffer->is_scratch &&
+        !evidence_is_alone(inquiry, base->accesses, buffer->grounds = verdict_new(cutter->planner->arena)))
         return NULL;
     if (buffer->usage && can_copy_variable(cutter, buffer->usage))
         return buffer;
     buffer->usage = NULL;
     buffer->block = ARENA_NEW(cutter->planner->arena, Share);
-    *buffer->block = (Share){.kind = SHARE_SCRATCH, .copy_in = buffer->copy_in || !buffer->is_scratch || buffer->touches & 1};
+    *buffer->block = (Share){.kind = SHARE_SCRATCH,
+                             .copy_in = buffer->copy_in || !buffer->is_scratch || buffer->touches & 1};
     return !base->local && home_on_heap(inquiry, base->accesses, buffer->block) ? buffer : NULL;
 }
 
@@ -127,8 +140,11 @@ static Buffer *buffer_of(Cutter *cutter, const Base *base)
 /* Piece `from` of one item must come before piece `to`, which does not stand after it. */
 static void tie(Cutter *cutter, const Conflict *conflict, int from, int to, When when)
 {
-    const Buffer *buffer = conflict->first && conflict->first->base == conflict->second->base ? buffer_of(cutter, conflict->second->base) : NULL;
-    if (buffer && (when == WHEN_LATER_PASS ? buffer->is_scratch : !(buffer->writes & ((PIECE(from + 1) - 1) & ~(PieceSet)1))))
+    const Buffer *buffer = conflict->first && conflict->first->base == conflict->second->base
+                               ? buffer_of(cutter, conflict->second->base)
+                               : NULL;
+    if (buffer && (when == WHEN_LATER_PASS ? buffer->is_scratch
+                                           : !(buffer->writes & ((PIECE(from + 1) - 1) & ~(PieceSet)1))))
         return;
     int last = buffer && when == WHEN_LATER_PASS ? MIN(from, last_of(buffer->writes)) : from;
     if (to > last)
@@ -153,8 +169,10 @@ static void follow_conflicts(Cutter *cutter)
                                        g_hash_table_lookup(cutter->buffers, conflict->second->base)))
                         cutter->sequential |= PIECE(to);
                 /* The step of a loop, and the test of a `do`, come after the body. */
-                EACH (Conflict, conflict, !to && (second || sequence->inquiry->region->statement->kind != SYNTAX_WHILE)
-                                              ? sequence_link(sequence, first, second, WHEN_SAME_PASS)->conflicts : NULL)
+                EACH (Conflict, conflict,
+                      !to && (second || sequence->inquiry->region->statement->kind != SYNTAX_WHILE)
+                          ? sequence_link(sequence, first, second, WHEN_SAME_PASS)->conflicts
+                          : NULL)
                     tie(cutter, conflict, from, 0, WHEN_SAME_PASS);
             }
 }
@@ -165,23 +183,31 @@ static void follow_declarations(Cutter *cutter)
     Sequence *sequence = cutter->sequence;
     EACH (Base, base, sequence->inquiry->region->bases) {
         PieceSet touches = 0;
-        EACH (Piece, piece, base->object && (base->local || base->object->in_register) && base->written ? sequence->pieces : NULL) {
-            touches |= base->object->variable && sequence_declares(piece, base->object->variable) ? PIECE(position(cutter, piece->index)) : 0;
+        EACH (Piece, piece,
+              base->object && (base->local || base->object->in_register) && base->written ? sequence->pieces
+                                                                                          : NULL) {
+            touches |= base->object->variable && sequence_declares(piece, base->object->variable)
+                           ? PIECE(position(cutter, piece->index))
+                           : 0;
             EACH (Access, access, piece->accesses)
                 touches |= access->base == base ? PIECE(position(cutter, piece->index)) : 0;
         }
-        if (touches && (touches & (touches - 1) || !base->local || base->object->escapes) && !buffer_of(cutter, base))
-            join(cutter, __builtin_ctzll(touches), base->object->escapes ? cutter->count - 1 : last_of(touches), !base->local);
+        if (touches && (touches & (touches - 1) || !base->local || base->object->escapes) &&
+            !buffer_of(cutter, base))
+            join(cutter, __builtin_ctzll(touches),
+                 base->object->escapes ? cutter->count - 1 : last_of(touches), !base->local);
     }
     EACH (Piece, piece, sequence->pieces) {
         bool can_cross = piece->syntax->kind == SYNTAX_DECLARATION && source_declarators(piece->syntax)->len;
         EACH (Declarator, declarator, can_cross ? source_declarators(piece->syntax) : NULL) {
             bool is_known = false;
             EACH (Usage, usage, sequence->usages)
-                is_known |= strcmp(usage->variable->name, declarator->name) == 0 && sequence_declares(piece, usage->variable) && !declarator->is_static;
+                is_known |= strcmp(usage->variable->name, declarator->name) == 0 &&
+                            sequence_declares(piece, usage->variable) && !declarator->is_static;
             can_cross = can_cross && is_known;
         }
-        for (int user = piece->index + 1; user < cutter->count && !can_cross && piece->syntax->kind == SYNTAX_DECLARATION; user++)
+        for (int user = piece->index + 1;
+             user < cutter->count && !can_cross && piece->syntax->kind == SYNTAX_DECLARATION; user++)
             if (sequence_shares_name(sequence, piece->index, user))
                 join(cutter, piece->index, user, false);
     }
@@ -200,7 +226,8 @@ static void follow_jumps(Cutter *cutter)
         before += sequence_piece(cutter->sequence, i)->work;
         bool is_first = (cutter->joined | 1) == ((cutter->joined | 1) | (PIECE(i + 1) - 1));
         if (stages_jump(sequence_piece(cutter->sequence, i)->syntax, SYNTAX_CONTINUE) && !is_first)
-            join(cutter, before < light_part * all ? 0 : i, before < light_part * all ? i : cutter->count - 1, false);
+            join(cutter, before < light_part * all ? 0 : i, before < light_part * all ? i : cutter->count - 1,
+                 false);
     }
 }
 
@@ -209,8 +236,6 @@ static bool is_step(const Sequence *sequence, const Piece *piece, double work)
     bool steps = false;
     EACH (Access, access, piece->accesses) {
         const Usage *usage = access->writes ? sequence_usage(sequence, access->base) : NULL;
-        if (access->writes && !(access->base->object && access->base->object->in_register))
-            return false;
         steps |= usage && usage->touches & 1;
     }
     return steps && piece->syntax->kind == SYNTAX_EXPRESSION && piece->work < 2 * light_part * work;
@@ -219,7 +244,8 @@ static bool is_step(const Sequence *sequence, const Piece *piece, double work)
 static void merge_stage(Staging *staging, int index)
 {
     Stage *stage = &staging->stages[index];
-    stage[-1] = (Stage){stage[-1].members | stage->members, stage[-1].is_sequential || stage->is_sequential, stage[-1].work + stage->work};
+    stage[-1] = (Stage){stage[-1].members | stage->members, stage[-1].is_sequential || stage->is_sequential,
+                        stage[-1].work + stage->work};
     memmove(stage, stage + 1, (size_t)(--staging->count - index) * sizeof *stage);
 }
 
@@ -232,7 +258,8 @@ static void balance(Staging *staging, double work)
     for (int i = 1; i < staging->count;) {
         const Stage *stage = &staging->stages[i];
         bool is_light = stage->work < light_part * work, follows_light = stage[-1].work < light_part * work;
-        if ((is_light && stage[-1].is_sequential) || (follows_light && stage->is_sequential && stage[-1].is_sequential))
+        if ((is_light && stage[-1].is_sequential) ||
+            (follows_light && stage->is_sequential && stage[-1].is_sequential))
             merge_stage(staging, i);
         else
             i++;
@@ -250,9 +277,11 @@ static void gather_grounds(Cutter *cutter)
             for (int i = 0; i < staging->count; i++)
                 together |= staging->stages[i].is_sequential && !(both & ~staging->stages[i].members);
             if (!together)
-                verdict_merge(staging->verdict, sequence_link(cutter->sequence, a->index, b->index, WHEN_LATER_PASS)->grounds);
+                verdict_merge(staging->verdict,
+                              sequence_link(cutter->sequence, a->index, b->index, WHEN_LATER_PASS)->grounds);
             if (!together && !position(cutter, b->index))
-                verdict_merge(staging->verdict, sequence_link(cutter->sequence, a->index, b->index, WHEN_SAME_PASS)->grounds);
+                verdict_merge(staging->verdict,
+                              sequence_link(cutter->sequence, a->index, b->index, WHEN_SAME_PASS)->grounds);
         }
     }
 }
@@ -263,13 +292,16 @@ Staging *stages_find(Planner *planner, Region *region)
     const Syntax *loop = region->statement;
     GPtrArray *statements = sequence_body(arena, loop);
     Syntax *header = ARENA_NEW(arena, Syntax);
-    *header = (Syntax){.kind = SYNTAX_EXPRESSION, .definition = loop->definition,
-                       .span = loop->kind == SYNTAX_DO ? (Span){region->inside.end, loop->span.end} : (Span){loop->span.begin, region->inside.begin}};
+    *header = (Syntax){.kind = SYNTAX_EXPRESSION,
+                       .definition = loop->definition,
+                       .span = loop->kind == SYNTAX_DO ? (Span){region->inside.end, loop->span.end}
+                                                       : (Span){loop->span.begin, region->inside.begin}};
     g_ptr_array_insert(statements, 0, header);
     if (statements->len > MOST_PIECES)
         return NULL;
     Staging *staging = ARENA_NEW(arena, Staging);
-    *staging = (Staging){.sequence = sequence_new(evidence_open(planner, region), statements), .buffers = arena_list(arena),
+    *staging = (Staging){.sequence = sequence_new(evidence_open(planner, region), statements),
+                         .buffers = arena_list(arena),
                          .verdict = verdict_new(planner->arena)};
     Cutter cutter = {planner, staging, staging->sequence, (int)statements->len, 0, 1, arena_table(arena)};
     double work = region->loop->loop->work;

@@ -1,5 +1,6 @@
 /* Cuts a loop's body into stages, and finds the storage of which each item needs its own. Stages keep the
- * order of the text. The first is sequential, holds the header, and runs in the thread that spawns the others. */
+ * order of the text. The first is sequential, holds the header, and runs in the thread that spawns the
+ * others. */
 #ifndef CUTASK_PLAN_STAGES_H
 #define CUTASK_PLAN_STAGES_H
 

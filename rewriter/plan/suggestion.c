@@ -85,14 +85,22 @@ double suggestion_saving(const Suggestion *suggestion, int threads)
     return suggestion->share * (1 - 1 / suggestion_speedup(suggestion, threads));
 }
 
+/* A loop around a call of its own function would open a team at every level, so it comes last. */
+static int rank_of(const Suggestion *suggestion)
+{
+    EACH (Stmt, call, suggestion->kind == KIND_LOOP ? suggestion->function->callers : NULL)
+        if (call->block->function == suggestion->function &&
+            source_span_holds(suggestion->definition, suggestion->span, call->place))
+            return 2;
+    return suggestion->kind != KIND_LOOP;
+}
+
 /* Loops before all else, and the outer before the inner. The sort is stable, so savings break ties. */
 static int by_precedence(gconstpointer a, gconstpointer b)
 {
     const Suggestion *first = *(Suggestion *const *)a, *second = *(Suggestion *const *)b;
-    if ((first->kind == KIND_LOOP) != (second->kind == KIND_LOOP))
-        return first->kind == KIND_LOOP ? -1 : 1;
-    if (first->kind != KIND_LOOP)
-        return 0;
+    if (rank_of(first) || rank_of(second))
+        return rank_of(first) - rank_of(second);
     int depth = 0;
     for (const Loop *loop = first->loop; loop; loop = loop->parent)
         depth++;
@@ -110,7 +118,8 @@ GPtrArray *plan_choose_all(const Plan *plan)
         bool fits = suggestion_is_usable(candidate);
         EACH (Suggestion, taken, chosen)
             fits = fits && !suggestions_clash(candidate, taken) &&
-                   (candidate->kind == KIND_LOOP || !(suggestion_encloses(candidate, taken) || suggestion_encloses(taken, candidate)));
+                   (candidate->kind == KIND_LOOP ||
+                    !(suggestion_encloses(candidate, taken) || suggestion_encloses(taken, candidate)));
         if (fits)
             g_ptr_array_add(chosen, candidate);
     }

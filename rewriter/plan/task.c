@@ -6,7 +6,13 @@ Task *task_new(Planner *planner, const Sequence *sequence, PieceSet members)
 {
     Arena *arena = planner->arena;
     Task *task = ARENA_NEW(arena, Task);
-    *task = (Task){arena_list(arena), arena_list(arena), arena_list(arena), arena_text(arena), arena_text(arena), arena_text(arena), 0};
+    *task = (Task){arena_list(arena),
+                   arena_list(arena),
+                   arena_list(arena),
+                   arena_text(arena),
+                   arena_text(arena),
+                   arena_text(arena),
+                   0};
     EACH (Piece, piece, sequence ? sequence->pieces : NULL)
         if (members & PIECE(piece->index)) {
             g_ptr_array_add(task->statements, (Syntax *)piece->syntax);
@@ -49,7 +55,8 @@ void task_copy_hot_state(Planner *planner, Task *task, const Sequence *sequence,
         if (!(usage->hot & members) || !variable->type.bits || usage->shared || is_declared_here ||
             g_ptr_array_find_with_equal_func(task->private, variable->name, g_str_equal, NULL))
             continue;
-        const char *name = source_fresh_name(start->definition, arena_printf(planner->arena, "my_%s", variable->name));
+        const char *name =
+            source_fresh_name(start->definition, arena_printf(planner->arena, "my_%s", variable->name));
         const char *declarator = source_declarator(task->statements->pdata[0], variable, name);
         PieceSet first = usage->touches & members & -(usage->touches & members);
         if (!declarator || !task_rename(planner, task, variable, name))
@@ -65,7 +72,8 @@ void task_copy_hot_state(Planner *planner, Task *task, const Sequence *sequence,
 const Variable *task_variable(const Syntax *declaration, const Declarator *declarator)
 {
     EACH (Variable, variable, declaration->definition->function->variables)
-        if (g_strcmp0(variable->name, declarator->name) == 0 && source_span_holds(declaration->definition, declarator->span, variable->place))
+        if (g_strcmp0(variable->name, declarator->name) == 0 &&
+            source_span_holds(declaration->definition, declarator->span, variable->place))
             return variable;
     return NULL;
 }
@@ -73,11 +81,13 @@ const Variable *task_variable(const Syntax *declaration, const Declarator *decla
 static bool is_assignable(const Syntax *declaration, const Declarator *declarator, const Variable *variable)
 {
     const Expression *value = declarator->initializer;
-    if (!variable || declarator->is_static || declarator->in_macro || variable->is_class || variable->is_reference || variable->is_vla)
+    if (!variable || declarator->is_static || declarator->in_macro || variable->is_class ||
+        variable->is_reference || variable->is_vla)
         return false;
     if (!value)
         return true;
-    g_autofree char *between = g_strdup(source_text(declaration->definition, (Span){declarator->name_span.end, value->span.begin}));
+    g_autofree char *between =
+        g_strdup(source_text(declaration->definition, (Span){declarator->name_span.end, value->span.begin}));
     return strcmp(g_strstrip(between), "=") == 0 && strcmp(value->operator, "{}") != 0;
 }
 
@@ -87,16 +97,20 @@ bool task_hoist(Planner *planner, const Syntax *declaration, GPtrArray *replacem
     const GPtrArray *declarators = source_declarators(declaration);
     EACH (Declarator, declarator, declarators) {
         const Variable *variable = task_variable(declaration, declarator);
-        const char *text = is_assignable(declaration, declarator, variable) ? source_declarator(declaration, variable, variable->name) : NULL;
+        const char *text = is_assignable(declaration, declarator, variable)
+                               ? source_declarator(declaration, variable, variable->name)
+                               : NULL;
         if (!text || strstr(text, "__typeof__"))
             return false;
         g_string_append_printf(hoisted, "%s;\n", text);
         if (!declarator->initializer)
             continue;
-        task_replace(planner->arena, replacements, (Span){done, declarator->name_span.begin}, done == declaration->span.begin ? "" : ", ");
+        task_replace(planner->arena, replacements, (Span){done, declarator->name_span.begin},
+                     done == declaration->span.begin ? "" : ", ");
         done = declarator->span.end;
     }
-    task_replace(planner->arena, replacements, (Span){done, declaration->span.end}, done == declaration->span.begin ? "" : ";");
+    task_replace(planner->arena, replacements, (Span){done, declaration->span.end},
+                 done == declaration->span.begin ? "" : ";");
     return declarators->len > 0;
 }
 
@@ -104,7 +118,12 @@ Part *task_describe(Planner *planner, Suggestion *suggestion, const Task *task, 
 {
     Arena *arena = planner->arena;
     Part *part = ARENA_NEW(arena, Part);
-    *part = (Part){arena_printf(arena, "%s %u", kind, suggestion->parts->len + 1), task->statements, task->work, false, arena_list(arena), arena_list(arena)};
+    *part = (Part){arena_printf(arena, "%s %u", kind, suggestion->parts->len + 1),
+                   task->statements,
+                   task->work,
+                   false,
+                   arena_list(arena),
+                   arena_list(arena)};
     g_ptr_array_add(suggestion->parts, part);
     return part;
 }
@@ -118,8 +137,10 @@ void task_count_flows(Suggestion *suggestion, Sequence *sequence, const PieceSet
                 together |= sets[i] & PIECE(first) && sets[i] & PIECE(second);
                 touches |= (sets[i] & PIECE(second)) != 0;
             }
-            EACH (Conflict, conflict, touches ? sequence_link(sequence, first, second, WHEN_SAME_PASS)->conflicts : NULL)
-                if (conflict->first && conflict->first->writes && !conflict->second->writes && !sequence_renames(sequence, conflict, first, second)) {
+            EACH (Conflict, conflict,
+                  touches ? sequence_link(sequence, first, second, WHEN_SAME_PASS)->conflicts : NULL)
+                if (conflict->first && conflict->first->writes && !conflict->second->writes &&
+                    !sequence_renames(sequence, conflict, first, second)) {
                     suggestion->raw_found++;
                     suggestion->raw_resolved += together;
                 }

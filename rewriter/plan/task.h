@@ -34,7 +34,8 @@ const Variable *task_variable(const Syntax *declaration, const Declarator *decla
 
 /* Adds the task to a suggestion's parts, for reports. */
 Part *task_describe(Planner *planner, Suggestion *suggestion, const Task *task, const char *kind);
-/* Counts the flows of values between pieces, and as resolved those that no longer cross from one set to another. */
+/* Counts the flows of values between pieces, and as resolved those that no longer cross from one set to
+ * another. */
 void task_count_flows(Suggestion *suggestion, Sequence *sequence, const PieceSet *sets, int count);
 
 #endif

@@ -77,12 +77,12 @@ class Generator:
                 nodes.append(Node("loop", [trips], self.emit(f"for (int i{depth} = 0; i{depth} < n + {trips}; i{depth}++) {{")))
                 nodes[-1].children = self.block(depth + 1)
                 self.emit("}")
-            elif choice < 0.5 and depth:
+            elif 0.4 <= choice < 0.5 and depth:
                 nodes.append(Node("if", [self.rng.randint(2, 3)]))
                 self.emit(f"if (i{depth - 1} % {nodes[-1].numbers[0]} == 0) {{")
                 nodes[-1].children = self.block(depth)
                 self.emit("}")
-            elif choice < 0.6 and self.functions and depth < 2:
+            elif 0.5 <= choice < 0.65 and self.functions and depth < 2:
                 callee, shift = self.rng.randrange(len(self.functions)), self.rng.choice((0, 4, 8))
                 self.emit(f"s += f{callee}(p + {shift} * {f'i{depth - 1}' if depth else 1}, n);")
                 nodes.append(Node("call", [shift], children=self.functions[callee]))

@@ -161,6 +161,8 @@ class Workshop:
                                TSAN_OPTIONS="ignore_noninstrumented_modules=1 halt_on_error=1 atexit_sleep_ms=0")
             if found := re.search(r"ThreadSanitizer: ([\w -]+)", got.err):
                 raise Failure(f"{found[1].strip()} on '{command}'\n" + "\n".join(got.err.splitlines()[:24]))
+            if got.status != self.original[command].status:
+                raise Failure(f"status {got.status} on '{command}' under the race check\n{got.err[:2000]}")
             self.compare(command, got._replace(err=self.original[command].err), "under the race check")
             addresses.update(log.read_text().split())
         return self.functions_at(binary, addresses)

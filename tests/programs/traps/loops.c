@@ -1,7 +1,7 @@
 /* Each loop is independent on the profiled input, or looks so, and is not on another. */
 // run: 3000 0
 // other: 0 1, 1 1, 2 3, 5000 1, 5000 7
-// refuse: stale_scratch loop scratch-extent
+// trap: stale_scratch
 // refuse: sometimes_set loop
 // refuse: wrapped_index loop data-subscript
 // refuse: narrow_index loop data-subscript
@@ -11,7 +11,7 @@
 // refuse: running_maximum loop false-reduction
 // refuse: two_flags_in_one loop
 // refuse: conditional_bump loop
-// refuse: union_view loop
+// trap: union_view
 // refuse: volatile_flag loop volatile
 // refuse: errno_after loop errno
 // refuse: stops_quietly loop early-exit
