@@ -236,13 +236,6 @@ static void hand_in(Order *order, const Fork *fork, SectionsPlan *plan)
     Span span = {plan->first->span.begin, plan->last->span.end};
     Verdict *verdict = order_verdict(order, fork->span);
     double work = sequence_work_of(order->sequence, fork->span), each = fork->saving / order->entries;
-    if (each < COST_OF_REGION / 4.0) {
-        verdict = verdict_new(planner->arena);
-        verdict_block(
-            verdict, REASON_TOO_SMALL,
-            "%d independent tasks would save about %.0f instructions each time, and threads cost %d",
-            fork->count, each, COST_OF_REGION);
-    }
     if (each < LEAST_SAVING)
         return;
     if (verdict_is_blocked(verdict)) {

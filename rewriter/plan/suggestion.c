@@ -85,22 +85,12 @@ double suggestion_saving(const Suggestion *suggestion, int threads)
     return suggestion->share * (1 - 1 / suggestion_speedup(suggestion, threads));
 }
 
-/* A loop around a call of its own function would open a team at every level, so it comes last. */
-static int rank_of(const Suggestion *suggestion)
-{
-    EACH (Stmt, call, suggestion->kind == KIND_LOOP ? suggestion->function->callers : NULL)
-        if (call->block->function == suggestion->function &&
-            source_span_holds(suggestion->definition, suggestion->span, call->place))
-            return 2;
-    return suggestion->kind != KIND_LOOP;
-}
-
 /* Loops before all else, and the outer before the inner. The sort is stable, so savings break ties. */
 static int by_precedence(gconstpointer a, gconstpointer b)
 {
     const Suggestion *first = *(Suggestion *const *)a, *second = *(Suggestion *const *)b;
-    if (rank_of(first) || rank_of(second))
-        return rank_of(first) - rank_of(second);
+    if (first->kind != KIND_LOOP || second->kind != KIND_LOOP)
+        return (second->kind == KIND_LOOP) - (first->kind == KIND_LOOP);
     int depth = 0;
     for (const Loop *loop = first->loop; loop; loop = loop->parent)
         depth++;
@@ -115,7 +105,8 @@ GPtrArray *plan_choose_all(const Plan *plan)
     g_ptr_array_sort(candidates, by_precedence);
     GPtrArray *chosen = g_ptr_array_new();
     EACH (Suggestion, candidate, candidates) {
-        bool fits = suggestion_is_usable(candidate);
+        /* Tasks of a few instructions each have no gain at all, however many threads there are. */
+        bool fits = suggestion_is_usable(candidate) && (candidate->kind != KIND_SECTIONS || candidate->overhead < 2 * candidate->work);
         EACH (Suggestion, taken, chosen)
             fits = fits && !suggestions_clash(candidate, taken) &&
                    (candidate->kind == KIND_LOOP ||

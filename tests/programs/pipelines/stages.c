@@ -74,7 +74,7 @@ static void reads_at_the_end(FILE *file)
     unsigned digest = 0;
     rewind(file);
     do {
-        struct pair pair = {grind(c, 400), c};
+        struct pair pair = {grind(c, 6000), c};
         digest = digest * 31 + pair.low + pair.high;
         c = getc(file);
     } while (c != EOF);
