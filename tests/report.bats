@@ -163,7 +163,7 @@ END
 @test "markup and foreign bytes stay text in DOT, XML, JSON and explain" {
     cd "$BATS_TEST_TMPDIR"
     name='<b>"a" &amp; \N.c'
-    { printf '\xef\xbb\xbf' && sed 's/out\[i\] = sin.*/& \/* caf\xe9 \x1b[31m *\//; s/$/\r/' "$DATA/mixed.c"; } >"$name"
+    { printf '\xef\xbb\xbf' && sed 's/state = state.*/& \/* caf\xe9 \x1b[31m *\//; s/$/\r/' "$DATA/mixed.c"; } >"$name"
     parrewrite profile -q --run '{} 100' "$name" -- -lm
     place=$name:$(line_of 'sin(draw())' "$name")
     parrewrite report loop "$place" | dot -Tjson | jq -e --arg name "$name" 'any(.. | .text? | strings; contains($name))'

@@ -39,12 +39,12 @@ verify() {
 }
 
 @test "a difference shows its first line, and the options that allow it" {
-    change other.patch 'reduction(+ : total, rough)' 's/"total %ld/"total  %ld/'
+    change other.patch 'reduction(+ : total, rough)' 's/"total %ld/"Total %ld/'
     run -1 verify other.patch --run '{} 100' sums.c
-    says 'results differ' 'line 1 of standard output' 'original: total 4' 'patched:  total  4' --ignore --check
-    run -0 verify other.patch --run '{} 100 rough' --ignore '^total' --tolerance 1e-5 sums.c
+    says 'results differ' 'line 1 of standard output' 'original: total 4' 'patched:  Total 4' --ignore --check
+    run -0 verify other.patch --run '{} 100 rough' --ignore 'otal ' --tolerance 1e-5 sums.c
     says 'within a tolerance of 1e-05'
-    run -0 verify other.patch --run '{} 100' --check "diff -b - \"\$CUTASK_EXPECTED/stdout\"" sums.c
+    run -0 verify other.patch --run '{} 100' --check "diff -i - \"\$CUTASK_EXPECTED/stdout\"" sums.c
     says 'judged by'
 }
 
@@ -87,8 +87,8 @@ verify() {
     printf '\xef\xbb\xbf# the set-up\r\n--run "{} 100 silent"\r\n--threads 2 sums.c -- -DPAUSE=0' >cutask.conf
     run -1 verify right.patch
     says 'NOT verified'
-    parrewrite profile --run '{} 7'
-    parrewrite report regions --format json | jq -e 'any(.. | .iterations?; . == 7)'
+    run -0 parrewrite profile --run '{} 7'
+    says 'profiling {} 7' 'profiled 1 run'
     echo '-i' >cutask.conf
     run -2 parrewrite auto
     says 'cutask.conf: --in-place belongs on the command line'
@@ -158,7 +158,7 @@ END
     export UCX_TLS=self,sm
     run -0 parrewrite profile
     says 'profiled 2 runs'
-    parrewrite report regions --format json | jq -e '[.. | .iterations? | numbers] | sort == [1999, 2000]'
+    parrewrite report --format json | jq -e '.suggestions[0].function == "squares" and .blocked[0].function == "prefixes"'
     patch_of ranks.c '/int i = 0/i #pragma omp parallel for' >ranks.patch
     run -0 verify ranks.patch
 }

@@ -29,6 +29,13 @@ static const char *fresh(const Writer *writer, const char *suffix, const char *n
     return source_fresh_name(writer->emitter->definition, wish);
 }
 
+/* A variable for a result. */
+static const char *declare(const Writer *writer, const char *name)
+{
+    const char *type = writer->plan->result;
+    return arena_printf(writer->arena, "%s%s%s", type, g_str_has_suffix(type, "*") ? "" : " ", name);
+}
+
 /* The lines that copy the state before a task, and that begin and end the task. */
 typedef struct {
     GString *declarations, *copying, *opening, *entering, *closing;
@@ -98,7 +105,7 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
         const char *value = fresh(writer, "", "result");
         g_ptr_array_set_size(changes, 0);
         task_replace(arena, changes, call->span, value);
-        g_string_append_printf(state.opening, "%s %s;\n", call->type, value);
+        g_string_append_printf(state.opening, "%s;\n", declare(writer, value));
         body = arena_printf(arena, "%s = %s;\n#pragma omp critical\n%s\n", value, call_text,
                             text_replaced(emitter, call->statement->span, changes));
     } else if (is_declaration) {
@@ -113,7 +120,7 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
     if (*text_pause(emitter))
         body = text_block(emitter, "", arena_printf(arena, "%s%s", text_pause(emitter), body));
     const char *task =
-        arena_printf(arena, "#pragma omp task%s%s\n%s", emit_clause(emitter, "shared(", shared),
+        arena_printf(arena, "%s#pragma omp task%s%s\n%s", spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "", emit_clause(emitter, "shared(", shared),
                      emit_clause(emitter, "firstprivate(", state.carried), body);
     return state.declarations->len
                ? text_block(emitter, "",
@@ -149,7 +156,7 @@ static void write_last(const Writer *writer)
             plan->result ? fresh(writer, arena_printf(arena, "%u", results->len + 1), "result") : NULL;
         task_replace(arena, results, spawn->call->span, result ? result : "(void)0");
         if (result)
-            g_string_append_printf(declarations, "%s %s;\n", plan->result, result);
+            g_string_append_printf(declarations, "%s;\n", declare(writer, result));
         if (spawn != plan->spawns->pdata[plan->spawns->len - 1]) {
             g_string_append(calls, task_of(writer, spawn, result));
             continue;
@@ -233,7 +240,7 @@ static const char *copy_of(Writer *writer)
         if (!is_spawned)
             redirect(writer, writer->changes, call, false);
     }
-    return arena_printf(arena, "%s%s%s\n", emit_assumptions(emitter), is_static(definition) ? "" : "static ",
+    return arena_printf(arena, "%s%s\n", is_static(definition) ? "" : "static ",
                         text_replaced(emitter, definition->span, writer->changes));
 }
 
@@ -254,7 +261,7 @@ static const char *entry_of(const Writer *writer)
         writer->tasks, emitter->purpose == EMIT_RACE_CHECK ? "32" : choice_setting(emitter->choice, "tasks"),
         type ? result : "", type ? " = " : "", writer->parallel, writer->arguments, writer->tasks);
     const char *body = arena_printf(arena, "%sint %s = 0;\n#pragma omp parallel%s\n%s%s",
-                                    type ? arena_printf(arena, "%s %s;\n", type, result) : "", writer->tasks,
+                                    type ? arena_printf(arena, "%s;\n", declare(writer, result)) : "", writer->tasks,
                                     emit_clause(emitter, "copyin(", copied), text_block(emitter, "", team),
                                     type ? arena_printf(arena, "return %s;\n", result) : "");
     return arena_printf(

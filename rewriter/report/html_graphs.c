@@ -71,7 +71,8 @@ static void add_all(Gallery *gallery)
         dot_end(&gallery->dot);
 }
 
-static Outcome *lay_out(const GString *source, GError **error)
+/* Graphviz 2.42 can corrupt its heap when one process lays out several graphs. */
+static Outcome *lay_out(const char *source, size_t length, GError **error)
 {
     g_autofree char *folder = file_make_scratch(NULL, "cutask-graphs", error);
     if (!folder)
@@ -79,7 +80,7 @@ static Outcome *lay_out(const GString *source, GError **error)
     g_autofree char *path = g_build_filename(folder, "graphs.dot", NULL);
     const char *argv[] = {"dot", "-Tsvg", path, NULL};
     Outcome *outcome = NULL;
-    if (file_write(path, source->str, (gssize)source->len, error))
+    if (file_write(path, source, (gssize)length, error))
         outcome = process_run(&(Command){.argv = argv, .limit = LAYOUT_SECONDS}, error);
     file_remove_tree(folder);
     if (!outcome)
@@ -95,19 +96,20 @@ json_t *html_graphs(const Report *report, GError **error)
     Report brief = *report;
     brief.all = false;
     add_all(&(Gallery){.report = &brief, .source = source, .graphs = graphs});
-    g_autoptr(Outcome) outcome = lay_out(source, error);
-    if (!outcome)
-        return NULL;
-    const char *rest = outcome->out->str;
+    const char *rest = source->str;
     for (size_t i = 0; i < json_array_size(graphs); i++) {
-        const char *begin = strstr(rest, "<svg"), *end = begin ? strstr(begin, "</svg>") : NULL;
+        const char *next = strstr(rest, "\n}\n") + strlen("\n}\n");
+        g_autoptr(Outcome) outcome = lay_out(rest, (size_t)(next - rest), error);
+        if (!outcome)
+            return NULL;
+        const char *begin = strstr(outcome->out->str, "<svg"), *end = begin ? strstr(begin, "</svg>") : NULL;
         if (!end) {
             g_autofree char *cause = outcome_describe(outcome);
             (void)error_fail(error, "dot, from the package graphviz, %s", cause);
             return NULL;
         }
-        rest = end + strlen("</svg>");
-        g_autofree char *svg = g_strndup(begin, rest - begin);
+        rest = next;
+        g_autofree char *svg = g_strndup(begin, end + strlen("</svg>") - begin);
         json_object_set_new(json_array_get(graphs, i), "svg", json_of_text(svg));
     }
     return json_incref(graphs);
