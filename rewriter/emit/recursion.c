@@ -119,9 +119,10 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
                                        state.closing->str));
     if (*text_pause(emitter))
         body = text_block(emitter, "", arena_printf(arena, "%s%s", text_pause(emitter), body));
-    const char *task =
-        arena_printf(arena, "%s#pragma omp task%s%s\n%s", spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "", emit_clause(emitter, "shared(", shared),
-                     emit_clause(emitter, "firstprivate(", state.carried), body);
+    const char *task = arena_printf(arena, "%s#pragma omp task%s%s\n%s",
+                                    spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "",
+                                    emit_clause(emitter, "shared(", shared),
+                                    emit_clause(emitter, "firstprivate(", state.carried), body);
     return state.declarations->len
                ? text_block(emitter, "",
                             arena_printf(arena, "%s%s%s", state.declarations->str, state.copying->str, task))
@@ -260,10 +261,11 @@ static const char *entry_of(const Writer *writer)
         "master\n%s%s%s(%s, %s);\n",
         writer->tasks, emitter->purpose == EMIT_RACE_CHECK ? "32" : choice_setting(emitter->choice, "tasks"),
         type ? result : "", type ? " = " : "", writer->parallel, writer->arguments, writer->tasks);
-    const char *body = arena_printf(arena, "%sint %s = 0;\n#pragma omp parallel%s\n%s%s",
-                                    type ? arena_printf(arena, "%s;\n", declare(writer, result)) : "", writer->tasks,
-                                    emit_clause(emitter, "copyin(", copied), text_block(emitter, "", team),
-                                    type ? arena_printf(arena, "return %s;\n", result) : "");
+    const char *body =
+        arena_printf(arena, "%sint %s = 0;\n#pragma omp parallel%s\n%s%s",
+                     type ? arena_printf(arena, "%s;\n", declare(writer, result)) : "", writer->tasks,
+                     emit_clause(emitter, "copyin(", copied), text_block(emitter, "", team),
+                     type ? arena_printf(arena, "return %s;\n", result) : "");
     return arena_printf(
         arena, "%s%s",
         text_replaced(emitter, (Span){definition->span.begin, definition->body->span.begin}, NULL),

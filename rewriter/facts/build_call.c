@@ -4,7 +4,13 @@
 #include "base/each.h"
 
 /* The limits of inlining. A callee that passes one is too large wherever it is called. */
-enum { MOST_NODES_OF_CALLEE = 60000, MOST_NODES = 400000, DEEPEST_FRAME = 40, MOST_TARGETS = 24 };
+enum {
+    MOST_NODES_OF_CALLEE = 20000,
+    MOST_NODES = 100000,
+    MOST_NODES_PAST_BUDGET = 2000,
+    DEEPEST_FRAME = 40,
+    MOST_TARGETS = 24
+};
 
 Node *build_opaque_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type,
                         Hazard hazard)
@@ -64,7 +70,8 @@ static Node *inline_call(Builder *builder, const Function *function, const GPtrA
         if (each->frame->function == function)
             return fold(builder, each, arguments, type);
     if (g_hash_table_contains(builder->routine->facts->too_large, function) ||
-        builder->routine->node_count > MOST_NODES)
+        builder->routine->node_count >
+            (builder->routine->facts->node_count < FACTS_BUDGET ? MOST_NODES : MOST_NODES_PAST_BUDGET))
         return build_opaque_call(builder, function->name, arguments, type, HAZARD_TOO_LARGE);
     g_autoptr(GPtrArray) order = function->is_opaque ? NULL : build_order(function);
     if (!order || function->is_variadic)

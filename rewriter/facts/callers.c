@@ -20,6 +20,9 @@ GPtrArray *callers_of(Arena *arena, const Routine *routine)
     GPtrArray *callers = arena_list(arena);
     EACH (Stmt, call, function->callers) {
         Caller *caller = ARENA_NEW(arena, Caller);
+        if (routine->facts->node_count >= FACTS_BUDGET &&
+            !g_hash_table_contains(routine->facts->routines, call->block->function))
+            return NULL;
         caller->routine = routine_of(routine->facts, call->block->function);
         caller->frame = caller->routine ? frame_of(caller->routine, call) : NULL;
         if (!caller->frame)

@@ -121,7 +121,7 @@ static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch
            region_is_steady_in(region, step, loop);
 }
 
-bool region_count(Region *region, const RoutineLoop *loop, Count *count)
+static bool find_count(Region *region, const RoutineLoop *loop, Count *count)
 {
     bool found = false;
     int exits = 0;
@@ -141,6 +141,19 @@ bool region_count(Region *region, const RoutineLoop *loop, Count *count)
     if (found)
         count->only_exit = exits == 1;
     return found;
+}
+
+bool region_count(Region *region, const RoutineLoop *loop, Count *count)
+{
+    Count *known = g_hash_table_lookup(region->counts, loop);
+    if (!known) {
+        known = ARENA_NEW(region->arena, Count);
+        if (!find_count(region, loop, known))
+            known->branch = NULL;
+        g_hash_table_insert(region->counts, (void *)loop, known);
+    }
+    *count = *known;
+    return known->branch != NULL;
 }
 
 const Poly *region_trips(Region *region, const RoutineLoop *loop)

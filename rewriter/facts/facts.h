@@ -13,8 +13,12 @@ typedef struct {
     GHashTable *recursive; /* the Functions that were found to reach themselves */
     GHashTable *too_large; /* the Functions that are not worth an attempt to inline */
     GHashTable *sourced;   /* a Stmt, to the list of Dependences that start at it */
+    int node_count;        /* of all routines so far */
     bool reads_errno;      /* some code of the program names errno */
 } Facts;
+
+/* Past this many nodes, further routines inline little, and callers are no longer followed. */
+enum { FACTS_BUDGET = 600000 };
 
 /* `effects` names a file of declared effects, or is NULL. */
 Facts *facts_new(const Program *program, const char *effects, GError **error);

@@ -5,7 +5,8 @@
 #include "facts/callers.h"
 #include "facts/coverage.h"
 
-enum { DEEPEST_CALLER = 5 };
+/* Past the last two limits, a later read is taken to need the value. */
+enum { DEEPEST_CALLER = 5, MOST_READS = 60, MOST_BLOCKS = 2000 };
 
 /* The storage that is followed, in one routine. */
 typedef struct {

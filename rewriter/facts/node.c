@@ -110,7 +110,7 @@ Place node_place(const Node *node)
 
 guint64 node_runs(const Node *node)
 {
-    return routine_block_runs(node->block);
+    return node->block->runs;
 }
 
 bool node_is_site(const Node *node, Site site)

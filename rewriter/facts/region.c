@@ -304,6 +304,7 @@ static void gather(Region *region)
         region->values = arena_table(arena);
         region->base_of = arena_table(arena);
         region->controls = arena_table(arena);
+        region->counts = arena_table(arena);
         region->atoms = NULL;
         region->names = NULL;
         for (int order = region->begin.block->order; order <= region->end.block->order; order++)

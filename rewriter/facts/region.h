@@ -46,8 +46,8 @@ typedef struct {
     GPtrArray *bases;
     GPtrArray *hazards;  /* Node */
     GPtrArray *failures; /* RoutineBlock: the first of each path that ends with an error */
-    /* The caches of value.c, control.c and spell.c. */
-    GHashTable *values, *atoms, *unstable, *base_of, *controls;
+    /* The caches of value.c, domain.c, control.c and spell.c. */
+    GHashTable *values, *atoms, *unstable, *base_of, *controls, *counts;
     GPtrArray *names;
     int atom_count;
 } Region;

@@ -87,7 +87,7 @@ static Relation relate_in_callers(Trace *trace, const Routine *routine, const No
             first && second ? relate(trace, caller->routine, first, second) : RELATION_UNKNOWN;
         bool is_argument = a->op == OP_PARAMETER || b->op == OP_PARAMETER;
         if (relation == RELATION_SUSPECT ||
-            (relation == RELATION_UNKNOWN && is_argument && !routine_block_runs(caller->frame->entry))) {
+            (relation == RELATION_UNKNOWN && is_argument && !caller->frame->entry->runs)) {
             trace->cause = trace->cause.file ? trace->cause : caller->frame->call->place;
             return RELATION_SUSPECT;
         }

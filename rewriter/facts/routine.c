@@ -3,6 +3,25 @@
 
 #include "base/each.h"
 
+static guint64 runs_of(const Frame *frame, const Block *block)
+{
+    /* A function's entry and exit are not counted. */
+    guint64 runs = 0;
+    if (!frame->contexts)
+        return block->id < 2 ? frame->function->calls : block->count;
+    EACH (Context, context, frame->contexts)
+        runs += block->id < 2 ? context->calls : context->block_counts[block->id];
+    return runs;
+}
+
+static guint64 count_runs(const RoutineBlock *block)
+{
+    for (const Frame *frame = block->frame; frame->parent; frame = frame->parent)
+        if (!runs_of(frame->parent, frame->call->block))
+            return 0;
+    return runs_of(block->frame, block->block);
+}
+
 static Routine *attempt(Facts *facts, const Function *function)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -21,8 +40,11 @@ static Routine *attempt(Facts *facts, const Function *function)
     build_frame(&builder, function, NULL, NULL);
     if (builder.again)
         return NULL;
+    facts->node_count += routine->node_count;
     routine_order(routine);
     routine_resolve(routine);
+    EACH (RoutineBlock, block, routine->blocks)
+        block->runs = count_runs(block);
     arena_keep(facts->arena, g_steal_pointer(&arena), (GDestroyNotify)arena_free);
     return routine;
 }
@@ -74,23 +96,4 @@ bool routine_leads_to(const Routine *routine, const Node *from, const Node *to)
             if (reached[order - first] && next->order > order && next->order <= last)
                 reached[next->order - first] = true;
     return reached[last - first];
-}
-
-static guint64 runs_of(const Frame *frame, const Block *block)
-{
-    /* A function's entry and exit are not counted. */
-    guint64 runs = 0;
-    if (!frame->contexts)
-        return block->id < 2 ? frame->function->calls : block->count;
-    EACH (Context, context, frame->contexts)
-        runs += block->id < 2 ? context->calls : context->block_counts[block->id];
-    return runs;
-}
-
-guint64 routine_block_runs(const RoutineBlock *block)
-{
-    for (const Frame *frame = block->frame; frame->parent; frame = frame->parent)
-        if (!runs_of(frame->parent, frame->call->block))
-            return 0;
-    return runs_of(block->frame, block->block);
 }

@@ -143,6 +143,7 @@ struct RoutineBlock {
     const Block *block;      /* of which it is a piece */
     RoutineBlock *dominator; /* immediate */
     int first, last;         /* its subtree of the dominator tree, in preorder */
+    guint64 runs;            /* how often the runs executed it on this call path */
     bool fails;              /* every path from it ends the process with an error */
 };
 
@@ -206,7 +207,6 @@ const Stmt *node_root(const Node *node);
 Place node_place(const Node *node);
 /* How often the runs executed its block on this call path. */
 guint64 node_runs(const Node *node);
-guint64 routine_block_runs(const RoutineBlock *block);
 /* Whether a site of the profile is this node's statement on this call path. */
 bool node_is_site(const Node *node, Site site);
 /* Node: where a pointer can come from: ADDRESSes, PARAMETERs, allocations, and loads of unknown value. */

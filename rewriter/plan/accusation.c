@@ -37,17 +37,19 @@ static bool is_certain(const Access *first, const Access *second)
            (first->exact || is_state(first)) && (second->exact || is_state(second));
 }
 
-/* Whether a value is made of constants and of what the store's own bytes held. `*stirs` tells of a product or an
- * exclusive or. */
+/* Whether a value is made of constants and of what the store's own bytes held. `*stirs` tells of a product or
+ * an exclusive or. */
 static bool is_made_of_itself(const Node *value, const Node *store, int depth, bool *stirs)
 {
-    if (value->op == OP_INTEGER || (value->op == OP_LOAD && node_is_same(value->in[IN_ADDRESS], store->in[IN_ADDRESS])))
+    if (value->op == OP_INTEGER ||
+        (value->op == OP_LOAD && node_is_same(value->in[IN_ADDRESS], store->in[IN_ADDRESS])))
         return true;
     if (value->value)
         return depth && is_made_of_itself(value->value, store, depth - 1, stirs);
     *stirs |= value->op == OP_MULTIPLY || value->op == OP_XOR;
     for (int i = 0; i < value->count; i++)
-        if (!depth || value->op < OP_COPY || value->op > OP_XOR || !is_made_of_itself(value->in[i], store, depth - 1, stirs))
+        if (!depth || value->op < OP_COPY || value->op > OP_XOR ||
+            !is_made_of_itself(value->in[i], store, depth - 1, stirs))
             return false;
     return value->count > 0;
 }
@@ -56,7 +58,8 @@ static bool is_generator(const Access *write)
 {
     const Node *store = write->node;
     bool stirs = false;
-    return write->writes && store->in[IN_VALUE] && store->type.kind != TYPE_REAL && poly_depth(write->offset) == DEPTH_FIXED &&
+    return write->writes && store->in[IN_VALUE] && store->type.kind != TYPE_REAL &&
+           poly_depth(write->offset) == DEPTH_FIXED &&
            is_made_of_itself(store->in[IN_VALUE], store, DEEPEST_FORMULA, &stirs) && stirs;
 }
 

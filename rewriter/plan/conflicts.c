@@ -9,6 +9,8 @@
 
 /* Past this many distinct pairs on one base, the rest count as unproved. */
 enum { MOST_PROOFS = 3000 };
+/* After this many conflicts, one of which no copy can remove, further pairs of bases change nothing. */
+enum { MOST_CONFLICTS = 12 };
 
 /* The accesses of one side that have one base. */
 typedef struct {
@@ -66,6 +68,14 @@ static bool has_conflict(const Hearing *hearing, const Base *first, const Base *
 {
     EACH (Conflict, conflict, hearing->conflicts)
         if ((conflict->first ? conflict->first->base : NULL) == first && conflict->second->base == second)
+            return true;
+    return false;
+}
+
+static bool has_two_bases(const Hearing *hearing)
+{
+    EACH (Conflict, conflict, hearing->conflicts)
+        if (conflict->first && conflict->first->base != conflict->second->base)
             return true;
     return false;
 }
@@ -398,7 +408,7 @@ GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GP
                 continue;
             if (overlap_same_shape(a->base, b->base))
                 hear_same_shape(&hearing, a, b);
-            else
+            else if (hearing.conflicts->len < MOST_CONFLICTS || !has_two_bases(&hearing))
                 hear_two_bases(&hearing, a, b);
         }
     write_guards(&hearing);

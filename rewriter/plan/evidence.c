@@ -8,6 +8,8 @@
 #include "facts/spell.h"
 #include "profile/profile.h"
 
+enum { MOST_ACCESSES = 8000, MOST_DOUBTFUL_ACCESSES = 400, MOST_WRITTEN_BASES = 100 };
+
 Inquiry *evidence_open(Planner *planner, Region *region)
 {
     Arena *arena = region->arena;
@@ -26,6 +28,19 @@ Inquiry *evidence_open(Planner *planner, Region *region)
         g_ptr_array_add(list, access);
     }
     return inquiry;
+}
+
+bool evidence_is_too_large(const Region *region)
+{
+    int written = 0;
+    EACH (Base, base, region->bases)
+        written += base->written && !base->local && !(base->object && base->object->in_register);
+    /* Such a hazard makes it doubtful at best, which is worth less effort. */
+    EACH (Node, node, region->hazards)
+        if ((node->hazard == HAZARD_TOO_LARGE || node->hazard == HAZARD_JUMP) &&
+            region->accesses->len > MOST_DOUBTFUL_ACCESSES)
+            return true;
+    return region->accesses->len > MOST_ACCESSES || written > MOST_WRITTEN_BASES;
 }
 
 void evidence_settle(Inquiry *inquiry, const GPtrArray *accesses)
@@ -115,7 +130,7 @@ static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node
     Region *region = inquiry->region;
     Comparison test;
     const Node *load = tested_static(branch, holds, &test);
-    if (!load || routine_block_runs(block) > 1 ||
+    if (!load || block->runs > 1 ||
         !control_branches_are_uniform(region, control_branches_of(region, branch), NULL))
         return false;
     g_autoptr(GPtrArray) stores = g_ptr_array_new();
@@ -152,8 +167,7 @@ static const char *exemption_of(Inquiry *inquiry, const RoutineBlock *block)
     bool holds;
     const Node *branch = block_condition(block, &holds);
     found = exemption_of(inquiry, block->dominator);
-    if (!*found && branch && inquiry->may_guard && !routine_block_runs(block) &&
-        region_is_fixed(region, branch->in[0]))
+    if (!*found && branch && inquiry->may_guard && !block->runs && region_is_fixed(region, branch->in[0]))
         found = spell_test(region, branch->in[0], !holds);
     if ((!found || !*found) && branch && inquiry->may_peel && is_first_use(inquiry, block, branch, holds))
         found = first_use;
@@ -190,9 +204,11 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Verdict *verdict)
         return;
     const char *name =
         node->op == OP_CALL ? node->name : spell_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
-    bool leaves = node_runs(node) && (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP);
+    /* What the runs saw inside a callee that is too large cannot be told from the rest. */
+    bool blocks = node_runs(node) && (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP ||
+                                      node->hazard == HAZARD_TOO_LARGE);
     Reason *reason =
-        (leaves ? verdict_block : verdict_doubt)(verdict, kinds[node->hazard].code, "`%s' at %s %s", name,
+        (blocks ? verdict_block : verdict_doubt)(verdict, kinds[node->hazard].code, "`%s' at %s %s", name,
                                                  evidence_where(inquiry, node), kinds[node->hazard].text);
     reason->variable = node->op == OP_CALL ? NULL : arena_strdup(verdict->arena, name);
     reason->ends[0] = evidence_end(inquiry, node, "here");

@@ -30,6 +30,9 @@ typedef struct {
 
 Inquiry *evidence_open(Planner *planner, Region *region);
 
+/* Whether a region is past the limits of the analysis, which compares its accesses in pairs. */
+bool evidence_is_too_large(const Region *region);
+
 /* Adds what speaks against running the statements in `span` on another thread, whatever runs beside them:
  * unknown callees, non-local jumps, assembly, volatile, errno, and exits other than errors. */
 void evidence_check_code(Inquiry *inquiry, Span span, Verdict *verdict);

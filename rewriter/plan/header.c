@@ -4,6 +4,11 @@
 #include "facts/spell.h"
 #include "profile/profile.h"
 
+/* A loop in which the runs saw more flows than MOST_FLOWS is not looked at. Nor, past the budget of the
+ * facts, is one with less than this share. */
+static const double least_share = 0.005;
+enum { MOST_FLOWS = 400, SHOWN_FLOWS = 5 };
+
 typedef struct {
     Arena *arena;
     Region *region;
@@ -357,6 +362,25 @@ bool header_is_editable(const Syntax *statement, Verdict *verdict)
     return !reason;
 }
 
+/* What the runs saw is all that can be said of such a loop. */
+static void refuse_large(const Loop *loop, Verdict *verdict)
+{
+    EACH (Dependence, flow, loop->carried) {
+        if (flow->kind != DEPENDENCE_RAW || verdict->reasons->len >= SHOWN_FLOWS)
+            continue;
+        Reason *reason = verdict_block(verdict, REASON_CARRIED_VALUE,
+                                       "`%s' is written at %s and read at %s in a later iteration",
+                                       flow->data, place_text(verdict->arena, flow->source.stmt->place),
+                                       place_text(verdict->arena, flow->sink.stmt->place));
+        reason->variable = flow->data;
+        reason->ends[0] = (ReasonEnd){flow->source.stmt->place, NULL, "written here"};
+        reason->ends[1] = (ReasonEnd){flow->sink.stmt->place, NULL, "read here"};
+        reason->dependence = flow;
+    }
+    verdict_block(verdict, REASON_TOO_LARGE,
+                  "the loop, or the program around it, is too large to be followed");
+}
+
 Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
 {
     g_autoptr(GError) error = NULL;
@@ -369,16 +393,23 @@ Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
     }
     if (!header_is_editable(statement, verdict))
         return NULL;
-    Region *region = g_hash_table_lookup(planner->regions, loop);
-    Routine *routine = routine_of(planner->facts, loop->function);
+    int flows = 0;
+    EACH (Dependence, dependence, loop->carried)
+        flows += dependence->kind == DEPENDENCE_RAW;
+    bool is_worth_it = flows <= MOST_FLOWS && (planner->facts->node_count < FACTS_BUDGET ||
+                                               loop->work >= least_share * planner->plan->program->work);
+    Routine *routine = is_worth_it ? routine_of(planner->facts, loop->function) : NULL;
     const RoutineLoop *own = routine ? routine_loop(routine, loop) : NULL;
-    if (!own || !own->latch || !own->preheader) {
+    if (is_worth_it && (!own || !own->latch || !own->preheader)) {
         verdict_block(verdict, REASON_NON_LOCAL_JUMP, "the jumps of %s() do not form plain loops",
                       loop->function->name);
         return NULL;
     }
-    if (!region)
-        g_hash_table_insert(planner->regions, (void *)loop,
-                            region = region_of_loop(planner->scratch, routine, own, statement));
+    Region *region = own ? region_of_loop(planner->scratch, routine, own, statement) : NULL;
+    if (!region || evidence_is_too_large(region)) {
+        refuse_large(loop, verdict);
+        return NULL;
+    }
+    g_hash_table_insert(planner->regions, (void *)loop, region);
     return region;
 }

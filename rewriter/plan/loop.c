@@ -207,12 +207,14 @@ static bool header_can_stay(const LoopPlan *plan)
     return !plan->peels;
 }
 
-/* A loop around a call of its own function would open a team at every level. It is the recursion's to take. */
+/* A loop around a call of its own function would open a team at every level. It is the recursion's to take.
+ */
 static bool recurses(const Region *region)
 {
     const Function *function = region->routine->function;
     EACH (Stmt, call, function->callers)
-        if (call->block->function == function && source_span_holds(region->statement->definition, region->inside, call->place))
+        if (call->block->function == function &&
+            source_span_holds(region->statement->definition, region->inside, call->place))
             return true;
     return false;
 }

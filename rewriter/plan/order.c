@@ -34,12 +34,12 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
     Region *region = routine ? region_of_statements(planner->scratch, routine, first,
                                                     statements->pdata[statements->len - 1])
                              : NULL;
-    if (region) {
+    if (region && !evidence_is_too_large(region)) {
         Order *order = ARENA_NEW(planner->scratch, Order);
         *order = (Order){.planner = planner,
                          .sequence = sequence_new(evidence_open(planner, region), statements),
                          .count = (int)statements->len,
-                         .entries = MAX((double)routine_block_runs(region->begin.block), 1),
+                         .entries = MAX((double)region->begin.block->runs, 1),
                          .heavy = heavy};
         g_ptr_array_add(orders, order);
     }

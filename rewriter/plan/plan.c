@@ -172,6 +172,12 @@ static int by_share(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
+static int by_work(gconstpointer a, gconstpointer b)
+{
+    double first = (*(Function *const *)a)->work, second = (*(Function *const *)b)->work;
+    return (first < second) - (first > second);
+}
+
 static void find_patterns(Planner *planner, const Function *function)
 {
     g_autoptr(Arena) scratch = arena_new();
@@ -195,7 +201,10 @@ Plan *plan_make(const Program *program, const PlanOptions *options, GError **err
         arena,    program,           arena_keep(arena, sources_new(program), (GDestroyNotify)sources_free),
         *options, arena_list(arena), arena_list(arena)};
     Planner planner = {.plan = plan, .arena = arena, .facts = facts};
-    EACH (Function, function, program->functions)
+    /* The hottest come first, so that the limits of the analysis fall on cold code. */
+    g_autoptr(GPtrArray) functions = g_ptr_array_copy(program->functions, NULL, NULL);
+    g_ptr_array_sort(functions, by_work);
+    EACH (Function, function, functions)
         if (is_wanted(function, options))
             find_patterns(&planner, function);
     g_ptr_array_sort_with_data(plan->suggestions, by_saving, plan);

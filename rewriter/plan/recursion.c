@@ -460,6 +460,10 @@ void plan_recursion(Planner *planner, const Function *function)
     Region *region = !routine     ? NULL
                      : plan->loop ? g_hash_table_lookup(planner->regions, plan->loop)
                                   : region_of_statements(planner->scratch, routine, plan->first, plan->last);
+    if (region && evidence_is_too_large(region)) {
+        verdict_block(verdict, REASON_TOO_LARGE, "%s() reaches too much code to be followed", function->name);
+        region = NULL;
+    }
     Case c = {planner,
               region ? evidence_open(planner, region) : NULL,
               region,

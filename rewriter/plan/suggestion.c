@@ -106,7 +106,8 @@ GPtrArray *plan_choose_all(const Plan *plan)
     GPtrArray *chosen = g_ptr_array_new();
     EACH (Suggestion, candidate, candidates) {
         /* Tasks of a few instructions each have no gain at all, however many threads there are. */
-        bool fits = suggestion_is_usable(candidate) && (candidate->kind != KIND_SECTIONS || candidate->overhead < 2 * candidate->work);
+        bool fits = suggestion_is_usable(candidate) &&
+                    (candidate->kind != KIND_SECTIONS || candidate->overhead < 2 * candidate->work);
         EACH (Suggestion, taken, chosen)
             fits = fits && !suggestions_clash(candidate, taken) &&
                    (candidate->kind == KIND_LOOP ||

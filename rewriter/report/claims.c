@@ -60,7 +60,8 @@ static Claim *claim_on(const Checker *checker, Subject subject, const Base *a, c
 static const Access *access_at(const Region *region, Site site, bool writes)
 {
     EACH (const Access, access, region ? region->accesses : NULL)
-        if (access->writes == writes && !(access->base->object && access->base->object->in_register) && node_is_site(access->node, site))
+        if (access->writes == writes && !(access->base->object && access->base->object->in_register) &&
+            node_is_site(access->node, site))
             return access;
     return NULL;
 }

@@ -98,7 +98,8 @@ json_t *html_graphs(const Report *report, GError **error)
     add_all(&(Gallery){.report = &brief, .source = source, .graphs = graphs});
     const char *rest = source->str;
     for (size_t i = 0; i < json_array_size(graphs); i++) {
-        const char *next = strstr(rest, "\n}\n") + strlen("\n}\n");
+        const char *next = strstr(rest, "\ndigraph ");
+        next = next ? next + 1 : source->str + source->len;
         g_autoptr(Outcome) outcome = lay_out(rest, (size_t)(next - rest), error);
         if (!outcome)
             return NULL;
