@@ -83,15 +83,23 @@ GPtrArray *control_branches(Region *region, const GPtrArray *nodes, const Routin
     return branches;
 }
 
-GPtrArray *control_branches_of(Region *region, const Node *node)
+GPtrArray *control_branches_from(Region *region, const Node *node, const RoutineBlock *from)
 {
-    GPtrArray *branches = g_hash_table_lookup(region->controls, node->block);
+    GHashTable *known = g_hash_table_lookup(region->controls, from);
+    if (!known)
+        g_hash_table_insert(region->controls, (void *)from, known = arena_table(region->arena));
+    GPtrArray *branches = g_hash_table_lookup(known, node->block);
     if (!branches) {
         g_autoptr(GPtrArray) nodes = g_ptr_array_new();
         g_ptr_array_add(nodes, (Node *)node);
-        g_hash_table_insert(region->controls, node->block, branches = control_branches(region, nodes, NULL));
+        g_hash_table_insert(known, node->block, branches = control_branches(region, nodes, from));
     }
     return branches;
+}
+
+GPtrArray *control_branches_of(Region *region, const Node *node)
+{
+    return control_branches_from(region, node, NULL);
 }
 
 typedef struct {

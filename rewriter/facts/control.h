@@ -7,6 +7,8 @@
 /* Node: the branches and switches that decide whether, and how often, one of `nodes` runs once `from` has.
  * NULL for `from` is the start of a pass. The test of the region's own loop and error exits do not count. */
 GPtrArray *control_branches(Region *region, const GPtrArray *nodes, const RoutineBlock *from);
+/* The same for one node; the region keeps the answer. */
+GPtrArray *control_branches_from(Region *region, const Node *node, const RoutineBlock *from);
 GPtrArray *control_branches_of(Region *region, const Node *node);
 
 /* Whether a value runs through the same sequence in every pass: it is made of what is fixed, and of the

@@ -6,7 +6,7 @@
 #include "facts/fill.h"
 #include "facts/overlap.h"
 
-enum { LARGEST_SLICE = 4000 };
+enum { LARGEST_SLICE = 4000, MOST_WRITES = 100 };
 
 static GPtrArray *writes_among(Region *region, const GPtrArray *accesses)
 {
@@ -239,6 +239,8 @@ Coverage coverage_of(Region *region, const GPtrArray *accesses)
     EACH (Access, read, accesses) {
         if (read->writes || worst.kind == COVERAGE_EXPOSED || fill_covers(region, writes, read))
             continue;
+        if (writes->len > MOST_WRITES)
+            return (Coverage){COVERAGE_EXPOSED, read};
         first = first ? first : first_writes(region, writes);
         CoverageKind kind = judge_read(region, accesses, first, read);
         if (kind > worst.kind)

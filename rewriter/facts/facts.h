@@ -18,7 +18,7 @@ typedef struct {
 } Facts;
 
 /* Past this many nodes, further routines inline little, and callers are no longer followed. */
-enum { FACTS_BUDGET = 600000 };
+enum { FACTS_BUDGET = 450000 };
 
 /* `effects` names a file of declared effects, or is NULL. */
 Facts *facts_new(const Program *program, const char *effects, GError **error);

@@ -6,7 +6,7 @@
 #include "facts/control.h"
 #include "facts/extent.h"
 
-enum { MOST_FILLS = 48 };
+enum { MOST_FILLS = 48, MOST_TWINS = 4 };
 
 /* ---- On every path ---- */
 
@@ -171,7 +171,8 @@ static bool find_fill(Region *region, Fill *fill, const GPtrArray *twins, const 
     fill->precedes = true;
     EACH (Node, twin, twins)
         fill->precedes = fill->precedes && node_is_before(twin, access->node);
-    EACH (Node, branch, control_branches(region, twins, fill->common ? fill->common->header : NULL)) {
+    const RoutineBlock *from = fill->common ? fill->common->header : NULL;
+    EACH (Node, branch, twins->len > 1 ? control_branches(region, twins, from) : control_branches_from(region, write, from)) {
         bool leaves_common = false;
         EACH (RoutineBlock, next, fill->common ? branch->block->successors : NULL)
             leaves_common |= !routine_loop_holds(fill->common, next) && branch->block->loop == fill->common;
@@ -322,7 +323,7 @@ bool fill_covers(Region *region, const GPtrArray *writes, Access *access)
         /* The first alone may do, where a later twin only writes the same bytes again. */
         if (twins->len > 1 && twins->pdata[0] == fill.write->node)
             g_ptr_array_set_size(twins, 1);
-        if (!twins->len || !find_fill(region, &fill, twins, access))
+        if (!twins->len || twins->len > MOST_TWINS || !find_fill(region, &fill, twins, access))
             continue;
         if (fill.precedes && has_iteration(region, &fill, access))
             return true;

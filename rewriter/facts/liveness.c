@@ -135,8 +135,9 @@ static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
     if (!reads->len || quarry->is_errno || (quarry->variable && quarry->variable->type.bits))
         return reads->len ? LIVENESS_LIVE : LIVENESS_DEAD;
     const GPtrArray *blocks = quarry->routine->blocks;
-    Liveness worst =
-        reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
+    if (reads->len > MOST_READS || blocks->len > MOST_BLOCKS)
+        return LIVENESS_LIVE;
+    Liveness worst = reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
     for (const RoutineLoop *loop = quarry->begin.block->loop; loop && reads->len; loop = loop->parent)
         if (loop->header != quarry->begin.block) {
             Liveness earlier = reads_between(quarry, (Point){loop->header, -1}, quarry->begin, reads);

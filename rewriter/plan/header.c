@@ -341,7 +341,7 @@ Header *header_of(Planner *planner, Region *region, bool may_stay, Verdict *verd
     return NULL;
 }
 
-bool header_is_editable(const Syntax *statement, Verdict *verdict)
+static bool is_editable(const Syntax *statement, Verdict *verdict)
 {
     const Definition *definition = statement->definition;
     const char *at = where(verdict, definition, statement->span.begin);
@@ -354,16 +354,13 @@ bool header_is_editable(const Syntax *statement, Verdict *verdict)
     else if (source_has_loop_pragma(statement))
         reason = verdict_block(verdict, REASON_NOT_EDITABLE,
                                "another pragma must stay right before the statement at %s", at);
-    else if (source_splits_conditional(definition, statement->span))
-        reason = verdict_block(verdict, REASON_NOT_EDITABLE,
-                               "an #if ends or starts in the middle of the statement at %s", at);
     if (reason)
         blame(reason, definition, statement->span.begin, "this statement");
     return !reason;
 }
 
-/* What the runs saw is all that can be said of such a loop. */
-static void refuse_large(const Loop *loop, Verdict *verdict)
+/* What the runs saw is all that can be said of a loop that is not looked at. */
+static void add_flows(const Loop *loop, Verdict *verdict)
 {
     EACH (Dependence, flow, loop->carried) {
         if (flow->kind != DEPENDENCE_RAW || verdict->reasons->len >= SHOWN_FLOWS)
@@ -377,9 +374,7 @@ static void refuse_large(const Loop *loop, Verdict *verdict)
         reason->ends[1] = (ReasonEnd){flow->sink.stmt->place, NULL, "read here"};
         reason->dependence = flow;
     }
-    verdict_block(verdict, REASON_TOO_LARGE,
-                  "the loop, or the program around it, is too large to be followed");
-}
+    }
 
 Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
 {
@@ -387,11 +382,12 @@ Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
     const Definition *definition = source_definition(planner->plan->sources, loop->function, &error);
     const Syntax *statement = definition && loop->is_statement ? source_loop(definition, loop) : NULL;
     if (!statement) {
+        add_flows(loop, verdict);
         verdict_block(verdict, REASON_NOT_EDITABLE, "%s",
                       error ? error->message : "the loop is not written as a for, while or do statement");
         return NULL;
     }
-    if (!header_is_editable(statement, verdict))
+    if (!is_editable(statement, verdict))
         return NULL;
     int flows = 0;
     EACH (Dependence, dependence, loop->carried)
@@ -407,7 +403,8 @@ Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
     }
     Region *region = own ? region_of_loop(planner->scratch, routine, own, statement) : NULL;
     if (!region || evidence_is_too_large(region)) {
-        refuse_large(loop, verdict);
+        add_flows(loop, verdict);
+        verdict_block(verdict, REASON_TOO_LARGE, "the loop, or the program around it, is too large to be followed");
         return NULL;
     }
     g_hash_table_insert(planner->regions, (void *)loop, region);

@@ -25,8 +25,6 @@ typedef struct {
  * condition ends the loop. Under `may_stay` false it is never canonical. */
 Header *header_of(Planner *planner, Region *region, bool may_stay, Verdict *verdict);
 
-/* Adds why no directive can go around the statement, if there is a reason. */
-bool header_is_editable(const Syntax *statement, Verdict *verdict);
 /* The loop's statement and region, or NULL with the reason. */
 Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict);
 /* Whether the statement holds a `continue` of the loop around it. */

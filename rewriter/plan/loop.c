@@ -129,7 +129,8 @@ static void add_shapes(Planner *planner, Suggestion *suggestion, Region *region,
         return;
     const Suggestion *inner = perfect_inner(planner, region, plan);
     const LoopPlan *inside = inner ? inner->detail : NULL;
-    if (inside && !has_copies(plan->sharing, inside->sharing)) {
+    if (inside && !has_copies(plan->sharing, inside->sharing) &&
+        !source_has_directive(suggestion->definition, (Span){suggestion->span.begin, inner->span.begin})) {
         bool is_short = loop->most_trips <= FEW_ITERATIONS && inner->work > 50 * loop_iterations(inner->loop);
         plan->inner = inside->header;
         if (suggestion->guards->len)
@@ -219,6 +220,20 @@ static bool recurses(const Region *region)
     return false;
 }
 
+/* Where an #if starts or ends in the middle of the loop, a line can go before it, but nothing around it. */
+static bool fits_text(const LoopPlan *plan, Verdict *verdict)
+{
+    const Syntax *statement = plan->header->statement;
+    bool is_one_line = plan->header->canonical && plan->header->stride && !plan->peels;
+    EACH (Share, share, plan->sharing->shares)
+        is_one_line = is_one_line && share->kind != SHARE_WINNER && share->home != HOME_HEAP && share->home != HOME_TEMPORARY &&
+                      !(share->kind == SHARE_COUNTER && share->copy_out);
+    if (is_one_line || !source_splits_conditional(statement->definition, statement->span))
+        return true;
+    verdict_block(verdict, REASON_NOT_EDITABLE, "an #if starts or ends in the middle of the loop");
+    return false;
+}
+
 static void plan_one(Planner *planner, const Loop *loop)
 {
     Verdict *verdict = verdict_new(planner->arena);
@@ -234,7 +249,7 @@ static void plan_one(Planner *planner, const Loop *loop)
         plan->sharing = sharing_of_loop(inquiry, plan->header ? plan->header->counter : NULL);
         sharing_check_rest(inquiry);
         plan->peels = inquiry->peels;
-        if (!plan->header || verdict_is_blocked(verdict))
+        if (!plan->header || verdict_is_blocked(verdict) || !fits_text(plan, verdict))
             break;
         if (!plan->header->canonical || header_can_stay(plan)) {
             suggest(inquiry, loop, plan);

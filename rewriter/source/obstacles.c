@@ -126,7 +126,19 @@ static size_t read_pragma(const View *view, const Word *word, GString *text)
     return span.end;
 }
 
-/* Directives that #if skips count too: the user's build may define _OPENMP. */
+/* A directive that #if skips counts only where the condition names _OPENMP, which the patched build defines. */
+static bool is_switched_off(const View *view, size_t offset)
+{
+    for (guint i = 0; i < view->skipped->len; i++) {
+        Span span = g_array_index(view->skipped, Span, i);
+        if (!span_holds(span, offset))
+            continue;
+        g_autofree char *before = g_strndup(view->file->public.text + span.begin, offset - span.begin);
+        return !mentions_word(before, "\\b_OPENMP\\b|^\\s*#\\s*else");
+    }
+    return false;
+}
+
 static const GArray *pragmas_of(Body *body)
 {
     if (body->directives)
@@ -137,7 +149,7 @@ static const GArray *pragmas_of(Body *body)
     Span span = body->public.body->span;
     for (const Word *word = view_word(body->view, span.begin); word->public.span.begin < span.end; word++) {
         size_t end = read_pragma(body->view, word, text);
-        if (end == NOWHERE)
+        if (end == NOWHERE || is_switched_off(body->view, word->public.span.begin))
             continue;
         Pragma pragma = {word->public.span.begin, view_code(body->view, end)->public.span.begin,
                          mentions_word(text->str, "\\bomp\\b"), arena_strdup(body->arena, text->str)};
