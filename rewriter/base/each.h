@@ -5,11 +5,17 @@
 #include <glib.h>
 
 /* Runs the next statement with `Type *name` set to each element, those added meanwhile included.
- * The elements must not be NULL. A NULL array counts as empty. */
+ * `array` is evaluated once. The elements must not be NULL. A NULL array counts as empty. */
 #define EACH(Type, name, array) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
-    for (Type * name, *name##_at = NULL; (name = each_next((array), (gpointer)&name##_at));)
+    for (Type * name, *name##_at = NULL, *name##_all = each_start(array);        \
+         (name = each_next((gconstpointer)name##_all, (gpointer)&name##_at));)
 
-/* The position is kept in a pointer, since one `for` declares names of one type only. */
+/* The array and the position are kept in such pointers, since one `for` declares names of one type only. */
+static inline gpointer each_start(const GPtrArray *array)
+{
+    return (gpointer)array;
+}
+
 static inline gpointer each_next(const GPtrArray *array, gpointer position)
 {
     guintptr at;

@@ -27,11 +27,51 @@ const char *choice_setting(const Choice *choice, const char *knob)
     return NULL;
 }
 
+/* The two names of "`a' and `b' do not overlap"; or NULL. */
+static char **overlap_names(Arena *arena, const char *text)
+{
+    char **parts = arena_keep(
+        arena, g_regex_split_simple("^(`[^']*') and (`[^']*') do not overlap$", text, G_REGEX_RAW, 0),
+        (GDestroyNotify)g_strfreev);
+    return g_strv_length(parts) > 2 ? parts + 1 : NULL;
+}
+
+/* Of many pairs, those that share the most frequent name become one sentence. */
+static void merge_overlaps(Arena *arena, GPtrArray *pairs, GPtrArray *texts)
+{
+    while (pairs->len) {
+        const char *hub = NULL;
+        guint most = 0;
+        for (guint i = 0; i < 2 * pairs->len; i++) {
+            const char *name = ((char **)pairs->pdata[i / 2])[i % 2];
+            guint count = 0;
+            EACH (char *, pair, pairs)
+                count += strcmp(pair[0], name) == 0 || strcmp(pair[1], name) == 0;
+            hub = count > most ? name : hub;
+            most = MAX(most, count);
+        }
+        GPtrArray *others = arena_list(arena);
+        for (guint i = pairs->len; i-- > 0;) {
+            char **pair = pairs->pdata[i];
+            if (strcmp(pair[0], hub) != 0 && strcmp(pair[1], hub) != 0)
+                continue;
+            g_ptr_array_insert(others, 0, pair[strcmp(pair[0], hub) == 0]);
+            g_ptr_array_remove_index(pairs, i);
+        }
+        g_ptr_array_add(texts,
+                        arena_printf(arena, most > 1 ? "%s overlaps none of %s" : "%s and %s do not overlap",
+                                     hub, arena_join(arena, ", ", others)));
+    }
+}
+
 const char *emit_assumptions(Emitter *emitter)
 {
-    g_autoptr(GPtrArray) texts = g_ptr_array_new();
-    EACH (Assumption, assumption, emitter->suggestion->assumptions)
-        g_ptr_array_add(texts, (char *)assumption->text);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new(), pairs = g_ptr_array_new();
+    EACH (Assumption, assumption, emitter->suggestion->assumptions) {
+        char **names = overlap_names(emitter->arena, assumption->text);
+        g_ptr_array_add(names ? pairs : texts, names ? (gpointer)names : (gpointer)assumption->text);
+    }
+    merge_overlaps(emitter->arena, pairs, texts);
     if (emitter->suggestion->doubts->len)
         g_ptr_array_add(texts, "the order of this work does not matter (--assume)");
     return texts->len ? arena_printf(emitter->arena, "/* cutask assumes: %s */\n",

@@ -172,7 +172,9 @@ static bool find_fill(Region *region, Fill *fill, const GPtrArray *twins, const 
     EACH (Node, twin, twins)
         fill->precedes = fill->precedes && node_is_before(twin, access->node);
     const RoutineBlock *from = fill->common ? fill->common->header : NULL;
-    EACH (Node, branch, twins->len > 1 ? control_branches(region, twins, from) : control_branches_from(region, write, from)) {
+    EACH (Node, branch,
+          twins->len > 1 ? control_branches(region, twins, from)
+                         : control_branches_from(region, write, from)) {
         bool leaves_common = false;
         EACH (RoutineBlock, next, fill->common ? branch->block->successors : NULL)
             leaves_common |= !routine_loop_holds(fill->common, next) && branch->block->loop == fill->common;

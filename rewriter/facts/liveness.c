@@ -137,7 +137,8 @@ static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
     const GPtrArray *blocks = quarry->routine->blocks;
     if (reads->len > MOST_READS || blocks->len > MOST_BLOCKS)
         return LIVENESS_LIVE;
-    Liveness worst = reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
+    Liveness worst =
+        reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
     for (const RoutineLoop *loop = quarry->begin.block->loop; loop && reads->len; loop = loop->parent)
         if (loop->header != quarry->begin.block) {
             Liveness earlier = reads_between(quarry, (Point){loop->header, -1}, quarry->begin, reads);

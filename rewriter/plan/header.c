@@ -374,7 +374,7 @@ static void add_flows(const Loop *loop, Verdict *verdict)
         reason->ends[1] = (ReasonEnd){flow->sink.stmt->place, NULL, "read here"};
         reason->dependence = flow;
     }
-    }
+}
 
 Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
 {
@@ -404,7 +404,8 @@ Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
     Region *region = own ? region_of_loop(planner->scratch, routine, own, statement) : NULL;
     if (!region || evidence_is_too_large(region)) {
         add_flows(loop, verdict);
-        verdict_block(verdict, REASON_TOO_LARGE, "the loop, or the program around it, is too large to be followed");
+        verdict_block(verdict, REASON_TOO_LARGE,
+                      "the loop, or the program around it, is too large to be followed");
         return NULL;
     }
     g_hash_table_insert(planner->regions, (void *)loop, region);

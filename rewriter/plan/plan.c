@@ -83,9 +83,13 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
                        const Verdict *verdict)
 {
     Blocked *blocked = ARENA_NEW(planner->arena, Blocked);
-    *blocked = (Blocked){
-        planner->pattern->kind,    function, loop, place.file ? place : function->place, share_of(planner->plan, work), verdict->reasons,
-        arena_list(planner->arena)};
+    *blocked = (Blocked){planner->pattern->kind,
+                         function,
+                         loop,
+                         place.file ? place : function->place,
+                         share_of(planner->plan, work),
+                         verdict->reasons,
+                         arena_list(planner->arena)};
     g_ptr_array_sort(blocked->reasons, by_weight);
     g_ptr_array_add(planner->plan->blocked, blocked);
     return blocked;

@@ -126,7 +126,8 @@ static size_t read_pragma(const View *view, const Word *word, GString *text)
     return span.end;
 }
 
-/* A directive that #if skips counts only where the condition names _OPENMP, which the patched build defines. */
+/* A directive that #if skips counts only where the condition names _OPENMP, which the patched build defines.
+ */
 static bool is_switched_off(const View *view, size_t offset)
 {
     for (guint i = 0; i < view->skipped->len; i++) {
