@@ -22,14 +22,11 @@ static void pause_at(uintptr_t place)
 }
 
 /* A task gets nothing but its data, so each task body is started through a function of its own. */
-#define SLOTS(X)                                                                                           \
-    X(0)                                                                                                   \
-    X(1)                                                                                                   \
-    X(2)                                                                                                   \
-    X(3)                                                                                                   \
-    X(4)                                                                                                   \
-    X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17) X(18) X(19) X(20) X(21) X(22) \
-        X(23) X(24) X(25) X(26) X(27) X(28) X(29) X(30) X(31)
+/* clang-format off */
+#define SLOTS(X) \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) \
+    X(16) X(17) X(18) X(19) X(20) X(21) X(22) X(23) X(24) X(25) X(26) X(27) X(28) X(29) X(30) X(31)
+/* clang-format on */
 enum { SLOT_COUNT = 32 };
 
 static Body *_Atomic bodies[SLOT_COUNT];

@@ -15,7 +15,7 @@ int clock_gettime(clockid_t clock, struct timespec *reading)
     static atomic_llong skew;
     if (syscall(SYS_clock_gettime, clock, reading) != 0)
         return -1;
-    long long nanoseconds = reading->tv_nsec + (skew += STEP_NANOSECONDS);
+    long long nanoseconds = reading->tv_nsec + atomic_fetch_add(&skew, STEP_NANOSECONDS) + STEP_NANOSECONDS;
     reading->tv_sec += nanoseconds / BILLION;
     reading->tv_nsec = nanoseconds % BILLION;
     return 0;

@@ -46,8 +46,7 @@ FOR_EACH_PROCESSOR static uint64_t replace_equal(uint64_t *cells, uint64_t count
     uint64_t done = 0;
     for (; done + BLOCK <= count; done += BLOCK) {
         Half *halves = (Half *)(cells + done), differences = (halves[0] ^ old) | (halves[1] ^ old);
-        differences |= __builtin_shuffle(differences, (Half){2, 3, 0, 1});
-        if (differences[0] | differences[1])
+        if (differences[0] | differences[1] | differences[2] | differences[3])
             break;
         halves[0] = halves[1] = nexts;
     }

@@ -103,7 +103,7 @@ bool region_is_steady_in(Region *region, const Poly *value, const RoutineLoop *l
 static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch, bool stays_if, Count *count)
 {
     Arena *arena = region->arena;
-    Comparison test;
+    Comparison test = {0};
     const Atom *counter = region_counter(region, loop);
     const Poly *margin =
         node_compares(branch->in[0], stays_if, &test) && test.op != OP_EQUAL ? margin_of(region, test) : NULL;

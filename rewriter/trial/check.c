@@ -94,7 +94,7 @@ static bool starts_threads(Trial *trial, const Patch *patch, Flavour flavour, co
         return true;
     /* The runtime then prints a line for each thread of a team. */
     const char *environment[] = {"OMP_NUM_THREADS=2", "OMP_WAIT_POLICY=passive", "OMP_DISPLAY_AFFINITY=true",
-                                 "OMP_AFFINITY_FORMAT=" TEAM_MARK, NULL};
+                                 ("OMP_AFFINITY_FORMAT=" TEAM_MARK), NULL};
     g_autoptr(Result) result =
         result_run(workspace, &(Run){.command = baseline->command, .environment = environment}, error);
     for (guint i = 0; result && i < result_stream_count(result); i++) {
