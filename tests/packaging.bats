@@ -81,3 +81,8 @@ make_top() {
     [ "$(completions report d)" = deps ]
     [ "$(completions report --format s)" = sarif ]
 }
+
+@test "the manual explains every reason code" {
+    sed -n 's/^REASON([A-Z_]*, "\([a-z-]*\)".*/.It Cm \1/p' "$CUTASK_SOURCE/rewriter/plan/reasons.def" >"$BATS_TEST_TMPDIR/codes"
+    [ "$(grep -cFxf "$BATS_TEST_TMPDIR/codes" "$CUTASK_SOURCE/man/cutask.7")" = "$(grep -c '^REASON' "$CUTASK_SOURCE/rewriter/plan/reasons.def")" ]
+}

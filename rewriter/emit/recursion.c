@@ -168,7 +168,8 @@ static void write_last(const Writer *writer)
     }
     const char *rest = text_replaced(emitter, plan->last->span, results);
     put_lines(writer, plan->last,
-              arena_printf(arena, "%s%s#pragma omp taskwait\n%s%s", declarations->str, calls->str,
+              arena_printf(arena, "%s%s%s%s%s", declarations->str, calls->str,
+                           plan->needs_wait ? "#pragma omp taskwait\n" : "",
                            strcmp(rest, "(void)0;") == 0 ? "" : rest, "\n"),
               plan->last->kind != SYNTAX_DECLARATION);
 }
@@ -187,10 +188,10 @@ static void write_spawns(const Writer *writer)
         EACH (Syntax, moved, spawn->rest->statements)
             task_replace(writer->arena, writer->changes, moved->span, "");
     }
-    if (has_last) {
+    if (has_last)
         write_last(writer);
+    if (has_last || !plan->needs_wait)
         return;
-    }
     const char *indent = source_indent(emitter->file, plan->last->span.begin);
     bool needs_braces = plan->last->parent->kind != SYNTAX_BLOCK;
     bool ends_line = strchr("\r\n", emitter->file->text[plan->last->span.end]) != NULL;

@@ -119,10 +119,11 @@ static bool follows(Region *region, const Access *write, GHashTable *slice)
 {
     const Node *node = write->node;
     if (node->library && !write->exact) {
-        const Node *next = node;
-        while (next->op != OP_CALL && next->position + 1 < (int)next->block->nodes->len)
-            next = next->block->nodes->pdata[next->position + 1];
-        return g_hash_table_contains(slice, next);
+        /* The call returns the length, or stores it. */
+        EACH (Node, part, node->block->nodes)
+            if (part->stmt == node->stmt && part->library && g_hash_table_contains(slice, part))
+                return true;
+        return false;
     }
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     poly_list_atoms(write->offset, atoms);

@@ -5,6 +5,7 @@
 #include "facts/effects.h"
 
 #include "base/error.h"
+#include "profile/costs.h"
 
 /* A function is declared because it matters, so it counts as heavy unless its line says otherwise. */
 enum { USUAL_COST = 100000 };
@@ -120,6 +121,7 @@ static bool read_line(Facts *facts, const char *line, GError **error)
     for (char **effect = split_list(arena, parts[2]); *effect; effect++)
         if (!read_effect(&declaration, *effect, error))
             return false;
+    costs_add(facts->program, parts[0], declaration.row->cost);
     return g_hash_table_insert(facts->declared, parts[0], declaration.row) ||
            error_fail(error, "%s is declared twice", parts[0]);
 }

@@ -4,7 +4,7 @@
 #include "base/each.h"
 
 /* A chunk that is handed out at run time should be worth this much work. */
-enum { WORK_OF_CHUNK = 40000, FEW_ITERATIONS = 8, MANY_ENTRIES = 8 };
+enum { WORK_OF_CHUNK = 40000, FEW_ITERATIONS = 8, MANY_ENTRIES = 8, CACHE_LINE = 64 };
 
 double loop_iterations(const Loop *loop)
 {
@@ -30,12 +30,26 @@ static guint64 round_figure(double value)
     return figure;
 }
 
-void loop_add_schedules(Planner *planner, Suggestion *suggestion, const Loop *loop, bool in_order)
+/* Such a loop can be even on the profiled input, and far from it on another. */
+static bool has_open_ended_loop(Region *region)
 {
+    Count count;
+    EACH (RoutineLoop, inner, region->routine->loops)
+        if (inner != region->loop && routine_loop_holds(region->loop, inner->header) && inner->header->runs &&
+            !(region_count(region, inner, &count) && count.only_exit))
+            return true;
+    return false;
+}
+
+/* The first value follows from the measured spread of the iterations' work. */
+static void add_schedules(Planner *planner, Suggestion *suggestion, Region *region, bool in_order)
+{
+    const Loop *loop = suggestion->loop;
     double iterations = loop_iterations(loop), each = loop->work / iterations,
            trips = iterations / (double)loop->entries;
     guint64 chunk = round_figure(MIN(WORK_OF_CHUNK / MAX(each, 1), trips / 16));
-    bool is_uneven = loop->variation > 0.25 || (imbalance(loop) > 0.04 && trips > 2 * LOOP_SPREAD_BINS);
+    bool is_uneven = loop->variation > 0.25 || has_open_ended_loop(region) ||
+                     (imbalance(loop) > 0.04 && trips > 2 * LOOP_SPREAD_BINS);
     bool can_deal = (double)chunk * each >= WORK_OF_CHUNK / 8.0 && !in_order;
     const char *dynamic =
         chunk > 1 ? arena_printf(planner->arena, "dynamic, %" G_GUINT64_FORMAT, chunk) : "dynamic";
@@ -122,6 +136,27 @@ static bool is_innermost(const Region *region)
     return true;
 }
 
+static bool is_short_stride(const Poly *stride)
+{
+    gint64 bytes;
+    return poly_is_constant(stride, &bytes) && ABS(bytes) <= CACHE_LINE / 4;
+}
+
+/* Whether more of the inner loop's accesses go down columns than along rows. */
+static bool walks_columns(Region *region, const Loop *inner)
+{
+    const Atom *slow = region_counter(region, region->loop),
+               *fast = region_counter(region, routine_loop(region->routine, inner));
+    int lead = 0;
+    EACH (Access, access, region->accesses)
+        lead += is_short_stride(poly_coefficient(region->arena, access->offset, slow)) *
+                    poly_has(access->offset, slow) *
+                    !is_short_stride(poly_coefficient(region->arena, access->offset, fast)) -
+                is_short_stride(poly_coefficient(region->arena, access->offset, fast)) *
+                    poly_has(access->offset, fast);
+    return lead > 0;
+}
+
 static void add_shapes(Planner *planner, Suggestion *suggestion, Region *region, LoopPlan *plan)
 {
     const Loop *loop = suggestion->loop;
@@ -137,8 +172,11 @@ static void add_shapes(Planner *planner, Suggestion *suggestion, Region *region,
             planner_knob(planner, suggestion, "nest", is_short ? "collapse" : "plain", "plain", "collapse",
                          NULL);
         else
-            planner_knob(planner, suggestion, "nest", is_short ? "collapse" : "plain", "plain", "interchange",
-                         "collapse", NULL);
+            planner_knob(planner, suggestion, "nest",
+                         is_short                             ? "collapse"
+                         : walks_columns(region, inner->loop) ? "interchange"
+                                                              : "plain",
+                         "plain", "interchange", "collapse", NULL);
         if (is_short)
             suggestion->critical = inner->critical / loop_iterations(loop) * (double)loop->entries;
         EACH (Assumption, assumption, inner->assumptions) {
@@ -182,7 +220,7 @@ static void suggest(Inquiry *inquiry, const Loop *loop, LoopPlan *plan)
         entries * (COST_OF_REGION + plan->sharing->work_per_thread) + plan->sharing->overhead;
     sharing_claim(plan->sharing, inquiry, suggestion);
     count_flows(suggestion, inquiry);
-    loop_add_schedules(planner, suggestion, loop, plan->sharing->needs_order);
+    add_schedules(planner, suggestion, inquiry->region, plan->sharing->needs_order);
     add_thresholds(planner, suggestion, loop, plan);
     add_shapes(planner, suggestion, inquiry->region, plan);
 }

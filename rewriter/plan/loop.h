@@ -12,8 +12,6 @@ typedef struct {
     const Header *inner; /* of a loop that `collapse` or an interchange can take; or NULL */
 } LoopPlan;
 
-/* Adds the knob "schedule", whose first value follows from the measured spread of the iterations' work. */
-void loop_add_schedules(Planner *planner, Suggestion *suggestion, const Loop *loop, bool in_order);
 /* The iterations of all entries. */
 double loop_iterations(const Loop *loop);
 

@@ -8,8 +8,8 @@
 #include "profile/profile.h"
 
 enum {
-    WORK_OF_BATCH = 200000,
-    LEAST_WORK_ALONE = 30000,
+    WORK_OF_BATCH = 400000,
+    LEAST_WORK_ALONE = 100000,
     LARGEST_BATCH = 4096,
     BYTES_OF_BATCH = 1 << 20,
     LARGEST_CARRIED = 1 << 16
@@ -236,20 +236,61 @@ static void offer_ordered(Builder *builder)
     builder->plan->first = first;
 }
 
+/* Syntax: the first statement of each branch in the first stage that reports an error and ends the program.
+ */
+static GPtrArray *error_reports(const Builder *builder)
+{
+    const Region *region = builder->staging->sequence->inquiry->region;
+    GPtrArray *reports = arena_list(region->arena);
+    EACH (RoutineBlock, failure, region->failures) {
+        const Node *node = failure->nodes->len ? failure->nodes->pdata[0] : NULL;
+        const Syntax *report = node && node->stmt && !node->frame->parent
+                                   ? source_statement_at(region->statement->definition, node->stmt->place)
+                                   : NULL;
+        const Syntax *arm = report && report->parent->kind == SYNTAX_BLOCK ? report->parent : report;
+        EACH (Piece, piece,
+              arm && arm->parent->kind == SYNTAX_IF && report->kind == SYNTAX_EXPRESSION && !report->in_macro
+                  ? builder->staging->sequence->pieces
+                  : NULL)
+            if (members_of(builder, 0) & PIECE(piece->index) &&
+                region_span_holds(region, piece->syntax->span, node))
+                g_ptr_array_add(reports, (Syntax *)report);
+    }
+    return reports;
+}
+
+/* The items before a faulty one are finished first, as in the original. */
+static void drain_before(Builder *builder, const Syntax *report)
+{
+    Arena *arena = builder->planner->arena;
+    GPtrArray *replacements = stage_at(builder, 0)->task->replacements;
+    const char *indent = source_indent(report->definition->file, report->span.begin);
+    bool is_bare = report->parent->kind != SYNTAX_BLOCK;
+    bool starts_line = report->definition->file->text[report->span.begin - strlen(indent) - 1] == '\n';
+    task_replace(arena, replacements, (Span){report->span.begin, report->span.begin},
+                 arena_printf(arena, "%s%s%s#pragma omp taskwait\n%s", is_bare ? "{" : "",
+                              is_bare || !starts_line ? "\n" : "", is_bare || !starts_line ? indent : "",
+                              indent));
+    if (is_bare)
+        task_replace(arena, replacements, (Span){report->span.end, report->span.end},
+                     arena_printf(arena, "\n%s}", indent));
+}
+
 static bool write_plan(Builder *builder, const Syntax *loop, double each)
 {
     Planner *planner = builder->planner;
     Arena *arena = planner->arena;
     Staging *staging = builder->staging;
+    const GPtrArray *reports = error_reports(builder);
     PipelinePlan *plan = builder->plan = ARENA_NEW(arena, PipelinePlan);
-    *plan =
-        (PipelinePlan){.loop = loop,
-                       .stages = arena_list(arena),
-                       .tail = task_new(planner, staging->sequence, staging->tail),
-                       .slot = source_fresh_name(loop->definition, "slot"),
-                       .members = arena_text(arena),
-                       .blocks = arena_list(arena),
-                       .is_batched = each < LEAST_WORK_ALONE && !loop->in_macro && loop->kind != SYNTAX_DO};
+    *plan = (PipelinePlan){.loop = loop,
+                           .stages = arena_list(arena),
+                           .tail = task_new(planner, staging->sequence, staging->tail),
+                           .slot = source_fresh_name(loop->definition, "slot"),
+                           .members = arena_text(arena),
+                           .blocks = arena_list(arena),
+                           .is_batched = each < LEAST_WORK_ALONE && !reports->len && !loop->in_macro &&
+                                         loop->kind != SYNTAX_DO};
     EACH (Buffer, buffer, staging->buffers)
         if (buffer->usage && (buffer->is_scratch || buffer->writes & 1))
             buffer->usage->hot = 0;
@@ -267,6 +308,8 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
     EACH (Buffer, buffer, staging->buffers)
         if (!hand_on(builder, buffer))
             return false;
+    EACH (Syntax, report, reports)
+        drain_before(builder, report);
     settle_declarations(builder);
     offer_ordered(builder);
     return true;

@@ -422,6 +422,33 @@ static void examine(Case *c, Shape shape)
                      "the calls' results are combined in another order, so their last digits may change");
 }
 
+/* Whether the function has storage of its own that a task could point to. */
+static bool keeps_storage(const Case *c)
+{
+    EACH (Base, base, c->region->bases)
+        if (base->object && base->object->frame &&
+            base->object->frame->function == c->region->routine->function && !base->object->in_register)
+            return true;
+    return false;
+}
+
+/* A thread that waits runs only its own children, and so may idle beside an uneven half. */
+static bool needs_wait(const RecursionPlan *plan)
+{
+    EACH (Spawn, spawn, plan->spawns)
+        if (spawn->shared->len || spawn->carried->len ||
+            spawn->call->statement->span.end - spawn->call->statement->span.begin >
+                spawn->call->span.end - spawn->call->span.begin + 1)
+            return true;
+    for (const Syntax *at = plan->last; at->parent; at = at->parent)
+        if (at->parent->kind == SYNTAX_BLOCK
+                ? at != at->parent->children->pdata[at->parent->children->len - 1]
+                : at->parent->kind != SYNTAX_IF)
+            return true;
+    return plan->result || plan->shares->len || plan->calls->len > plan->spawns->len ||
+           plan->last->definition->cxx;
+}
+
 static void suggest(Case *c, const Definition *definition, Shape shape)
 {
     Planner *planner = c->planner;
@@ -438,6 +465,7 @@ static void suggest(Case *c, const Definition *definition, Shape shape)
     plan->branching =
         plan->loop ? MAX(plan->branching, (int)MIN(plan->loop->most_trips / 2, 8)) : plan->branching;
     int tasks = each > 20000.0 * COST_OF_TASK ? 128 : each > 300.0 * COST_OF_TASK ? 32 : 8;
+    plan->needs_wait = needs_wait(plan) || keeps_storage(c);
     suggestion->place = function->place;
     suggestion->construct = "recursive tasks";
     suggestion->detail = plan;

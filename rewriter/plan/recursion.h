@@ -36,6 +36,7 @@ typedef struct {
     GPtrArray *replacements;    /* Replacement */
     const char *result;         /* the function's type; NULL for void */
     int branching;
+    bool needs_wait; /* else nothing follows the calls, and the end of the team waits for them */
 } RecursionPlan;
 
 /* ---- siblings.c ---- */

@@ -2,7 +2,7 @@
  *
  * The code is GIMPLE in SSA form, before any optimization. Fields below "From the runs" are sums over
  * all runs and contexts. Work is counted in estimated instructions. The Program's arena owns
- * everything, and nothing changes after profile_load. */
+ * everything, and only costs_add changes it after profile_load. */
 #ifndef CUTASK_PROFILE_MODEL_H
 #define CUTASK_PROFILE_MODEL_H
 

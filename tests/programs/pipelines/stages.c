@@ -6,6 +6,7 @@
 // find: reads_at_the_end pipeline
 // find: cheap_nodes pipeline
 // find: three_states pipeline
+// find: ends_on_error pipeline
 // holds: omp ordered
 // holds: omp taskwait depend
 #include <stdio.h>
@@ -26,7 +27,7 @@ static void ordered_end(int n)
 {
     unsigned value;
     for (int i = 0; i < n; i++) {
-        value = grind(i, 9000);
+        value = grind(i, 24000);
         printf("%d %u\n", i, value);
     }
 }
@@ -105,6 +106,20 @@ static void three_states(int n)
     printf("%u %u %u\n", first, second, third);
 }
 
+static void ends_on_error(FILE *file)
+{
+    char line[40];
+    rewind(file);
+    while (fgets(line, sizeof line, file)) {
+        if (atoi(line) > 2000000) {
+            fprintf(stderr, "too large: %s", line);
+            exit(1);
+        }
+        unsigned key = grind(atoi(line), 9000);
+        printf("%u\n", key);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[argc - 1]);
@@ -122,6 +137,7 @@ int main(int argc, char **argv)
     reads_at_the_end(file);
     printf("%u\n", cheap_nodes(head));
     three_states(n);
+    ends_on_error(file);
     fclose(file);
     free(nodes);
     return 0;
