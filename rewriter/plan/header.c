@@ -5,7 +5,7 @@
 #include "profile/profile.h"
 
 /* A loop in which the runs saw more flows than MOST_FLOWS is not looked at. Nor, past the budget of the
- * facts, is one with less than this share. */
+ * facts, is one with calls and less than this share. */
 static const double least_share = 0.005;
 enum { MOST_FLOWS = 400, SHOWN_FLOWS = 5 };
 
@@ -376,6 +376,15 @@ static void add_flows(const Loop *loop, Verdict *verdict)
     }
 }
 
+static bool has_calls(const Syntax *statement)
+{
+    EACH (Stmt, stmt, statement->definition->function->stmts)
+        if (stmt->callee && (stmt->callee->function || stmt->callee->kind != OPERAND_FUNCTION) &&
+            source_span_holds(statement->definition, statement->span, stmt->place))
+            return true;
+    return false;
+}
+
 Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
 {
     g_autoptr(GError) error = NULL;
@@ -392,8 +401,9 @@ Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict)
     int flows = 0;
     EACH (Dependence, dependence, loop->carried)
         flows += dependence->kind == DEPENDENCE_RAW;
-    bool is_worth_it = flows <= MOST_FLOWS && (planner->facts->node_count < FACTS_BUDGET ||
-                                               loop->work >= least_share * planner->plan->program->work);
+    bool is_worth_it = flows <= MOST_FLOWS &&
+                       (planner->facts->node_count < FACTS_BUDGET ||
+                        loop->work >= least_share * planner->plan->program->work || !has_calls(statement));
     Routine *routine = is_worth_it ? routine_of(planner->facts, loop->function) : NULL;
     const RoutineLoop *own = routine ? routine_loop(routine, loop) : NULL;
     if (is_worth_it && (!own || !own->latch || !own->preheader)) {

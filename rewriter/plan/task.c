@@ -61,7 +61,8 @@ void task_copy_hot_state(Planner *planner, Task *task, const Sequence *sequence,
         PieceSet first = usage->touches & members & -(usage->touches & members);
         if (!declarator || !task_rename(planner, task, variable, name))
             continue;
-        if (usage->kills & first && !(usage->exposed & first))
+        /* A loop may make no iteration. */
+        if (usage->kills & first && !(usage->exposed & first) && !sequence->inquiry->region->loop)
             g_string_append_printf(task->opening, "%s;\n", declarator);
         else
             g_string_append_printf(task->opening, "%s = %s;\n", declarator, variable->name);

@@ -212,7 +212,7 @@ def neighbour(k: Kernel, value: str) -> list[str]:
 
 @hazard
 def wrapped(k: Kernel, value: str) -> list[str]:
-    at = k.one_of("pick[i]", "i % 512", "i & 1023", "(unsigned short)(i * 64)", "i * (1 - flag)", "i >> off", "i + c[i] / 1000")
+    at = k.one_of("pick[i]", "i % 512", "i & 1023", "(unsigned short)(i * 64) / 64", "i * (1 - flag)", "i >> off", "i + c[i] / 1000")
     return [k.one_of(f"b[{at}] = {value};", f"b[{at}] = b[{at}] * 3 + {value};", f"b[{at}] += {value};")]
 
 
