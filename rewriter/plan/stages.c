@@ -224,6 +224,9 @@ static void follow_jumps(Cutter *cutter)
     double before = 0, all = cutter->sequence->inquiry->region->loop->loop->work;
     for (int i = 1; i < cutter->count; i++) {
         before += sequence_piece(cutter->sequence, i)->work;
+        /* Nor after a cheap test of the input, before whose failure all earlier items must end. */
+        if (sequence_piece(cutter->sequence, i)->fails && before < light_part * all)
+            join(cutter, 0, i, true);
         bool is_first = (cutter->joined | 1) == ((cutter->joined | 1) | (PIECE(i + 1) - 1));
         if (stages_jump(sequence_piece(cutter->sequence, i)->syntax, SYNTAX_CONTINUE) && !is_first)
             join(cutter, before < light_part * all ? 0 : i, before < light_part * all ? i : cutter->count - 1,

@@ -32,7 +32,7 @@ static void mark(int n, double *out, const double *in, int verbose)
     for (int i = 0; i < n; i++) {
         out[i] = exp(in[i]) + log(2 + in[i]);
         if (out[i] > 1000 * verbose)
-            printf("<b>%d</b> is \"large\" & odd\n", i);
+            out[n - 1] = printf("<b>%d</b> is \"large\" & odd\n", i);
     }
 }
 
