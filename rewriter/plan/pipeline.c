@@ -7,13 +7,7 @@
 #include "plan/stages.h"
 #include "profile/profile.h"
 
-enum {
-    WORK_OF_BATCH = 400000,
-    LEAST_WORK_ALONE = 100000,
-    LARGEST_BATCH = 4096,
-    BYTES_OF_BATCH = 1 << 20,
-    LARGEST_CARRIED = 1 << 16
-};
+enum { WORK_OF_BATCH = 400000, LEAST_WORK_ALONE = 100000, LARGEST_BATCH = 4096, BYTES_OF_BATCH = 1 << 20 };
 
 typedef struct {
     Planner *planner;
@@ -175,8 +169,8 @@ static bool hand_on(Builder *builder, const Buffer *buffer)
         return hand_on_block(builder, buffer);
     if (is_alone && is_declared_in(builder, user, variable))
         return true;
-    if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) &&
-        variable->size <= LARGEST_CARRIED) {
+    /* Only a scalar travels with its task: the runtime reuses a task's storage, which looks like a race. */
+    if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) && variable->type.bits) {
         for (int i = 1; i < builder->staging->count; i++)
             if (buffer->touches & members_of(builder, i)) {
                 g_ptr_array_add(stage_at(builder, i)->carried, (char *)variable->name);
