@@ -16,6 +16,12 @@
 /* PROBES_VERSION changes with this file, since a cache can serve an object from an older plugin. */
 enum { PROBES_VERSION = 2, PROFILE_VERSION = 1 };
 
+/* A profile's end record holds this sum of all the bytes before it, which starts at 0. */
+static inline uint32_t profile_checksum(uint32_t sum, char byte)
+{
+    return sum * 257 + (unsigned char)byte;
+}
+
 /* A cell is the time of the last access above its state, so the clock advances by TICK. */
 enum { STATE_BITS = 24, TICK = 1 << STATE_BITS };
 

@@ -31,7 +31,7 @@ static const struct {
 static char folder[PATH_MAX], name[LONGEST_NAME];
 static char buffer[1 << 16];
 static size_t used;
-static uint64_t records;
+static uint32_t checksum;
 static int descriptor, failure;
 
 static void flush(void)
@@ -51,7 +51,7 @@ static void put_char(char c)
     if (used == sizeof buffer)
         flush();
     buffer[used++] = c;
-    records += c == '\n';
+    checksum = profile_checksum(checksum, c);
 }
 
 static void put_number(int64_t number)
@@ -247,7 +247,7 @@ static void put_observations(void)
 
 static void put_profile(int signal)
 {
-    records = 0;
+    checksum = 0;
     put("{'t':'run','version':#,'signal':#", N(PROFILE_VERSION), N(signal));
     put(runtime.volume ? ",'volume':true" : "");
     if (runtime.fault)
@@ -255,7 +255,7 @@ static void put_profile(int signal)
     put("}\n");
     if (!runtime.fault)
         put_observations();
-    put("{'t':'end','records':#}\n", N(records));
+    put("{'t':'end','checksum':#}\n", N(checksum));
     flush();
 }
 

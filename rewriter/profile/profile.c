@@ -14,6 +14,7 @@ typedef struct {
     Loader *loader;
     const char *path;
     gint64 line;
+    uint32_t checksum; /* of the lines before */
     bool has_ended;
     bool is_repeat;     /* an earlier run had the unit that is being read */
     Function *function; /* whose "cus" record may follow */
@@ -62,7 +63,7 @@ static bool read_record(Reading *reading, const char *kind, json_t *record)
     if (g_str_equal(kind, "function"))
         return (reading->function = linker_read_function(loader->linker, record));
     if (g_str_equal(kind, "end"))
-        return reading->has_ended = unit_number(record, "records") == reading->line - 1;
+        return reading->has_ended = unit_number(record, "checksum") == reading->checksum;
     return run_read(loader, kind, record);
 }
 
@@ -93,8 +94,11 @@ static bool read_run(Loader *loader, const char *path, GError **error)
     g_autofree char *line = NULL;
     size_t room = 0;
     bool ok = true;
-    for (ssize_t length; ok && (length = getline(&line, &room, file)) > 0;)
+    for (ssize_t length; ok && (length = getline(&line, &room, file)) > 0;) {
         ok = read_line(&reading, line, (size_t)length, error);
+        for (ssize_t i = 0; i < length; i++)
+            reading.checksum = profile_checksum(reading.checksum, line[i]);
+    }
     if (ok && ferror(file))
         ok = file_fail(error, "read", path);
     fclose(file);

@@ -8,14 +8,13 @@ same tree, and keeps for each byte the last write and every read since, each wit
 import json
 import os
 import random
-import shlex
 import sys
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 import tap
-from workshop import Failure, succeed
+from workshop import Failure, plugin_flags, succeed
 
 SIZE = 4096
 PRELUDE = """#include <string.h>
@@ -149,9 +148,8 @@ def check(seed: int, folder: Path) -> None:
     generator, oracle = Generator(random.Random(seed)), Oracle()
     (folder / "random.c").write_text(text := generator.program())
     oracle.run(generator.functions[2], 0, [], ())
-    plugin = shlex.split(succeed(["pkg-config", "--cflags", "--libs", "cutask"], folder, "pkg-config"))
     for level, probes, budgets in (("-O0", "plain", ""), ("-O2", "batched", ""), ("-O2", "inline", ""), ("-O1", "inline", "1,2")):
-        found, partly = profile(folder, [level, *plugin, f"-fplugin-arg-cutask-probes={probes}"], budgets)
+        found, partly = profile(folder, [level, *plugin_flags(), f"-fplugin-arg-cutask-probes={probes}"], budgets)
         missing = {edge for edge in oracle.edges - found if not budgets or (edge[0] != "WAR" and not partly)}
         invented = set() if budgets else found - oracle.edges
         if missing or invented:

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import tap
-from workshop import Program, Workshop, function_of, succeed, usable
+from workshop import Program, Workshop, function_of, succeed, unpack_gcc_tests, usable
 
 DRIVER = r"""
 static double digest(const real_t *values, int count)
@@ -75,17 +75,11 @@ def check(files: list[Path], folder: Path) -> str:
 
 def main() -> int:
     parser = tap.parser(__doc__)
-    parser.add_argument("--source", type=Path, default=next(Path("/usr/src").glob("gcc-*/gcc-*.tar.xz"), None),
-                        help="GCC's source archive; by default Debian's gcc-12-source")
     parser.add_argument("--batch", type=int, default=19, help="kernels in one file")
     parser.add_argument("kernels", nargs="*", help="such as s113; by default all")
     options = parser.parse_args()
-    if not options.source:
-        parser.error("install gcc-12-source, or give --source")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        succeed(["tar", "xf", str(options.source.resolve()), "--wildcards", "*/gcc.dg/vect/tsvc/*", "--transform", "s,.*/,,"],
-                folder, "tar")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = unpack_gcc_tests("gcc.dg/vect/tsvc", Path(scratch))
         prepare_header(folder)
         files = [file for file in sorted(folder.glob("*.c")) if not options.kernels or name_of(file) in options.kernels]
         batches = [files[start:start + options.batch] for start in range(0, len(files), options.batch)]

@@ -69,6 +69,19 @@ def succeed(argv: list[str], folder: Path, what: str) -> str:
     return outcome.out
 
 
+def plugin_flags() -> list[str]:
+    return shlex.split(succeed(["pkg-config", "--cflags", "--libs", "cutask"], Path(), "pkg-config"))
+
+
+def unpack_gcc_tests(suite: str, folder: Path) -> Path:
+    """Unpacks one folder of GCC's test suite from Debian's gcc-12-source, and returns where it is."""
+    archive = next(Path("/usr/src").glob("gcc-*/gcc-*.tar.xz"), None)
+    if not archive:
+        raise SystemExit("install gcc-12-source")
+    succeed(["tar", "xf", str(archive), "--wildcards", f"*/gcc/testsuite/{suite}/*", "--strip-components=3"], folder, "tar")
+    return folder / suite
+
+
 def same_text(want: str, got: str, tolerance: float) -> bool:
     if want == got or not tolerance:
         return want == got

@@ -1,0 +1,90 @@
+#!/usr/bin/env bats
+# A file as users save it gets the patch of the clean file, and keeps its other bytes.
+load helpers
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    cat >clean.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+
+static long fib(int n)
+{
+    return n < 2 ? n : fib(n - 1) + fib(n - 2); /* remark */
+}
+
+int main(int argc, char **argv)
+{
+    int count = atoi(argv[argc - 1]), i, scratch[4];
+    long sum = 0, x = 1, y = 2;
+    /* remark */ for (i = 0; i + 1 < count; i++) {
+        scratch[0] = i; // remark
+        sum += scratch[0] % 7;
+    }
+    for (int k = 0; k < count; k++) // remark
+        x = x * 3 % 1001;
+    for (int k = 0; k < count; k++)
+        y = y * 5 % 1003;
+    printf("%d %ld %ld %ld %ld\n", i, sum, x, y, fib(20));
+    return 0;
+}
+END
+    cp clean.c patched.c
+    parrewrite profile -q --run '{} 90000' patched.c
+    parrewrite apply -q --all -i
+    [ "$(grep -c 'omp parallel' patched.c)" = 3 ]
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    export LC_ALL=C
+}
+
+# saved NAME COMMAND...: the patch of the file that the command makes is what it makes of the patched file.
+saved() {
+    "${@:2}" <"$BATS_FILE_TMPDIR/clean.c" >"$1"
+    cp -- "$1" before
+    parrewrite profile -q --run '{} 90000' "$1"
+    parrewrite apply -q --all >change
+    parrewrite apply -q --all -i
+    "${@:2}" <"$BATS_FILE_TMPDIR/patched.c" | cmp - "$1"
+    cp -- "$1" after
+    parrewrite undo
+    cmp before "$1"
+    patch --binary -p1 <change
+    cmp after "$1"
+}
+
+@test "CRLF" {
+    saved x.c sed 's/$/\r/'
+}
+@test "a byte order mark" {
+    saved x.c sed '1s/^/\xef\xbb\xbf/'
+}
+@test "tabs" {
+    saved x.c sed -E ':a; s/^(\t*)    /\1\t/; ta'
+}
+@test "Latin-1 comments" {
+    saved x.c sed 's/remark/r\xe9sum\xe9/'
+}
+@test "UTF-8 comments" {
+    saved x.c sed 's/remark/\xe6\xb3\xa8\xe9\x87\x8a/'
+}
+@test "no final newline" {
+    saved x.c head -c -1
+}
+@test "#line" {
+    saved x.c sed '/stdlib/a #line 500'
+}
+@test "code under #if" {
+    saved x.c sed -e '/stdlib/a #if 0\nint main(void) { for (;;); }\n#else' -e '$a #endif'
+}
+@test "a path with spaces, quotes and accents" {
+    mkdir "it's \"here\""
+    saved "it's \"here\"/caf$(printf '\303\251') au lait.c" cat
+}
+@test "a symbolic link stays one" {
+    ln -s target.c x.c
+    saved x.c cat
+    [ -L x.c ]
+}
