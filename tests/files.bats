@@ -13,19 +13,25 @@ static long fib(int n)
     return n < 2 ? n : fib(n - 1) + fib(n - 2); /* remark */
 }
 
-int main(int argc, char **argv)
+static long chains(int count)
 {
-    int count = atoi(argv[argc - 1]), i, scratch[4];
-    long sum = 0, x = 1, y = 2;
-    /* remark */ for (i = 0; i + 1 < count; i++) {
-        scratch[0] = i; // remark
-        sum += scratch[0] % 7;
-    }
+    long x = 1, y = 2;
     for (int k = 0; k < count; k++) // remark
         x = x * 3 % 1001;
     for (int k = 0; k < count; k++)
         y = y * 5 % 1003;
-    printf("%d %ld %ld %ld %ld\n", i, sum, x, y, fib(20));
+    return x + y;
+}
+
+int main(int argc, char **argv)
+{
+    int count = atoi(argv[argc - 1]), i, scratch[4];
+    long sum = 0;
+    for (i = 0; i + 1 < count; i++) { /* remark */
+        scratch[0] = i; // remark
+        sum += scratch[0] % 7;
+    }
+    printf("%d %ld %ld\n", i, sum, fib(20) + chains(count));
     return 0;
 }
 END

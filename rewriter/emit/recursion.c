@@ -5,6 +5,7 @@
 
 #include "base/each.h"
 #include "plan/recursion.h"
+#include "source/scan.h"
 
 typedef struct {
     Emitter *emitter;
@@ -134,7 +135,7 @@ static void put_lines(const Writer *writer, const Syntax *statement, const char 
 {
     Emitter *emitter = writer->emitter;
     const char *indent = source_indent(emitter->file, statement->span.begin);
-    bool starts_line = emitter->file->text[statement->span.begin - strlen(indent) - 1] == '\n';
+    bool starts_line = scan_starts_line(emitter->file->text, statement->span.begin);
     if (are_several && (statement->parent->kind != SYNTAX_BLOCK || emitter->definition->c89))
         lines = text_block(emitter, "", lines);
     char *text = g_strchomp(arena_strdup(writer->arena, emit_indented(emitter, indent, lines)));
@@ -166,11 +167,13 @@ static void write_last(const Writer *writer)
         g_string_append_printf(calls, "%s%s%s;\n", result ? result : "", result ? " = " : "",
                                text_replaced(emitter, spawn->call->span, last));
     }
-    const char *rest = text_replaced(emitter, plan->last->span, results);
+    const char *rest = plan->exits->len
+                           ? arena_printf(arena, "return %s;", text_replaced(emitter, plan->value, results))
+                           : text_replaced(emitter, plan->last->span, results);
     put_lines(writer, plan->last,
-              arena_printf(arena, "%s%s%s%s%s", declarations->str, calls->str,
+              arena_printf(arena, "%s%s%s%s%s\n", declarations->str, plan->exits->str, calls->str,
                            plan->needs_wait ? "#pragma omp taskwait\n" : "",
-                           strcmp(rest, "(void)0;") == 0 ? "" : rest, "\n"),
+                           strcmp(rest, "(void)0;") == 0 ? "" : rest),
               plan->last->kind != SYNTAX_DECLARATION);
 }
 
@@ -292,7 +295,7 @@ static void write_shares(Writer *writer)
             if (edit->file != emitter->file || edit->span.begin < own.begin || edit->span.end > own.end ||
                 !g_hash_table_add(done, GSIZE_TO_POINTER(edit->span.begin)))
                 continue;
-            bool starts_line = edit->file->text[edit->span.begin - strlen(indent) - 1] == '\n';
+            bool starts_line = scan_starts_line(edit->file->text, edit->span.begin);
             task_replace(writer->arena, writer->changes, (Span){edit->span.begin, edit->span.begin},
                          arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s", starts_line ? "" : "\n",
                                       starts_line ? "" : indent, indent));

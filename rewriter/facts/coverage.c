@@ -174,6 +174,44 @@ static bool can_pass_the_writes(Region *region, const GPtrArray *earlier, Access
             !prover_implies(arena, facts, poly_subtract(arena, wanted.low, written.low)));
 }
 
+static void list_compared(Region *region, const Node *branch, GPtrArray *atoms)
+{
+    Comparison test;
+    if (branch->op != OP_BRANCH || !node_compares(branch->in[0], true, &test))
+        return;
+    poly_list_atoms(region_value(region, test.left), atoms);
+    poly_list_atoms(region_value(region, test.right), atoms);
+}
+
+/* Whether one of the gates compares the very count that decides `branch`, and not just its source. */
+static bool tests_count_of(Region *region, const GPtrArray *gates, const Node *branch)
+{
+    g_autoptr(GPtrArray) counts = g_ptr_array_new(), tested = g_ptr_array_new();
+    list_compared(region, branch, counts);
+    EACH (Node, gate, gates)
+        list_compared(region, gate, tested);
+    EACH (Atom, count, counts)
+        if (g_ptr_array_find(tested, count, NULL) &&
+            !control_is_uniform(region, poly_atom(region->arena, count), NULL))
+            return true;
+    return false;
+}
+
+/* A read whose place is the same in every pass can follow a write only through its conditions. */
+static bool is_gated_as(Region *region, const Access *write, const Access *read)
+{
+    const GPtrArray *gates = control_branches_of(region, read->node);
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    EACH (Node, branch, control_branches_of(region, write->node)) {
+        g_ptr_array_set_size(one, 0);
+        g_ptr_array_add(one, branch);
+        if (!control_branches_are_uniform(region, one, NULL) &&
+            !g_ptr_array_find((GPtrArray *)gates, branch, NULL) && !tests_count_of(region, gates, branch))
+            return false;
+    }
+    return true;
+}
+
 static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, const GPtrArray *earlier,
                                   Access *read)
 {
@@ -204,8 +242,10 @@ static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, con
     add_slice(region, read->node, slice);
     EACH (Node, branch, control_branches_of(region, read->node))
         add_slice(region, branch, slice);
+    bool stays =
+        control_is_uniform(region, read->offset, NULL) && control_is_uniform(region, read->size, NULL);
     EACH (Access, write, earlier)
-        if (follows(region, write, slice))
+        if (follows(region, write, slice) && (!stays || is_gated_as(region, write, read)))
             return COVERAGE_FOLLOWS;
     return COVERAGE_VARIES;
 }

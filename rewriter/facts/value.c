@@ -228,11 +228,49 @@ static const Poly *gain(Region *region, const Node *node, const Node *phi, int *
     return first;
 }
 
+/* Through conversions that keep the lowest bits; under `exactly`, the value. */
+static const Node *unconverted(const Node *node, int bits, bool exactly)
+{
+    for (node = node_source(node); node->op == OP_CONVERT && is_whole(node->type) && node->type.bits >= bits;
+         node = node_source(node->in[0]))
+        if (exactly && (!converts_exactly(node) ||
+                        (node->type.kind == TYPE_UNSIGNED && node->in[0]->type.kind == TYPE_SIGNED)))
+            break;
+    return node;
+}
+
+/* A narrow counter that rises by one, to a bound that alone ends the loop, would never get there once it had
+ * wrapped. */
+static bool counts_up_narrowly(Region *region, const Node *phi)
+{
+    const RoutineLoop *loop = phi->block->loop;
+    const Node *sum = unconverted(phi_input(phi, true), phi->type.bits, false),
+               *branch = phi->block->nodes->pdata[phi->block->nodes->len - 1];
+    gint64 step;
+    Comparison test;
+    if (sum->op != OP_ADD || unconverted(sum->in[0], phi->type.bits, false) != phi ||
+        !node_is_integer(sum->in[1], &step) || step != 1 || branch->op != OP_BRANCH)
+        return false;
+    EACH (RoutineBlock, exit, loop->exits)
+        EACH (RoutineBlock, block, exit->predecessors)
+            if (block != phi->block && routine_loop_holds(loop, block))
+                return false;
+    bool stays_if = routine_loop_holds(loop, phi->block->successors->pdata[0]);
+    if (!loop->exits->len || !node_compares(branch->in[0], stays_if, &test) || test.op > OP_AT_LEAST)
+        return false;
+    bool left_is_less = test.op == OP_LESS || test.op == OP_AT_MOST;
+    return unconverted(left_is_less ? test.left : test.right, phi->type.bits, true) == phi &&
+           is_steady(region, left_is_less ? test.right : test.left, loop, 8);
+}
+
 const Poly *region_step(Region *region, const Node *phi)
 {
     int budget = LONGEST_CHAIN;
-    bool fits = is_header_phi(phi) && is_whole(phi->type) && phi->type.bits >= 32;
-    return fits ? gain(region, phi_input(phi, true), phi, &budget) : NULL;
+    if (!is_header_phi(phi) || !is_whole(phi->type))
+        return NULL;
+    if (phi->type.bits < 32)
+        return counts_up_narrowly(region, phi) ? poly_constant(region->arena, 1) : NULL;
+    return gain(region, phi_input(phi, true), phi, &budget);
 }
 
 /* ---- Each kind of node ---- */

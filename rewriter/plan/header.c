@@ -29,13 +29,6 @@ static const Expression *operand(const Expression *expression, guint index)
                : NULL;
 }
 
-static const Expression *bare(const Expression *expression)
-{
-    while (is(expression, "()"))
-        expression = operand(expression, 0);
-    return expression;
-}
-
 static bool names(const Expression *expression, const char *name)
 {
     return is(expression, "") && g_strcmp0(expression->name, name) == 0;
@@ -174,6 +167,11 @@ static bool read_canonical(const Reader *reader)
     if (!statement->in_macro &&
         (has_effects(reader, statement->init, counter) || has_effects(reader, statement->condition, NULL)))
         return false;
+    /* OpenMP converts the bound to the counter's type. */
+    if (counter->type.bits && counter->type.bits < 32 && !poly_is_constant(reader->count.margin, NULL) &&
+        g_strcmp0(source_type_of(reader->definition, operand(test, 0)),
+                  source_type_of(reader->definition, operand(test, 1))) != 0)
+        return false;
     char *relation = arena_strdup(reader->arena, test->operator);
     if (!left && *relation != '!')
         *relation ^= '<' ^ '>';
@@ -186,7 +184,7 @@ static bool read_canonical(const Reader *reader)
 /* The text of one side of the condition, less an increment that it makes. */
 static const char *side_text(const Reader *reader, const Expression *side, const Variable **stepped)
 {
-    const Expression *inner = bare(side), *target = bare(operand(inner, 0));
+    const Expression *inner = source_bare(side), *target = source_bare(operand(inner, 0));
     if (!(is(inner, "++") || is(inner, "--")) || !is(target, "") || inner->in_macro || *stepped)
         return text_of(reader, side);
     *stepped = written_variable(reader, target->name);
@@ -207,7 +205,7 @@ static const Variable *moving_variable(const Reader *reader, const Expression *e
 static bool read_turns(const Reader *reader)
 {
     Header *header = reader->header;
-    const Expression *test = bare(source_header(header->statement, HEADER_CONDITION));
+    const Expression *test = source_bare(source_header(header->statement, HEADER_CONDITION));
     const Variable *stepped = NULL, *moving = test ? moving_variable(reader, test) : NULL;
     gint64 step;
     if (!moving || !moving->type.bits || header->statement->in_macro ||
@@ -222,7 +220,7 @@ static bool read_turns(const Reader *reader)
     if (*relation == '!') {
         bool moves_left =
             strstr(left, moving->name) && (!is_relation(test) || moving_variable(reader, operand(test, 0)));
-        const Expression *side = bare(is_relation(test) ? operand(test, !moves_left) : test);
+        const Expression *side = source_bare(is_relation(test) ? operand(test, !moves_left) : test);
         if (!is(side, "") && !stepped)
             return false;
         left_is_low = (stride_of(reader, moving) > 0) == moves_left;
@@ -236,17 +234,8 @@ static bool read_turns(const Reader *reader)
     header->turns = *relation == '!'
                         ? count
                         : arena_printf(reader->arena, "%s %s %s ? %s : 0", left, relation, right, count);
-    header->continues = header_has_continue(header->body);
+    header->continues = source_jump(header->body, SYNTAX_CONTINUE) != NULL;
     return step > 0;
-}
-
-bool header_has_continue(const Syntax *statement)
-{
-    bool is_loop = statement->kind >= SYNTAX_FOR && statement->kind <= SYNTAX_DO;
-    EACH (Syntax, child, is_loop ? NULL : statement->children)
-        if (header_has_continue(child))
-            return true;
-    return statement->kind == SYNTAX_CONTINUE;
 }
 
 static void blame(Reason *reason, const Definition *definition, size_t offset, const char *label)

@@ -27,7 +27,5 @@ Header *header_of(Planner *planner, Region *region, bool may_stay, Verdict *verd
 
 /* The loop's statement and region, or NULL with the reason. */
 Region *header_region(Planner *planner, const Loop *loop, Verdict *verdict);
-/* Whether the statement holds a `continue` of the loop around it. */
-bool header_has_continue(const Syntax *statement);
 
 #endif

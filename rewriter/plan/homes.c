@@ -294,8 +294,7 @@ bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, 
 static bool is_atomic_form(const Expression *update)
 {
     static const char *const forms[] = {"++", "--", "+=", "-=", "*=", "&=", "|=", "^=", NULL};
-    while (update && strcmp(update->operator, "()") == 0)
-        update = update->operands->pdata[0];
+    update = source_bare(update);
     return update && !update->in_macro && !update->overloaded && g_strv_contains(forms, update->operator);
 }
 

@@ -246,18 +246,6 @@ static bool header_can_stay(const LoopPlan *plan)
     return !plan->peels;
 }
 
-/* A loop around a call of its own function would open a team at every level. It is the recursion's to take.
- */
-static bool recurses(const Region *region)
-{
-    const Function *function = region->routine->function;
-    EACH (Stmt, call, function->callers)
-        if (call->block->function == function &&
-            source_span_holds(region->statement->definition, region->inside, call->place))
-            return true;
-    return false;
-}
-
 /* Where an #if starts or ends in the middle of the loop, a line can go before it, but nothing around it. */
 static bool fits_text(const LoopPlan *plan, Verdict *verdict)
 {
@@ -276,7 +264,8 @@ static void plan_one(Planner *planner, const Loop *loop)
 {
     Verdict *verdict = verdict_new(planner->arena);
     Region *region = header_region(planner, loop, verdict);
-    if (region && recurses(region))
+    /* Such a loop would open a team at every level. It is the recursion's to take. */
+    if (region && source_recurses(region->statement->definition, region->inside))
         return;
     for (int may_stay = 1; region && may_stay >= 0; may_stay--) {
         Inquiry *inquiry = evidence_open(planner, region);

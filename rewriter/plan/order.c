@@ -6,16 +6,6 @@
 static const double heavy_part = 0.04, least_share = 0.001;
 enum { LEAST_WORK = 20 };
 
-static bool calls_itself(const Syntax *statement)
-{
-    const Function *function = statement->definition->function;
-    EACH (Stmt, call, function->callers)
-        if (call->block->function == function &&
-            source_span_holds(statement->definition, statement->span, call->place))
-            return true;
-    return false;
-}
-
 static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
 {
     const Syntax *first = statements->len > 1 ? statements->pdata[0] : NULL;
@@ -54,7 +44,8 @@ static void find_in(Planner *planner, const Syntax *statement, GPtrArray *orders
         find_in(planner, child, orders);
         if (statement->kind != SYNTAX_BLOCK || statement->in_macro)
             continue;
-        bool fits = sequence_can_move(child) && !source_crossing_jump(child, false) && !calls_itself(child);
+        bool fits = sequence_can_move(child) && !source_crossing_jump(child, false) &&
+                    !source_recurses(child->definition, child->span);
         if (!fits || run->len == MOST_PIECES ||
             (previous &&
              source_has_directive(child->definition,

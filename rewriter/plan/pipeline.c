@@ -3,6 +3,7 @@
 #include "plan/pipeline.h"
 
 #include "base/each.h"
+#include "source/scan.h"
 #include "plan/loop.h"
 #include "plan/stages.h"
 #include "profile/profile.h"
@@ -216,7 +217,7 @@ static void offer_ordered(Builder *builder)
                 !builder->plan->is_batched && !staging->stages[1].is_sequential && !builder->plan->blocks->len
             ? header_of(planner, staging->sequence->inquiry->region, true, verdict_new(planner->scratch))
             : NULL;
-    if (!header || !header->counter || !header->stride || header_has_continue(header->body))
+    if (!header || !header->counter || !header->stride || source_jump(header->body, SYNTAX_CONTINUE) != NULL)
         return;
     GPtrArray *private = arena_list(planner->arena), *first = arena_list(planner->arena);
     EACH (Buffer, buffer, staging->buffers) {
@@ -260,7 +261,7 @@ static void drain_before(Builder *builder, const Syntax *report)
     GPtrArray *replacements = stage_at(builder, 0)->task->replacements;
     const char *indent = source_indent(report->definition->file, report->span.begin);
     bool is_bare = report->parent->kind != SYNTAX_BLOCK;
-    bool starts_line = report->definition->file->text[report->span.begin - strlen(indent) - 1] == '\n';
+    bool starts_line = scan_starts_line(report->definition->file->text, report->span.begin);
     task_replace(arena, replacements, (Span){report->span.begin, report->span.begin},
                  arena_printf(arena, "%s%s%s#pragma omp taskwait\n%s", is_bare ? "{" : "",
                               is_bare || !starts_line ? "\n" : "", is_bare || !starts_line ? indent : "",
@@ -293,7 +294,7 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
         *stage = (StagePlan){task_new(planner, staging->sequence, members_of(builder, i) & ~(PieceSet)1),
                              staging->stages[i].is_sequential, false, arena_list(arena), arena_list(arena)};
         EACH (Syntax, statement, stage->task->statements)
-            stage->continues |= header_has_continue(statement);
+            stage->continues |= source_jump(statement, SYNTAX_CONTINUE) != NULL;
         if (i && stage->is_sequential && !stage->continues)
             task_copy_hot_state(planner, stage->task, staging->sequence, members_of(builder, i));
         builder->receives[i] = arena_list(arena);
@@ -331,7 +332,7 @@ static void check_text(const Builder *builder, Verdict *verdict)
 {
     const Syntax *loop = builder->plan->loop, *body = loop->children->pdata[0];
     const Syntax *jump =
-        stages_jump(body, SYNTAX_RETURN) ? stages_jump(body, SYNTAX_RETURN) : stages_jump(body, SYNTAX_GOTO);
+        source_jump(body, SYNTAX_RETURN) ? source_jump(body, SYNTAX_RETURN) : source_jump(body, SYNTAX_GOTO);
     bool can_move = sequence_can_move(loop) && loop->kind != SYNTAX_RANGE_FOR;
     EACH (Syntax, statement, sequence_body(builder->planner->scratch, loop))
         can_move = can_move && sequence_can_move(statement);
@@ -409,11 +410,8 @@ void plan_pipeline(Planner *planner, const Function *function)
 {
     EACH (Loop, loop, function->loops) {
         Region *region = planner_sequential_loop(planner, loop);
-        bool recurses = false;
-        EACH (Stmt, call, region ? function->callers : NULL)
-            recurses |= call->block->function == function;
-        if (region && !recurses && loop->work >= 0.002 * planner->plan->program->work &&
-            loop->work >= 40 * loop_iterations(loop))
+        if (region && !source_recurses(region->statement->definition, region->statement->definition->span) &&
+            loop->work >= 0.002 * planner->plan->program->work && loop->work >= 40 * loop_iterations(loop))
             plan_one(planner, loop, region);
     }
 }

@@ -34,6 +34,8 @@ typedef struct {
     const Loop *loop;           /* that `first` is; or NULL */
     GPtrArray *shares;          /* Share: state that each task copies, and accumulators with atomic updates */
     GPtrArray *replacements;    /* Replacement */
+    GString *exits;             /* of a `return c ? a : calls`, the lines that return `a` beforehand */
+    Span value;                 /* and then the arm with the calls */
     const char *result;         /* the function's type; NULL for void */
     int branching;
     bool needs_wait; /* else nothing follows the calls, and the end of the team waits for them */

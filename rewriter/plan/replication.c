@@ -235,7 +235,7 @@ void plan_replication(Planner *planner, const Function *function)
             continue;
         bool skips = false;
         EACH (Syntax, statement, statements)
-            skips |= header_has_continue(statement) || !sequence_can_move(statement) ||
+            skips |= source_jump(statement, SYNTAX_CONTINUE) != NULL || !sequence_can_move(statement) ||
                      (statement->kind == SYNTAX_DECLARATION &&
                       strstr(source_text(statement->definition, statement->span), "static"));
         EACH (Token, token, source_tokens(region->statement->definition, region->statement->span))

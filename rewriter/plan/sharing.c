@@ -203,6 +203,18 @@ static bool share_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray 
 
 /* ---- Scratch ---- */
 
+/* A static variable of a callee holds only its initializer, which each thread's copy has too, and what
+ * earlier calls left there. Where each write ran in the region, the runs would have seen a use of that. */
+static bool is_callees_own(const Region *region, const GPtrArray *accesses)
+{
+    const Object *object = base_of(accesses)->object;
+    const Function *owner = object && object->variable->is_static ? object->variable->function : NULL;
+    EACH (Access, access, accesses)
+        if (access->writes && !node_runs(access->node))
+            return false;
+    return owner && owner != region->routine->function;
+}
+
 bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict, bool *copy_in)
 {
     Region *region = inquiry->region;
@@ -218,7 +230,8 @@ bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *ve
         (coverage.kind == COVERAGE_VARIES && base->object && base->object->variable->type.bits) ||
         !evidence_is_alone(inquiry, accesses, verdict))
         return false;
-    *copy_in = coverage.kind != COVERAGE_FULL && liveness_is_set_before(region, base);
+    *copy_in = coverage.kind != COVERAGE_FULL && liveness_is_set_before(region, base) &&
+               !(coverage.kind == COVERAGE_FOLLOWS && is_callees_own(region, accesses));
     if (coverage.kind == COVERAGE_FOLLOWS)
         evidence_observe(inquiry, verdict, "`%s' is scratch: written before it is read", base->name);
     if (coverage.kind == COVERAGE_VARIES)
@@ -230,12 +243,16 @@ bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *ve
     return true;
 }
 
-/* Whether the passes write different parts, as they do of a result. */
+/* Whether the passes start by writing different parts, as they do of a result. */
 static bool moves_with_pass(Region *region, const GPtrArray *accesses)
 {
-    const Atom *counter = region_counter(region, region->loop);
-    EACH (Access, access, accesses)
-        if (access->writes && poly_has(access->offset, counter))
+    return poly_has(first_write(accesses)->offset, region_counter(region, region->loop));
+}
+
+static bool runs_saw_reuse(Inquiry *inquiry, const Base *base)
+{
+    EACH (Sighting, sighting, evidence_sightings(inquiry, WHEN_LATER_PASS))
+        if (sighting->sink->base == base)
             return true;
     return false;
 }
@@ -277,7 +294,7 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
         return false;
     if (!home_for_scratch(inquiry, base->accesses, share)) {
         const Access *store = first_write(base->accesses);
-        if (!is_read || !node_runs(store->node))
+        if (!is_read || !runs_saw_reuse(inquiry, base))
             return false;
         blame(inquiry,
               verdict_block(grounds, REASON_NO_PRIVATE_COPY,

@@ -2,8 +2,6 @@
 #include "plan/recursion.h"
 
 #include "base/each.h"
-#include "plan/header.h"
-#include "plan/stages.h"
 
 static bool holds(Span outer, Span inner)
 {
@@ -86,12 +84,17 @@ static bool can_be_copied(const Definition *definition)
            !source_splits_conditional(definition, definition->span);
 }
 
-static int calls_in(const RecursionPlan *plan, const Syntax *statement)
+static int calls_within(const RecursionPlan *plan, Span span)
 {
     int count = 0;
     EACH (SelfCall, call, plan->calls)
-        count += call->stmt && holds(statement->span, call->span);
+        count += call->stmt && holds(span, call->span);
     return count;
+}
+
+static int calls_in(const RecursionPlan *plan, const Syntax *statement)
+{
+    return calls_within(plan, statement->span);
 }
 
 static bool is_leaf(const Syntax *statement)
@@ -124,10 +127,10 @@ static void find_site(RecursionPlan *plan, const Syntax *statement, double *most
     EACH (Syntax, child, is_loop ? NULL : statement->children) {
         /* A statement that can return ends a run of siblings. */
         if (first && child != first &&
-            (stages_jump(child, SYNTAX_RETURN) || stages_jump(child, SYNTAX_GOTO)) &&
+            (source_jump(child, SYNTAX_RETURN) || source_jump(child, SYNTAX_GOTO)) &&
             !(is_leaf(child) && calls_in(plan, child)))
             first = NULL;
-        else if (calls_in(plan, child) && (first || !stages_jump(child, SYNTAX_RETURN)))
+        else if (calls_in(plan, child) && (first || !source_jump(child, SYNTAX_RETURN)))
             first = first ? first : child;
         last = calls_in(plan, child) ? child : last;
         if (statement->kind == SYNTAX_BLOCK && first && last == child && first != last)
@@ -137,6 +140,32 @@ static void find_site(RecursionPlan *plan, const Syntax *statement, double *most
         find_site(plan, child, most);
 }
 
+/* Takes the arms without calls off a returned choice. Each converts as before if the choice has the
+ * function's type. */
+static void split_choice(Arena *arena, RecursionPlan *plan)
+{
+    const Definition *definition = plan->last->definition;
+    const char *type = NULL;
+    EACH (SelfCall, call, plan->calls)
+        type = call->type ? call->type : type;
+    const Expression *value = source_bare(source_expression(definition, plan->last->span));
+    while (value && strcmp(value->operator, "?:") == 0 && value->operands->len == 3 && !value->in_macro &&
+           g_strcmp0(source_type_of(definition, value), type) == 0) {
+        const Expression *const *parts = (const Expression *const *)value->operands->pdata;
+        int busy = calls_within(plan, parts[1]->span) ? 1 : 2;
+        if (calls_within(plan, parts[busy]->span) != calls_in(plan, plan->last) || parts[0]->in_macro ||
+            parts[1]->in_macro || parts[2]->in_macro)
+            return;
+        const Expression *inner = source_bare(parts[0]);
+        const char *test = source_text(definition, (inner->in_macro ? parts[0] : inner)->span);
+        g_string_append_printf(plan->exits, "if (%s)\n%sreturn %s;\n",
+                               busy == 1 ? arena_printf(arena, "!(%s)", test) : test, definition->indent_step,
+                               source_text(definition, parts[3 - busy]->span));
+        plan->value = parts[busy]->span;
+        value = source_bare(parts[busy]);
+    }
+}
+
 /* Whether each of the statement's calls runs whenever it does, and none is an argument of another. */
 static bool runs_plainly(const RecursionPlan *plan, const SelfCall *call)
 {
@@ -144,8 +173,8 @@ static bool runs_plainly(const RecursionPlan *plan, const SelfCall *call)
     EACH (SelfCall, other, plan->calls)
         if (other != call && holds(other->span, call->span))
             return false;
-    EACH (Token, token,
-          source_tokens(statement->definition, (Span){statement->span.begin, call->span.begin})) {
+    size_t begin = plan->exits->len ? plan->value.begin : statement->span.begin;
+    EACH (Token, token, source_tokens(statement->definition, (Span){begin, call->span.begin})) {
         bool is_argument = false;
         EACH (SelfCall, other, plan->calls)
             is_argument |= holds(other->span, token->span);
@@ -160,6 +189,8 @@ static bool add_spawns(Planner *planner, RecursionPlan *plan)
 {
     Arena *arena = planner->arena;
     Span span = {plan->first->span.begin, plan->last->span.end};
+    if (plan->first == plan->last && plan->last->kind == SYNTAX_RETURN)
+        split_choice(arena, plan);
     EACH (SelfCall, call, plan->calls) {
         if (!call->stmt || !holds(span, call->span))
             continue;
@@ -193,6 +224,7 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Ver
     *plan = (RecursionPlan){.calls = find_calls(arena, definition),
                             .spawns = arena_list(arena),
                             .shares = arena_list(arena),
+                            .exits = arena_text(arena),
                             .replacements = arena_list(arena)};
     const char *name = definition->function->name;
     if (source_directives(definition)->len)
@@ -207,7 +239,7 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Ver
     if (!plan->first)
         return NULL;
     bool jumps = !is_leaf(plan->first) && plan->first == plan->last &&
-                 (stages_jump(plan->first, SYNTAX_RETURN) || stages_jump(plan->first, SYNTAX_GOTO));
+                 (source_jump(plan->first, SYNTAX_RETURN) || source_jump(plan->first, SYNTAX_GOTO));
     for (guint i = 0; plan->first != plan->last && i < plan->first->parent->children->len; i++) {
         const Syntax *child = plan->first->parent->children->pdata[i];
         jumps |= holds((Span){plan->first->span.begin, plan->last->span.end}, child->span) &&

@@ -19,18 +19,6 @@ typedef struct {
     GHashTable *buffers; /* a Base to its Buffer, or to NULL where it cannot have one */
 } Cutter;
 
-const Syntax *stages_jump(const Syntax *statement, SyntaxKind kind)
-{
-    bool is_loop = statement->kind >= SYNTAX_FOR && statement->kind <= SYNTAX_DO;
-    if ((is_loop && (kind == SYNTAX_BREAK || kind == SYNTAX_CONTINUE)) ||
-        (statement->kind == SYNTAX_SWITCH && kind == SYNTAX_BREAK))
-        return NULL;
-    EACH (Syntax, child, statement->children)
-        if (stages_jump(child, kind))
-            return stages_jump(child, kind);
-    return statement->kind == kind ? statement : NULL;
-}
-
 static int last_of(PieceSet set)
 {
     return set ? 63 - __builtin_clzll(set) : 0;
@@ -217,7 +205,7 @@ static void follow_jumps(Cutter *cutter)
 {
     for (int i = cutter->count - 1; i > 0; i--) {
         const Syntax *statement = sequence_piece(cutter->sequence, i)->syntax;
-        if (stages_jump(statement, SYNTAX_BREAK) || stages_jump(statement, SYNTAX_RETURN))
+        if (source_jump(statement, SYNTAX_BREAK) || source_jump(statement, SYNTAX_RETURN))
             join(cutter, 0, i, true);
     }
     /* After a cheap `continue`, the item need not even start. */
@@ -228,7 +216,7 @@ static void follow_jumps(Cutter *cutter)
         if (sequence_piece(cutter->sequence, i)->fails && before < light_part * all)
             join(cutter, 0, i, true);
         bool is_first = (cutter->joined | 1) == ((cutter->joined | 1) | (PIECE(i + 1) - 1));
-        if (stages_jump(sequence_piece(cutter->sequence, i)->syntax, SYNTAX_CONTINUE) && !is_first)
+        if (source_jump(sequence_piece(cutter->sequence, i)->syntax, SYNTAX_CONTINUE) && !is_first)
             join(cutter, before < light_part * all ? 0 : i, before < light_part * all ? i : cutter->count - 1,
                  false);
     }
@@ -308,7 +296,7 @@ Staging *stages_find(Planner *planner, Region *region)
                          .verdict = verdict_new(planner->arena)};
     Cutter cutter = {planner, staging, staging->sequence, (int)statements->len, 0, 1, arena_table(arena)};
     double work = region->loop->loop->work;
-    while (cutter.count > 2 && !header_has_continue(loop->children->pdata[0]) &&
+    while (cutter.count > 2 && !source_jump(loop->children->pdata[0], SYNTAX_CONTINUE) &&
            is_step(staging->sequence, sequence_piece(staging->sequence, cutter.count - 1), work))
         staging->tail |= PIECE(--cutter.count);
     follow_conflicts(&cutter);

@@ -35,7 +35,5 @@ typedef struct {
 
 /* NULL where the body has too many statements. All lives on the planner's scratch arena. */
 Staging *stages_find(Planner *planner, Region *region);
-/* The first jump of a kind that leaves the statement; every `goto` counts. Or NULL. */
-const Syntax *stages_jump(const Syntax *statement, SyntaxKind kind);
 
 #endif

@@ -347,3 +347,11 @@ const Expression *source_expression(const Definition *definition, Span span)
     clang_visitChildren(node_of(statement)->cursor, find_operand, &search);
     return expression_of(body, search.found, false);
 }
+
+const Expression *source_bare(const Expression *expression)
+{
+    while (expression && strcmp(expression->operator, "()") == 0 && expression->operands &&
+           expression->operands->len)
+        expression = expression->operands->pdata[0];
+    return expression;
+}

@@ -69,6 +69,20 @@ const Syntax *source_crossing_jump(const Syntax *statement, bool is_iteration)
     return find_crossing(statement, statement, is_iteration);
 }
 
+const Syntax *source_jump(const Syntax *statement, SyntaxKind kind)
+{
+    bool is_loop = statement->kind >= SYNTAX_FOR && statement->kind <= SYNTAX_DO;
+    if ((is_loop && (kind == SYNTAX_BREAK || kind == SYNTAX_CONTINUE)) ||
+        (statement->kind == SYNTAX_SWITCH && kind == SYNTAX_BREAK))
+        return NULL;
+    EACH (Syntax, child, statement->children) {
+        const Syntax *jump = source_jump(child, kind);
+        if (jump)
+            return jump;
+    }
+    return statement->kind == kind ? statement : NULL;
+}
+
 /* ---- Pragmas ---- */
 
 typedef struct {

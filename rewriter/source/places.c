@@ -182,3 +182,11 @@ GPtrArray *source_tokens(const Definition *definition, Span span)
         g_ptr_array_add(tokens, (gpointer)&word->public);
     return tokens;
 }
+
+bool source_recurses(const Definition *definition, Span span)
+{
+    EACH (Stmt, call, definition->function->callers)
+        if (call->block->function == definition->function && source_span_holds(definition, span, call->place))
+            return true;
+    return false;
+}

@@ -113,6 +113,8 @@ bool source_span_holds(const Definition *definition, Span span, Place place);
 const Syntax *source_statement_at(const Definition *definition, Place place);
 /* The for, while or do statement of a loop, or NULL. */
 const Syntax *source_loop(const Definition *definition, const Loop *loop);
+/* Whether the code of a span calls the function that it is in. */
+bool source_recurses(const Definition *definition, Span span);
 Place source_place(const Definition *definition, size_t offset);
 
 /* ---- Text ---- */
@@ -125,6 +127,8 @@ GPtrArray *source_tokens(const Definition *definition, Span span);
 const Expression *source_expression(const Definition *definition, Span span);
 /* The same for a part of a statement's header, even where a macro spells the header. */
 const Expression *source_header(const Syntax *statement, HeaderPart part);
+/* The expression inside any parentheses. Takes NULL. */
+const Expression *source_bare(const Expression *expression);
 /* Declarator: those of a declaration statement, or of the start of a `for`. */
 GPtrArray *source_declarators(const Syntax *statement);
 /* Whether the span holds a preprocessor line. */
@@ -162,6 +166,8 @@ GPtrArray *source_declarations(Sources *sources, const Variable *variable);
 /* A return, break, goto or (unless `statement` is its loop's body and `is_iteration`) continue that leaves
  * the statement, or a label in it that a jump from outside enters. NULL if there is none. */
 const Syntax *source_crossing_jump(const Syntax *statement, bool is_iteration);
+/* The first jump of a kind that leaves the statement; every `goto` counts. Or NULL. */
+const Syntax *source_jump(const Syntax *statement, SyntaxKind kind);
 /* Whether an OpenMP directive applies to the statement, lies in it, or encloses it. */
 bool source_has_openmp(const Syntax *statement);
 /* An OpenMP directive. */

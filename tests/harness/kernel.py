@@ -1,7 +1,7 @@
 """What the generators share: a kernel, the program around many of them, and random expressions.
 
 Every kernel gets fresh data and prints one line, so a wrong line names the kernel. All arithmetic on data is
-unsigned and all subscripts stay within 4 n + 64, so no input has undefined behaviour.
+unsigned and all subscripts stay within 4 n + 512, so no input has undefined behaviour.
 """
 
 import random
@@ -48,10 +48,10 @@ int main(int argc, char **argv)
     if (argc != 5)
         return 2;
     size = atoi(argv[1]), mode = atoi(argv[2]), shift = atoi(argv[3]), seed = (unsigned)atoi(argv[4]);
-    first = calloc(4 * (size_t)size + 64, sizeof *first);
-    second = calloc(4 * (size_t)size + 64, sizeof *second);
-    input = calloc(4 * (size_t)size + 64, sizeof *input);
-    order = calloc(4 * (size_t)size + 64, sizeof *order);
+    first = calloc(4 * (size_t)size + 512, sizeof *first);
+    second = calloc(4 * (size_t)size + 512, sizeof *second);
+    input = calloc(4 * (size_t)size + 512, sizeof *input);
+    order = calloc(4 * (size_t)size + 512, sizeof *order);
 %s    return 0;
 }
 """

@@ -15,6 +15,9 @@ import tap
 from workshop import Failure, plugin_flags, run, succeed, unpack_gcc_tests
 
 BROKEN = -1000
+# These torture tests observe what C leaves open, and what any instrumentation changes.
+UNSPECIFIED = {"941014-2": "prints memory that it never wrote", "990208-1": "needs a function to be inlined",
+               "return-addr": "prints stack addresses", "stkalign": "measures the size of a stack frame"}
 left_out: list[str] = []
 
 
@@ -61,7 +64,7 @@ def tests_of(options: argparse.Namespace, scratch: Path) -> list[tap.Test]:
     if options.programs == "csmith":
         return [(f"unchanged csmith {seed}", partial(check_csmith, seed)) for seed in range(options.seed, options.seed + options.count)]
     sources = sorted(unpack_gcc_tests("gcc.c-torture/execute", scratch).glob(f"{options.only}.c"))
-    return [(source.name, partial(check_torture, source)) for source in sources]
+    return [(source.name, partial(check_torture, source)) for source in sources if source.stem not in UNSPECIFIED]
 
 
 def main() -> int:

@@ -3,7 +3,8 @@
 load ../helpers
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
+    mkdir "$BATS_TEST_TMPDIR/project"
+    cd "$BATS_TEST_TMPDIR/project" || return
     cp "$CUTASK_SOURCE/benchsuite/programs/raytrace.c" .
     : >"$SLURM_JOBS_LOG"
 }
@@ -12,18 +13,20 @@ no_job_is_left() {
     [ -z "$(squeue --noheader)" ]
 }
 
-@test "auto profiles, checks and times through srun" {
+@test "profiles and trials go through srun" {
     # shellcheck disable=SC2016 # for the job's shell
-    run -0 parrewrite auto --launcher 'srun --cpus-per-task=2' --jobs 2 --threads 2 \
-        --run 'test "$SLURM_JOB_ID" && {} 40' --time 'test "$SLURM_JOB_ID" && {} 700' raytrace.c -- -lm
-    says 'parallel for' 'same output; no race seen'
+    job=(--launcher 'srun --cpus-per-task=2' --jobs 2 --run 'test "$SLURM_JOB_ID" && {} 40' raytrace.c -- -lm)
+    parrewrite profile "${job[@]}"
+    parrewrite apply --all >change
+    run -0 parrewrite verify change --threads 2 --budget 20 "${job[@]}"
+    says 'whole program: ' 'same output; no race seen'
     [ "$(grep -c JobState=COMPLETED "$SLURM_JOBS_LOG")" -ge 9 ]
 }
 
 @test "variants spreads its runs over the queue" {
     cp "$CUTASK_SOURCE"/benchsuite/templates/wz_{basic,driver}.c .
     run -0 parrewrite variants wz_basic.c --driver wz_driver.c --sizes 50 --threads 1 --repeat 1 --launcher srun --jobs 2 --out results
-    says fastest
+    says winner:
     grep -q JobState=COMPLETED "$SLURM_JOBS_LOG"
 }
 
@@ -33,8 +36,8 @@ no_job_is_left() {
 }
 
 @test "an interrupt cancels the job" {
-    parrewrite profile --launcher srun --run "touch '$PWD/started'; sleep 600; {}" raytrace.c -- -lm 3>&- &
-    eventually test -e started
+    parrewrite profile --launcher srun --run "touch '$BATS_TEST_TMPDIR/started'; sleep 600; {}" raytrace.c -- -lm 3>&- &
+    eventually test -e ../started
     kill -TERM $!
     wait $! || true
     eventually no_job_is_left

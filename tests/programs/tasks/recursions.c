@@ -2,6 +2,7 @@
 // other: 0, 1, 2, 8
 // apply: recursion
 // find: fibonacci recursion proved
+// find: binomial recursion proved
 // find: depth_of recursion
 // find: permutations recursion
 // find: queens recursion
@@ -19,6 +20,11 @@ long fibonacci(int n)
 {
     if (n < 2) return n;
     return fibonacci(n - 1) + fibonacci(n - 2);
+}
+
+static long binomial(int n, int k)
+{
+    return (k > n) ? 0 : k != 0 && k != n ? (binomial(n - 1, k - 1) + binomial(n - 1, k)) : 1;
 }
 
 static struct tree *grow(int depth)
@@ -110,6 +116,7 @@ int main(int argc, char **argv)
     int n = atoi(argv[argc - 1]), items[9] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
     char chosen[20] = {0};
     printf("%ld\n", fibonacci(n * 3));
+    printf("%ld\n", binomial(n * 3, n));
     printf("%ld\n", depth_of(grow(n * 2)));
     printf("%u\n", permutations(items, n, 0));
     queens(n, 0);

@@ -2,6 +2,7 @@
 // run: 3000 0
 // other: 0 1, 1 1, 2 3, 5000 1, 5000 7
 // trap: stale_scratch
+// refuse: gated_stale_read loop scratch-extent
 // refuse: sometimes_set loop
 // refuse: wrapped_index loop data-subscript
 // refuse: narrow_index loop data-subscript
@@ -234,6 +235,18 @@ static void thread_local_scale(unsigned *a, int n)
         a[i] += scale;
 }
 
+static void gated_stale_read(unsigned *a, int n, int odd)
+{
+    static unsigned work[8];
+    for (int i = 0; i < n; i++) {
+        if (a[i] % 5 == 0)
+            continue;
+        for (int q = 0; q < (a[i] % 3 < (unsigned)odd ? 2 : 8); q++)
+            work[q] = a[i] + q;
+        a[i] = work[7];
+    }
+}
+
 int main(int argc, char **argv)
 {
     static int n, odd, count;
@@ -246,6 +259,7 @@ int main(int argc, char **argv)
         a[i] = (state = state * 69069 + 1) >> 8;
     scale = 11;
     stale_scratch(a, n, odd);
+    gated_stale_read(a, n, odd);
     sometimes_set(a, n, odd);
     wrapped_index(a, n);
     narrow_index(a, n);
