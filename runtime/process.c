@@ -116,7 +116,7 @@ static void read_settings(void)
     const char *volume = getenv("CUTASK_VOLUME"), *budgets = getenv("CUTASK_BUDGETS");
     runtime.volume = volume && *volume && strcmp(volume, "0") != 0;
     runtime.context_budget = 16;
-    runtime.free_contexts = 500;
+    runtime.free_contexts = 2000;
     runtime.state_budget = 128;
     runtime.free_states = 4000;
     if (budgets && *budgets) {

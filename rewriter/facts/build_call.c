@@ -123,8 +123,10 @@ static Node *call_function(Builder *builder, const Operand *callee, const GPtrAr
 static bool fits(const Operand *target, const GPtrArray *arguments, Type type)
 {
     const Function *function = target->function;
+    /* A C++ program takes the addresses of standard destructors and std::endl only to hand them to its
+     * library. */
     if (!function)
-        return true;
+        return !g_regex_match_simple("^_ZNSt.*D1Ev$|^_ZSt4endl", target->symbol, G_REGEX_RAW, 0);
     if (function->parameter_count != (int)arguments->len && !function->is_variadic)
         return false;
     for (int i = 0; i < MIN(function->parameter_count, (int)arguments->len); i++) {

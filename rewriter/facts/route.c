@@ -7,6 +7,7 @@ typedef struct {
     Region *region;
     Route route;
     bool found, mixed;
+    bool owned; /* an address leads through a pointer in a C++ object */
 } Tracer;
 
 static void arrive(Tracer *tracer, RouteKind kind, const Variable *variable)
@@ -33,6 +34,11 @@ static void follow_load(Tracer *tracer, Node *load, GPtrArray *pending)
     const Variable *variable = load->object ? load->object->variable : NULL;
     if (load->value && is_assigned(tracer->region, load)) {
         g_ptr_array_add(pending, load->value);
+    } else if (variable && variable->is_class && load->frame->parent &&
+               region_is_fixed(tracer->region, load)) {
+        g_ptr_array_add(tracer->route.loads, load);
+        g_ptr_array_add(pending, load->in[IN_ADDRESS]);
+        tracer->owned = true;
     } else if (load->frame->parent || !region_is_fixed(tracer->region, load)) {
         tracer->mixed = true;
     } else {
@@ -79,6 +85,8 @@ Route route_of(Region *region, const GPtrArray *accesses)
         if (!tracer.mixed && !is_stale && g_hash_table_add(seen, node))
             follow(&tracer, node, pending);
     }
+    if (tracer.owned)
+        tracer.route.kind = tracer.route.kind == ROUTE_VARIABLE ? ROUTE_OWNED : ROUTE_MIXED;
     if (tracer.mixed)
         tracer.route.kind = ROUTE_MIXED;
     return tracer.route;

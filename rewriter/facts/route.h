@@ -10,6 +10,7 @@ typedef enum {
     ROUTE_STATIC,   /* likewise, but a callee names it too */
     ROUTE_POINTER, /* `variable` points to it, the region leaves that alone, and only its own text names it */
     ROUTE_LOADED,  /* the region's own text loads the pointer from memory, as in `job->buffer` */
+    ROUTE_OWNED, /* `variable` is a C++ object that points to it, and only the region's own text names that */
 } RouteKind;
 
 typedef struct {

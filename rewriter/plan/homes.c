@@ -208,7 +208,7 @@ bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     Region *region = inquiry->region;
     const Access *first = accesses->pdata[0];
     Route route = route_of(region, accesses);
-    if (route.kind == ROUTE_MIXED || route.kind == ROUTE_STATIC ||
+    if (route.kind == ROUTE_MIXED || route.kind == ROUTE_STATIC || route.kind == ROUTE_OWNED ||
         accesses->len != first->base->accesses->len)
         return false;
     /* The pointer must be the base itself, or offsets would count from elsewhere. */
@@ -236,6 +236,13 @@ bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     return length && (share->element || share->kind != SHARE_REDUCTION);
 }
 
+/* Whether a copy of the object has a copy of its elements. */
+static bool is_container(const Region *region, const Variable *variable)
+{
+    const char *declarator = source_declarator(region->statement, variable, "");
+    return declarator && g_regex_match_simple("^(std::)?(vector|valarray)<", declarator, G_REGEX_RAW, 0);
+}
+
 bool home_for_scratch(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
 {
     Region *region = inquiry->region;
@@ -243,6 +250,11 @@ bool home_for_scratch(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     if (route.kind == ROUTE_VARIABLE && fits_stack(route.variable)) {
         share->copy_in |= route.variable->is_class;
         return can_name(region, route.variable) && by_clause(share, route.variable);
+    }
+    if (route.kind == ROUTE_OWNED) {
+        share->copy_in = true;
+        return can_name(region, route.variable) && is_container(region, route.variable) &&
+               by_clause(share, route.variable);
     }
     if (route.kind != ROUTE_STATIC)
         return home_on_heap(inquiry, accesses, share);

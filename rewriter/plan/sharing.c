@@ -268,7 +268,7 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
     if (share->home == HOME_CLAUSE && (is_scalar || coverage_is_uniform(region, base->accesses))) {
         share->copy_out = true;
         share->conditional = !coverage_is_uniform(region, base->accesses);
-        share->copy_in = liveness_is_set_before(region, base);
+        share->copy_in = liveness_is_set_before(region, base) || share->variable->is_class;
     } else if (liveness == LIVENESS_UNSEEN) {
         evidence_observe(inquiry, grounds, "`%s' is scratch: written before it is read", base->name);
     } else {
@@ -292,9 +292,13 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
     if ((!is_read && !is_scalar && !(base->object && coverage_is_uniform(inquiry->region, base->accesses))) ||
         !sharing_is_scratch(inquiry, base->accesses, grounds, &share->copy_in))
         return false;
+    const Access *store = first_write(base->accesses);
+    bool is_reused = runs_saw_reuse(inquiry, base);
+    /* The runs cannot vouch for scratch that they never saw reused. */
+    if (!is_reused && !is_scalar && grounds->assumptions->len && node_runs(store->node))
+        return false;
     if (!home_for_scratch(inquiry, base->accesses, share)) {
-        const Access *store = first_write(base->accesses);
-        if (!is_read || !runs_saw_reuse(inquiry, base))
+        if (!is_read || !is_reused)
             return false;
         blame(inquiry,
               verdict_block(grounds, REASON_NO_PRIVATE_COPY,

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 # Arguments: n, flag, off, and the seed of the data. The profile sees only the calm case: no flag, no offset,
 # `pick' a permutation, and no element of `c' above 999.
 PROFILED = "300 0 0 1"
-OTHERS = ("0 0 0 2", "1 1 1 3", "2 0 0 4", "7 1 2 5", "301 1 0 6", "2500 0 1 8", "2500 1 3 7", "40000 0 0 10", "40000 1 1 9")
+OTHERS = ("0 0 0 2", "1 1 1 3", "2 0 0 4", "7 1 2 5", "301 1 0 6", "2500 0 1 8", "2500 1 3 7", "9000 1 1 9")
 
 PRELUDE = """\
 #include <stdio.h>

@@ -10,6 +10,8 @@
 // find: own_vector loop
 // find: nested_vectors loop
 // find: through_reference loop
+// find: reused_vector loop
+// find: virtual_calls loop
 // refuse: appends loop
 // refuse: checked loop non-local-jump
 // refuse: streams loop input-output
@@ -124,6 +126,34 @@ static void streams(const std::vector<unsigned> &v)
             std::cout << i << '\n';
 }
 
+static void reused_vector(std::vector<unsigned> &v)
+{
+    std::vector<unsigned> window(9);
+    for (std::size_t i = 0; i < v.size(); i++) {
+        unsigned state = v[i];
+        for (unsigned &cell : window)
+            cell = state = state * 69069 + 1;
+        for (std::size_t k = 1; k < window.size(); k++)
+            window[k] ^= window[k - 1] >> 3;
+        v[i] = window[v[i] % 9];
+    }
+}
+
+struct Filter {
+    virtual ~Filter() = default;
+    virtual unsigned apply(const unsigned &value) const { return value + 1; }
+};
+
+struct Doubler : Filter {
+    unsigned apply(const unsigned &value) const override { return value * 2; }
+};
+
+static void virtual_calls(std::vector<unsigned> &v, const Filter &filter)
+{
+    for (unsigned &value : v)
+        value = filter.apply(value);
+}
+
 int main(int argc, char **argv)
 {
     int n = std::atoi(argv[argc - 1]);
@@ -139,6 +169,8 @@ int main(int argc, char **argv)
     scaled(wide.data(), n, 5L);
     with_lambda(v, 9);
     own_vector(v);
+    reused_vector(v);
+    virtual_calls(v, Doubler());
     nested_vectors(rows);
     through_reference(v, odd);
     appends(copy, v);

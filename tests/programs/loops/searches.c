@@ -84,8 +84,8 @@ static void wrapping_counter(int *out, int n)
 static void ragged_rows(int *out, const int *starts, int n)
 {
     for (int row = 0; row < n; row++)
-        for (int k = starts[row]; k < starts[row + 1]; k++)
-            out[k] = out[k] * 3 + row;
+        for (int k = starts[row], last = row; k < starts[row + 1]; k++)
+            out[k] = last = (out[k] + last * 3) % 1000;
 }
 
 int main(int argc, char **argv)
