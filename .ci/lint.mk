@@ -9,10 +9,10 @@ stamps = $(patsubst %,build/lint/%.$(1),$(2))
 
 PRODUCT_CODE = $(call chosen,common/*.[ch] runtime/*.[ch] runtime/*/*.[ch] probes/*.[ch] gccplugin/*.cc gccplugin/*.h rewriter/*/*.[ch] \
                              benchsuite/driver/*.[ch])
-TEST_CODE = $(call chosen,tests/unit/*.[ch] $(LINTED_TESTS))
+TEST_CODE = $(call chosen,tests/unit/*.[ch] tests/harness/*.c)
 CODE = $(PRODUCT_CODE) $(TEST_CODE)
-SCRIPTS = $(call chosen,configure .ci/run packaging/*.sh packaging/*.bash benchsuite/*.sh tests/*.bats \
-                        tests/*.bash tests/*.sh $(LINTED_SCRIPTS))
+SCRIPTS = $(call chosen,configure .ci/run packaging/*.sh packaging/*.bash tests/*.bats \
+                        tests/*.bash tests/*.sh tests/slurm/*)
 PAGES = $(call chosen,man/*.[1-9])
 
 LINT_FLAGS = $(REWRITER_FLAGS)

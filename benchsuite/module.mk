@@ -10,7 +10,7 @@ $(BENCH): $(call objects,benchsuite/driver/*.c) build/obj/librewriter.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
 
-.PHONY: demo bench bench-profiler bench-tune bench-variants
+.PHONY: demo bench bench-profiler bench-analysis bench-tune bench-variants
 demo: all
 	@rm -rf build/demo && mkdir -p build/demo && cp $(srcdir)/benchsuite/programs/raytrace.c build/demo
 	cd build/demo && ../bin/parrewrite auto --run '{} 60' --time '{} 1500' raytrace.c -- -lm
@@ -21,7 +21,10 @@ bench bench-tune: all $(BENCH)
 	PATH="$(CURDIR)/build/bin:$$PATH" $(BENCH) $(BENCH_MODE) $(BENCH_FLAGS) $(srcdir)/benchsuite build/$@ $(ROWS)
 
 bench-profiler: all
-	PKG_CONFIG_PATH="$(CURDIR)/build/lib/pkgconfig" CC="$(CC)" python3 $(srcdir)/benchsuite/profiler.py $(ROWS)
+	PKG_CONFIG_PATH="$(CURDIR)/build/lib/pkgconfig" CC="$(CC)" python3 $(srcdir)/benchsuite/profiler/cost.py $(ROWS)
+
+bench-analysis: all
+	$(TEST_ENV) python3 $(srcdir)/benchsuite/profiler/scaling.py $(FILES)
 
 bench-variants: all
 	build/bin/parrewrite variants $(addprefix $(srcdir)/benchsuite/templates/,wz_basic.c wz_fission.c) \

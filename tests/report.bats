@@ -186,3 +186,11 @@ END
     run -1 parrewrite report flow
     [[ $output == *--volume* ]]
 }
+
+@test "slices that follow one another in a loop lead to its pipeline" {
+    cd "$BATS_TEST_TMPDIR"
+    cp "$DATA/chain.c" .
+    parrewrite profile -q --volume --run '{}' chain.c
+    run -0 parrewrite report flow --parts 2
+    [[ $output =~ slices\ [0-9],\ [0-9]\ follow\ one\ another.*P[0-9a-f]+\ runs\ it\ as.*stages ]]
+}

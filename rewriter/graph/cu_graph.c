@@ -9,9 +9,6 @@
  * keeps them connected, and the number of edges linear. */
 enum { MOST_NEIGHBOURS = 12 };
 
-/* A call with this fraction of its function's work is heavy. */
-static const double HEAVY_CALL = 0.02;
-
 typedef struct {
     Arena *arena;
     CuGraph *graph;
@@ -173,43 +170,4 @@ CuGraph *cu_graph_new(Arena *arena, const Function *function, const GPtrArray *c
     EACH (CuEdge, edge, graph->edges)
         edge->affinity = affinity_of(graph, edge);
     return graph;
-}
-
-static bool is_heavy_call(const Stmt *stmt)
-{
-    return stmt->kind == STMT_CALL && stmt->work > HEAVY_CALL * stmt->block->function->work;
-}
-
-/* What leads to `root` within `whole`, short of its other heavy calls. */
-static void add_piece(Arena *arena, const Cu *whole, const Stmt *root, GPtrArray *pieces)
-{
-    g_autoptr(GPtrArray) definitions = g_ptr_array_new();
-    Cu *piece = ARENA_NEW(arena, Cu);
-    *piece = *whole;
-    piece->id = (int)pieces->len;
-    piece->root = root;
-    piece->stmts = arena_list(arena);
-    g_ptr_array_add(piece->stmts, (gpointer)root);
-    EACH (const Stmt, stmt, piece->stmts) {
-        uses_definitions(stmt, definitions);
-        EACH (const Stmt, definition, definitions)
-            if (cu_holds(whole, definition) && !is_heavy_call(definition))
-                array_add_once(piece->stmts, definition);
-    }
-    g_ptr_array_sort(piece->stmts, by_id);
-    g_ptr_array_add(pieces, piece);
-}
-
-GPtrArray *cus_split_at_calls(Arena *arena, const Function *function)
-{
-    GPtrArray *pieces = arena_list(arena);
-    g_autoptr(GHashTable) split = g_hash_table_new(NULL, NULL);
-    EACH (const Cu, cu, function->cus) {
-        if (g_hash_table_add(split, (gpointer)cu->root))
-            add_piece(arena, cu, cu->root, pieces);
-        EACH (Stmt, stmt, cu->stmts)
-            if (is_heavy_call(stmt) && g_hash_table_add(split, stmt))
-                add_piece(arena, cu, stmt, pieces);
-    }
-    return pieces;
 }

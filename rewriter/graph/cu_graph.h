@@ -27,10 +27,6 @@ typedef struct {
 /* `cus` is the function's own list, or one derived from it. The arena owns the graph. */
 CuGraph *cu_graph_new(Arena *arena, const Function *function, const GPtrArray *cus);
 
-/* The function's CUs, with each heavy call split off as a CU of its own.
- * `x = f(a) + f(b)` is one CU, but two pieces of work. */
-GPtrArray *cus_split_at_calls(Arena *arena, const Function *function);
-
 bool cu_holds(const Cu *cu, const Stmt *stmt);
 double cu_work(const Cu *cu);
 /* The instructions of some CUs, each once, by id. The caller owns the array. */

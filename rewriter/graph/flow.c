@@ -227,11 +227,12 @@ static void add_work(const FlowGraph *graph, const Context *context, double *by_
         by_slice[slice->id] += own;
 }
 
-const Slice *flow_slice_of_stmt(const FlowGraph *graph, const Stmt *stmt)
+/* The slice that does most of a call's work. */
+static const Slice *slice_of_call(const FlowGraph *graph, const Stmt *stmt)
 {
     const Function *function = stmt->block->function;
     const Slice *best = g_hash_table_lookup(graph->slice_of, function);
-    if (!best || stmt->kind != STMT_CALL)
+    if (!best)
         return best;
     g_autofree double *by_slice = g_new0(double, graph->slices->len);
     EACH (const Context, context, function->contexts)
@@ -242,4 +243,18 @@ const Slice *flow_slice_of_stmt(const FlowGraph *graph, const Stmt *stmt)
         if (by_slice[slice->id] > by_slice[best->id])
             best = slice;
     return best;
+}
+
+GPtrArray *flow_chain(Arena *arena, const FlowGraph *graph, const Loop *loop)
+{
+    static const double heavy_part = 0.05;
+    GPtrArray *chain = arena_list(arena);
+    EACH (const Stmt, stmt, loop->function->stmts) {
+        bool is_heavy =
+            stmt->kind == STMT_CALL && stmt->block->loop == loop && stmt->work > heavy_part * loop->work;
+        const Slice *slice = is_heavy ? slice_of_call(graph, stmt) : NULL;
+        if (slice && (!chain->len || chain->pdata[chain->len - 1] != slice))
+            g_ptr_array_add(chain, (Slice *)slice);
+    }
+    return chain;
 }

@@ -26,8 +26,7 @@ typedef struct {
  * profile counted bytes. The arena owns the result. */
 FlowGraph *flow_graph_new(Arena *arena, const Program *program, int parts);
 
-/* The slice that does most of an instruction's work, with that of its callees. Where this changes from one
- * statement of a loop's body to the next, the slices propose a boundary between two stages. */
-const Slice *flow_slice_of_stmt(const FlowGraph *graph, const Stmt *stmt);
+/* Slice: those that do the heavy calls of a loop's body, in the order of the calls. */
+GPtrArray *flow_chain(Arena *arena, const FlowGraph *graph, const Loop *loop);
 
 #endif

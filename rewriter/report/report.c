@@ -25,7 +25,7 @@ static const ReportKind kinds[] = {
     {"tasks", "json", true, json_tasks},
     {"tasks", "xml", true, xml_tasks},
     {"tasks", "dot", true, dot_tasks},
-    {"flow", "text", false, text_flow},
+    {"flow", "text", true, text_flow},
     {"flow", "json", false, json_flow},
     {"flow", "dot", false, dot_flow},
     {"loop", "dot", true, dot_loop},

@@ -167,6 +167,32 @@ static void write_crossings(const Report *report, const FlowGraph *graph, GStrin
     table_write(table, "  ", out);
 }
 
+/* The planner tries a cut at every statement of a loop, and so at each change of slice. */
+static const char *as_threads(const Report *report, const Loop *loop)
+{
+    EACH (const Suggestion, suggestion, report->plan->suggestions)
+        if (suggestion->loop == loop &&
+            (suggestion->kind == KIND_PIPELINE || suggestion_is_usable(suggestion)))
+            return arena_printf(report->arena, "%s runs it as `%s' (%s)", suggestion->id,
+                                suggestion->construct, evidence_name(suggestion->evidence));
+    return arena_printf(report->arena, "`parrewrite explain %s' says why they stay in one thread",
+                        place_text(report->arena, loop->place));
+}
+
+static void write_chains(const Report *report, const FlowGraph *graph, GString *out)
+{
+    EACH (const Function, function, view_functions(report))
+        EACH (const Loop, loop, function->loops) {
+            GPtrArray *numbers = arena_list(report->arena);
+            EACH (const Slice, slice, flow_chain(report->arena, graph, loop))
+                g_ptr_array_add(numbers, arena_printf(report->arena, "%d", slice->id));
+            if (numbers->len > 1 && report_lists(report, report_share(report, loop->work)))
+                g_string_append_printf(out, "\n%s: slices %s follow one another in this loop; %s\n",
+                                       place_text(report->arena, loop->place),
+                                       arena_join(report->arena, ", ", numbers), as_threads(report, loop));
+        }
+}
+
 bool text_flow(const Report *report, GString *out, GError **error)
 {
     const FlowGraph *graph = view_flow(report, error);
@@ -187,5 +213,6 @@ bool text_flow(const Report *report, GString *out, GError **error)
     g_string_append_c(out, '\n');
     write_traffic(report, graph, out);
     write_crossings(report, graph, out);
+    write_chains(report, graph, out);
     return true;
 }

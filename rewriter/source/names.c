@@ -189,14 +189,6 @@ bool source_sees(const Syntax *statement, const Variable *variable)
                           variable);
 }
 
-bool source_knows(const Syntax *statement, const char *name)
-{
-    CXCursor found = lookup(statement, name);
-    return lookup_macro(statement, name) ||
-           !(clang_Cursor_isNull(found) || found.kind == CXCursor_VarDecl ||
-             found.kind == CXCursor_ParmDecl || found.kind == CXCursor_FieldDecl);
-}
-
 CXCursor names_declaration(const Syntax *statement, const Variable *variable)
 {
     const Body *body = body_of(statement->definition);

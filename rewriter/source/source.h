@@ -140,8 +140,6 @@ const char *source_indent(const SourceFile *file, size_t offset);
 
 /* Whether the variable's name, written just before the statement, would mean that variable. */
 bool source_sees(const Syntax *statement, const Variable *variable);
-/* Whether a function, type or macro of this name is declared before the statement. */
-bool source_knows(const Syntax *statement, const char *name);
 /* `wish`, or a variation of it that no token of the function, global name or macro uses. */
 const char *source_fresh_name(const Definition *definition, const char *wish);
 /* Declares `name` with the type of a variable, as "unsigned *name": without const, storage class or

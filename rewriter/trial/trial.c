@@ -234,11 +234,6 @@ bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, G
     return timing_prepare(trial, error);
 }
 
-const Setup *trial_setup(const Trial *trial)
-{
-    return trial->setup;
-}
-
 Candidate *trial_original(Trial *trial)
 {
     return trial->original;

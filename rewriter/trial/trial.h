@@ -27,7 +27,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
  * or timed run, and times the original. The plan must outlive the trial. */
 bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error);
 
-const Setup *trial_setup(const Trial *trial);
 /* char: what the user should know about the comparison. */
 const GPtrArray *trial_notes(const Trial *trial);
 /* Seconds on a clock that stands still while others use the processors. */

@@ -328,10 +328,6 @@ START_TEST(names_follow_scopes)
               source_sees(statement("+="), local("i", "i = 0")));
     ck_assert(source_sees(statement("= 3"), local("n", "n)")) &&
               !source_sees(statement("+="), local("n", "n)")));
-    ck_assert(source_knows(statement("for"), "malloc") && source_knows(statement("for"), "size_t") &&
-              source_knows(statement("for"), "NULL"));
-    ck_assert(!source_knows(statement("for"), "memcpy") && !source_knows(statement("for"), "late") &&
-              !source_knows(statement("for"), "LATE"));
     ck_assert_str_eq(source_fresh_name(definition, "total"), "total");
     ck_assert_str_eq(source_fresh_name(definition, "sum"), "sum2");
     ck_assert_str_eq(source_fresh_name(definition, "held"), "held2");
