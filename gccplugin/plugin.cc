@@ -116,7 +116,9 @@ static bool read_argument(const plugin_argument &argument)
 
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
-    if (!plugin_default_version_check(version, &gcc_version)) {
+    /* GCC's own check also compares the arguments of configure, which a relocated install changes. */
+    if (strcmp(version->basever, gcc_version.basever) != 0 ||
+        strcmp(version->datestamp, gcc_version.datestamp) != 0) {
         error("cutask was built for GCC %s, and this is GCC %s", gcc_version.basever, version->basever);
         return 1;
     }

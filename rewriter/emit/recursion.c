@@ -135,7 +135,7 @@ static void put_lines(const Writer *writer, const Syntax *statement, const char 
 {
     Emitter *emitter = writer->emitter;
     const char *indent = source_indent(emitter->file, statement->span.begin);
-    bool starts_line = scan_starts_line(emitter->file->text, statement->span.begin);
+    bool starts_line = scan_is_first_in_line(emitter->file->text, statement->span.begin);
     if (are_several && (statement->parent->kind != SYNTAX_BLOCK || emitter->definition->c89))
         lines = text_block(emitter, "", lines);
     char *text = g_strchomp(arena_strdup(writer->arena, emit_indented(emitter, indent, lines)));
@@ -295,7 +295,7 @@ static void write_shares(Writer *writer)
             if (edit->file != emitter->file || edit->span.begin < own.begin || edit->span.end > own.end ||
                 !g_hash_table_add(done, GSIZE_TO_POINTER(edit->span.begin)))
                 continue;
-            bool starts_line = scan_starts_line(edit->file->text, edit->span.begin);
+            bool starts_line = scan_is_first_in_line(edit->file->text, edit->span.begin);
             task_replace(writer->arena, writer->changes, (Span){edit->span.begin, edit->span.begin},
                          arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s", starts_line ? "" : "\n",
                                       starts_line ? "" : indent, indent));

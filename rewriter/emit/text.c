@@ -139,8 +139,7 @@ void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const c
     Span span = {span_with_comments(first, &spaced).begin, span_with_comments(last, &spaced).end};
     const char *indent = source_indent(emitter->file, first->span.begin);
     char *text = arena_strdup(emitter->arena, emit_indented(emitter, indent, lines));
-    bool starts_line =
-        scan_starts_line(emitter->file->text, scan_blanks_back(emitter->file->text, span.begin));
+    bool starts_line = scan_is_first_in_line(emitter->file->text, span.begin);
     /* A last line with a comment or a directive must not take in the code that follows. */
     if (strchr("\r\n", emitter->file->text[span.end + strspn(emitter->file->text + span.end, " \t")]))
         text[strlen(text) - 1] = '\0';

@@ -27,7 +27,7 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
     if (region && !evidence_is_too_large(region)) {
         Order *order = ARENA_NEW(planner->scratch, Order);
         *order = (Order){.planner = planner,
-                         .sequence = sequence_new(evidence_open(planner, region), statements),
+                         .sequence = sequence_new(evidence_open(planner, region), statements, NULL),
                          .count = (int)statements->len,
                          .entries = MAX((double)region->begin.block->runs, 1),
                          .heavy = heavy};

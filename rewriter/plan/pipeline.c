@@ -187,6 +187,25 @@ static bool hand_on(Builder *builder, const Buffer *buffer)
     return true;
 }
 
+/* The result of a split statement's call crosses in the slot. */
+static void hand_on_result(Builder *builder)
+{
+    Arena *arena = builder->planner->arena;
+    const SplitCall *split = builder->staging->split;
+    const char *name = source_fresh_name(split->statement->definition, "value"),
+               *member = arena_printf(arena, "%s->%s", builder->plan->slot, name);
+    int stage = builder->staging->split_stage;
+    GPtrArray *call = stage_at(builder, stage)->task->replacements;
+    task_replace(arena, call, (Span){split->statement->span.begin, split->call.begin},
+                 arena_printf(arena, "%s = ", member));
+    task_replace(arena, call, (Span){split->call.end, split->statement->span.end}, ";");
+    task_replace(arena, stage_at(builder, stage + 1)->task->replacements, split->call, member);
+    g_string_append_printf(builder->plan->members, "%s%s%s;\n", split->type,
+                           g_str_has_suffix(split->type, "*") ? "" : " ", name);
+    g_ptr_array_add(builder->receives[stage + 1], (char *)name);
+    builder->slot_size += (gint64)sizeof(double);
+}
+
 /* A declaration whose users are all in later stages would draw a warning. An array's is dropped. */
 static void settle_declarations(Builder *builder)
 {
@@ -213,7 +232,7 @@ static void offer_ordered(Builder *builder)
     const Staging *staging = builder->staging;
     Planner *planner = builder->planner;
     const Header *header =
-        staging->count == 3 && staging->stages[0].members == 1 && !staging->tail &&
+        staging->count == 3 && staging->stages[0].members == 1 && !staging->tail && !staging->split &&
                 !builder->plan->is_batched && !staging->stages[1].is_sequential && !builder->plan->blocks->len
             ? header_of(planner, staging->sequence->inquiry->region, true, verdict_new(planner->scratch))
             : NULL;
@@ -261,7 +280,7 @@ static void drain_before(Builder *builder, const Syntax *report)
     GPtrArray *replacements = stage_at(builder, 0)->task->replacements;
     const char *indent = source_indent(report->definition->file, report->span.begin);
     bool is_bare = report->parent->kind != SYNTAX_BLOCK;
-    bool starts_line = scan_starts_line(report->definition->file->text, report->span.begin);
+    bool starts_line = scan_is_first_in_line(report->definition->file->text, report->span.begin);
     task_replace(arena, replacements, (Span){report->span.begin, report->span.begin},
                  arena_printf(arena, "%s%s%s#pragma omp taskwait\n%s", is_bare ? "{" : "",
                               is_bare || !starts_line ? "\n" : "", is_bare || !starts_line ? indent : "",
@@ -295,11 +314,14 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
                              staging->stages[i].is_sequential, false, arena_list(arena), arena_list(arena)};
         EACH (Syntax, statement, stage->task->statements)
             stage->continues |= source_jump(statement, SYNTAX_CONTINUE) != NULL;
-        if (i && stage->is_sequential && !stage->continues)
+        if (i && stage->is_sequential && !stage->continues &&
+            !(staging->split && i == staging->split_stage + 1))
             task_copy_hot_state(planner, stage->task, staging->sequence, members_of(builder, i));
         builder->receives[i] = arena_list(arena);
         g_ptr_array_add(plan->stages, stage);
     }
+    if (staging->split)
+        hand_on_result(builder);
     EACH (Buffer, buffer, staging->buffers)
         if (!hand_on(builder, buffer))
             return false;

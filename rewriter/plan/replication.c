@@ -183,7 +183,7 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
 {
     const Syntax *statement = region->statement;
     Split split = {planner,
-                   sequence_new(evidence_open(planner, region), statements),
+                   sequence_new(evidence_open(planner, region), statements, NULL),
                    loop,
                    (int)statements->len,
                    arena_list(planner->scratch),

@@ -98,23 +98,41 @@ static bool can_fail(const Region *region, Span span)
     return false;
 }
 
-Sequence *sequence_new(Inquiry *inquiry, const GPtrArray *statements)
+/* Of a split statement, the piece is its call or the rest. */
+static void add_piece(Sequence *sequence, const Syntax *statement, const SplitCall *split, bool is_call)
+{
+    Inquiry *inquiry = sequence->inquiry;
+    Piece *piece = ARENA_NEW(inquiry->region->arena, Piece);
+    double call_work = 0;
+    EACH (Stmt, stmt, split ? split->stmts : NULL)
+        call_work += stmt->work;
+    *piece = (Piece){.index = (int)sequence->pieces->len,
+                     .syntax = statement,
+                     .accesses = arena_list(inquiry->region->arena),
+                     .work = is_call ? call_work
+                                     : sequence_work(statement->definition, statement->span) - call_work,
+                     .code = verdict_new(inquiry->planner->arena),
+                     .fails = can_fail(inquiry->region, statement->span),
+                     .is_call = is_call};
+    evidence_check_code(inquiry, statement->span, piece->code);
+    EACH (Access, access, evidence_accesses(inquiry, statement->span))
+        if (!split || g_ptr_array_find(split->stmts, node_root(access->node), NULL) == is_call) {
+            g_ptr_array_add(piece->accesses, access);
+            piece->uses_stream |= access->node->stream;
+        }
+    g_ptr_array_add(sequence->pieces, piece);
+}
+
+Sequence *sequence_new(Inquiry *inquiry, const GPtrArray *statements, const SplitCall *split)
 {
     Arena *arena = inquiry->region->arena;
     Sequence *sequence = ARENA_NEW(arena, Sequence);
     *sequence = (Sequence){inquiry, arena_list(arena), arena_list(arena), {NULL, NULL}};
     EACH (Syntax, statement, statements) {
-        Piece *piece = ARENA_NEW(arena, Piece);
-        *piece = (Piece){.index = (int)sequence->pieces->len,
-                         .syntax = statement,
-                         .accesses = evidence_accesses(inquiry, statement->span),
-                         .work = sequence_work(statement->definition, statement->span),
-                         .code = verdict_new(inquiry->planner->arena),
-                         .fails = can_fail(inquiry->region, statement->span)};
-        evidence_check_code(inquiry, statement->span, piece->code);
-        EACH (Access, access, piece->accesses)
-            piece->uses_stream |= access->node->stream;
-        g_ptr_array_add(sequence->pieces, piece);
+        bool is_split = split && split->statement == statement;
+        if (is_split)
+            add_piece(sequence, statement, split, true);
+        add_piece(sequence, statement, is_split ? split : NULL, false);
     }
     find_usages(sequence);
     return sequence;

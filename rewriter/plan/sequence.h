@@ -4,6 +4,7 @@
 #define CUTASK_PLAN_SEQUENCE_H
 
 #include "plan/evidence.h"
+#include "plan/split.h"
 
 /* A block with more statements is planned in parts. */
 enum { MOST_PIECES = 62 };
@@ -20,6 +21,7 @@ typedef struct {
     Verdict *code; /* what evidence_check_code finds */
     bool fails;    /* it can end the process with an error */
     bool uses_stream;
+    bool is_call; /* it is only the call of a SplitCall; the next piece is the rest of the statement */
 } Piece;
 
 /* How the pieces use a variable that only their own text names. */
@@ -53,7 +55,8 @@ bool sequence_can_move(const Syntax *statement);
 /* Syntax: the statements of a loop's body. */
 GPtrArray *sequence_body(Arena *arena, const Syntax *loop);
 
-Sequence *sequence_new(Inquiry *inquiry, const GPtrArray *statements);
+/* The statement of `split`, which may be NULL, makes two pieces. */
+Sequence *sequence_new(Inquiry *inquiry, const GPtrArray *statements, const SplitCall *split);
 const Piece *sequence_piece(const Sequence *sequence, int index);
 /* Under WHEN_LATER_PASS, `second` runs in the later iteration, and need not stand later. */
 const Link *sequence_link(Sequence *sequence, int first, int second, When when);

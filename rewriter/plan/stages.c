@@ -216,7 +216,8 @@ static void follow_jumps(Cutter *cutter)
         if (sequence_piece(cutter->sequence, i)->fails && before < light_part * all)
             join(cutter, 0, i, true);
         bool is_first = (cutter->joined | 1) == ((cutter->joined | 1) | (PIECE(i + 1) - 1));
-        if (source_jump(sequence_piece(cutter->sequence, i)->syntax, SYNTAX_CONTINUE) && !is_first)
+        if (source_jump(sequence_piece(cutter->sequence, i)->syntax, SYNTAX_CONTINUE) && !is_first &&
+            !sequence_piece(cutter->sequence, i)->is_call)
             join(cutter, before < light_part * all ? 0 : i, before < light_part * all ? i : cutter->count - 1,
                  false);
     }
@@ -257,6 +258,15 @@ static void balance(Staging *staging, double work)
     }
 }
 
+/* The stage that has a split statement's call without its rest, or -1. Only a parallel one gains by that. */
+static int stage_ending_in_call(const Staging *staging)
+{
+    for (int i = 0; i < staging->count; i++)
+        if (sequence_piece(staging->sequence, last_of(staging->stages[i].members))->is_call)
+            return i;
+    return -1;
+}
+
 static void gather_grounds(Cutter *cutter)
 {
     Staging *staging = cutter->staging;
@@ -287,16 +297,19 @@ Staging *stages_find(Planner *planner, Region *region)
                        .definition = loop->definition,
                        .span = loop->kind == SYNTAX_DO ? (Span){region->inside.end, loop->span.end}
                                                        : (Span){loop->span.begin, region->inside.begin}};
+    const SplitCall *split = split_find(region, statements);
     g_ptr_array_insert(statements, 0, header);
-    if (statements->len > MOST_PIECES)
+    if (statements->len >= MOST_PIECES)
         return NULL;
     Staging *staging = ARENA_NEW(arena, Staging);
-    *staging = (Staging){.sequence = sequence_new(evidence_open(planner, region), statements),
+    *staging = (Staging){.sequence = sequence_new(evidence_open(planner, region), statements, split),
                          .buffers = arena_list(arena),
                          .verdict = verdict_new(planner->arena)};
-    Cutter cutter = {planner, staging, staging->sequence, (int)statements->len, 0, 1, arena_table(arena)};
+    Cutter cutter = {planner, staging, staging->sequence, (int)staging->sequence->pieces->len,
+                     0,       1,       arena_table(arena)};
     double work = region->loop->loop->work;
     while (cutter.count > 2 && !source_jump(loop->children->pdata[0], SYNTAX_CONTINUE) &&
+           !sequence_piece(staging->sequence, cutter.count - 2)->is_call &&
            is_step(staging->sequence, sequence_piece(staging->sequence, cutter.count - 1), work))
         staging->tail |= PIECE(--cutter.count);
     follow_conflicts(&cutter);
@@ -308,7 +321,12 @@ Staging *stages_find(Planner *planner, Region *region)
         stage->is_sequential |= (cutter.sequential & PIECE(i)) != 0;
         stage->work += sequence_piece(staging->sequence, i)->work;
     }
+    int caller = stage_ending_in_call(staging);
+    if (caller >= 0 && staging->stages[caller].is_sequential)
+        merge_stage(staging, caller + 1);
     balance(staging, work);
+    staging->split_stage = stage_ending_in_call(staging);
+    staging->split = staging->split_stage < 0 ? NULL : split;
     gather_grounds(&cutter);
     return staging;
 }

@@ -29,6 +29,8 @@ typedef struct {
     PieceSet tail;      /* cheap pieces at the body's end that belong to the header, as `p = p->next;` does */
     Stage stages[MOST_PIECES];
     int count;
+    const SplitCall *split; /* whose call ends stage `split_stage`, while the rest opens the next; or NULL */
+    int split_stage;
     GPtrArray *buffers;
     Verdict *verdict;
 } Staging;

@@ -15,7 +15,7 @@ Task *task_new(Planner *planner, const Sequence *sequence, PieceSet members)
                    0};
     EACH (Piece, piece, sequence ? sequence->pieces : NULL)
         if (members & PIECE(piece->index)) {
-            g_ptr_array_add(task->statements, (Syntax *)piece->syntax);
+            array_add_once(task->statements, piece->syntax);
             task->work += piece->work;
         }
     return task;

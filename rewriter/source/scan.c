@@ -16,6 +16,11 @@ bool scan_starts_line(const char *text, size_t offset)
     return offset == 0 || text[offset - 1] == '\n' || (text[offset - 1] == '\r' && text[offset] != '\n');
 }
 
+bool scan_is_first_in_line(const char *text, size_t offset)
+{
+    return scan_starts_line(text, scan_blanks_back(text, offset));
+}
+
 bool scan_is_continued(const char *text, size_t offset)
 {
     offset -= offset > 0 && text[offset - 1] == '\n';

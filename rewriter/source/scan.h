@@ -7,6 +7,8 @@
 /* The start of the spaces and tabs that end at an offset. */
 size_t scan_blanks_back(const char *text, size_t offset);
 bool scan_starts_line(const char *text, size_t offset);
+/* Whether only blanks stand before an offset in its line. */
+bool scan_is_first_in_line(const char *text, size_t offset);
 /* Whether a backslash joins the line that starts here to the one before. */
 bool scan_is_continued(const char *text, size_t offset);
 /* Past the blanks and comments that follow an offset in its line. */

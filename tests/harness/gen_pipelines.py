@@ -29,11 +29,13 @@ def source(k: Kernel) -> tuple[str, list[str]]:
 def heavy(k: Kernel, value: str) -> tuple[list[str], str]:
     """Lines of a stage without state, and the value that it passes on."""
     name = k.fresh("stage")
-    form = k.one_of("scalar", "scalar", "array", "struct", "heap")
+    form = k.one_of("scalar", "operand", "array", "struct", "heap")
     k.traits.append(form)
     churn = f"for (int q = 0; q < 24; q++)\n    x = x * 33u + {k.expression(['(x >> 3)'])};"
-    if form == "scalar":
+    if form in ("scalar", "operand"):
         k.outside.append(function(f"unsigned @_{name}(unsigned x)", [churn, "return x;"]))
+        if form == "operand":
+            return [], f"@_{name}({value})"
         outer = k.chance(0.5)
         k.before += [f"unsigned {name};"] * outer
         return [f"{'unsigned ' * (not outer)}{name} = @_{name}({value});"], name

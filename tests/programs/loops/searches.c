@@ -3,6 +3,7 @@
 // other: -3, 0, 1, 2, 300
 // find: all_distances loop
 // find: all_edits loop
+// find: last_match loop
 // find: short_counter loop proved
 // find: mixed_counter loop proved
 // refuse: wrapping_counter loop
@@ -62,6 +63,19 @@ static long all_edits(char (*words)[16], int n)
     return sum;
 }
 
+static int last_match(const int *in, int n, int width)
+{
+    int last = -1, *window = malloc(width * sizeof *window);
+    for (int i = 0; i < n; i++) {
+        for (int k = 0; k < width; k++)
+            window[k] = in[i] + k;
+        if (window[i % width] % 3 == 0)
+            last = i;
+    }
+    free(window);
+    return last;
+}
+
 static void short_counter(int *out, short n)
 {
     for (short i = 0; i < n; i++)
@@ -102,6 +116,7 @@ int main(int argc, char **argv)
     mixed_counter(out, n);
     wrapping_counter(out, n);
     ragged_rows(out, starts, n);
+    printf("%d\n", last_match(out, n, argc + 5));
     for (int i = 0; i < 700; i++)
         hash = hash * 31 + out[i];
     printf("%ld %ld %u\n", all_distances(n > 0 ? n : 1), all_edits(words, n), hash);
