@@ -67,6 +67,22 @@ static void add_deciding(const Region *region, const GPtrArray *targets, const R
             add_exits(region, loop, branches);
 }
 
+/* A branch after one of the targets matters only on the paths that missed it. So what decides on that target
+ * counts too, though all its ways can still reach another. */
+static void add_earlier_chances(const Region *region, const GPtrArray *targets, const RoutineBlock *from,
+                                GPtrArray *branches)
+{
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+    EACH (Node, branch, branches) {
+        g_ptr_array_set_size(earlier, 0);
+        EACH (RoutineBlock, target, targets)
+            if (target->order <= branch->block->order)
+                g_ptr_array_add(earlier, target);
+        if (earlier->len && earlier->len < targets->len)
+            add_deciding(region, earlier, from, branches);
+    }
+}
+
 GPtrArray *control_branches(Region *region, const GPtrArray *nodes, const RoutineBlock *from)
 {
     GPtrArray *branches = arena_list(region->arena);
@@ -75,6 +91,7 @@ GPtrArray *control_branches(Region *region, const GPtrArray *nodes, const Routin
     EACH (Node, node, nodes)
         array_add_once(targets, node->block);
     add_deciding(region, targets, from, branches);
+    add_earlier_chances(region, targets, from, branches);
     EACH (Node, branch, branches) {
         g_ptr_array_set_size(targets, 0);
         g_ptr_array_add(targets, branch->block);

@@ -3,6 +3,7 @@
 // other: 0 1, 1 1, 2 3, 5000 1, 5000 7
 // trap: stale_scratch
 // refuse: gated_stale_read loop scratch-extent
+// trap: flag_reset_by_option
 // refuse: sometimes_set loop
 // refuse: wrapped_index loop data-subscript
 // refuse: narrow_index loop data-subscript
@@ -247,6 +248,18 @@ static void gated_stale_read(unsigned *a, int n, int odd)
     }
 }
 
+static int flag_reset_by_option(const unsigned *a, int n, int reset)
+{
+    struct { int spare, found; } state = {0, 0};
+    for (int i = 0; i < n; i++) {
+        if (i == 0 || a[i] % 4001 == 3)
+            state.found = 1;
+        if (reset > 1)
+            state.found = 0;
+    }
+    return state.found;
+}
+
 int main(int argc, char **argv)
 {
     static int n, odd, count;
@@ -260,6 +273,7 @@ int main(int argc, char **argv)
     scale = 11;
     stale_scratch(a, n, odd);
     gated_stale_read(a, n, odd);
+    printf("%d\n", flag_reset_by_option(a, n, odd));
     sometimes_set(a, n, odd);
     wrapped_index(a, n);
     narrow_index(a, n);
