@@ -145,6 +145,7 @@ Selection *selection_new(const Plan *plan, const Setup *setup, GError **error)
     g_autoptr(Selection) selection = ARENA_NEW(arena, Selection);
     *selection = (Selection){plan, setup, measurements, arena_list(arena), arena_list(arena), NULL, 0};
     measurements->threads = setup->threads;
+    measurements->predicted = 1;
     shortlist(selection);
     if (selection->entries->len &&
         !((selection->trial = trial_new(setup, error)) && survey(selection, error)))
