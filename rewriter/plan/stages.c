@@ -165,6 +165,14 @@ static void follow_conflicts(Cutter *cutter)
             }
 }
 
+/* A snapshot reads all of its storage, so no other item may be writing any part of it then. */
+static void follow_snapshots(Cutter *cutter)
+{
+    EACH (Buffer, buffer, cutter->staging->buffers)
+        if (!buffer->is_scratch && buffer->writes)
+            join(cutter, __builtin_ctzll(buffer->writes), last_of(buffer->writes), true);
+}
+
 /* What an item declares stays in one stage, unless it can be handed on. */
 static void follow_declarations(Cutter *cutter)
 {
@@ -314,6 +322,7 @@ Staging *stages_find(Planner *planner, Region *region)
         staging->tail |= PIECE(--cutter.count);
     follow_conflicts(&cutter);
     follow_declarations(&cutter);
+    follow_snapshots(&cutter);
     follow_jumps(&cutter);
     for (int i = 0; i < cutter.count; i++) {
         Stage *stage = &staging->stages[(staging->count += !(cutter.joined & PIECE(i))) - 1];

@@ -11,6 +11,7 @@
 // refuse: feeds_back pipeline
 // refuse: only_sometimes pipeline
 // refuse: shared_text pipeline
+// trap: halved_history
 // holds: ->value
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,6 +116,18 @@ static void shared_text(int count)
         puts(spelled(i));
 }
 
+static unsigned halved_history(int count)
+{
+    static unsigned history[1000];
+    unsigned digest = 0;
+    for (int i = 0; i < count; i++) {
+        history[i] = grind(i);
+        history[i / 2] = history[i] * 3;
+        digest = digest * 31 + grind(history[i] + digest);
+    }
+    return digest;
+}
+
 int main(int argc, char **argv)
 {
     int count = atoi(argv[argc - 1]);
@@ -133,5 +146,6 @@ int main(int argc, char **argv)
     skip_misses(count);
     printf("%u %u %u\n", hash_lines(file), feeds_back(list), only_sometimes(list));
     shared_text(count);
+    printf("%u\n", halved_history(count));
     return 0;
 }
