@@ -79,6 +79,12 @@ static void sort_accesses(Case *c)
                                                                                                      : owner;
             is_final |= in_statement && spawn->is_hoisted;
         }
+        /* What comes before a nested call may compute an argument. */
+        EACH (Spawn, spawn, is_final && !owner ? c->plan->spawns : NULL)
+            if (spawn->call->is_nested && node_root(access->node)->id < spawn->call->stmt->id) {
+                is_final = false;
+                has_started = true;
+            }
         has_started |= owner != NULL;
         if (owner)
             g_hash_table_insert(c->spawn_of, access, owner);
@@ -338,8 +344,9 @@ static bool share_base(Case *c, const Base *base)
         verdict_block(c->verdict, REASON_NO_PRIVATE_COPY,
                       "`%s' ends with its iteration, while a task may still use it", base->name);
     EACH (Access, access, accesses) {
-        if (is_own && object->variable->name && spawn_of(c, access))
-            array_add_once(spawn_of(c, access)->shared, object->variable->name);
+        EACH (Spawn, spawn, is_own && object->variable->name && spawn_of(c, access) ? c->plan->spawns : NULL)
+            if (spawn->call->statement == spawn_of(c, access)->call->statement)
+                array_add_once(spawn->shared, object->variable->name);
         writes |= access->writes && spawn_of(c, access) && !is_own;
     }
     return writes;

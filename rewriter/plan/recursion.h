@@ -12,6 +12,7 @@ typedef struct {
     const Stmt *stmt;
     const Syntax *statement;
     const char *type; /* of its result; NULL for void */
+    bool is_nested;   /* in another call, so that places do not tell which code computes its arguments */
 } SelfCall;
 
 /* A call that becomes a task. */

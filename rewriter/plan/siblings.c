@@ -34,7 +34,29 @@ static SelfCall *read_call(Arena *arena, const Definition *definition, const GPt
     const Expression *expression = source_expression(definition, call->span);
     const char *type = expression ? source_type_of(definition, expression) : NULL;
     call->type = g_strcmp0(type, "void") == 0 ? NULL : type;
-    return type || !call->stmt ? call : NULL;
+    return type || !(call->stmt || expression) ? call : NULL;
+}
+
+/* GCC gives a call that is an argument of another the place of the outer one, and so does its own arguments.
+ * Such calls of one statement are matched in any order, which is harmless where their arguments have no
+ * effects. */
+static void match_nested(const Definition *definition, const GPtrArray *calls)
+{
+    EACH (Stmt, stmt, definition->function->callers) {
+        SelfCall *unmatched = NULL;
+        bool is_matched = stmt->block->function != definition->function;
+        EACH (SelfCall, call, calls) {
+            const Expression *expression = source_expression(definition, call->span);
+            is_matched |= call->stmt == stmt;
+            if (!call->stmt && call->statement && expression && source_has_plain_operands(expression) &&
+                source_span_holds(definition, call->statement->span, stmt->place))
+                unmatched = call;
+        }
+        if (is_matched || !unmatched)
+            continue;
+        unmatched->stmt = stmt;
+        unmatched->is_nested = true;
+    }
 }
 
 /* NULL where a macro spells a call, or the name is used in another way. */
@@ -52,9 +74,11 @@ static GPtrArray *find_calls(Arena *arena, const Definition *definition)
         SelfCall *call = read_call(arena, definition, tokens, i);
         if (!call)
             return NULL;
-        missing -= call->stmt != NULL;
         g_ptr_array_add(calls, call);
     }
+    match_nested(definition, calls);
+    EACH (SelfCall, call, calls)
+        missing -= call->stmt != NULL;
     EACH (Stmt, stmt, definition->function->callers)
         missing += stmt->block->function == definition->function;
     return missing ? NULL : calls;
@@ -203,8 +227,9 @@ static bool add_spawns(Planner *planner, RecursionPlan *plan)
                          arena_list(arena),
                          arena_list(arena),
                          arena_list(arena)};
-        if (!runs_plainly(plan, call) || (!spawn->is_hoisted && (calls_in(plan, call->statement) > 1 ||
-                                                                 call->statement->kind == SYNTAX_RETURN)))
+        if (!runs_plainly(plan, call) || (call->is_nested && !spawn->is_hoisted) ||
+            (!spawn->is_hoisted &&
+             (calls_in(plan, call->statement) > 1 || call->statement->kind == SYNTAX_RETURN)))
             return false;
         g_ptr_array_add(plan->spawns, spawn);
     }

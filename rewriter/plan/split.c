@@ -27,19 +27,6 @@ static void list_calls(const Expression *expression, const char *name, bool runs
                    calls);
 }
 
-/* Whether all that the operands do goes into their values. */
-static bool has_plain_operands(const Expression *expression)
-{
-    EACH (Expression, operand, expression->operands)
-        if (operand->overloaded || g_strv_contains(CONDITIONAL, operand->operator) ||
-            (!*operand->operator&& operand->operands && operand->operands->len) ||
-            g_regex_match_simple("^(call|\\+\\+|--|([-+*/%&|^]|<<|>>)?=|\\{\\})$", operand->operator,
-                                 G_REGEX_RAW, 0) ||
-            !has_plain_operands(operand))
-            return false;
-    return true;
-}
-
 /* Stmt: the call, and what computes its arguments. None unless the callee is inlined. */
 static GPtrArray *stmts_of(Region *region, const Syntax *statement, const Stmt *call)
 {
@@ -75,7 +62,8 @@ static SplitCall *split_at(Region *region, const Syntax *statement, const Expres
     g_autoptr(GPtrArray) calls = g_ptr_array_new();
     list_calls(whole, stmt->callee->function->name, true, calls);
     const Expression *call = calls->len == 1 ? calls->pdata[0] : NULL;
-    const char *type = call && has_plain_operands(call) ? source_type_of(statement->definition, call) : NULL;
+    const char *type =
+        call && source_has_plain_operands(call) ? source_type_of(statement->definition, call) : NULL;
     if (!type || strpbrk(type, "(&"))
         return NULL;
     SplitCall *split = ARENA_NEW(region->arena, SplitCall);

@@ -355,3 +355,14 @@ const Expression *source_bare(const Expression *expression)
         expression = expression->operands->pdata[0];
     return expression;
 }
+
+bool source_has_plain_operands(const Expression *expression)
+{
+    static const char effects[] = "^(call|\\+\\+|--|([-+*/%&|^]|<<|>>)?=|\\{\\}|&&|\\|\\||\\?:|,)$";
+    EACH (Expression, operand, expression->operands)
+        if (operand->overloaded || (!*operand->operator&& operand->operands && operand->operands->len) ||
+            g_regex_match_simple(effects, operand->operator, G_REGEX_RAW, 0) ||
+            !source_has_plain_operands(operand))
+            return false;
+    return true;
+}

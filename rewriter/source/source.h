@@ -129,6 +129,8 @@ const Expression *source_expression(const Definition *definition, Span span);
 const Expression *source_header(const Syntax *statement, HeaderPart part);
 /* The expression inside any parentheses. Takes NULL. */
 const Expression *source_bare(const Expression *expression);
+/* Whether the operands have no calls, assignments or branches, so that all they do goes into their values. */
+bool source_has_plain_operands(const Expression *expression);
 /* Declarator: those of a declaration statement, or of the start of a `for`. */
 GPtrArray *source_declarators(const Syntax *statement);
 /* Whether the span holds a preprocessor line. */

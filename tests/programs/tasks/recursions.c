@@ -3,6 +3,9 @@
 // apply: recursion
 // find: fibonacci recursion proved
 // find: binomial recursion proved
+// find: best_load recursion
+// refuse: read_beside recursion
+// refuse: feeds_nested recursion
 // find: depth_of recursion
 // find: permutations recursion
 // find: queens recursion
@@ -25,6 +28,36 @@ long fibonacci(int n)
 static long binomial(int n, int k)
 {
     return (k > n) ? 0 : k != 0 && k != n ? (binomial(n - 1, k - 1) + binomial(n - 1, k)) : 1;
+}
+
+static int greater(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static int best_load(const int *weights, int count, int room)
+{
+    if (count == 0)
+        return 0;
+    if (weights[count % 9] > room)
+        return best_load(weights, count - 1, room);
+    else
+        return greater(best_load(weights, count - 1, room), count + best_load(weights, count - 1, room - weights[count % 9]));
+}
+
+static int feeds_nested(int n)
+{
+    if (n < 2)
+        return 1;
+    int first = feeds_nested(n - 1);
+    return greater(feeds_nested(n - 2 - first % 2), 0) + first % 5;
+}
+
+static int read_beside(int n)
+{
+    if (n < 2)
+        return solutions++, n;
+    return greater(read_beside(n - 1), read_beside(n - 2 - (solutions < 0)));
 }
 
 static struct tree *grow(int depth)
@@ -117,6 +150,7 @@ int main(int argc, char **argv)
     char chosen[20] = {0};
     printf("%ld\n", fibonacci(n * 3));
     printf("%ld\n", binomial(n * 3, n));
+    printf("%d %d %d\n", best_load(items, n * 2, 30), read_beside(n * 2), feeds_nested(n * 2));
     printf("%ld\n", depth_of(grow(n * 2)));
     printf("%u\n", permutations(items, n, 0));
     queens(n, 0);
