@@ -46,7 +46,6 @@ bool launcher_collect(const Command *command, double limit, const char *mailbox,
     char *rest;
     outcome->status = (int)g_ascii_strtoll(end->str, &rest, 10);
     outcome->seconds = g_ascii_strtod(rest, NULL) * 1e-9;
-    outcome->cpu_seconds = 0;
     outcome->timed_out = outcome->status != 0 && outcome->seconds >= limit;
     receive(mailbox, "out", outcome->out);
     receive(mailbox, "err", outcome->err);

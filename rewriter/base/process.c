@@ -172,21 +172,14 @@ static bool has_ended(const Child *child)
     return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-static double seconds_of(struct timeval time)
-{
-    return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
-}
-
 static bool finish(Child *child, GError **error)
 {
     Outcome *outcome = child->outcome;
     outcome->seconds = process_clock() - child->start;
     int status = 0;
-    struct rusage usage = {0};
-    wait4(child->pid, &status, 0, &usage);
+    waitpid(child->pid, &status, 0);
     child->pid = 0;
     outcome->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-    outcome->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     for (int i = 0; i < 2; i++) {
         while (read_pipe(child, i))
             continue;

@@ -23,7 +23,6 @@ typedef struct {
     bool timed_out;
     bool flooded; /* ended for printing more than PROCESS_MOST_OUTPUT bytes */
     double seconds;
-    double cpu_seconds; /* 0 under a launcher */
     GString *out, *err;
 } Outcome;
 

@@ -13,6 +13,9 @@ static const double DEFAULT_GAIN = 0.03, CLEAR_GAIN = 1.2, CLEAR_LOSS = 0.85;
 static const double LEAST_LOCAL_GAIN = 0.1, LEAST_LOCAL_SAVING = 0.01;
 /* Such a prediction is not given up at once. */
 static const double PROMISING = 1.15;
+/* A host can slow a virtual processor for seconds, unseen. So such a prediction gets this long to come true,
+ * unless the challenger is far behind. */
+static const double VERY_PROMISING = 1.3, SECOND_CHANCE_SECONDS = 12, FAR_BEHIND = 0.7;
 /* A challenger is ended when it has taken this many times the holder's time. */
 static const double HOPELESS = 1.5;
 static const double FRESH_SECONDS = 2;
@@ -20,7 +23,7 @@ static const double FRESH_SECONDS = 2;
 static const double LEAST_SECONDS = 0.3;
 /* All of a trial waits this long for others to leave the processors. */
 static const double PATIENCE_SECONDS = 60, LONGEST_WAIT_SECONDS = 10;
-enum { MOST_CALM_ROUNDS = 6, MOST_SHORT_ROUNDS = 9, MOST_ROUNDS = 64 };
+enum { MOST_CALM_ROUNDS = 6, MOST_SHORT_ROUNDS = 9, MOST_HOPEFUL_ROUNDS = 24, MOST_ROUNDS = 64 };
 
 typedef struct {
     const Candidate *holder;
@@ -29,7 +32,7 @@ typedef struct {
 
 /* The rounds of a pair, by the time of the whole program or of one function. */
 typedef struct {
-    int rounds, calm;
+    int rounds, calm, wins;
     double held, challenged; /* the least seconds of each */
     double noise;            /* of the holder: its median over its least, less 1 */
     Speedup speedup;
@@ -69,6 +72,7 @@ static Tally tally(const Trial *trial, const Candidate *holder, const Candidate 
             continue;
         held[sum.rounds] = before;
         all[sum.rounds++] = before / after;
+        sum.wins += before > after;
         if (is_calm(round))
             calm[sum.calm++] = before / after;
         sum.held = MIN(sum.held, before);
@@ -98,6 +102,10 @@ static double gain_of(const Tally *sum)
 static bool shows_gain(const Tally *sum, double least)
 {
     double needed = 1 + MAX(least, sum->calm == sum->rounds ? sum->noise : 0);
+    /* However much the times vary, so many wins are two standard deviations from chance. */
+    if (sum->rounds >= 5 && sum->wins >= sum->rounds / 2.0 + sqrt(sum->rounds) &&
+        sum->speedup.ratio >= CLEAR_GAIN)
+        return true;
     if (sum->calm >= 3)
         return gain_of(sum) >= needed && sum->speedup.ratio >= needed;
     return gain_of(sum) >= MAX(CLEAR_GAIN, needed) && sum->speedup.low >= CLEAR_GAIN &&
@@ -188,8 +196,11 @@ static bool goes_on(const Trial *trial, const Tally *whole, Verdict verdict, con
 {
     if (whole->rounds >= MOST_ROUNDS || (whole->rounds && rules->seconds > 0 && spent >= rules->seconds))
         return false;
+    bool is_hopeful = verdict == VERDICT_NO_FASTER && rules->predicted >= VERY_PROMISING &&
+                      gain_of(whole) >= FAR_BEHIND && spent < SECOND_CHANCE_SECONDS &&
+                      whole->rounds < MOST_HOPEFUL_ROUNDS;
     if (verdict != VERDICT_INCONCLUSIVE)
-        return whole->rounds < rules->least_rounds && trial_seconds_left(trial) > 0;
+        return (is_hopeful || whole->rounds < rules->least_rounds) && trial_seconds_left(trial) > 0;
     return whole->rounds - whole->calm < 3 || patience_left(trial) > 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include <sched.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Others may use this much of a processor unnoticed, and the kernel's count is this many seconds coarse. */
@@ -31,9 +32,17 @@ static cpu_set_t usable_processors(void)
     return usable;
 }
 
+static double seconds_used(int who)
+{
+    struct rusage usage = {0};
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
 Load load_now(void)
 {
-    Load load = {process_clock(), 0};
+    Load load = {process_clock(), 0, seconds_used(RUSAGE_SELF) + seconds_used(RUSAGE_CHILDREN)};
     cpu_set_t usable = usable_processors();
     g_autofree char *text = NULL;
     g_auto(GStrv) lines =
@@ -43,12 +52,13 @@ Load load_now(void)
     return load;
 }
 
-bool load_was_crowded(Load since, double own, int threads)
+bool load_was_crowded(Load since, int threads)
 {
     Load now = load_now();
     cpu_set_t usable = usable_processors();
     int spare = MAX(CPU_COUNT(&usable) - threads, 0);
-    return now.busy - since.busy - own > (spare + TOLERATED) * (now.clock - since.clock) + COARSENESS;
+    return now.busy - since.busy - (now.own - since.own) >
+           (spare + TOLERATED) * (now.clock - since.clock) + COARSENESS;
 }
 
 void load_await_calm(int threads, double seconds)
@@ -56,7 +66,7 @@ void load_await_calm(int threads, double seconds)
     for (double end = process_clock() + seconds; process_clock() < end && !process_interruption();) {
         Load before = load_now();
         g_usleep(LOOK_MICROSECONDS);
-        if (!load_was_crowded(before, 0, threads))
+        if (!load_was_crowded(before, threads))
             return;
     }
 }

@@ -7,11 +7,12 @@
 typedef struct {
     double clock;
     double busy; /* seconds, over the processors that this process may use; stolen time counts */
+    double own;  /* seconds of this process, and of its descendants that have ended */
 } Load;
 
 Load load_now(void);
-/* Whether `threads` threads, which used `own` processor seconds, lacked a processor since then. */
-bool load_was_crowded(Load since, double own, int threads);
+/* Whether `threads` threads lacked a processor since then. */
+bool load_was_crowded(Load since, int threads);
 /* Returns when there is room for the threads, after `seconds`, or on an interrupt. */
 void load_await_calm(int threads, double seconds);
 

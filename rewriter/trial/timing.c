@@ -45,7 +45,7 @@ static Result *run_timed(Trial *trial, const Candidate *candidate, Workspace *wo
         (Sample){.seconds = outcome->seconds,
                  .finished = process_clock(),
                  .ended = outcome->timed_out,
-                 .crowded = !setup->launcher && load_was_crowded(before, outcome->cpu_seconds, needed),
+                 .crowded = !setup->launcher && load_was_crowded(before, needed),
                  .readings = readings ? arena_strdup(trial->arena, g_bytes_get_data(readings, NULL)) : NULL};
     return result;
 }
