@@ -53,7 +53,8 @@ static bool run_trials(Selection *selection, bool thorough, GError **error)
     return selection_add_up(selection, error) && rescue(selection, error) &&
            selection_try_rivals(selection, seconds_for(selection, thorough ? THOROUGH_TUNING : RIVALS),
                                 error) &&
-           tune(selection, selection->kept, thorough, error) && selection_conclude(selection, error);
+           selection_time_locally(selection, error) && tune(selection, selection->kept, thorough, error) &&
+           selection_conclude(selection, error);
 }
 
 /* The edit of the build files is kept only if the build then works, and gives a parallel program. */

@@ -2,6 +2,7 @@
 #include "plan/loop.h"
 
 #include "base/each.h"
+#include "facts/control.h"
 
 /* A chunk that is handed out at run time should be worth this much work. */
 enum { WORK_OF_CHUNK = 40000, FEW_ITERATIONS = 8, MANY_ENTRIES = 8, CACHE_LINE = 64 };
@@ -41,6 +42,21 @@ static bool has_open_ended_loop(Region *region)
     return false;
 }
 
+/* Whether all iterations of one entry take the same way. The runs cannot tell that from a loop whose entries
+ * differ, and a static schedule keeps each thread on the data that it had in the entry before. */
+static bool takes_one_way(Region *region)
+{
+    g_autoptr(GPtrArray) branches = g_ptr_array_new();
+    for (int order = region->loop->header->order + 1; order <= region->loop->last; order++)
+        EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes) {
+            if (node->op == OP_CALL && node->hazard)
+                return false;
+            if (node->op == OP_BRANCH || node->op == OP_SWITCH)
+                g_ptr_array_add(branches, node);
+        }
+    return control_branches_are_uniform(region, branches, NULL);
+}
+
 /* The first value follows from the measured spread of the iterations' work. */
 static void add_schedules(Planner *planner, Suggestion *suggestion, Region *region, bool in_order)
 {
@@ -48,8 +64,9 @@ static void add_schedules(Planner *planner, Suggestion *suggestion, Region *regi
     double iterations = loop_iterations(loop), each = loop->work / iterations,
            trips = iterations / (double)loop->entries;
     guint64 chunk = round_figure(MIN(WORK_OF_CHUNK / MAX(each, 1), trips / 16));
-    bool is_uneven = loop->variation > 0.25 || has_open_ended_loop(region) ||
-                     (imbalance(loop) > 0.04 && trips > 2 * LOOP_SPREAD_BINS);
+    bool is_uneven = (loop->variation > 0.25 || has_open_ended_loop(region) ||
+                      (imbalance(loop) > 0.04 && trips > 2 * LOOP_SPREAD_BINS)) &&
+                     !takes_one_way(region);
     bool can_deal = (double)chunk * each >= WORK_OF_CHUNK / 8.0 && !in_order;
     const char *dynamic =
         chunk > 1 ? arena_printf(planner->arena, "dynamic, %" G_GUINT64_FORMAT, chunk) : "dynamic";

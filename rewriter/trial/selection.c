@@ -143,7 +143,7 @@ Selection *selection_new(const Plan *plan, const Setup *setup, GError **error)
     Measurements *measurements = measurements_new();
     Arena *arena = measurements->arena;
     g_autoptr(Selection) selection = ARENA_NEW(arena, Selection);
-    *selection = (Selection){plan, setup, measurements, arena_list(arena), arena_list(arena), NULL, 0};
+    *selection = (Selection){plan, setup, measurements, arena_list(arena), arena_list(arena), NULL, 0, 0};
     measurements->threads = setup->threads;
     measurements->predicted = 1;
     shortlist(selection);
@@ -385,7 +385,22 @@ static const char *settings_of(Arena *arena, const Choice *choice)
     return changed->len ? arena_join(arena, " ", changed) : NULL;
 }
 
-static bool conclude_entry(Selection *selection, Entry *entry, const Candidate *whole, GError **error)
+bool selection_time_locally(Selection *selection, GError **error)
+{
+    Trial *trial = selection->trial;
+    Candidate *original = trial_original(trial), *whole = selection_candidate(selection, selection->kept);
+    Duel duel;
+    if (!trial_duel(trial, original, whole, &(DuelRules){.seconds = FINAL_SECONDS / 2}, &duel, error))
+        return false;
+    EACH (Entry, entry, selection->kept)
+        entry->measurement->local =
+            trial_local_speedup(trial, original, whole, entry->choice.suggestion->function);
+    selection->speedup = duel.whole.ratio;
+    trial_unwatch(trial);
+    return true;
+}
+
+static bool conclude_entry(Selection *selection, Entry *entry, GError **error)
 {
     Trial *trial = selection->trial;
     Measurements *measurements = selection->measurements;
@@ -396,7 +411,6 @@ static bool conclude_entry(Selection *selection, Entry *entry, const Candidate *
     if (!trial_sees(trial, selection_candidate(selection, alone), &seen, error))
         return false;
     one->unseen = !seen;
-    one->local = trial_local_speedup(trial, trial_original(trial), whole, entry->choice.suggestion->function);
     one->settings = settings_of(measurements->arena, &entry->choice);
     measurements->verified &= seen;
     return true;
@@ -421,8 +435,9 @@ bool selection_conclude(Selection *selection, GError **error)
     Trial *trial = selection->trial;
     Measurements *measurements = selection->measurements;
     Candidate *whole = selection_candidate(selection, selection->kept);
-    double round = candidate_best_seconds(trial_original(trial)) + candidate_best_seconds(whole), saving = 0;
-    DuelRules rules = {.least_gain = LEAST_SAVING,
+    double round = 2 * candidate_best_seconds(trial_original(trial)), saving = 0;
+    DuelRules rules = {.predicted = selection->speedup,
+                       .least_gain = LEAST_SAVING,
                        .least_rounds =
                            (int)CLAMP(FINAL_SECONDS / round, LEAST_FINAL_ROUNDS, MOST_FINAL_ROUNDS)};
     Duel duel;
@@ -439,7 +454,7 @@ bool selection_conclude(Selection *selection, GError **error)
         saving += suggestion_saving(entry->choice.suggestion, measurements->threads);
         if (!stands)
             set_verdict(selection, entry, duel.finding);
-        else if (!conclude_entry(selection, entry, whole, error))
+        else if (!conclude_entry(selection, entry, error))
             return false;
     }
     if (stands)

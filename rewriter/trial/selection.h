@@ -20,6 +20,7 @@ typedef struct {
     GPtrArray *kept;            /* Entry, in that order */
     Trial *trial;               /* NULL where nothing is worth one */
     double deadline;            /* after which no suggestion's trial starts */
+    double speedup;             /* of what is kept, before tuning */
 } Selection;
 
 /* Lists what is worth a trial, and if anything is, builds and times the original. */
@@ -36,6 +37,8 @@ bool selection_try_rivals(Selection *selection, double seconds, GError **error);
 Entry *selection_hopeful(const Selection *selection);
 /* Tries one on top of those kept. */
 bool selection_try(Selection *selection, Entry *entry, GError **error);
+/* Takes the local speedups of what is kept. After that, the trial has no timers. */
+bool selection_time_locally(Selection *selection, GError **error);
 /* Times the whole against the original, sees whether the comparison can fail, and fills the measurements. */
 bool selection_conclude(Selection *selection, GError **error);
 

@@ -224,6 +224,20 @@ void trial_free(Trial *trial)
     file_remove_tree(scratch);
 }
 
+void trial_unwatch(Trial *trial)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, trial->candidates);
+    for (Candidate *candidate; g_hash_table_iter_next(&each, NULL, (void **)&candidate);) {
+        candidate->timed = candidate->patch;
+        g_ptr_array_set_size(candidate->rounds, 0);
+        /* The original's still serve as estimates. */
+        if (candidate != trial->original)
+            g_ptr_array_set_size(candidate->samples, 0);
+    }
+    trial->timers = NULL;
+}
+
 bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error)
 {
     Timers *timers = timers_new(plan, suggestions, error);

@@ -27,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
  * or timed run, and times the original. The plan must outlive the trial. */
 bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error);
 
+/* Timers move the code, which on some processors changes a loop's speed by half. So from this call on, every
+ * candidate is timed as it would be delivered, and its earlier times are forgotten. */
+void trial_unwatch(Trial *trial);
+
 /* char: what the user should know about the comparison. */
 const GPtrArray *trial_notes(const Trial *trial);
 /* Seconds on a clock that stands still while others use the processors. */
