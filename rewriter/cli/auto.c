@@ -20,6 +20,9 @@ static const Allowance RIVALS = {5, 3}, SHORT_TUNING = {5, 3}, THOROUGH_TUNING =
 /* The part of --budget that is left for a step, after which the whole is still to be timed. */
 static const double BUDGET_SHARE = 0.8;
 
+/* A short round of tuning is not worth its time where each thread gives this much already. */
+static const double GOOD_ENOUGH = 0.92;
+
 static double seconds_for(const Selection *selection, Allowance allowance)
 {
     double run = candidate_best_seconds(trial_original(selection->trial));
@@ -29,6 +32,8 @@ static double seconds_for(const Selection *selection, Allowance allowance)
 
 static bool tune(Selection *selection, const GPtrArray *entries, bool thorough, GError **error)
 {
+    if (!thorough && selection->speedup >= GOOD_ENOUGH * selection->setup->threads)
+        return true;
     double seconds = seconds_for(selection, thorough ? THOROUGH_TUNING : SHORT_TUNING);
     if (thorough && selection->setup->budget > 0)
         seconds = BUDGET_SHARE * trial_seconds_left(selection->trial);

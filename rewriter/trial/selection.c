@@ -17,7 +17,7 @@ static const double MOSTLY = 0.9;
 static const double PROMISING = 1.3, HOT_SHARE = 0.2;
 static const double DEFAULT_BUDGET_SECONDS = 240, DEFAULT_BUDGET_RUNS = 40;
 /* The figure for the whole patch gets more rounds while they fit into this time. */
-static const double FINAL_SECONDS = 6;
+static const double FINAL_SECONDS = 5;
 enum { LEAST_FINAL_ROUNDS = 3, MOST_FINAL_ROUNDS = 5 };
 
 /* ---- Estimates ---- */

@@ -15,6 +15,9 @@
 static const double LOST = 1.3, START_SECONDS = 0.05;
 /* Times that differ by less than this fraction are a tie. */
 static const double TIE = 0.02;
+/* A move that takes less than this part of the holder's time gets a duel of so many rounds, time or no time.
+ */
+static const double FAR_AHEAD = 0.8, ROUNDS_OF_LEADER = 3;
 /* The part of the remaining time that screening may take. The duels need the rest. */
 static const double SCREENING_SHARE = 0.65;
 
@@ -178,11 +181,17 @@ static Move *take_favourite(GPtrArray *moves)
     return g_ptr_array_remove_index(moves, best);
 }
 
+static double seconds_for_duel(const Search *search, const Move *move)
+{
+    double held = candidate_best_seconds(search->holder), own = move_seconds(move);
+    return MAX(seconds_left(search), own < FAR_AHEAD * held ? ROUNDS_OF_LEADER * (held + own) : -INFINITY);
+}
+
 static bool duel_holder(Search *search, const Move *move, Duel *duel, GError **error)
 {
     DuelRules rules = {.least_gain = search->effort->least_gain,
                        .least_rounds = search->effort->least_rounds,
-                       .seconds = MAX(seconds_left(search), START_SECONDS)};
+                       .seconds = MAX(seconds_for_duel(search, move), START_SECONDS)};
     array_add_once(search->finished, move->candidate);
     return trial_duel(search->trial, search->holder, move->candidate, &rules, duel, error);
 }
@@ -211,7 +220,8 @@ static bool challenge(Search *search, GPtrArray *moves, GError **error)
          duels--) {
         const Move *move = take_favourite(moves);
         Duel duel;
-        if (move_seconds(move) > (1 - TIE) * candidate_best_seconds(holder) || seconds_left(search) <= 0)
+        if (move_seconds(move) > (1 - TIE) * candidate_best_seconds(holder) ||
+            seconds_for_duel(search, move) <= 0)
             continue;
         if (!duel_holder(search, move, &duel, error) ||
             (duel.finding.verdict == VERDICT_KEPT && !promote(search, move, &duel, error)))
