@@ -31,17 +31,6 @@ static guint64 round_figure(double value)
     return figure;
 }
 
-/* Such a loop can be even on the profiled input, and far from it on another. */
-static bool has_open_ended_loop(Region *region)
-{
-    Count count;
-    EACH (RoutineLoop, inner, region->routine->loops)
-        if (inner != region->loop && routine_loop_holds(region->loop, inner->header) && inner->header->runs &&
-            !(region_count(region, inner, &count) && count.only_exit))
-            return true;
-    return false;
-}
-
 /* Whether all iterations of one entry take the same way. The runs cannot tell that from a loop whose entries
  * differ, and a static schedule keeps each thread on the data that it had in the entry before. */
 static bool takes_one_way(Region *region)
@@ -64,8 +53,7 @@ static void add_schedules(Planner *planner, Suggestion *suggestion, Region *regi
     double iterations = loop_iterations(loop), each = loop->work / iterations,
            trips = iterations / (double)loop->entries;
     guint64 chunk = round_figure(MIN(WORK_OF_CHUNK / MAX(each, 1), trips / 16));
-    bool is_uneven = (loop->variation > 0.25 || has_open_ended_loop(region) ||
-                      (imbalance(loop) > 0.04 && trips > 2 * LOOP_SPREAD_BINS)) &&
+    bool is_uneven = (loop->variation > 0.25 || (imbalance(loop) > 0.04 && trips > 2 * LOOP_SPREAD_BINS)) &&
                      !takes_one_way(region);
     bool can_deal = (double)chunk * each >= WORK_OF_CHUNK / 8.0 && !in_order;
     const char *dynamic =
