@@ -41,12 +41,19 @@ static bool tune(Selection *selection, const GPtrArray *entries, bool thorough, 
                         selection->measurements->arena, seconds, thorough, error);
 }
 
-/* Hot code that should gain and does not may only need another schedule or cutoff. */
+/* Hot code that should gain and does not may only need another schedule or cutoff, or its timers gone. */
 static bool rescue(Selection *selection, GError **error)
 {
     Entry *entry = selection_hopeful(selection);
     if (!entry)
         return true;
+    if (!selection->kept->len) {
+        trial_unwatch(selection->trial);
+        if (!selection_try(selection, entry, error))
+            return false;
+        if (entry->measurement->verdict != VERDICT_NO_FASTER)
+            return true;
+    }
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, entry);
     return tune(selection, alone, false, error) &&

@@ -34,6 +34,9 @@ static const char *fresh(const Writer *writer, const char *suffix, const char *n
 static const char *declare(const Writer *writer, const char *name)
 {
     const char *type = writer->plan->result;
+    /* The call that such a type repeats may name variables that are not in scope. */
+    if (g_str_has_prefix(type, "__typeof__"))
+        type = arena_printf(writer->arena, "__typeof__(%s(%s))", writer->serial, writer->arguments);
     return arena_printf(writer->arena, "%s%s%s", type, g_str_has_suffix(type, "*") ? "" : " ", name);
 }
 

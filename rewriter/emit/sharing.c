@@ -75,7 +75,8 @@ static void write_merge(Writer *writer, const Share *share)
     const char *step = emitter->definition->indent_step, *at = source_fresh_name(emitter->definition, "at");
     const char *all = arena_printf(emitter->arena, "%s[%s]", share->keeper_name, at);
     const char *own = arena_printf(emitter->arena, "((%s *)%s)[%s]", share->element, share->name, at);
-    if (share->variable && share->variable->type.kind == TYPE_POINTER && !share->variable->rank)
+    if (share->home == HOME_CONTAINER ||
+        (share->variable && share->variable->type.kind == TYPE_POINTER && !share->variable->rank))
         own = arena_printf(emitter->arena, "%s[%s]", share->name, at);
     g_string_append_printf(
         writer->thread_end, "#pragma omp critical\n{\n%slong %s;\n%sfor (%s = 0; %s < (long)%s; %s++)\n%s%s",
@@ -112,6 +113,18 @@ static void write_heap_copy(Writer *writer, const Share *share)
         write_merge(writer, share);
     g_string_append_printf(writer->thread_end, "free(%s);\n", share->name);
     rename_mentions(writer, share);
+}
+
+static void write_container_copy(Writer *writer, const Share *share)
+{
+    const Definition *definition = writer->emitter->definition;
+    const char *name = share->name, *all = share->keeper_name, *at = source_fresh_name(definition, "at");
+    g_string_append_printf(writer->declarations, "__typeof__(%s) &%s = %s;\n__typeof__(%s) %s = %s;\n", name,
+                           all, name, all, name, all);
+    if (!share->copy_in)
+        g_string_append_printf(writer->set_up, "for (long %s = 0; %s < (long)%s; %s++)\n%s%s[%s] = 0;\n", at,
+                               at, share->length, at, definition->indent_step, name, at);
+    write_merge(writer, share);
 }
 
 static void write_winner(Writer *writer, const Share *share, const char *turn)
@@ -161,6 +174,8 @@ static void write_share(Writer *writer, const Share *share, const char *turn)
                                share->step);
     } else if (share->home == HOME_HEAP) {
         write_heap_copy(writer, share);
+    } else if (share->home == HOME_CONTAINER) {
+        write_container_copy(writer, share);
     } else if (share->home == HOME_TEMPORARY) {
         g_string_append_printf(writer->before, "%s = %s;\n", share->declarator, share->original);
         g_string_append_printf(writer->after, "%s = %s;\n", share->original, share->name);

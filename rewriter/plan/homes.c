@@ -236,11 +236,13 @@ bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     return length && (share->element || share->kind != SHARE_REDUCTION);
 }
 
-/* Whether a copy of the object has a copy of its elements. */
-static bool is_container(const Region *region, const Variable *variable)
+/* Whether the variable is a standard container, whose copy has a copy of its elements. `element` is a pattern
+ * for the start of their type. */
+static bool is_container(const Region *region, const Variable *variable, const char *element)
 {
     const char *declarator = source_declarator(region->statement, variable, "");
-    return declarator && g_regex_match_simple("^(std::)?(vector|valarray)<", declarator, G_REGEX_RAW, 0);
+    const char *pattern = arena_printf(region->arena, "^(std::)?(vector|valarray|array)<%s", element);
+    return declarator && g_regex_match_simple(pattern, declarator, G_REGEX_RAW, 0);
 }
 
 bool home_for_scratch(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
@@ -253,7 +255,7 @@ bool home_for_scratch(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     }
     if (route.kind == ROUTE_OWNED) {
         share->copy_in = true;
-        return can_name(region, route.variable) && is_container(region, route.variable) &&
+        return can_name(region, route.variable) && is_container(region, route.variable, "") &&
                by_clause(share, route.variable);
     }
     if (route.kind != ROUTE_STATIC)
@@ -277,6 +279,23 @@ static bool has_fields(const GPtrArray *accesses)
     return false;
 }
 
+static bool home_in_container(Inquiry *inquiry, const Route *route, Share *share)
+{
+    static const char number[] = "(unsigned|long|int|short|float|double|(std::)?(size|u?int[0-9]+)_t| )+[,>]";
+    Arena *arena = inquiry->planner->arena;
+    const Variable *variable = route->variable;
+    if ((route->kind != ROUTE_OWNED && route->kind != ROUTE_VARIABLE) ||
+        !can_name(inquiry->region, variable) || !fits_stack(variable) ||
+        !is_container(inquiry->region, variable, number))
+        return false;
+    by_clause(share, variable);
+    share->home = HOME_CONTAINER;
+    share->length = arena_printf(arena, "%s.size()", share->name);
+    share->keeper_name =
+        source_fresh_name(inquiry->region->statement->definition, arena_printf(arena, "all_%s", share->name));
+    return true;
+}
+
 bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, Share *share)
 {
     Region *region = inquiry->region;
@@ -286,7 +305,15 @@ bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, 
     if (store && home_for_scalar(inquiry, accesses, share))
         return true;
     *share = (Share){.kind = share->kind, .symbol = share->symbol, .declarations = share->declarations};
-    if (accesses->len != base->accesses->len || has_fields(accesses))
+    /* A copy starts at zero, or, where combining twice does no harm, with the original. */
+    bool starts_as_original = share->symbol[0] == 'm' || share->symbol[0] == '&';
+    if (accesses->len != base->accesses->len)
+        return false;
+    if (!store && share->symbol[0] != '*' && home_in_container(inquiry, &route, share)) {
+        share->copy_in = starts_as_original;
+        return true;
+    }
+    if (has_fields(accesses))
         return false;
     if (store && route.kind == ROUTE_POINTER && !((const Access *)accesses->pdata[0])->offset->count &&
         route.variable->element_size == type.bits / 8 && can_name(region, route.variable) &&
@@ -297,8 +324,7 @@ bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, 
     }
     if (route.kind == ROUTE_VARIABLE && route.variable->rank && fits_stack(route.variable))
         return can_name(region, route.variable) && by_clause(share, route.variable);
-    /* A copy starts at zero, or, where combining twice does no harm, with the original. */
-    share->copy_in = share->symbol[0] == 'm' || share->symbol[0] == '&';
+    share->copy_in = starts_as_original;
     return !store && share->symbol[0] != '*' && home_on_heap(inquiry, accesses, share) &&
            (!share->copy_in || extent_of_block(region, base));
 }

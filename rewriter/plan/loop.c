@@ -258,7 +258,8 @@ static bool fits_text(const LoopPlan *plan, Verdict *verdict)
     bool is_one_line = plan->header->canonical && plan->header->stride && !plan->peels;
     EACH (Share, share, plan->sharing->shares)
         is_one_line = is_one_line && share->kind != SHARE_WINNER && share->home != HOME_HEAP &&
-                      share->home != HOME_TEMPORARY && !(share->kind == SHARE_COUNTER && share->copy_out);
+                      share->home != HOME_CONTAINER && share->home != HOME_TEMPORARY &&
+                      !(share->kind == SHARE_COUNTER && share->copy_out);
     if (is_one_line || !source_splits_conditional(statement->definition, statement->span))
         return true;
     verdict_block(verdict, REASON_NOT_EDITABLE, "an #if starts or ends in the middle of the loop");

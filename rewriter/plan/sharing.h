@@ -19,6 +19,7 @@ typedef enum {
     HOME_CLAUSE,    /* a clause names it */
     HOME_THREAD,    /* threadprivate, after each of the `declarations` */
     HOME_HEAP,      /* a block of `length` elements, behind a pointer called `name` */
+    HOME_CONTAINER, /* a copy of a C++ container of numbers, under the same name */
     HOME_TEMPORARY, /* a scalar called `name`, which a clause names */
     HOME_ATOMIC,    /* there is no copy: the `declarations` are statements that run one at a time */
 } Home;
@@ -30,11 +31,10 @@ typedef struct {
     const char *name;         /* in a clause, such as "sum" or "energy[:1]" */
     const char *declarator;   /* of `name`, where the patch declares it */
     const char *original;     /* the expression that `name` stands for */
-    const char *keeper; /* declares `keeper_name`, which leads to the original from inside the threads */
-    const char *keeper_name;
-    const char *element;     /* the type of a heap block's numbers */
-    GPtrArray *mentions;     /* Span: the text that `name` replaces */
-    GPtrArray *declarations; /* Declaration */
+    const char *keeper_name;  /* leads to the original from inside the threads */
+    const char *element;      /* the type of a heap block's numbers */
+    GPtrArray *mentions;      /* Span: the text that `name` replaces */
+    GPtrArray *declarations;  /* Declaration */
     const char *symbol, *step, *length;
     bool copy_in, copy_out;
     bool conditional; /* not every iteration assigns what is copied out */

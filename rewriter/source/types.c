@@ -178,7 +178,7 @@ const char *source_type_of(const Definition *definition, const Expression *expre
     CXType type = clang_getUnqualifiedType(clang_getNonReferenceType(clang_getCursorType(cursor)));
     const char *text = plain_spelling(type);
     /* In C++ the printed name of a member type, such as value_type, is not in scope. */
-    if (definition->cxx && !(text && g_str_has_suffix(text, "size_t")))
+    if (definition->cxx && type.kind != CXType_Void && !(text && g_str_has_suffix(text, "size_t")))
         text = is_arithmetic(type) ? plain_spelling(clang_getUnqualifiedType(clang_getCanonicalType(type)))
                                    : NULL;
     if (text && clang_isDeclaration(origin.kind)) {

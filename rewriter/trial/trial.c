@@ -226,6 +226,8 @@ void trial_free(Trial *trial)
 
 void trial_unwatch(Trial *trial)
 {
+    if (!trial->timers)
+        return;
     GHashTableIter each;
     g_hash_table_iter_init(&each, trial->candidates);
     for (Candidate *candidate; g_hash_table_iter_next(&each, NULL, (void **)&candidate);) {

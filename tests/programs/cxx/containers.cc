@@ -11,10 +11,13 @@
 // find: nested_vectors loop
 // find: through_reference loop
 // find: reused_vector loop
+// find: histograms loop
+// lacks: omp atomic
 // find: virtual_calls loop
 // refuse: appends loop
 // refuse: checked loop non-local-jump
 // refuse: streams loop input-output
+#include <array>
 #include <array>
 #include <cstdlib>
 #include <iostream>
@@ -139,6 +142,17 @@ static void reused_vector(std::vector<unsigned> &v)
     }
 }
 
+static long histograms(const std::vector<unsigned> &v)
+{
+    std::vector<long> sums(13, 5);
+    std::array<int, 7> counts{};
+    for (unsigned value : v) {
+        sums[value % 13] += value % 100;
+        counts[value % 7]++;
+    }
+    return sums[3] * 1000 + counts[2];
+}
+
 struct Filter {
     virtual ~Filter() = default;
     virtual unsigned apply(const unsigned &value) const { return value + 1; }
@@ -169,6 +183,7 @@ int main(int argc, char **argv)
     scaled(wide.data(), n, 5L);
     with_lambda(v, 9);
     own_vector(v);
+    std::cout << histograms(v) << '\n';
     reused_vector(v);
     virtual_calls(v, Doubler());
     nested_vectors(rows);
