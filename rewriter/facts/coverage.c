@@ -114,6 +114,13 @@ static bool decides_with(Region *region, const Node *branch, GHashTable *slice)
             varies_with(region, region_value(region, test.right), slice));
 }
 
+static bool is_uniform_branch(Region *region, Node *branch)
+{
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, branch);
+    return control_branches_are_uniform(region, one, NULL);
+}
+
 /* Whether what makes the write's extent vary bounds the read too. */
 static bool follows(Region *region, const Access *write, GHashTable *slice)
 {
@@ -134,13 +141,9 @@ static bool follows(Region *region, const Access *write, GHashTable *slice)
         if (is_length && varies_with(region, poly_atom(region->arena, atom), slice))
             return true;
     }
-    g_autoptr(GPtrArray) one = g_ptr_array_new();
-    EACH (Node, branch, control_branches_of(region, node)) {
-        g_ptr_array_set_size(one, 0);
-        g_ptr_array_add(one, branch);
-        if (!control_branches_are_uniform(region, one, NULL) && !decides_with(region, branch, slice))
+    EACH (Node, branch, control_branches_of(region, node))
+        if (!is_uniform_branch(region, branch) && !decides_with(region, branch, slice))
             return false;
-    }
     bool is_single = region_depth(region, node) == DEPTH_PASS &&
                      poly_equal(write->size, poly_constant(region->arena, (node->type.bits + 7) / 8));
     return !is_single &&
@@ -201,14 +204,10 @@ static bool tests_count_of(Region *region, const GPtrArray *gates, const Node *b
 static bool is_gated_as(Region *region, const Access *write, const Access *read)
 {
     const GPtrArray *gates = control_branches_of(region, read->node);
-    g_autoptr(GPtrArray) one = g_ptr_array_new();
-    EACH (Node, branch, control_branches_of(region, write->node)) {
-        g_ptr_array_set_size(one, 0);
-        g_ptr_array_add(one, branch);
-        if (!control_branches_are_uniform(region, one, NULL) &&
-            !g_ptr_array_find((GPtrArray *)gates, branch, NULL) && !tests_count_of(region, gates, branch))
+    EACH (Node, branch, control_branches_of(region, write->node))
+        if (!is_uniform_branch(region, branch) && !g_ptr_array_find((GPtrArray *)gates, branch, NULL) &&
+            !tests_count_of(region, gates, branch))
             return false;
-    }
     return true;
 }
 

@@ -31,8 +31,10 @@ static Spawn *spawn_of(const Case *c, const Access *access)
 
 static bool is_in_call(const Case *c, const SelfCall *call, const Node *node)
 {
-    bool takes_result =
-        !node->frame->parent && node->op == OP_STORE && node->stmt == call->stmt && !node->library;
+    /* The result of a call that can throw is copied by a later statement at the same place. */
+    bool takes_result = !node->frame->parent && node->op == OP_STORE && !node->library &&
+                        (node->stmt == call->stmt || (node->object && node->object->in_register &&
+                                                      node->stmt && node->stmt->id > call->stmt->id));
     return !takes_result && (node_root(node) == call->stmt || region_span_holds(c->region, call->span, node));
 }
 
