@@ -83,7 +83,7 @@ saved() {
     saved x.c sed '/stdlib/a #line 500'
 }
 @test "code under #if" {
-    saved x.c sed -e '/stdlib/a #if 0\nint main(void) { for (;;); }\n#else' -e '$a #endif'
+    saved x.c sed -e '/stdlib/a #if 0\nint main(void) { for (;;); }\n#else' -e "\$a #endif"
 }
 @test "a path with spaces, quotes and accents" {
     mkdir "it's \"here\""
