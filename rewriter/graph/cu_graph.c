@@ -146,8 +146,9 @@ static double affinity_of(const CuGraph *graph, const CuEdge *edge)
     return shared / (a->stmts->len + b->stmts->len - shared) + raws / (raws + 1);
 }
 
-CuGraph *cu_graph_new(Arena *arena, const Function *function, const GPtrArray *cus)
+CuGraph *cu_graph_new(Arena *arena, const Function *function)
 {
+    const GPtrArray *cus = function->cus;
     CuGraph *graph = ARENA_NEW(arena, CuGraph);
     *graph = (CuGraph){function, cus ? cus : arena_list(arena), arena_list(arena)};
     if (graph->cus->len == 0)

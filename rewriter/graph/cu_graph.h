@@ -24,8 +24,8 @@ typedef struct {
     GPtrArray *edges;     /* CuEdge */
 } CuGraph;
 
-/* `cus` is the function's own list, or one derived from it. The arena owns the graph. */
-CuGraph *cu_graph_new(Arena *arena, const Function *function, const GPtrArray *cus);
+/* The arena owns the graph. */
+CuGraph *cu_graph_new(Arena *arena, const Function *function);
 
 bool cu_holds(const Cu *cu, const Stmt *stmt);
 double cu_work(const Cu *cu);

@@ -56,7 +56,7 @@ GPtrArray *ranking_new(Arena *arena, const Program *program, const GPtrArray *fu
     EACH (const Function, function, functions) {
         guint index = 0;
         g_ptr_array_find(program->functions, function, &index);
-        GPtrArray *tree = cut_tree_new(arena, cu_graph_new(arena, function, function->cus));
+        GPtrArray *tree = cut_tree_new(arena, cu_graph_new(arena, function));
         EACH (const CutTask, task, tree) {
             /* Unconnected components together are no task. */
             if (task->work <= 0 || (task->children->len && task->cut == 0))

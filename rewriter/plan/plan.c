@@ -1,6 +1,7 @@
 #include "plan/planner.h"
 
 #include "base/each.h"
+#include "profile/profile.h"
 #include "base/error.h"
 
 enum {
@@ -176,12 +177,6 @@ static int by_share(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
-static int by_work(gconstpointer a, gconstpointer b)
-{
-    double first = (*(Function *const *)a)->work, second = (*(Function *const *)b)->work;
-    return (first < second) - (first > second);
-}
-
 static void find_patterns(Planner *planner, const Function *function)
 {
     g_autoptr(Arena) scratch = arena_new();
@@ -207,7 +202,7 @@ Plan *plan_make(const Program *program, const PlanOptions *options, GError **err
     Planner planner = {.plan = plan, .arena = arena, .facts = facts};
     /* The hottest come first, so that the limits of the analysis fall on cold code. */
     g_autoptr(GPtrArray) functions = g_ptr_array_copy(program->functions, NULL, NULL);
-    g_ptr_array_sort(functions, by_work);
+    g_ptr_array_sort(functions, functions_by_work);
     EACH (Function, function, functions)
         if (is_wanted(function, options))
             find_patterns(&planner, function);

@@ -162,3 +162,9 @@ const char *place_text(Arena *arena, Place place)
 {
     return place.file ? arena_printf(arena, "%s:%d", place.file->name, place.line) : "?";
 }
+
+int functions_by_work(gconstpointer a, gconstpointer b)
+{
+    double first = (*(const Function *const *)a)->work, second = (*(const Function *const *)b)->work;
+    return (first < second) - (first > second);
+}

@@ -15,4 +15,7 @@ bool profile_check_fresh(const Program *program, GError **error);
 /* "file:line", owned by `arena`. */
 const char *place_text(Arena *arena, Place place);
 
+/* Sorts an array of Function, the most work first. */
+int functions_by_work(gconstpointer a, gconstpointer b);
+
 #endif

@@ -60,7 +60,7 @@ static bool is_group(const Drawing *drawing, const CutTask *task)
 static Drawing drawing_of(Dot *dot, const Function *function)
 {
     Arena *arena = dot->report->arena;
-    const CuGraph *graph = cu_graph_new(arena, function, function->cus);
+    const CuGraph *graph = cu_graph_new(arena, function);
     Drawing drawing = {dot, graph, cut_tree_new(arena, graph),
                        ARENA_ARRAY(arena, const CutTask *, graph->cus->len),
                        ARENA_ARRAY(arena, bool, graph->cus->len)};

@@ -45,7 +45,7 @@ static json_t *cu_of(const Report *report, const Cu *cu)
 static json_t *cus_of(const Report *report, const Function *function)
 {
     json_t *cus = json_array(), *edges = json_array();
-    const CuGraph *graph = cu_graph_new(report->arena, function, function->cus);
+    const CuGraph *graph = cu_graph_new(report->arena, function);
     EACH (const Cu, cu, graph->cus)
         json_array_append_new(cus, cu_of(report, cu));
     EACH (const CuEdge, edge, graph->edges)

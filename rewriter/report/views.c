@@ -1,14 +1,9 @@
 #include "report/views.h"
 
 #include "base/each.h"
+#include "profile/profile.h"
 #include "base/error.h"
 #include "graph/uses.h"
-
-static int by_work(gconstpointer a, gconstpointer b)
-{
-    double first = (*(const Function *const *)a)->work, second = (*(const Function *const *)b)->work;
-    return (first < second) - (first > second);
-}
 
 GPtrArray *view_functions(const Report *report)
 {
@@ -19,7 +14,7 @@ GPtrArray *view_functions(const Report *report)
         if (report->only || report->all || (function->calls && !function->place.file->system))
             g_ptr_array_add(functions, function);
     }
-    g_ptr_array_sort(functions, by_work);
+    g_ptr_array_sort(functions, functions_by_work);
     return functions;
 }
 
