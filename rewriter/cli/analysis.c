@@ -1,6 +1,6 @@
 #include "cli/analysis.h"
 
-#include "trial/profiling.h"
+#include "workspace/profiling.h"
 
 Analysis *analysis_load(const Options *options, GError **error)
 {

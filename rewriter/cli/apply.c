@@ -6,7 +6,7 @@
 #include "cli/deliver.h"
 #include "cli/summary.h"
 #include "profile/profile.h"
-#include "trial/buildfiles.h"
+#include "patch/buildfiles.h"
 
 static bool add_named(const Plan *plan, const char *id, GPtrArray *named, GError **error)
 {

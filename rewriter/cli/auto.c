@@ -6,10 +6,10 @@
 #include "cli/analysis.h"
 #include "cli/deliver.h"
 #include "cli/summary.h"
-#include "trial/buildfiles.h"
-#include "trial/profiling.h"
-#include "trial/selection.h"
-#include "tune/tune.h"
+#include "patch/buildfiles.h"
+#include "workspace/profiling.h"
+#include "search/selection.h"
+#include "search/tune.h"
 
 /* What a step that only improves a patch may take: as long as so many runs of the original, or at least so
  * many seconds. */

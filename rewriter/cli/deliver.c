@@ -4,9 +4,9 @@
 #include "base/file.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "trial/buildfiles.h"
-#include "trial/diff.h"
-#include "trial/journal.h"
+#include "patch/buildfiles.h"
+#include "patch/diff.h"
+#include "patch/journal.h"
 
 Lock *deliver_begin(const Options *options, GError **error)
 {

@@ -3,8 +3,8 @@
 #define CUTASK_CLI_DELIVER_H
 
 #include "cli/options.h"
-#include "trial/patch.h"
-#include "trial/store.h"
+#include "patch/patch.h"
+#include "base/store.h"
 
 /* Waits for other commands in this directory, and takes back an edit that a kill cut short. */
 Lock *deliver_begin(const Options *options, GError **error);

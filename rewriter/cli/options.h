@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "trial/setup.h"
+#include "workspace/setup.h"
 
 /* Each option is in one group, and a command names the groups that it takes. */
 typedef enum {

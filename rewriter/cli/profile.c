@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/deliver.h"
-#include "trial/profiling.h"
+#include "workspace/profiling.h"
 
 static bool run(const Options *options, GError **error)
 {

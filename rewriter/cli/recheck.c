@@ -3,7 +3,7 @@
 #include "base/progress.h"
 #include "cli/commands.h"
 #include "report/explain.h"
-#include "trial/profiling.h"
+#include "workspace/profiling.h"
 
 /* In a store of its own, so that the user's profile and measurements stay. */
 static Program *profile_apart(const Setup *setup, GError **error)

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "cli/analysis.h"
 #include "cli/commands.h"
-#include "trial/profiling.h"
+#include "workspace/profiling.h"
 
 static gboolean all;
 static const GOptionEntry entries[] = {

@@ -3,8 +3,8 @@
 #include "base/each.h"
 #include "base/file.h"
 #include "base/progress.h"
-#include "trial/journal.h"
-#include "trial/store.h"
+#include "patch/journal.h"
+#include "base/store.h"
 
 static bool run(const Options *options, GError **error)
 {

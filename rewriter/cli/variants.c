@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/progress.h"
 #include "cli/commands.h"
-#include "tune/formula.h"
-#include "tune/study.h"
+#include "variants/formula.h"
+#include "variants/study.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/progress.h"
 #include "cli/summary.h"
-#include "trial/diff.h"
-#include "trial/selection.h"
+#include "patch/diff.h"
+#include "search/selection.h"
 
 enum { ROUNDS = 5 };
 

@@ -1,7 +1,7 @@
 #include "report/fix.h"
 
 #include "base/each.h"
-#include "trial/diff.h"
+#include "patch/diff.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "trial/state.h"
 
 #include "base/file.h"
-#include "trial/probes.h"
+#include "workspace/shims.h"
 
 enum { MOST_RELEARNED = 2 };
 
@@ -89,7 +89,7 @@ static bool learn_again(Trial *trial, const Baseline *baseline, Workspace *works
  * then takes another course gets a second run like the first. */
 static bool run_twice(Trial *trial, const Baseline *baseline, Workspace *workspace, GError **error)
 {
-    g_autofree char *library = probes_path("skew.so", error);
+    g_autofree char *library = shims_path("skew.so", error);
     g_autofree char *copy = g_build_filename(workspace->own, "skew.so", NULL);
     /* LD_PRELOAD cannot hold a path with a space, and the workspace's has none. */
     g_autoptr(GBytes) bytes = library ? file_read(library, error) : NULL;

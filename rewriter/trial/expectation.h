@@ -2,7 +2,7 @@
 #ifndef CUTASK_TRIAL_EXPECTATION_H
 #define CUTASK_TRIAL_EXPECTATION_H
 
-#include "trial/result.h"
+#include "workspace/result.h"
 
 typedef struct Expectation Expectation;
 

@@ -2,7 +2,7 @@
 #ifndef CUTASK_TRIAL_LINES_H
 #define CUTASK_TRIAL_LINES_H
 
-#include "trial/setup.h"
+#include "workspace/setup.h"
 
 #include <glib.h>
 

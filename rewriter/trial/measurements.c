@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/file.h"
-#include "trial/store.h"
+#include "base/store.h"
 
 #include <jansson.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "base/each.h"
 #include "base/file.h"
-#include "trial/probes.h"
+#include "workspace/shims.h"
 
 #include <sys/personality.h>
 
@@ -40,7 +40,7 @@ static const char *first_capture(Arena *arena, const char *pattern, const char *
     return g_regex_match(regex, text, 0, &match) ? capture(arena, match, 1) : NULL;
 }
 
-/* Each access is named by its innermost frame outside the sanitizer and the probes. */
+/* Each access is named by its innermost frame outside the sanitizer and the shims. */
 static const char *describe_race(Arena *arena, const Workspace *workspace, const char *kind, const char *log)
 {
     g_autoptr(GRegex) access = g_regex_new("^  (?:Previous )?(?:[Aa]tomic )?([Rr]ead|[Ww]rite) of size.*\\n"
@@ -67,7 +67,7 @@ static Result *run_watched(Arena *arena, Workspace *workspace, const Baseline *b
     const char *environment[] = {
         arena_printf(arena, "TSAN_OPTIONS=log_path=%s/log " SANITIZER_OPTIONS, folder),
         arena_printf(arena, "OMP_NUM_THREADS=%d", RACE_THREADS),
-        arena_printf(arena, "OMP_TOOL_LIBRARIES=%s", PROBES_ARCHER), "KMP_BLOCKTIME=0", "KMP_WARNINGS=0",
+        arena_printf(arena, "OMP_TOOL_LIBRARIES=%s", SHIMS_ARCHER), "KMP_BLOCKTIME=0", "KMP_WARNINGS=0",
         /* UCX, under MPI, would hook the calls that the sanitizer has hooked. */
         "UCX_MEM_EVENTS=no", NULL};
     Run run = {baseline->command, environment, baseline_limit(baseline, SLOWDOWN, SLACK_SECONDS)};

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "base/each.h"
-#include "probes/timers.h"
-#include "trial/probes.h"
+#include "shims/timers.h"
+#include "workspace/shims.h"
 
 /* A timer costs some 200 instructions. */
 static const double LEAST_WORK_PER_CALL = 10000;
@@ -95,7 +95,7 @@ static bool time_function(Timers *timers, Sources *sources, const Suggestion *su
 
 Timers *timers_new(const Plan *plan, const GPtrArray *suggestions, GError **error)
 {
-    g_autofree char *header = probes_path("timers.h", error);
+    g_autofree char *header = shims_path("timers.h", error);
     if (!header)
         return NULL;
     Arena *arena = arena_new();

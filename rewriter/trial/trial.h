@@ -6,8 +6,8 @@
 #define CUTASK_TRIAL_TRIAL_H
 
 #include "trial/measurements.h"
-#include "trial/patch.h"
-#include "trial/setup.h"
+#include "patch/patch.h"
+#include "workspace/setup.h"
 
 typedef struct Trial Trial;
 /* One version of the program. It is built when first needed, and remembers its findings and times. */

@@ -1,10 +1,10 @@
 /* The arithmetic of a study: formulas, accuracy, quantiles, the ranking, and its tables. */
-#include "tune/study.h"
+#include "variants/study.h"
 
-#include "tune/accuracy.h"
-#include "tune/formula.h"
+#include "variants/accuracy.h"
+#include "variants/formula.h"
 #include "base/samples.h"
-#include "tune/sheet.h"
+#include "variants/sheet.h"
 
 #include "suite.h"
 #include <math.h>

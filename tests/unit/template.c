@@ -1,5 +1,5 @@
 /* Templates: which variants they give, with what text, and which line an error names. */
-#include "tune/template.h"
+#include "variants/template.h"
 
 #include "base/each.h"
 #include "base/file.h"

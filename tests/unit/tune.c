@@ -1,6 +1,6 @@
 /* The search, on a model of the trials: these definitions take the place of trial/'s, and a table says how
  * long each patch takes. The patch has two knobs, of three values each. */
-#include "tune/tune.h"
+#include "search/tune.h"
 
 #include "suite.h"
 #include <math.h>

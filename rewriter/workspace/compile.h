@@ -1,0 +1,18 @@
+/* The build of a project that is given as FILE... -- FLAGS. */
+#ifndef CUTASK_WORKSPACE_COMPILE_H
+#define CUTASK_WORKSPACE_COMPILE_H
+
+#include "workspace/workspace.h"
+
+/* Its name in the workspace's own folder. */
+#define COMPILE_PROGRAM "program"
+
+/* Checks that the files exist, copies them, and marks them all as stale. */
+bool compile_prepare(Workspace *workspace, GError **error);
+/* Marks the files that are, or include, a changed one. */
+void compile_mark_stale(Workspace *workspace, const char *changed);
+/* Compiles the stale files and links, with the directory and environment of `model`. Returns the outcome of
+ * the first step that fails, or of the last. */
+Outcome *compile_files(Workspace *workspace, const Command *model, GError **error);
+
+#endif

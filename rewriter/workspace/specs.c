@@ -1,0 +1,94 @@
+/* Two specs are extended. self_spec acts like flags after the user's, and "%<x" in it removes the user's -x.
+ * mflib, which GCC leaves empty, stands on the linker's line after the user's objects: there the shims are
+ * taken only when called, and move no code of the user's. */
+#include "workspace/specs.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "workspace/shims.h"
+
+static void add_word(GString *spec, const char *option, const char *value)
+{
+    g_string_append_printf(spec, " %s", option);
+    for (const char *at = value; *at; at++) {
+        if (strchr(" \t\\%|{};:", *at))
+            g_string_append_c(spec, '\\');
+        g_string_append_c(spec, *at);
+    }
+}
+
+static bool add_installed(GString *spec, const char *option, const char *name, GError **error)
+{
+    g_autofree char *path = shims_path(name, error);
+    if (path)
+        add_word(spec, option, path);
+    return path != NULL;
+}
+
+/* The runtime serves one thread, so directives are ignored; but the code that the user's own -fopenmp selects
+ * is the code to profile. */
+static bool add_profile(GString *flags, GString *libraries, const char *top, const Setup *setup,
+                        GError **error)
+{
+    g_string_append(flags, " %{fopenmp:-D_OPENMP=201511 -pthread} %<fopenmp -Wno-unknown-pragmas -Wno-error");
+    g_string_append(libraries, " --push-state --as-needed -lgomp --pop-state");
+    if (!add_installed(flags, "-fplugin=", "cutask.so", error))
+        return false;
+    add_word(flags, "-fplugin-arg-cutask-strip=", top);
+    if (setup->volume)
+        g_string_append(flags, " -fplugin-arg-cutask-volume");
+    return true;
+}
+
+/* The -lgomp that -fopenmp adds finds LLVM's runtime under that name. */
+static bool add_race(GString *flags, GString *libraries, GString *link, GError **error)
+{
+    if (!g_file_test(SHIMS_ARCHER, G_FILE_TEST_EXISTS))
+        return error_fail(error, "the race check needs %s, from Debian's libomp-19-dev", SHIMS_ARCHER);
+    g_string_append(flags, " %<static %<static-pie %<fsanitize=* %<flto* -fopenmp -fsanitize=thread -g -O1 -w"
+                           " -U_FORTIFY_SOURCE");
+    for (const char *const *name = SHIMS_WATCHED; *name; name++) {
+        add_word(flags, "-fno-builtin-", *name);
+        add_word(link, "--wrap=", *name);
+    }
+    for (const char *const *name = SHIMS_DELAYED; *name; name++)
+        add_word(link, "--wrap=", *name);
+    add_word(link, "-L", CUTASK_LLVM_DIR "/lib");
+    add_word(link, "-rpath=", CUTASK_LLVM_DIR "/lib");
+    bool found = add_installed(libraries, "", "libshims.a", error);
+    g_string_append(libraries, " -lgomp");
+    return found;
+}
+
+static void add_time_flags(GString *flags, const Setup *setup)
+{
+    g_auto(GStrv) words = NULL;
+    if (setup->time_flags && g_shell_parse_argv(setup->time_flags, NULL, &words, NULL))
+        for (char **word = words; *word; word++)
+            add_word(flags, "", *word);
+}
+
+bool specs_write(const char *folder, const char *top, const Setup *setup, Flavour flavour, bool timed,
+                 GError **error)
+{
+    g_autoptr(GString) flags = g_string_new(NULL), libraries = g_string_new(NULL), link = g_string_new(NULL);
+    if (timed)
+        add_time_flags(flags, setup);
+    if (flavour == FLAVOUR_PLAIN || flavour == FLAVOUR_OPENMP)
+        g_string_append(flags, flavour == FLAVOUR_OPENMP ? " -fopenmp" : " -Wno-unknown-pragmas");
+    bool ready = flavour == FLAVOUR_PROFILE ? add_profile(flags, libraries, top, setup, error)
+                 : flavour == FLAVOUR_RACE  ? add_race(flags, libraries, link, error)
+                                            : add_installed(libraries, "", "libshims.a", error);
+    if (!ready)
+        return false;
+    g_autoptr(Outcome) builtin =
+        process_run(&(Command){.argv = (const char *[]){CUTASK_CC, "-dumpspecs", NULL}}, error);
+    if (!builtin)
+        return false;
+    g_string_append_printf(builtin->out, "*self_spec:\n+%s\n\n*mflib:\n%%{!r:%s}\n\n", flags->str,
+                           libraries->str);
+    if (link->len)
+        g_string_append_printf(builtin->out, "*link:\n+ %%{!r:%s}\n\n", link->str);
+    g_autofree char *path = g_build_filename(folder, "specs", NULL);
+    return file_write(path, builtin->out->str, -1, error);
+}

@@ -1,0 +1,39 @@
+/* One scratch copy of the project, built in one flavour. It is patched and rebuilt again and again. */
+#ifndef CUTASK_WORKSPACE_WORKSPACE_H
+#define CUTASK_WORKSPACE_WORKSPACE_H
+
+#include "base/process.h"
+#include "workspace/mirror.h"
+#include "patch/patch.h"
+#include "workspace/specs.h"
+
+typedef struct {
+    const Setup *setup;
+    Flavour flavour;
+    bool timed; /* built with --time-flags or --time-build */
+    char *top;
+    char *own;         /* a folder for our files: objects, the program, logs */
+    Mirror *mirror;    /* NULL before the first build */
+    Patch *patch;      /* what the copy holds */
+    bool built;        /* and the program is made from that */
+    GHashTable *stale; /* without --build: the entries of `setup->files` to compile */
+} Workspace;
+
+/* A new folder for workspaces, which the caller removes. */
+char *workspace_make_scratch(const Setup *setup, GError **error);
+
+/* `number` tells the workspaces of one scratch folder apart. */
+Workspace *workspace_new(const Setup *setup, const char *scratch, int number, Flavour flavour, bool timed);
+void workspace_free(Workspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+/* Builds the project with a patch, redoing only what changed. Where the code is at fault it succeeds, and
+ * sets `failure` to a text that the caller frees. */
+bool workspace_build(Workspace *workspace, const Patch *patch, char **failure, GError **error);
+
+/* One of the user's commands, as it runs here. The caller frees it. */
+char *workspace_command(const Workspace *workspace, const char *command);
+/* Turns the copy's paths in a text into the user's. */
+void workspace_unmap(const Workspace *workspace, GString *text);
+
+#endif
