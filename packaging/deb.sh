@@ -21,8 +21,8 @@ Maintainer: ${DEBFULLNAME:-The cutask project}${DEBEMAIL:+ <$DEBEMAIL>}
 Section: devel
 Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f1)
-Depends: ${libraries#*=}, gcc, g++, gcc-$major, g++-$major, libomp-19-dev
-Recommends: gnuplot-nox | gnuplot, graphviz, patch
+Depends: ${libraries#*=}, gcc, g++, gcc-$major, g++-$major, libomp-19-dev, bubblewrap
+Recommends: bubblewrap (>= 0.11), gnuplot-nox | gnuplot, graphviz, patch
 Description: turns a sequential C program into a measured OpenMP patch
  A GCC plugin profiles the program's dependences. From that profile, parrewrite
  writes a small OpenMP patch, builds it, compares its results, checks it for

@@ -11,7 +11,7 @@ INSTALLED_DATA = $(call placed,lib/cutask,$(wildcard build/lib/cutask/*)) \
                  $(call placed,share/man/man1,$(wildcard $(srcdir)/man/*.1)) \
                  $(call placed,share/man/man5,$(wildcard $(srcdir)/man/*.5)) \
                  $(call placed,share/man/man7,$(wildcard $(srcdir)/man/*.7)) \
-                 $(call placed,share/doc/cutask,$(wildcard $(srcdir)/README.md)) \
+                 $(call placed,share/doc/cutask,$(srcdir)/README.md $(srcdir)/CHANGELOG.md) \
                  $(call placed,share/doc/cutask/docs,$(wildcard $(srcdir)/docs/*.*)) \
                  $(call placed,share/cutask/examples,$(EXAMPLES)) \
                  $(srcdir)/packaging/completion.bash:share/bash-completion/completions/parrewrite

@@ -41,6 +41,7 @@ make_top() {
     "my prefix/bin/parrewrite" profile --run '{}' x.c
     LD_LIBRARY_PATH="my prefix/lib" $CC -fplugin=cutask.so x.c
     [ -s "my prefix/share/man/man1/parrewrite.1" ]
+    [ -s "my prefix/share/doc/cutask/CHANGELOG.md" ]
     make_top uninstall prefix="$PWD/my prefix"
     [ -z "$(find "my prefix" ! -type d)" ]
 }
