@@ -84,6 +84,6 @@ make_top() {
 }
 
 @test "the manual explains every reason code" {
-    sed -n 's/^REASON([A-Z_]*, "\([a-z-]*\)".*/.It Cm \1/p' "$CUTASK_SOURCE/rewriter/plan/reasons.def" >"$BATS_TEST_TMPDIR/codes"
-    [ "$(grep -cFxf "$BATS_TEST_TMPDIR/codes" "$CUTASK_SOURCE/man/cutask.7")" = "$(grep -c '^REASON' "$CUTASK_SOURCE/rewriter/plan/reasons.def")" ]
+    sed -n 's/^REASON([A-Z_]*, "\([a-z-]*\)".*/.It Cm \1/p' "$CUTASK_SOURCE/rewriter/legal/reasons.def" >"$BATS_TEST_TMPDIR/codes"
+    [ "$(grep -cFxf "$BATS_TEST_TMPDIR/codes" "$CUTASK_SOURCE/man/cutask.7")" = "$(grep -c '^REASON' "$CUTASK_SOURCE/rewriter/legal/reasons.def")" ]
 }

@@ -22,8 +22,9 @@ static bool run(const Options *options, GError **error)
     g_autoptr(Program) program = profile_apart(&options->setup, error);
     Report report = {
         .arena = arena, .program = program, .excerpts = excerpts_new(arena), .only = options->only};
+    ClaimQuery query = {arena, program, report.excerpts, options->only};
     GPtrArray *claims = program && plan_check_only(report.program, report.only, error)
-                            ? claims_check(&report, options->effects, error)
+                            ? claims_check(&query, options->effects, error)
                             : NULL;
     if (!claims)
         return false;

@@ -1,7 +1,7 @@
 #include "emit/sharing.h"
 
 #include "base/each.h"
-#include "facts/spell.h"
+#include "spell/spell.h"
 
 typedef struct {
     Emitter *emitter;

@@ -16,7 +16,7 @@
 #define CUTASK_EMIT_SHARING_H
 
 #include "emit/pattern.h"
-#include "plan/sharing.h"
+#include "legal/sharing.h"
 
 typedef struct {
     const char *before, *after, *thread_begin,

@@ -1,12 +1,11 @@
 #include "facts/coverage.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "facts/control.h"
 #include "facts/extent.h"
 #include "facts/fill.h"
 #include "facts/overlap.h"
-
-enum { LARGEST_SLICE = 4000, MOST_WRITES = 100 };
 
 static GPtrArray *writes_among(Region *region, const GPtrArray *accesses)
 {
@@ -74,7 +73,7 @@ static void add_slice(Region *region, const Node *start, GHashTable *slice)
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, (Node *)start);
     EACH (Node, node, pending) {
-        if (!region_holds(region, node) || g_hash_table_size(slice) > LARGEST_SLICE ||
+        if (!region_holds(region, node) || g_hash_table_size(slice) > (guint)limit(LIMIT_SLICE_NODES) ||
             !g_hash_table_add(slice, node))
             continue;
         if (node->value)
@@ -279,7 +278,7 @@ Coverage coverage_of(Region *region, const GPtrArray *accesses)
     EACH (Access, read, accesses) {
         if (read->writes || worst.kind == COVERAGE_EXPOSED || fill_covers(region, writes, read))
             continue;
-        if (writes->len > MOST_WRITES)
+        if (writes->len > (guint)limit(LIMIT_SCRATCH_WRITES))
             return (Coverage){COVERAGE_EXPOSED, read};
         first = first ? first : first_writes(region, writes);
         CoverageKind kind = judge_read(region, accesses, first, read);

@@ -2,9 +2,7 @@
 #include "facts/region.h"
 
 #include "base/each.h"
-
-/* Tests further up the dominator tree than this rarely matter, and each one slows every proof. */
-enum { MOST_TESTS = 24, MOST_ATOMS = 40 };
+#include "base/limits.h"
 
 static Op negated(Op op)
 {
@@ -236,7 +234,8 @@ Constraints region_facts(Region *region, const RoutineBlock *block)
     Constraints facts = constraints_new(region->arena);
     g_autoptr(GPtrArray) guarded = g_ptr_array_new();
     bool holds;
-    for (const RoutineBlock *at = block; at && guarded->len < MOST_TESTS; at = at->dominator)
+    for (const RoutineBlock *at = block; at && guarded->len < (guint)limit(LIMIT_DOMAIN_TESTS);
+         at = at->dominator)
         if (block_condition(at, &holds))
             g_ptr_array_insert(guarded, 0, (RoutineBlock *)at);
     EACH (RoutineBlock, at, guarded) {
@@ -364,11 +363,11 @@ void region_bound_atoms(Region *region, Constraints constraints, const Poly *mor
     for (guint i = constraints.at_least_zero->len; !more && i-- > 0;)
         poly_list_atoms(constraints.at_least_zero->pdata[i], atoms);
     EACH (Atom, atom, atoms)
-        if (atom->kind != ATOM_LOAD && atoms->len < MOST_ATOMS) {
+        if (atom->kind != ATOM_LOAD && atoms->len < (guint)limit(LIMIT_DOMAIN_ATOMS)) {
             poly_list_atoms(atom->a, atoms);
             poly_list_atoms(atom->b, atoms);
         }
-    g_ptr_array_set_size(atoms, MIN((int)atoms->len, MOST_ATOMS));
+    g_ptr_array_set_size(atoms, MIN((int)atoms->len, limit(LIMIT_DOMAIN_ATOMS)));
     /* An atom is younger than its parts, whose bounds it may need. */
     g_ptr_array_sort(atoms, by_age);
     EACH (Atom, atom, atoms)

@@ -1,9 +1,8 @@
 #include "facts/extent.h"
 
 #include "base/each.h"
-#include "facts/callers.h"
-
-enum { MOST_TRIES = 60, MOST_RIVALS = 3, DEEPEST_CALLER = 4 };
+#include "base/limits.h"
+#include "routine/callers.h"
 
 typedef struct {
     Region *region;
@@ -67,8 +66,9 @@ static const Poly *greatest(Search *search, const Poly *value)
         return NULL;
     g_ptr_array_add(search->gone, (Atom *)atom);
     EACH (Poly, fact, search->facts.at_least_zero) {
-        const Poly *bound =
-            found || search->tries >= MOST_TRIES ? NULL : bound_from(search, fact, atom, sign, weight);
+        const Poly *bound = found || search->tries >= limit(LIMIT_BOUND_TRIES)
+                                ? NULL
+                                : bound_from(search, fact, atom, sign, weight);
         search->tries += bound != NULL;
         found = bound ? greatest(search, poly_add(arena, rest, bound)) : found;
     }
@@ -100,7 +100,7 @@ static const Poly *outermost(Region *region, const GPtrArray *ends, Constraints 
         }
         if (!is_passed)
             g_ptr_array_add(rivals, end);
-        if (rivals->len > MOST_RIVALS)
+        if (rivals->len > (guint)limit(LIMIT_BOUND_RIVALS))
             return NULL;
     }
     const Poly *result = NULL;
@@ -227,5 +227,5 @@ static const Poly *block_size(Region *region, const Node *pointer, int budget)
 
 const Poly *extent_of_block(Region *region, const Base *base)
 {
-    return base->atom->node ? block_size(region, base->atom->node, DEEPEST_CALLER) : NULL;
+    return base->atom->node ? block_size(region, base->atom->node, limit(LIMIT_ALLOCATION_DEPTH)) : NULL;
 }

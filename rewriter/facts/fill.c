@@ -3,10 +3,9 @@
 #include "facts/fill.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "facts/control.h"
 #include "facts/extent.h"
-
-enum { MOST_FILLS = 48, MOST_TWINS = 4 };
 
 /* ---- On every path ---- */
 
@@ -288,7 +287,7 @@ static bool ranges_cover(Region *region, const GArray *ranges, Access *access, c
                          guint64 used)
 {
     Arena *arena = region->arena;
-    for (guint i = 0; i < MIN(ranges->len, MOST_FILLS); i++) {
+    for (guint i = 0; i < MIN(ranges->len, (guint)limit(LIMIT_FILLS)); i++) {
         Range range = g_array_index(ranges, Range, i);
         bool fits = used ? poly_equal(range.low, reached)
                          : implies(region, access, poly_subtract(arena, reached, range.low));
@@ -318,14 +317,15 @@ bool fill_covers(Region *region, const GPtrArray *writes, Access *access)
     if (is_on_every_path(region, writes, access))
         return true;
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(Range));
-    for (guint i = 0; i < MIN(writes->len, MOST_FILLS); i++) {
+    for (guint i = 0; i < MIN(writes->len, (guint)limit(LIMIT_FILLS)); i++) {
         g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(Level));
         Fill fill = {.write = writes->pdata[i], .levels = levels};
         GPtrArray *twins = twins_of(region->arena, writes, fill.write);
         /* The first alone may do, where a later twin only writes the same bytes again. */
         if (twins->len > 1 && twins->pdata[0] == fill.write->node)
             g_ptr_array_set_size(twins, 1);
-        if (!twins->len || twins->len > MOST_TWINS || !find_fill(region, &fill, twins, access))
+        if (!twins->len || twins->len > (guint)limit(LIMIT_FILL_TWINS) ||
+            !find_fill(region, &fill, twins, access))
             continue;
         if (fill.precedes && has_iteration(region, &fill, access))
             return true;

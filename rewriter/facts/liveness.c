@@ -2,12 +2,10 @@
 #include "facts/liveness.h"
 
 #include "base/each.h"
-#include "facts/callers.h"
+#include "base/limits.h"
 #include "facts/coverage.h"
 #include "facts/relation.h"
-
-/* Past the last two limits, a later read is taken to need the value. */
-enum { DEEPEST_CALLER = 5, MOST_READS = 60, MOST_BLOCKS = 2000 };
+#include "routine/callers.h"
 
 /* The storage that is followed, in one routine. */
 typedef struct {
@@ -138,7 +136,7 @@ static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
     if (!reads->len || quarry->is_errno || (quarry->variable && quarry->variable->type.bits))
         return reads->len ? LIVENESS_LIVE : LIVENESS_DEAD;
     const GPtrArray *blocks = quarry->routine->blocks;
-    if (reads->len > MOST_READS || blocks->len > MOST_BLOCKS)
+    if (reads->len > (guint)limit(LIMIT_LATER_READS) || blocks->len > (guint)limit(LIMIT_LATER_BLOCKS))
         return LIVENESS_LIVE;
     Liveness worst =
         reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
@@ -211,7 +209,7 @@ static Liveness follow(const Quarry *quarry, int depth)
         strcmp(quarry->routine->function->symbol, "main") == 0)
         return worst;
     const GPtrArray *callers =
-        depth < DEEPEST_CALLER ? callers_of(quarry->region->arena, quarry->routine) : NULL;
+        depth < limit(LIMIT_READER_DEPTH) ? callers_of(quarry->region->arena, quarry->routine) : NULL;
     EACH (Caller, caller, callers) {
         Liveness found =
             worst == LIVENESS_LIVE || (caller->routine == quarry->routine && quarry->is_above_itself)
@@ -229,7 +227,8 @@ static bool run_saw_read(Region *region, const Base *base)
         g_hash_table_add(own, (void *)access->node->stmt);
     EACH (Access, write, base->accesses)
         EACH (Dependence, dependence,
-              write->writes ? g_hash_table_lookup(region->routine->facts->sourced, write->node->stmt) : NULL)
+              write->writes ? g_hash_table_lookup(region->routine->routines->sourced, write->node->stmt)
+                            : NULL)
             if (dependence->kind == DEPENDENCE_RAW && node_is_site(write->node, dependence->source) &&
                 !g_hash_table_contains(own, dependence->sink.stmt))
                 return true;
@@ -261,7 +260,7 @@ Liveness liveness_after(Region *region, const Base *base)
 bool liveness_of_errno(Region *region)
 {
     Quarry quarry = {region, region->routine, NULL, NULL, true, region->begin, region->end, false};
-    return region->routine->facts->reads_errno && follow(&quarry, 0) == LIVENESS_LIVE;
+    return region->routine->routines->reads_errno && follow(&quarry, 0) == LIVENESS_LIVE;
 }
 
 bool liveness_is_set_before(Region *region, const Base *base)

@@ -5,8 +5,7 @@
 #include "facts/overlap.h"
 
 #include "base/each.h"
-
-enum { DEEPEST_SPLIT = 3, MOST_STRIDES = 3, MOST_DISJUNCTS = 2, MOST_ATTEMPTS = 120 };
+#include "base/limits.h"
 
 typedef struct {
     Arena *arena;
@@ -103,7 +102,7 @@ static GPtrArray *strides_in(Arena *arena, const Poly *difference)
             g_ptr_array_add(strides, (Poly *)stride);
     }
     g_ptr_array_sort(strides, by_size);
-    g_ptr_array_set_size(strides, MIN((int)strides->len, MOST_STRIDES));
+    g_ptr_array_set_size(strides, MIN((int)strides->len, limit(LIMIT_STRIDES)));
     return strides;
 }
 
@@ -125,7 +124,7 @@ static Overlap find_guard(Question *question, Constraints constraints, GPtrArray
         Constraints others = constraints_copy(arena, question->given);
         EACH (Poly, taken, guard)
             constraints_add(others, poly_plus(arena, poly_scale(arena, taken, -1), -1));
-        if (guard->len < MOST_DISJUNCTS && !prover_implies(arena, others, demand))
+        if (guard->len < (guint)limit(LIMIT_DISJUNCTS) && !prover_implies(arena, others, demand))
             g_ptr_array_add(guard, (Poly *)poly_plus(arena, poly_scale(arena, demand, -1), -1));
     }
     if (!guard->len)
@@ -222,13 +221,13 @@ static Overlap refute(Question *question, Constraints constraints, const GPtrArr
     if (prover_refutes(arena, constraints))
         return OVERLAP_NEVER;
     GPtrArray *best = NULL;
-    EACH (Poly, difference, depth < DEEPEST_SPLIT ? differences : NULL) {
+    EACH (Poly, difference, depth < limit(LIMIT_DIMENSIONS) ? differences : NULL) {
         GPtrArray *strides = strides_in(arena, difference);
         EACH (Poly, stride, strides) {
             Split split = split_by(arena, constraints, differences, difference, stride);
             GPtrArray *needed = arena_list(arena);
             split.depth = depth + 1;
-            Overlap overlap = split.quotient && ++question->attempts < MOST_ATTEMPTS
+            Overlap overlap = split.quotient && ++question->attempts < limit(LIMIT_SPLIT_ATTEMPTS)
                                   ? refute_split(question, split, needed)
                                   : OVERLAP_MAYBE;
             if (overlap == OVERLAP_NEVER)

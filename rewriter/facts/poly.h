@@ -3,7 +3,7 @@
 #ifndef CUTASK_FACTS_POLY_H
 #define CUTASK_FACTS_POLY_H
 
-#include "facts/routine.h"
+#include "routine/routine.h"
 
 typedef struct Atom Atom;
 typedef struct Poly Poly;

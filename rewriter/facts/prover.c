@@ -1,9 +1,10 @@
 #include "facts/prover.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 
 /* A constraint that does not fit is dropped, which only loses proofs. */
-enum { MOST_COLUMNS = 47, MOST_ROWS = 300, MOST_SPLITS = 4 };
+enum { MOST_COLUMNS = 47 };
 
 /* factors[0] is the constant. */
 typedef struct {
@@ -69,7 +70,7 @@ static void add_row(Table *table, Row *row)
             return;
         }
     }
-    if (table->rows->len < MOST_ROWS)
+    if (table->rows->len < (guint)limit(LIMIT_PROVER_ROWS))
         g_array_append_val(table->rows, *row);
 }
 
@@ -130,7 +131,8 @@ static int cheapest_column(const Table *table, int least_depth)
             scaled_lower |= factor > 1;
             scaled_upper |= factor < -1;
         }
-        int cost = lower * upper - lower - upper + (scaled_lower && scaled_upper ? MOST_ROWS : 0);
+        int cost =
+            lower * upper - lower - upper + (scaled_lower && scaled_upper ? limit(LIMIT_PROVER_ROWS) : 0);
         if (lower + upper && cost < least && term_depth(&table->columns[column]) >= least_depth) {
             best = column;
             least = cost;
@@ -163,7 +165,7 @@ bool prover_refutes(Arena *arena, Constraints constraints)
     const GPtrArray *facts = constraints.at_least_zero;
     if (refutes_with(facts, NULL))
         return true;
-    for (guint i = 0; i < MIN(constraints.not_zero->len, MOST_SPLITS); i++) {
+    for (guint i = 0; i < MIN(constraints.not_zero->len, (guint)limit(LIMIT_PROVER_CASES)); i++) {
         const Poly *split = constraints.not_zero->pdata[i];
         if (refutes_with(facts, poly_plus(arena, split, -1)) &&
             refutes_with(facts, poly_plus(arena, poly_scale(arena, split, -1), -1)))

@@ -134,14 +134,14 @@ static bool derive_order(Analysis *analysis, const Node *branch, bool holds, con
            use_operator(analysis, left_is_less == own_is_left ? "max" : "min");
 }
 
-static bool derive_selection(Analysis *analysis, const Node *phi, const Selection *selection)
+static bool derive_conditional(Analysis *analysis, const Node *phi, const Conditional *conditional)
 {
-    bool keeps_if_true = is_tainted(analysis, selection->if_true);
+    bool keeps_if_true = is_tainted(analysis, conditional->if_true);
     g_ptr_array_add(analysis->choices, (Node *)phi);
     return is_fresh_load(analysis,
-                         plain(analysis, keeps_if_true ? selection->if_true : selection->if_false)) &&
-           derive_order(analysis, selection->branch, !keeps_if_true,
-                        keeps_if_true ? selection->if_false : selection->if_true);
+                         plain(analysis, keeps_if_true ? conditional->if_true : conditional->if_false)) &&
+           derive_order(analysis, conditional->branch, !keeps_if_true,
+                        keeps_if_true ? conditional->if_false : conditional->if_true);
 }
 
 static const char *operator_of(const Node *node)
@@ -187,7 +187,7 @@ static bool derive_operation(Analysis *analysis, const Node *node)
 static bool derive(Analysis *analysis, const Node *node)
 {
     Type type = analysis->reduction->type;
-    Selection selection;
+    Conditional conditional;
     node = plain(analysis, node);
     if (g_hash_table_contains(analysis->own, node))
         return is_fresh_load(analysis, node);
@@ -201,8 +201,8 @@ static bool derive(Analysis *analysis, const Node *node)
                strchr("&|", *analysis->reduction->symbol);
     if (node->op != OP_PHI)
         return node->count == 2 && derive_operation(analysis, node);
-    if (node_selects(node, &selection) && is_tainted(analysis, selection.branch))
-        return derive_selection(analysis, node, &selection);
+    if (node_selects(node, &conditional) && is_tainted(analysis, conditional.branch))
+        return derive_conditional(analysis, node, &conditional);
     for (int i = g_hash_table_add(analysis->entered, (void *)node) ? 0 : node->count; i < node->count; i++)
         if (node->block == analysis->region->begin.block || !derive(analysis, node->in[i]))
             return false;

@@ -2,10 +2,9 @@
 #include "facts/region.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "facts/overlap.h"
-#include "facts/spell.h"
-
-enum { MOST_ALTERNATIVES = 3 };
+#include "routine/names.h"
 
 static int compare_points(Point a, Point b)
 {
@@ -65,7 +64,7 @@ static Base *base_of(Region *region, const Atom *atom, const Node *pointer)
         return base;
     base = ARENA_NEW(region->arena, Base);
     *base = (Base){
-        .atom = atom, .name = spell_pointer(region->arena, pointer), .accesses = arena_list(region->arena)};
+        .atom = atom, .name = name_of_pointer(region->arena, pointer), .accesses = arena_list(region->arena)};
     g_hash_table_insert(region->base_of, (void *)atom, base);
     g_ptr_array_add(region->bases, base);
     const Node *node = atom->node;
@@ -135,7 +134,8 @@ static void add_accesses(Region *region, Node *node, const Poly *address, int ch
     const GPtrArray *roots = source ? node_roots(region->routine, source) : NULL;
     if (!roots || (roots->len == 1 && roots->pdata[0] == source)) {
         add_access(region, node, pointer, poly_subtract(arena, address, poly_atom(arena, pointer)), !choices);
-    } else if (source->op == OP_PHI && choices < MOST_ALTERNATIVES && !block_is_header(source->block)) {
+    } else if (source->op == OP_PHI && choices < limit(LIMIT_POINTER_CHOICES) &&
+               !block_is_header(source->block)) {
         for (int i = 0; i < source->count; i++)
             add_accesses(region, node,
                          poly_substitute(arena, address, pointer, region_value(region, source->in[i])),

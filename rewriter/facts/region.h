@@ -5,7 +5,7 @@
  * with an error are left out. Everything lives in the arena that the region was made with.
  *
  * Accesses with different bases are taken not to meet, here and in every value. Whoever acts on a region
- * must justify that for each pair of bases: plan/evidence.h does. */
+ * must justify that for each pair of bases: legal/evidence.h does. */
 #ifndef CUTASK_FACTS_REGION_H
 #define CUTASK_FACTS_REGION_H
 

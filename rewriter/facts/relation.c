@@ -2,9 +2,8 @@
 #include "facts/relation.h"
 
 #include "base/each.h"
-#include "facts/callers.h"
-
-enum { MOST_QUESTIONS = 400 };
+#include "base/limits.h"
+#include "routine/callers.h"
 
 typedef struct {
     Region *region;
@@ -127,7 +126,7 @@ static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node
     Relation worst = RELATION_DISTINCT;
     a = without_offset(a);
     b = without_offset(b);
-    if (++trace->questions > MOST_QUESTIONS)
+    if (++trace->questions > limit(LIMIT_POINTER_STEPS))
         return RELATION_UNKNOWN;
     if (a != b && (a->op == OP_PHI || a->op == OP_MERGE) && a->op == b->op && a->block == b->block &&
         a->count == b->count) {

@@ -5,8 +5,9 @@
 #include "facts/region.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 
-enum { LARGEST_STRIDE = 1 << 24, LONGEST_CHAIN = 400, LONGEST_CHOICE = 100 };
+enum { LARGEST_STRIDE = 1 << 24 };
 
 Atom *region_new_atom(Region *region, AtomKind kind, int depth)
 {
@@ -265,7 +266,7 @@ static bool counts_up_narrowly(Region *region, const Node *phi)
 
 const Poly *region_step(Region *region, const Node *phi)
 {
-    int budget = LONGEST_CHAIN;
+    int budget = limit(LIMIT_STEP_NODES);
     if (!is_header_phi(phi) || !is_whole(phi->type))
         return NULL;
     if (phi->type.bits < 32)
@@ -277,12 +278,13 @@ const Poly *region_step(Region *region, const Node *phi)
 
 static const Poly *selected_order(Region *region, const Node *phi)
 {
-    Selection selection;
+    Conditional conditional;
     Comparison test;
-    if (!node_selects(phi, &selection) || !node_compares(selection.test, true, &test) ||
+    if (!node_selects(phi, &conditional) || !node_compares(conditional.test, true, &test) ||
         test.op > OP_AT_LEAST || !is_whole(test.left->type) || phi->type.kind == TYPE_POINTER)
         return NULL;
-    const Poly *a = region_value(region, selection.if_true), *b = region_value(region, selection.if_false);
+    const Poly *a = region_value(region, conditional.if_true),
+               *b = region_value(region, conditional.if_false);
     const Poly *left = region_value(region, test.left), *right = region_value(region, test.right);
     const Poly *lead = poly_subtract(region->arena, left, right);
     bool left_is_less = test.op == OP_LESS || test.op == OP_AT_MOST;
@@ -301,7 +303,7 @@ static const Poly *fixed_choice(Region *region, const Node *phi)
 {
     const RoutineBlock *join = phi->block;
     if (!region_holds(region, phi) || phi->type.kind == TYPE_POINTER ||
-        join->order - join->dominator->order > LONGEST_CHOICE)
+        join->order - join->dominator->order > limit(LIMIT_CHOICE_BLOCKS))
         return NULL;
     for (int i = 0; i < phi->count; i++)
         if (!region_is_fixed(region, phi->in[i]))

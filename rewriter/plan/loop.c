@@ -1,9 +1,9 @@
 /* The pattern `parallel for`: a counted loop whose iterations are independent. */
 #include "plan/loop.h"
 
-#include "plan/admission.h"
 #include "base/each.h"
 #include "facts/control.h"
+#include "legal/admission.h"
 #include "plan/nest.h"
 
 /* A chunk that is handed out at run time should be worth this much work. */
@@ -111,9 +111,8 @@ static void count_flows(Suggestion *suggestion, Inquiry *inquiry)
     suggestion->raw_resolved = suggestion->raw_found;
 }
 
-static void suggest(Inquiry *inquiry, const Loop *loop, LoopPlan *plan)
+static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPlan *plan)
 {
-    Planner *planner = inquiry->planner;
     const Syntax *statement = plan->header->statement;
     Suggestion *suggestion =
         planner_suggest(planner, statement->definition, statement->span, loop->work, inquiry->verdict);
@@ -124,7 +123,7 @@ static void suggest(Inquiry *inquiry, const Loop *loop, LoopPlan *plan)
     suggestion->critical = loop->work * entries / loop_iterations(loop);
     suggestion->overhead =
         entries * (COST_OF_REGION + plan->sharing->work_per_thread) + plan->sharing->overhead;
-    sharing_claim(plan->sharing, inquiry, suggestion);
+    planner_claim(suggestion, plan->sharing, inquiry);
     count_flows(suggestion, inquiry);
     nest_add_knob(planner, suggestion, inquiry->region);
     add_schedules(planner, suggestion, inquiry->region, plan->sharing->needs_order);
@@ -170,23 +169,23 @@ static bool fits_text(const LoopPlan *plan, Verdict *verdict)
 static void plan_one(Planner *planner, const Loop *loop)
 {
     Verdict *verdict = verdict_new(planner->arena);
-    Region *region = admit_loop(planner, loop, verdict);
+    Region *region = admit_loop(planner->checker, loop, verdict);
     /* Such a loop would open a team at every level. It is the recursion's to take. */
     if (region && source_recurses(region->statement->definition, region->inside))
         return;
     for (int may_stay = 1; region && may_stay >= 0; may_stay--) {
-        Inquiry *inquiry = evidence_open(planner, region);
+        Inquiry *inquiry = evidence_open(planner->checker, region);
         LoopPlan *plan = ARENA_NEW(planner->arena, LoopPlan);
         verdict = inquiry->verdict;
         inquiry->may_guard = inquiry->may_peel = true;
-        plan->header = header_of(planner, region, may_stay, verdict);
+        plan->header = header_of(planner->checker, region, may_stay, verdict);
         plan->sharing = sharing_of_loop(inquiry, plan->header ? plan->header->counter : NULL);
         sharing_check_rest(inquiry);
         plan->peels = inquiry->peels;
         if (!plan->header || verdict_is_blocked(verdict) || !fits_text(plan, verdict))
             break;
         if (!plan->header->canonical || header_can_stay(plan)) {
-            suggest(inquiry, loop, plan);
+            suggest(planner, inquiry, loop, plan);
             return;
         }
     }

@@ -2,8 +2,8 @@
 #ifndef CUTASK_PLAN_LOOP_H
 #define CUTASK_PLAN_LOOP_H
 
-#include "plan/header.h"
-#include "plan/sharing.h"
+#include "legal/header.h"
+#include "plan/planner.h"
 
 /* Statements of a loop's body that get a copy of its header: one inner loop, or all between two. */
 typedef struct {

@@ -233,10 +233,11 @@ static const char *take_inner(const Nest *nest, const Suggestion *inner)
 static const Header *column_loop(const Nest *nest, const Syntax *statement)
 {
     EACH (Loop, loop, nest->suggestion->function->loops) {
-        Region *region = g_hash_table_lookup(nest->planner->regions, loop);
+        Region *region = g_hash_table_lookup(nest->planner->checker->regions, loop);
         if (!region || region->statement != statement)
             continue;
-        const Header *header = header_of(nest->planner, region, true, verdict_new(nest->planner->scratch));
+        const Header *header =
+            header_of(nest->planner->checker, region, true, verdict_new(nest->planner->scratch));
         if (is_plain(header) && is_rectangular(nest, loop, header) && count_walks(nest->region, loop).columns)
             return header;
     }

@@ -19,7 +19,7 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
                      ? PIECE(i)
                      : 0;
     Routine *routine = heavy & (heavy - 1) && all >= least_share * planner->plan->program->work
-                           ? routine_of(planner->facts, first->definition->function)
+                           ? routine_of(planner->checker->routines, first->definition->function)
                            : NULL;
     Region *region = routine ? region_of_statements(planner->scratch, routine, first,
                                                     statements->pdata[statements->len - 1])
@@ -27,7 +27,7 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
     if (region && !evidence_is_too_large(region)) {
         Order *order = ARENA_NEW(planner->scratch, Order);
         *order = (Order){.planner = planner,
-                         .sequence = sequence_new(evidence_open(planner, region), statements, NULL),
+                         .sequence = sequence_new(evidence_open(planner->checker, region), statements, NULL),
                          .count = (int)statements->len,
                          .entries = MAX((double)region->begin.block->runs, 1),
                          .heavy = heavy};

@@ -3,10 +3,10 @@
 #include "plan/pipeline.h"
 
 #include "base/each.h"
-#include "source/scan.h"
 #include "plan/loop.h"
 #include "plan/stages.h"
 #include "profile/profile.h"
+#include "source/scan.h"
 
 enum { WORK_OF_BATCH = 400000, LEAST_WORK_ALONE = 100000, LARGEST_BATCH = 4096, BYTES_OF_BATCH = 1 << 20 };
 
@@ -231,11 +231,12 @@ static void offer_ordered(Builder *builder)
 {
     const Staging *staging = builder->staging;
     Planner *planner = builder->planner;
-    const Header *header =
-        staging->count == 3 && staging->stages[0].members == 1 && !staging->tail && !staging->split &&
-                !builder->plan->is_batched && !staging->stages[1].is_sequential && !builder->plan->blocks->len
-            ? header_of(planner, staging->sequence->inquiry->region, true, verdict_new(planner->scratch))
-            : NULL;
+    const Header *header = staging->count == 3 && staging->stages[0].members == 1 && !staging->tail &&
+                                   !staging->split && !builder->plan->is_batched &&
+                                   !staging->stages[1].is_sequential && !builder->plan->blocks->len
+                               ? header_of(planner->checker, staging->sequence->inquiry->region, true,
+                                           verdict_new(planner->scratch))
+                               : NULL;
     if (!header || !header->counter || !header->stride || source_jump(header->body, SYNTAX_CONTINUE) != NULL)
         return;
     GPtrArray *private = arena_list(planner->arena), *first = arena_list(planner->arena);

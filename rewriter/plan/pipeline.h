@@ -2,7 +2,7 @@
 #ifndef CUTASK_PLAN_PIPELINE_H
 #define CUTASK_PLAN_PIPELINE_H
 
-#include "plan/sharing.h"
+#include "legal/sharing.h"
 #include "plan/task.h"
 
 typedef struct {

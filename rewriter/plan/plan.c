@@ -1,8 +1,8 @@
 #include "plan/planner.h"
 
 #include "base/each.h"
-#include "profile/profile.h"
 #include "base/error.h"
+#include "profile/profile.h"
 
 enum {
 #define PATTERN(name, kind, letter) INDEX_##name,
@@ -91,13 +91,24 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
     return blocked;
 }
 
+void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inquiry)
+{
+    suggestion->statics = evidence_statics(inquiry);
+    EACH (Share, share, sharing->shares) {
+        if (share->home == HOME_THREAD)
+            g_ptr_array_add(suggestion->thread_private, (Variable *)share->variable);
+        g_ptr_array_extend(suggestion->far_edits, share->declarations, NULL, NULL);
+    }
+}
+
 Region *planner_sequential_loop(Planner *planner, const Loop *loop)
 {
     EACH (Suggestion, other, planner->plan->suggestions)
         if (other->loop == loop && other->kind == KIND_LOOP && other->evidence != EVIDENCE_DOUBTFUL)
             return NULL;
-    return loop->work >= COST_OF_REGION * (double)loop->entries ? g_hash_table_lookup(planner->regions, loop)
-                                                                : NULL;
+    return loop->work >= COST_OF_REGION * (double)loop->entries
+               ? g_hash_table_lookup(planner->checker->regions, loop)
+               : NULL;
 }
 
 void planner_knob(Planner *planner, Suggestion *suggestion, const char *name, ...)
@@ -168,7 +179,8 @@ static void find_patterns(Planner *planner, const Function *function)
     g_autoptr(Arena) scratch = arena_new();
     planner->scratch = scratch;
     planner->orders = NULL;
-    planner->regions = arena_table(scratch);
+    planner->checker->scratch = scratch;
+    planner->checker->regions = arena_table(scratch);
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
         planner->pattern = &patterns[i];
         patterns[i].find(planner, function);
@@ -177,15 +189,20 @@ static void find_patterns(Planner *planner, const Function *function)
 
 Plan *plan_make(const Program *program, const PlanOptions *options, GError **error)
 {
-    g_autoptr(Facts) facts = facts_new(program, options->effects, error);
-    if (!facts)
+    g_autoptr(Routines) routines = routines_new(program, options->effects, error);
+    if (!routines)
         return NULL;
     Arena *arena = arena_new();
     g_autoptr(Plan) plan = ARENA_NEW(arena, Plan);
     *plan = (Plan){
         arena,    program,           arena_keep(arena, sources_new(program), (GDestroyNotify)sources_free),
         *options, arena_list(arena), arena_list(arena)};
-    Planner planner = {.plan = plan, .arena = arena, .facts = facts};
+    Checker checker = {.arena = arena,
+                       .program = program,
+                       .sources = plan->sources,
+                       .routines = routines,
+                       .exact_fp = options->exact_fp};
+    Planner planner = {.plan = plan, .arena = arena, .checker = &checker};
     /* The hottest come first, so that the limits of the analysis fall on cold code. */
     g_autoptr(GPtrArray) functions = g_ptr_array_copy(program->functions, NULL, NULL);
     g_ptr_array_sort(functions, functions_by_work);

@@ -2,11 +2,9 @@
 #ifndef CUTASK_PLAN_PLAN_H
 #define CUTASK_PLAN_PLAN_H
 
-#include "plan/reason.h"
+#include "legal/grounds.h"
+#include "legal/reason.h"
 #include "source/source.h"
-
-/* From the strongest to the weakest. */
-typedef enum { EVIDENCE_PROVED, EVIDENCE_GUARDED, EVIDENCE_OBSERVED, EVIDENCE_DOUBTFUL } Evidence;
 
 typedef enum { KIND_LOOP, KIND_SECTIONS, KIND_DATAFLOW, KIND_RECURSION, KIND_PIPELINE } SuggestionKind;
 

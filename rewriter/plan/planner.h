@@ -2,16 +2,15 @@
 #ifndef CUTASK_PLAN_PLANNER_H
 #define CUTASK_PLAN_PLANNER_H
 
-#include "facts/region.h"
-#include "plan/verdict.h"
+#include "legal/sharing.h"
+#include "plan/plan.h"
 
 typedef struct {
     Plan *plan;
-    Arena *arena;           /* the plan's: for all that a Suggestion or a Blocked points to */
-    Arena *scratch;         /* freed when the function is done */
-    GHashTable *regions;    /* on that arena: a Loop, to its Region */
-    GPtrArray *orders;      /* likewise: see order_find */
-    Facts *facts;           /* freed when the plan is made, so an emitter cannot use it */
+    Arena *arena;      /* the plan's: for all that a Suggestion or a Blocked points to */
+    Arena *scratch;    /* freed when the function is done */
+    GPtrArray *orders; /* on that arena: see order_find */
+    Checker *checker;
     const Pattern *pattern; /* the one at work */
 } Planner;
 
@@ -36,6 +35,9 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
                             const Verdict *verdict);
 Blocked *planner_block(Planner *planner, const Function *function, const Loop *loop, Place place, double work,
                        const Verdict *verdict);
+
+/* Fills in what tells whether the suggestion clashes with another. */
+void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inquiry);
 
 /* The region of a loop that has no usable `parallel for`, can be edited, and has work enough for threads. */
 Region *planner_sequential_loop(Planner *planner, const Loop *loop);

@@ -6,10 +6,10 @@
 
 #include "base/each.h"
 #include "facts/liveness.h"
+#include "facts/restore.h"
 #include "facts/route.h"
-#include "facts/spell.h"
-#include "facts/undo.h"
 #include "profile/profile.h"
+#include "spell/spell.h"
 
 enum { LEAST_LEVELS = 4, FEW_ENTRIES = 8, DEEP_BUDGET = 4096 };
 
@@ -106,7 +106,7 @@ static GPtrArray *accesses_of(const Case *c, const Base *base)
 
 static void accuse(Case *c, const Access *first, const Access *second, const Dependence *seen)
 {
-    verdict_add(c->verdict, evidence_accuse(c->inquiry, first, second, WHEN_SAME_PASS, seen));
+    verdict_add(c->verdict, conflict_reason(c->inquiry, first, second, WHEN_SAME_PASS, seen));
 }
 
 static bool is_declared_in(const Syntax *statement, const Variable *variable)
@@ -180,14 +180,14 @@ static Clash clash_in_runs(const Case *c, const Base *base)
 {
     Clash clash = {NULL, NULL, NULL};
     for (When when = WHEN_SAME_PASS; when <= (c->plan->loop ? WHEN_LATER_PASS : WHEN_SAME_PASS); when++)
-        EACH (Sighting, sighting, evidence_sightings(c->inquiry, when)) {
-            const Access *source = sighting->source, *sink = sighting->sink;
+        EACH (Observed, observed, observed_dependences(c->inquiry, when)) {
+            const Access *source = observed->source, *sink = observed->sink;
             if (sink->base == base && g_ptr_array_find(c->beside, sink, NULL) &&
                 (!source || (spawn_of(c, source) && run_apart(c, source, sink))) &&
-                (!source || when == WHEN_LATER_PASS || sighting->dependence->loop ||
+                (!source || when == WHEN_LATER_PASS || observed->dependence->loop ||
                  spawn_of(c, source) != spawn_of(c, sink)) &&
-                (!clash.seen || sighting->dependence->kind == DEPENDENCE_RAW))
-                clash = (Clash){source, sink, sighting->dependence};
+                (!clash.seen || observed->dependence->kind == DEPENDENCE_RAW))
+                clash = (Clash){source, sink, observed->dependence};
         }
     return clash;
 }
@@ -267,7 +267,7 @@ static bool is_put_back(Case *c, const Base *base)
                                          body->children->pdata[body->children->len - 1]);
     EACH (Base, same, whole ? whole->bases : NULL)
         if (same->atom->node && node_is_same(same->atom->node, base->atom->node))
-            return undo_is_complete(whole, same);
+            return restore_is_complete(whole, same);
     return false;
 }
 
@@ -497,7 +497,7 @@ static void suggest(Case *c, const Definition *definition, Shape shape)
     suggestion->serial = MAX(shape.top_work, 0);
     suggestion->critical = MAX(2 * suggestion->serial, function->work / 64);
     suggestion->overhead = shape.entries * (COST_OF_REGION + tasks * COST_OF_TASK) + c->overhead;
-    sharing_claim(&(Sharing){.shares = plan->shares}, c->inquiry, suggestion);
+    planner_claim(suggestion, &(Sharing){.shares = plan->shares}, c->inquiry);
     planner_knob(planner, suggestion, "tasks", arena_printf(planner->arena, "%d", budget), "8", "32", "128",
                  "512", NULL);
 }
@@ -509,16 +509,16 @@ void plan_recursion(Planner *planner, const Function *function)
         shape.levels > 1 ? source_definition(planner->plan->sources, function, NULL) : NULL;
     Verdict *verdict = verdict_new(planner->arena);
     RecursionPlan *plan = definition ? siblings_find(planner, definition, verdict) : NULL;
-    Routine *routine = plan ? routine_of(planner->facts, function) : NULL;
+    Routine *routine = plan ? routine_of(planner->checker->routines, function) : NULL;
     Region *region = !routine     ? NULL
-                     : plan->loop ? g_hash_table_lookup(planner->regions, plan->loop)
+                     : plan->loop ? g_hash_table_lookup(planner->checker->regions, plan->loop)
                                   : region_of_statements(planner->scratch, routine, plan->first, plan->last);
     if (region && evidence_is_too_large(region)) {
         verdict_block(verdict, REASON_TOO_LARGE, "%s() reaches too much code to be followed", function->name);
         region = NULL;
     }
     Case c = {planner,
-              region ? evidence_open(planner, region) : NULL,
+              region ? evidence_open(planner->checker, region) : NULL,
               region,
               plan,
               verdict,

@@ -4,7 +4,7 @@
 #ifndef CUTASK_PLAN_RECURSION_H
 #define CUTASK_PLAN_RECURSION_H
 
-#include "plan/sharing.h"
+#include "legal/sharing.h"
 #include "plan/task.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "base/each.h"
 #include "facts/coverage.h"
 #include "facts/liveness.h"
-#include "plan/header.h"
+#include "legal/header.h"
 
 /* A section needs this part of the loop's work, and a replicated statement has less than the second. */
 static const double least_part = 0.15, cheap_part = 0.1;
@@ -112,7 +112,8 @@ static bool can_copy_header(Split *split, GPtrArray *private)
     Region *region = inquiry->region;
     const Syntax *statement = region->statement;
     GPtrArray *body = evidence_accesses(inquiry, region->inside);
-    const Header *header = header_of(split->planner, region, true, verdict_new(split->planner->scratch));
+    const Header *header =
+        header_of(split->planner->checker, region, true, verdict_new(split->planner->scratch));
     const Object *counter =
         header && header->counter ? routine_object(region->routine, header->counter) : NULL;
     if (!counter || !counter->in_register || statement->in_macro)
@@ -183,7 +184,7 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
     const Syntax *statement = region->statement;
     Split split = {planner,
                    arena_table(region->arena),
-                   sequence_new(evidence_open(planner, region), statements, NULL),
+                   sequence_new(evidence_open(planner->checker, region), statements, NULL),
                    loop,
                    (int)statements->len,
                    arena_list(planner->scratch),

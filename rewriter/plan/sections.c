@@ -5,10 +5,11 @@
 #include "plan/sections.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "plan/order.h"
 #include "profile/profile.h"
 
-enum { MOST_TRIALS = 3000, LEAST_SAVING = 20 };
+enum { LEAST_SAVING = 20 };
 
 typedef struct {
     PieceSet groups[MOST_PIECES];
@@ -124,7 +125,7 @@ static void try_seeds(Search *search, PieceSet seeds, int from)
         Fork fork = make_fork(search, seeds);
         search->best = fork.saving > search->best.saving ? fork : search->best;
     }
-    for (int i = from; i < order->count && search->trials < MOST_TRIALS; i++)
+    for (int i = from; i < order->count && search->trials < limit(LIMIT_SECTION_TRIALS); i++)
         if (order->heavy & search->range & PIECE(i) && !(order->after[i] & seeds)) {
             search->trials++;
             try_seeds(search, seeds | PIECE(i), i + 1);

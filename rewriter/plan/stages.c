@@ -4,7 +4,7 @@
 
 #include "base/each.h"
 #include "facts/liveness.h"
-#include "plan/header.h"
+#include "legal/header.h"
 
 /* A stage with less than this part of the work joins a neighbour. */
 static const double light_part = 0.08;
@@ -305,7 +305,7 @@ Staging *stages_find(Planner *planner, Region *region)
     if (statements->len >= MOST_PIECES)
         return NULL;
     Staging *staging = ARENA_NEW(arena, Staging);
-    *staging = (Staging){.sequence = sequence_new(evidence_open(planner, region), statements, split),
+    *staging = (Staging){.sequence = sequence_new(evidence_open(planner->checker, region), statements, split),
                          .buffers = arena_list(arena),
                          .verdict = verdict_new(planner->arena)};
     Cutter cutter = {planner, staging, staging->sequence, (int)staging->sequence->pieces->len,

@@ -4,8 +4,9 @@
 #ifndef CUTASK_PLAN_STAGES_H
 #define CUTASK_PLAN_STAGES_H
 
-#include "plan/sequence.h"
-#include "plan/sharing.h"
+#include "legal/sequence.h"
+#include "legal/sharing.h"
+#include "plan/planner.h"
 
 /* Storage that a later item would overwrite while an earlier one needs it. */
 typedef struct {

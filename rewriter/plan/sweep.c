@@ -36,8 +36,9 @@ static bool read_loop(Sweep *sweep, const Piece *piece)
     EACH (Loop, each,
           piece->syntax->kind == SYNTAX_FOR && !piece->syntax->in_macro ? definition->function->loops : NULL)
         loop = source_loop(definition, each) == piece->syntax ? each : loop;
-    Region *region = loop ? g_hash_table_lookup(planner->regions, loop) : NULL;
-    const Header *header = region ? header_of(planner, region, true, verdict_new(planner->scratch)) : NULL;
+    Region *region = loop ? g_hash_table_lookup(planner->checker->regions, loop) : NULL;
+    const Header *header =
+        region ? header_of(planner->checker, region, true, verdict_new(planner->scratch)) : NULL;
     if (!header || !header->counter || !header->counter->type.bits || header->stride != 1 || !header->turn ||
         !g_str_has_prefix(header->turn, header->counter->name) || strchr(header->entry, '!') ||
         !starts_steadily(sweep, header) || piece->code->reasons->len || piece->fails ||

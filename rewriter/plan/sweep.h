@@ -2,7 +2,7 @@
 #ifndef CUTASK_PLAN_SWEEP_H
 #define CUTASK_PLAN_SWEEP_H
 
-#include "plan/header.h"
+#include "legal/header.h"
 #include "plan/task.h"
 
 typedef struct {

@@ -3,7 +3,8 @@
 #ifndef CUTASK_PLAN_TASK_H
 #define CUTASK_PLAN_TASK_H
 
-#include "plan/sequence.h"
+#include "legal/sequence.h"
+#include "plan/planner.h"
 
 typedef struct {
     Span span;

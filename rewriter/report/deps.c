@@ -1,7 +1,7 @@
 #include "report/deps.h"
 
 #include "base/each.h"
-#include "graph/uses.h"
+#include "partition/uses.h"
 
 const char *deps_kind_name(DependenceKind kind)
 {

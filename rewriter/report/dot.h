@@ -3,8 +3,8 @@
 #ifndef CUTASK_REPORT_DOT_H
 #define CUTASK_REPORT_DOT_H
 
-#include "graph/flow.h"
-#include "graph/loop_graph.h"
+#include "partition/flow.h"
+#include "partition/loop_graph.h"
 #include "report/report.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "report/explain.h"
 
 #include "base/each.h"
-#include "graph/uses.h"
+#include "partition/uses.h"
 #include "profile/profile.h"
 #include "report/prediction.h"
 #include "report/writers.h"

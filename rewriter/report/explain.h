@@ -2,7 +2,8 @@
 #ifndef CUTASK_REPORT_EXPLAIN_H
 #define CUTASK_REPORT_EXPLAIN_H
 
-#include "report/claims.h"
+#include "recheck/claims.h"
+#include "report/report.h"
 #include "report/target.h"
 
 void explain_write(const Report *report, const Target *target, GString *out);

@@ -4,7 +4,7 @@
 #define CUTASK_REPORT_REPORT_H
 
 #include "plan/plan.h"
-#include "report/excerpt.h"
+#include "source/excerpt.h"
 
 /* Of the JSON that every view prints. */
 enum { REPORT_VERSION = 1 };

@@ -1,9 +1,9 @@
 #include "report/target.h"
 
-#include "profile/profile.h"
 #include "base/each.h"
 #include "base/error.h"
-#include "graph/uses.h"
+#include "partition/uses.h"
+#include "profile/profile.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "report/views.h"
 
 #include "base/each.h"
-#include "profile/profile.h"
 #include "base/error.h"
-#include "graph/uses.h"
+#include "partition/uses.h"
+#include "profile/profile.h"
 
 GPtrArray *view_functions(const Report *report)
 {

@@ -2,8 +2,8 @@
 #ifndef CUTASK_REPORT_VIEWS_H
 #define CUTASK_REPORT_VIEWS_H
 
-#include "graph/flow.h"
-#include "graph/ranking.h"
+#include "partition/flow.h"
+#include "partition/ranking.h"
 #include "report/report.h"
 
 /* Function: the user's own that ran, or with `all` or --only also the others; the most work first. */

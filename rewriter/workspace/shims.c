@@ -3,18 +3,18 @@
 #include "base/file.h"
 
 const char *const SHIMS_WATCHED[] = {"memcpy", "memmove", "memset", "memcmp",  "strlen",   "strcmp",
-                                      "strcpy", "strncpy", "strcat", "sprintf", "snprintf", "qsort",
-                                      "rand",   "drand48", "strtok", NULL};
+                                     "strcpy", "strncpy", "strcat", "sprintf", "snprintf", "qsort",
+                                     "rand",   "drand48", "strtok", NULL};
 
 const char *const SHIMS_DELAYED[] = {"GOMP_task",
-                                      "GOMP_taskloop",
-                                      "GOMP_sections_start",
-                                      "GOMP_sections_next",
-                                      "GOMP_loop_nonmonotonic_dynamic_next",
-                                      "GOMP_loop_nonmonotonic_guided_next",
-                                      "GOMP_loop_ull_nonmonotonic_dynamic_next",
-                                      "GOMP_loop_ull_nonmonotonic_guided_next",
-                                      NULL};
+                                     "GOMP_taskloop",
+                                     "GOMP_sections_start",
+                                     "GOMP_sections_next",
+                                     "GOMP_loop_nonmonotonic_dynamic_next",
+                                     "GOMP_loop_nonmonotonic_guided_next",
+                                     "GOMP_loop_ull_nonmonotonic_dynamic_next",
+                                     "GOMP_loop_ull_nonmonotonic_guided_next",
+                                     NULL};
 
 char *shims_path(const char *name, GError **error)
 {

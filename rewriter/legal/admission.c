@@ -1,0 +1,93 @@
+#include "legal/admission.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+#include "profile/profile.h"
+
+/* A loop in which the runs saw more flows than LIMIT_FLOWS is not looked at. Nor, past the budget of the
+ * facts, is one with calls and less than this share. */
+static const double least_share = 0.005, light_share = 0.02;
+enum { SHOWN_FLOWS = 5 };
+
+static bool is_editable(const Syntax *statement, Verdict *verdict)
+{
+    const Definition *definition = statement->definition;
+    const char *at = verdict_where(verdict, definition, statement->span.begin);
+    Reason *reason = NULL;
+    if (source_has_openmp(statement))
+        reason = verdict_block(verdict, REASON_ALREADY_PARALLEL,
+                               "the code at %s is under OpenMP directives already", at);
+    else if (statement->shares_span)
+        reason = verdict_block(verdict, REASON_NOT_EDITABLE, "the statement at %s is part of a macro", at);
+    else if (source_has_loop_pragma(statement))
+        reason = verdict_block(verdict, REASON_NOT_EDITABLE,
+                               "another pragma must stay right before the statement at %s", at);
+    if (reason)
+        reason_at(reason, definition, statement->span.begin, "this statement");
+    return !reason;
+}
+
+/* What the runs saw is all that can be said of a loop that is not looked at. */
+static void add_flows(const Loop *loop, Verdict *verdict)
+{
+    EACH (Dependence, flow, loop->carried) {
+        if (flow->kind != DEPENDENCE_RAW || verdict->reasons->len >= SHOWN_FLOWS)
+            continue;
+        Reason *reason = verdict_block(verdict, REASON_CARRIED_VALUE,
+                                       "`%s' is written at %s and read at %s in a later iteration",
+                                       flow->data, place_text(verdict->arena, flow->source.stmt->place),
+                                       place_text(verdict->arena, flow->sink.stmt->place));
+        reason->variable = flow->data;
+        reason->ends[0] = (ReasonEnd){flow->source.stmt->place, NULL, "written here"};
+        reason->ends[1] = (ReasonEnd){flow->sink.stmt->place, NULL, "read here"};
+        reason->dependence = flow;
+    }
+}
+
+static bool has_calls(const Syntax *statement)
+{
+    EACH (Stmt, stmt, statement->definition->function->stmts)
+        if (stmt->callee && (stmt->callee->function || stmt->callee->kind != OPERAND_FUNCTION) &&
+            source_span_holds(statement->definition, statement->span, stmt->place))
+            return true;
+    return false;
+}
+
+Region *admit_loop(Checker *checker, const Loop *loop, Verdict *verdict)
+{
+    g_autoptr(GError) error = NULL;
+    const Definition *definition = source_definition(checker->sources, loop->function, &error);
+    const Syntax *statement = definition && loop->is_statement ? source_loop(definition, loop) : NULL;
+    if (!statement) {
+        add_flows(loop, verdict);
+        verdict_block(verdict, REASON_NOT_EDITABLE, "%s",
+                      error ? error->message : "the loop is not written as a for, while or do statement");
+        return NULL;
+    }
+    if (!is_editable(statement, verdict))
+        return NULL;
+    int flows = 0;
+    EACH (Dependence, dependence, loop->carried)
+        flows += dependence->kind == DEPENDENCE_RAW;
+    bool is_worth_it = flows <= limit(LIMIT_FLOWS) &&
+                       (checker->routines->node_count < limit(LIMIT_ALL_NODES) ||
+                        loop->work >= least_share * checker->program->work || !has_calls(statement));
+    Routine *routine = is_worth_it ? routine_of(checker->routines, loop->function) : NULL;
+    const RoutineLoop *own = routine ? routine_loop(routine, loop) : NULL;
+    if (is_worth_it && (!own || !own->latch || !own->preheader)) {
+        verdict_block(verdict, REASON_NON_LOCAL_JUMP, "the jumps of %s() do not form plain loops",
+                      loop->function->name);
+        return NULL;
+    }
+    Region *region = own ? region_of_loop(checker->scratch, routine, own, statement) : NULL;
+    bool is_light = loop->work < light_share * checker->program->work;
+    if (!region || evidence_is_too_large(region) ||
+        (is_light && region->accesses->len > (guint)limit(LIMIT_LIGHT_ACCESSES))) {
+        add_flows(loop, verdict);
+        verdict_block(verdict, REASON_TOO_LARGE,
+                      "the loop, or the program around it, is too large to be followed");
+        return NULL;
+    }
+    g_hash_table_insert(checker->regions, (void *)loop, region);
+    return region;
+}

@@ -1,0 +1,445 @@
+/* Each pair of accesses with a write needs a proof, a guard or an observation. What has none is a conflict.
+ */
+#include "legal/evidence.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+#include "facts/extent.h"
+#include "facts/relation.h"
+#include "spell/spell.h"
+
+/* After this many conflicts, one of which no copy can remove, further pairs of bases change nothing. */
+enum { MOST_CONFLICTS = 12 };
+
+/* The accesses of one side that have one base. */
+typedef struct {
+    const Base *base;
+    GPtrArray *accesses;
+    bool writes, ran;
+} AccessGroup;
+
+typedef struct {
+    Inquiry *inquiry;
+    Region *region;
+    When when;
+    Verdict *verdict;
+    GPtrArray *conflicts, *guards;
+} Search;
+
+static bool is_errno(const Base *base)
+{
+    return base->object && base->object->kind == OBJECT_ERRNO;
+}
+
+static bool is_out_of_question(const Search *search, const Base *base)
+{
+    return is_errno(base) || (base->local && search->when == WHEN_LATER_PASS);
+}
+
+static GPtrArray *groups_of(const Search *search, const GPtrArray *accesses)
+{
+    Arena *arena = search->region->arena;
+    GPtrArray *groups = arena_list(arena);
+    g_autoptr(GHashTable) by_base = g_hash_table_new(NULL, NULL);
+    EACH (Access, access, accesses) {
+        if (is_out_of_question(search, access->base))
+            continue;
+        AccessGroup *group = g_hash_table_lookup(by_base, access->base);
+        if (!group) {
+            group = ARENA_NEW(arena, AccessGroup);
+            *group = (AccessGroup){access->base, arena_list(arena), false, false};
+            g_hash_table_insert(by_base, access->base, group);
+            g_ptr_array_add(groups, group);
+        }
+        g_ptr_array_add(group->accesses, access);
+        group->writes |= access->writes;
+        group->ran = group->ran || node_runs(access->node);
+    }
+    return groups;
+}
+
+static bool is_settled(const Search *search, const Access *access)
+{
+    return g_hash_table_contains(search->inquiry->settled, access);
+}
+
+static bool has_conflict(const Search *search, const Base *first, const Base *second)
+{
+    EACH (Conflict, conflict, search->conflicts)
+        if ((conflict->first ? conflict->first->base : NULL) == first && conflict->second->base == second)
+            return true;
+    return false;
+}
+
+static bool has_two_bases(const Search *search)
+{
+    EACH (Conflict, conflict, search->conflicts)
+        if (conflict->first && conflict->first->base != conflict->second->base)
+            return true;
+    return false;
+}
+
+static void add_conflict(Search *search, Access *first, Access *second, const Dependence *seen)
+{
+    Conflict *conflict = ARENA_NEW(search->region->arena, Conflict);
+    *conflict =
+        (Conflict){first, second, conflict_reason(search->inquiry, first, second, search->when, seen)};
+    g_ptr_array_add(search->conflicts, conflict);
+}
+
+static bool is_exempt(Search *search, const Access *first, const Access *second)
+{
+    return (first && evidence_exempts(search->inquiry, first->node, search->verdict)) ||
+           evidence_exempts(search->inquiry, second->node, search->verdict);
+}
+
+static Relation relation_of(Inquiry *inquiry, const Base *a, const Base *b)
+{
+    GHashTable *known = g_hash_table_lookup(inquiry->relations, a);
+    if (!known)
+        g_hash_table_insert(inquiry->relations, (void *)a, known = arena_table(inquiry->region->arena));
+    if (!g_hash_table_contains(known, b)) {
+        bool is_hidden = (a->object && a->object->in_register) || (b->object && b->object->in_register);
+        Relation relation = is_hidden ? RELATION_DISTINCT : relation_between(inquiry->region, a, b);
+        g_hash_table_insert(known, (void *)b, GINT_TO_POINTER(relation));
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(known, b));
+}
+
+/* ---- What the runs saw ---- */
+
+/* The runs do not name every reader. Any read that the code cannot keep away from the write may be it. */
+static Access *likely_reader(Search *search, const GPtrArray *first, Access *write)
+{
+    for (int same = 1; same >= 0; same--)
+        EACH (Access, read, first) {
+            if (read->writes || is_out_of_question(search, read->base) || !node_runs(read->node) ||
+                overlap_same_shape(read->base, write->base) != same)
+                continue;
+            if (same ? overlap_between(search->region, read, write, search->when, NULL) != OVERLAP_NEVER
+                     : !node_types_differ(read->node, write->node) &&
+                           relation_of(search->inquiry, read->base, write->base) != RELATION_DISTINCT)
+                return read;
+        }
+    return NULL;
+}
+
+static void search_runs(Search *search, const GPtrArray *first, const GPtrArray *second)
+{
+    const GPtrArray *all_observed = observed_dependences(search->inquiry, search->when);
+    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL), later = g_hash_table_new(NULL, NULL);
+    EACH (Access, access, all_observed->len ? first : NULL)
+        g_hash_table_add(earlier, access);
+    EACH (Access, access, all_observed->len ? second : NULL)
+        g_hash_table_add(later, access);
+    for (int flows = 1; flows >= 0; flows--)
+        EACH (Observed, observed, all_observed) {
+            Access *source = observed->source, *sink = observed->sink;
+            if ((observed->dependence->kind == DEPENDENCE_RAW) != flows ||
+                !g_hash_table_contains(later, sink) || is_out_of_question(search, sink->base) ||
+                (source && !g_hash_table_contains(earlier, source)) ||
+                (source && is_out_of_question(search, source->base)) ||
+                (is_settled(search, sink) && (!source || is_settled(search, source))))
+                continue;
+            if (!observed->dependence->source.stmt && !(source = likely_reader(search, first, sink)))
+                continue;
+            if (!has_conflict(search, source ? source->base : NULL, sink->base) &&
+                !is_exempt(search, source, sink))
+                add_conflict(search, source, sink, observed->dependence);
+        }
+}
+
+/* ---- One base ---- */
+
+/* Keeps the options that can be written down. Tells whether there is one. */
+static bool add_guard(Search *search, const Guard *guard)
+{
+    Guard *spelled = arena_list(search->region->arena);
+    EACH (Poly, option, guard)
+        if (spell_at_least_zero(search->region, option))
+            g_ptr_array_add(spelled, option);
+    if (spelled->len)
+        g_ptr_array_add(search->guards, spelled);
+    return spelled->len > 0;
+}
+
+/* Whether each option of `known` contradicts the facts. */
+static bool rules_out(Arena *arena, const Guard *known, Constraints facts)
+{
+    EACH (Poly, option, known) {
+        Constraints both = constraints_copy(arena, facts);
+        constraints_add(both, option);
+        if (!prover_refutes(arena, both))
+            return false;
+    }
+    return true;
+}
+
+static bool others_rule_out(const Search *search, const Guard *own, Constraints facts)
+{
+    EACH (Guard, other, search->guards)
+        if (other != own && rules_out(search->region->arena, other, facts))
+            return true;
+    return false;
+}
+
+/* Drops the options that another guard rules out, and the guards that another implies. */
+static void write_guards(Search *search)
+{
+    Arena *arena = search->region->arena;
+    EACH (Guard, guard, search->guards)
+        for (guint i = guard->len; i-- > 0 && guard->len > 1;) {
+            Constraints facts = constraints_new(arena);
+            constraints_add(facts, guard->pdata[i]);
+            if (others_rule_out(search, guard, facts))
+                g_ptr_array_remove_index(guard, i);
+        }
+    for (guint i = search->guards->len; i-- > 0;) {
+        Constraints failure = constraints_new(arena);
+        EACH (Poly, option, (Guard *)search->guards->pdata[i])
+            constraints_add(failure, poly_plus(arena, poly_scale(arena, option, -1), -1));
+        if (others_rule_out(search, search->guards->pdata[i], failure))
+            g_ptr_array_remove_index(search->guards, i);
+    }
+    EACH (Guard, guard, search->guards) {
+        GPtrArray *texts = arena_list(arena);
+        EACH (Poly, option, guard)
+            g_ptr_array_add(texts, (char *)spell_at_least_zero(search->region, option));
+        verdict_guard(search->verdict, arena_join(arena, " || ", texts));
+    }
+}
+
+static bool stay_apart(Search *search, Access *first, Access *second)
+{
+    GPtrArray *guards = search->inquiry->may_guard ? arena_list(search->region->arena) : NULL;
+    Overlap overlap = overlap_between(search->region, first, second, search->when, guards);
+    if (overlap == OVERLAP_NEVER || is_exempt(search, first, second))
+        return true;
+    EACH (Guard, guard, overlap == OVERLAP_GUARDED ? guards : NULL)
+        if (!add_guard(search, guard))
+            return false;
+    return overlap == OVERLAP_GUARDED;
+}
+
+/* Leaves out those that a proof cannot tell from an earlier one. */
+static GPtrArray *distinct(Search *search, const AccessGroup *group, bool writes_first)
+{
+    GPtrArray *kept = arena_list(search->region->arena);
+    for (int first = 1; first >= 0; first--)
+        EACH (Access, access, group->accesses) {
+            bool is_new = (access->writes == writes_first) == first;
+            for (guint i = 0; i < kept->len && is_new; i++) {
+                const Access *known = kept->pdata[i];
+                is_new = known->node->block != access->node->block || known->writes != access->writes ||
+                         is_settled(search, known) != is_settled(search, access) ||
+                         !poly_equal(known->offset, access->offset) || !poly_equal(known->size, access->size);
+            }
+            if (is_new)
+                g_ptr_array_add(kept, access);
+        }
+    return kept;
+}
+
+/* Whether offsets tell anything: the base is the same pointer at both times, or one that is loaded from a
+ * place that the proof compares. */
+static bool is_comparable(const Search *search, const Base *base)
+{
+    int changing = search->when == WHEN_LATER_PASS ? DEPTH_PASS : DEPTH_INNER;
+    if (base->atom->depth < changing || relation_is_walked(search->region, base))
+        return true;
+    if (!base->parent || !base->place)
+        return base->local;
+    return (base->atom->kind == ATOM_LOAD || poly_depth(base->place) >= changing) &&
+           is_comparable(search, base->parent);
+}
+
+static const Base *root_of(const Base *base)
+{
+    while (base->parent)
+        base = base->parent;
+    return base;
+}
+
+static void search_same_shape(Search *search, const AccessGroup *a, const AccessGroup *b)
+{
+    Region *region = search->region;
+    bool comparable = is_comparable(search, a->base) && is_comparable(search, b->base), asked = false;
+    bool walked = search->when == WHEN_LATER_PASS && relation_is_walked(region, a->base);
+    const GPtrArray *seconds = distinct(search, b, false);
+    int proofs = 0;
+    EACH (Access, first, distinct(search, a, true))
+        EACH (Access, second, seconds) {
+            if ((!first->writes && !second->writes) ||
+                (is_settled(search, first) && is_settled(search, second)))
+                continue;
+            asked = true;
+            bool apart = walked       ? a->ran && b->ran
+                         : comparable ? ++proofs <= limit(LIMIT_PROOFS) && stay_apart(search, first, second)
+                                      : node_types_differ(first->node, second->node);
+            if (!apart && !is_exempt(search, first, second)) {
+                add_conflict(search, first, second, NULL);
+                return;
+            }
+        }
+    if (asked && walked)
+        evidence_observe(search->inquiry, search->verdict, "the nodes that `%s' walks through do not overlap",
+                         root_of(a->base)->name);
+    else if (asked && a->base->parent && (a->base != b->base || a->base->atom->depth > DEPTH_FIXED))
+        evidence_observe(search->inquiry, search->verdict, "the blocks that `%s' points to do not overlap",
+                         a->base->name);
+}
+
+/* ---- Two bases ---- */
+
+static bool can_alias(const Access *first, const Access *second)
+{
+    return first->node->stream == second->node->stream && !node_types_differ(first->node, second->node);
+}
+
+static bool find_pair(const AccessGroup *a, const AccessGroup *b, Access **first, Access **second)
+{
+    for (int idle = 0; idle < 2; idle++)
+        EACH (Access, one, a->accesses)
+            EACH (Access, other, b->accesses)
+                if ((one->writes || other->writes) && can_alias(one, other) &&
+                    (idle || (node_runs(one->node) && node_runs(other->node)))) {
+                    *first = one;
+                    *second = other;
+                    return true;
+                }
+    return false;
+}
+
+/* As in out[i] = f(in[i]), which may also be called with one array for both. */
+static bool is_safe_in_place(Search *search, const Base *a, const Base *b)
+{
+    EACH (Access, one, a->accesses)
+        EACH (Access, other, b->accesses)
+            if ((one->writes || other->writes) &&
+                (a->parent || b->parent ||
+                 overlap_between(search->region, one, other, search->when, NULL) != OVERLAP_NEVER ||
+                 overlap_between(search->region, other, one, search->when, NULL) != OVERLAP_NEVER))
+                return false;
+    return true;
+}
+
+static bool guard_ranges(Search *search, const Base *a, const Base *b)
+{
+    Region *region = search->region;
+    const Base *bases[] = {a->atom->id < b->atom->id ? a : b, a->atom->id < b->atom->id ? b : a};
+    const char *low[2], *high[2], *start[2];
+    for (int i = 0; i < 2; i++) {
+        Range range = extent_of_accesses(region, bases[i]->accesses, DEPTH_FIXED);
+        low[i] = spell_address(region, bases[i], range.low);
+        high[i] = spell_address(region, bases[i], range.high);
+        start[i] = spell_address(region, bases[i], poly_constant(region->arena, 0));
+        if (!low[i] || !high[i] || bases[i]->atom->depth > DEPTH_FIXED)
+            return false;
+    }
+    const char *guard = arena_printf(region->arena, "%s <= %s || %s <= %s", high[0], low[1], high[1], low[0]);
+    if (search->when == WHEN_LATER_PASS && start[0] && start[1] && is_safe_in_place(search, a, b))
+        guard = arena_printf(region->arena, "%s == %s || %s", start[0], start[1], guard);
+    verdict_guard(search->verdict, guard);
+    return true;
+}
+
+static void assume_apart(Inquiry *inquiry, Verdict *verdict, const Base *a, const Base *b)
+{
+    bool swaps = strcmp(a->name, b->name) > 0;
+    if (strcmp(a->name, b->name) == 0)
+        evidence_observe(inquiry, verdict, "the blocks that `%s' points to do not overlap", a->name);
+    else
+        evidence_observe(inquiry, verdict, "`%s' and `%s' do not overlap", swaps ? b->name : a->name,
+                         swaps ? a->name : b->name);
+}
+
+static bool prints(const Access *access)
+{
+    return access->node->stream && access->node->library->flags & LIBC_OUTPUT;
+}
+
+static bool all_exempt(Search *search, const AccessGroup *group, bool only_writes)
+{
+    Verdict *verdict = verdict_new(search->region->arena);
+    EACH (Access, access, group->accesses)
+        if ((access->writes || !only_writes) && !evidence_exempts(search->inquiry, access->node, verdict))
+            return false;
+    EACH (char, guard, verdict->guards)
+        verdict_guard(search->verdict, guard);
+    return true;
+}
+
+/* OpenMP reads a loop's bound once, even where a guard fails. */
+static bool holds_bound(const Region *region, const AccessGroup *group)
+{
+    EACH (Access, access, region->loop ? group->accesses : NULL)
+        if (region_span_holds(region, region->statement->condition, access->node))
+            return true;
+    return false;
+}
+
+static void search_two_bases(Search *search, const AccessGroup *a, const AccessGroup *b)
+{
+    Access *first, *second;
+    const Access *one = a->accesses->pdata[0], *other = b->accesses->pdata[0];
+    /* A stream that is handed in may be the standard output on another day. */
+    bool both_print = prints(one) && prints(other) && (a->base->object || b->base->object);
+    Relation relation = both_print ? RELATION_SUSPECT : relation_of(search->inquiry, a->base, b->base);
+    if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second))
+        return;
+    if (relation == RELATION_UNKNOWN && a->ran && b->ran) {
+        assume_apart(search->inquiry, search->verdict, a->base, b->base);
+        return;
+    }
+    bool is_bound =
+        search->inquiry->may_guard && (holds_bound(search->region, a) || holds_bound(search->region, b));
+    if (!is_bound && (all_exempt(search, a, !b->writes) || all_exempt(search, b, !a->writes)))
+        return;
+    if (both_print || is_bound || !search->inquiry->may_guard || is_settled(search, first) ||
+        is_settled(search, second) || !guard_ranges(search, a->base, b->base))
+        add_conflict(search, first, second, NULL);
+}
+
+GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GPtrArray *second, When when,
+                              Verdict *verdict)
+{
+    Search search = {inquiry,
+                     inquiry->region,
+                     when,
+                     verdict,
+                     arena_list(inquiry->region->arena),
+                     arena_list(inquiry->region->arena)};
+    search_runs(&search, first, second);
+    const GPtrArray *later = groups_of(&search, second);
+    EACH (AccessGroup, a, groups_of(&search, first))
+        EACH (AccessGroup, b, later) {
+            if ((!a->writes && !b->writes) || has_conflict(&search, a->base, b->base))
+                continue;
+            if (overlap_same_shape(a->base, b->base))
+                search_same_shape(&search, a, b);
+            else if (search.conflicts->len < MOST_CONFLICTS || !has_two_bases(&search))
+                search_two_bases(&search, a, b);
+        }
+    write_guards(&search);
+    return search.conflicts;
+}
+
+bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict)
+{
+    const Base *base = ((const Access *)accesses->pdata[0])->base;
+    AccessGroup own = {base, (GPtrArray *)accesses, true, true};
+    Access *first, *second;
+    EACH (Base, other, base->object && base->object->in_register ? NULL : inquiry->region->bases) {
+        if (other == base || (other->local && other->object) || is_errno(other))
+            continue;
+        Relation relation =
+            overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_of(inquiry, base, other);
+        if (relation == RELATION_DISTINCT ||
+            !find_pair(&own, &(AccessGroup){other, other->accesses, true, true}, &first, &second))
+            continue;
+        if (relation == RELATION_SUSPECT)
+            return false;
+        assume_apart(inquiry, verdict, base, other);
+    }
+    return !observed_leak(inquiry, accesses);
+}

@@ -1,0 +1,219 @@
+/* What the code of a region may do on another thread, and how far the runs can be trusted. */
+#include "legal/evidence.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+#include "facts/coverage.h"
+#include "facts/liveness.h"
+#include "profile/profile.h"
+#include "routine/names.h"
+#include "spell/spell.h"
+
+Inquiry *evidence_open(Checker *checker, Region *region)
+{
+    Arena *arena = region->arena;
+    Inquiry *inquiry = ARENA_NEW(arena, Inquiry);
+    *inquiry = (Inquiry){.checker = checker,
+                         .region = region,
+                         .verdict = verdict_new(checker->arena),
+                         .settled = arena_table(arena),
+                         .by_stmt = arena_table(arena),
+                         .relations = arena_table(arena),
+                         .exemptions = arena_table(arena)};
+    EACH (Access, access, region->accesses) {
+        GPtrArray *list = g_hash_table_lookup(inquiry->by_stmt, access->node->stmt);
+        if (!list)
+            g_hash_table_insert(inquiry->by_stmt, (void *)access->node->stmt, list = arena_list(arena));
+        g_ptr_array_add(list, access);
+    }
+    return inquiry;
+}
+
+bool evidence_is_too_large(const Region *region)
+{
+    int written = 0;
+    EACH (Base, base, region->bases)
+        written += base->written && !base->local && !(base->object && base->object->in_register);
+    /* Such a hazard makes it doubtful at best, which is worth less effort. */
+    EACH (Node, node, region->hazards)
+        if ((node->hazard == HAZARD_TOO_LARGE || node->hazard == HAZARD_JUMP) &&
+            region->accesses->len > (guint)limit(LIMIT_DOUBTFUL_ACCESSES))
+            return true;
+    return region->accesses->len > (guint)limit(LIMIT_ACCESSES) || written > limit(LIMIT_WRITTEN_BASES);
+}
+
+void evidence_settle(Inquiry *inquiry, const GPtrArray *accesses)
+{
+    EACH (Access, access, accesses)
+        g_hash_table_add(inquiry->settled, access);
+}
+
+GPtrArray *evidence_accesses(Inquiry *inquiry, Span span)
+{
+    GPtrArray *accesses = arena_list(inquiry->region->arena);
+    const Stmt *tested = NULL;
+    bool holds = false;
+    EACH (Access, access, inquiry->region->accesses) {
+        if (node_root(access->node) != tested)
+            holds =
+                (tested = node_root(access->node)) && region_span_holds(inquiry->region, span, access->node);
+        if (holds)
+            g_ptr_array_add(accesses, access);
+    }
+    return accesses;
+}
+
+ReasonEnd evidence_end(Inquiry *inquiry, const Node *node, const char *label)
+{
+    GPtrArray *calls = arena_list(inquiry->checker->arena);
+    Place place = node_place(node);
+    for (const Frame *frame = node->frame; frame->parent; frame = frame->parent)
+        if (frame->function->place.file && !frame->function->place.file->system)
+            g_ptr_array_insert(calls, 0, (Stmt *)frame->call);
+    return (ReasonEnd){place, calls, label};
+}
+
+const char *evidence_where(Inquiry *inquiry, const Node *node)
+{
+    return place_text(inquiry->checker->arena, node_place(node));
+}
+
+GPtrArray *evidence_statics(Inquiry *inquiry)
+{
+    GPtrArray *statics = arena_list(inquiry->checker->arena);
+    EACH (Base, base, inquiry->region->bases)
+        if (base->object && base->object->variable && base->object->variable->is_static)
+            g_ptr_array_add(statics, (Variable *)base->object->variable);
+    return statics;
+}
+
+void evidence_observe(Inquiry *inquiry, Verdict *verdict, const char *format, ...)
+{
+    const Region *region = inquiry->region;
+    const Loop *loop = region->loop ? region->loop->loop : NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *claim = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    /* The header runs once more than the body. */
+    if (loop && loop->most_trips < 3)
+        verdict_doubt(verdict, REASON_TOO_FEW_ITERATIONS,
+                      "no run made two iterations, which could show that %s", claim);
+    else if (loop ? loop->partly_observed : region->routine->function->partly_observed)
+        verdict_doubt(verdict, REASON_PARTLY_OBSERVED,
+                      "the runs were only partly observed here, and do not show that %s", claim);
+    else
+        verdict_assume(verdict, "%s", claim);
+}
+
+void evidence_observe_scratch(Inquiry *inquiry, Verdict *verdict, const Base *base)
+{
+    evidence_observe(inquiry, verdict, "`%s' is scratch: written before it is read", base->name);
+}
+
+/* ---- Hazards ---- */
+
+/* A loop whose guard fails is still a parallel region with copies: nothing may jump out of it, and code that
+ * is not in sight would use the originals. */
+static bool is_harmless_on_one_thread(const Inquiry *inquiry, const Node *node)
+{
+    bool is_unseen = node->hazard == HAZARD_UNKNOWN || node->hazard == HAZARD_TOO_LARGE;
+    EACH (Access, access, is_unseen ? inquiry->region->accesses : NULL) {
+        const Object *object = access->base->object;
+        if (g_hash_table_contains(inquiry->settled, access) && (!object || !object->frame || object->escapes))
+            return false;
+    }
+    return node->hazard != HAZARD_JUMP;
+}
+
+static void add_hazard(Inquiry *inquiry, const Node *node, Verdict *verdict)
+{
+    static const struct {
+        ReasonCode code;
+        const char *text;
+    } kinds[] = {
+        [HAZARD_UNKNOWN] = {REASON_UNKNOWN_CALLEE, "has unknown effects"},
+        [HAZARD_TOO_LARGE] = {REASON_TOO_LARGE, "reaches too much code to be followed"},
+        [HAZARD_JUMP] = {REASON_NON_LOCAL_JUMP, "can jump out of the region"},
+        [HAZARD_ASSEMBLY] = {REASON_ASSEMBLY, "has unknown effects"},
+        [HAZARD_VOLATILE] = {REASON_VOLATILE, "is volatile"},
+        [HAZARD_ENDS] = {REASON_EARLY_EXIT, "ends the program without an error"},
+    };
+    if (node->hazard == HAZARD_FAILS ||
+        (is_harmless_on_one_thread(inquiry, node) && evidence_exempts(inquiry, node, verdict)))
+        return;
+    const char *name =
+        node->op == OP_CALL ? node->name : name_of_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
+    /* What the runs saw inside a callee that is too large cannot be told from the rest. */
+    bool blocks = node_runs(node) && (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP ||
+                                      node->hazard == HAZARD_TOO_LARGE);
+    Reason *reason =
+        (blocks ? verdict_block : verdict_doubt)(verdict, kinds[node->hazard].code, "`%s' at %s %s", name,
+                                                 evidence_where(inquiry, node), kinds[node->hazard].text);
+    reason->variable = node->op == OP_CALL ? NULL : arena_strdup(verdict->arena, name);
+    reason->ends[0] = evidence_end(inquiry, node, "here");
+    reason->untested = node_runs(node) ? (Place){0} : node_place(node);
+}
+
+/* Each thread has an errno of its own. */
+static void check_errno(Inquiry *inquiry, Span span, Verdict *verdict)
+{
+    Region *region = inquiry->region;
+    const Node *culprit = NULL, *setter = NULL;
+    GPtrArray *accesses = arena_list(region->arena);
+    EACH (Access, access, evidence_accesses(inquiry, span))
+        if (access->base->object && access->base->object->kind == OBJECT_ERRNO) {
+            g_ptr_array_add(accesses, access);
+            setter = access->writes ? access->node : setter;
+        }
+    Coverage coverage = coverage_of(region, accesses);
+    culprit = coverage.read ? coverage.read->node : NULL;
+    for (int order = region->begin.block->order; !setter && order <= region->end.block->order; order++)
+        EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes)
+            if (node->op == OP_CALL && node->library && node->library->flags & LIBC_SETS_ERRNO &&
+                region_reaches(region, node) && region_span_holds(region, span, node))
+                setter = node;
+    if (!culprit && setter && liveness_of_errno(region))
+        culprit = setter;
+    if (culprit)
+        verdict_doubt(verdict, REASON_ERRNO, "`errno' is %s at %s, and each thread has its own",
+                      culprit == setter ? "read later, but can be set" : "read, but not always set before,",
+                      evidence_where(inquiry, culprit))
+            ->ends[0] = evidence_end(inquiry, culprit, "here");
+}
+
+static void check_rounding(Inquiry *inquiry, Span span, Verdict *verdict)
+{
+    EACH (Access, access, evidence_accesses(inquiry, span))
+        if (access->node->type.kind == TYPE_REAL) {
+            verdict_doubt(verdict, REASON_NO_PRIVATE_COPY,
+                          "the program calls %s(), and each thread has its own floating-point environment",
+                          inquiry->region->routine->routines->fenv_call)
+                ->ends[0] = evidence_end(inquiry, access->node, "computed here");
+            return;
+        }
+}
+
+void evidence_check_code(Inquiry *inquiry, Span span, Verdict *verdict)
+{
+    Region *region = inquiry->region;
+    EACH (Node, node, region->hazards)
+        if (region_span_holds(region, span, node))
+            add_hazard(inquiry, node, verdict);
+    EACH (Base, base, region->bases) {
+        const Variable *variable = base->object ? base->object->variable : NULL;
+        EACH (Access, access, variable && variable->is_thread_local ? base->accesses : NULL)
+            if (region_span_holds(region, span, access->node))
+                verdict_doubt(verdict, REASON_NO_PRIVATE_COPY,
+                              "`%s' is thread-local, so other threads would not see its value", base->name)
+                    ->ends[0] = evidence_end(inquiry, access->node, "used here");
+    }
+    if (region->routine->routines->reads_errno)
+        check_errno(inquiry, span, verdict);
+    if (region->routine->routines->fenv_call)
+        check_rounding(inquiry, span, verdict);
+    EACH (RoutineBlock, block, region->failures)
+        if (!block->nodes->len || region_span_holds(region, span, block->nodes->pdata[0]))
+            verdict_note(verdict,
+                         "if several pieces of the work fail, any of them may be the one that is reported");
+}

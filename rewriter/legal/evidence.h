@@ -1,0 +1,92 @@
+/* The rules of evidence, for all patterns: docs/evidence.md states them.
+ *
+ * A pattern opens an inquiry on a region, settles the accesses that it gives copies or reductions, and asks
+ * about the rest of those that would run side by side. */
+#ifndef CUTASK_LEGAL_EVIDENCE_H
+#define CUTASK_LEGAL_EVIDENCE_H
+
+#include "facts/overlap.h"
+#include "legal/checker.h"
+
+typedef struct {
+    Checker *checker;
+    Region *region;
+    Verdict *verdict; /* on the plan's arena */
+    bool may_guard;   /* set by a pattern whose patch keeps the original order when a guard fails */
+    bool may_peel;    /* set by a pattern that can run the loop's first iteration alone */
+    bool peels;       /* and it must: that iteration sets up something static */
+    gint64 stacked;   /* the bytes of the copies so far that lie on each thread's stack */
+    /* The rest belongs to the files below. */
+    GHashTable *settled, *by_stmt, *relations, *exemptions;
+    GPtrArray *all_observed[2]; /* by When */
+} Inquiry;
+
+/* Two accesses that must keep their order, since a run saw them meet or nothing shows that they do not. */
+typedef struct {
+    Access *first, *second; /* `first` is NULL where a run saw a dependence from code that is not in sight */
+    Reason *reason;         /* on the plan's arena, and in no verdict yet: see verdict_add */
+} Conflict;
+
+/* ---- evidence.c ---- */
+
+Inquiry *evidence_open(Checker *checker, Region *region);
+
+/* Whether a region is past the limits of the analysis, which compares its accesses in pairs. */
+bool evidence_is_too_large(const Region *region);
+
+/* Adds what speaks against running the statements in `span` on another thread, whatever runs beside them:
+ * unknown callees, non-local jumps, assembly, volatile, errno, and exits other than errors. */
+void evidence_check_code(Inquiry *inquiry, Span span, Verdict *verdict);
+
+/* Declares that accesses of one base no longer meet each other: they go to copies, or are a reduction. */
+void evidence_settle(Inquiry *inquiry, const GPtrArray *accesses);
+/* Adds an assumption that rests on the runs, or a doubt where they are too short or only partly observed. */
+void evidence_observe(Inquiry *inquiry, Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void evidence_observe_scratch(Inquiry *inquiry, Verdict *verdict, const Base *base);
+
+/* Access: those that the statements in `span` make, callees included. */
+GPtrArray *evidence_accesses(Inquiry *inquiry, Span span);
+/* One end of a reason. */
+ReasonEnd evidence_end(Inquiry *inquiry, const Node *node, const char *label);
+/* "file:line" of a node, on the plan's arena. */
+const char *evidence_where(Inquiry *inquiry, const Node *node);
+/* Variable, on the plan's arena: for Suggestion.statics. */
+GPtrArray *evidence_statics(Inquiry *inquiry);
+
+/* ---- exemptions.c ---- */
+
+/* Whether a node lies in code that a fixed flag rules out, or in a set-up on first use. If so, adds the
+ * guard, or sets `peels`. */
+bool evidence_exempts(Inquiry *inquiry, const Node *node, Verdict *verdict);
+
+/* ---- observed.c ---- */
+
+/* A dependence of a run, between two of the region's accesses. An end that is not in sight is NULL. */
+typedef struct {
+    const Dependence *dependence;
+    Access *source, *sink;
+} Observed;
+
+const GPtrArray *observed_dependences(Inquiry *inquiry, When when);
+/* The dependence by which a value flowed from one of these accesses to one in a later pass; or NULL. */
+const Observed *observed_flow(Inquiry *inquiry, const GPtrArray *accesses);
+/* Whether a run saw one of these writes reach a read of the region that is not among them. */
+bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses);
+
+/* ---- conflicts.c ---- */
+
+/* Conflict: between an Access of `first` and a later one of `second`, at most a few for each pair of bases.
+ * Adds to `verdict` the guards and assumptions under which all other pairs stay apart. Storage that is
+ * local to a pass never conflicts under WHEN_LATER_PASS. */
+GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GPtrArray *second, When when,
+                              Verdict *verdict);
+/* Whether no other base of the region leads to the bytes of these accesses, so that they can go to a copy. */
+bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict);
+
+/* ---- wording.c ---- */
+
+/* Words the reason why two accesses must keep their order. `seen` is NULL where no run saw them meet. */
+Reason *conflict_reason(Inquiry *inquiry, const Access *first, const Access *second, When when,
+                        const Dependence *seen);
+
+#endif

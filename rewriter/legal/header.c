@@ -1,0 +1,383 @@
+#include "legal/header.h"
+
+#include "base/each.h"
+#include "profile/profile.h"
+#include "spell/spell.h"
+
+typedef struct {
+    Arena *arena;
+    Region *region;
+    const Definition *definition;
+    Header *header;
+    Count count;
+} Reader;
+
+static bool is(const Expression *expression, const char *operator)
+{
+    return expression && strcmp(expression->operator, operator) == 0;
+}
+
+static const Expression *operand(const Expression *expression, guint index)
+{
+    return expression && expression->operands && index < expression->operands->len
+               ? expression->operands->pdata[index]
+               : NULL;
+}
+
+static bool names(const Expression *expression, const char *name)
+{
+    return is(expression, "") && g_strcmp0(expression->name, name) == 0;
+}
+
+static bool mentions(const Expression *expression, const char *name)
+{
+    EACH (Expression, part, expression ? expression->operands : NULL)
+        if (mentions(part, name))
+            return true;
+    return names(expression, name);
+}
+
+static bool is_relation(const Expression *test)
+{
+    static const char *const relations[] = {"<", "<=", ">", ">=", "!=", NULL};
+    return test && g_strv_contains(relations, test->operator) && operand(test, 1);
+}
+
+/* As an operand of + or -; NULL inside a macro. */
+static const char *text_of(const Reader *reader, const Expression *expression)
+{
+    static const char *const tight[] = {"", "()", "[]", ".", "->", "call", "sizeof", NULL};
+    Span span = expression->in_macro ? expression->written : expression->span;
+    if (span.begin == span.end)
+        return NULL;
+    const char *text = source_text(reader->definition, span);
+    /* A directive has one line. */
+    if (strchr(text, '\n')) {
+        g_autoptr(GPtrArray) words = g_ptr_array_new();
+        EACH (Token, token, source_tokens(reader->definition, span))
+            g_ptr_array_add(words, (char *)token->text);
+        text = arena_join(reader->arena, " ", words);
+    }
+    return g_strv_contains(tight, expression->operator) ? text : arena_printf(reader->arena, "(%s)", text);
+}
+
+static const char *difference(const Reader *reader, const char *high, const char *low)
+{
+    return strcmp(low, "0") == 0 ? high : arena_printf(reader->arena, "%s - %s", high, low);
+}
+
+const Variable *header_written_variable(const Region *region, const char *name)
+{
+    EACH (Base, base, region->bases) {
+        const Variable *variable = base->object ? base->object->variable : NULL;
+        if (base->written && !base->local && variable && g_strcmp0(variable->name, name) == 0 &&
+            !(base->object->frame && base->object->frame->parent))
+            return variable;
+    }
+    return NULL;
+}
+
+/* Whether the code of a span changes anything but `variable` and what it makes up itself. */
+static bool has_effects(const Reader *reader, Span span, const Variable *variable)
+{
+    const Region *region = reader->region;
+    for (int order = region->end.block->order; order >= 0; order--)
+        EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes) {
+            const Object *object = node->object;
+            bool is_passing = object && object->frame && (object->frame->parent || !object->variable->name);
+            if ((node->hazard ||
+                 (node->op == OP_STORE && !is_passing && !(object && object->variable == variable))) &&
+                !node->block->fails && region_span_holds(region, span, node))
+                return true;
+        }
+    return false;
+}
+
+/* The constant that a variable gains in each iteration, in its own units; or 0. */
+static gint64 stride_of(const Reader *reader, const Variable *variable)
+{
+    Region *region = reader->region;
+    const Node *phi = routine_value_at(region->routine, routine_object(region->routine, variable), 0,
+                                       variable->type, (Point){region->loop->header, 0});
+    gint64 step, unit = variable->type.kind == TYPE_POINTER ? MAX(variable->element_size, 1) : 1;
+    return phi && poly_is_constant(region_step(region, phi), &step) && step % unit == 0 ? step / unit : 0;
+}
+
+static bool is_step_of(const Expression *step, const char *name)
+{
+    const Expression *value = operand(step, 1);
+    if (!names(operand(step, 0), name))
+        return false;
+    if (is(step, "="))
+        return ((is(value, "+") || is(value, "-")) && names(operand(value, 0), name) && operand(value, 1) &&
+                !mentions(operand(value, 1), name)) ||
+               (is(value, "+") && names(operand(value, 1), name) && !mentions(operand(value, 0), name));
+    return is(step, "++") || is(step, "--") || ((is(step, "+=") || is(step, "-=")) && !mentions(value, name));
+}
+
+static bool only_step_changes(const Reader *reader, const Variable *counter)
+{
+    const Syntax *statement = reader->header->statement;
+    int stores = 0;
+    EACH (Access, access, reader->region->accesses) {
+        if (!access->writes || !access->base->object || access->base->object->variable != counter)
+            continue;
+        stores++;
+        if (region_span_holds(reader->region, reader->header->body->span, access->node) &&
+            !statement->in_macro)
+            return false;
+    }
+    return stores == 1 || !statement->in_macro;
+}
+
+static void spell_canonical(const Reader *reader, const char *start, const char *bound, const char *relation)
+{
+    Header *header = reader->header;
+    gint64 stride = stride_of(reader, header->counter);
+    bool rises = *relation == '<' || (*relation == '!' && stride >= 0);
+    header->stride = header->counter->type.bits ? ABS(stride) : 1;
+    if (!start || !bound)
+        return;
+    header->start = start;
+    header->entry = strcmp(start, "0") == 0 && *relation == '<'
+                        ? arena_printf(reader->arena, "%s >%s 0", bound, relation + 1)
+                        : arena_printf(reader->arena, "%s %s %s", start, relation, bound);
+    /* An unsigned bound is never below zero, and the compiler would say so. */
+    if (strcmp(start, "0") == 0 && strcmp(relation, "<=") == 0)
+        header->entry = arena_printf(reader->arena, "%s + 1 > 0", bound);
+    header->distance = rises ? difference(reader, bound, start) : difference(reader, start, bound);
+    header->turn = rises ? difference(reader, header->counter->name, start)
+                         : difference(reader, start, header->counter->name);
+}
+
+static bool may_overwrite(Region *region, const Node *load, const Node *root)
+{
+    const Base *base = g_hash_table_lookup(region->base_of, region_pointer(region_value(region, root)));
+    if (base || (root->op == OP_ADDRESS && !root->object->escapes))
+        return base && base->written;
+    EACH (Access, write, region->accesses) {
+        const Object *object = write->base->object;
+        if (write->writes && !write->base->local &&
+            (!object || (object->escapes && root->op != OP_ADDRESS)) && !node_types_differ(load, write->node))
+            return true;
+    }
+    return false;
+}
+
+static bool is_users(const Node *node)
+{
+    const ProgramFile *file = node->frame->function->place.file;
+    return file && !file->system;
+}
+
+/* Each thread evaluates the start by itself, when the others may be at work already. */
+static bool start_can_change(const Reader *reader, const Variable *counter)
+{
+    Region *region = reader->region;
+    Span header = {reader->header->statement->span.begin, reader->header->body->span.begin};
+    for (int order = region->begin.block->order; order-- > 0;)
+        EACH (Node, load, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes) {
+            bool counts = load->op == OP_LOAD && is_users(load) &&
+                          !(load->object && load->object->variable == counter) &&
+                          region_span_holds(region, header, load);
+            EACH (Node, root, counts ? node_roots(region->routine, load->in[IN_ADDRESS]) : NULL)
+                if (may_overwrite(region, load, root))
+                    return true;
+        }
+    return false;
+}
+
+/* OpenMP needs more of an iterator than the loop does. Those of the standard library have it. */
+static bool has_users_iterator(const Reader *reader)
+{
+    EACH (Access, access, reader->region->accesses)
+        if (access->writes && access->node->frame->parent && is_users(access->node) &&
+            !region_span_holds(reader->region, reader->header->body->span, access->node))
+            return true;
+    return false;
+}
+
+/* OpenMP converts the bound to the counter's type. */
+static bool bound_fits(const Reader *reader, Type counter, Type bound)
+{
+    bool is_same = counter.kind == bound.kind && counter.bits == bound.bits;
+    bool may_change = counter.bits < 32 || (counter.kind == TYPE_UNSIGNED && bound.kind == TYPE_SIGNED &&
+                                            bound.bits > counter.bits);
+    return bound.kind != TYPE_REAL &&
+           (!counter.bits || is_same || !may_change || poly_is_constant(reader->count.margin, NULL));
+}
+
+static bool read_canonical(const Reader *reader)
+{
+    const Syntax *statement = reader->header->statement;
+    const Expression *init = source_header(statement, HEADER_INIT),
+                     *test = source_header(statement, HEADER_CONDITION),
+                     *step = source_header(statement, HEADER_STEP);
+    const char *name = is(init, "=") && is(operand(init, 0), "") ? operand(init, 0)->name : NULL;
+    const Variable *counter = name ? header_written_variable(reader->region, name) : NULL;
+    if (statement->kind != SYNTAX_FOR || !counter || counter->is_enum || counter->is_reference ||
+        !is_relation(test) || !is_step_of(step, name) || mentions(operand(init, 1), name) ||
+        !only_step_changes(reader, counter))
+        return false;
+    bool left = names(operand(test, 0), name);
+    if (!names(operand(test, !left), name) || mentions(operand(test, left), name) ||
+        (is(test, "!=") && !is(step, "++") && !is(step, "--")))
+        return false;
+    if (!statement->in_macro &&
+        (has_effects(reader, statement->init, counter) || has_effects(reader, statement->condition, NULL)))
+        return false;
+    if (!bound_fits(reader, counter->type, source_number_type(operand(test, left))) ||
+        start_can_change(reader, counter))
+        return false;
+    char *relation = arena_strdup(reader->arena, test->operator);
+    if (!left && *relation != '!')
+        *relation ^= '<' ^ '>';
+    reader->header->counter = counter;
+    spell_canonical(reader, text_of(reader, operand(init, 1)), text_of(reader, operand(test, left)),
+                    relation);
+    return true;
+}
+
+/* The text of one side of the condition, less an increment that it makes. */
+static const char *side_text(const Reader *reader, const Expression *side, const Variable **stepped)
+{
+    const Expression *inner = source_bare(side), *target = source_bare(operand(inner, 0));
+    if (!(is(inner, "++") || is(inner, "--")) || !is(target, "") || inner->in_macro || *stepped)
+        return text_of(reader, side);
+    *stepped = header_written_variable(reader->region, target->name);
+    reader->header->test_effect = source_text(reader->definition, inner->span);
+    return inner->postfix ? target->name
+                          : arena_printf(reader->arena, "(%s %c 1)", target->name, *inner->operator);
+}
+
+static const Variable *moving_variable(const Reader *reader, const Expression *expression)
+{
+    const Variable *variable = is(expression, "") && expression->name
+                                   ? header_written_variable(reader->region, expression->name)
+                                   : NULL;
+    EACH (Expression, part, expression->operands)
+        variable = variable ? variable : moving_variable(reader, part);
+    return variable;
+}
+
+static bool read_turns(const Reader *reader)
+{
+    Header *header = reader->header;
+    const Expression *test = source_bare(source_header(header->statement, HEADER_CONDITION));
+    const Variable *stepped = NULL, *moving = test ? moving_variable(reader, test) : NULL;
+    gint64 step;
+    if (!moving || !moving->type.bits || header->statement->in_macro ||
+        !poly_is_constant(reader->count.step, &step))
+        return false;
+    EACH (Expression, side, is_relation(test) ? test->operands : NULL)
+        if (source_may_have_fraction(side))
+            return false;
+    const char *relation = is_relation(test) ? test->operator: "!=";
+    const char *left = side_text(reader, is_relation(test) ? operand(test, 0) : test, &stepped);
+    const char *right = is_relation(test) ? side_text(reader, operand(test, 1), &stepped) : "0";
+    if (!left || !right || has_effects(reader, header->statement->condition, stepped))
+        return false;
+    bool left_is_low = *relation == '<';
+    if (*relation == '!') {
+        bool moves_left =
+            strstr(left, moving->name) && (!is_relation(test) || moving_variable(reader, operand(test, 0)));
+        const Expression *side = source_bare(is_relation(test) ? operand(test, !moves_left) : test);
+        if (!is(side, "") && !stepped)
+            return false;
+        left_is_low = (stride_of(reader, moving) > 0) == moves_left;
+    }
+    step /= moving->type.kind == TYPE_POINTER ? MAX(moving->element_size, 1) : 1;
+    const char *low = left_is_low ? left : right, *high = left_is_low ? right : left;
+    gint64 extra = step - (strcmp(relation + 1, "=") != 0 || *relation == '!');
+    const char *count = difference(reader, high, low);
+    count = extra ? arena_printf(reader->arena, "%s + %" G_GINT64_FORMAT, count, extra) : count;
+    count = step > 1 ? arena_printf(reader->arena, "(%s) / %" G_GINT64_FORMAT, count, step) : count;
+    header->turns = *relation == '!'
+                        ? count
+                        : arena_printf(reader->arena, "%s %s %s ? %s : 0", left, relation, right, count);
+    header->continues = source_jump(header->body, SYNTAX_CONTINUE) != NULL;
+    return step > 0;
+}
+
+/* Names a variable of the condition that the body changes. */
+static void refuse_uncounted(const Reader *reader, Verdict *verdict)
+{
+    const Syntax *statement = reader->header->statement;
+    const Expression *test = source_header(statement, HEADER_CONDITION);
+    Reason *reason = NULL;
+    EACH (Access, access, reader->region->accesses) {
+        const Variable *variable =
+            access->writes && access->base->object ? access->base->object->variable : NULL;
+        if (reason || !variable || !variable->name || access->base->local ||
+            !mentions(test, variable->name) ||
+            !region_span_holds(reader->region, reader->header->body->span, access->node))
+            continue;
+        reason =
+            verdict_block(verdict, REASON_UNCOUNTED, "the condition reads `%s', which the body changes at %s",
+                          variable->name, place_text(verdict->arena, node_place(access->node)));
+        reason->variable = variable->name;
+        reason->ends[1] = (ReasonEnd){node_place(access->node), NULL, "changed here"};
+    }
+    if (!reason)
+        reason = verdict_block(verdict, REASON_UNCOUNTED,
+                               "the condition at %s does not tell the number of iterations in advance",
+                               verdict_where(verdict, reader->definition, statement->condition.begin));
+    reason_at(reason, reader->definition, statement->condition.begin, "tested here");
+}
+
+static bool is_counted(Reader *reader)
+{
+    Region *region = reader->region;
+    const Syntax *statement = reader->header->statement;
+    return statement->kind != SYNTAX_DO && region_count(region, region->loop, &reader->count) &&
+           poly_depth(reader->count.margin) == DEPTH_FIXED && poly_depth(reader->count.step) == DEPTH_FIXED &&
+           (statement->in_macro ||
+            !region_span_holds(region, reader->header->body->span, reader->count.branch));
+}
+
+/* Other ways out, such as exit() and throw, are hazards. A second test in the condition is not. */
+static bool has_second_test(const Reader *reader)
+{
+    const Region *region = reader->region;
+    EACH (RoutineBlock, exit, region->loop->exits)
+        EACH (RoutineBlock, block, exit->fails ? NULL : exit->predecessors) {
+            const Node *last = block_branch(block);
+            if (last && last != reader->count.branch && routine_loop_holds(region->loop, block) &&
+                !region_span_holds(region, reader->header->body->span, last))
+                return true;
+        }
+    return false;
+}
+
+Header *header_of(Checker *checker, Region *region, bool may_stay, Verdict *verdict)
+{
+    const Syntax *statement = region->statement;
+    Header *header = ARENA_NEW(checker->arena, Header);
+    *header = (Header){.statement = statement,
+                       .body = statement->children->pdata[statement->children->len - 1],
+                       .stride = 1};
+    Reader reader = {checker->arena, region, statement->definition, header, {0}};
+    const Syntax *jump = source_crossing_jump(header->body, true);
+    if (jump) {
+        const char *word = jump->kind == SYNTAX_BREAK    ? "break"
+                           : jump->kind == SYNTAX_RETURN ? "return"
+                                                         : "goto";
+        reason_at(verdict_block(verdict, REASON_EARLY_EXIT, "the `%s' at %s crosses the loop's border", word,
+                                verdict_where(verdict, reader.definition, jump->span.begin)),
+                  reader.definition, jump->span.begin, "jumps here");
+        return NULL;
+    }
+    if (!is_counted(&reader) || has_second_test(&reader)) {
+        refuse_uncounted(&reader, verdict);
+        return NULL;
+    }
+    header->canonical = may_stay && !has_users_iterator(&reader) &&
+                        (statement->kind == SYNTAX_RANGE_FOR || read_canonical(&reader));
+    if (header->canonical || read_turns(&reader))
+        return header;
+    reason_at(verdict_block(verdict, REASON_NOT_EDITABLE,
+                            "the header at %s cannot be put into a form that OpenMP takes",
+                            verdict_where(verdict, reader.definition, statement->span.begin)),
+              reader.definition, statement->span.begin, "this loop");
+    return NULL;
+}

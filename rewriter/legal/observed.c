@@ -1,0 +1,100 @@
+/* Maps the dependences of the runs onto a region's accesses. */
+#include "legal/evidence.h"
+
+#include "base/each.h"
+
+/* `root` is the statement of the region's function that leads to the site, or NULL for any. */
+static GPtrArray *accesses_at(Inquiry *inquiry, Site site, const Stmt *root, bool writes)
+{
+    GPtrArray *found = arena_list(inquiry->region->arena);
+    EACH (Access, access, site.stmt ? g_hash_table_lookup(inquiry->by_stmt, site.stmt) : NULL) {
+        const Node *node = access->node;
+        if (access->writes == writes && !(node->object && node->object->in_register) &&
+            (root ? node_root(node) == root && (!node->frame->contexts || node_is_site(node, site))
+                  : node_is_site(node, site)))
+            g_ptr_array_add(found, access);
+    }
+    return found;
+}
+
+/* One statement can make several accesses. Those with one base are the likely ends. */
+static void add_observed(Inquiry *inquiry, GPtrArray *list, const Dependence *dependence,
+                         const Meeting *meeting)
+{
+    if (g_strcmp0(dependence->data, "errno") == 0)
+        return;
+    const GPtrArray *sources = accesses_at(inquiry, dependence->source, meeting ? meeting->source : NULL,
+                                           dependence->kind != DEPENDENCE_WAR);
+    const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, meeting ? meeting->sink : NULL,
+                                         dependence->kind != DEPENDENCE_RAW);
+    guint before = list->len;
+    for (int loose = 0; loose < 2 && list->len == before; loose++)
+        EACH (Access, sink, sinks)
+            for (guint i = 0; i < MAX(sources->len, 1); i++) {
+                Access *source = sources->len ? sources->pdata[i] : NULL;
+                if (source && (loose ? source->node->stream != sink->node->stream
+                                     : !overlap_same_shape(source->base, sink->base)))
+                    continue;
+                Observed *observed = ARENA_NEW(inquiry->region->arena, Observed);
+                *observed = (Observed){dependence, source, sink};
+                g_ptr_array_add(list, observed);
+            }
+}
+
+static bool is_inside(const Region *region, const Stmt *stmt)
+{
+    const Definition *definition = region->statement->definition;
+    return source_span_holds(definition, region->loop ? region->statement->span : region->inside,
+                             stmt->place);
+}
+
+static bool is_within_pass(const Region *region, const Loop *carrier)
+{
+    const RoutineLoop *loop = carrier ? routine_loop(region->routine, carrier) : NULL;
+    return !carrier || (loop && loop->header->order > region->begin.block->order &&
+                        loop->last <= region->end.block->order);
+}
+
+const GPtrArray *observed_dependences(Inquiry *inquiry, When when)
+{
+    const Region *region = inquiry->region;
+    if (inquiry->all_observed[when])
+        return inquiry->all_observed[when];
+    GPtrArray *list = inquiry->all_observed[when] = arena_list(region->arena);
+    EACH (Dependence, dependence, when == WHEN_LATER_PASS ? region->loop->loop->carried : NULL)
+        add_observed(inquiry, list, dependence, NULL);
+    EACH (Meeting, meeting, when == WHEN_SAME_PASS ? region->routine->function->meetings : NULL)
+        if (is_within_pass(region, meeting->dependence->loop) && is_inside(region, meeting->sink) &&
+            (!meeting->source || is_inside(region, meeting->source)))
+            add_observed(inquiry, list, meeting->dependence, meeting);
+    return list;
+}
+
+const Observed *observed_flow(Inquiry *inquiry, const GPtrArray *accesses)
+{
+    EACH (Observed, observed, inquiry->region->loop ? observed_dependences(inquiry, WHEN_LATER_PASS) : NULL)
+        if (observed->dependence->kind == DEPENDENCE_RAW &&
+            g_ptr_array_find((GPtrArray *)accesses, observed->sink, NULL))
+            return observed;
+    return NULL;
+}
+
+bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses)
+{
+    const Routines *routines = inquiry->region->routine->routines;
+    EACH (Access, write, accesses)
+        EACH (Dependence, dependence,
+              write->writes && !(write->base->object && write->base->object->tracked)
+                  ? g_hash_table_lookup(routines->sourced, write->node->stmt)
+                  : NULL) {
+            if (dependence->kind != DEPENDENCE_RAW || !node_is_site(write->node, dependence->source))
+                continue;
+            const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, NULL, false);
+            bool is_known = !sinks->len || accesses_at(inquiry, dependence->source, NULL, true)->len > 1;
+            EACH (Access, sink, sinks)
+                is_known |= sink->base == write->base;
+            if (!is_known)
+                return true;
+        }
+    return false;
+}

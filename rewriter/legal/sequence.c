@@ -1,0 +1,235 @@
+#include "legal/sequence.h"
+
+#include "base/each.h"
+#include "facts/control.h"
+#include "facts/coverage.h"
+#include "facts/liveness.h"
+#include "facts/route.h"
+#include "legal/sharing.h"
+
+double sequence_work(const Definition *definition, Span span)
+{
+    double work = 0;
+    EACH (Stmt, stmt, definition->function->stmts)
+        if (stmt->work > 0 && source_span_holds(definition, span, stmt->place))
+            work += stmt->work;
+    return work;
+}
+
+bool sequence_can_move(const Syntax *statement)
+{
+    const char *text = source_text(statement->definition, statement->span);
+    return !statement->shares_span && statement->kind != SYNTAX_LABEL && statement->kind != SYNTAX_OTHER &&
+           !source_has_directive(statement->definition, statement->span) && !source_has_openmp(statement) &&
+           !source_has_loop_pragma(statement) && !strstr(text, "\\\n") && !strstr(text, "\\\r") &&
+           !strstr(text, "R\"") && !strstr(text, "alloca") && !strstr(text, "va_") &&
+           !strstr(text, "__LINE__");
+}
+
+GPtrArray *sequence_body(Arena *arena, const Syntax *loop)
+{
+    Syntax *body = loop->children->pdata[loop->children->len - 1];
+    GPtrArray *statements = arena_list(arena);
+    if (body->kind == SYNTAX_BLOCK && !body->in_macro)
+        g_ptr_array_extend(statements, body->children, NULL, NULL);
+    else
+        g_ptr_array_add(statements, body);
+    return statements;
+}
+
+static bool always_runs(Region *region, const Piece *piece, const Node *node)
+{
+    EACH (Node, branch, control_branches_of(region, node))
+        if (region_span_holds(region, piece->syntax->span, branch))
+            return false;
+    return true;
+}
+
+static void note_use(Region *region, Usage *usage, const Piece *piece)
+{
+    GPtrArray *accesses = arena_list(region->arena);
+    PieceSet bit = PIECE(piece->index);
+    EACH (Access, access, piece->accesses) {
+        if (access->base != usage->base)
+            continue;
+        const RoutineLoop *loop = access->node->block->loop;
+        g_ptr_array_add(accesses, access);
+        usage->touches |= bit;
+        usage->writes |= access->writes ? bit : 0;
+        if (access->writes && loop && loop->header->order > region->begin.block->order)
+            usage->hot |= bit;
+        if (access->writes && access->exact && !(usage->kills & bit) &&
+            poly_equal(access->size, poly_constant(region->arena, usage->variable->size)) &&
+            always_runs(region, piece, access->node))
+            usage->kills |= bit;
+    }
+    if (accesses->len && coverage_of(region, accesses).kind != COVERAGE_FULL)
+        usage->exposed |= bit;
+}
+
+static void find_usages(Sequence *sequence)
+{
+    Region *region = sequence->inquiry->region;
+    EACH (Base, base, region->bases) {
+        const Object *object = base->object;
+        const Variable *variable = object ? object->variable : NULL;
+        if (!variable || !variable->name || (object->frame && object->frame->parent) || !base->written ||
+            (!object->in_register &&
+             (object->escapes || route_of(region, base->accesses).kind != ROUTE_VARIABLE)))
+            continue;
+        Usage *usage = ARENA_NEW(region->arena, Usage);
+        *usage = (Usage){
+            .base = base, .variable = variable, .live = liveness_after(region, base) != LIVENESS_DEAD};
+        usage->shared = variable->is_class || variable->is_reference || variable->is_volatile ||
+                        variable->is_vla || variable->size < 0 || variable->size > LARGEST_ON_STACK;
+        EACH (Piece, piece, sequence->pieces)
+            note_use(region, usage, piece);
+        g_ptr_array_add(sequence->usages, usage);
+    }
+}
+
+static bool can_fail(const Region *region, Span span)
+{
+    EACH (RoutineBlock, failure, region->failures)
+        EACH (RoutineBlock, block, failure->predecessors)
+            if (block->nodes->len &&
+                region_span_holds(region, span, block->nodes->pdata[block->nodes->len - 1]))
+                return true;
+    return false;
+}
+
+/* Of a split statement, the piece is its call or the rest. */
+static void add_piece(Sequence *sequence, const Syntax *statement, const SplitCall *split, bool is_call)
+{
+    Inquiry *inquiry = sequence->inquiry;
+    Piece *piece = ARENA_NEW(inquiry->region->arena, Piece);
+    double call_work = 0;
+    EACH (Stmt, stmt, split ? split->stmts : NULL)
+        call_work += stmt->work;
+    *piece = (Piece){.index = (int)sequence->pieces->len,
+                     .syntax = statement,
+                     .accesses = arena_list(inquiry->region->arena),
+                     .work = is_call ? call_work
+                                     : sequence_work(statement->definition, statement->span) - call_work,
+                     .code = verdict_new(inquiry->checker->arena),
+                     .fails = can_fail(inquiry->region, statement->span),
+                     .is_call = is_call};
+    evidence_check_code(inquiry, statement->span, piece->code);
+    EACH (Access, access, evidence_accesses(inquiry, statement->span))
+        if (!split || g_ptr_array_find(split->stmts, node_root(access->node), NULL) == is_call) {
+            g_ptr_array_add(piece->accesses, access);
+            piece->uses_stream |= access->node->stream;
+        }
+    g_ptr_array_add(sequence->pieces, piece);
+}
+
+Sequence *sequence_new(Inquiry *inquiry, const GPtrArray *statements, const SplitCall *split)
+{
+    Arena *arena = inquiry->region->arena;
+    Sequence *sequence = ARENA_NEW(arena, Sequence);
+    *sequence = (Sequence){inquiry, arena_list(arena), arena_list(arena), {NULL, NULL}};
+    EACH (Syntax, statement, statements) {
+        bool is_split = split && split->statement == statement;
+        if (is_split)
+            add_piece(sequence, statement, split, true);
+        add_piece(sequence, statement, is_split ? split : NULL, false);
+    }
+    find_usages(sequence);
+    return sequence;
+}
+
+const Piece *sequence_piece(const Sequence *sequence, int index)
+{
+    return sequence->pieces->pdata[index];
+}
+
+const Link *sequence_link(Sequence *sequence, int first, int second, When when)
+{
+    Inquiry *inquiry = sequence->inquiry;
+    size_t count = sequence->pieces->len;
+    if (!sequence->links[when])
+        sequence->links[when] = ARENA_ARRAY(inquiry->region->arena, Link, count * count);
+    Link *link = &sequence->links[when][(size_t)first * count + (size_t)second];
+    if (!link->grounds) {
+        link->grounds = verdict_new(inquiry->checker->arena);
+        link->conflicts = evidence_conflicts(inquiry, sequence_piece(sequence, first)->accesses,
+                                             sequence_piece(sequence, second)->accesses, when, link->grounds);
+    }
+    return link;
+}
+
+Usage *sequence_usage(const Sequence *sequence, const Base *base)
+{
+    EACH (Usage, usage, sequence->usages)
+        if (usage->base == base)
+            return usage;
+    return NULL;
+}
+
+PieceSet sequence_web(const Sequence *sequence, const Usage *usage, int index, bool *from_outside)
+{
+    int count = (int)sequence->pieces->len;
+    PieceSet entry = PIECE(MOST_PIECES), exit = PIECE(MOST_PIECES + 1), web = PIECE(index);
+    for (PieceSet before = 0; before != web;) {
+        PieceSet reaching = entry;
+        before = web;
+        for (int i = 0; i <= count; i++) {
+            PieceSet reader = i < count ? usage->exposed & PIECE(i) : usage->live ? exit : 0;
+            if (reader && web & (reaching | reader))
+                web |= reaching | reader;
+            reaching = (usage->kills & PIECE(i) ? 0 : reaching) | (usage->writes & PIECE(i));
+        }
+    }
+    /* In a loop, what comes in is what the iteration before has left. */
+    *from_outside = web & (entry | exit) ||
+                    (sequence->inquiry->region->loop && !usage->base->local &&
+                     coverage_of(sequence->inquiry->region, usage->base->accesses).kind != COVERAGE_FULL);
+    return web & ~(entry | exit);
+}
+
+bool sequence_renames(const Sequence *sequence, const Conflict *conflict, int first, int second)
+{
+    const Usage *usage = conflict->first && conflict->first->base == conflict->second->base
+                             ? sequence_usage(sequence, conflict->second->base)
+                             : NULL;
+    bool from_outside;
+    return usage && !usage->shared && !(sequence_web(sequence, usage, first, &from_outside) & PIECE(second));
+}
+
+bool sequence_declares(const Piece *piece, const Variable *variable)
+{
+    return piece->syntax->kind == SYNTAX_DECLARATION &&
+           source_span_holds(piece->syntax->definition, piece->syntax->span, variable->place);
+}
+
+static bool uses_name_of(const Piece *user, const Piece *declaration)
+{
+    if (declaration->syntax->kind != SYNTAX_DECLARATION)
+        return false;
+    const GPtrArray *declarators = source_declarators(declaration->syntax);
+    EACH (Access, access, user->accesses)
+        if (access->base->object && access->base->object->variable &&
+            sequence_declares(declaration, access->base->object->variable))
+            return true;
+    EACH (Token, token, source_tokens(user->syntax->definition, user->syntax->span))
+        EACH (Declarator, declarator, declarators)
+            if (strcmp(token->text, declarator->name) == 0)
+                return true;
+    /* It may declare a type or a constant. */
+    const char *text = source_text(declaration->syntax->definition, declaration->syntax->span);
+    return !declarators->len || (strchr(text, '{') && !strchr(text, '='));
+}
+
+bool sequence_shares_name(const Sequence *sequence, int first, int second)
+{
+    const Piece *a = sequence_piece(sequence, first), *b = sequence_piece(sequence, second);
+    return uses_name_of(a, b) || uses_name_of(b, a);
+}
+
+double sequence_work_of(const Sequence *sequence, PieceSet set)
+{
+    double work = 0;
+    EACH (Piece, piece, sequence->pieces)
+        work += set & PIECE(piece->index) ? piece->work : 0;
+    return work;
+}

@@ -1,0 +1,88 @@
+/* How the threads of a loop share each piece of storage. All of it lives on the plan's arena, and
+ * emit/sharing.h writes it out. */
+#ifndef CUTASK_LEGAL_SHARING_H
+#define CUTASK_LEGAL_SHARING_H
+
+#include "facts/reduction.h"
+#include "legal/evidence.h"
+
+typedef enum {
+    SHARE_COUNTER,   /* the loop's own */
+    SHARE_INDUCTION, /* it gains `step` in each iteration */
+    SHARE_SCRATCH,
+    SHARE_REDUCTION,
+    SHARE_WINNER, /* a minimum or maximum with its `companions` */
+} ShareKind;
+
+/* Where a thread's copy lives. */
+typedef enum {
+    HOME_CLAUSE,    /* a clause names it */
+    HOME_THREAD,    /* threadprivate, after each of the `declarations` */
+    HOME_HEAP,      /* a block of `length` elements, behind a pointer called `name` */
+    HOME_CONTAINER, /* a copy of a C++ container of numbers, under the same name */
+    HOME_TEMPORARY, /* a scalar called `name`, which a clause names */
+    HOME_ATOMIC,    /* there is no copy: the `declarations` are statements that run one at a time */
+} Home;
+
+typedef struct {
+    ShareKind kind;
+    Home home;
+    const Variable *variable; /* or NULL */
+    const char *name;         /* in a clause, such as "sum" or "energy[:1]" */
+    const char *declarator;   /* of `name`, where the patch declares it */
+    const char *original;     /* the expression that `name` stands for */
+    const char *keeper_name;  /* leads to the original from inside the threads */
+    const char *element;      /* the type of a heap block's numbers */
+    GPtrArray *mentions;      /* Span: the text that `name` replaces */
+    GPtrArray *declarations;  /* Declaration */
+    const char *symbol, *step, *length;
+    bool copy_in, copy_out;
+    bool conditional; /* not every iteration assigns what is copied out */
+    /* Of a winner. */
+    GPtrArray *companions; /* Share */
+    bool last_wins;
+    Span update; /* the statement that takes a new winner */
+} Share;
+
+typedef struct {
+    GPtrArray *shares;
+    bool needs_iteration;   /* the clauses are right only for at least one iteration, or on one thread */
+    bool needs_order;       /* each thread must take its iterations in order */
+    double overhead;        /* the work that atomic updates add, over all runs */
+    double work_per_thread; /* that of setting up and merging one thread's copies */
+} Sharing;
+
+/* A thread's stack has 8 MB as a rule, and holds its threadprivate variables too. Larger copies go to the
+ * heap. */
+enum { LARGEST_ON_STACK = 1 << 20, MOST_ON_STACK = 5 << 20 };
+
+enum { COST_OF_ATOMIC = 60 };
+
+/* ---- sharing.c ---- */
+
+Share *sharing_new_share(Inquiry *inquiry, ShareKind kind);
+
+/* Gives copies and reductions to all that can have them, and settles those accesses. It looks at neither the
+ * loop's header nor its exits. `counter`, unless NULL, is the variable that OpenMP will count:
+ * each iteration gets its value, and only the header may change it. */
+Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter);
+/* Then adds the conflicts and hazards that are left to the inquiry's verdict. */
+void sharing_check_rest(Inquiry *inquiry);
+
+/* Whether no value flows from one pass to another through these accesses of one base. If so, adds to
+ * `verdict` what that rests on, and tells whether a copy must start with the original's bytes. */
+bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict, bool *copy_in);
+
+const Share *sharing_find(const Sharing *sharing, const Variable *variable);
+
+/* ---- homes.c: each fills in the share, and tells whether a patch can give it a copy ---- */
+
+bool home_for_scratch(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, Share *share);
+/* One scalar, by its own name or a temporary's. */
+bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+/* A copy of the block behind a pointer, or of an array, under the same name. */
+bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+
+#endif

@@ -1,0 +1,176 @@
+/* Decides what a call becomes: an inlined frame, a fold, a library's effects, or a hazard. */
+#include "routine/build.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+
+Node *build_opaque_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type,
+                        Hazard hazard)
+{
+    Node *call = build_node(builder, OP_CALL, type, (int)arguments->len);
+    for (int i = 0; i < call->count; i++)
+        call->in[i] = arguments->pdata[i];
+    call->name = name;
+    call->hazard = hazard;
+    return call;
+}
+
+static Node *fold(Builder *builder, Activation *target, const GPtrArray *arguments, Type type)
+{
+    const Function *function = target->frame->function;
+    if (g_hash_table_add(builder->routine->routines->recursive, (void *)function)) {
+        builder->again = true;
+        return NULL;
+    }
+    Node *call = build_opaque_call(builder, function->name, arguments, type, HAZARD_NONE);
+    call->folded = target->frame;
+    for (int i = 0; i < MIN(function->parameter_count, call->count); i++) {
+        Node *merge = target->frame->parameters[i];
+        Node **inputs = ARENA_ARRAY(builder->arena, Node *, merge->count + 1);
+        for (int k = 0; k < merge->count; k++)
+            inputs[k] = merge->in[k];
+        inputs[merge->count++] = call->in[i];
+        merge->in = inputs;
+    }
+    Node *result = build_binary(builder, OP_MERGE, type, call, NULL);
+    g_ptr_array_add(target->folds, result);
+    return result;
+}
+
+static int first_node_of(const Activation *activation)
+{
+    const GPtrArray *nodes = activation->frame->entry->nodes;
+    return ((const Node *)nodes->pdata[0])->id;
+}
+
+/* Every callee on the way that has grown past the limit is marked, and the build starts again. */
+static bool outgrew_limit(Builder *builder)
+{
+    for (const Activation *each = builder->active; each->caller; each = each->caller) {
+        bool too_deep = builder->active->depth - each->depth >= limit(LIMIT_CALL_DEPTH);
+        if (too_deep || builder->routine->node_count - first_node_of(each) > limit(LIMIT_CALLEE_NODES)) {
+            g_hash_table_add(builder->routine->routines->too_large, (void *)each->frame->function);
+            builder->again = true;
+        }
+    }
+    return builder->again;
+}
+
+static Node *inline_call(Builder *builder, const Function *function, const GPtrArray *arguments, Type type)
+{
+    for (Activation *each = builder->active; each->caller; each = each->caller)
+        if (each->frame->function == function)
+            return fold(builder, each, arguments, type);
+    if (g_hash_table_contains(builder->routine->routines->too_large, function) ||
+        builder->routine->node_count > (builder->routine->routines->node_count < limit(LIMIT_ALL_NODES)
+                                            ? limit(LIMIT_ROUTINE_NODES)
+                                            : limit(LIMIT_LATE_ROUTINE_NODES)))
+        return build_opaque_call(builder, function->name, arguments, type, HAZARD_TOO_LARGE);
+    g_autoptr(GPtrArray) order = function->is_opaque ? NULL : build_order(function);
+    if (!order || function->is_variadic)
+        return build_opaque_call(builder, function->name, arguments, type, HAZARD_UNKNOWN);
+    if (outgrew_limit(builder))
+        return NULL;
+
+    const Operand *target = builder->stmt->result;
+    bool by_reference = function->result && function->result->type.kind == TYPE_POINTER &&
+                        function->result_type.kind == TYPE_AGGREGATE;
+    Node *place =
+        by_reference && target && target->reference ? build_reference(builder, target->reference) : NULL;
+    Node *result = build_frame(builder, function, arguments, place);
+    if (place || builder->again)
+        return NULL;
+    return result ? result : build_node(builder, OP_UNKNOWN, type, 0);
+}
+
+/* GCC's word is taken for a callee that neither has a body nor is in the table. */
+static Node *unlisted_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type)
+{
+    const Stmt *call = builder->stmt;
+    bool is_direct = call->callee->kind == OPERAND_FUNCTION;
+    if (is_direct && call->is_pure)
+        EACH (Node, argument, arguments)
+            if (argument->type.kind == TYPE_POINTER)
+                build_load(builder, (Type){0}, argument, NULL)->partly = true;
+    bool harmless = is_direct && (call->is_const || call->is_pure);
+    return build_opaque_call(builder, name, arguments, type, harmless ? HAZARD_NONE : HAZARD_UNKNOWN);
+}
+
+static Node *call_function(Builder *builder, const Operand *callee, const GPtrArray *arguments, Type type)
+{
+    const Function *function = callee->function;
+    const LibcFunction *library = routines_library(builder->routine->routines, callee->symbol);
+    const char *name = builder->stmt->callee == callee && builder->stmt->callee_name
+                           ? builder->stmt->callee_name
+                           : callee->symbol;
+    name += g_str_has_prefix(name, "__builtin_") ? strlen("__builtin_") : 0;
+    bool is_users = function && function->place.file && !function->place.file->system &&
+                    !function->is_opaque &&
+                    !g_hash_table_contains(builder->routine->routines->declared, callee->symbol);
+    if (library && !is_users)
+        return build_library_call(builder, library, name, arguments, type);
+    return function ? inline_call(builder, function, arguments, type)
+                    : unlisted_call(builder, name, arguments, type);
+}
+
+static bool fits(const Operand *target, const GPtrArray *arguments, Type type)
+{
+    const Function *function = target->function;
+    /* A C++ program takes the addresses of standard destructors and std::endl only to hand them to its
+     * library. */
+    if (!function)
+        return !g_regex_match_simple("^_ZNSt.*D1Ev$|^_ZSt4endl", target->symbol, G_REGEX_RAW, 0);
+    if (function->parameter_count != (int)arguments->len && !function->is_variadic)
+        return false;
+    for (int i = 0; i < MIN(function->parameter_count, (int)arguments->len); i++) {
+        TypeKind wanted = ((const Variable *)function->variables->pdata[i])->type.kind;
+        TypeKind given = ((const Node *)arguments->pdata[i])->type.kind;
+        if ((wanted == TYPE_POINTER) != (given == TYPE_POINTER) ||
+            (wanted == TYPE_REAL) != (given == TYPE_REAL))
+            return false;
+    }
+    return type.kind == TYPE_OTHER || (type.kind == TYPE_REAL) == (function->result_type.kind == TYPE_REAL);
+}
+
+/* A pointer can lead to any function of its shape whose address the program takes. */
+static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *arguments, Type type)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    EACH (Operand, target, builder->routine->routines->program->taken)
+        if (fits(target, arguments, type))
+            g_ptr_array_add(targets, target);
+    if (!targets->len || targets->len > (guint)limit(LIMIT_CALL_TARGETS))
+        return build_opaque_call(builder, "a function pointer", arguments, type, HAZARD_UNKNOWN);
+
+    build_binary(builder, OP_SWITCH, (Type){0}, callee, NULL);
+    RoutineBlock *before = builder->block, *after = build_block(builder, before->block, before->loop);
+    g_autoptr(GPtrArray) results = g_ptr_array_new();
+    EACH (Operand, target, targets) {
+        build_edge(before, builder->block = build_block(builder, before->block, before->loop));
+        Node *result = call_function(builder, target, arguments, type);
+        if (builder->again)
+            return NULL;
+        g_ptr_array_add(results, result ? result : build_node(builder, OP_UNKNOWN, type, 0));
+        build_edge(builder->block, after);
+    }
+    builder->block = after;
+    Node *phi = build_opaque_call(builder, NULL, results, type, HAZARD_NONE);
+    phi->op = OP_PHI;
+    return phi;
+}
+
+Node *build_call_of(Builder *builder, Node *callee, const GPtrArray *arguments, Type type)
+{
+    const Node *source = node_source(callee);
+    return source->op == OP_FUNCTION ? call_function(builder, source->function, arguments, type)
+                                     : call_pointer(builder, callee, arguments, type);
+}
+
+Node *build_call(Builder *builder, const Stmt *call)
+{
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    Node *callee = build_operand(builder, call->callee);
+    for (int i = 0; i < call->operand_count; i++)
+        g_ptr_array_add(arguments, build_operand(builder, &call->operands[i]));
+    return build_call_of(builder, callee, arguments, call->result ? call->result->type : (Type){0});
+}

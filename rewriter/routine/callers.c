@@ -1,0 +1,92 @@
+#include "routine/callers.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+
+static const Frame *frame_of(const Routine *routine, const Stmt *call)
+{
+    EACH (Frame, frame, routine->frames)
+        if (frame->call == call && frame->parent && !frame->parent->parent)
+            return frame;
+    return NULL;
+}
+
+GPtrArray *callers_of(Arena *arena, const Routine *routine)
+{
+    const Function *function = routine->function;
+    if (function->address_taken || !function->callers->len ||
+        function->callers->len > (guint)limit(LIMIT_CALLERS))
+        return NULL;
+    GPtrArray *callers = arena_list(arena);
+    EACH (Stmt, call, function->callers) {
+        Caller *caller = ARENA_NEW(arena, Caller);
+        if (routine->routines->node_count >= limit(LIMIT_ALL_NODES) &&
+            !g_hash_table_contains(routine->routines->by_function, call->block->function))
+            return NULL;
+        caller->routine = routine_of(routine->routines, call->block->function);
+        caller->frame = caller->routine ? frame_of(caller->routine, call) : NULL;
+        if (!caller->frame)
+            return NULL;
+        if (caller->frame->entry->order >= 0)
+            g_ptr_array_add(callers, caller);
+    }
+    return callers;
+}
+
+/* Whether `inner`, in the caller's routine, is the copy of `frame` in the callee's. */
+static bool is_copy_of(const Caller *caller, const Frame *inner, const Frame *frame)
+{
+    for (; frame->parent && inner->parent; frame = frame->parent, inner = inner->parent)
+        if (frame->call != inner->call || frame->function != inner->function)
+            return false;
+    return !frame->parent && inner == caller->frame;
+}
+
+static Node *copy_of_load(const Caller *caller, const Node *load)
+{
+    const GPtrArray *blocks = caller->routine->blocks;
+    for (guint order = (guint)caller->frame->entry->order; load->reference && order < blocks->len; order++) {
+        const RoutineBlock *block = blocks->pdata[order];
+        EACH (Node, node, block->block == load->block->block ? block->nodes : NULL)
+            if (node->op == OP_LOAD && node->reference == load->reference &&
+                is_copy_of(caller, node->frame, load->frame))
+                return node;
+    }
+    return NULL;
+}
+
+/* A member of a struct that is passed by value, or what static storage holds at the call. */
+static Node *content_at_call(const Caller *caller, const Node *content)
+{
+    const Node *whole =
+        content->count && content->in[0]->op == OP_STORE ? content->in[0]->in[IN_VALUE] : NULL;
+    if (whole && whole->op == OP_PARAMETER) {
+        const Node *argument = node_source(caller->frame->parameters[whole->integer]);
+        return argument->op == OP_LOAD && argument->object
+                   ? routine_value_at(caller->routine, argument->object, argument->integer + content->integer,
+                                      content->type, (Point){argument->block, argument->position})
+                   : NULL;
+    }
+    const Variable *variable = content->object->variable;
+    Object *object =
+        variable->is_static && !content->count ? routine_object(caller->routine, variable) : NULL;
+    return object ? routine_value_at(caller->routine, object, content->integer, content->type,
+                                     (Point){caller->frame->entry, 0})
+                  : NULL;
+}
+
+Node *caller_value(const Caller *caller, const Node *root)
+{
+    switch (root->op) {
+    case OP_PARAMETER:
+        return caller->frame->parameters[root->integer];
+    case OP_ADDRESS:
+        return root->object->frame ? NULL : (Node *)root;
+    case OP_CONTENT:
+        return content_at_call(caller, root);
+    case OP_LOAD:
+        return copy_of_load(caller, root);
+    default:
+        return NULL;
+    }
+}

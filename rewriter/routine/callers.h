@@ -1,0 +1,18 @@
+/* A routine as its callers see it. */
+#ifndef CUTASK_ROUTINE_CALLERS_H
+#define CUTASK_ROUTINE_CALLERS_H
+
+#include "routine/routine.h"
+
+/* One direct call, run or not, as a frame in the routine of the calling function. */
+typedef struct {
+    Routine *routine;
+    const Frame *frame;
+} Caller;
+
+/* Caller; the arena owns them. NULL where not all calls are known, or they are too many to follow. */
+GPtrArray *callers_of(Arena *arena, const Routine *routine);
+/* The caller's value for a root of a pointer in the callee's routine; NULL where it knows no more. */
+Node *caller_value(const Caller *caller, const Node *root);
+
+#endif

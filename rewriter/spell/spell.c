@@ -1,0 +1,444 @@
+/* A polynomial is first rewritten over names that are in scope, and then printed. */
+#include "spell/spell.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+#include "facts/control.h"
+#include "routine/names.h"
+
+/* What a piece of C means at the region's start. */
+typedef struct {
+    const Poly *value;
+    const Variable *variable; /* or NULL */
+    Atom *name;
+} Name;
+
+static Name *add_name(Region *region, const Poly *value, const Variable *variable, const char *text,
+                      Type type)
+{
+    Name *name = ARENA_NEW(region->arena, Name);
+    *name = (Name){value, variable, region_new_atom(region, ATOM_NAME, DEPTH_FIXED)};
+    name->name->text = text;
+    name->name->type = type;
+    g_ptr_array_add(region->names, name);
+    return name;
+}
+
+/* The text stands before the statement, and so before the start of a `for`. */
+static bool is_set_by_header(Region *region, const Object *object)
+{
+    EACH (Node, access, region->loop ? object->accesses : NULL)
+        if (access->op == OP_STORE && !region_holds(region, access) &&
+            region_span_holds(region, region->statement->span, access))
+            return true;
+    return false;
+}
+
+static GPtrArray *names_of(Region *region)
+{
+    if (region->names)
+        return region->names;
+    region->names = arena_list(region->arena);
+    EACH (Object, object, region->routine->objects) {
+        const Variable *variable = object->variable;
+        if (!variable || !variable->name || !variable->type.bits || variable->is_reference ||
+            (object->frame && object->frame->parent) || is_set_by_header(region, object))
+            continue;
+        const Node *value =
+            routine_value_at(region->routine, object, 0, variable->type, region_entry(region));
+        bool is_unset = value && value->op == OP_CONTENT && !value->count && !variable->is_static;
+        if (value && !is_unset && !node_is_integer(value, NULL))
+            add_name(region, region_value(region, value), variable, variable->name, variable->type);
+    }
+    return region->names;
+}
+
+static bool is_in_scope(const Region *region, const Variable *variable)
+{
+    return !variable || (variable->name &&
+                         (strcmp(variable->name, "this") == 0 || source_sees(region->statement, variable)));
+}
+
+/* `element_size` picks among pointers of several types; 0 takes any. */
+static Name *name_for(Region *region, const Poly *value, gint64 element_size)
+{
+    EACH (Name, name, names_of(region))
+        if (poly_equal(name->value, value) && is_in_scope(region, name->variable) &&
+            (!element_size || (name->variable && name->variable->element_size == element_size)))
+            return name;
+    return NULL;
+}
+
+const char *spell_operand(Arena *arena, const char *text)
+{
+    bool is_simple = text && !strpbrk(text, " (") && *text != '-' && *text != '*';
+    return !text || is_simple ? text : arena_printf(arena, "(%s)", text);
+}
+
+static const char *value_text(Region *region, const Poly *value, int budget);
+
+/* ---- Loads ---- */
+
+bool spell_can_hoist(Region *region, const Node *load)
+{
+    Count count;
+    EACH (Node, branch, region_holds(region, load) ? control_branches_of(region, load) : NULL)
+        if (load->op == OP_STORE) {
+            /* An accumulator exists unless a test that is the same in all passes says otherwise. */
+            if (branch->count && region_is_fixed(region, branch->in[0]))
+                return false;
+        } else if (!branch->block->loop || !region_count(region, branch->block->loop, &count) ||
+                   count.branch != branch)
+            return false;
+    return true;
+}
+
+static const char *lvalue_text(Region *region, const Node *load, int budget);
+
+/* The struct or pointer that a reference starts from, with the operator that leads to a member. */
+static const char *holder_text(Region *region, const Node *load, int budget)
+{
+    const Node *origin = node_source(load->origin);
+    const Operand *pointer = load->reference->pointer;
+    const Variable *spelled = pointer && pointer->value ? pointer->value->variable : NULL;
+    if (origin->op == OP_ADDRESS) {
+        const Variable *variable = origin->object->variable;
+        bool fits =
+            variable && !variable->rank && (!pointer || (spelled && spelled->element_size == variable->size));
+        return fits && is_in_scope(region, variable) ? arena_printf(region->arena, "%s.", variable->name)
+                                                     : NULL;
+    }
+    if (spelled && spelled->is_reference && !load->frame->parent && is_in_scope(region, spelled))
+        return arena_printf(region->arena, "%s.", spelled->name);
+    const Name *name = spelled && spelled->name
+                           ? name_for(region, region_value(region, origin), spelled->element_size)
+                           : NULL;
+    const char *text = name ? name->name->text : NULL;
+    if (!name && origin->op == OP_LOAD && !(spelled && spelled->name))
+        text = spell_operand(region->arena, lvalue_text(region, origin, budget - 1));
+    return text ? arena_printf(region->arena, "%s->", text) : NULL;
+}
+
+/* Another unit may hide the struct, and a class its members. */
+static const char *member_text(Region *region, const Node *load, int budget)
+{
+    const Function *function = load->frame->function, *own = region->routine->function;
+    if (function->unit != own->unit || (function != own && own->unit->cxx))
+        return NULL;
+    const char *text = holder_text(region, load, budget);
+    for (int i = 0; text && i < load->reference->step_count; i++) {
+        const Step *step = &load->reference->steps[i];
+        if (step->index && i && step->index->kind == OPERAND_INTEGER)
+            text = arena_printf(region->arena, "%s[%" G_GINT64_FORMAT "]", text, step->index->integer);
+        else
+            text =
+                step->field ? arena_printf(region->arena, "%s%s%s", text, i ? "." : "", step->field) : NULL;
+    }
+    return text;
+}
+
+static const char *element_text(Region *region, const Node *load, int budget)
+{
+    Arena *arena = region->arena;
+    const Poly *address = region_value(region, load->in[IN_ADDRESS]);
+    const Atom *pointer = region_pointer(address);
+    if (!pointer)
+        return NULL;
+    gint64 size = load->reference->size;
+    const Variable *variable = pointer->kind == ATOM_ADDRESS ? pointer->node->object->variable : NULL;
+    const Name *name = variable ? NULL : name_for(region, poly_atom(arena, pointer), size);
+    variable = name ? name->variable : variable;
+    if (!variable || !is_in_scope(region, variable))
+        return NULL;
+    if (!name && !variable->rank)
+        return variable->type.bits == load->type.bits && variable->type.kind == load->type.kind
+                   ? variable->name
+                   : NULL;
+    const Poly *index = poly_divide(arena, poly_subtract(arena, address, poly_atom(arena, pointer)),
+                                    poly_constant(arena, size));
+    const char *text = index && variable->element_size == size ? value_text(region, index, budget - 1) : NULL;
+    return text && spell_can_hoist(region, load) ? arena_printf(arena, "%s[%s]", variable->name, text) : NULL;
+}
+
+static const char *place_text_of(Region *region, const Node *access, int budget)
+{
+    for (int i = 0; i < access->reference->step_count; i++)
+        if (access->reference->steps[i].field)
+            return access->object || spell_can_hoist(region, access) ? member_text(region, access, budget)
+                                                                     : NULL;
+    return element_text(region, access, budget);
+}
+
+const char *spell_lvalue(Region *region, const Node *access)
+{
+    return access->reference ? place_text_of(region, access, limit(LIMIT_SPELLING_DEPTH)) : NULL;
+}
+
+static const char *lvalue_text(Region *region, const Node *load, int budget)
+{
+    const Atom *atom = poly_as_atom(region_value(region, load));
+    bool is_steady = atom && ((atom->kind == ATOM_LOAD && atom->depth == DEPTH_FIXED) || load->value);
+    return budget > 0 && load->reference && is_steady ? place_text_of(region, load, budget) : NULL;
+}
+
+/* A member or element whose value the routine knows, and that the region leaves alone. */
+static const char *known_load_text(Region *region, const Poly *value, int budget)
+{
+    EACH (Access, access, region->accesses) {
+        const Node *load = access->node;
+        if (access->writes || !load->value || !load->reference ||
+            !poly_equal(region_value(region, load), value))
+            continue;
+        const Node *before =
+            routine_value_at(region->routine, load->object, load->integer, load->type, region_entry(region));
+        const char *text =
+            before && node_source(before) == node_source(load) ? lvalue_text(region, load, budget) : NULL;
+        if (text)
+            return text;
+    }
+    return NULL;
+}
+
+/* ---- Atoms ---- */
+
+static const char *operation_text(Region *region, const Atom *atom, int budget)
+{
+    Arena *arena = region->arena;
+    const char *a = value_text(region, atom->a, budget - 1), *b = value_text(region, atom->b, budget - 1);
+    gint64 power;
+    if (!a || !b)
+        return NULL;
+    if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX)
+        return arena_printf(arena, "(%s %c %s ? %s : %s)", a, atom->kind == ATOM_MIN ? '<' : '>', b, a, b);
+    if (atom->floors && poly_is_constant(atom->b, &power))
+        return arena_printf(arena, "(%s >> %d)", spell_operand(arena, a), g_bit_nth_msf((gulong)power, -1));
+    if (!poly_is_constant(atom->b, NULL) || atom->type.kind == TYPE_UNSIGNED)
+        return NULL;
+    return arena_printf(arena, "(%s %c %s)", spell_operand(arena, a), atom->kind == ATOM_QUOTIENT ? '/' : '%',
+                        b);
+}
+
+static const char *node_text(Region *region, const Node *node, int budget)
+{
+    gint64 mask;
+    if (node->op == OP_REAL)
+        return node->real - node->real == 0 ? arena_printf(region->arena, "%.17g", node->real) : NULL;
+    if (node->op != OP_AND || !node_is_integer(node->in[1], &mask) || mask < 0)
+        return NULL;
+    const char *flags =
+        spell_operand(region->arena, value_text(region, region_value(region, node->in[0]), budget - 1));
+    return flags ? arena_printf(region->arena, "(%s & %" G_GINT64_FORMAT ")", flags, mask) : NULL;
+}
+
+static const Name *atom_name(Region *region, const Atom *atom, int budget)
+{
+    const Poly *value = poly_atom(region->arena, atom);
+    const Name *name = name_for(region, value, 0);
+    if (name || budget <= 0 || atom->depth > DEPTH_FIXED)
+        return name;
+    const char *text = atom->kind == ATOM_LOAD   ? lvalue_text(region, atom->node, budget)
+                       : atom->b                 ? operation_text(region, atom, budget)
+                       : atom->kind == ATOM_NODE ? node_text(region, atom->node, budget)
+                                                 : NULL;
+    text = text ? text : known_load_text(region, value, budget);
+    return text ? add_name(region, value, NULL, text, atom->type) : NULL;
+}
+
+static const Poly *over_names(Region *region, const Poly *value, int budget);
+
+/* An atom with no name of its own may be part of a variable's value, as a counter of iterations is. */
+static const Poly *solve_for(Region *region, const Poly *value, const Atom *atom, int budget)
+{
+    Arena *arena = region->arena;
+    EACH (Name, name, budget > 0 ? names_of(region) : NULL) {
+        const Poly *unit = name->variable ? poly_coefficient(arena, name->value, atom) : NULL;
+        const Poly *times =
+            unit && unit->count ? poly_divide(arena, poly_coefficient(arena, value, atom), unit) : NULL;
+        if (!times || name->variable->type.kind == TYPE_POINTER || !is_in_scope(region, name->variable))
+            continue;
+        const Poly *nothing = poly_subtract(arena, poly_atom(arena, name->name), name->value);
+        const Poly *solved =
+            over_names(region, poly_add(arena, value, poly_multiply(arena, times, nothing)), budget - 1);
+        if (solved)
+            return solved;
+    }
+    return NULL;
+}
+
+static const Poly *over_names(Region *region, const Poly *value, int budget)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->kind != ATOM_NAME && !atom_name(region, atom, budget))
+            return solve_for(region, value, atom, budget / 2);
+    EACH (Atom, atom, atoms)
+        if (atom->kind != ATOM_NAME)
+            value = poly_substitute(region->arena, value, atom,
+                                    poly_atom(region->arena, atom_name(region, atom, budget)->name));
+    return value;
+}
+
+/* ---- Printing ---- */
+
+static bool mixes_signs(const Poly *value)
+{
+    bool is_signed = false, is_unsigned = false;
+    for (int i = 0; i < value->count; i++)
+        for (int k = 0; k < value->terms[i].degree; k++)
+            *(value->terms[i].atoms[k]->type.kind == TYPE_SIGNED ? &is_signed : &is_unsigned) = true;
+    return is_signed && is_unsigned;
+}
+
+static bool has_pointer(const Poly *value)
+{
+    for (int i = 0; i < value->count; i++)
+        if (value->terms[i].degree && value->terms[i].atoms[0]->type.kind == TYPE_POINTER)
+            return true;
+    return false;
+}
+
+/* Products are formed in `long`, so that they overflow no sooner than an address does. */
+static void print_term(GString *text, const Term *term, bool as_signed)
+{
+    gint64 factor = ABS(term->factor);
+    for (int k = 0; k < term->degree; k++) {
+        Type type = term->atoms[k]->type;
+        bool widens = k == 0 && type.bits < 64 && (term->degree > 1 || factor > 1);
+        bool casts = widens || (as_signed && type.kind != TYPE_SIGNED && type.bits >= 32);
+        g_string_append_printf(text, "%s%s%s", k ? " * " : "", casts ? "(long)" : "", term->atoms[k]->text);
+    }
+    if (factor != 1 || !term->degree)
+        g_string_append_printf(text, "%s%" G_GINT64_FORMAT, term->degree ? " * " : "", factor);
+}
+
+static const char *print_sum(Arena *arena, const Poly *value, bool as_signed)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int negative = 0; negative < 2; negative++)
+        for (int i = 0; i < value->count; i++)
+            if ((value->terms[i].factor < 0) == negative) {
+                g_string_append(text, text->len ? (negative ? " - " : " + ") : (negative ? "-" : ""));
+                print_term(text, &value->terms[i], as_signed);
+            }
+    return arena_strdup(arena, text->len ? text->str : "0");
+}
+
+static const Poly *terms_of_sign(Arena *arena, const Poly *value, int sign)
+{
+    const Poly *sum = poly_constant(arena, 0);
+    for (int i = 0; i < value->count; i++)
+        if (value->terms[i].degree && value->terms[i].factor * sign > 0)
+            sum = poly_add(arena, sum, poly_scale(arena, poly_term(arena, value->terms[i]), sign));
+    return sum;
+}
+
+static const char *value_text(Region *region, const Poly *value, int budget)
+{
+    const Name *name = value ? name_for(region, value, 0) : NULL;
+    if (name)
+        return name->name->text;
+    value = over_names(region, value, budget);
+    if (!value || (has_pointer(value) && !poly_as_atom(value)))
+        return NULL;
+    bool subtracts = terms_of_sign(region->arena, value, -1)->count || poly_constant_term(value) < 0;
+    return print_sum(region->arena, value, subtracts || mixes_signs(value));
+}
+
+const char *spell_value(Region *region, const Poly *value)
+{
+    return value_text(region, value, limit(LIMIT_SPELLING_DEPTH));
+}
+
+static const Poly *without_common_factor(Arena *arena, const Poly *value)
+{
+    gint64 divisor = 0, constant = poly_constant_term(value);
+    for (int i = 0; i < value->count; i++)
+        divisor = value->terms[i].degree ? integer_gcd(divisor, value->terms[i].factor) : divisor;
+    if (divisor <= 1)
+        return value;
+    return poly_divide(arena, poly_plus(arena, value, -((constant % divisor + divisor) % divisor)),
+                       poly_constant(arena, divisor));
+}
+
+/* Each side has only what is added, so that unsigned names do not wrap around. */
+const char *spell_at_least_zero(Region *region, const Poly *value)
+{
+    Arena *arena = region->arena;
+    value =
+        value ? over_names(region, without_common_factor(arena, value), limit(LIMIT_SPELLING_DEPTH)) : NULL;
+    if (!value)
+        return NULL;
+    const Poly *left = terms_of_sign(arena, value, 1), *right = terms_of_sign(arena, value, -1);
+    gint64 constant = poly_constant_term(value);
+    bool as_signed = mixes_signs(value) || has_pointer(value), strict = constant < 0;
+    constant += strict;
+    if (!left->count)
+        return arena_printf(arena, "%s %s %" G_GINT64_FORMAT,
+                            print_sum(arena, right, as_signed || constant <= 0),
+                            strict ? "<" : "<=", constant);
+    return arena_printf(
+        arena, "%s %s %s", print_sum(arena, poly_plus(arena, left, MAX(constant, 0)), as_signed),
+        strict ? ">" : ">=", print_sum(arena, poly_plus(arena, right, MAX(-constant, 0)), as_signed));
+}
+
+/* An unsigned sum may wrap around in the test, so only a signed one is rebuilt. */
+static const char *side_text(Region *region, const Node *side)
+{
+    const Node *source = node_source(side);
+    if (side->type.kind == TYPE_REAL && source->op == OP_CONVERT &&
+        source->in[0]->type.bits < side->type.bits)
+        side = source->in[0];
+    const Poly *value = region_value(region, side);
+    gint64 constant;
+    bool is_plain = poly_is_constant(value, &constant) ? constant >= 0 : poly_as_atom(value) != NULL;
+    const Atom *atom = poly_as_atom(value);
+    bool changes_sign = atom && side->type.kind == TYPE_UNSIGNED && atom->type.kind == TYPE_SIGNED;
+    return (is_plain && !changes_sign) || side->type.kind == TYPE_SIGNED ? spell_value(region, value) : NULL;
+}
+
+const char *spell_test(Region *region, const Node *test, bool holds)
+{
+    static const char *const signs[] = {"<", "<=", ">", ">=", "==", "!="};
+    Comparison comparison;
+    if (!node_compares(test, holds, &comparison))
+        return NULL;
+    bool negates = !holds && comparison.left->type.kind == TYPE_REAL;
+    if (negates)
+        node_compares(test, true, &comparison);
+    const char *left = side_text(region, comparison.left), *right = side_text(region, comparison.right);
+    if (!left || !right)
+        return NULL;
+    if (!negates && comparison.op == OP_EQUAL && strcmp(right, "0") == 0 &&
+        (*left == '(' ? poly_as_atom(region_value(region, comparison.left)) != NULL : !strchr(left, ' ')))
+        return arena_printf(region->arena, "!%s", left);
+    return arena_printf(region->arena, negates ? "!(%s %s %s)" : "%s %s %s", left,
+                        signs[comparison.op - OP_LESS], right);
+}
+
+const char *spell_address(Region *region, const Base *base, const Poly *offset)
+{
+    Arena *arena = region->arena;
+    const Name *name = base->object ? NULL : atom_name(region, base->atom, limit(LIMIT_SPELLING_DEPTH));
+    const Variable *variable = base->object ? base->object->variable : name ? name->variable : NULL;
+    if (!offset || (!name && (!variable || !is_in_scope(region, variable))))
+        return NULL;
+    const char *start =
+        name ? name->name->text : arena_printf(arena, "%s%s", variable->rank ? "" : "&", variable->name);
+    if (!offset->count)
+        return arena_printf(arena, "(const char *)%s", start);
+    gint64 size = variable && (name || variable->rank) ? variable->element_size : 0;
+    const Poly *elements = size > 1 ? poly_divide(arena, offset, poly_constant(arena, size)) : NULL;
+    const char *count = spell_operand(arena, spell_value(region, elements ? elements : offset));
+    return count ? arena_printf(arena, elements ? "(const char *)(%s + %s)" : "(const char *)%s + %s", start,
+                                count)
+                 : NULL;
+}
+
+const char *spell_access(Arena *arena, const Access *access)
+{
+    const Base *base = access->base;
+    bool is_at_start = access->node->origin && poly_depth(access->offset) == DEPTH_FIXED;
+    return is_at_start ? name_with_fields(arena, base->name, access->node->reference, !base->object)
+                       : base->name;
+}

@@ -1,0 +1,27 @@
+/* Facts as C. Each text means the same as its fact when it is written just before the region's first
+ * statement, and is safe to evaluate whenever the region would do any work. NULL where no such text is
+ * found. The region's arena owns the texts. */
+#ifndef CUTASK_SPELL_SPELL_H
+#define CUTASK_SPELL_SPELL_H
+
+#include "facts/region.h"
+
+/* A number, such as "n - 1". */
+const char *spell_value(Region *region, const Poly *value);
+/* A condition, such as "k >= n". */
+const char *spell_at_least_zero(Region *region, const Poly *value);
+/* That a branch's test is true, or false. */
+const char *spell_test(Region *region, const Node *test, bool holds);
+/* The address `offset` bytes after a base, as a pointer to char. */
+const char *spell_address(Region *region, const Base *base, const Poly *offset);
+/* What an access with a fixed address touches, such as "s->total". */
+const char *spell_lvalue(Region *region, const Node *access);
+/* In parentheses, unless it is a name or a number. */
+const char *spell_operand(Arena *arena, const char *text);
+
+/* For messages only, and never NULL: what an access touches. */
+const char *spell_access(Arena *arena, const Access *access);
+
+bool spell_can_hoist(Region *region, const Node *load);
+
+#endif
