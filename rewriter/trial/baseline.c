@@ -40,14 +40,11 @@ static bool ask_checker(Trial *trial, const Baseline *baseline, Workspace *works
     if (!save_result(arena, expectation_result(baseline->expectation), expected, error) ||
         !save_result(arena, result, actual, error))
         return false;
-    g_autofree char *check = workspace_command(workspace, trial->setup->check);
     const char *environment[] = {arena_printf(arena, "CUTASK_EXPECTED=%s", expected),
                                  arena_printf(arena, "CUTASK_ACTUAL=%s", actual), NULL};
-    Command command = {.shell = arena_printf(arena, "exec <%s/stdout; %s", actual, check),
-                       .directory = workspace->mirror->directory,
-                       .environment = environment,
-                       .limit = trial->setup->timeout};
-    g_autoptr(Outcome) outcome = process_run(&command, error);
+    Run run = {.command = arena_printf(arena, "exec <%s/stdout; %s", actual, trial->setup->check),
+               .environment = environment};
+    g_autoptr(Outcome) outcome = result_inspect(workspace, &run, error);
     if (outcome && !outcome_succeeded(outcome)) {
         g_autofree char *cause = outcome_describe(outcome);
         *difference = arena_printf(trial->arena, "the check `%s' %s", trial->setup->check, cause);

@@ -56,7 +56,7 @@ static const char *describe_race(Arena *arena, const Workspace *workspace, const
     for (int i = 0; i < 2 && g_match_info_matches(match); i++, g_match_info_next(match, NULL))
         g_string_append_printf(text, "%s a %s at %s", i ? " and" : ":",
                                g_ascii_tolower(*capture(arena, match, 1)) == 'r' ? "read" : "write",
-                               file_shown(workspace->mirror->root, capture(arena, match, 2)));
+                               file_shown(workspace->root, capture(arena, match, 2)));
     return arena_strdup(arena, text->str);
 }
 

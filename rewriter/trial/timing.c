@@ -59,6 +59,15 @@ static bool check_status(Trial *trial, const Result *result, GError **error)
     return usual || !result_only_complains(result) || result_fail(result, trial->timed.command, error);
 }
 
+static bool check_outputs(const Trial *trial, Result *timed, GError **error)
+{
+    g_autoptr(GPtrArray) results = g_ptr_array_new();
+    g_ptr_array_add(results, timed);
+    EACH (const Baseline, run, trial->runs)
+        g_ptr_array_add(results, (gpointer)expectation_result(run->expectation));
+    return result_require_outputs(trial->setup, results, error);
+}
+
 bool timing_prepare(Trial *trial, GError **error)
 {
     if (trial->timed.expectation)
@@ -74,7 +83,7 @@ bool timing_prepare(Trial *trial, GError **error)
     Sample *sample = ARENA_NEW(trial->arena, Sample);
     Result *result = run_timed(trial, original, workspace, 0, sample, error);
     if (!result || !baseline_start(trial, &trial->timed, workspace, result, error) ||
-        !check_status(trial, result, error))
+        !check_status(trial, result, error) || !check_outputs(trial, result, error))
         return false;
     g_ptr_array_add(original->samples, sample);
     if (result->outcome->processors && result->outcome->processors < trial->setup->threads)

@@ -1,5 +1,6 @@
 #include "workspace/result.h"
 
+#include "base/each.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -13,7 +14,39 @@ void result_free(Result *result)
         return;
     outcome_free(result->outcome);
     g_ptr_array_unref(result->files);
+    g_ptr_array_unref(result->written);
     g_free(result);
+}
+
+static void written_free(Written *written)
+{
+    g_free(written->path);
+    g_free(written->name);
+    if (written->text)
+        g_string_free(written->text, TRUE);
+    g_free(written);
+}
+
+static void list_written(const Workspace *workspace, const char *path, gint64 since, GPtrArray *list)
+{
+    g_autofree char *copy = mirror_path(workspace->mirror, path);
+    struct stat status;
+    if (lstat(copy, &status) != 0)
+        return;
+    g_autoptr(GPtrArray) names = S_ISDIR(status.st_mode) ? file_list(copy) : NULL;
+    EACH (const char, name, names) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        list_written(workspace, inner, since, list);
+    }
+    gint64 changed = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+    g_autoptr(GBytes) bytes = S_ISREG(status.st_mode) && changed >= since ? file_read(copy, NULL) : NULL;
+    if (!bytes)
+        return;
+    Written *written = g_new(Written, 1);
+    *written = (Written){g_strdup(path), g_strdup(file_shown(workspace->root, path)), g_string_new(NULL)};
+    text_append_bytes(written->text, bytes);
+    workspace_unmap(workspace, written->text);
+    g_ptr_array_add(list, written);
 }
 
 /* A program that is given an absolute path outside the project writes the real file. */
@@ -53,11 +86,13 @@ static bool read_output(const Workspace *workspace, const char *output, Result *
     return true;
 }
 
-static Result *collect(const Workspace *workspace, Outcome *outcome, GError **error)
+static Result *collect(const Workspace *workspace, Outcome *outcome, gint64 since, GError **error)
 {
     g_autoptr(Result) result = g_new(Result, 1);
     *result =
-        (Result){outcome, g_ptr_array_new_with_free_func((GDestroyNotify)g_autoptr_cleanup_gstring_free)};
+        (Result){outcome, g_ptr_array_new_with_free_func((GDestroyNotify)g_autoptr_cleanup_gstring_free),
+                 g_ptr_array_new_with_free_func((GDestroyNotify)written_free)};
+    list_written(workspace, workspace->root, since, result->written);
     workspace_unmap(workspace, outcome->out);
     workspace_unmap(workspace, outcome->err);
     for (char **output = workspace->setup->outputs; output && *output; output++)
@@ -86,9 +121,11 @@ static bool run_together(Workspace *workspace, const Run *runs, size_t count, GP
         commands[i] = command_for(arena, workspace, &runs[i]);
     if (!reset_outputs(workspace, error))
         return false;
+    gint64 since = g_get_real_time();
+    g_usleep(10000);
     g_autoptr(GPtrArray) outcomes = process_run_all(commands, count, workspace->setup->jobs, error);
     while (outcomes && outcomes->len) {
-        Result *result = collect(workspace, g_ptr_array_steal_index(outcomes, 0), error);
+        Result *result = collect(workspace, g_ptr_array_steal_index(outcomes, 0), since, error);
         if (!result)
             return false;
         g_ptr_array_add(results, result);
@@ -110,6 +147,35 @@ Result *result_run(Workspace *workspace, const Run *run, GError **error)
 {
     g_autoptr(GPtrArray) results = result_run_all(workspace, run, 1, error);
     return results ? g_ptr_array_steal_index(results, 0) : NULL;
+}
+
+Outcome *result_inspect(Workspace *workspace, const Run *run, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Command command = command_for(arena, workspace, run);
+    command.launcher = NULL;
+    return process_run(&command, error);
+}
+
+const Written *result_find(const Result *result, const char *path)
+{
+    EACH (const Written, written, result->written)
+        if (strcmp(written->path, path) == 0)
+            return written;
+    return NULL;
+}
+
+bool result_require_outputs(const Setup *setup, const GPtrArray *results, GError **error)
+{
+    for (guint i = 0; setup->outputs && setup->outputs[i]; i++) {
+        bool found = false;
+        EACH (const Result, result, results)
+            found |= result->files->pdata[i] != NULL;
+        if (!found)
+            return error_fail(error, "no run writes --output %s; check its name, or leave the option out",
+                              setup->outputs[i]);
+    }
+    return true;
 }
 
 guint result_stream_count(const Result *result)

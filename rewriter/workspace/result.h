@@ -15,9 +15,18 @@ typedef struct {
 /* Standard output, standard error, then each --output. The workspace's paths are turned into the user's. */
 enum { STREAM_OUT, STREAM_ERR, STREAM_FILES };
 
+/* A file that a run wrote or deleted, anywhere but in the workspace's own folder. */
+typedef struct {
+    char *path; /* the user's, absolute */
+    char *name; /* for messages: relative where it lies below the current directory */
+    GString
+        *text; /* NULL where it was deleted. For a link or a very large file, one line that stands for it */
+} Written;
+
 typedef struct {
     Outcome *outcome;
-    GPtrArray *files; /* GString, or NULL for an --output that is not there */
+    GPtrArray *files;   /* GString, or NULL for an --output that the run did not write */
+    GPtrArray *written; /* Written, sorted by path; each --output is among them too */
 } Result;
 
 void result_free(Result *result);
@@ -26,6 +35,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
 Result *result_run(Workspace *workspace, const Run *run, GError **error);
 /* --jobs at a time, unless they write the same files. The caller owns the array of Result. */
 GPtrArray *result_run_all(Workspace *workspace, const Run *runs, size_t count, GError **error);
+
+/* Runs a command, such as --check, here and among the files that the last result_run left. */
+Outcome *result_inspect(Workspace *workspace, const Run *run, GError **error);
+
+/* NULL where the run left that path alone. */
+const Written *result_find(const Result *result, const char *path);
+/* Fails where none of an array of Result has one of the setup's --output files. */
+bool result_require_outputs(const Setup *setup, const GPtrArray *results, GError **error);
 
 guint result_stream_count(const Result *result);
 const GString *result_stream(const Result *result, guint stream);

@@ -32,6 +32,7 @@ Workspace *workspace_new(const Setup *setup, const char *scratch, int number, Fl
     *workspace = (Workspace){.setup = setup, .flavour = flavour, .timed = timed, .patch = patch_new()};
     /* All of one length, so that a program which prints its path in a column prints the same everywhere. */
     workspace->top = g_strdup_printf("%s/%03d", scratch, number);
+    workspace->root = file_real_path(".");
     workspace->own = g_build_filename(workspace->top, ".cutask", NULL);
     workspace->stale = g_hash_table_new(NULL, NULL);
     return workspace;
@@ -40,6 +41,7 @@ Workspace *workspace_new(const Setup *setup, const char *scratch, int number, Fl
 void workspace_free(Workspace *workspace)
 {
     g_clear_pointer(&workspace->mirror, mirror_free);
+    g_free(workspace->root);
     g_free(workspace->top);
     g_free(workspace->own);
     patch_free(workspace->patch);

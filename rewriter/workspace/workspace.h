@@ -11,6 +11,7 @@ typedef struct {
     const Setup *setup;
     Flavour flavour;
     bool timed; /* built with --time-flags or --time-build */
+    char *root; /* the current directory, with links resolved */
     char *top;
     char *own;         /* a folder for our files: objects, the program, logs */
     Mirror *mirror;    /* NULL before the first build */
