@@ -26,8 +26,9 @@ include $(srcdir)/.ci/lint.mk
 
 $(call objects,*/*.c */*.cc */*/*.c): config.mk
 
-check-sanitized:
+check-sanitized: build/test-packages.stamp
 	mkdir -p build/sanitized
+	$(if $(PRIVATE_LIBOMP),cp -RP $(PRIVATE_LIBOMP) build/sanitized)
 	cd build/sanitized && $(abspath $(srcdir))/configure --enable-sanitizers --with-llvm='$(LLVM_DIR)' \
 	    CC='$(CC)' CXX='$(CXX)' CFLAGS='-O1 -g -fno-omit-frame-pointer'
 	G_SLICE=always-malloc $(MAKE) -C build/sanitized check
@@ -36,6 +37,7 @@ clean:
 	rm -rf build
 
 distclean: clean
+	$(if $(PRIVATE_LIBOMP),rm -rf $(PRIVATE_LIBOMP))
 	rm -f config.mk config.log $(if $(filter-out .,$(srcdir)),Makefile)
 
 -include $(shell find build/obj build/lint -name '*.d' 2>/dev/null)

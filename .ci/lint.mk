@@ -19,7 +19,7 @@ LINT_FLAGS = $(REWRITER_FLAGS)
 LINT_COMPILER = $(CC)
 build/lint/runtime/% build/lint/shims/%: LINT_FLAGS = $(C_FLAGS)
 build/lint/tests/%: LINT_FLAGS = $(REWRITER_FLAGS) -I$(srcdir)/tests
-build/lint/tests/harness/%: LINT_FLAGS = $(C_FLAGS) -idirafter $(wildcard $(LLVM_DIR)/lib/clang/*/include)
+build/lint/tests/harness/%: LINT_FLAGS = $(C_FLAGS) -idirafter $(wildcard $(OMP_DIR)/lib/clang/*/include)
 build/lint/gccplugin/%: LINT_FLAGS = $(PLUGIN_FLAGS)
 build/lint/gccplugin/%: LINT_COMPILER = $(CXX)
 

@@ -12,6 +12,10 @@ find "$root/usr/share/man" -type f -exec gzip -9n {} +
 echo "Source: cutask" >debian/control
 libraries=$(dpkg-shlibdeps -O --warnings=0 "$root/usr/bin/parrewrite" "$root"/usr/lib/cutask/*.so)
 
+# A private libomp is inside the package.
+libomp=
+[ ! -L "$root/usr/lib/cutask/omp" ] || libomp=", libomp-19-dev"
+
 mkdir -p "$root/DEBIAN"
 cat >"$root/DEBIAN/control" <<END
 Package: cutask
@@ -21,7 +25,7 @@ Maintainer: ${DEBFULLNAME:-The cutask project}${DEBEMAIL:+ <$DEBEMAIL>}
 Section: devel
 Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f1)
-Depends: ${libraries#*=}, gcc, g++, gcc-$major, g++-$major, libomp-19-dev, bubblewrap
+Depends: ${libraries#*=}, gcc, g++, gcc-$major, g++-$major$libomp, bubblewrap
 Recommends: bubblewrap (>= 0.11), gnuplot-nox | gnuplot, graphviz, patch
 Description: turns a sequential C program into a measured OpenMP patch
  A GCC plugin profiles the program's dependences. From that profile, parrewrite

@@ -4,10 +4,14 @@ INSTALL = install
 ROOT = $(DESTDIR)$(prefix)
 PACKAGE = cutask-$(VERSION)
 
+# LLVM's OpenMP runtime and Archer, for the race check: a link to the system's, or a copy of the private ones.
+OMP_DIR = $(or $(PRIVATE_LIBOMP),$(LLVM_DIR))
+OMP_FOLDER = build/lib/cutask/omp
+
 # Installed files, as SOURCE:PLACE with the place under the prefix.
 placed = $(foreach file,$(2),$(file):$(1)/$(notdir $(file)))
 INSTALLED_PROGRAMS = build/bin/parrewrite:bin/parrewrite
-INSTALLED_DATA = $(call placed,lib/cutask,$(wildcard build/lib/cutask/*)) \
+INSTALLED_DATA = $(call placed,lib/cutask,$(filter-out $(OMP_FOLDER),$(wildcard build/lib/cutask/*))) \
                  $(call placed,share/man/man1,$(wildcard $(srcdir)/man/*.1)) \
                  $(call placed,share/man/man5,$(wildcard $(srcdir)/man/*.5)) \
                  $(call placed,share/man/man7,$(wildcard $(srcdir)/man/*.7)) \
@@ -26,7 +30,13 @@ write_pc = sed "s|@PREFIX@|$$(printf %s "$(1)" | sed 's/[&|]/\\&/g; s/ /\\\\ /g'
            $(srcdir)/packaging/cutask.pc.in
 
 .PHONY: install install-links uninstall dist deb
-all: build/lib/pkgconfig/cutask.pc
+all: build/lib/pkgconfig/cutask.pc build/omp.stamp
+
+build/omp.stamp: config.mk
+	@mkdir -p $(dir $(OMP_FOLDER))
+	rm -rf $(OMP_FOLDER)
+	$(if $(PRIVATE_LIBOMP),cp -RP,ln -s) "$$(realpath '$(OMP_DIR)/lib')" $(OMP_FOLDER)
+	@touch $@
 
 build/lib/pkgconfig/cutask.pc: $(srcdir)/packaging/cutask.pc.in
 	@mkdir -p $(@D)
@@ -35,6 +45,8 @@ build/lib/pkgconfig/cutask.pc: $(srcdir)/packaging/cutask.pc.in
 install: all
 	@$(call install_files,755,$(INSTALLED_PROGRAMS))
 	@$(call install_files,644,$(INSTALLED_DATA))
+	@rm -rf "$(ROOT)/lib/cutask/omp" && cp -RP $(OMP_FOLDER) "$(ROOT)/lib/cutask/omp"
+	@chmod -f -R a+rX "$(ROOT)/lib/cutask"
 	@$(call write_pc,$(prefix)) | $(INSTALL) -D -m 644 /dev/stdin "$(ROOT)/lib/pkgconfig/cutask.pc"
 	@ln -sf cutask/cutask.so "$(ROOT)/lib/cutask.so"
 	@echo "installed under $(ROOT)"
@@ -65,4 +77,5 @@ dist:
 deb: all
 	rm -rf build/deb
 	$(MAKE) install-links DESTDIR=build/deb/debian/cutask prefix=/usr
-	cd build/deb && CC='$(CC)' CXX='$(CXX)' VERSION=$(VERSION) "$(abspath $(srcdir))/packaging/deb.sh" ..
+	cd build/deb && CC='$(CC)' CXX='$(CXX)' VERSION=$(VERSION) \
+	    "$(abspath $(srcdir))/packaging/deb.sh" ..

@@ -11,7 +11,14 @@ TEST_ENV = PATH="$(CURDIR)/build/bin:$$PATH" CUTASK_BUILD="$(CURDIR)/build" CUTA
 
 include $(filter-out %/module.mk,$(wildcard $(srcdir)/tests/*.mk))
 
-build/obj/tests/%.c.o: $(srcdir)/tests/%.c
+# The tests need far more packages than cutask does, so `configure --install-deps` leaves those until here.
+build/test-packages.stamp: $(srcdir)/packaging/packages config.mk
+	@$(if $(INSTALL_DEPS),CC='$(CC)' CXX='$(CXX)' LLVM_DIR='$(LLVM_DIR)' PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' \
+	    $(srcdir)/packaging/packages.sh install check)
+	@mkdir -p $(@D) && touch $@
+CHECK_LIBS = $(shell PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' pkg-config --libs check)
+
+build/obj/tests/%.c.o: $(srcdir)/tests/%.c | build/test-packages.stamp
 	@mkdir -p $(@D)
 	$(CC) $(REWRITER_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
@@ -20,5 +27,5 @@ $(UNIT_TESTS): build/tests/unit/%: build/obj/tests/unit/%.c.o build/obj/librewri
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) $(CHECK_LIBS) -o $@
 
 .PHONY: check
-check: all $(filter $(UNIT_TESTS),$(TESTS)) $(CHECK_NEEDS)
+check: build/test-packages.stamp all $(filter $(UNIT_TESTS),$(TESTS)) $(CHECK_NEEDS)
 	@$(TEST_ENV) $(srcdir)/tests/run.sh $(TESTS)

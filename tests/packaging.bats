@@ -24,7 +24,74 @@ make_top() {
     run -2 ../source/configure --no-such-option
 }
 
+# A Debian machine with libomp-14-dev if $1 is "other", and without the packages of the test runner. Its apt-get
+# logs each call, refuses to remove a package under --no-remove, and serves a libomp made of empty files.
+mock_machine() {
+    mkdir -p ../bin ../llvm/include/clang-c ../llvm/lib ../deb/DEBIAN
+    touch ../llvm/include/clang-c/Index.h
+    local lib=../deb/usr/lib/llvm-19/lib doc=../deb/usr/share/doc/libomp-19-dev
+    mkdir -p "$lib/clang" "$doc"
+    touch "$lib"/{libomp.so.5,libomp.so,libgomp.so,libarcher.so,libomptarget.so} "$doc/copyright"
+    printf '%s\n' 'Package: libomp' 'Version: 19' 'Architecture: all' 'Maintainer: x' 'Description: x' >../deb/DEBIAN/control
+    dpkg-deb --build ../deb ../libomp.deb
+    [ "$1" != other ] || touch ../libomp-14-dev
+    cat >../bin/apt-get <<'END'
+#!/bin/sh
+top=$BATS_TEST_TMPDIR
+echo "$*" >>"$top/calls"
+case $* in
+*download*) cp "$top/libomp.deb" . ;;
+*--no-remove*libomp-19-dev*) [ ! -e "$top/libomp-14-dev" ] || exit 100 ;;
+*libomp-19-dev*) rm -f "$top/libomp-14-dev" ;;
+esac
+case $* in
+*-y*libomp-19-dev*) touch "$top/llvm/lib/libarcher.so" ;;
+esac
+END
+    cat >../bin/pkg-config <<END
+#!/bin/sh
+[ "\$*" != "--exists check" ] && exec $(command -v pkg-config) "\$@"
+END
+    printf '#!/bin/sh\nexec "$@"\n' >../bin/sudo
+    chmod +x ../bin/*
+    PATH=$BATS_TEST_TMPDIR/bin:$PATH
+}
+
+@test "--install-deps keeps the user's libomp, and unpacks ours beside the build" {
+    mock_machine other
+    ../source/configure --install-deps --with-llvm="$BATS_TEST_TMPDIR/llvm" CC="$CC" CXX="$CXX"
+    [ -e ../libomp-14-dev ]
+    env -u MAKEFLAGS make -s build/omp.stamp
+    [ -f build/lib/cutask/omp/libarcher.so ]
+    [ ! -L build/lib/cutask/omp ]
+    [ -z "$(find . -name 'libomptarget*' -o -name '*.deb')" ]
+    ../source/configure --install-deps --with-llvm="$BATS_TEST_TMPDIR/llvm" CC="$CC" CXX="$CXX"
+    [ "$(grep -c download ../calls)" = 1 ]
+}
+
+@test "--install-deps leaves the packages of the tests to make check, and forbids every removal" {
+    mock_machine none
+    ../source/configure --install-deps --with-llvm="$BATS_TEST_TMPDIR/llvm" CC="$CC" CXX="$CXX"
+    grep -q -- '-y .* libomp-19-dev' ../calls
+    [ ! -e libomp ]
+    run -1 grep -w check ../calls
+    run -0 env -u MAKEFLAGS make -n check
+    [[ $output == *"packages.sh install check"* ]]
+    env -u MAKEFLAGS make -s build/test-packages.stamp
+    grep -q 'install check' ../calls
+    run -1 grep -v -e --no-remove -e update ../calls
+}
+
+@test "without --install-deps, make check installs nothing" {
+    mock_machine none
+    touch ../llvm/lib/libarcher.so
+    ../source/configure --with-llvm="$BATS_TEST_TMPDIR/llvm" CC="$CC" CXX="$CXX"
+    env -u MAKEFLAGS make -s build/test-packages.stamp
+    [ ! -e ../calls ]
+}
+
 @test "configure sets up a build outside the tree" {
+    [ -e "$LLVM_DIR/lib/libarcher.so" ] || ln -s "$CUTASK_BUILD/../libomp" libomp
     ../source/configure --with-llvm="$LLVM_DIR" CC="$CC" CXX="$CXX" CFLAGS=-DCHOSEN
     run -0 env -u MAKEFLAGS make build/obj/rewriter/base/arena.c.o
     [[ $output == *-DCHOSEN* ]]
@@ -40,6 +107,7 @@ make_top() {
     [[ $output == *main* ]]
     "my prefix/bin/parrewrite" profile --run '{}' x.c
     LD_LIBRARY_PATH="my prefix/lib" $CC -fplugin=cutask.so x.c
+    [ -s "my prefix/lib/cutask/omp/libarcher.so" ]
     [ -s "my prefix/share/man/man1/parrewrite.1" ]
     [ -s "my prefix/share/doc/cutask/CHANGELOG.md" ]
     make_top uninstall prefix="$PWD/my prefix"

@@ -67,7 +67,7 @@ static Result *run_watched(Arena *arena, Workspace *workspace, const Baseline *b
     const char *environment[] = {
         arena_printf(arena, "TSAN_OPTIONS=log_path=%s/log " SANITIZER_OPTIONS, folder),
         arena_printf(arena, "OMP_NUM_THREADS=%d", RACE_THREADS),
-        arena_printf(arena, "OMP_TOOL_LIBRARIES=%s", SHIMS_ARCHER), "KMP_BLOCKTIME=0", "KMP_WARNINGS=0",
+        arena_printf(arena, "OMP_TOOL_LIBRARIES=%s", shims_archer()), "KMP_BLOCKTIME=0", "KMP_WARNINGS=0",
         /* UCX, under MPI, would hook the calls that the sanitizer has hooked. */
         "UCX_MEM_EVENTS=no", NULL};
     Run run = {baseline->command, environment, baseline_limit(baseline, SLOWDOWN, SLACK_SECONDS)};

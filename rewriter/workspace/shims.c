@@ -24,3 +24,19 @@ char *shims_path(const char *name, GError **error)
     (void)error_fail(error, "%s is missing: install cutask again", path);
     return NULL;
 }
+
+static const char *shims_interned_path(const char *relative)
+{
+    g_autofree char *path = file_in_prefix(relative);
+    return g_intern_string(path);
+}
+
+const char *shims_openmp(void)
+{
+    return shims_interned_path("lib/cutask/omp");
+}
+
+const char *shims_archer(void)
+{
+    return shims_interned_path("lib/cutask/omp/libarcher.so");
+}

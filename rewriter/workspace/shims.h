@@ -4,12 +4,14 @@
 
 #include "base/error.h"
 
-#define SHIMS_ARCHER CUTASK_LLVM_DIR "/lib/libarcher.so"
-
 /* The functions that shims/watch.c and shims/delay.c wrap, each list ended by NULL. */
 extern const char *const SHIMS_WATCHED[], *const SHIMS_DELAYED[];
 
 /* A file in lib/cutask of this installation. The caller frees it. */
 char *shims_path(const char *name, GError **error);
+
+/* The folder of this installation that holds LLVM's OpenMP runtime, and Archer in it. Neither is freed. */
+const char *shims_openmp(void);
+const char *shims_archer(void);
 
 #endif

@@ -43,8 +43,9 @@ static bool add_profile(GString *flags, GString *libraries, const char *top, con
 /* The -lgomp that -fopenmp adds finds LLVM's runtime under that name. */
 static bool add_race(GString *flags, GString *libraries, GString *link, GError **error)
 {
-    if (!g_file_test(SHIMS_ARCHER, G_FILE_TEST_EXISTS))
-        return error_fail(error, "the race check needs %s, from Debian's libomp-19-dev", SHIMS_ARCHER);
+    if (!g_file_test(shims_archer(), G_FILE_TEST_EXISTS))
+        return error_fail(error, "the race check needs %s; configure and install cutask again",
+                          shims_archer());
     g_string_append(flags, " %<static %<static-pie %<fsanitize=* %<flto* -fopenmp -fsanitize=thread -g -O1 -w"
                            " -U_FORTIFY_SOURCE");
     for (const char *const *name = SHIMS_WATCHED; *name; name++) {
@@ -53,8 +54,8 @@ static bool add_race(GString *flags, GString *libraries, GString *link, GError *
     }
     for (const char *const *name = SHIMS_DELAYED; *name; name++)
         add_word(link, "--wrap=", *name);
-    add_word(link, "-L", CUTASK_LLVM_DIR "/lib");
-    add_word(link, "-rpath=", CUTASK_LLVM_DIR "/lib");
+    add_word(link, "-L", shims_openmp());
+    add_word(link, "-rpath=", shims_openmp());
     bool found = add_installed(libraries, "", "libshims.a", error);
     g_string_append(libraries, " -lgomp");
     return found;

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 WATCH = Path(__file__).resolve().with_name("watch.c")
-LLVM_LIBRARIES = Path(os.environ.get("LLVM_DIR", "/usr/lib/llvm-19")) / "lib"
+LLVM_LIBRARIES = Path(os.environ.get("CUTASK_BUILD", WATCH.parents[2] / "build")) / "lib/cutask/omp"
 THREAD_COUNTS = (1, 2, 3, 8)
 WRAPPED = ("__tsan_func_entry", "memcpy", "memmove", "memset",
            *re.findall(r"^PAUSE_AFTER\((\w+)\)", WATCH.read_text(), re.MULTILINE))
