@@ -37,15 +37,6 @@ void choice_set(Choice *choice, Arena *arena, const Knob *knob, const char *valu
     choice->settings = settings;
 }
 
-/* The two names of "`a' and `b' do not overlap"; or NULL. */
-static char **overlap_names(Arena *arena, const char *text)
-{
-    char **parts = arena_keep(
-        arena, g_regex_split_simple("^(`[^']*') and (`[^']*') do not overlap$", text, G_REGEX_RAW, 0),
-        (GDestroyNotify)g_strfreev);
-    return g_strv_length(parts) > 2 ? parts + 1 : NULL;
-}
-
 /* Of many pairs, those that share the most frequent name become one sentence. */
 static void merge_overlaps(Arena *arena, GPtrArray *pairs, GPtrArray *texts)
 {
@@ -53,34 +44,35 @@ static void merge_overlaps(Arena *arena, GPtrArray *pairs, GPtrArray *texts)
         const char *hub = NULL;
         guint most = 0;
         for (guint i = 0; i < 2 * pairs->len; i++) {
-            const char *name = ((char **)pairs->pdata[i / 2])[i % 2];
+            const char *name = ((const Assumption *)pairs->pdata[i / 2])->names[i % 2];
             guint count = 0;
-            EACH (char *, pair, pairs)
-                count += strcmp(pair[0], name) == 0 || strcmp(pair[1], name) == 0;
+            EACH (Assumption, pair, pairs)
+                count += strcmp(pair->names[0], name) == 0 || strcmp(pair->names[1], name) == 0;
             hub = count > most ? name : hub;
             most = MAX(most, count);
         }
         GPtrArray *others = arena_list(arena);
         for (guint i = pairs->len; i-- > 0;) {
-            char **pair = pairs->pdata[i];
+            const char *const *pair = ((const Assumption *)pairs->pdata[i])->names;
             if (strcmp(pair[0], hub) != 0 && strcmp(pair[1], hub) != 0)
                 continue;
-            g_ptr_array_insert(others, 0, pair[strcmp(pair[0], hub) == 0]);
+            g_ptr_array_insert(others, 0, arena_printf(arena, "`%s'", pair[strcmp(pair[0], hub) == 0]));
             g_ptr_array_remove_index(pairs, i);
         }
-        g_ptr_array_add(texts,
-                        arena_printf(arena, most > 1 ? "%s overlaps none of %s" : "%s and %s do not overlap",
-                                     hub, arena_join(arena, ", ", others)));
+        g_ptr_array_add(
+            texts, arena_printf(arena, most > 1 ? "`%s' overlaps none of %s" : "`%s' and %s do not overlap",
+                                hub, arena_join(arena, ", ", others)));
     }
 }
 
 const char *emit_assumptions(Emitter *emitter)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new(), pairs = g_ptr_array_new();
-    EACH (Assumption, assumption, emitter->suggestion->assumptions) {
-        char **names = overlap_names(emitter->arena, assumption->text);
-        g_ptr_array_add(names ? pairs : texts, names ? (gpointer)names : (gpointer)assumption->text);
-    }
+    EACH (Assumption, assumption, emitter->suggestion->assumptions)
+        if (assumption->kind == ASSUME_APART)
+            g_ptr_array_add(pairs, assumption);
+        else
+            g_ptr_array_add(texts, (char *)assumption->text);
     merge_overlaps(emitter->arena, pairs, texts);
     if (emitter->suggestion->doubts->len)
         g_ptr_array_add(texts, "the order of this work does not matter (--assume)");
@@ -94,12 +86,11 @@ const char *emit_if_clause(Emitter *emitter, const char *condition)
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     if (condition)
         g_ptr_array_add(terms, (char *)condition);
-    EACH (char, guard, emitter->suggestion->guards)
-        if (g_strcmp0(guard, condition) != 0)
-            g_ptr_array_add(terms, guard);
-    for (guint i = 0; i < terms->len && terms->len > 1; i++)
-        if (strstr(terms->pdata[i], "||"))
-            terms->pdata[i] = arena_printf(emitter->arena, "(%s)", (char *)terms->pdata[i]);
+    bool is_alone = !condition && emitter->suggestion->guards->len == 1;
+    EACH (Condition, guard, emitter->suggestion->guards)
+        if (g_strcmp0(guard->text, condition) != 0)
+            g_ptr_array_add(terms, arena_printf(emitter->arena, guard->is_choice && !is_alone ? "(%s)" : "%s",
+                                                guard->text));
     return terms->len ? arena_printf(emitter->arena, " if (%s)", arena_join(emitter->arena, " && ", terms))
                       : "";
 }

@@ -19,8 +19,8 @@ static bool has_setting(const Emitter *emitter, const char *knob, const char *va
 
 static bool guards_read_memory(const Suggestion *suggestion)
 {
-    EACH (char, guard, suggestion->guards)
-        if (strchr(guard, '[') || strstr(guard, "->"))
+    EACH (Condition, guard, suggestion->guards)
+        if (guard->reads_memory)
             return true;
     return false;
 }

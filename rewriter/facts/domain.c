@@ -194,13 +194,13 @@ static void add_ordering(Region *region, Constraints facts, Comparison test)
         constraints_add(facts, region_value(region, left_is_less ? test.left : test.right));
 }
 
-static void add_test(Region *region, Constraints facts, const Node *node, bool holds)
+void region_add_test(Region *region, Constraints facts, const Node *node, bool holds)
 {
     Comparison test;
     node = bare_test(node, &holds);
     if (node->type.bits == 1 && node->op == (holds ? OP_AND : OP_OR)) {
-        add_test(region, facts, node->in[0], holds);
-        add_test(region, facts, node->in[1], holds);
+        region_add_test(region, facts, node->in[0], holds);
+        region_add_test(region, facts, node->in[1], holds);
     }
     const Poly *margin = node_compares(node, holds, &test) ? margin_of(region, test) : NULL;
     /* An unsigned -1 equals a large constant, though the polynomials differ. */
@@ -240,7 +240,7 @@ Constraints region_facts(Region *region, const RoutineBlock *block)
             g_ptr_array_insert(guarded, 0, (RoutineBlock *)at);
     EACH (RoutineBlock, at, guarded) {
         const Node *branch = block_condition(at, &holds);
-        add_test(region, facts, branch->in[0], holds);
+        region_add_test(region, facts, branch->in[0], holds);
     }
     for (const RoutineLoop *loop = block->loop; loop; loop = loop->parent)
         add_count(region, facts, loop, block);

@@ -117,7 +117,7 @@ static Overlap find_guard(Question *question, Constraints constraints, GPtrArray
     Arena *arena = question->arena;
     if (!question->wants_guards)
         return OVERLAP_MAYBE;
-    Guard *guard = arena_list(arena);
+    Disjunction *guard = arena_list(arena);
     GPtrArray *demands = prover_project(arena, constraints);
     g_ptr_array_sort(demands, by_length);
     EACH (Poly, demand, demands) {
@@ -182,7 +182,7 @@ static Overlap refute_split(Question *question, Split split, GPtrArray *guards)
         if (prover_implies(arena, split.constraints, opposite)) {
             split.stride = opposite;
         } else {
-            Guard *positive = arena_list(arena);
+            Disjunction *positive = arena_list(arena);
             g_ptr_array_add(positive, (Poly *)split.stride);
             g_ptr_array_add(guards, positive);
             split.constraints = constraints_copy(arena, split.constraints);

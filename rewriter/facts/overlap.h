@@ -12,7 +12,7 @@ typedef enum {
 typedef enum { OVERLAP_NEVER, OVERLAP_GUARDED, OVERLAP_MAYBE } Overlap;
 
 /* At least one of these polynomials, all of fixed depth, is at least zero. */
-typedef GPtrArray Guard;
+typedef GPtrArray Disjunction;
 
 /* The bases must have the same shape. For loaded pointers, the answer takes it that different places hold
  * different pointers. OVERLAP_GUARDED adds to `guards` what must hold; with NULL it is not an answer. */

@@ -103,7 +103,9 @@ const Poly *region_trips(Region *region, const RoutineLoop *loop);
 
 /* What holds whenever the block runs: the tests on the way there. */
 Constraints region_facts(Region *region, const RoutineBlock *block);
-/* Those, and that the access stays inside its array. Do not change them. */
+/* Adds what follows from a test that comes out as `holds`. */
+void region_add_test(Region *region, Constraints facts, const Node *test, bool holds);
+/* What holds at an access, and that it stays inside its array. Do not change them. */
 Constraints access_facts(Region *region, Access *access);
 /* Adds what is known of each atom in the constraints and in `more`, which may be NULL. */
 void region_bound_atoms(Region *region, Constraints constraints, const Poly *more);

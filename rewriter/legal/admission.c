@@ -9,18 +9,18 @@
 static const double least_share = 0.005, light_share = 0.02;
 enum { SHOWN_FLOWS = 5 };
 
-static bool is_editable(const Syntax *statement, Verdict *verdict)
+static bool is_editable(const Syntax *statement, Grounds *grounds)
 {
     const Definition *definition = statement->definition;
-    const char *at = verdict_where(verdict, definition, statement->span.begin);
+    const char *at = grounds_where(grounds, definition, statement->span.begin);
     Reason *reason = NULL;
     if (source_has_openmp(statement))
-        reason = verdict_block(verdict, REASON_ALREADY_PARALLEL,
+        reason = grounds_block(grounds, REASON_ALREADY_PARALLEL,
                                "the code at %s is under OpenMP directives already", at);
     else if (statement->shares_span)
-        reason = verdict_block(verdict, REASON_NOT_EDITABLE, "the statement at %s is part of a macro", at);
+        reason = grounds_block(grounds, REASON_NOT_EDITABLE, "the statement at %s is part of a macro", at);
     else if (source_has_loop_pragma(statement))
-        reason = verdict_block(verdict, REASON_NOT_EDITABLE,
+        reason = grounds_block(grounds, REASON_NOT_EDITABLE,
                                "another pragma must stay right before the statement at %s", at);
     if (reason)
         reason_at(reason, definition, statement->span.begin, "this statement");
@@ -28,15 +28,15 @@ static bool is_editable(const Syntax *statement, Verdict *verdict)
 }
 
 /* What the runs saw is all that can be said of a loop that is not looked at. */
-static void add_flows(const Loop *loop, Verdict *verdict)
+static void add_flows(const Loop *loop, Grounds *grounds)
 {
     EACH (Dependence, flow, loop->carried) {
-        if (flow->kind != DEPENDENCE_RAW || verdict->reasons->len >= SHOWN_FLOWS)
+        if (flow->kind != DEPENDENCE_RAW || grounds->reasons->len >= SHOWN_FLOWS)
             continue;
-        Reason *reason = verdict_block(verdict, REASON_CARRIED_VALUE,
+        Reason *reason = grounds_block(grounds, REASON_CARRIED_VALUE,
                                        "`%s' is written at %s and read at %s in a later iteration",
-                                       flow->data, place_text(verdict->arena, flow->source.stmt->place),
-                                       place_text(verdict->arena, flow->sink.stmt->place));
+                                       flow->data, place_text(grounds->arena, flow->source.stmt->place),
+                                       place_text(grounds->arena, flow->sink.stmt->place));
         reason->variable = flow->data;
         reason->ends[0] = (ReasonEnd){flow->source.stmt->place, NULL, "written here"};
         reason->ends[1] = (ReasonEnd){flow->sink.stmt->place, NULL, "read here"};
@@ -53,18 +53,18 @@ static bool has_calls(const Syntax *statement)
     return false;
 }
 
-Region *admit_loop(Checker *checker, const Loop *loop, Verdict *verdict)
+Region *admit_loop(Checker *checker, const Loop *loop, Grounds *grounds)
 {
     g_autoptr(GError) error = NULL;
     const Definition *definition = source_definition(checker->sources, loop->function, &error);
     const Syntax *statement = definition && loop->is_statement ? source_loop(definition, loop) : NULL;
     if (!statement) {
-        add_flows(loop, verdict);
-        verdict_block(verdict, REASON_NOT_EDITABLE, "%s",
+        add_flows(loop, grounds);
+        grounds_block(grounds, REASON_NOT_EDITABLE, "%s",
                       error ? error->message : "the loop is not written as a for, while or do statement");
         return NULL;
     }
-    if (!is_editable(statement, verdict))
+    if (!is_editable(statement, grounds))
         return NULL;
     int flows = 0;
     EACH (Dependence, dependence, loop->carried)
@@ -75,7 +75,7 @@ Region *admit_loop(Checker *checker, const Loop *loop, Verdict *verdict)
     Routine *routine = is_worth_it ? routine_of(checker->routines, loop->function) : NULL;
     const RoutineLoop *own = routine ? routine_loop(routine, loop) : NULL;
     if (is_worth_it && (!own || !own->latch || !own->preheader)) {
-        verdict_block(verdict, REASON_NON_LOCAL_JUMP, "the jumps of %s() do not form plain loops",
+        grounds_block(grounds, REASON_NON_LOCAL_JUMP, "the jumps of %s() do not form plain loops",
                       loop->function->name);
         return NULL;
     }
@@ -83,8 +83,8 @@ Region *admit_loop(Checker *checker, const Loop *loop, Verdict *verdict)
     bool is_light = loop->work < light_share * checker->program->work;
     if (!region || evidence_is_too_large(region) ||
         (is_light && region->accesses->len > (guint)limit(LIMIT_LIGHT_ACCESSES))) {
-        add_flows(loop, verdict);
-        verdict_block(verdict, REASON_TOO_LARGE,
+        add_flows(loop, grounds);
+        grounds_block(grounds, REASON_TOO_LARGE,
                       "the loop, or the program around it, is too large to be followed");
         return NULL;
     }

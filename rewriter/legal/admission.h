@@ -5,6 +5,6 @@
 #include "legal/evidence.h"
 
 /* The loop's statement and region, or NULL with the reason. */
-Region *admit_loop(Checker *checker, const Loop *loop, Verdict *verdict);
+Region *admit_loop(Checker *checker, const Loop *loop, Grounds *grounds);
 
 #endif

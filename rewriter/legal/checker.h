@@ -3,7 +3,7 @@
 #define CUTASK_LEGAL_CHECKER_H
 
 #include "facts/region.h"
-#include "legal/verdict.h"
+#include "legal/grounds.h"
 
 typedef struct {
     Arena *arena;   /* the plan's: for all that outlives the function's turn */

@@ -4,8 +4,8 @@
 
 #include "base/each.h"
 #include "base/limits.h"
-#include "facts/extent.h"
 #include "facts/relation.h"
+#include "spell/guard.h"
 #include "spell/spell.h"
 
 /* After this many conflicts, one of which no copy can remove, further pairs of bases change nothing. */
@@ -22,8 +22,8 @@ typedef struct {
     Inquiry *inquiry;
     Region *region;
     When when;
-    Verdict *verdict;
-    GPtrArray *conflicts, *guards;
+    Grounds *grounds;
+    GPtrArray *conflicts;
 } Search;
 
 static bool is_errno(const Base *base)
@@ -89,8 +89,8 @@ static void add_conflict(Search *search, Access *first, Access *second, const De
 
 static bool is_exempt(Search *search, const Access *first, const Access *second)
 {
-    return (first && evidence_exempts(search->inquiry, first->node, search->verdict)) ||
-           evidence_exempts(search->inquiry, second->node, search->verdict);
+    return (first && evidence_exempts(search->inquiry, first->node, search->grounds)) ||
+           evidence_exempts(search->inquiry, second->node, search->grounds);
 }
 
 static Relation relation_of(Inquiry *inquiry, const Base *a, const Base *b)
@@ -152,61 +152,15 @@ static void search_runs(Search *search, const GPtrArray *first, const GPtrArray 
 /* ---- One base ---- */
 
 /* Keeps the options that can be written down. Tells whether there is one. */
-static bool add_guard(Search *search, const Guard *guard)
+static bool add_guard(Search *search, const Disjunction *guard)
 {
-    Guard *spelled = arena_list(search->region->arena);
+    Disjunction *spelled = arena_list(search->region->arena);
     EACH (Poly, option, guard)
         if (spell_at_least_zero(search->region, option))
             g_ptr_array_add(spelled, option);
     if (spelled->len)
-        g_ptr_array_add(search->guards, spelled);
+        grounds_guard(search->grounds, guard_of_signs(search->region, spelled));
     return spelled->len > 0;
-}
-
-/* Whether each option of `known` contradicts the facts. */
-static bool rules_out(Arena *arena, const Guard *known, Constraints facts)
-{
-    EACH (Poly, option, known) {
-        Constraints both = constraints_copy(arena, facts);
-        constraints_add(both, option);
-        if (!prover_refutes(arena, both))
-            return false;
-    }
-    return true;
-}
-
-static bool others_rule_out(const Search *search, const Guard *own, Constraints facts)
-{
-    EACH (Guard, other, search->guards)
-        if (other != own && rules_out(search->region->arena, other, facts))
-            return true;
-    return false;
-}
-
-/* Drops the options that another guard rules out, and the guards that another implies. */
-static void write_guards(Search *search)
-{
-    Arena *arena = search->region->arena;
-    EACH (Guard, guard, search->guards)
-        for (guint i = guard->len; i-- > 0 && guard->len > 1;) {
-            Constraints facts = constraints_new(arena);
-            constraints_add(facts, guard->pdata[i]);
-            if (others_rule_out(search, guard, facts))
-                g_ptr_array_remove_index(guard, i);
-        }
-    for (guint i = search->guards->len; i-- > 0;) {
-        Constraints failure = constraints_new(arena);
-        EACH (Poly, option, (Guard *)search->guards->pdata[i])
-            constraints_add(failure, poly_plus(arena, poly_scale(arena, option, -1), -1));
-        if (others_rule_out(search, search->guards->pdata[i], failure))
-            g_ptr_array_remove_index(search->guards, i);
-    }
-    EACH (Guard, guard, search->guards) {
-        GPtrArray *texts = arena_list(arena);
-        EACH (Poly, option, guard)
-            g_ptr_array_add(texts, (char *)spell_at_least_zero(search->region, option));
-        verdict_guard(search->verdict, arena_join(arena, " || ", texts));
-    }
 }
 
 static bool stay_apart(Search *search, Access *first, Access *second)
@@ -215,7 +169,7 @@ static bool stay_apart(Search *search, Access *first, Access *second)
     Overlap overlap = overlap_between(search->region, first, second, search->when, guards);
     if (overlap == OVERLAP_NEVER || is_exempt(search, first, second))
         return true;
-    EACH (Guard, guard, overlap == OVERLAP_GUARDED ? guards : NULL)
+    EACH (Disjunction, guard, overlap == OVERLAP_GUARDED ? guards : NULL)
         if (!add_guard(search, guard))
             return false;
     return overlap == OVERLAP_GUARDED;
@@ -282,11 +236,9 @@ static void search_same_shape(Search *search, const AccessGroup *a, const Access
             }
         }
     if (asked && walked)
-        evidence_observe(search->inquiry, search->verdict, "the nodes that `%s' walks through do not overlap",
-                         root_of(a->base)->name);
+        evidence_observe(search->inquiry, search->grounds, ASSUME_NODES_APART, root_of(a->base)->name, NULL);
     else if (asked && a->base->parent && (a->base != b->base || a->base->atom->depth > DEPTH_FIXED))
-        evidence_observe(search->inquiry, search->verdict, "the blocks that `%s' points to do not overlap",
-                         a->base->name);
+        evidence_observe(search->inquiry, search->grounds, ASSUME_BLOCKS_APART, a->base->name, NULL);
 }
 
 /* ---- Two bases ---- */
@@ -326,30 +278,21 @@ static bool is_safe_in_place(Search *search, const Base *a, const Base *b)
 static bool guard_ranges(Search *search, const Base *a, const Base *b)
 {
     Region *region = search->region;
-    const Base *bases[] = {a->atom->id < b->atom->id ? a : b, a->atom->id < b->atom->id ? b : a};
-    const char *low[2], *high[2], *start[2];
-    for (int i = 0; i < 2; i++) {
-        Range range = extent_of_accesses(region, bases[i]->accesses, DEPTH_FIXED);
-        low[i] = spell_address(region, bases[i], range.low);
-        high[i] = spell_address(region, bases[i], range.high);
-        start[i] = spell_address(region, bases[i], poly_constant(region->arena, 0));
-        if (!low[i] || !high[i] || bases[i]->atom->depth > DEPTH_FIXED)
-            return false;
-    }
-    const char *guard = arena_printf(region->arena, "%s <= %s || %s <= %s", high[0], low[1], high[1], low[0]);
-    if (search->when == WHEN_LATER_PASS && start[0] && start[1] && is_safe_in_place(search, a, b))
-        guard = arena_printf(region->arena, "%s == %s || %s", start[0], start[1], guard);
-    verdict_guard(search->verdict, guard);
+    Guard *guard = guard_of_ranges(region, a, b, false);
+    if (!guard || !spell_guard(region->arena, region, guard))
+        return false;
+    guard->allows_same_start = search->when == WHEN_LATER_PASS && is_safe_in_place(search, a, b);
+    grounds_guard(search->grounds, guard);
     return true;
 }
 
-static void assume_apart(Inquiry *inquiry, Verdict *verdict, const Base *a, const Base *b)
+static void assume_apart(Inquiry *inquiry, Grounds *grounds, const Base *a, const Base *b)
 {
     bool swaps = strcmp(a->name, b->name) > 0;
     if (strcmp(a->name, b->name) == 0)
-        evidence_observe(inquiry, verdict, "the blocks that `%s' points to do not overlap", a->name);
+        evidence_observe(inquiry, grounds, ASSUME_BLOCKS_APART, a->name, NULL);
     else
-        evidence_observe(inquiry, verdict, "`%s' and `%s' do not overlap", swaps ? b->name : a->name,
+        evidence_observe(inquiry, grounds, ASSUME_APART, swaps ? b->name : a->name,
                          swaps ? a->name : b->name);
 }
 
@@ -360,12 +303,12 @@ static bool prints(const Access *access)
 
 static bool all_exempt(Search *search, const AccessGroup *group, bool only_writes)
 {
-    Verdict *verdict = verdict_new(search->region->arena);
+    Grounds *grounds = grounds_new(search->region->arena);
     EACH (Access, access, group->accesses)
-        if ((access->writes || !only_writes) && !evidence_exempts(search->inquiry, access->node, verdict))
+        if ((access->writes || !only_writes) && !evidence_exempts(search->inquiry, access->node, grounds))
             return false;
-    EACH (char, guard, verdict->guards)
-        verdict_guard(search->verdict, guard);
+    EACH (Guard, guard, grounds->guards)
+        grounds_guard(search->grounds, guard);
     return true;
 }
 
@@ -388,7 +331,7 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
     if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second))
         return;
     if (relation == RELATION_UNKNOWN && a->ran && b->ran) {
-        assume_apart(search->inquiry, search->verdict, a->base, b->base);
+        assume_apart(search->inquiry, search->grounds, a->base, b->base);
         return;
     }
     bool is_bound =
@@ -401,14 +344,9 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
 }
 
 GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GPtrArray *second, When when,
-                              Verdict *verdict)
+                              Grounds *grounds)
 {
-    Search search = {inquiry,
-                     inquiry->region,
-                     when,
-                     verdict,
-                     arena_list(inquiry->region->arena),
-                     arena_list(inquiry->region->arena)};
+    Search search = {inquiry, inquiry->region, when, grounds, arena_list(inquiry->region->arena)};
     search_runs(&search, first, second);
     const GPtrArray *later = groups_of(&search, second);
     EACH (AccessGroup, a, groups_of(&search, first))
@@ -420,11 +358,10 @@ GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GP
             else if (search.conflicts->len < MOST_CONFLICTS || !has_two_bases(&search))
                 search_two_bases(&search, a, b);
         }
-    write_guards(&search);
     return search.conflicts;
 }
 
-bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict)
+bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds)
 {
     const Base *base = ((const Access *)accesses->pdata[0])->base;
     AccessGroup own = {base, (GPtrArray *)accesses, true, true};
@@ -439,7 +376,7 @@ bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Verdict *ver
             continue;
         if (relation == RELATION_SUSPECT)
             return false;
-        assume_apart(inquiry, verdict, base, other);
+        assume_apart(inquiry, grounds, base, other);
     }
     return !observed_leak(inquiry, accesses);
 }

@@ -15,7 +15,8 @@ Inquiry *evidence_open(Checker *checker, Region *region)
     Inquiry *inquiry = ARENA_NEW(arena, Inquiry);
     *inquiry = (Inquiry){.checker = checker,
                          .region = region,
-                         .verdict = verdict_new(checker->arena),
+                         .grounds = grounds_new(checker->arena),
+                         .remedies = arena_list(arena),
                          .settled = arena_table(arena),
                          .by_stmt = arena_table(arena),
                          .relations = arena_table(arena),
@@ -40,12 +41,6 @@ bool evidence_is_too_large(const Region *region)
             region->accesses->len > (guint)limit(LIMIT_DOUBTFUL_ACCESSES))
             return true;
     return region->accesses->len > (guint)limit(LIMIT_ACCESSES) || written > limit(LIMIT_WRITTEN_BASES);
-}
-
-void evidence_settle(Inquiry *inquiry, const GPtrArray *accesses)
-{
-    EACH (Access, access, accesses)
-        g_hash_table_add(inquiry->settled, access);
 }
 
 GPtrArray *evidence_accesses(Inquiry *inquiry, Span span)
@@ -87,28 +82,26 @@ GPtrArray *evidence_statics(Inquiry *inquiry)
     return statics;
 }
 
-void evidence_observe(Inquiry *inquiry, Verdict *verdict, const char *format, ...)
+void evidence_observe(Inquiry *inquiry, Grounds *grounds, AssumptionKind kind, const char *first,
+                      const char *second)
 {
     const Region *region = inquiry->region;
     const Loop *loop = region->loop ? region->loop->loop : NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *claim = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    const char *claim = assumption_new(region->arena, kind, first, second)->text;
     /* The header runs once more than the body. */
     if (loop && loop->most_trips < 3)
-        verdict_doubt(verdict, REASON_TOO_FEW_ITERATIONS,
+        grounds_doubt(grounds, REASON_TOO_FEW_ITERATIONS,
                       "no run made two iterations, which could show that %s", claim);
     else if (loop ? loop->partly_observed : region->routine->function->partly_observed)
-        verdict_doubt(verdict, REASON_PARTLY_OBSERVED,
+        grounds_doubt(grounds, REASON_PARTLY_OBSERVED,
                       "the runs were only partly observed here, and do not show that %s", claim);
     else
-        verdict_assume(verdict, "%s", claim);
+        grounds_assume(grounds, kind, first, second);
 }
 
-void evidence_observe_scratch(Inquiry *inquiry, Verdict *verdict, const Base *base)
+void evidence_observe_scratch(Inquiry *inquiry, Grounds *grounds, const Base *base)
 {
-    evidence_observe(inquiry, verdict, "`%s' is scratch: written before it is read", base->name);
+    evidence_observe(inquiry, grounds, ASSUME_SCRATCH, base->name, NULL);
 }
 
 /* ---- Hazards ---- */
@@ -126,7 +119,7 @@ static bool is_harmless_on_one_thread(const Inquiry *inquiry, const Node *node)
     return node->hazard != HAZARD_JUMP;
 }
 
-static void add_hazard(Inquiry *inquiry, const Node *node, Verdict *verdict)
+static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
 {
     static const struct {
         ReasonCode code;
@@ -140,7 +133,7 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Verdict *verdict)
         [HAZARD_ENDS] = {REASON_EARLY_EXIT, "ends the program without an error"},
     };
     if (node->hazard == HAZARD_FAILS ||
-        (is_harmless_on_one_thread(inquiry, node) && evidence_exempts(inquiry, node, verdict)))
+        (is_harmless_on_one_thread(inquiry, node) && evidence_exempts(inquiry, node, grounds)))
         return;
     const char *name =
         node->op == OP_CALL ? node->name : name_of_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
@@ -148,15 +141,15 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Verdict *verdict)
     bool blocks = node_runs(node) && (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP ||
                                       node->hazard == HAZARD_TOO_LARGE);
     Reason *reason =
-        (blocks ? verdict_block : verdict_doubt)(verdict, kinds[node->hazard].code, "`%s' at %s %s", name,
+        (blocks ? grounds_block : grounds_doubt)(grounds, kinds[node->hazard].code, "`%s' at %s %s", name,
                                                  evidence_where(inquiry, node), kinds[node->hazard].text);
-    reason->variable = node->op == OP_CALL ? NULL : arena_strdup(verdict->arena, name);
+    reason->variable = node->op == OP_CALL ? NULL : arena_strdup(grounds->arena, name);
     reason->ends[0] = evidence_end(inquiry, node, "here");
     reason->untested = node_runs(node) ? (Place){0} : node_place(node);
 }
 
 /* Each thread has an errno of its own. */
-static void check_errno(Inquiry *inquiry, Span span, Verdict *verdict)
+static void check_errno(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     Region *region = inquiry->region;
     const Node *culprit = NULL, *setter = NULL;
@@ -176,17 +169,17 @@ static void check_errno(Inquiry *inquiry, Span span, Verdict *verdict)
     if (!culprit && setter && liveness_of_errno(region))
         culprit = setter;
     if (culprit)
-        verdict_doubt(verdict, REASON_ERRNO, "`errno' is %s at %s, and each thread has its own",
+        grounds_doubt(grounds, REASON_ERRNO, "`errno' is %s at %s, and each thread has its own",
                       culprit == setter ? "read later, but can be set" : "read, but not always set before,",
                       evidence_where(inquiry, culprit))
             ->ends[0] = evidence_end(inquiry, culprit, "here");
 }
 
-static void check_rounding(Inquiry *inquiry, Span span, Verdict *verdict)
+static void check_rounding(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     EACH (Access, access, evidence_accesses(inquiry, span))
         if (access->node->type.kind == TYPE_REAL) {
-            verdict_doubt(verdict, REASON_NO_PRIVATE_COPY,
+            grounds_doubt(grounds, REASON_NO_PRIVATE_COPY,
                           "the program calls %s(), and each thread has its own floating-point environment",
                           inquiry->region->routine->routines->fenv_call)
                 ->ends[0] = evidence_end(inquiry, access->node, "computed here");
@@ -194,26 +187,26 @@ static void check_rounding(Inquiry *inquiry, Span span, Verdict *verdict)
         }
 }
 
-void evidence_check_code(Inquiry *inquiry, Span span, Verdict *verdict)
+void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     Region *region = inquiry->region;
     EACH (Node, node, region->hazards)
         if (region_span_holds(region, span, node))
-            add_hazard(inquiry, node, verdict);
+            add_hazard(inquiry, node, grounds);
     EACH (Base, base, region->bases) {
         const Variable *variable = base->object ? base->object->variable : NULL;
         EACH (Access, access, variable && variable->is_thread_local ? base->accesses : NULL)
             if (region_span_holds(region, span, access->node))
-                verdict_doubt(verdict, REASON_NO_PRIVATE_COPY,
+                grounds_doubt(grounds, REASON_NO_PRIVATE_COPY,
                               "`%s' is thread-local, so other threads would not see its value", base->name)
                     ->ends[0] = evidence_end(inquiry, access->node, "used here");
     }
     if (region->routine->routines->reads_errno)
-        check_errno(inquiry, span, verdict);
+        check_errno(inquiry, span, grounds);
     if (region->routine->routines->fenv_call)
-        check_rounding(inquiry, span, verdict);
+        check_rounding(inquiry, span, grounds);
     EACH (RoutineBlock, block, region->failures)
         if (!block->nodes->len || region_span_holds(region, span, block->nodes->pdata[0]))
-            verdict_note(verdict,
+            grounds_note(grounds,
                          "if several pieces of the work fail, any of them may be the one that is reported");
 }

@@ -1,7 +1,7 @@
 /* The rules of evidence, for all patterns: docs/evidence.md states them.
  *
- * A pattern opens an inquiry on a region, settles the accesses that it gives copies or reductions, and asks
- * about the rest of those that would run side by side. */
+ * An inquiry holds what is known of one region while a pattern looks for a schedule: the remedies that it has
+ * chosen, and the answers so far. legal/check.h has the last word. */
 #ifndef CUTASK_LEGAL_EVIDENCE_H
 #define CUTASK_LEGAL_EVIDENCE_H
 
@@ -11,11 +11,12 @@
 typedef struct {
     Checker *checker;
     Region *region;
-    Verdict *verdict; /* on the plan's arena */
-    bool may_guard;   /* set by a pattern whose patch keeps the original order when a guard fails */
-    bool may_peel;    /* set by a pattern that can run the loop's first iteration alone */
-    bool peels;       /* and it must: that iteration sets up something static */
-    gint64 stacked;   /* the bytes of the copies so far that lie on each thread's stack */
+    Grounds *grounds;    /* what counts for every schedule; on the plan's arena */
+    GPtrArray *remedies; /* Remedy: see remedy_apply */
+    bool may_guard;      /* set by a pattern whose patch keeps the original order when a guard fails */
+    bool may_peel;       /* set by a pattern that can run the loop's first iteration alone */
+    bool peels;          /* and it must: that iteration sets up something static */
+    gint64 stacked;      /* the bytes of the copies so far that lie on each thread's stack */
     /* The rest belongs to the files below. */
     GHashTable *settled, *by_stmt, *relations, *exemptions;
     GPtrArray *all_observed[2]; /* by When */
@@ -24,7 +25,7 @@ typedef struct {
 /* Two accesses that must keep their order, since a run saw them meet or nothing shows that they do not. */
 typedef struct {
     Access *first, *second; /* `first` is NULL where a run saw a dependence from code that is not in sight */
-    Reason *reason;         /* on the plan's arena, and in no verdict yet: see verdict_add */
+    Reason *reason;         /* on the plan's arena, and not added to any Grounds yet */
 } Conflict;
 
 /* ---- evidence.c ---- */
@@ -36,13 +37,12 @@ bool evidence_is_too_large(const Region *region);
 
 /* Adds what speaks against running the statements in `span` on another thread, whatever runs beside them:
  * unknown callees, non-local jumps, assembly, volatile, errno, and exits other than errors. */
-void evidence_check_code(Inquiry *inquiry, Span span, Verdict *verdict);
+void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds);
 
-/* Declares that accesses of one base no longer meet each other: they go to copies, or are a reduction. */
-void evidence_settle(Inquiry *inquiry, const GPtrArray *accesses);
 /* Adds an assumption that rests on the runs, or a doubt where they are too short or only partly observed. */
-void evidence_observe(Inquiry *inquiry, Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(3, 4);
-void evidence_observe_scratch(Inquiry *inquiry, Verdict *verdict, const Base *base);
+void evidence_observe(Inquiry *inquiry, Grounds *grounds, AssumptionKind kind, const char *first,
+                      const char *second);
+void evidence_observe_scratch(Inquiry *inquiry, Grounds *grounds, const Base *base);
 
 /* Access: those that the statements in `span` make, callees included. */
 GPtrArray *evidence_accesses(Inquiry *inquiry, Span span);
@@ -57,7 +57,7 @@ GPtrArray *evidence_statics(Inquiry *inquiry);
 
 /* Whether a node lies in code that a fixed flag rules out, or in a set-up on first use. If so, adds the
  * guard, or sets `peels`. */
-bool evidence_exempts(Inquiry *inquiry, const Node *node, Verdict *verdict);
+bool evidence_exempts(Inquiry *inquiry, const Node *node, Grounds *grounds);
 
 /* ---- observed.c ---- */
 
@@ -76,12 +76,12 @@ bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses);
 /* ---- conflicts.c ---- */
 
 /* Conflict: between an Access of `first` and a later one of `second`, at most a few for each pair of bases.
- * Adds to `verdict` the guards and assumptions under which all other pairs stay apart. Storage that is
+ * Adds to `grounds` the guards and assumptions under which all other pairs stay apart. Storage that is
  * local to a pass never conflicts under WHEN_LATER_PASS. */
 GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GPtrArray *second, When when,
-                              Verdict *verdict);
+                              Grounds *grounds);
 /* Whether no other base of the region leads to the bytes of these accesses, so that they can go to a copy. */
-bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict);
+bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds);
 
 /* ---- wording.c ---- */
 

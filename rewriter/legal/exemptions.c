@@ -3,7 +3,7 @@
 
 #include "base/each.h"
 #include "facts/control.h"
-#include "spell/spell.h"
+#include "spell/guard.h"
 
 /* The static variable that a test compares with a constant, with the value that lets the test hold. */
 static const Node *tested_static(const Node *branch, bool holds, Comparison *test)
@@ -53,34 +53,44 @@ static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node
     return stores->len > 0;
 }
 
-static const char first_use[] = "first use";
+typedef struct {
+    const Guard *guard; /* rules the block out; or NULL */
+    bool is_first_use;
+} Exemption;
 
-/* The guard that rules a block out, `first_use`, or "". */
-static const char *exemption_of(Inquiry *inquiry, const RoutineBlock *block)
+static Exemption own_exemption(Inquiry *inquiry, const RoutineBlock *block)
 {
     Region *region = inquiry->region;
-    if (block->order <= region->begin.block->order)
-        return "";
-    const char *found = g_hash_table_lookup(inquiry->exemptions, block);
-    if (found)
-        return found;
     bool holds;
     const Node *branch = block_condition(block, &holds);
-    found = exemption_of(inquiry, block->dominator);
-    if (!*found && branch && inquiry->may_guard && !block->runs && region_is_fixed(region, branch->in[0]))
-        found = spell_test(region, branch->in[0], !holds);
-    if ((!found || !*found) && branch && inquiry->may_peel && is_first_use(inquiry, block, branch, holds))
-        found = first_use;
-    g_hash_table_insert(inquiry->exemptions, (void *)block, (char *)(found ? found : ""));
-    return found ? found : "";
+    if (branch && inquiry->may_guard && !block->runs && region_is_fixed(region, branch->in[0])) {
+        const Guard *guard = guard_of_test(region, branch->in[0], !holds);
+        if (spell_guard(region->arena, region, guard))
+            return (Exemption){guard, false};
+    }
+    return (Exemption){NULL, branch && inquiry->may_peel && is_first_use(inquiry, block, branch, holds)};
 }
 
-bool evidence_exempts(Inquiry *inquiry, const Node *node, Verdict *verdict)
+static Exemption exemption_of(Inquiry *inquiry, const RoutineBlock *block)
 {
-    const char *exemption = exemption_of(inquiry, node->block);
-    if (exemption == first_use)
-        inquiry->peels = true;
-    else if (*exemption)
-        verdict_guard(verdict, exemption);
-    return *exemption;
+    if (block->order <= inquiry->region->begin.block->order)
+        return (Exemption){NULL, false};
+    Exemption *known = g_hash_table_lookup(inquiry->exemptions, block);
+    if (!known) {
+        known = ARENA_NEW(inquiry->region->arena, Exemption);
+        *known = exemption_of(inquiry, block->dominator);
+        if (!known->guard && !known->is_first_use)
+            *known = own_exemption(inquiry, block);
+        g_hash_table_insert(inquiry->exemptions, (void *)block, known);
+    }
+    return *known;
+}
+
+bool evidence_exempts(Inquiry *inquiry, const Node *node, Grounds *grounds)
+{
+    Exemption exemption = exemption_of(inquiry, node->block);
+    inquiry->peels |= exemption.is_first_use;
+    if (exemption.guard)
+        grounds_guard(grounds, exemption.guard);
+    return exemption.guard || exemption.is_first_use;
 }

@@ -300,7 +300,7 @@ static bool read_turns(const Reader *reader)
 }
 
 /* Names a variable of the condition that the body changes. */
-static void refuse_uncounted(const Reader *reader, Verdict *verdict)
+static void refuse_uncounted(const Reader *reader, Grounds *grounds)
 {
     const Syntax *statement = reader->header->statement;
     const Expression *test = source_header(statement, HEADER_CONDITION);
@@ -313,15 +313,15 @@ static void refuse_uncounted(const Reader *reader, Verdict *verdict)
             !region_span_holds(reader->region, reader->header->body->span, access->node))
             continue;
         reason =
-            verdict_block(verdict, REASON_UNCOUNTED, "the condition reads `%s', which the body changes at %s",
-                          variable->name, place_text(verdict->arena, node_place(access->node)));
+            grounds_block(grounds, REASON_UNCOUNTED, "the condition reads `%s', which the body changes at %s",
+                          variable->name, place_text(grounds->arena, node_place(access->node)));
         reason->variable = variable->name;
         reason->ends[1] = (ReasonEnd){node_place(access->node), NULL, "changed here"};
     }
     if (!reason)
-        reason = verdict_block(verdict, REASON_UNCOUNTED,
+        reason = grounds_block(grounds, REASON_UNCOUNTED,
                                "the condition at %s does not tell the number of iterations in advance",
-                               verdict_where(verdict, reader->definition, statement->condition.begin));
+                               grounds_where(grounds, reader->definition, statement->condition.begin));
     reason_at(reason, reader->definition, statement->condition.begin, "tested here");
 }
 
@@ -349,7 +349,7 @@ static bool has_second_test(const Reader *reader)
     return false;
 }
 
-Header *header_of(Checker *checker, Region *region, bool may_stay, Verdict *verdict)
+Header *header_of(Checker *checker, Region *region, bool may_stay, Grounds *grounds)
 {
     const Syntax *statement = region->statement;
     Header *header = ARENA_NEW(checker->arena, Header);
@@ -362,22 +362,22 @@ Header *header_of(Checker *checker, Region *region, bool may_stay, Verdict *verd
         const char *word = jump->kind == SYNTAX_BREAK    ? "break"
                            : jump->kind == SYNTAX_RETURN ? "return"
                                                          : "goto";
-        reason_at(verdict_block(verdict, REASON_EARLY_EXIT, "the `%s' at %s crosses the loop's border", word,
-                                verdict_where(verdict, reader.definition, jump->span.begin)),
+        reason_at(grounds_block(grounds, REASON_EARLY_EXIT, "the `%s' at %s crosses the loop's border", word,
+                                grounds_where(grounds, reader.definition, jump->span.begin)),
                   reader.definition, jump->span.begin, "jumps here");
         return NULL;
     }
     if (!is_counted(&reader) || has_second_test(&reader)) {
-        refuse_uncounted(&reader, verdict);
+        refuse_uncounted(&reader, grounds);
         return NULL;
     }
     header->canonical = may_stay && !has_users_iterator(&reader) &&
                         (statement->kind == SYNTAX_RANGE_FOR || read_canonical(&reader));
     if (header->canonical || read_turns(&reader))
         return header;
-    reason_at(verdict_block(verdict, REASON_NOT_EDITABLE,
+    reason_at(grounds_block(grounds, REASON_NOT_EDITABLE,
                             "the header at %s cannot be put into a form that OpenMP takes",
-                            verdict_where(verdict, reader.definition, statement->span.begin)),
+                            grounds_where(grounds, reader.definition, statement->span.begin)),
               reader.definition, statement->span.begin, "this loop");
     return NULL;
 }

@@ -21,9 +21,9 @@ typedef struct {
     bool continues;          /* the body has a `continue` */
 } Header;
 
-/* NULL, with the reason in `verdict`, unless the number of iterations is known at the start and only the
+/* NULL, with the reason in `grounds`, unless the number of iterations is known at the start and only the
  * condition ends the loop. Under `may_stay` false it is never canonical. */
-Header *header_of(Checker *checker, Region *region, bool may_stay, Verdict *verdict);
+Header *header_of(Checker *checker, Region *region, bool may_stay, Grounds *grounds);
 
 /* The variable of that name which outlives a pass, and which the region writes; or NULL. */
 const Variable *header_written_variable(const Region *region, const char *name);

@@ -7,6 +7,7 @@
 #include "facts/coverage.h"
 #include "facts/liveness.h"
 #include "facts/route.h"
+#include "legal/remedy.h"
 #include "spell/spell.h"
 
 Share *sharing_new_share(Inquiry *inquiry, ShareKind kind)
@@ -34,18 +35,22 @@ static const Access *first_write(const GPtrArray *accesses)
 }
 
 static bool adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,
-                  const Verdict *grounds)
+                  const Grounds *grounds)
 {
+    static const RemedyKind remedies[] = {[SHARE_COUNTER] = REMEDY_INDUCTION,
+                                          [SHARE_INDUCTION] = REMEDY_INDUCTION,
+                                          [SHARE_SCRATCH] = REMEDY_COPY,
+                                          [SHARE_REDUCTION] = REMEDY_REDUCTION,
+                                          [SHARE_WINNER] = REMEDY_WINNER};
     g_ptr_array_add(sharing->shares, share);
-    evidence_settle(inquiry, accesses);
-    if (grounds)
-        verdict_merge(inquiry->verdict, grounds);
+    remedy_apply(inquiry, share->home == HOME_ATOMIC ? REMEDY_ATOMIC : remedies[share->kind], accesses,
+                 grounds);
     if (share->variable && (share->home == HOME_CLAUSE || share->home == HOME_THREAD))
         inquiry->stacked += share->variable->size;
     if (share->home == HOME_HEAP &&
         g_regex_match_simple("\\b([2-9]|\\d\\d+)\\b", share->length, G_REGEX_RAW, 0))
-        verdict_note(
-            inquiry->verdict,
+        grounds_note(
+            inquiry->grounds,
             "the length of each copy of `%s' holds a number, which will not follow a macro that you change",
             share->name);
     sharing->needs_iteration |= share->copy_out && share->home == HOME_CLAUSE;
@@ -131,7 +136,7 @@ static GPtrArray *cell_with(Region *region, const Node *store)
     return NULL;
 }
 
-static bool name_copy(Inquiry *inquiry, const GPtrArray *cell, Share *share, Verdict *grounds)
+static bool name_copy(Inquiry *inquiry, const GPtrArray *cell, Share *share, Grounds *grounds)
 {
     Arena *arena = inquiry->checker->arena;
     const Syntax *statement = inquiry->region->statement;
@@ -155,7 +160,7 @@ static bool share_winner(Inquiry *inquiry, Sharing *sharing, const GPtrArray *ce
                          const Reduction *reduction)
 {
     Region *region = inquiry->region;
-    Verdict *grounds = verdict_new(inquiry->checker->arena);
+    Grounds *grounds = grounds_new(inquiry->checker->arena);
     Share *share = sharing_new_share(inquiry, SHARE_WINNER);
     GPtrArray *all = arena_list(region->arena);
     const Node *store = first_write(cell)->node;
@@ -182,7 +187,7 @@ static bool share_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray 
 {
     const Access *store = first_write(cell);
     const Reduction *reduction = reduction_of(inquiry->region, cell, misuse);
-    Verdict *grounds = verdict_new(inquiry->checker->arena);
+    Grounds *grounds = grounds_new(inquiry->checker->arena);
     if (!reduction || !evidence_is_alone(inquiry, cell, grounds))
         return false;
     if (reduction->companions->len)
@@ -194,12 +199,12 @@ static bool share_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray 
     const char *name = spell_access(inquiry->region->arena, store);
     if (reduction->reorders_fp && inquiry->checker->exact_fp)
         blame(inquiry,
-              verdict_block(grounds, REASON_INEXACT_SUM,
+              grounds_block(grounds, REASON_INEXACT_SUM,
                             "the terms of `%s' at %s would be combined in another order", name,
                             evidence_where(inquiry, store->node)),
               store, "combined here");
     if (reduction->reorders_fp)
-        verdict_note(grounds,
+        grounds_note(grounds,
                      "the terms of `%s' are combined in another order, so its last digits may change", name);
     grounds->reorders_fp = reduction->reorders_fp;
     EACH (Access, access, share->home == HOME_ATOMIC ? cell : NULL)
@@ -223,7 +228,7 @@ static bool is_callees_own(const Region *region, const GPtrArray *accesses)
     return owner && owner != region->routine->function;
 }
 
-bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict, bool *copy_in)
+bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds, bool *copy_in)
 {
     Region *region = inquiry->region;
     const Base *base = base_of(accesses);
@@ -236,15 +241,15 @@ bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *ve
     Coverage coverage = coverage_of(region, accesses);
     if (coverage.kind == COVERAGE_EXPOSED ||
         (coverage.kind == COVERAGE_VARIES && base->object && base->object->variable->type.bits) ||
-        !evidence_is_alone(inquiry, accesses, verdict))
+        !evidence_is_alone(inquiry, accesses, grounds))
         return false;
     *copy_in = coverage.kind != COVERAGE_FULL && liveness_is_set_before(region, base) &&
                !(coverage.kind == COVERAGE_FOLLOWS && is_callees_own(region, accesses));
     if (coverage.kind == COVERAGE_FOLLOWS)
-        evidence_observe_scratch(inquiry, verdict, base);
+        evidence_observe_scratch(inquiry, grounds, base);
     if (coverage.kind == COVERAGE_VARIES)
         blame(inquiry,
-              verdict_doubt(verdict, REASON_SCRATCH_EXTENT,
+              grounds_doubt(grounds, REASON_SCRATCH_EXTENT,
                             "`%s' is read at %s, where this iteration may not have written it", base->name,
                             evidence_where(inquiry, coverage.read->node)),
               coverage.read, "read here");
@@ -284,7 +289,7 @@ static bool is_assigned_by_name(const Base *base)
     return true;
 }
 
-static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, Verdict *grounds)
+static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, Grounds *grounds)
 {
     Region *region = inquiry->region;
     const Access *store = first_write(base->accesses);
@@ -303,7 +308,7 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
         evidence_observe_scratch(inquiry, grounds, base);
     } else {
         blame(inquiry,
-              verdict_doubt(grounds, REASON_LAST_VALUE,
+              grounds_doubt(grounds, REASON_LAST_VALUE,
                             "what is written to `%s' at %s can be read after the loop", base->name,
                             evidence_where(inquiry, store->node)),
               store, "written here");
@@ -312,7 +317,7 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
 
 static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
-    Verdict *grounds = verdict_new(inquiry->checker->arena);
+    Grounds *grounds = grounds_new(inquiry->checker->arena);
     Share *share = sharing_new_share(inquiry, SHARE_SCRATCH);
     bool is_read = false;
     EACH (Access, access, base->accesses)
@@ -331,7 +336,7 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
         if (!is_read || !is_reused)
             return false;
         blame(inquiry,
-              verdict_block(grounds, REASON_NO_PRIVATE_COPY,
+              grounds_block(grounds, REASON_NO_PRIVATE_COPY,
                             "`%s', written at %s, is scratch, but a patch cannot give each thread a copy",
                             base->name, evidence_where(inquiry, store->node)),
               store, "written here");
@@ -349,7 +354,7 @@ static bool stays_apart(Inquiry *inquiry, const GPtrArray *accesses)
     const Base *base = base_of(accesses);
     return !(base->object && base->object->in_register) &&
            !evidence_conflicts(inquiry, accesses, accesses, WHEN_LATER_PASS,
-                               verdict_new(inquiry->region->arena))
+                               grounds_new(inquiry->region->arena))
                 ->len;
 }
 
@@ -358,8 +363,8 @@ static void explain_misuse(Inquiry *inquiry, const GPtrArray *cell, const Node *
     const Access *store = first_write(cell);
     if (!node_runs(store->node) || poly_depth(store->offset) > DEPTH_FIXED)
         return;
-    Reason *reason = (node_runs(misuse) ? verdict_block : verdict_doubt)(
-        inquiry->verdict, REASON_FALSE_REDUCTION, "`%s' is accumulated at %s, but also %s at %s",
+    Reason *reason = (node_runs(misuse) ? grounds_block : grounds_doubt)(
+        inquiry->grounds, REASON_FALSE_REDUCTION, "`%s' is accumulated at %s, but also %s at %s",
         spell_access(inquiry->region->arena, store), evidence_where(inquiry, store->node),
         misuse->op == OP_STORE && misuse->object == store->node->object && misuse->object
             ? "changed in another way"
@@ -385,7 +390,7 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
             (sharing->shares->len == before && !moves_with_pass(region, base->accesses) &&
              share_scratch(inquiry, sharing, base)))
             return;
-        if (misuse && !evidence_exempts(inquiry, first_write(cell)->node, verdict_new(region->arena)))
+        if (misuse && !evidence_exempts(inquiry, first_write(cell)->node, grounds_new(region->arena)))
             explain_misuse(inquiry, cell, misuse);
     }
 }
@@ -413,15 +418,6 @@ Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter)
                 share_base(inquiry, sharing, base);
         }
     return sharing;
-}
-
-void sharing_check_rest(Inquiry *inquiry)
-{
-    Region *region = inquiry->region;
-    EACH (Conflict, conflict,
-          evidence_conflicts(inquiry, region->accesses, region->accesses, WHEN_LATER_PASS, inquiry->verdict))
-        verdict_add(inquiry->verdict, conflict->reason);
-    evidence_check_code(inquiry, region->statement->span, inquiry->verdict);
 }
 
 const Share *sharing_find(const Sharing *sharing, const Variable *variable)

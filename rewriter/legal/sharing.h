@@ -62,16 +62,14 @@ enum { COST_OF_ATOMIC = 60 };
 
 Share *sharing_new_share(Inquiry *inquiry, ShareKind kind);
 
-/* Gives copies and reductions to all that can have them, and settles those accesses. It looks at neither the
+/* Gives copies and reductions to all that can have them, as remedies of the inquiry. It looks at neither the
  * loop's header nor its exits. `counter`, unless NULL, is the variable that OpenMP will count:
  * each iteration gets its value, and only the header may change it. */
 Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter);
-/* Then adds the conflicts and hazards that are left to the inquiry's verdict. */
-void sharing_check_rest(Inquiry *inquiry);
 
 /* Whether no value flows from one pass to another through these accesses of one base. If so, adds to
- * `verdict` what that rests on, and tells whether a copy must start with the original's bytes. */
-bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Verdict *verdict, bool *copy_in);
+ * `grounds` what that rests on, and tells whether a copy must start with the original's bytes. */
+bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds, bool *copy_in);
 
 const Share *sharing_find(const Sharing *sharing, const Variable *variable);
 

@@ -14,29 +14,27 @@ typedef struct {
     bool is_spawned[MOST_PIECES];
     int count;
     PieceSet span;
-} Graph;
+} Jobs;
 
 /* A cheap piece joins the task before it, if that holds up nothing: it follows that task, and no other. */
-static Graph make_graph(const Order *order)
+static Jobs make_jobs(const Order *order)
 {
-    Graph graph = {.count = 0};
-    for (int i = __builtin_ctzll(order->heavy); order->heavy >> i; i++) {
+    Jobs jobs = {.count = 0};
+    for (int i = piece_first(order->heavy); order->heavy >> i; i++) {
         PieceSet waits = 0;
-        int last = graph.count - 1;
-        for (int k = 0; k < graph.count; k++)
-            waits |=
-                graph.is_spawned[k] && graph.members[k] & order->after[i] ? PIECE(k) | graph.waits[k] : 0;
+        int last = jobs.count - 1;
+        for (int k = 0; k < jobs.count; k++)
+            waits |= jobs.is_spawned[k] && jobs.members[k] & order->after[i] ? PIECE(k) | jobs.waits[k] : 0;
         bool is_heavy = order->heavy & PIECE(i);
-        int job = !is_heavy && last >= 0 && waits && waits == (PIECE(last) | graph.waits[last])
-                      ? last
-                      : graph.count++;
-        graph.members[job] |= PIECE(i);
-        graph.waits[job] = waits & ~PIECE(job);
-        graph.works[job] += sequence_piece(order->sequence, i)->work;
-        graph.is_spawned[job] = is_heavy || waits;
-        graph.span |= PIECE(i);
+        int job = !is_heavy && last >= 0 && waits && waits == (PIECE(last) | jobs.waits[last]) ? last
+                                                                                               : jobs.count++;
+        jobs.members[job] |= PIECE(i);
+        jobs.waits[job] = waits & ~PIECE(job);
+        jobs.works[job] += graph_piece(order->graph, i)->work;
+        jobs.is_spawned[job] = is_heavy || waits;
+        jobs.span |= PIECE(i);
     }
-    return graph;
+    return jobs;
 }
 
 static bool is_taken(const DataflowPlan *plan, const char *token)
@@ -51,33 +49,45 @@ static bool is_taken(const DataflowPlan *plan, const char *token)
 static const char *token_for(const Order *order, DataflowPlan *plan, PieceSet members)
 {
     Arena *arena = order->planner->arena;
-    EACH (Piece, piece, order->sequence->pieces)
+    EACH (Piece, piece, order->graph->pieces)
         EACH (Access, access, members & PIECE(piece->index) ? piece->accesses : NULL)
             EACH (Variable, variable, access->writes ? plan->first->definition->function->variables : NULL)
                 if (g_strcmp0(variable->name, access->base->name) == 0 && !is_taken(plan, variable->name) &&
-                    !variable->is_vla && !sequence_usage(order->sequence, access->base) &&
+                    !variable->is_vla && !graph_usage(order->graph, access->base) &&
                     source_sees(plan->first, variable))
                     return variable->name;
     return arena_printf(arena, "%s[%d]", plan->tokens, plan->token_count++);
 }
 
-static DataflowPlan *write_plan(Order *order, const Graph *graph, bool *again)
+/* A job of the spawning thread ends before any later one starts. */
+static Schedule *propose(const Order *order, const Jobs *jobs)
+{
+    Schedule *schedule = schedule_new(order->graph);
+    PieceSet own = 0;
+    for (int i = 0; i < jobs->count; i++) {
+        schedule_add(schedule, jobs->members[i], jobs->waits[i] | own, true);
+        own |= jobs->is_spawned[i] ? 0 : PIECE(i);
+    }
+    return schedule;
+}
+
+static DataflowPlan *write_plan(Order *order, const Jobs *jobs, Schedule *schedule, bool *again)
 {
     Planner *planner = order->planner;
-    const Syntax *first = sequence_piece(order->sequence, __builtin_ctzll(graph->span))->syntax;
+    const Syntax *first = graph_piece(order->graph, piece_first(jobs->span))->syntax;
     DataflowPlan *plan = ARENA_NEW(planner->arena, DataflowPlan);
     *plan = (DataflowPlan){first,
-                           sequence_piece(order->sequence, 63 - __builtin_clzll(graph->span))->syntax,
+                           graph_piece(order->graph, 63 - __builtin_clzll(jobs->span))->syntax,
                            arena_text(planner->arena),
                            source_fresh_name(first->definition, "done"),
                            0,
                            arena_list(planner->arena)};
-    for (int i = 0; i < graph->count; i++) {
+    for (int i = 0; i < jobs->count; i++) {
         Job *job = ARENA_NEW(planner->arena, Job);
-        *job = (Job){task_new(planner, order->sequence, graph->members[i]), graph->is_spawned[i], NULL,
+        *job = (Job){task_new(planner, order->graph, jobs->members[i]), jobs->is_spawned[i], NULL,
                      arena_list(planner->arena)};
         PieceSet implied = 0;
-        if ((*again = !order_privatize(order, job->task, graph->members[i], graph->span)))
+        if ((*again = !order_privatize(order, schedule, job->task, jobs->members[i], jobs->span)))
             return NULL;
         EACH (Syntax, statement, job->task->statements)
             if (statement->kind == SYNTAX_DECLARATION &&
@@ -85,14 +95,14 @@ static DataflowPlan *write_plan(Order *order, const Graph *graph, bool *again)
                  !task_hoist(planner, statement, job->task->replacements, plan->hoisted)))
                 return NULL;
         if (job->is_spawned)
-            task_copy_hot_state(planner, job->task, order->sequence, graph->members[i]);
+            task_copy_hot_state(planner, job->task, order->graph, jobs->members[i]);
         for (int k = i; k-- > 0;) {
             Job *earlier = plan->jobs->pdata[k];
-            if (!(graph->waits[i] & ~implied & PIECE(k)))
+            if (!(jobs->waits[i] & ~implied & PIECE(k)))
                 continue;
-            earlier->token = earlier->token ? earlier->token : token_for(order, plan, graph->members[k]);
+            earlier->token = earlier->token ? earlier->token : token_for(order, plan, jobs->members[k]);
             g_ptr_array_insert(job->waits, 0, (char *)earlier->token);
-            implied |= graph->waits[k];
+            implied |= jobs->waits[k];
         }
         g_ptr_array_add(plan->jobs, job);
     }
@@ -110,35 +120,35 @@ static double saving_of_sections(const Planner *planner, const Definition *defin
     return saving;
 }
 
-static void hand_in(Order *order, const Graph *graph, DataflowPlan *plan)
+static void hand_in(Order *order, const Jobs *jobs, const Schedule *schedule, DataflowPlan *plan)
 {
     Planner *planner = order->planner;
     const Definition *definition = plan->first->definition;
     Span span = {plan->first->span.begin, plan->last->span.end};
     int threads = MAX(planner->plan->options.threads, 2), tasks = 0;
-    double work = sequence_work_of(order->sequence, graph->span);
-    double overhead = order->entries * (COST_OF_REGION + COST_OF_TASK * graph->count);
-    double time = order_schedule(graph->works, graph->waits, graph->count, threads);
-    Verdict *verdict = order_verdict(order, graph->span);
+    double work = graph_work_of(order->graph, jobs->span);
+    double overhead = order->entries * (COST_OF_REGION + COST_OF_TASK * jobs->count);
+    double time = order_makespan(jobs->works, jobs->waits, jobs->count, threads);
+    const Verdict *verdict = check_schedule(schedule);
     if ((time + overhead) * least_lead > work - saving_of_sections(planner, definition, span, threads) ||
-        verdict->reasons->len)
+        verdict_is_blocked(verdict) || verdict_evidence(verdict) == EVIDENCE_DOUBTFUL)
         return;
     Suggestion *suggestion = planner_suggest(planner, definition, span, work, verdict);
     Part *parts[MOST_PIECES];
-    for (int i = 0; i < graph->count; i++) {
+    for (int i = 0; i < jobs->count; i++) {
         parts[i] = task_describe(planner, suggestion, ((const Job *)plan->jobs->pdata[i])->task, "task");
-        tasks += graph->is_spawned[i];
+        tasks += jobs->is_spawned[i];
         for (int k = 0; k < i; k++)
-            if (graph->waits[i] & PIECE(k))
+            if (jobs->waits[i] & PIECE(k))
                 g_ptr_array_add(parts[i]->after, parts[k]);
     }
     suggestion->construct = arena_printf(planner->arena, "%d tasks", tasks);
     suggestion->detail = plan;
-    suggestion->critical = order_schedule(graph->works, graph->waits, graph->count, graph->count);
-    suggestion->serial = 2 * order_schedule(graph->works, graph->waits, graph->count, 2) - work;
+    suggestion->critical = order_makespan(jobs->works, jobs->waits, jobs->count, jobs->count);
+    suggestion->serial = 2 * order_makespan(jobs->works, jobs->waits, jobs->count, 2) - work;
     suggestion->overhead = overhead;
-    suggestion->statics = evidence_statics(order->sequence->inquiry);
-    task_count_flows(suggestion, order->sequence, graph->members, graph->count);
+    suggestion->statics = evidence_statics(order->graph->inquiry);
+    task_count_flows(suggestion, order->graph, jobs->members, jobs->count);
 }
 
 void plan_dataflow(Planner *planner, const Function *function)
@@ -146,9 +156,10 @@ void plan_dataflow(Planner *planner, const Function *function)
     EACH (Order, order, order_find(planner, function))
         for (bool again = true; again;) {
             order_compute(order, false);
-            Graph graph = make_graph(order);
-            DataflowPlan *plan = write_plan(order, &graph, &again);
+            Jobs jobs = make_jobs(order);
+            Schedule *schedule = propose(order, &jobs);
+            DataflowPlan *plan = write_plan(order, &jobs, schedule, &again);
             if (plan)
-                hand_in(order, &graph, plan);
+                hand_in(order, &jobs, schedule, plan);
         }
 }

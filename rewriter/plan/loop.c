@@ -111,11 +111,12 @@ static void count_flows(Suggestion *suggestion, Inquiry *inquiry)
     suggestion->raw_resolved = suggestion->raw_found;
 }
 
-static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPlan *plan)
+static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPlan *plan,
+                    const Verdict *verdict)
 {
     const Syntax *statement = plan->header->statement;
     Suggestion *suggestion =
-        planner_suggest(planner, statement->definition, statement->span, loop->work, inquiry->verdict);
+        planner_suggest(planner, statement->definition, statement->span, loop->work, verdict);
     double entries = (double)loop->entries;
     suggestion->loop = loop;
     suggestion->construct = "parallel for";
@@ -152,7 +153,7 @@ static bool header_can_stay(const LoopPlan *plan)
 }
 
 /* Where an #if starts or ends in the middle of the loop, a line can go before it, but nothing around it. */
-static bool fits_text(const LoopPlan *plan, Verdict *verdict)
+static bool fits_text(const LoopPlan *plan, Grounds *grounds)
 {
     const Syntax *statement = plan->header->statement;
     bool is_one_line = plan->header->canonical && plan->header->stride && !plan->peels;
@@ -162,34 +163,50 @@ static bool fits_text(const LoopPlan *plan, Verdict *verdict)
                       !(share->kind == SHARE_COUNTER && share->copy_out);
     if (is_one_line || !source_splits_conditional(statement->definition, statement->span))
         return true;
-    verdict_block(verdict, REASON_NOT_EDITABLE, "an #if starts or ends in the middle of the loop");
+    grounds_block(grounds, REASON_NOT_EDITABLE, "an #if starts or ends in the middle of the loop");
     return false;
+}
+
+/* One group, whose passes run in any order. */
+static const Verdict *propose(Inquiry *inquiry, LoopPlan *plan, bool may_stay)
+{
+    plan->header = header_of(inquiry->checker, inquiry->region, may_stay, inquiry->grounds);
+    plan->sharing = sharing_of_loop(inquiry, plan->header ? plan->header->counter : NULL);
+    Schedule *schedule = schedule_new(graph_of_loop(inquiry));
+    schedule_add(schedule, PIECE(0), 0, false);
+    const Verdict *verdict = check_schedule(schedule);
+    plan->peels = inquiry->peels;
+    if (verdict_is_blocked(verdict) || (plan->header && fits_text(plan, inquiry->grounds)))
+        return verdict;
+    return check_schedule(schedule);
+}
+
+static void plan_region(Planner *planner, const Loop *loop, Region *region, bool may_stay, bool may_guard)
+{
+    Inquiry *inquiry = evidence_open(planner->checker, region);
+    LoopPlan *plan = ARENA_NEW(planner->arena, LoopPlan);
+    inquiry->may_guard = may_guard;
+    inquiry->may_peel = true;
+    const Verdict *verdict = propose(inquiry, plan, may_stay);
+    if (may_guard && verdict_has_futile_guards(verdict))
+        plan_region(planner, loop, region, may_stay, false);
+    else if (!plan->header || verdict_is_blocked(verdict))
+        planner_block(planner, loop->function, loop, loop->place, loop->work, verdict_grounds(verdict));
+    else if (plan->header->canonical && !header_can_stay(plan))
+        plan_region(planner, loop, region, false, may_guard);
+    else
+        suggest(planner, inquiry, loop, plan, verdict);
 }
 
 static void plan_one(Planner *planner, const Loop *loop)
 {
-    Verdict *verdict = verdict_new(planner->arena);
-    Region *region = admit_loop(planner->checker, loop, verdict);
-    /* Such a loop would open a team at every level. It is the recursion's to take. */
-    if (region && source_recurses(region->statement->definition, region->inside))
-        return;
-    for (int may_stay = 1; region && may_stay >= 0; may_stay--) {
-        Inquiry *inquiry = evidence_open(planner->checker, region);
-        LoopPlan *plan = ARENA_NEW(planner->arena, LoopPlan);
-        verdict = inquiry->verdict;
-        inquiry->may_guard = inquiry->may_peel = true;
-        plan->header = header_of(planner->checker, region, may_stay, verdict);
-        plan->sharing = sharing_of_loop(inquiry, plan->header ? plan->header->counter : NULL);
-        sharing_check_rest(inquiry);
-        plan->peels = inquiry->peels;
-        if (!plan->header || verdict_is_blocked(verdict) || !fits_text(plan, verdict))
-            break;
-        if (!plan->header->canonical || header_can_stay(plan)) {
-            suggest(planner, inquiry, loop, plan);
-            return;
-        }
-    }
-    planner_block(planner, loop->function, loop, loop->place, loop->work, verdict);
+    Grounds *grounds = grounds_new(planner->arena);
+    Region *region = admit_loop(planner->checker, loop, grounds);
+    if (!region)
+        planner_block(planner, loop->function, loop, loop->place, loop->work, grounds);
+    /* A loop that recurses would open a team at every level. It is the recursion's to take. */
+    else if (!source_recurses(region->statement->definition, region->inside))
+        plan_region(planner, loop, region, true, true);
 }
 
 /* Inner loops come first, since an outer one may take them in. */

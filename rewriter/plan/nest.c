@@ -42,13 +42,8 @@ static LoopPlan *parallel_plan(const Nest *nest, const Suggestion *other)
 
 static void take_assumptions(const Nest *nest, const Suggestion *inner)
 {
-    EACH (Assumption, assumption, inner->assumptions) {
-        bool is_known = false;
-        EACH (Assumption, own, nest->suggestion->assumptions)
-            is_known |= strcmp(own->text, assumption->text) == 0;
-        if (!is_known)
-            g_ptr_array_add(nest->suggestion->assumptions, assumption);
-    }
+    EACH (Assumption, assumption, inner->assumptions)
+        assumption_add(nest->suggestion->assumptions, assumption);
 }
 
 /* ---- Headers that change places ---- */
@@ -237,7 +232,7 @@ static const Header *column_loop(const Nest *nest, const Syntax *statement)
         if (!region || region->statement != statement)
             continue;
         const Header *header =
-            header_of(nest->planner->checker, region, true, verdict_new(nest->planner->scratch));
+            header_of(nest->planner->checker, region, true, grounds_new(nest->planner->scratch));
         if (is_plain(header) && is_rectangular(nest, loop, header) && count_walks(nest->region, loop).columns)
             return header;
     }

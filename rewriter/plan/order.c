@@ -1,6 +1,7 @@
 #include "plan/order.h"
 
 #include "base/each.h"
+#include "legal/failures.h"
 
 /* A piece is heavy with this part of its run's work. Functions below the second share are left alone. */
 static const double heavy_part = 0.04, least_share = 0.001;
@@ -12,7 +13,7 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
     double works[MOST_PIECES], all = 0;
     PieceSet heavy = 0;
     for (guint i = 0; first && i < statements->len; i++)
-        all += works[i] = sequence_work(first->definition, ((const Syntax *)statements->pdata[i])->span);
+        all += works[i] = graph_work(first->definition, ((const Syntax *)statements->pdata[i])->span);
     for (guint i = 0; first && i < statements->len; i++)
         heavy |= works[i] >= heavy_part * all &&
                          works[i] >= LEAST_WORK * (double)first->definition->function->calls
@@ -27,7 +28,7 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
     if (region && !evidence_is_too_large(region)) {
         Order *order = ARENA_NEW(planner->scratch, Order);
         *order = (Order){.planner = planner,
-                         .sequence = sequence_new(evidence_open(planner->checker, region), statements, NULL),
+                         .graph = graph_new(evidence_open(planner->checker, region), statements, NULL),
                          .count = (int)statements->len,
                          .entries = MAX((double)region->begin.block->runs, 1),
                          .heavy = heavy};
@@ -44,7 +45,7 @@ static void find_in(Planner *planner, const Syntax *statement, GPtrArray *orders
         find_in(planner, child, orders);
         if (statement->kind != SYNTAX_BLOCK || statement->in_macro)
             continue;
-        bool fits = sequence_can_move(child) && !source_crossing_jump(child, false) &&
+        bool fits = graph_can_move(child) && !source_crossing_jump(child, false) &&
                     !source_recurses(child->definition, child->span);
         if (!fits || run->len == MOST_PIECES ||
             (previous &&
@@ -71,26 +72,27 @@ GPtrArray *order_find(Planner *planner, const Function *function)
     return planner->orders;
 }
 
-static bool is_fence(const Order *order, const Piece *piece)
+static bool objects(const Order *order, const Grounds *grounds)
 {
-    return order->ignores_doubts ? verdict_is_blocked(piece->code) : piece->code->reasons->len > 0;
+    return order->ignores_doubts ? grounds_are_blocked(grounds) : grounds->reasons->len > 0;
 }
 
-/* A cheap test that ends the program protects all that follows. What was printed before an error stays so. */
+/* A cheap test that ends the program protects all that follows. */
 static bool must_follow(Order *order, int first, int second)
 {
-    Sequence *sequence = order->sequence;
-    const Piece *a = sequence_piece(sequence, first), *b = sequence_piece(sequence, second);
-    if (is_fence(order, a) || is_fence(order, b) ||
-        (a->fails && (!(order->heavy & PIECE(first)) || b->uses_stream)) || (b->fails && a->uses_stream) ||
-        sequence_shares_name(sequence, first, second))
+    PieceGraph *graph = order->graph;
+    const Piece *a = graph_piece(graph, first), *b = graph_piece(graph, second);
+    Grounds *errors = grounds_new(order->planner->scratch);
+    failures_check(graph, first, second, WHEN_SAME_PASS, errors);
+    if (objects(order, a->code) || objects(order, b->code) || (a->fails && !(order->heavy & PIECE(first))) ||
+        objects(order, errors) || graph_shares_name(graph, first, second))
         return true;
-    const Link *link = sequence_link(sequence, first, second, WHEN_SAME_PASS);
-    EACH (Conflict, conflict, link->conflicts)
+    const Edge *edge = graph_edge(graph, first, second, WHEN_SAME_PASS);
+    EACH (Conflict, conflict, edge->conflicts)
         if ((conflict->reason->blocks || !order->ignores_doubts) &&
-            !sequence_renames(sequence, conflict, first, second))
+            !graph_renames(graph, conflict, first, second))
             return true;
-    return link->grounds->reasons->len && !order->ignores_doubts;
+    return edge->grounds->reasons->len && !order->ignores_doubts;
 }
 
 void order_compute(Order *order, bool ignores_doubts)
@@ -104,51 +106,39 @@ void order_compute(Order *order, bool ignores_doubts)
     }
 }
 
-Verdict *order_verdict(Order *order, PieceSet set)
+static bool is_declared_in(const PieceGraph *graph, PieceSet members, const Variable *variable)
 {
-    Verdict *verdict = verdict_new(order->planner->arena);
-    for (int second = 0; second < order->count; second++) {
-        if (!(set & PIECE(second)))
-            continue;
-        verdict_merge(verdict, sequence_piece(order->sequence, second)->code);
-        for (int first = 0; first < second; first++) {
-            if (!(set & PIECE(first)) || order->after[second] & PIECE(first))
-                continue;
-            const Link *link = sequence_link(order->sequence, first, second, WHEN_SAME_PASS);
-            verdict_merge(verdict, link->grounds);
-            EACH (Conflict, conflict, link->conflicts)
-                if (!sequence_renames(order->sequence, conflict, first, second))
-                    verdict_add(verdict, conflict->reason);
-        }
-    }
-    return verdict;
+    EACH (Piece, piece, graph->pieces)
+        if (members & PIECE(piece->index) &&
+            source_span_holds(piece->syntax->definition, piece->syntax->span, variable->place))
+            return true;
+    return false;
 }
 
-bool order_privatize(Order *order, Task *task, PieceSet members, PieceSet all)
+bool order_privatize(Order *order, Schedule *schedule, Task *task, PieceSet members, PieceSet all)
 {
-    EACH (Usage, usage, order->sequence->usages) {
-        PieceSet own = 0;
-        bool from_outside = false, is_declared_here = false;
-        for (int i = 0; i < order->count && !usage->shared; i++) {
-            bool is_open = false;
-            own |=
-                usage->touches & members & PIECE(i) ? sequence_web(order->sequence, usage, i, &is_open) : 0;
-            from_outside |= is_open;
-            is_declared_here |=
-                members & PIECE(i) &&
-                source_span_holds(order->sequence->inquiry->region->statement->definition,
-                                  sequence_piece(order->sequence, i)->syntax->span, usage->variable->place);
-        }
-        bool is_closed = !(own & ~members) && !from_outside;
-        if (own && is_closed && !is_declared_here)
+    EACH (Usage, usage, order->graph->usages) {
+        if (usage->shared || !(usage->touches & members))
+            continue;
+        Remedy *remedy = remedy_rename(order->graph, usage, members);
+        if (remedy && !is_declared_in(order->graph, members, usage->variable)) {
             g_ptr_array_add(task->private, (char *)usage->variable->name);
-        else if (own && usage->touches & all & ~own & ~members)
-            return !(usage->shared = true);
+            g_ptr_array_add(schedule->remedies, remedy);
+            continue;
+        }
+        PieceSet webs = members;
+        bool from_outside;
+        for (PieceSet rest = usage->touches & members; rest; rest &= rest - 1)
+            webs |= graph_web(order->graph, usage, piece_first(rest), &from_outside);
+        if (usage->touches & all & ~webs) {
+            usage->shared = true;
+            return false;
+        }
     }
     return true;
 }
 
-double order_schedule(const double *works, const PieceSet *waits, int count, int threads)
+double order_makespan(const double *works, const PieceSet *waits, int count, int threads)
 {
     double ends[MOST_PIECES], free_at[MOST_PIECES] = {0}, last = 0;
     PieceSet done = 0;

@@ -7,7 +7,7 @@
 
 typedef struct {
     Planner *planner;
-    Sequence *sequence;
+    PieceGraph *graph;
     int count;
     double entries;              /* how often it ran */
     PieceSet heavy;              /* those that are worth a thread */
@@ -19,14 +19,13 @@ typedef struct {
 GPtrArray *order_find(Planner *planner, const Function *function);
 /* Fills in `after`, for the usages as they are shared now. */
 void order_compute(Order *order, bool ignores_doubts);
-/* The evidence that the pieces of a set can run in any order that respects `after`. */
-Verdict *order_verdict(Order *order, PieceSet set);
+
 /* Gives a task a private copy of each variable whose web it holds, where another web of the variable lies
  * in `all` too. Fails where that cannot be; such a usage is then shared, and the order must be computed anew.
  */
-bool order_privatize(Order *order, Task *task, PieceSet members, PieceSet all);
+bool order_privatize(Order *order, Schedule *schedule, Task *task, PieceSet members, PieceSet all);
 /* The time, in work, of running tasks on so many threads. `waits` holds for each the earlier tasks it
  * follows. */
-double order_schedule(const double *works, const PieceSet *waits, int count, int threads);
+double order_makespan(const double *works, const PieceSet *waits, int count, int threads);
 
 #endif

@@ -142,13 +142,24 @@ static bool hand_on_block(Builder *builder, const Buffer *buffer)
         g_ptr_array_add(stage_at(builder, owner)->saved, block);
         /* Only a block whose size is known can be copied whole. */
         if (!block->copy_in && (block->copy_in = true) &&
-            !home_on_heap(builder->staging->sequence->inquiry, buffer->base->accesses, block))
+            !home_on_heap(builder->staging->graph->inquiry, buffer->base->accesses, block))
             return false;
     }
     g_string_append_printf(builder->plan->members, "%s;\n", block->declarator);
     g_ptr_array_add(builder->plan->blocks, block);
     builder->slot_size += BYTES_OF_BATCH / 64;
     return true;
+}
+
+static void add_remedy(const Builder *builder, const Buffer *buffer)
+{
+    Remedy *remedy = ARENA_NEW(builder->planner->scratch, Remedy);
+    *remedy = (Remedy){.kind = buffer->is_scratch ? REMEDY_SLOT : REMEDY_SNAPSHOT,
+                       .base = buffer->base,
+                       .grounds = buffer->grounds};
+    for (int i = owner_of(builder, buffer) + 1; i < builder->staging->count; i++)
+        remedy->members |= members_of(builder, i);
+    g_ptr_array_add(builder->staging->schedule->remedies, remedy);
 }
 
 static bool hand_on(Builder *builder, const Buffer *buffer)
@@ -165,7 +176,7 @@ static bool hand_on(Builder *builder, const Buffer *buffer)
     if (!user || (is_alone && (is_array || !variable) && stage_at(builder, user)->is_sequential &&
                   !buffer->base->local))
         return true;
-    verdict_merge(builder->staging->verdict, buffer->grounds);
+    add_remedy(builder, buffer);
     if (!variable)
         return hand_on_block(builder, buffer);
     if (is_alone && is_declared_in(builder, user, variable))
@@ -234,8 +245,8 @@ static void offer_ordered(Builder *builder)
     const Header *header = staging->count == 3 && staging->stages[0].members == 1 && !staging->tail &&
                                    !staging->split && !builder->plan->is_batched &&
                                    !staging->stages[1].is_sequential && !builder->plan->blocks->len
-                               ? header_of(planner->checker, staging->sequence->inquiry->region, true,
-                                           verdict_new(planner->scratch))
+                               ? header_of(planner->checker, staging->graph->inquiry->region, true,
+                                           grounds_new(planner->scratch))
                                : NULL;
     if (!header || !header->counter || !header->stride || source_jump(header->body, SYNTAX_CONTINUE) != NULL)
         return;
@@ -255,7 +266,7 @@ static void offer_ordered(Builder *builder)
  */
 static GPtrArray *error_reports(const Builder *builder)
 {
-    const Region *region = builder->staging->sequence->inquiry->region;
+    const Region *region = builder->staging->graph->inquiry->region;
     GPtrArray *reports = arena_list(region->arena);
     EACH (RoutineBlock, failure, region->failures) {
         const Node *node = failure->nodes->len ? failure->nodes->pdata[0] : NULL;
@@ -265,7 +276,7 @@ static GPtrArray *error_reports(const Builder *builder)
         const Syntax *arm = report && report->parent->kind == SYNTAX_BLOCK ? report->parent : report;
         EACH (Piece, piece,
               arm && arm->parent->kind == SYNTAX_IF && report->kind == SYNTAX_EXPRESSION && !report->in_macro
-                  ? builder->staging->sequence->pieces
+                  ? builder->staging->graph->pieces
                   : NULL)
             if (members_of(builder, 0) & PIECE(piece->index) &&
                 region_span_holds(region, piece->syntax->span, node))
@@ -300,7 +311,7 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
     PipelinePlan *plan = builder->plan = ARENA_NEW(arena, PipelinePlan);
     *plan = (PipelinePlan){.loop = loop,
                            .stages = arena_list(arena),
-                           .tail = task_new(planner, staging->sequence, staging->tail),
+                           .tail = task_new(planner, staging->graph, staging->tail),
                            .slot = source_fresh_name(loop->definition, "slot"),
                            .members = arena_text(arena),
                            .blocks = arena_list(arena),
@@ -311,13 +322,13 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
             buffer->usage->hot = 0;
     for (int i = 0; i < staging->count; i++) {
         StagePlan *stage = ARENA_NEW(arena, StagePlan);
-        *stage = (StagePlan){task_new(planner, staging->sequence, members_of(builder, i) & ~(PieceSet)1),
+        *stage = (StagePlan){task_new(planner, staging->graph, members_of(builder, i) & ~(PieceSet)1),
                              staging->stages[i].is_sequential, false, arena_list(arena), arena_list(arena)};
         EACH (Syntax, statement, stage->task->statements)
             stage->continues |= source_jump(statement, SYNTAX_CONTINUE) != NULL;
         if (i && stage->is_sequential && !stage->continues &&
             !(staging->split && i == staging->split_stage + 1))
-            task_copy_hot_state(planner, stage->task, staging->sequence, members_of(builder, i));
+            task_copy_hot_state(planner, stage->task, staging->graph, members_of(builder, i));
         builder->receives[i] = arena_list(arena);
         g_ptr_array_add(plan->stages, stage);
     }
@@ -351,23 +362,23 @@ static void describe(const Builder *builder, GPtrArray *parts)
     }
 }
 
-static void check_text(const Builder *builder, Verdict *verdict)
+static void check_text(const Builder *builder, Grounds *grounds)
 {
     const Syntax *loop = builder->plan->loop, *body = loop->children->pdata[0];
     const Syntax *jump =
         source_jump(body, SYNTAX_RETURN) ? source_jump(body, SYNTAX_RETURN) : source_jump(body, SYNTAX_GOTO);
-    bool can_move = sequence_can_move(loop) && loop->kind != SYNTAX_RANGE_FOR;
-    EACH (Syntax, statement, sequence_body(builder->planner->scratch, loop))
-        can_move = can_move && sequence_can_move(statement);
+    bool can_move = graph_can_move(loop) && loop->kind != SYNTAX_RANGE_FOR;
+    EACH (Syntax, statement, graph_body(builder->planner->scratch, loop))
+        can_move = can_move && graph_can_move(statement);
     Place place = source_place(loop->definition, (jump ? jump : loop)->span.begin);
     if (jump)
-        verdict_block(verdict, REASON_EARLY_EXIT, "the jump at %s could leave the team of threads",
-                      place_text(verdict->arena, place))
+        grounds_block(grounds, REASON_EARLY_EXIT, "the jump at %s could leave the team of threads",
+                      place_text(grounds->arena, place))
             ->ends[0] = (ReasonEnd){place, NULL, "jumps here"};
     else if (!can_move)
-        verdict_block(verdict, REASON_NOT_EDITABLE,
+        grounds_block(grounds, REASON_NOT_EDITABLE,
                       "macros or preprocessor lines keep the statements at %s from being moved",
-                      place_text(verdict->arena, place));
+                      place_text(grounds->arena, place));
 }
 
 static void add_knobs(const Builder *builder, Suggestion *suggestion, guint64 batch)
@@ -394,14 +405,16 @@ static void plan_one(Planner *planner, const Loop *loop, Region *region)
         slowest = MAX(slowest, staging->stages[i].is_sequential ? staging->stages[i].work : 0);
     if (!staging || staging->count < 2 || slowest > 0.8 * loop->work || items < 2 * (double)loop->entries)
         return;
-    Verdict *verdict = staging->verdict;
+    Grounds *grounds = staging->graph->inquiry->grounds;
     if (!write_plan(&builder, region->statement, each))
-        verdict_block(verdict, REASON_NO_PRIVATE_COPY,
+        grounds_block(grounds, REASON_NO_PRIVATE_COPY,
                       "the code does not tell the size of a buffer that crosses between stages");
-    check_text(&builder, verdict);
+    check_text(&builder, grounds);
+    const Verdict *verdict = check_schedule(staging->schedule);
     if (verdict_is_blocked(verdict)) {
-        describe(&builder,
-                 planner_block(planner, loop->function, loop, loop->place, loop->work, verdict)->parts);
+        describe(&builder, planner_block(planner, loop->function, loop, loop->place, loop->work,
+                                         verdict_grounds(verdict))
+                               ->parts);
         return;
     }
     guint64 batch = 1;
@@ -423,9 +436,9 @@ static void plan_one(Planner *planner, const Loop *loop, Region *region)
     suggestion->detail = builder.plan;
     suggestion->critical = slowest + (loop->work - slowest) * (double)loop->entries / items;
     suggestion->overhead = overhead / 2;
-    suggestion->statics = evidence_statics(staging->sequence->inquiry);
+    suggestion->statics = evidence_statics(staging->graph->inquiry);
     describe(&builder, suggestion->parts);
-    task_count_flows(suggestion, staging->sequence, sets, staging->count);
+    task_count_flows(suggestion, staging->graph, sets, staging->count);
     add_knobs(&builder, suggestion, batch);
 }
 

@@ -34,6 +34,8 @@ static const char *make_id(Planner *planner, const Definition *definition, Span 
 Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span span, double work,
                             const Verdict *verdict)
 {
+    g_assert(!verdict_is_blocked(verdict));
+    const Grounds *grounds = verdict_grounds(verdict);
     Arena *arena = planner->arena;
     char **assume = planner->plan->options.assume;
     Suggestion *suggestion = ARENA_NEW(arena, Suggestion);
@@ -46,11 +48,11 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
         .place = source_place(definition, span.begin),
         .span = span,
         .evidence = verdict_evidence(verdict),
-        .assumptions = arena_list(arena),
-        .guards = verdict->guards,
-        .doubts = verdict->reasons,
-        .notes = verdict->notes,
-        .reorders_fp = verdict->reorders_fp,
+        .assumptions = grounds->assumptions,
+        .guards = verdict_conditions(verdict),
+        .doubts = grounds->reasons,
+        .notes = grounds->notes,
+        .reorders_fp = grounds->reorders_fp,
         .share = program_share(planner->plan->program, work),
         .work = work,
         .parts = arena_list(arena),
@@ -60,12 +62,7 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
         .far_edits = arena_list(arena),
     };
     suggestion->assumed =
-        verdict->reasons->len && assume && g_strv_contains((const char **)assume, suggestion->id);
-    EACH (char, text, verdict->assumptions) {
-        Assumption *assumption = ARENA_NEW(arena, Assumption);
-        assumption->text = text;
-        g_ptr_array_add(suggestion->assumptions, assumption);
-    }
+        grounds->reasons->len && assume && g_strv_contains((const char **)assume, suggestion->id);
     g_ptr_array_add(planner->plan->suggestions, suggestion);
     return suggestion;
 }
@@ -76,7 +73,7 @@ static int by_weight(gconstpointer a, gconstpointer b)
 }
 
 Blocked *planner_block(Planner *planner, const Function *function, const Loop *loop, Place place, double work,
-                       const Verdict *verdict)
+                       const Grounds *grounds)
 {
     Blocked *blocked = ARENA_NEW(planner->arena, Blocked);
     *blocked = (Blocked){planner->pattern->kind,
@@ -84,7 +81,7 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
                          loop,
                          place.file ? place : function->place,
                          program_share(planner->plan->program, work),
-                         verdict->reasons,
+                         grounds->reasons,
                          arena_list(planner->arena)};
     g_ptr_array_sort(blocked->reasons, by_weight);
     g_ptr_array_add(planner->plan->blocked, blocked);

@@ -2,9 +2,10 @@
 #ifndef CUTASK_PLAN_PLAN_H
 #define CUTASK_PLAN_PLAN_H
 
-#include "legal/grounds.h"
+#include "legal/assumption.h"
 #include "legal/reason.h"
 #include "source/source.h"
+#include "spell/condition.h"
 
 typedef enum { KIND_LOOP, KIND_SECTIONS, KIND_DATAFLOW, KIND_RECURSION, KIND_PIPELINE } SuggestionKind;
 
@@ -24,11 +25,6 @@ typedef struct {
     GPtrArray *receives; /* char: the data that crosses into it */
 } Part;
 
-/* An answer of the runs that a patch rests on: see docs/evidence.md. */
-typedef struct {
-    const char *text; /* such as "`force' and `pos' do not overlap" */
-} Assumption;
-
 typedef struct Pattern Pattern;
 
 typedef struct {
@@ -45,7 +41,7 @@ typedef struct {
     Evidence evidence;
     bool assumed;           /* doubtful, but named by --assume */
     GPtrArray *assumptions; /* Assumption */
-    GPtrArray *guards;      /* char: C conditions, all of which must hold */
+    GPtrArray *guards;      /* Condition: all must hold */
     GPtrArray *doubts;      /* Reason */
     GPtrArray *notes;       /* char: what the user should know, such as that last digits may change */
     bool reorders_fp;

@@ -2,6 +2,7 @@
 #ifndef CUTASK_PLAN_PLANNER_H
 #define CUTASK_PLAN_PLANNER_H
 
+#include "legal/check.h"
 #include "legal/sharing.h"
 #include "plan/plan.h"
 
@@ -29,12 +30,12 @@ struct Pattern {
 /* What threads cost, in the instructions that count as work. */
 enum { COST_OF_REGION = 4000, COST_OF_TASK = 3000 };
 
-/* Adds a suggestion for the statements in `span`, whose `work` is over all runs. The verdict, made on the
- * plan's arena, must not be blocked. The pattern fills in the construct, costs, parts, knobs and detail. */
+/* Adds a suggestion for the statements in `span`, whose `work` is over all runs. The verdict must
+ * not be blocked. The pattern fills in the construct, costs, parts, knobs and detail. */
 Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span span, double work,
                             const Verdict *verdict);
 Blocked *planner_block(Planner *planner, const Function *function, const Loop *loop, Place place, double work,
-                       const Verdict *verdict);
+                       const Grounds *grounds);
 
 /* Fills in what tells whether the suggestion clashes with another. */
 void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inquiry);

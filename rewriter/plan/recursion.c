@@ -1,32 +1,29 @@
-/* The pattern of a recursion whose sibling calls become tasks.
- *
- * Whether siblings meet through pointers and subscripts is the runs' to tell. The code decides the rest: what
- * has one address at all depths, subscripts from data, and code that never ran. */
+/* The pattern of a recursion whose sibling calls become tasks: each call is a group, and none waits. */
 #include "plan/recursion.h"
 
 #include "base/each.h"
 #include "facts/liveness.h"
 #include "facts/restore.h"
 #include "facts/route.h"
+#include "legal/calls.h"
 #include "profile/profile.h"
-#include "spell/spell.h"
 
-enum { LEAST_LEVELS = 4, FEW_ENTRIES = 8, DEEP_BUDGET = 4096 };
+enum { FEW_ENTRIES = 8, DEEP_BUDGET = 4096 };
 
 typedef struct {
     Planner *planner;
     Inquiry *inquiry;
     Region *region;
     RecursionPlan *plan;
-    Verdict *verdict;
-    GHashTable *spawn_of; /* an Access that runs in a task, to its Spawn */
-    GPtrArray *beside;    /* Access: all that can run while a task does */
+    Grounds *grounds;
+    Calls *calls;
     double overhead;
 } Case;
 
 static Spawn *spawn_of(const Case *c, const Access *access)
 {
-    return g_hash_table_lookup(c->spawn_of, access);
+    int index = calls_task_of(c->calls, access);
+    return index < 0 ? NULL : c->plan->spawns->pdata[index];
 }
 
 static bool is_in_call(const Case *c, const SelfCall *call, const Node *node)
@@ -58,15 +55,19 @@ static void find_rest(Case *c, Spawn *spawn)
         if (uses)
             g_ptr_array_add(spawn->rest->statements, later);
         if (uses && (source_crossing_jump(later, false) || later->kind == SYNTAX_DECLARATION ||
-                     !sequence_can_move(later)))
-            verdict_block(c->verdict, REASON_EARLY_EXIT, "what follows the call at %s depends on its result",
-                          place_text(c->verdict->arena, spawn->call->stmt->place));
+                     !graph_can_move(later)))
+            grounds_block(c->grounds, REASON_EARLY_EXIT, "what follows the call at %s depends on its result",
+                          place_text(c->grounds->arena, spawn->call->stmt->place));
         is_after |= later == statement;
     }
 }
 
-static void sort_accesses(Case *c)
+static Calls *sort_accesses(Case *c, int levels)
 {
+    guint count = c->plan->spawns->len;
+    GPtrArray **accesses = ARENA_ARRAY(c->region->arena, GPtrArray *, count + 1);
+    for (guint i = 0; i <= count; i++)
+        accesses[i] = arena_list(c->region->arena);
     EACH (Spawn, spawn, c->plan->spawns)
         find_rest(c, spawn);
     bool has_started = c->plan->loop != NULL;
@@ -88,25 +89,17 @@ static void sort_accesses(Case *c)
                 has_started = true;
             }
         has_started |= owner != NULL;
-        if (owner)
-            g_hash_table_insert(c->spawn_of, access, owner);
-        if (owner || (has_started && !is_final))
-            g_ptr_array_add(c->beside, access);
+        guint index = count;
+        if (g_ptr_array_find(c->plan->spawns, owner, &index) || (has_started && !is_final))
+            g_ptr_array_add(accesses[index], access);
     }
+    return calls_new(c->inquiry, accesses, (int)count, levels,
+                     (Span){c->plan->first->span.begin, c->plan->last->span.end});
 }
 
-static GPtrArray *accesses_of(const Case *c, const Base *base)
+static void object_to(Case *c, const Access *first, const Access *second)
 {
-    GPtrArray *accesses = arena_list(c->region->arena);
-    EACH (Access, access, c->beside)
-        if (access->base == base)
-            g_ptr_array_add(accesses, access);
-    return accesses;
-}
-
-static void accuse(Case *c, const Access *first, const Access *second, const Dependence *seen)
-{
-    verdict_add(c->verdict, conflict_reason(c->inquiry, first, second, WHEN_SAME_PASS, seen));
+    grounds_add(c->grounds, conflict_reason(c->inquiry, first, second, WHEN_SAME_PASS, NULL));
 }
 
 static bool is_declared_in(const Syntax *statement, const Variable *variable)
@@ -118,7 +111,7 @@ static bool is_declared_in(const Syntax *statement, const Variable *variable)
  * accumulator. */
 static void share_result(Case *c, const Base *base)
 {
-    const GPtrArray *accesses = accesses_of(c, base);
+    const GPtrArray *accesses = calls_accesses(c->calls, base);
     const Variable *variable = base->object->variable;
     const Access *write = NULL, *other = NULL;
     const Node *misuse;
@@ -133,7 +126,7 @@ static void share_result(Case *c, const Base *base)
         EACH (Spawn, each, c->plan->spawns)
             if (access->writes ? is_in_call(c, each->call, access->node)
                                : other && is_in_call(c, each->call, access->node)) {
-                accuse(c, write, access, NULL);
+                object_to(c, write, access);
                 return;
             }
     const Reduction *reduction = other ? reduction_of(c->region, accesses, &misuse) : NULL;
@@ -141,77 +134,15 @@ static void share_result(Case *c, const Base *base)
     EACH (Access, access, accesses)
         is_all_in_tasks = is_all_in_tasks && spawn_of(c, access);
     if (other && (!reduction || reduction->companions->len || !is_all_in_tasks || base->local ||
-                  (reduction->reorders_fp && c->planner->plan->options.exact_fp))) {
-        accuse(c, write, other, NULL);
+                  (reduction->reorders_fp && c->planner->plan->options.exact_fp)))
         return;
-    }
+    if (other)
+        remedy_apply(c->inquiry, REMEDY_ATOMIC, accesses, NULL);
     EACH (Access, access, accesses) {
         array_add_once(spawn_of(c, access)->shared, variable->name);
         spawn_of(c, access)->is_critical |= other != NULL;
     }
-    c->verdict->reorders_fp |= reduction && reduction->reorders_fp;
-}
-
-/* A subscript that no recursion divides up. */
-static bool is_from_data(const Poly *value)
-{
-    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
-    poly_list_atoms(value, atoms);
-    EACH (Atom, atom, atoms)
-        if (atom->depth > DEPTH_FIXED &&
-            (atom->kind == ATOM_LOAD || atom->kind == ATOM_REMAINDER ||
-             (atom->kind == ATOM_NODE && (atom->node->op == OP_LOAD || atom->node->op == OP_AND))))
-            return true;
-    return false;
-}
-
-typedef struct {
-    const Access *first, *second;
-    const Dependence *seen;
-} Clash;
-
-static bool run_apart(const Case *c, const Access *a, const Access *b)
-{
-    return (spawn_of(c, a) || spawn_of(c, b)) && (spawn_of(c, a) != spawn_of(c, b) || c->plan->loop);
-}
-
-/* A flow is preferred, since no copy removes it. */
-static Clash clash_in_runs(const Case *c, const Base *base)
-{
-    Clash clash = {NULL, NULL, NULL};
-    for (When when = WHEN_SAME_PASS; when <= (c->plan->loop ? WHEN_LATER_PASS : WHEN_SAME_PASS); when++)
-        EACH (Observed, observed, observed_dependences(c->inquiry, when)) {
-            const Access *source = observed->source, *sink = observed->sink;
-            if (sink->base == base && g_ptr_array_find(c->beside, sink, NULL) &&
-                (!source || (spawn_of(c, source) && run_apart(c, source, sink))) &&
-                (!source || when == WHEN_LATER_PASS || observed->dependence->loop ||
-                 spawn_of(c, source) != spawn_of(c, sink)) &&
-                (!clash.seen || observed->dependence->kind == DEPENDENCE_RAW))
-                clash = (Clash){source, sink, observed->dependence};
-        }
-    return clash;
-}
-
-static Clash clash_in_code(const Case *c, const Base *base, const GPtrArray *accesses, bool only_idle)
-{
-    bool is_fixed = base->atom->depth == DEPTH_FIXED;
-    EACH (Access, write, accesses) {
-        if (!write->writes)
-            continue;
-        if (!node_runs(write->node) && spawn_of(c, write) && !is_fixed)
-            return (Clash){write, write, NULL};
-        EACH (Access, other, accesses) {
-            bool is_idle = !node_runs(write->node) || !node_runs(other->node);
-            bool is_certain =
-                is_fixed && (is_from_data(write->offset) || (poly_depth(write->offset) == DEPTH_FIXED &&
-                                                             poly_depth(other->offset) == DEPTH_FIXED));
-            bool frees_early = write->node->frees && !spawn_of(c, write);
-            if (run_apart(c, write, other) && (is_idle || (!only_idle && is_certain) || frees_early) &&
-                !overlap_plainly_apart(c->region, write->offset, write->size, other))
-                return (Clash){write, other, NULL};
-        }
-    }
-    return (Clash){NULL, NULL, NULL};
+    c->grounds->reorders_fp |= reduction && reduction->reorders_fp;
 }
 
 static bool share_accumulators(Case *c, const GPtrArray *accesses)
@@ -234,8 +165,9 @@ static bool share_accumulators(Case *c, const GPtrArray *accesses)
     EACH (Access, access, accesses)
         if (access->writes && g_hash_table_add(counted, (void *)access->node->stmt))
             c->overhead += COST_OF_ATOMIC * (double)access->node->stmt->block->count;
-    c->verdict->reorders_fp |= reduction->reorders_fp;
+    c->grounds->reorders_fp |= reduction->reorders_fp;
     g_ptr_array_add(c->plan->shares, share);
+    remedy_apply(c->inquiry, REMEDY_ATOMIC, accesses, NULL);
     return true;
 }
 
@@ -284,16 +216,16 @@ static bool share_state(Case *c, const Base *base, const GPtrArray *accesses, Cl
             return false;
     }
     if (base->atom->depth > DEPTH_FIXED || !base->atom->node || (base->object && !variable) ||
-        !evidence_is_alone(c->inquiry, base->accesses, c->verdict))
+        !evidence_is_alone(c->inquiry, base->accesses, c->grounds))
         return false;
     bool is_scratch = !(seen.seen && seen.seen->kind == DEPENDENCE_RAW) &&
-                      !clash_in_code(c, base, accesses, true).second && (!variable || !variable->type.bits) &&
+                      !calls_clash_unseen(c->calls, base) && (!variable || !variable->type.bits) &&
                       liveness_after(region, base) != LIVENESS_LIVE;
     bool is_restored = task_writes && is_put_back(c, base);
     if (task_writes && !is_scratch && !is_restored)
         return false;
     if (task_writes && !is_restored)
-        evidence_observe_scratch(c->inquiry, c->verdict, base);
+        evidence_observe_scratch(c->inquiry, c->grounds, base);
     Share *share = sharing_new_share(c->inquiry, SHARE_SCRATCH);
     share->copy_in = true;
     if (variable && !variable->is_static) {
@@ -318,33 +250,28 @@ static bool share_state(Case *c, const Base *base, const GPtrArray *accesses, Cl
     return true;
 }
 
-/* Tells whether the tasks write to it, on the runs' word that they do so apart. */
-static bool share_base(Case *c, const Base *base)
+static void share_base(Case *c, const Base *base)
 {
-    const GPtrArray *accesses = accesses_of(c, base);
+    const GPtrArray *accesses = calls_accesses(c->calls, base);
     const Object *object = base->object;
-    bool is_own = object && object->frame && !object->frame->parent, writes = false;
-    if (!accesses->len || (base->local && !is_own && (object || base->atom->node->frame->parent)) ||
-        (object && object->kind == OBJECT_ERRNO))
-        return false;
-    Clash seen = clash_in_runs(c, base), clash = seen.second ? seen : clash_in_code(c, base, accesses, false);
+    bool is_own = object && object->frame && !object->frame->parent && object->variable->name;
+    Clash clash = calls_clash(c->calls, base);
     /* What an iteration declares ends before its task runs. */
-    bool ends_early = is_own && object->variable->name && c->plan->loop && base->local;
-    if ((clash.second || ends_early) &&
-        (share_state(c, base, accesses, seen) || (!ends_early && share_accumulators(c, accesses))))
-        return false;
-    if (clash.second)
-        accuse(c, clash.first, clash.second, clash.seen);
-    else if (ends_early)
-        verdict_block(c->verdict, REASON_NO_PRIVATE_COPY,
-                      "`%s' ends with its iteration, while a task may still use it", base->name);
-    EACH (Access, access, accesses) {
-        EACH (Spawn, spawn, is_own && object->variable->name && spawn_of(c, access) ? c->plan->spawns : NULL)
-            if (spawn->call->statement == spawn_of(c, access)->call->statement)
-                array_add_once(spawn->shared, object->variable->name);
-        writes |= access->writes && spawn_of(c, access) && !is_own;
+    bool ends_early = accesses->len && is_own && c->plan->loop && base->local;
+    if ((clash.second || ends_early) && share_state(c, base, accesses, clash)) {
+        remedy_apply(c->inquiry, REMEDY_RESTORED, accesses, NULL);
+        return;
     }
-    return writes;
+    if (clash.second && !ends_early && share_accumulators(c, accesses))
+        return;
+    if (ends_early && !clash.second)
+        grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
+                      "`%s' ends with its iteration, while a task may still use it", base->name);
+    EACH (Access, access, accesses)
+        EACH (Spawn, spawn, c->plan->spawns)
+            if (is_own && spawn_of(c, access) &&
+                spawn->call->statement == spawn_of(c, access)->call->statement)
+                array_add_once(spawn->shared, object->variable->name);
 }
 
 /* A task would get a copy of the object behind a C++ reference. */
@@ -357,7 +284,7 @@ static void share_references(Case *c)
             !object->variable->is_reference)
             continue;
         if (c->plan->loop && access->base->local)
-            verdict_block(c->verdict, REASON_NO_PRIVATE_COPY,
+            grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
                           "the reference `%s' ends with its iteration, while a task may still use it",
                           access->base->name);
         EACH (Spawn, spawn, c->plan->spawns)
@@ -372,16 +299,16 @@ static void hoist_results(Case *c)
         if (!spawn->is_hoisted && spawn->call->statement->kind == SYNTAX_DECLARATION &&
             (spawn->call->statement->definition->c89 ||
              !task_hoist(c->planner, spawn->call->statement, c->plan->replacements, spawn->hoisted)))
-            verdict_block(c->verdict, REASON_NOT_EDITABLE,
+            grounds_block(c->grounds, REASON_NOT_EDITABLE,
                           "the declaration at %s cannot be split from its value",
-                          place_text(c->verdict->arena, spawn->call->stmt->place));
+                          place_text(c->grounds->arena, spawn->call->stmt->place));
 }
 
 /* The statement that takes the last results must not feed their calls, and scalars that a task's later
  * statements read must be the same as when it is spawned. */
 static void check_moved_code(Case *c)
 {
-    EACH (Access, read, c->beside) {
+    EACH (Access, read, c->region->accesses) {
         const Spawn *spawn = spawn_of(c, read);
         EACH (Access, write, spawn && !read->writes && is_register(read) ? read->base->accesses : NULL) {
             bool is_final = spawn->is_hoisted && !spawn_of(c, write) &&
@@ -390,7 +317,7 @@ static void check_moved_code(Case *c)
                              node_root(read->node)->id > spawn->call->stmt->id &&
                              write->node->stmt->id > spawn->call->stmt->id;
             if (write->writes && (is_final || is_passed) && node_is_before(write->node, read->node))
-                accuse(c, write, read, NULL);
+                object_to(c, write, read);
         }
     }
 }
@@ -415,33 +342,30 @@ static Shape shape_of(const Function *function)
     return shape;
 }
 
-static void examine(Case *c, Shape shape)
+/* The spawning thread runs the last group, and so keeps the order of its passes. */
+static const Verdict *examine(Case *c, Shape shape)
 {
     const Function *function = c->region->routine->function;
-    bool trusts_runs = false;
-    sort_accesses(c);
+    c->calls = sort_accesses(c, shape.levels);
     EACH (Base, base, c->region->bases)
         if (base->object && base->object->in_register)
             share_result(c, base);
         else
-            trusts_runs |= share_base(c, base);
+            share_base(c, base);
     check_moved_code(c);
     share_references(c);
     hoist_results(c);
-    evidence_check_code(c->inquiry, (Span){c->plan->first->span.begin, c->plan->last->span.end}, c->verdict);
     EACH (Frame, frame, c->region->routine->frames)
         if (frame->parent && frame->parent->function != function && frame->function == function)
-            verdict_block(c->verdict, REASON_NOT_EDITABLE, "%s() also calls itself through %s()",
+            grounds_block(c->grounds, REASON_NOT_EDITABLE, "%s() also calls itself through %s()",
                           function->name, frame->parent->function->name);
-    if (trusts_runs && shape.levels < LEAST_LEVELS)
-        verdict_doubt(c->verdict, REASON_TOO_FEW_ITERATIONS, "no run went three levels deep into %s()",
-                      function->name);
-    else if (trusts_runs)
-        evidence_observe(c->inquiry, c->verdict, "sibling calls of %s() do not touch the same data",
-                         function->name);
-    if (c->verdict->reorders_fp)
-        verdict_note(c->verdict,
+    if (c->grounds->reorders_fp)
+        grounds_note(c->grounds,
                      "the calls' results are combined in another order, so their last digits may change");
+    Schedule *schedule = schedule_new(c->calls->graph);
+    for (int i = 0; i <= c->calls->count; i++)
+        schedule_add(schedule, PIECE(i), 0, i == c->calls->count);
+    return check_schedule(schedule);
 }
 
 /* Whether the function has storage of its own that a task could point to. */
@@ -471,13 +395,12 @@ static bool needs_wait(const RecursionPlan *plan)
            plan->last->definition->cxx;
 }
 
-static void suggest(Case *c, const Definition *definition, Shape shape)
+static void suggest(Case *c, const Definition *definition, Shape shape, const Verdict *verdict)
 {
     Planner *planner = c->planner;
     const Function *function = definition->function;
     RecursionPlan *plan = c->plan;
-    Suggestion *suggestion =
-        planner_suggest(planner, definition, definition->span, function->work, c->verdict);
+    Suggestion *suggestion = planner_suggest(planner, definition, definition->span, function->work, verdict);
     double spawned = 0, each = function->work / shape.entries;
     EACH (Spawn, spawn, plan->spawns)
         spawned += (double)spawn->call->stmt->block->count;
@@ -507,28 +430,26 @@ void plan_recursion(Planner *planner, const Function *function)
     Shape shape = shape_of(function);
     const Definition *definition =
         shape.levels > 1 ? source_definition(planner->plan->sources, function, NULL) : NULL;
-    Verdict *verdict = verdict_new(planner->arena);
-    RecursionPlan *plan = definition ? siblings_find(planner, definition, verdict) : NULL;
+    Grounds *grounds = grounds_new(planner->arena);
+    RecursionPlan *plan = definition ? siblings_find(planner, definition, grounds) : NULL;
     Routine *routine = plan ? routine_of(planner->checker->routines, function) : NULL;
     Region *region = !routine     ? NULL
                      : plan->loop ? g_hash_table_lookup(planner->checker->regions, plan->loop)
                                   : region_of_statements(planner->scratch, routine, plan->first, plan->last);
-    if (region && evidence_is_too_large(region)) {
-        verdict_block(verdict, REASON_TOO_LARGE, "%s() reaches too much code to be followed", function->name);
+    if (region && (evidence_is_too_large(region) || plan->spawns->len >= MOST_PIECES)) {
+        grounds_block(grounds, REASON_TOO_LARGE, "%s() reaches too much code to be followed", function->name);
         region = NULL;
     }
-    Case c = {planner,
-              region ? evidence_open(planner->checker, region) : NULL,
-              region,
-              plan,
-              verdict,
-              arena_table(planner->scratch),
-              arena_list(planner->scratch),
-              0};
-    if (region)
-        examine(&c, shape);
+    if (!region) {
+        if (grounds_are_blocked(grounds))
+            planner_block(planner, function, NULL, function->place, function->work, grounds);
+        return;
+    }
+    Inquiry *inquiry = evidence_open(planner->checker, region);
+    Case c = {planner, inquiry, region, plan, inquiry->grounds, NULL, 0};
+    const Verdict *verdict = examine(&c, shape);
     if (verdict_is_blocked(verdict))
-        planner_block(planner, function, NULL, function->place, function->work, verdict);
-    else if (region)
-        suggest(&c, definition, shape);
+        planner_block(planner, function, NULL, function->place, function->work, verdict_grounds(verdict));
+    else
+        suggest(&c, definition, shape, verdict);
 }

@@ -44,8 +44,8 @@ typedef struct {
 
 /* ---- siblings.c ---- */
 
-/* Finds the calls and the spawns from the text. NULL where no calls are siblings; then `verdict` has a reason
+/* Finds the calls and the spawns from the text. NULL where no calls are siblings; then `grounds` has a reason
  * if the text only stands in the way. */
-RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Verdict *verdict);
+RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Grounds *grounds);
 
 #endif

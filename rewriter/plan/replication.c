@@ -3,7 +3,6 @@
 #include "plan/sections.h"
 
 #include "base/each.h"
-#include "facts/coverage.h"
 #include "facts/liveness.h"
 #include "legal/header.h"
 
@@ -12,27 +11,17 @@ static const double least_part = 0.15, cheap_part = 0.1;
 
 typedef struct {
     Planner *planner;
-    GHashTable *coverages; /* a Base to its CoverageKind */
-    Sequence *sequence;
+    PieceGraph *graph;
     const Loop *loop;
     int count;
-    GPtrArray *header; /* Access */
-    Verdict *verdict;
+    GPtrArray *header;          /* Access */
     PieceSet shared;            /* the pieces that can be replicated */
     PieceSet ties[MOST_PIECES]; /* those with which each shares storage */
 } Split;
 
-/* A variable that every iteration sets before it reads it, and that nothing reads afterwards. */
 static bool is_temporary(const Split *split, const Base *base)
 {
-    const Usage *usage = sequence_usage(split->sequence, base);
-    Region *region = split->sequence->inquiry->region;
-    if (base->local || !usage || usage->shared || usage->live)
-        return base->local && base->object;
-    if (!g_hash_table_contains(split->coverages, base))
-        g_hash_table_insert(split->coverages, (void *)base,
-                            GINT_TO_POINTER(coverage_of(region, base->accesses).kind));
-    return GPOINTER_TO_INT(g_hash_table_lookup(split->coverages, base)) == COVERAGE_FULL;
+    return remedy_temporary(split->graph, base) != NULL;
 }
 
 static void find_ties(Split *split)
@@ -42,13 +31,12 @@ static void find_ties(Split *split)
             for (When when = WHEN_SAME_PASS; when <= WHEN_LATER_PASS; when++) {
                 if (first == second || (when == WHEN_SAME_PASS && first > second))
                     continue;
-                const Link *link = sequence_link(split->sequence, first, second, when);
-                bool tied = link->grounds->reasons->len ||
-                            (when == WHEN_SAME_PASS && sequence_shares_name(split->sequence, first, second));
-                EACH (Conflict, conflict, link->conflicts)
+                const Edge *edge = graph_edge(split->graph, first, second, when);
+                bool tied = edge->grounds->reasons->len ||
+                            (when == WHEN_SAME_PASS && graph_shares_name(split->graph, first, second));
+                EACH (Conflict, conflict, edge->conflicts)
                     tied |= !is_temporary(split, conflict->second->base) ||
-                            (when == WHEN_SAME_PASS &&
-                             !sequence_renames(split->sequence, conflict, first, second));
+                            (when == WHEN_SAME_PASS && !graph_renames(split->graph, conflict, first, second));
                 split->ties[first] |= tied ? PIECE(second) : 0;
                 split->ties[second] |= tied ? PIECE(first) : 0;
             }
@@ -57,18 +45,18 @@ static void find_ties(Split *split)
 /* It only sets temporaries, from what no other piece changes but replicated ones. */
 static void find_shared(Split *split)
 {
-    EACH (Piece, piece, split->sequence->pieces) {
+    EACH (Piece, piece, split->graph->pieces) {
         bool is_pure = !piece->fails && piece->work < cheap_part * split->loop->work &&
                        !(split->ties[piece->index] & (PIECE(piece->index) - 1) & ~split->shared);
         EACH (Access, access, piece->accesses)
             is_pure = is_pure && (!access->writes || is_temporary(split, access->base));
         for (int later = piece->index + 1; is_pure && later < split->count; later++)
             EACH (Conflict, conflict,
-                  sequence_link(split->sequence, later, piece->index, WHEN_LATER_PASS)->conflicts)
+                  graph_edge(split->graph, later, piece->index, WHEN_LATER_PASS)->conflicts)
                 is_pure = is_pure && is_temporary(split, conflict->second->base);
         for (int later = piece->index + 1; is_pure && later < split->count; later++)
             EACH (Conflict, conflict,
-                  sequence_link(split->sequence, piece->index, later, WHEN_SAME_PASS)->conflicts)
+                  graph_edge(split->graph, piece->index, later, WHEN_SAME_PASS)->conflicts)
                 is_pure = is_pure && is_temporary(split, conflict->second->base);
         split->shared |= is_pure ? PIECE(piece->index) : 0;
     }
@@ -92,14 +80,13 @@ static int find_groups(const Split *split, PieceSet *groups)
     while (left) {
         PieceSet group = closure(split, left & -left, ~split->shared, false);
         left &= ~group;
-        if (sequence_work_of(split->sequence, group) >= least_part * split->loop->work)
+        if (graph_work_of(split->graph, group) >= least_part * split->loop->work)
             groups[count++] = group;
         else
             light |= group;
     }
     for (int i = 1; i < count; i++)
-        if (sequence_work_of(split->sequence, groups[i]) <
-            sequence_work_of(split->sequence, groups[lightest]))
+        if (graph_work_of(split->graph, groups[i]) < graph_work_of(split->graph, groups[lightest]))
             lightest = i;
     groups[lightest] |= light;
     return count;
@@ -108,12 +95,12 @@ static int find_groups(const Split *split, PieceSet *groups)
 /* Each copy runs the header by itself, so that may only change variables that it starts itself. */
 static bool can_copy_header(Split *split, GPtrArray *private)
 {
-    Inquiry *inquiry = split->sequence->inquiry;
+    Inquiry *inquiry = split->graph->inquiry;
     Region *region = inquiry->region;
     const Syntax *statement = region->statement;
     GPtrArray *body = evidence_accesses(inquiry, region->inside);
     const Header *header =
-        header_of(split->planner->checker, region, true, verdict_new(split->planner->scratch));
+        header_of(split->planner->checker, region, true, grounds_new(split->planner->scratch));
     const Object *counter =
         header && header->counter ? routine_object(region->routine, header->counter) : NULL;
     if (!counter || !counter->in_register || statement->in_macro)
@@ -128,27 +115,27 @@ static bool can_copy_header(Split *split, GPtrArray *private)
     if (source_sees(statement, header->counter))
         g_ptr_array_add(private, (char *)header->counter->name);
     return !(header->start && strpbrk(header->start, "[>*")) &&
-           !evidence_conflicts(inquiry, body, split->header, WHEN_LATER_PASS, split->verdict)->len;
+           !evidence_conflicts(inquiry, body, split->header, WHEN_LATER_PASS, inquiry->grounds)->len;
 }
 
 static Task *make_section(Split *split, PieceSet members, const GPtrArray *private)
 {
-    Task *task = task_new(split->planner, split->sequence, members);
+    Task *task = task_new(split->planner, split->graph, members);
     g_ptr_array_extend(task->private, (GPtrArray *)private, NULL, NULL);
-    EACH (Usage, usage, split->sequence->usages)
+    EACH (Usage, usage, split->graph->usages)
         if (usage->touches & members && !usage->base->local && is_temporary(split, usage->base))
             g_ptr_array_add(task->private, (char *)usage->variable->name);
     /* Every variable that the loop updates is hot. */
-    EACH (Usage, usage, split->sequence->usages)
+    EACH (Usage, usage, split->graph->usages)
         usage->hot = usage->base->local ? 0 : usage->writes;
-    task_copy_hot_state(split->planner, task, split->sequence, members);
+    task_copy_hot_state(split->planner, task, split->graph, members);
     return task;
 }
 
 /* A copy of a declaration may declare more than its section uses. */
 static void use_declared(Split *split, Task *task, PieceSet members)
 {
-    EACH (Piece, piece, split->sequence->pieces)
+    EACH (Piece, piece, split->graph->pieces)
         EACH (Declarator, declarator,
               members & split->shared & PIECE(piece->index) ? source_declarators(piece->syntax) : NULL) {
             const Variable *variable = task_variable(piece->syntax, declarator);
@@ -160,35 +147,26 @@ static void use_declared(Split *split, Task *task, PieceSet members)
         }
 }
 
-static void gather_grounds(Split *split, const PieceSet *groups, int count)
+/* No group waits for another, and each keeps the order of its own passes. */
+static Schedule *propose(const Split *split, const PieceSet *groups, int count)
 {
-    for (int first = 0; first < split->count; first++) {
-        verdict_merge(split->verdict, sequence_piece(split->sequence, first)->code);
-        for (int second = 0; second < split->count; second++) {
-            bool together = first == second;
-            for (int i = 0; i < count; i++)
-                together |= groups[i] & PIECE(first) && groups[i] & PIECE(second) &&
-                            !(split->shared & (PIECE(first) | PIECE(second)));
-            if (!together)
-                verdict_merge(split->verdict,
-                              sequence_link(split->sequence, first, second, WHEN_LATER_PASS)->grounds);
-            if (!together && first < second)
-                verdict_merge(split->verdict,
-                              sequence_link(split->sequence, first, second, WHEN_SAME_PASS)->grounds);
-        }
-    }
+    Schedule *schedule = schedule_new(split->graph);
+    for (int i = 0; i < count; i++)
+        schedule_add(schedule, groups[i], 0, true);
+    EACH (Base, base, split->graph->inquiry->region->bases)
+        if (base->written && is_temporary(split, base))
+            g_ptr_array_add(schedule->remedies, remedy_temporary(split->graph, base));
+    return schedule;
 }
 
 static void split_loop(Planner *planner, const Loop *loop, Region *region, const GPtrArray *statements)
 {
     const Syntax *statement = region->statement;
     Split split = {planner,
-                   arena_table(region->arena),
-                   sequence_new(evidence_open(planner->checker, region), statements, NULL),
+                   graph_new(evidence_open(planner->checker, region), statements, NULL),
                    loop,
                    (int)statements->len,
                    arena_list(planner->scratch),
-                   verdict_new(planner->arena),
                    0,
                    {0}};
     GPtrArray *private = arena_list(planner->scratch);
@@ -201,7 +179,7 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
     SectionsPlan *plan = sections_new(planner, statement, statement);
     double work = 0;
     bool fails = false, prints = false;
-    EACH (Piece, piece, split.sequence->pieces) {
+    EACH (Piece, piece, split.graph->pieces) {
         fails |= piece->fails;
         prints |= piece->uses_stream;
     }
@@ -212,31 +190,32 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
         g_ptr_array_add(plan->sections, task);
         work += task->work;
     }
-    if (count > 1)
-        gather_grounds(&split, groups, count);
-    if (count < 2 || verdict_is_blocked(split.verdict) || (fails && prints))
+    if (count < 2 || (fails && prints))
+        return;
+    const Verdict *verdict = check_schedule(propose(&split, groups, count));
+    if (verdict_is_blocked(verdict))
         return;
     Suggestion *suggestion =
-        planner_suggest(planner, statement->definition, statement->span, loop->work, split.verdict);
+        planner_suggest(planner, statement->definition, statement->span, loop->work, verdict);
     plan->loop = statement;
     suggestion->loop = loop;
-    suggestion->statics = evidence_statics(split.sequence->inquiry);
+    suggestion->statics = evidence_statics(split.graph->inquiry);
     sections_describe(planner, suggestion, plan, (double)loop->entries, 0);
     suggestion->overhead += MAX(work - loop->work, 0) / count;
-    task_count_flows(suggestion, split.sequence, groups, count);
+    task_count_flows(suggestion, split.graph, groups, count);
 }
 
 void plan_replication(Planner *planner, const Function *function)
 {
     EACH (Loop, loop, function->loops) {
         Region *region = planner_sequential_loop(planner, loop);
-        const GPtrArray *statements = region ? sequence_body(planner->scratch, region->statement) : NULL;
+        const GPtrArray *statements = region ? graph_body(planner->scratch, region->statement) : NULL;
         if (!region || statements->len < 2 || statements->len > MOST_PIECES ||
-            !sequence_can_move(region->statement))
+            !graph_can_move(region->statement))
             continue;
         bool skips = false;
         EACH (Syntax, statement, statements)
-            skips |= source_jump(statement, SYNTAX_CONTINUE) != NULL || !sequence_can_move(statement) ||
+            skips |= source_jump(statement, SYNTAX_CONTINUE) != NULL || !graph_can_move(statement) ||
                      (statement->kind == SYNTAX_DECLARATION &&
                       strstr(source_text(statement->definition, statement->span), "static"));
         EACH (Token, token, source_tokens(region->statement->definition, region->statement->span))

@@ -25,22 +25,16 @@ typedef struct {
     int trials;
 } Search;
 
-static int lowest(PieceSet set)
-{
-    return __builtin_ctzll(set);
-}
-
 /* The start of a recurrence goes with the section that carries it on. */
 static bool belongs_to(const Order *order, const Piece *piece, PieceSet followers)
 {
-    const Sequence *sequence = order->sequence;
+    const PieceGraph *graph = order->graph;
     bool is_declaration = piece->syntax->kind == SYNTAX_DECLARATION, from_outside;
     guint found = 0;
-    EACH (Usage, usage, sequence->usages)
-        if (is_declaration ? sequence_declares(piece, usage->variable)
-                           : usage->writes & PIECE(piece->index)) {
-            PieceSet users = sequence_web(sequence, usage, piece->index, &from_outside) |
-                             (is_declaration ? usage->touches : 0);
+    EACH (Usage, usage, graph->usages)
+        if (is_declaration ? graph_declares(piece, usage->variable) : usage->writes & PIECE(piece->index)) {
+            PieceSet users =
+                graph_web(graph, usage, piece->index, &from_outside) | (is_declaration ? usage->touches : 0);
             if (from_outside || users & ~followers & ~PIECE(piece->index) || !(usage->hot & followers))
                 return false;
             found++;
@@ -63,7 +57,7 @@ static bool is_worth_moving(const Order *order, const Piece *piece)
     for (int i = piece->index + 1; i < order->count; i++)
         if (order->heavy & PIECE(i) && order->after[i] & PIECE(piece->index))
             return true;
-    EACH (Usage, usage, order->sequence->usages)
+    EACH (Usage, usage, order->graph->usages)
         if (usage->hot && !usage->live && usage->touches >> piece->index == 1 && !piece->uses_stream &&
             !piece->code->reasons->len)
             return true;
@@ -72,7 +66,7 @@ static bool is_worth_moving(const Order *order, const Piece *piece)
 
 static void place_piece(const Order *order, Fork *fork, PieceSet seeds, int index)
 {
-    const Piece *piece = sequence_piece(order->sequence, index);
+    const Piece *piece = graph_piece(order->graph, index);
     PieceSet bit = PIECE(index), feeds = seeds & bit, *home = NULL;
     int homes = 0;
     for (int i = index + 1; i < order->count; i++)
@@ -85,10 +79,10 @@ static void place_piece(const Order *order, Fork *fork, PieceSet seeds, int inde
     bool is_heavy = order->heavy & bit, is_free = !(order->after[index] & ~fork->before);
     bool is_bare = piece->syntax->kind == SYNTAX_DECLARATION && !piece->accesses->len;
     if (feeds && homes == 1 &&
-        (is_heavy || !is_free || (!is_bare && index > lowest(seeds)) ||
-         belongs_to(order, piece, only_after(order, lowest(feeds), seeds))))
+        (is_heavy || !is_free || (!is_bare && index > piece_first(seeds)) ||
+         belongs_to(order, piece, only_after(order, piece_first(feeds), seeds))))
         *home |= bit;
-    else if (feeds || (is_free && (index < lowest(seeds) || is_bare)))
+    else if (feeds || (is_free && (index < piece_first(seeds) || is_bare)))
         fork->before |= bit;
     else if (homes == 1 && !(order->after[index] & fork->after) &&
              (is_heavy || is_worth_moving(order, piece)))
@@ -100,21 +94,21 @@ static void place_piece(const Order *order, Fork *fork, PieceSet seeds, int inde
 static Fork make_fork(const Search *search, PieceSet seeds)
 {
     const Order *order = search->order;
-    Fork fork = {.before = PIECE(lowest(search->range)) - 1};
+    Fork fork = {.before = PIECE(piece_first(search->range)) - 1};
     double works[MOST_PIECES], all = 0;
     PieceSet inside = 0, none[MOST_PIECES] = {0};
     for (PieceSet rest = seeds; rest; rest &= rest - 1)
-        fork.groups[fork.count++] = PIECE(lowest(rest));
+        fork.groups[fork.count++] = PIECE(piece_first(rest));
     for (PieceSet rest = search->range; rest; rest &= rest - 1)
-        place_piece(order, &fork, seeds, lowest(rest));
+        place_piece(order, &fork, seeds, piece_first(rest));
     for (int i = 0; i < fork.count; i++) {
-        all += works[i] = sequence_work_of(order->sequence, fork.groups[i]);
+        all += works[i] = graph_work_of(order->graph, fork.groups[i]);
         inside |= fork.groups[i];
     }
-    int first = lowest(inside | fork.after), last = piece_last(inside | (fork.before & search->range));
+    int first = piece_first(inside | fork.after), last = piece_last(inside | (fork.before & search->range));
     fork.span = (PIECE(last + 1) - 1) & ~(PIECE(first) - 1);
     fork.saving =
-        all - order_schedule(works, none, fork.count, MAX(order->planner->plan->options.threads, fork.count));
+        all - order_makespan(works, none, fork.count, MAX(order->planner->plan->options.threads, fork.count));
     return fork;
 }
 
@@ -141,7 +135,7 @@ static bool is_used_outside(const Order *order, const Piece *declaration, PieceS
         is_used |= !variable;
         EACH (Expression, mention, variable ? source_mentions(block, variable) : NULL) {
             bool is_inside = false;
-            EACH (Piece, piece, order->sequence->pieces)
+            EACH (Piece, piece, order->graph->pieces)
                 is_inside |= group & PIECE(piece->index) &&
                              piece->syntax->span.begin <= mention->span.begin &&
                              mention->span.end <= piece->syntax->span.end;
@@ -149,12 +143,12 @@ static bool is_used_outside(const Order *order, const Piece *declaration, PieceS
         }
         /* A pointer to it may outlive the section. */
         const Object *object =
-            variable ? routine_object(order->sequence->inquiry->region->routine, variable) : NULL;
-        EACH (Piece, piece, object && !object->in_register ? order->sequence->pieces : NULL)
+            variable ? routine_object(order->graph->inquiry->region->routine, variable) : NULL;
+        EACH (Piece, piece, object && !object->in_register ? order->graph->pieces : NULL)
             EACH (Access, access, group & PIECE(piece->index) ? NULL : piece->accesses)
                 is_used |= access->base->object == object;
         EACH (Node, access, object && !object->in_register ? object->accesses : NULL)
-            is_used |= access->op == OP_LOAD && !region_holds(order->sequence->inquiry->region, access);
+            is_used |= access->op == OP_LOAD && !region_holds(order->graph->inquiry->region, access);
         is_used |= object && (object->escapes || variable->is_class);
     }
     return is_used;
@@ -176,38 +170,38 @@ SectionsPlan *sections_new(Planner *planner, const Syntax *first, const Syntax *
 /* What stays with one thread shares each variable, so its webs must keep their order. */
 static bool keeps_webs_in_order(const Order *order, const Fork *fork)
 {
-    EACH (Usage, usage, order->sequence->usages) {
+    EACH (Usage, usage, order->graph->usages) {
         PieceSet early = usage->touches & fork->before & fork->span,
                  late = usage->touches & fork->after & fork->span;
-        if (!usage->shared && early && late && piece_last(early) > lowest(late))
+        if (!usage->shared && early && late && piece_last(early) > piece_first(late))
             return !(usage->shared = true);
     }
     return true;
 }
 
 /* NULL with `*again` where a variable turns out to be shared. */
-static SectionsPlan *write_plan(Order *order, const Fork *fork, bool *again)
+static SectionsPlan *write_plan(Order *order, const Fork *fork, Schedule *schedule, bool *again)
 {
     Planner *planner = order->planner;
-    Sequence *sequence = order->sequence;
-    SectionsPlan *plan = sections_new(planner, sequence_piece(sequence, lowest(fork->span))->syntax,
-                                      sequence_piece(sequence, piece_last(fork->span))->syntax);
-    plan->before = task_new(planner, sequence, fork->before & fork->span);
-    plan->after = task_new(planner, sequence, fork->after & fork->span);
+    PieceGraph *graph = order->graph;
+    SectionsPlan *plan = sections_new(planner, graph_piece(graph, piece_first(fork->span))->syntax,
+                                      graph_piece(graph, piece_last(fork->span))->syntax);
+    plan->before = task_new(planner, graph, fork->before & fork->span);
+    plan->after = task_new(planner, graph, fork->after & fork->span);
     *again = !keeps_webs_in_order(order, fork);
     for (int i = 0; i < fork->count && !*again; i++) {
-        Task *task = task_new(planner, sequence, fork->groups[i]);
-        *again = !order_privatize(order, task, fork->groups[i], fork->span);
-        EACH (Piece, piece, sequence->pieces)
+        Task *task = task_new(planner, graph, fork->groups[i]);
+        *again = !order_privatize(order, schedule, task, fork->groups[i], fork->span);
+        EACH (Piece, piece, graph->pieces)
             if (fork->groups[i] & PIECE(piece->index) && piece->syntax->kind == SYNTAX_DECLARATION &&
                 is_used_outside(order, piece, fork->groups[i]) &&
                 !task_hoist(planner, piece->syntax, task->replacements, plan->hoisted))
                 return NULL;
-        task_copy_hot_state(planner, task, sequence, fork->groups[i]);
+        task_copy_hot_state(planner, task, graph, fork->groups[i]);
         g_ptr_array_add(plan->sections, task);
     }
-    for (int i = lowest(fork->span); i < order->count && plan->first->definition->c89; i++)
-        if (fork->after & PIECE(i) && sequence_piece(sequence, i)->syntax->kind == SYNTAX_DECLARATION)
+    for (int i = piece_first(fork->span); i < order->count && plan->first->definition->c89; i++)
+        if (fork->after & PIECE(i) && graph_piece(graph, i)->syntax->kind == SYNTAX_DECLARATION)
             return NULL;
     return *again ? NULL : plan;
 }
@@ -225,24 +219,35 @@ void sections_describe(Planner *planner, Suggestion *suggestion, SectionsPlan *p
     }
 }
 
-static void hand_in(Order *order, const Fork *fork, SectionsPlan *plan)
+/* One group before the sections, and one after them. */
+static Schedule *propose(const Order *order, const Fork *fork)
+{
+    Schedule *schedule = schedule_new(order->graph);
+    schedule_add(schedule, fork->before & fork->span, 0, true);
+    for (int i = 0; i < fork->count; i++)
+        schedule_add(schedule, fork->groups[i], PIECE(0), true);
+    schedule_add(schedule, fork->after & fork->span, PIECE(schedule->count) - 1, true);
+    return schedule;
+}
+
+static void hand_in(Order *order, const Fork *fork, const Schedule *schedule, SectionsPlan *plan)
 {
     Planner *planner = order->planner;
     const Definition *definition = plan->first->definition;
     Span span = {plan->first->span.begin, plan->last->span.end};
-    Verdict *verdict = order_verdict(order, fork->span);
-    double work = sequence_work_of(order->sequence, fork->span), each = fork->saving / order->entries;
+    double work = graph_work_of(order->graph, fork->span), each = fork->saving / order->entries;
     if (each < LEAST_SAVING)
         return;
+    const Verdict *verdict = check_schedule(schedule);
     if (verdict_is_blocked(verdict)) {
         planner_block(planner, definition->function, NULL, source_place(definition, span.begin), work,
-                      verdict);
+                      verdict_grounds(verdict));
         return;
     }
     Suggestion *suggestion = planner_suggest(planner, definition, span, work, verdict);
-    suggestion->statics = evidence_statics(order->sequence->inquiry);
+    suggestion->statics = evidence_statics(order->graph->inquiry);
     sections_describe(planner, suggestion, plan, order->entries, plan->before->work + plan->after->work);
-    task_count_flows(suggestion, order->sequence, fork->groups, fork->count);
+    task_count_flows(suggestion, order->graph, fork->groups, fork->count);
 }
 
 /* Tells whether it found a fork. What lies before and after one may hold another. */
@@ -252,10 +257,11 @@ static bool plan_range(Order *order, PieceSet range, bool ignores_doubts)
         Search search = {.order = order, .range = range};
         order_compute(order, ignores_doubts);
         try_seeds(&search, 0, 0);
-        SectionsPlan *plan = search.best.count ? write_plan(order, &search.best, &again) : NULL;
+        Schedule *schedule = propose(order, &search.best);
+        SectionsPlan *plan = search.best.count ? write_plan(order, &search.best, schedule, &again) : NULL;
         if (plan) {
-            hand_in(order, &search.best, plan);
-            plan_range(order, range & (PIECE(lowest(search.best.span)) - 1), ignores_doubts);
+            hand_in(order, &search.best, schedule, plan);
+            plan_range(order, range & (PIECE(piece_first(search.best.span)) - 1), ignores_doubts);
             plan_range(order, range & ~(PIECE(piece_last(search.best.span) + 1) - 1), ignores_doubts);
         }
         if (plan || !search.best.count)
@@ -267,22 +273,22 @@ static bool plan_range(Order *order, PieceSet range, bool ignores_doubts)
 /* Two statements that share most of a function's work are worth an explanation. */
 static void explain_order(Order *order)
 {
-    Sequence *sequence = order->sequence;
-    const Definition *definition = sequence_piece(sequence, 0)->syntax->definition;
+    PieceGraph *graph = order->graph;
+    const Definition *definition = graph_piece(graph, 0)->syntax->definition;
     const Piece *pair[2] = {NULL, NULL};
-    EACH (Piece, piece, sequence->pieces)
+    EACH (Piece, piece, graph->pieces)
         if (piece->work >= 0.3 * definition->function->work &&
             piece->work >= COST_OF_REGION * order->entries && !pair[1])
             pair[pair[0] != NULL] = piece;
-    Verdict *verdict = verdict_new(order->planner->arena);
+    Grounds *grounds = grounds_new(order->planner->arena);
     EACH (Conflict, conflict,
-          pair[1] ? sequence_link(sequence, pair[0]->index, pair[1]->index, WHEN_SAME_PASS)->conflicts : NULL)
-        if (!sequence_renames(sequence, conflict, pair[0]->index, pair[1]->index))
-            verdict_add(verdict, conflict->reason);
-    if (verdict->reasons->len)
+          pair[1] ? graph_edge(graph, pair[0]->index, pair[1]->index, WHEN_SAME_PASS)->conflicts : NULL)
+        if (!graph_renames(graph, conflict, pair[0]->index, pair[1]->index))
+            grounds_add(grounds, conflict->reason);
+    if (grounds->reasons->len)
         planner_block(order->planner, definition->function, NULL,
                       source_place(definition, pair[0]->syntax->span.begin), pair[0]->work + pair[1]->work,
-                      verdict);
+                      grounds);
 }
 
 void plan_sections(Planner *planner, const Function *function)

@@ -241,7 +241,7 @@ static bool add_spawns(Planner *planner, RecursionPlan *plan)
     return plan->first != plan->last || is_leaf(plan->first) || plan->loop;
 }
 
-RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Verdict *verdict)
+RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Grounds *grounds)
 {
     Arena *arena = planner->arena;
     RecursionPlan *plan = ARENA_NEW(arena, RecursionPlan);
@@ -255,8 +255,8 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Ver
     if (source_directives(definition)->len)
         return NULL;
     if (!plan->calls || !can_be_copied(definition)) {
-        verdict_block(
-            verdict, REASON_NOT_EDITABLE,
+        grounds_block(
+            grounds, REASON_NOT_EDITABLE,
             "%s() cannot be copied: it has static variables or an unusual head, or a macro calls it", name);
         return NULL;
     }
@@ -271,12 +271,12 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Ver
                  !is_leaf(child) && source_crossing_jump(child, false);
     }
     if (jumps)
-        verdict_block(verdict, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run",
+        grounds_block(grounds, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run",
                       name);
     else if (!add_spawns(planner, plan))
-        verdict_block(verdict, REASON_NOT_EDITABLE,
+        grounds_block(grounds, REASON_NOT_EDITABLE,
                       "a call of %s() is part of a condition, of a macro or of another call", name);
-    if (verdict->reasons->len)
+    if (grounds->reasons->len)
         return NULL;
     plan->result = ((const Spawn *)plan->spawns->pdata[0])->call->type;
     return plan;

@@ -12,7 +12,7 @@ static const double light_part = 0.08;
 typedef struct {
     Planner *planner;
     Staging *staging;
-    Sequence *sequence;
+    PieceGraph *graph;
     int count;       /* of pieces, without the tail */
     PieceSet joined; /* the pieces that share a stage with the one before */
     PieceSet sequential;
@@ -35,9 +35,9 @@ static void join(Cutter *cutter, int first, int last, bool is_sequential)
 /* A pointer that one piece hands to another would still lead to the original. */
 static bool is_pointed_to(const Cutter *cutter, const Base *base)
 {
-    Routine *routine = cutter->sequence->inquiry->region->routine;
+    Routine *routine = cutter->graph->inquiry->region->routine;
     const GPtrArray *own = node_roots(routine, base->atom->node);
-    EACH (Usage, usage, cutter->sequence->usages)
+    EACH (Usage, usage, cutter->graph->usages)
         EACH (Access, store, usage->touches & (usage->touches - 1) ? usage->base->accesses : NULL)
             EACH (Node, root,
                   store->writes && store->node->type.kind == TYPE_POINTER && store->node->in[IN_VALUE]
@@ -51,7 +51,7 @@ static bool is_pointed_to(const Cutter *cutter, const Base *base)
 
 static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
 {
-    const Syntax *loop = cutter->sequence->inquiry->region->statement;
+    const Syntax *loop = cutter->graph->inquiry->region->statement;
     const Variable *variable = usage->variable;
     const char *declarator = source_declarator(loop, variable, variable->name);
     if (usage->shared || !declarator || (usage->base->local && strstr(declarator, "__typeof__")) ||
@@ -62,8 +62,8 @@ static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
     EACH (Expression, mention, is_array ? source_mentions(loop, variable) : NULL)
         if (mention->written.begin == mention->written.end)
             return false;
-    EACH (Piece, piece, is_array ? cutter->sequence->pieces : NULL)
-        if (sequence_declares(piece, variable) && piece->index &&
+    EACH (Piece, piece, is_array ? cutter->graph->pieces : NULL)
+        if (graph_declares(piece, variable) && piece->index &&
             (source_declarators(piece->syntax)->len > 1 ||
              ((const Declarator *)source_declarators(piece->syntax)->pdata[0])->initializer))
             return false;
@@ -72,12 +72,12 @@ static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
 
 static Buffer *make_buffer(Cutter *cutter, const Base *base)
 {
-    Inquiry *inquiry = cutter->sequence->inquiry;
+    Inquiry *inquiry = cutter->graph->inquiry;
     Buffer *buffer = ARENA_NEW(cutter->planner->scratch, Buffer);
     *buffer = (Buffer){.base = base,
-                       .usage = sequence_usage(cutter->sequence, base),
-                       .grounds = verdict_new(cutter->planner->arena)};
-    EACH (Piece, piece, cutter->sequence->pieces)
+                       .usage = graph_usage(cutter->graph, base),
+                       .grounds = grounds_new(cutter->planner->arena)};
+    EACH (Piece, piece, cutter->graph->pieces)
         EACH (Access, access, piece->accesses)
             if (access->base == base) {
                 if (access->node->stream)
@@ -98,7 +98,7 @@ static Buffer *make_buffer(Cutter *cutter, const Base *base)
     if (buffer->is_scratch && liveness == LIVENESS_UNSEEN)
         evidence_observe_scratch(inquiry, buffer->grounds, base);
     if (!buffer->is_scratch &&
-        !evidence_is_alone(inquiry, base->accesses, buffer->grounds = verdict_new(cutter->planner->arena)))
+        !evidence_is_alone(inquiry, base->accesses, buffer->grounds = grounds_new(cutter->planner->arena)))
         return NULL;
     if (buffer->usage && can_copy_variable(cutter, buffer->usage))
         return buffer;
@@ -137,15 +137,15 @@ static void tie(Cutter *cutter, const Conflict *conflict, int from, int to, When
 
 static void follow_conflicts(Cutter *cutter)
 {
-    Sequence *sequence = cutter->sequence;
-    int all = (int)sequence->pieces->len;
+    PieceGraph *graph = cutter->graph;
+    int all = (int)graph->pieces->len;
     for (int backward = 1; backward >= 0; backward--)
         for (int first = 0; first < all; first++)
             for (int second = 0; second < all; second++) {
                 int from = position(cutter, first), to = position(cutter, second);
                 if ((from >= to) != backward || (!from && !to))
                     continue;
-                EACH (Conflict, conflict, sequence_link(sequence, first, second, WHEN_LATER_PASS)->conflicts)
+                EACH (Conflict, conflict, graph_edge(graph, first, second, WHEN_LATER_PASS)->conflicts)
                     if (backward)
                         tie(cutter, conflict, from, to, WHEN_LATER_PASS);
                     else if (from && !(conflict->first && conflict->first->base == conflict->second->base &&
@@ -153,8 +153,8 @@ static void follow_conflicts(Cutter *cutter)
                         cutter->sequential |= PIECE(to);
                 /* The step of a loop, and the test of a `do`, come after the body. */
                 EACH (Conflict, conflict,
-                      !to && (second || sequence->inquiry->region->statement->kind != SYNTAX_WHILE)
-                          ? sequence_link(sequence, first, second, WHEN_SAME_PASS)->conflicts
+                      !to && (second || graph->inquiry->region->statement->kind != SYNTAX_WHILE)
+                          ? graph_edge(graph, first, second, WHEN_SAME_PASS)->conflicts
                           : NULL)
                     tie(cutter, conflict, from, 0, WHEN_SAME_PASS);
             }
@@ -165,19 +165,19 @@ static void follow_snapshots(Cutter *cutter)
 {
     EACH (Buffer, buffer, cutter->staging->buffers)
         if (!buffer->is_scratch && buffer->writes)
-            join(cutter, __builtin_ctzll(buffer->writes), piece_last(buffer->writes), true);
+            join(cutter, piece_first(buffer->writes), piece_last(buffer->writes), true);
 }
 
 /* What an item declares stays in one stage, unless it can be handed on. */
 static void follow_declarations(Cutter *cutter)
 {
-    Sequence *sequence = cutter->sequence;
-    EACH (Base, base, sequence->inquiry->region->bases) {
+    PieceGraph *graph = cutter->graph;
+    EACH (Base, base, graph->inquiry->region->bases) {
         PieceSet touches = 0;
         EACH (Piece, piece,
-              base->object && (base->local || base->object->in_register) && base->written ? sequence->pieces
+              base->object && (base->local || base->object->in_register) && base->written ? graph->pieces
                                                                                           : NULL) {
-            touches |= base->object->variable && sequence_declares(piece, base->object->variable)
+            touches |= base->object->variable && graph_declares(piece, base->object->variable)
                            ? PIECE(position(cutter, piece->index))
                            : 0;
             EACH (Access, access, piece->accesses)
@@ -185,21 +185,21 @@ static void follow_declarations(Cutter *cutter)
         }
         if (touches && (touches & (touches - 1) || !base->local || base->object->escapes) &&
             !buffer_of(cutter, base))
-            join(cutter, __builtin_ctzll(touches),
+            join(cutter, piece_first(touches),
                  base->object->escapes ? cutter->count - 1 : piece_last(touches), !base->local);
     }
-    EACH (Piece, piece, sequence->pieces) {
+    EACH (Piece, piece, graph->pieces) {
         bool can_cross = piece->syntax->kind == SYNTAX_DECLARATION && source_declarators(piece->syntax)->len;
         EACH (Declarator, declarator, can_cross ? source_declarators(piece->syntax) : NULL) {
             bool is_known = false;
-            EACH (Usage, usage, sequence->usages)
+            EACH (Usage, usage, graph->usages)
                 is_known |= strcmp(usage->variable->name, declarator->name) == 0 &&
-                            sequence_declares(piece, usage->variable) && !declarator->is_static;
+                            graph_declares(piece, usage->variable) && !declarator->is_static;
             can_cross = can_cross && is_known;
         }
         for (int user = piece->index + 1;
              user < cutter->count && !can_cross && piece->syntax->kind == SYNTAX_DECLARATION; user++)
-            if (sequence_shares_name(sequence, piece->index, user))
+            if (graph_shares_name(graph, piece->index, user))
                 join(cutter, piece->index, user, false);
     }
 }
@@ -207,30 +207,30 @@ static void follow_declarations(Cutter *cutter)
 static void follow_jumps(Cutter *cutter)
 {
     for (int i = cutter->count - 1; i > 0; i--) {
-        const Syntax *statement = sequence_piece(cutter->sequence, i)->syntax;
+        const Syntax *statement = graph_piece(cutter->graph, i)->syntax;
         if (source_jump(statement, SYNTAX_BREAK) || source_jump(statement, SYNTAX_RETURN))
             join(cutter, 0, i, true);
     }
     /* After a cheap `continue`, the item need not even start. */
-    double before = 0, all = cutter->sequence->inquiry->region->loop->loop->work;
+    double before = 0, all = cutter->graph->inquiry->region->loop->loop->work;
     for (int i = 1; i < cutter->count; i++) {
-        before += sequence_piece(cutter->sequence, i)->work;
+        before += graph_piece(cutter->graph, i)->work;
         /* Nor after a cheap test of the input, before whose failure all earlier items must end. */
-        if (sequence_piece(cutter->sequence, i)->fails && before < light_part * all)
+        if (graph_piece(cutter->graph, i)->fails && before < light_part * all)
             join(cutter, 0, i, true);
         bool is_first = (cutter->joined | 1) == ((cutter->joined | 1) | (PIECE(i + 1) - 1));
-        if (source_jump(sequence_piece(cutter->sequence, i)->syntax, SYNTAX_CONTINUE) && !is_first &&
-            !sequence_piece(cutter->sequence, i)->is_call)
+        if (source_jump(graph_piece(cutter->graph, i)->syntax, SYNTAX_CONTINUE) && !is_first &&
+            !graph_piece(cutter->graph, i)->is_call)
             join(cutter, before < light_part * all ? 0 : i, before < light_part * all ? i : cutter->count - 1,
                  false);
     }
 }
 
-static bool is_step(const Sequence *sequence, const Piece *piece, double work)
+static bool is_step(const PieceGraph *graph, const Piece *piece, double work)
 {
     bool steps = false;
     EACH (Access, access, piece->accesses) {
-        const Usage *usage = access->writes ? sequence_usage(sequence, access->base) : NULL;
+        const Usage *usage = access->writes ? graph_usage(graph, access->base) : NULL;
         steps |= usage && usage->touches & 1;
     }
     return steps && piece->syntax->kind == SYNTAX_EXPRESSION && piece->work < 2 * light_part * work;
@@ -265,36 +265,27 @@ static void balance(Staging *staging, double work)
 static int stage_ending_in_call(const Staging *staging)
 {
     for (int i = 0; i < staging->count; i++)
-        if (sequence_piece(staging->sequence, piece_last(staging->stages[i].members))->is_call)
+        if (graph_piece(staging->graph, piece_last(staging->stages[i].members))->is_call)
             return i;
     return -1;
 }
 
-static void gather_grounds(Cutter *cutter)
+/* A chain of groups. The test of a `while` is the only header that has no part at the end of a pass. */
+static Schedule *propose(const Staging *staging)
 {
-    Staging *staging = cutter->staging;
-    EACH (Piece, a, cutter->sequence->pieces) {
-        verdict_merge(staging->verdict, a->code);
-        EACH (Piece, b, cutter->sequence->pieces) {
-            PieceSet both = PIECE(position(cutter, a->index)) | PIECE(position(cutter, b->index));
-            bool together = false;
-            for (int i = 0; i < staging->count; i++)
-                together |= staging->stages[i].is_sequential && !(both & ~staging->stages[i].members);
-            if (!together)
-                verdict_merge(staging->verdict,
-                              sequence_link(cutter->sequence, a->index, b->index, WHEN_LATER_PASS)->grounds);
-            if (!together && !position(cutter, b->index))
-                verdict_merge(staging->verdict,
-                              sequence_link(cutter->sequence, a->index, b->index, WHEN_SAME_PASS)->grounds);
-        }
-    }
+    Schedule *schedule = schedule_new(staging->graph);
+    for (int i = 0; i < staging->count; i++)
+        schedule_add(schedule, staging->stages[i].members | (i ? 0 : staging->tail), i ? PIECE(i - 1) : 0,
+                     staging->stages[i].is_sequential);
+    schedule->trailing = staging->tail | (staging->graph->inquiry->region->statement->kind != SYNTAX_WHILE);
+    return schedule;
 }
 
 Staging *stages_find(Planner *planner, Region *region)
 {
     Arena *arena = planner->scratch;
     const Syntax *loop = region->statement;
-    GPtrArray *statements = sequence_body(arena, loop);
+    GPtrArray *statements = graph_body(arena, loop);
     Syntax *header = ARENA_NEW(arena, Syntax);
     *header = (Syntax){.kind = SYNTAX_EXPRESSION,
                        .definition = loop->definition,
@@ -305,15 +296,14 @@ Staging *stages_find(Planner *planner, Region *region)
     if (statements->len >= MOST_PIECES)
         return NULL;
     Staging *staging = ARENA_NEW(arena, Staging);
-    *staging = (Staging){.sequence = sequence_new(evidence_open(planner->checker, region), statements, split),
-                         .buffers = arena_list(arena),
-                         .verdict = verdict_new(planner->arena)};
-    Cutter cutter = {planner, staging, staging->sequence, (int)staging->sequence->pieces->len,
+    *staging = (Staging){.graph = graph_new(evidence_open(planner->checker, region), statements, split),
+                         .buffers = arena_list(arena)};
+    Cutter cutter = {planner, staging, staging->graph,    (int)staging->graph->pieces->len,
                      0,       1,       arena_table(arena)};
     double work = region->loop->loop->work;
     while (cutter.count > 2 && !source_jump(loop->children->pdata[0], SYNTAX_CONTINUE) &&
-           !sequence_piece(staging->sequence, cutter.count - 2)->is_call &&
-           is_step(staging->sequence, sequence_piece(staging->sequence, cutter.count - 1), work))
+           !graph_piece(staging->graph, cutter.count - 2)->is_call &&
+           is_step(staging->graph, graph_piece(staging->graph, cutter.count - 1), work))
         staging->tail |= PIECE(--cutter.count);
     follow_conflicts(&cutter);
     follow_declarations(&cutter);
@@ -323,7 +313,7 @@ Staging *stages_find(Planner *planner, Region *region)
         Stage *stage = &staging->stages[(staging->count += !(cutter.joined & PIECE(i))) - 1];
         stage->members |= PIECE(i);
         stage->is_sequential |= (cutter.sequential & PIECE(i)) != 0;
-        stage->work += sequence_piece(staging->sequence, i)->work;
+        stage->work += graph_piece(staging->graph, i)->work;
     }
     int caller = stage_ending_in_call(staging);
     if (caller >= 0 && staging->stages[caller].is_sequential)
@@ -331,6 +321,6 @@ Staging *stages_find(Planner *planner, Region *region)
     balance(staging, work);
     staging->split_stage = stage_ending_in_call(staging);
     staging->split = staging->split_stage < 0 ? NULL : split;
-    gather_grounds(&cutter);
+    staging->schedule = propose(staging);
     return staging;
 }

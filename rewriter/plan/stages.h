@@ -4,7 +4,7 @@
 #ifndef CUTASK_PLAN_STAGES_H
 #define CUTASK_PLAN_STAGES_H
 
-#include "legal/sequence.h"
+#include "legal/graph.h"
 #include "legal/sharing.h"
 #include "plan/planner.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     PieceSet touches, writes;
     bool is_scratch; /* no value flows between items. Else its writer keeps it, and hands on a snapshot */
     bool copy_in;
-    Verdict *grounds;
+    Grounds *grounds;
 } Buffer;
 
 typedef struct {
@@ -26,14 +26,14 @@ typedef struct {
 } Stage;
 
 typedef struct {
-    Sequence *sequence; /* piece 0 is the header */
-    PieceSet tail;      /* cheap pieces at the body's end that belong to the header, as `p = p->next;` does */
+    PieceGraph *graph; /* piece 0 is the header */
+    PieceSet tail;     /* cheap pieces at the body's end that belong to the header, as `p = p->next;` does */
     Stage stages[MOST_PIECES];
     int count;
     const SplitCall *split; /* whose call ends stage `split_stage`, while the rest opens the next; or NULL */
     int split_stage;
     GPtrArray *buffers;
-    Verdict *verdict;
+    Schedule *schedule; /* a group for each stage, and no remedies yet */
 } Staging;
 
 /* NULL where the body has too many statements. All lives on the planner's scratch arena. */

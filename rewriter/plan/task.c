@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 
-Task *task_new(Planner *planner, const Sequence *sequence, PieceSet members)
+Task *task_new(Planner *planner, const PieceGraph *graph, PieceSet members)
 {
     Arena *arena = planner->arena;
     Task *task = ARENA_NEW(arena, Task);
@@ -13,7 +13,7 @@ Task *task_new(Planner *planner, const Sequence *sequence, PieceSet members)
                    arena_text(arena),
                    arena_text(arena),
                    0};
-    EACH (Piece, piece, sequence ? sequence->pieces : NULL)
+    EACH (Piece, piece, graph ? graph->pieces : NULL)
         if (members & PIECE(piece->index)) {
             array_add_once(task->statements, piece->syntax);
             task->work += piece->work;
@@ -44,10 +44,10 @@ bool task_rename(Planner *planner, Task *task, const Variable *variable, const c
     return true;
 }
 
-void task_copy_hot_state(Planner *planner, Task *task, const Sequence *sequence, PieceSet members)
+void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, PieceSet members)
 {
-    const Syntax *start = sequence->inquiry->region->statement;
-    EACH (Usage, usage, sequence->usages) {
+    const Syntax *start = graph->inquiry->region->statement;
+    EACH (Usage, usage, graph->usages) {
         const Variable *variable = usage->variable;
         bool is_declared_here = false;
         EACH (Syntax, statement, task->statements)
@@ -62,7 +62,7 @@ void task_copy_hot_state(Planner *planner, Task *task, const Sequence *sequence,
         if (!declarator || !task_rename(planner, task, variable, name))
             continue;
         /* A loop may make no iteration. */
-        if (usage->kills & first && !(usage->exposed & first) && !sequence->inquiry->region->loop)
+        if (usage->kills & first && !(usage->exposed & first) && !graph->inquiry->region->loop)
             g_string_append_printf(task->opening, "%s;\n", declarator);
         else
             g_string_append_printf(task->opening, "%s = %s;\n", declarator, variable->name);
@@ -129,9 +129,9 @@ Part *task_describe(Planner *planner, Suggestion *suggestion, const Task *task, 
     return part;
 }
 
-void task_count_flows(Suggestion *suggestion, Sequence *sequence, const PieceSet *sets, int count)
+void task_count_flows(Suggestion *suggestion, PieceGraph *graph, const PieceSet *sets, int count)
 {
-    for (int second = 1; second < (int)sequence->pieces->len; second++)
+    for (int second = 1; second < (int)graph->pieces->len; second++)
         for (int first = 0; first < second; first++) {
             bool together = false, touches = false;
             for (int i = 0; i < count; i++) {
@@ -139,9 +139,9 @@ void task_count_flows(Suggestion *suggestion, Sequence *sequence, const PieceSet
                 touches |= (sets[i] & PIECE(second)) != 0;
             }
             EACH (Conflict, conflict,
-                  touches ? sequence_link(sequence, first, second, WHEN_SAME_PASS)->conflicts : NULL)
+                  touches ? graph_edge(graph, first, second, WHEN_SAME_PASS)->conflicts : NULL)
                 if (conflict->first && conflict->first->writes && !conflict->second->writes &&
-                    !sequence_renames(sequence, conflict, first, second)) {
+                    !graph_renames(graph, conflict, first, second)) {
                     suggestion->raw_found++;
                     suggestion->raw_resolved += together;
                 }

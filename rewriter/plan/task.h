@@ -3,7 +3,7 @@
 #ifndef CUTASK_PLAN_TASK_H
 #define CUTASK_PLAN_TASK_H
 
-#include "legal/sequence.h"
+#include "legal/graph.h"
 #include "plan/planner.h"
 
 typedef struct {
@@ -21,13 +21,13 @@ typedef struct {
     double work;
 } Task;
 
-Task *task_new(Planner *planner, const Sequence *sequence, PieceSet members);
+Task *task_new(Planner *planner, const PieceGraph *graph, PieceSet members);
 void task_replace(Arena *arena, GPtrArray *replacements, Span span, const char *text);
 /* Replaces each mention of a variable in the task. Fails, and changes nothing, where a macro hides one. */
 bool task_rename(Planner *planner, Task *task, const Variable *variable, const char *text);
 /* The task works on its own copy of each scalar that it updates in a loop, and writes it back. Then no two
  * tasks share a cache line, and the compiler can keep the value in a register. */
-void task_copy_hot_state(Planner *planner, Task *task, const Sequence *sequence, PieceSet members);
+void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, PieceSet members);
 /* Turns a declaration into assignments, and adds the bare declarations to `hoisted`. */
 bool task_hoist(Planner *planner, const Syntax *declaration, GPtrArray *replacements, GString *hoisted);
 /* The variable of a function that a declarator declares. */
@@ -37,6 +37,6 @@ const Variable *task_variable(const Syntax *declaration, const Declarator *decla
 Part *task_describe(Planner *planner, Suggestion *suggestion, const Task *task, const char *kind);
 /* Counts the flows of values between pieces, and as resolved those that no longer cross from one set to
  * another. */
-void task_count_flows(Suggestion *suggestion, Sequence *sequence, const PieceSet *sets, int count);
+void task_count_flows(Suggestion *suggestion, PieceGraph *graph, const PieceSet *sets, int count);
 
 #endif

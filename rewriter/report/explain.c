@@ -129,8 +129,8 @@ static void explain_suggestion(Explainer *e, const Suggestion *suggestion)
         remark(e, "evidence", meanings[suggestion->evidence]);
     EACH (const Assumption, assumption, suggestion->assumptions)
         remark(e, "assumes", assumption->text);
-    EACH (const char, guard, suggestion->guards)
-        remark(e, "guard", guard);
+    EACH (const Condition, guard, suggestion->guards)
+        remark(e, "guard", guard->text);
     EACH (const char, note, suggestion->notes)
         remark(e, "note", note);
     text_parts(e->arena, suggestion->parts, e->out);

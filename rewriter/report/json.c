@@ -132,18 +132,19 @@ static json_t *knobs_of(const Suggestion *suggestion)
 
 json_t *json_of_suggestion(const Suggestion *suggestion)
 {
-    json_t *assumptions = json_array();
+    json_t *assumptions = json_array(), *guards = json_array();
+    EACH (const Condition, guard, suggestion->guards)
+        json_array_append_new(guards, json_of_text(guard->text));
     EACH (const Assumption, assumption, suggestion->assumptions)
         json_array_append_new(assumptions, json_of_text(assumption->text));
     json_t *fields = json_pack(
         "{ss ss so ss sb so so so so sb sf sf si si so so so}", "id", suggestion->id, "kind",
         suggestion_kind_name(suggestion->kind), "construct", json_of_text(suggestion->construct), "evidence",
         evidence_name(suggestion->evidence), "assumed", suggestion->assumed, "assumptions", assumptions,
-        "guards", json_of_texts(suggestion->guards), "doubts", reasons_of(suggestion->doubts), "notes",
-        json_of_texts(suggestion->notes), "reorders_fp", suggestion->reorders_fp, "work", suggestion->work,
-        "span", suggestion->critical, "raw_found", suggestion->raw_found, "raw_resolved",
-        suggestion->raw_resolved, "parts", parts_of(suggestion->parts), "knobs", knobs_of(suggestion),
-        "predicted", speedups_of(suggestion));
+        "guards", guards, "doubts", reasons_of(suggestion->doubts), "notes", json_of_texts(suggestion->notes),
+        "reorders_fp", suggestion->reorders_fp, "work", suggestion->work, "span", suggestion->critical,
+        "raw_found", suggestion->raw_found, "raw_resolved", suggestion->raw_resolved, "parts",
+        parts_of(suggestion->parts), "knobs", knobs_of(suggestion), "predicted", speedups_of(suggestion));
     return json_of_region(suggestion->function, suggestion->place, suggestion->share, fields);
 }
 

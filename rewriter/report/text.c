@@ -66,8 +66,8 @@ static void write_details(const Report *report, const Suggestion *suggestion, GS
     const char *id = suggestion->id;
     EACH (const Assumption, assumption, suggestion->assumptions)
         g_string_append_printf(out, "%s assumes that %s\n", id, assumption->text);
-    EACH (const char, guard, suggestion->guards)
-        g_string_append_printf(out, "%s runs in parallel if %s\n", id, guard);
+    EACH (const Condition, guard, suggestion->guards)
+        g_string_append_printf(out, "%s runs in parallel if %s\n", id, guard->text);
     EACH (const Reason, doubt, suggestion->doubts)
         g_string_append_printf(out, "%s is doubtful: %s [%s]\n", id, doubt->message,
                                reason_kind(doubt->code)->code);

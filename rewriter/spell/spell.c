@@ -350,6 +350,23 @@ const char *spell_value(Region *region, const Poly *value)
     return value_text(region, value, limit(LIMIT_SPELLING_DEPTH));
 }
 
+bool spell_reads_memory(Region *region, const Poly *value)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms) {
+        const Name *name = name_for(region, poly_atom(region->arena, atom), 0);
+        bool is_direct =
+            atom->node && (atom->node->op == OP_REAL ||
+                           (atom->node->object && atom->node->reference && atom->node->reference->variable));
+        if (!name || name->variable || is_direct)
+            continue;
+        if (!atom->b || spell_reads_memory(region, atom->a) || spell_reads_memory(region, atom->b))
+            return true;
+    }
+    return false;
+}
+
 static const Poly *without_common_factor(Arena *arena, const Poly *value)
 {
     gint64 divisor = 0, constant = poly_constant_term(value);

@@ -16,6 +16,8 @@ const char *spell_test(Region *region, const Node *test, bool holds);
 const char *spell_address(Region *region, const Base *base, const Poly *offset);
 /* What an access with a fixed address touches, such as "s->total". */
 const char *spell_lvalue(Region *region, const Node *access);
+/* Whether the text of a value does more than name variables: it follows a pointer or takes an element. */
+bool spell_reads_memory(Region *region, const Poly *value);
 /* In parentheses, unless it is a name or a number. */
 const char *spell_operand(Arena *arena, const char *text);
 

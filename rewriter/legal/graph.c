@@ -1,4 +1,4 @@
-#include "legal/sequence.h"
+#include "legal/graph.h"
 
 #include "base/each.h"
 #include "facts/control.h"
@@ -7,7 +7,7 @@
 #include "facts/route.h"
 #include "legal/sharing.h"
 
-double sequence_work(const Definition *definition, Span span)
+double graph_work(const Definition *definition, Span span)
 {
     double work = 0;
     EACH (Stmt, stmt, definition->function->stmts)
@@ -16,7 +16,7 @@ double sequence_work(const Definition *definition, Span span)
     return work;
 }
 
-bool sequence_can_move(const Syntax *statement)
+bool graph_can_move(const Syntax *statement)
 {
     const char *text = source_text(statement->definition, statement->span);
     return !statement->shares_span && statement->kind != SYNTAX_LABEL && statement->kind != SYNTAX_OTHER &&
@@ -26,7 +26,7 @@ bool sequence_can_move(const Syntax *statement)
            !strstr(text, "__LINE__");
 }
 
-GPtrArray *sequence_body(Arena *arena, const Syntax *loop)
+GPtrArray *graph_body(Arena *arena, const Syntax *loop)
 {
     Syntax *body = loop->children->pdata[loop->children->len - 1];
     GPtrArray *statements = arena_list(arena);
@@ -67,9 +67,9 @@ static void note_use(Region *region, Usage *usage, const Piece *piece)
         usage->exposed |= bit;
 }
 
-static void find_usages(Sequence *sequence)
+static void find_usages(PieceGraph *graph)
 {
-    Region *region = sequence->inquiry->region;
+    Region *region = graph->inquiry->region;
     EACH (Base, base, region->bases) {
         const Object *object = base->object;
         const Variable *variable = object ? object->variable : NULL;
@@ -82,9 +82,9 @@ static void find_usages(Sequence *sequence)
             .base = base, .variable = variable, .live = liveness_after(region, base) != LIVENESS_DEAD};
         usage->shared = variable->is_class || variable->is_reference || variable->is_volatile ||
                         variable->is_vla || variable->size < 0 || variable->size > LARGEST_ON_STACK;
-        EACH (Piece, piece, sequence->pieces)
+        EACH (Piece, piece, graph->pieces)
             note_use(region, usage, piece);
-        g_ptr_array_add(sequence->usages, usage);
+        g_ptr_array_add(graph->usages, usage);
     }
 }
 
@@ -98,77 +98,107 @@ static bool can_fail(const Region *region, Span span)
     return false;
 }
 
-/* Of a split statement, the piece is its call or the rest. */
-static void add_piece(Sequence *sequence, const Syntax *statement, const SplitCall *split, bool is_call)
+static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When when, Grounds *grounds)
 {
-    Inquiry *inquiry = sequence->inquiry;
-    Piece *piece = ARENA_NEW(inquiry->region->arena, Piece);
+    return evidence_conflicts(graph->inquiry, graph_piece(graph, first)->accesses,
+                              graph_piece(graph, second)->accesses, when, grounds);
+}
+
+PieceGraph *graph_empty(Inquiry *inquiry)
+{
+    Arena *arena = inquiry->region->arena;
+    PieceGraph *graph = ARENA_NEW(arena, PieceGraph);
+    *graph = (PieceGraph){.inquiry = inquiry,
+                          .pieces = arena_list(arena),
+                          .usages = arena_list(arena),
+                          .find_conflicts = find_conflicts,
+                          .temporaries = arena_table(arena)};
+    return graph;
+}
+
+Piece *graph_add(PieceGraph *graph, const Syntax *syntax, GPtrArray *accesses)
+{
+    Piece *piece = ARENA_NEW(graph->inquiry->region->arena, Piece);
+    *piece = (Piece){.index = (int)graph->pieces->len,
+                     .syntax = syntax,
+                     .accesses = accesses,
+                     .code = grounds_new(graph->inquiry->checker->arena)};
+    EACH (Access, access, accesses)
+        piece->uses_stream |= access->node->stream;
+    g_ptr_array_add(graph->pieces, piece);
+    return piece;
+}
+
+/* Of a split statement, the piece is its call or the rest. */
+static void add_piece(PieceGraph *graph, const Syntax *statement, const SplitCall *split, bool is_call)
+{
+    Inquiry *inquiry = graph->inquiry;
+    GPtrArray *accesses = arena_list(inquiry->region->arena);
     double call_work = 0;
     EACH (Stmt, stmt, split ? split->stmts : NULL)
         call_work += stmt->work;
-    *piece = (Piece){.index = (int)sequence->pieces->len,
-                     .syntax = statement,
-                     .accesses = arena_list(inquiry->region->arena),
-                     .work = is_call ? call_work
-                                     : sequence_work(statement->definition, statement->span) - call_work,
-                     .code = verdict_new(inquiry->checker->arena),
-                     .fails = can_fail(inquiry->region, statement->span),
-                     .is_call = is_call};
-    evidence_check_code(inquiry, statement->span, piece->code);
     EACH (Access, access, evidence_accesses(inquiry, statement->span))
-        if (!split || g_ptr_array_find(split->stmts, node_root(access->node), NULL) == is_call) {
-            g_ptr_array_add(piece->accesses, access);
-            piece->uses_stream |= access->node->stream;
-        }
-    g_ptr_array_add(sequence->pieces, piece);
+        if (!split || g_ptr_array_find(split->stmts, node_root(access->node), NULL) == is_call)
+            g_ptr_array_add(accesses, access);
+    Piece *piece = graph_add(graph, statement, accesses);
+    piece->work = is_call ? call_work : graph_work(statement->definition, statement->span) - call_work;
+    piece->fails = can_fail(inquiry->region, statement->span);
+    piece->is_call = is_call;
+    evidence_check_code(inquiry, statement->span, piece->code);
 }
 
-Sequence *sequence_new(Inquiry *inquiry, const GPtrArray *statements, const SplitCall *split)
+PieceGraph *graph_of_loop(Inquiry *inquiry)
 {
-    Arena *arena = inquiry->region->arena;
-    Sequence *sequence = ARENA_NEW(arena, Sequence);
-    *sequence = (Sequence){inquiry, arena_list(arena), arena_list(arena), {NULL, NULL}};
+    const Region *region = inquiry->region;
+    PieceGraph *graph = graph_empty(inquiry);
+    evidence_check_code(inquiry, region->statement->span,
+                        graph_add(graph, region->statement, region->accesses)->code);
+    return graph;
+}
+
+PieceGraph *graph_new(Inquiry *inquiry, const GPtrArray *statements, const SplitCall *split)
+{
+    PieceGraph *graph = graph_empty(inquiry);
     EACH (Syntax, statement, statements) {
         bool is_split = split && split->statement == statement;
         if (is_split)
-            add_piece(sequence, statement, split, true);
-        add_piece(sequence, statement, is_split ? split : NULL, false);
+            add_piece(graph, statement, split, true);
+        add_piece(graph, statement, is_split ? split : NULL, false);
     }
-    find_usages(sequence);
-    return sequence;
+    find_usages(graph);
+    return graph;
 }
 
-const Piece *sequence_piece(const Sequence *sequence, int index)
+const Piece *graph_piece(const PieceGraph *graph, int index)
 {
-    return sequence->pieces->pdata[index];
+    return graph->pieces->pdata[index];
 }
 
-const Link *sequence_link(Sequence *sequence, int first, int second, When when)
+const Edge *graph_edge(PieceGraph *graph, int first, int second, When when)
 {
-    Inquiry *inquiry = sequence->inquiry;
-    size_t count = sequence->pieces->len;
-    if (!sequence->links[when])
-        sequence->links[when] = ARENA_ARRAY(inquiry->region->arena, Link, count * count);
-    Link *link = &sequence->links[when][(size_t)first * count + (size_t)second];
-    if (!link->grounds) {
-        link->grounds = verdict_new(inquiry->checker->arena);
-        link->conflicts = evidence_conflicts(inquiry, sequence_piece(sequence, first)->accesses,
-                                             sequence_piece(sequence, second)->accesses, when, link->grounds);
+    Inquiry *inquiry = graph->inquiry;
+    size_t count = graph->pieces->len;
+    if (!graph->edges[when])
+        graph->edges[when] = ARENA_ARRAY(inquiry->region->arena, Edge, count * count);
+    Edge *edge = &graph->edges[when][(size_t)first * count + (size_t)second];
+    if (!edge->grounds) {
+        edge->grounds = grounds_new(inquiry->checker->arena);
+        edge->conflicts = graph->find_conflicts(graph, first, second, when, edge->grounds);
     }
-    return link;
+    return edge;
 }
 
-Usage *sequence_usage(const Sequence *sequence, const Base *base)
+Usage *graph_usage(const PieceGraph *graph, const Base *base)
 {
-    EACH (Usage, usage, sequence->usages)
+    EACH (Usage, usage, graph->usages)
         if (usage->base == base)
             return usage;
     return NULL;
 }
 
-PieceSet sequence_web(const Sequence *sequence, const Usage *usage, int index, bool *from_outside)
+PieceSet graph_web(const PieceGraph *graph, const Usage *usage, int index, bool *from_outside)
 {
-    int count = (int)sequence->pieces->len;
+    int count = (int)graph->pieces->len;
     PieceSet entry = PIECE(MOST_PIECES), exit = PIECE(MOST_PIECES + 1), web = PIECE(index);
     for (PieceSet before = 0; before != web;) {
         PieceSet reaching = entry;
@@ -182,21 +212,21 @@ PieceSet sequence_web(const Sequence *sequence, const Usage *usage, int index, b
     }
     /* In a loop, what comes in is what the iteration before has left. */
     *from_outside = web & (entry | exit) ||
-                    (sequence->inquiry->region->loop && !usage->base->local &&
-                     coverage_of(sequence->inquiry->region, usage->base->accesses).kind != COVERAGE_FULL);
+                    (graph->inquiry->region->loop && !usage->base->local &&
+                     coverage_of(graph->inquiry->region, usage->base->accesses).kind != COVERAGE_FULL);
     return web & ~(entry | exit);
 }
 
-bool sequence_renames(const Sequence *sequence, const Conflict *conflict, int first, int second)
+bool graph_renames(const PieceGraph *graph, const Conflict *conflict, int first, int second)
 {
     const Usage *usage = conflict->first && conflict->first->base == conflict->second->base
-                             ? sequence_usage(sequence, conflict->second->base)
+                             ? graph_usage(graph, conflict->second->base)
                              : NULL;
     bool from_outside;
-    return usage && !usage->shared && !(sequence_web(sequence, usage, first, &from_outside) & PIECE(second));
+    return usage && !usage->shared && !(graph_web(graph, usage, first, &from_outside) & PIECE(second));
 }
 
-bool sequence_declares(const Piece *piece, const Variable *variable)
+bool graph_declares(const Piece *piece, const Variable *variable)
 {
     return piece->syntax->kind == SYNTAX_DECLARATION &&
            source_span_holds(piece->syntax->definition, piece->syntax->span, variable->place);
@@ -209,7 +239,7 @@ static bool uses_name_of(const Piece *user, const Piece *declaration)
     const GPtrArray *declarators = source_declarators(declaration->syntax);
     EACH (Access, access, user->accesses)
         if (access->base->object && access->base->object->variable &&
-            sequence_declares(declaration, access->base->object->variable))
+            graph_declares(declaration, access->base->object->variable))
             return true;
     EACH (Token, token, source_tokens(user->syntax->definition, user->syntax->span))
         EACH (Declarator, declarator, declarators)
@@ -220,16 +250,16 @@ static bool uses_name_of(const Piece *user, const Piece *declaration)
     return !declarators->len || (strchr(text, '{') && !strchr(text, '='));
 }
 
-bool sequence_shares_name(const Sequence *sequence, int first, int second)
+bool graph_shares_name(const PieceGraph *graph, int first, int second)
 {
-    const Piece *a = sequence_piece(sequence, first), *b = sequence_piece(sequence, second);
+    const Piece *a = graph_piece(graph, first), *b = graph_piece(graph, second);
     return uses_name_of(a, b) || uses_name_of(b, a);
 }
 
-double sequence_work_of(const Sequence *sequence, PieceSet set)
+double graph_work_of(const PieceGraph *graph, PieceSet set)
 {
     double work = 0;
-    EACH (Piece, piece, sequence->pieces)
+    EACH (Piece, piece, graph->pieces)
         work += set & PIECE(piece->index) ? piece->work : 0;
     return work;
 }

@@ -1,0 +1,244 @@
+#include "legal/calls.h"
+
+#include "base/each.h"
+
+/* The call itself, and three levels below it. */
+enum { LEAST_LEVELS = 4 };
+
+static const PieceSet all_pieces = ~(PieceSet)0;
+
+static Region *region_of(const Calls *calls)
+{
+    return calls->graph->inquiry->region;
+}
+
+int calls_task_of(const Calls *calls, const Access *access)
+{
+    const Piece *piece = g_hash_table_lookup(calls->piece_of, access);
+    return piece && piece->index < calls->count ? piece->index : -1;
+}
+
+static bool is_in_task(const Calls *calls, const Access *access)
+{
+    return calls_task_of(calls, access) >= 0;
+}
+
+static bool is_among(const Calls *calls, const Access *access, PieceSet pieces)
+{
+    const Piece *piece = g_hash_table_lookup(calls->piece_of, access);
+    return piece && pieces & PIECE(piece->index);
+}
+
+static GPtrArray *accesses_among(const Calls *calls, const Base *base, PieceSet pieces)
+{
+    GPtrArray *accesses = arena_list(region_of(calls)->arena);
+    EACH (Access, access, base->accesses)
+        if (is_among(calls, access, pieces))
+            g_ptr_array_add(accesses, access);
+    return accesses;
+}
+
+GPtrArray *calls_accesses(const Calls *calls, const Base *base)
+{
+    return accesses_among(calls, base, all_pieces);
+}
+
+static bool run_apart(const Calls *calls, const Access *a, const Access *b)
+{
+    return (is_in_task(calls, a) || is_in_task(calls, b)) &&
+           (calls_task_of(calls, a) != calls_task_of(calls, b) || region_of(calls)->loop);
+}
+
+/* ---- Clashes on one base ---- */
+
+static bool crosses_tasks(const Calls *calls, const Observed *observed, When when, PieceSet pieces)
+{
+    const Access *source = observed->source, *sink = observed->sink;
+    if (!is_among(calls, sink, pieces))
+        return false;
+    return !source ||
+           (is_among(calls, source, pieces) && is_in_task(calls, source) && run_apart(calls, source, sink) &&
+            (when == WHEN_LATER_PASS || observed->dependence->loop ||
+             calls_task_of(calls, source) != calls_task_of(calls, sink)));
+}
+
+static Clash clash_in_runs(const Calls *calls, const Base *base, PieceSet pieces)
+{
+    Clash clash = {NULL, NULL, NULL};
+    When last = region_of(calls)->loop ? WHEN_LATER_PASS : WHEN_SAME_PASS;
+    for (When when = WHEN_SAME_PASS; when <= last; when++)
+        EACH (Observed, observed, observed_dependences(calls->graph->inquiry, when))
+            if (observed->sink->base == base && crosses_tasks(calls, observed, when, pieces) &&
+                (!clash.seen || observed->dependence->kind == DEPENDENCE_RAW))
+                clash = (Clash){observed->source, observed->sink, observed->dependence};
+    return clash;
+}
+
+/* A subscript that no recursion divides up. */
+static bool is_from_data(const Poly *value)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->depth > DEPTH_FIXED &&
+            (atom->kind == ATOM_LOAD || atom->kind == ATOM_REMAINDER ||
+             (atom->kind == ATOM_NODE && (atom->node->op == OP_LOAD || atom->node->op == OP_AND))))
+            return true;
+    return false;
+}
+
+static bool code_shows_meeting(const Calls *calls, const Access *write, const Access *other)
+{
+    if (write->node->frees && !is_in_task(calls, write))
+        return true;
+    return write->base->atom->depth == DEPTH_FIXED &&
+           (is_from_data(write->offset) ||
+            (poly_depth(write->offset) == DEPTH_FIXED && poly_depth(other->offset) == DEPTH_FIXED));
+}
+
+static bool may_meet(const Calls *calls, const Access *write, const Access *other)
+{
+    return write->writes && run_apart(calls, write, other) &&
+           !overlap_plainly_apart(region_of(calls), write->offset, write->size, other);
+}
+
+static Clash clash_in_code(const Calls *calls, const GPtrArray *accesses, bool only_unseen)
+{
+    EACH (Access, write, accesses) {
+        if (!write->writes)
+            continue;
+        if (!node_runs(write->node) && is_in_task(calls, write) && write->base->atom->depth > DEPTH_FIXED)
+            return (Clash){write, write, NULL};
+        EACH (Access, other, accesses) {
+            bool is_unseen = !node_runs(write->node) || !node_runs(other->node);
+            if ((is_unseen || (!only_unseen && code_shows_meeting(calls, write, other))) &&
+                may_meet(calls, write, other))
+                return (Clash){write, other, NULL};
+        }
+    }
+    return (Clash){NULL, NULL, NULL};
+}
+
+/* A task gets the values of the function's scalars when it is spawned, so only one that it writes can clash.
+ */
+static Clash clash_on_scalar(const Calls *calls, const GPtrArray *accesses)
+{
+    EACH (Access, write, accesses)
+        EACH (Access, other, accesses)
+            if (write->writes && is_in_task(calls, write) && run_apart(calls, write, other) &&
+                (!write->base->local || calls_task_of(calls, write) != calls_task_of(calls, other)))
+                return (Clash){write, other, NULL};
+    return (Clash){NULL, NULL, NULL};
+}
+
+static bool is_own_variable(const Base *base)
+{
+    return base->object && base->object->frame && !base->object->frame->parent;
+}
+
+/* Each call has an errno, and callees' variables and blocks, of its own. */
+static bool is_beyond_reach(const Base *base)
+{
+    if (base->object && base->object->kind == OBJECT_ERRNO)
+        return true;
+    return base->local && !is_own_variable(base) && (base->object || base->atom->node->frame->parent);
+}
+
+static Clash clash_among(const Calls *calls, const Base *base, PieceSet pieces)
+{
+    const GPtrArray *accesses = accesses_among(calls, base, pieces);
+    if (!accesses->len || is_beyond_reach(base))
+        return (Clash){NULL, NULL, NULL};
+    if (base->object && base->object->in_register)
+        return clash_on_scalar(calls, accesses);
+    Clash seen = clash_in_runs(calls, base, pieces);
+    return seen.second ? seen : clash_in_code(calls, accesses, false);
+}
+
+Clash calls_clash(const Calls *calls, const Base *base)
+{
+    return clash_among(calls, base, all_pieces);
+}
+
+bool calls_clash_unseen(const Calls *calls, const Base *base)
+{
+    return clash_in_code(calls, calls_accesses(calls, base), true).second != NULL;
+}
+
+/* ---- Edges ---- */
+
+/* Whether tasks write to a base, so that only the runs can say that they do so apart. */
+static bool rests_on_runs(const Calls *calls, const Base *base, PieceSet pieces)
+{
+    if (is_beyond_reach(base) || (base->object && base->object->in_register))
+        return false;
+    const GPtrArray *accesses = accesses_among(calls, base, pieces);
+    EACH (Access, write, accesses) {
+        if (!write->writes || !is_in_task(calls, write))
+            continue;
+        if (!is_own_variable(base))
+            return true;
+        EACH (Access, other, accesses)
+            if (may_meet(calls, write, other))
+                return true;
+    }
+    return false;
+}
+
+static void trust_runs(const Calls *calls, Grounds *grounds)
+{
+    const char *name = region_of(calls)->routine->function->name;
+    if (calls->levels < LEAST_LEVELS)
+        grounds_doubt(grounds, REASON_TOO_FEW_ITERATIONS, "no run went three levels deep into %s()", name);
+    else
+        evidence_observe(calls->graph->inquiry, grounds, ASSUME_SIBLINGS_APART, name, NULL);
+}
+
+static bool is_settled(const Calls *calls, const Base *base)
+{
+    EACH (Access, access, calls_accesses(calls, base))
+        if (!g_hash_table_contains(calls->graph->inquiry->settled, access))
+            return false;
+    return true;
+}
+
+static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When when, Grounds *grounds)
+{
+    const Calls *calls = graph->finder;
+    Region *region = region_of(calls);
+    GPtrArray *conflicts = arena_list(region->arena);
+    PieceSet pieces = PIECE(first) | PIECE(second);
+    (void)when;
+    EACH (Base, base, region->bases) {
+        if (is_settled(calls, base))
+            continue;
+        Clash clash = clash_among(calls, base, pieces);
+        if (clash.second) {
+            Conflict *conflict = ARENA_NEW(region->arena, Conflict);
+            *conflict = (Conflict){
+                clash.first, clash.second,
+                conflict_reason(graph->inquiry, clash.first, clash.second, WHEN_SAME_PASS, clash.seen)};
+            g_ptr_array_add(conflicts, conflict);
+        } else if (rests_on_runs(calls, base, pieces)) {
+            trust_runs(calls, grounds);
+        }
+    }
+    return conflicts;
+}
+
+Calls *calls_new(Inquiry *inquiry, GPtrArray *const *accesses, int count, int levels, Span span)
+{
+    Arena *arena = inquiry->region->arena;
+    Calls *calls = ARENA_NEW(arena, Calls);
+    *calls = (Calls){graph_empty(inquiry), count, levels, arena_table(arena)};
+    calls->graph->find_conflicts = find_conflicts;
+    calls->graph->finder = calls;
+    for (int i = 0; i <= count; i++) {
+        Piece *piece = graph_add(calls->graph, inquiry->region->statement, accesses[i]);
+        EACH (Access, access, accesses[i])
+            g_hash_table_insert(calls->piece_of, access, piece);
+        if (i == count)
+            evidence_check_code(inquiry, span, piece->code);
+    }
+    return calls;
+}

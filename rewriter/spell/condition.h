@@ -1,0 +1,13 @@
+/* A guard as C. It holds no pointer into the analysis, so it outlives the region. */
+#ifndef CUTASK_SPELL_CONDITION_H
+#define CUTASK_SPELL_CONDITION_H
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *text;
+    bool is_choice;    /* its outermost operator is || */
+    bool reads_memory; /* and so it is safe to evaluate only if the region has work to do */
+} Condition;
+
+#endif

@@ -1,0 +1,64 @@
+/* Writes guards as C. */
+#include "spell/guard.h"
+
+#include "base/each.h"
+#include "spell/spell.h"
+
+static bool spell_signs(Region *region, const Guard *guard, Condition *condition)
+{
+    GPtrArray *texts = arena_list(region->arena);
+    EACH (Poly, option, guard->options) {
+        const char *text = spell_at_least_zero(region, option);
+        if (!text)
+            return false;
+        g_ptr_array_add(texts, (char *)text);
+        condition->reads_memory |= spell_reads_memory(region, option);
+    }
+    condition->text = arena_join(region->arena, " || ", texts);
+    condition->is_choice = texts->len > 1;
+    return true;
+}
+
+static bool spell_outcome(Region *region, const Guard *guard, Condition *condition)
+{
+    Comparison test;
+    condition->text = spell_test(region, guard->test, guard->holds);
+    if (!condition->text || !node_compares(guard->test, guard->holds, &test))
+        return false;
+    condition->reads_memory = spell_reads_memory(region, region_value(region, test.left)) ||
+                              spell_reads_memory(region, region_value(region, test.right));
+    return true;
+}
+
+static bool spell_ranges(Region *region, const Guard *guard, Condition *condition)
+{
+    Arena *arena = region->arena;
+    const char *low[2], *high[2], *start[2];
+    for (int i = 0; i < 2; i++) {
+        const Base *base = guard->bases[i];
+        low[i] = spell_address(region, base, guard->ranges[i].low);
+        high[i] = spell_address(region, base, guard->ranges[i].high);
+        start[i] = spell_address(region, base, poly_constant(arena, 0));
+        if (!low[i] || !high[i] || !start[i])
+            return false;
+        condition->reads_memory |= spell_reads_memory(region, poly_atom(arena, base->atom)) ||
+                                   spell_reads_memory(region, guard->ranges[i].low) ||
+                                   spell_reads_memory(region, guard->ranges[i].high);
+    }
+    condition->text = arena_printf(arena, "%s <= %s || %s <= %s", high[0], low[1], high[1], low[0]);
+    if (guard->allows_same_start)
+        condition->text = arena_printf(arena, "%s == %s || %s", start[0], start[1], condition->text);
+    condition->is_choice = true;
+    return true;
+}
+
+Condition *spell_guard(Arena *arena, Region *region, const Guard *guard)
+{
+    static bool (*const spellers[])(Region *, const Guard *, Condition *) = {
+        [GUARD_SIGN] = spell_signs, [GUARD_TEST] = spell_outcome, [GUARD_APART] = spell_ranges};
+    Condition *condition = ARENA_NEW(arena, Condition);
+    if (!spellers[guard->kind](region, guard, condition))
+        return NULL;
+    condition->text = arena_strdup(arena, condition->text);
+    return condition;
+}
