@@ -1,21 +1,16 @@
 #include "emit/sharing.h"
 
 #include "base/each.h"
+#include "emit/reduction.h"
 #include "spell/spell.h"
 
-typedef struct {
-    Emitter *emitter;
-    GString *before, *after, *declarations, *set_up, *thread_end, *clauses;
-    GPtrArray *private, *first, *last, *conditional, *copied;
-} Writer;
-
-static void rename_mentions(Writer *writer, const Share *share)
+void emit_renaming(ShareWriter *writer, const Share *share)
 {
     EACH (Span, span, share->mentions)
         edits_replace(writer->emitter->edits, writer->emitter->file, *span, share->name);
 }
 
-static void write_clause_copy(Writer *writer, const Share *share)
+static void write_clause_copy(ShareWriter *writer, const Share *share)
 {
     char *name = (char *)share->name;
     if (share->copy_in)
@@ -24,23 +19,6 @@ static void write_clause_copy(Writer *writer, const Share *share)
         g_ptr_array_add(share->conditional ? writer->conditional : writer->last, name);
     if (!share->copy_in && !share->copy_out && share->kind != SHARE_COUNTER)
         g_ptr_array_add(writer->private, name);
-}
-
-static void write_reductions(Writer *writer, const Sharing *sharing)
-{
-    static const char *const symbols[] = {"+", "*", "&", "|", "^", "&&", "||", "min", "max"};
-    Arena *arena = writer->emitter->arena;
-    for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {
-        GPtrArray *names = arena_list(arena);
-        EACH (Share, share, sharing->shares)
-            if (share->kind == SHARE_REDUCTION &&
-                (share->home == HOME_CLAUSE || share->home == HOME_TEMPORARY) &&
-                strcmp(share->symbol, symbols[i]) == 0)
-                g_ptr_array_add(names, (char *)share->name);
-        g_string_append(
-            writer->clauses,
-            emit_clause(writer->emitter, arena_printf(arena, "reduction(%s:", symbols[i]), names));
-    }
 }
 
 static const char *block_length(Emitter *emitter, const Share *share)
@@ -69,27 +47,8 @@ const char *emit_allocation(Emitter *emitter, const Share *share, const char *po
     return arena_printf(arena, "%scalloc(%s, %s)", cast, block_length(emitter, share), unit);
 }
 
-static void write_merge(Writer *writer, const Share *share)
-{
-    Emitter *emitter = writer->emitter;
-    const char *step = emitter->definition->indent_step, *at = source_fresh_name(emitter->definition, "at");
-    const char *all = arena_printf(emitter->arena, "%s[%s]", share->keeper_name, at);
-    const char *own = arena_printf(emitter->arena, "((%s *)%s)[%s]", share->element, share->name, at);
-    if (share->home == HOME_CONTAINER ||
-        (share->variable && share->variable->type.kind == TYPE_POINTER && !share->variable->rank))
-        own = arena_printf(emitter->arena, "%s[%s]", share->name, at);
-    g_string_append_printf(writer->thread_end, "%s{\n%slong %s;\n%sfor (%s = 0; %s < (long)%s; %s++)\n%s%s",
-                           emit_critical(emitter), step, at, step, at, at,
-                           spell_operand(emitter->arena, share->length), at, step, step);
-    if (share->symbol[0] == 'm')
-        g_string_append_printf(writer->thread_end, "%s = %s %c %s ? %s : %s;\n}\n", all, own,
-                               share->symbol[1] == 'i' ? '<' : '>', all, own, all);
-    else
-        g_string_append_printf(writer->thread_end, "%s %c= %s;\n}\n", all, share->symbol[0], own);
-}
-
 /* The copy hides the original's name, so that the loop's text stays as it is. */
-static void write_heap_copy(Writer *writer, const Share *share)
+static void write_heap_copy(ShareWriter *writer, const Share *share)
 {
     Emitter *emitter = writer->emitter;
     const char *step = emitter->definition->indent_step;
@@ -110,50 +69,12 @@ static void write_heap_copy(Writer *writer, const Share *share)
                                emit_block_size(emitter, share, share->name));
     }
     if (share->kind == SHARE_REDUCTION)
-        write_merge(writer, share);
+        emit_merge(writer, share);
     g_string_append_printf(writer->thread_end, "free(%s);\n", share->name);
-    rename_mentions(writer, share);
+    emit_renaming(writer, share);
 }
 
-static void write_container_copy(Writer *writer, const Share *share)
-{
-    const Definition *definition = writer->emitter->definition;
-    const char *name = share->name, *all = share->keeper_name, *at = source_fresh_name(definition, "at");
-    g_string_append_printf(writer->declarations, "__typeof__(%s) &%s = %s;\n__typeof__(%s) %s = %s;\n", name,
-                           all, name, all, name, all);
-    if (!share->copy_in)
-        g_string_append_printf(writer->set_up, "for (long %s = 0; %s < (long)%s; %s++)\n%s%s[%s] = 0;\n", at,
-                               at, share->length, at, definition->indent_step, name, at);
-    write_merge(writer, share);
-}
-
-static void write_winner(Writer *writer, const Share *share, const char *turn)
-{
-    Emitter *emitter = writer->emitter;
-    const Definition *definition = emitter->definition;
-    const char *step = definition->indent_step;
-    const char *mine = source_fresh_name(definition, arena_printf(emitter->arena, "%s_turn", share->name));
-    const char *best = source_fresh_name(definition, arena_printf(emitter->arena, "winning_%s", mine));
-    g_autoptr(GPtrArray) parts = g_ptr_array_copy(share->companions, NULL, NULL);
-    g_ptr_array_insert(parts, 0, (Share *)share);
-    g_string_append_printf(writer->before, "long %s = -1;\n", best);
-    g_string_append_printf(writer->thread_end, "%sif (%s >= 0 && (%s %c %s || (%s == %s && %s %c %s))) {\n",
-                           emit_critical(emitter), mine, share->name, share->symbol[1] == 'i' ? '<' : '>',
-                           share->original, share->name, share->original, mine, share->last_wins ? '>' : '<',
-                           best);
-    EACH (Share, part, parts) {
-        g_string_append_printf(writer->declarations, "%s = %s;\n", part->declarator,
-                               part == share ? part->original : "0");
-        g_string_append_printf(writer->thread_end, "%s%s = %s;\n", step, part->original, part->name);
-        rename_mentions(writer, part);
-    }
-    g_string_append_printf(writer->declarations, "long %s = -1;\n", mine);
-    g_string_append_printf(writer->thread_end, "%s%s = %s;\n}\n", step, best, mine);
-    edits_insert(emitter->edits, emitter->file, share->update.begin,
-                 arena_printf(emitter->arena, "%s = %s, ", mine, turn));
-}
-
-static void write_share(Writer *writer, const Share *share, const char *turn)
+static void write_share(ShareWriter *writer, const Share *share, const char *turn)
 {
     Emitter *emitter = writer->emitter;
     EACH (Declaration, edit, share->declarations) {
@@ -167,7 +88,7 @@ static void write_share(Writer *writer, const Share *share, const char *turn)
                 arena_printf(emitter->arena, "#pragma omp threadprivate(%s)\n", share->name));
     }
     if (share->kind == SHARE_WINNER) {
-        write_winner(writer, share, turn);
+        emit_winner(writer, share, turn);
     } else if (share->kind == SHARE_INDUCTION) {
         g_string_append_printf(writer->clauses,
                                strcmp(share->step, "1") == 0 ? " linear(%s)" : " linear(%s:%s)", share->name,
@@ -175,11 +96,11 @@ static void write_share(Writer *writer, const Share *share, const char *turn)
     } else if (share->home == HOME_HEAP) {
         write_heap_copy(writer, share);
     } else if (share->home == HOME_CONTAINER) {
-        write_container_copy(writer, share);
+        emit_container_copy(writer, share);
     } else if (share->home == HOME_TEMPORARY) {
         g_string_append_printf(writer->before, "%s = %s;\n", share->declarator, share->original);
         g_string_append_printf(writer->after, "%s = %s;\n", share->original, share->name);
-        rename_mentions(writer, share);
+        emit_renaming(writer, share);
     } else if (share->home == HOME_THREAD && share->copy_in) {
         g_ptr_array_add(writer->copied, (char *)share->name);
     } else if (share->home == HOME_CLAUSE && share->kind != SHARE_REDUCTION) {
@@ -190,12 +111,12 @@ static void write_share(Writer *writer, const Share *share, const char *turn)
 SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *turn)
 {
     Arena *arena = emitter->arena;
-    Writer writer = {emitter,           arena_text(arena), arena_text(arena), arena_text(arena),
-                     arena_text(arena), arena_text(arena), arena_text(arena), arena_list(arena),
-                     arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)};
+    ShareWriter writer = {emitter,           arena_text(arena), arena_text(arena), arena_text(arena),
+                          arena_text(arena), arena_text(arena), arena_text(arena), arena_list(arena),
+                          arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)};
     EACH (Share, share, sharing->shares)
         write_share(&writer, share, turn);
-    write_reductions(&writer, sharing);
+    emit_reduction_clauses(&writer, sharing);
     return (SharingText){writer.before->str,
                          writer.after->str,
                          arena_printf(arena, "%s%s", writer.declarations->str, writer.set_up->str),

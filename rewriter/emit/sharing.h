@@ -24,6 +24,16 @@ typedef struct {
     const char *team_clauses, *loop_clauses; /* each clause after a space */
 } SharingText;
 
+/* A SharingText in the making. */
+typedef struct {
+    Emitter *emitter;
+    GString *before, *after, *declarations, *set_up, *thread_end, *clauses;
+    GPtrArray *private, *first, *last, *conditional, *copied;
+} ShareWriter;
+
+/* Puts the share's name in place of its mentions. */
+void emit_renaming(ShareWriter *writer, const Share *share);
+
 /* Also makes the edits inside the loop and far from it: renamings, atomic updates, threadprivate, includes.
  * `turn` is as in Header. */
 SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *turn);

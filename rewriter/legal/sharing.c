@@ -7,6 +7,8 @@
 #include "facts/coverage.h"
 #include "facts/liveness.h"
 #include "facts/route.h"
+#include "legal/accumulate.h"
+#include "legal/induction.h"
 #include "legal/remedy.h"
 #include "spell/spell.h"
 
@@ -26,7 +28,7 @@ static const Base *base_of(const GPtrArray *accesses)
     return ((const Access *)accesses->pdata[0])->base;
 }
 
-static const Access *first_write(const GPtrArray *accesses)
+const Access *sharing_first_write(const GPtrArray *accesses)
 {
     EACH (Access, access, accesses)
         if (access->writes)
@@ -34,8 +36,8 @@ static const Access *first_write(const GPtrArray *accesses)
     return NULL;
 }
 
-static bool adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,
-                  const Grounds *grounds)
+bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,
+                   const Grounds *grounds)
 {
     static const RemedyKind remedies[] = {[SHARE_COUNTER] = REMEDY_INDUCTION,
                                           [SHARE_INDUCTION] = REMEDY_INDUCTION,
@@ -57,161 +59,11 @@ static bool adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrAr
     return true;
 }
 
-static Reason *blame(Inquiry *inquiry, Reason *reason, const Access *access, const char *label)
+Reason *sharing_blame(Inquiry *inquiry, Reason *reason, const Access *access, const char *label)
 {
     reason->variable = arena_strdup(inquiry->checker->arena, spell_access(inquiry->region->arena, access));
     reason->ends[0] = evidence_end(inquiry, access->node, label);
     return reason;
-}
-
-/* ---- Counters and inductions ---- */
-
-static bool share_counter(Inquiry *inquiry, Sharing *sharing, const Base *base)
-{
-    Share *share = sharing_new_share(inquiry, SHARE_COUNTER);
-    share->variable = base->object->variable;
-    share->name = share->variable->name;
-    share->copy_out = source_sees(inquiry->region->statement, share->variable) &&
-                      liveness_after(inquiry->region, base) != LIVENESS_DEAD;
-    return route_of(inquiry->region, base->accesses).kind == ROUTE_VARIABLE &&
-           adopt(inquiry, sharing, share, base->accesses, NULL);
-}
-
-static bool share_induction(Inquiry *inquiry, Sharing *sharing, const Base *base)
-{
-    Region *region = inquiry->region;
-    const Variable *variable = base->object ? base->object->variable : NULL;
-    if (!variable || !variable->name || (variable->is_enum && region->routine->function->unit->cxx) ||
-        variable->is_reference || route_of(region, base->accesses).kind != ROUTE_VARIABLE)
-        return false;
-    const Node *phi =
-        routine_value_at(region->routine, base->object, 0, variable->type, (Point){region->loop->header, 0});
-    const Poly *step = phi && phi->block == region->loop->header ? region_step(region, phi) : NULL;
-    if (variable->type.kind == TYPE_POINTER)
-        step = poly_divide(region->arena, step, poly_constant(region->arena, MAX(variable->element_size, 1)));
-    const char *text = step && variable->element_size >= 0 ? spell_value(region, step) : NULL;
-    if (!text || !step->count)
-        return false;
-    Share *share = sharing_new_share(inquiry, SHARE_INDUCTION);
-    share->variable = variable;
-    share->name = variable->name;
-    share->step = arena_strdup(inquiry->checker->arena, text);
-    share->copy_out = true;
-    return adopt(inquiry, sharing, share, base->accesses, NULL);
-}
-
-/* ---- Reductions ---- */
-
-/* The accesses of a base, in groups that plainly share no byte. */
-static GPtrArray *cells_of(Region *region, const Base *base)
-{
-    GPtrArray *cells = arena_list(region->arena);
-    if (base->accesses->len > (guint)limit(LIMIT_FIELD_ACCESSES) ||
-        (base->object && base->object->in_register)) {
-        g_ptr_array_add(cells, base->accesses);
-        return cells;
-    }
-    EACH (Access, access, base->accesses) {
-        GPtrArray *own = arena_list(region->arena);
-        for (guint i = cells->len; i-- > 0;) {
-            bool meets = false;
-            EACH (Access, other, (GPtrArray *)cells->pdata[i])
-                meets = meets || (!overlap_plainly_apart(region, access->offset, access->size, other) &&
-                                  !overlap_plainly_apart(region, other->offset, other->size, access));
-            if (meets)
-                g_ptr_array_extend(own, g_ptr_array_steal_index(cells, i), NULL, NULL);
-        }
-        g_ptr_array_add(own, access);
-        g_ptr_array_add(cells, own);
-    }
-    return cells;
-}
-
-static GPtrArray *cell_with(Region *region, const Node *store)
-{
-    EACH (Access, access, region->accesses)
-        EACH (GPtrArray, cell, access->node == store ? cells_of(region, access->base) : NULL)
-            if (g_ptr_array_find(cell, access, NULL))
-                return cell;
-    return NULL;
-}
-
-static bool name_copy(Inquiry *inquiry, const GPtrArray *cell, Share *share, Grounds *grounds)
-{
-    Arena *arena = inquiry->checker->arena;
-    const Syntax *statement = inquiry->region->statement;
-    if (!cell || !evidence_is_alone(inquiry, cell, grounds) || !home_for_scalar(inquiry, cell, share))
-        return false;
-    if (share->home == HOME_TEMPORARY)
-        return true;
-    share->original = share->name;
-    share->name = source_fresh_name(statement->definition, arena_printf(arena, "my_%s", share->original));
-    share->declarator = source_declarator(statement, share->variable, share->name);
-    EACH (Expression, mention, source_mentions(statement, share->variable)) {
-        if (mention->written.begin == mention->written.end)
-            return false;
-        g_ptr_array_add(share->mentions, (Span *)&mention->written);
-    }
-    return share->declarator != NULL;
-}
-
-/* Each thread finds its own winner, and notes the iteration, so that the same one wins a tie. */
-static bool share_winner(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell,
-                         const Reduction *reduction)
-{
-    Region *region = inquiry->region;
-    Grounds *grounds = grounds_new(inquiry->checker->arena);
-    Share *share = sharing_new_share(inquiry, SHARE_WINNER);
-    GPtrArray *all = arena_list(region->arena);
-    const Node *store = first_write(cell)->node;
-    const Syntax *update = source_statement_at(region->statement->definition, node_root(store)->place);
-    if (store->frame->parent || !update || update->kind != SYNTAX_EXPRESSION || update->shares_span ||
-        !name_copy(inquiry, cell, share, grounds))
-        return false;
-    EACH (Node, companion, reduction->companions) {
-        Share *part = sharing_new_share(inquiry, SHARE_SCRATCH);
-        GPtrArray *accesses = cell_with(region, companion);
-        if (!name_copy(inquiry, accesses, part, grounds))
-            return false;
-        g_ptr_array_add(share->companions, part);
-        g_ptr_array_extend(all, accesses, NULL, NULL);
-    }
-    g_ptr_array_extend(all, (GPtrArray *)cell, NULL, NULL);
-    share->symbol = reduction->symbol;
-    share->last_wins = reduction->last_wins;
-    share->update = update->span;
-    return sharing->needs_order = adopt(inquiry, sharing, share, all, grounds);
-}
-
-static bool share_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell, const Node **misuse)
-{
-    const Access *store = first_write(cell);
-    const Reduction *reduction = reduction_of(inquiry->region, cell, misuse);
-    Grounds *grounds = grounds_new(inquiry->checker->arena);
-    if (!reduction || !evidence_is_alone(inquiry, cell, grounds))
-        return false;
-    if (reduction->companions->len)
-        return share_winner(inquiry, sharing, cell, reduction);
-    Share *share = sharing_new_share(inquiry, SHARE_REDUCTION);
-    share->symbol = reduction->symbol;
-    if (!home_for_reduction(inquiry, cell, reduction->type, share) && !home_for_atomics(inquiry, cell, share))
-        return false;
-    const char *name = spell_access(inquiry->region->arena, store);
-    if (reduction->reorders_fp && inquiry->checker->exact_fp)
-        blame(inquiry,
-              grounds_block(grounds, REASON_INEXACT_SUM,
-                            "the terms of `%s' at %s would be combined in another order", name,
-                            evidence_where(inquiry, store->node)),
-              store, "combined here");
-    if (reduction->reorders_fp)
-        grounds_note(grounds,
-                     "the terms of `%s' are combined in another order, so its last digits may change", name);
-    grounds->reorders_fp = reduction->reorders_fp;
-    EACH (Access, access, share->home == HOME_ATOMIC ? cell : NULL)
-        sharing->overhead += access->writes ? COST_OF_ATOMIC * (double)node_runs(access->node) : 0;
-    if (share->variable && share->variable->rank && share->variable->size > 0)
-        sharing->work_per_thread += (double)share->variable->size;
-    return adopt(inquiry, sharing, share, cell, grounds);
 }
 
 /* ---- Scratch ---- */
@@ -248,18 +100,18 @@ bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gr
     if (coverage.kind == COVERAGE_FOLLOWS)
         evidence_observe_scratch(inquiry, grounds, base);
     if (coverage.kind == COVERAGE_VARIES)
-        blame(inquiry,
-              grounds_doubt(grounds, REASON_SCRATCH_EXTENT,
-                            "`%s' is read at %s, where this iteration may not have written it", base->name,
-                            evidence_where(inquiry, coverage.read->node)),
-              coverage.read, "read here");
+        sharing_blame(inquiry,
+                      grounds_doubt(grounds, REASON_SCRATCH_EXTENT,
+                                    "`%s' is read at %s, where this iteration may not have written it",
+                                    base->name, evidence_where(inquiry, coverage.read->node)),
+                      coverage.read, "read here");
     return true;
 }
 
 /* Whether the passes start by writing different parts, as they do of a result. */
 static bool moves_with_pass(Region *region, const GPtrArray *accesses)
 {
-    return poly_has(first_write(accesses)->offset, region_counter(region, region->loop));
+    return poly_has(sharing_first_write(accesses)->offset, region_counter(region, region->loop));
 }
 
 static bool runs_saw_reuse(Inquiry *inquiry, const Base *base)
@@ -292,7 +144,7 @@ static bool is_assigned_by_name(const Base *base)
 static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, Grounds *grounds)
 {
     Region *region = inquiry->region;
-    const Access *store = first_write(base->accesses);
+    const Access *store = sharing_first_write(base->accesses);
     Liveness liveness = liveness_after(region, base);
     bool is_scalar = share->variable && share->variable->type.bits && base->object;
     if (liveness == LIVENESS_DEAD && may_read_last_entry(region, base))
@@ -307,11 +159,11 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
     } else if (liveness == LIVENESS_UNSEEN) {
         evidence_observe_scratch(inquiry, grounds, base);
     } else {
-        blame(inquiry,
-              grounds_doubt(grounds, REASON_LAST_VALUE,
-                            "what is written to `%s' at %s can be read after the loop", base->name,
-                            evidence_where(inquiry, store->node)),
-              store, "written here");
+        sharing_blame(inquiry,
+                      grounds_doubt(grounds, REASON_LAST_VALUE,
+                                    "what is written to `%s' at %s can be read after the loop", base->name,
+                                    evidence_where(inquiry, store->node)),
+                      store, "written here");
     }
 }
 
@@ -327,7 +179,7 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
     if ((!is_read && !is_scalar && !(base->object && coverage_is_uniform(inquiry->region, base->accesses))) ||
         !sharing_is_scratch(inquiry, base->accesses, grounds, &share->copy_in))
         return false;
-    const Access *store = first_write(base->accesses);
+    const Access *store = sharing_first_write(base->accesses);
     bool is_reused = runs_saw_reuse(inquiry, base);
     /* The runs cannot vouch for scratch that they never saw reused. */
     if (!is_reused && !is_scalar && grounds->assumptions->len && node_runs(store->node))
@@ -335,16 +187,17 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
     if (!home_for_scratch(inquiry, base->accesses, share)) {
         if (!is_read || !is_reused)
             return false;
-        blame(inquiry,
-              grounds_block(grounds, REASON_NO_PRIVATE_COPY,
-                            "`%s', written at %s, is scratch, but a patch cannot give each thread a copy",
-                            base->name, evidence_where(inquiry, store->node)),
-              store, "written here");
+        sharing_blame(
+            inquiry,
+            grounds_block(grounds, REASON_NO_PRIVATE_COPY,
+                          "`%s', written at %s, is scratch, but a patch cannot give each thread a copy",
+                          base->name, evidence_where(inquiry, store->node)),
+            store, "written here");
         share->home = HOME_ATOMIC;
-        return adopt(inquiry, sharing, share, base->accesses, grounds);
+        return sharing_adopt(inquiry, sharing, share, base->accesses, grounds);
     }
     settle_last_value(inquiry, base, share, grounds);
-    return adopt(inquiry, sharing, share, base->accesses, grounds);
+    return sharing_adopt(inquiry, sharing, share, base->accesses, grounds);
 }
 
 /* ---- Each base ---- */
@@ -358,40 +211,25 @@ static bool stays_apart(Inquiry *inquiry, const GPtrArray *accesses)
                 ->len;
 }
 
-static void explain_misuse(Inquiry *inquiry, const GPtrArray *cell, const Node *misuse)
-{
-    const Access *store = first_write(cell);
-    if (!node_runs(store->node) || poly_depth(store->offset) > DEPTH_FIXED)
-        return;
-    Reason *reason = (node_runs(misuse) ? grounds_block : grounds_doubt)(
-        inquiry->grounds, REASON_FALSE_REDUCTION, "`%s' is accumulated at %s, but also %s at %s",
-        spell_access(inquiry->region->arena, store), evidence_where(inquiry, store->node),
-        misuse->op == OP_STORE && misuse->object == store->node->object && misuse->object
-            ? "changed in another way"
-            : "used",
-        evidence_where(inquiry, misuse));
-    blame(inquiry, reason, store, "accumulated here")->ends[1] = evidence_end(inquiry, misuse, "used here");
-}
-
 static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
     Region *region = inquiry->region;
     if (base->atom->depth > DEPTH_FIXED || stays_apart(inquiry, base->accesses))
         return;
-    const GPtrArray *cells = cells_of(region, base);
+    const GPtrArray *cells = accumulate_cells(region, base);
     const Node *misuse = NULL;
     guint before = sharing->shares->len;
     EACH (GPtrArray, cell, cells) {
-        if (!first_write(cell) || g_hash_table_contains(inquiry->settled, cell->pdata[0]) ||
+        if (!sharing_first_write(cell) || g_hash_table_contains(inquiry->settled, cell->pdata[0]) ||
             (cells->len > 1 && stays_apart(inquiry, cell)) ||
-            share_reduction(inquiry, sharing, cell, &misuse))
+            accumulate_share(inquiry, sharing, cell, &misuse))
             continue;
-        if (share_induction(inquiry, sharing, base) ||
+        if (induction_share(inquiry, sharing, base) ||
             (sharing->shares->len == before && !moves_with_pass(region, base->accesses) &&
              share_scratch(inquiry, sharing, base)))
             return;
-        if (misuse && !evidence_exempts(inquiry, first_write(cell)->node, grounds_new(region->arena)))
-            explain_misuse(inquiry, cell, misuse);
+        if (misuse && !evidence_exempts(inquiry, sharing_first_write(cell)->node, grounds_new(region->arena)))
+            accumulate_explain_misuse(inquiry, cell, misuse);
     }
 }
 
@@ -413,7 +251,7 @@ Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter)
             if (!base->written || base->local || is_only_written(base) != late)
                 continue;
             if (counter && base->object && base->object->variable == counter)
-                share_counter(inquiry, sharing, base);
+                induction_share_counter(inquiry, sharing, base);
             else
                 share_base(inquiry, sharing, base);
         }

@@ -73,14 +73,24 @@ bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gr
 
 const Share *sharing_find(const Sharing *sharing, const Variable *variable);
 
+/* Adds the share, and its remedy for these accesses. `grounds` may be NULL. Always true. */
+bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,
+                   const Grounds *grounds);
+/* Points a reason at an access, and returns it. */
+Reason *sharing_blame(Inquiry *inquiry, Reason *reason, const Access *access, const char *label);
+const Access *sharing_first_write(const GPtrArray *accesses);
+
 /* ---- homes.c: each fills in the share, and tells whether a patch can give it a copy ---- */
 
 bool home_for_scratch(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
-bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, Share *share);
-/* One scalar, by its own name or a temporary's. */
-bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
-bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
 /* A copy of the block behind a pointer, or of an array, under the same name. */
 bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+bool home_by_clause(Share *share, const Variable *variable);
+/* Under a new name, in place of `text`, which must spell all of the nodes. */
+bool home_rename_text(Inquiry *inquiry, const char *text, const GPtrArray *nodes, Share *share);
+
+bool home_can_name(const Region *region, const Variable *variable);
+bool home_fits_stack(const Inquiry *inquiry, const Variable *variable);
+bool home_is_container(const Region *region, const Variable *variable, const char *element);
 
 #endif

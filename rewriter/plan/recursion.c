@@ -5,6 +5,7 @@
 #include "facts/liveness.h"
 #include "facts/restore.h"
 #include "facts/route.h"
+#include "legal/accumulate.h"
 #include "legal/calls.h"
 #include "profile/profile.h"
 

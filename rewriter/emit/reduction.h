@@ -1,0 +1,13 @@
+/* The parts of emit/sharing.h's text that start and merge the threads' accumulators. */
+#ifndef CUTASK_EMIT_REDUCTION_H
+#define CUTASK_EMIT_REDUCTION_H
+
+#include "emit/sharing.h"
+
+void emit_reduction_clauses(ShareWriter *writer, const Sharing *sharing);
+/* Of a block or a container. */
+void emit_merge(ShareWriter *writer, const Share *share);
+void emit_container_copy(ShareWriter *writer, const Share *share);
+void emit_winner(ShareWriter *writer, const Share *share, const char *turn);
+
+#endif

@@ -1,0 +1,208 @@
+/* Where a thread's own accumulator can live, and under which name. */
+#include "legal/accumulate.h"
+
+#include "base/each.h"
+#include "facts/extent.h"
+#include "facts/route.h"
+#include "spell/spell.h"
+
+static GPtrArray *nodes_of(Arena *arena, const GPtrArray *accesses)
+{
+    GPtrArray *nodes = arena_list(arena);
+    EACH (Access, access, accesses)
+        g_ptr_array_add(nodes, access->node);
+    return nodes;
+}
+
+static const Node *one_place(const GPtrArray *accesses)
+{
+    const Access *first = accesses->pdata[0];
+    const Node *store = NULL;
+    EACH (Access, access, accesses) {
+        if (poly_depth(access->offset) > DEPTH_FIXED || !poly_equal(access->offset, first->offset) ||
+            !access->exact || !poly_equal(access->size, first->size))
+            return NULL;
+        store = access->writes ? access->node : store;
+    }
+    return store;
+}
+
+/* A statement with a second store, or a second update, is more than `atomic` protects, and has no one target.
+ */
+static bool is_only_update(const Region *region, const Definition *definition, Span span, const Node *store)
+{
+    EACH (Access, other, region->accesses)
+        if (other->writes && other->node != store && other->node->frame == store->frame &&
+            other->node->stmt && !other->base->local &&
+            source_span_holds(definition, span, other->node->stmt->place))
+            return false;
+    return true;
+}
+
+/* Whether it is only subscripts and arithmetic on names that mean the same before the region as in it. */
+static bool is_fixed_element(const Region *region, const Expression *expression, bool is_subscript)
+{
+    static const char *const arithmetic[] = {"", "()", "+", "-", "*", NULL};
+    bool is_element = strcmp(expression->operator, "[]") == 0;
+    if (expression->overloaded ||
+        (is_element ? is_subscript : !g_strv_contains(arithmetic, expression->operator)) ||
+        (*expression->operator== '*' && expression->operands->len == 1))
+        return false;
+    EACH (Base, base, expression->name ? region->bases : NULL)
+        if (base->object && base->object->variable &&
+            g_strcmp0(base->object->variable->name, expression->name) == 0 &&
+            (base->local || (base->written && !base->object->variable->rank)))
+            return false;
+    for (guint i = 0; i < expression->operands->len; i++)
+        if (!is_fixed_element(region, expression->operands->pdata[i], is_subscript || i > 0))
+            return false;
+    return true;
+}
+
+/* The target of a statement such as `table[i][j] += x`, as it is written; or NULL. */
+static const char *written_target(Region *region, const Node *store)
+{
+    const Definition *definition = region->statement->definition;
+    const Syntax *statement =
+        store->frame->parent ? NULL : source_statement_at(definition, store->stmt->place);
+    const Expression *update = statement && statement->kind == SYNTAX_EXPRESSION && !statement->in_macro
+                                   ? source_expression(definition, statement->span)
+                                   : NULL;
+    const Expression *target = update && update->operands->len ? update->operands->pdata[0] : NULL;
+    return target && !target->in_macro && strcmp(target->operator, "[]") == 0 &&
+                   is_fixed_element(region, target, false) &&
+                   is_only_update(region, definition, statement->span, store) &&
+                   spell_can_hoist(region, store)
+               ? source_text(definition, target->span)
+               : NULL;
+}
+
+bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
+{
+    Region *region = inquiry->region;
+    const Node *store = one_place(accesses);
+    Route route = route_of(region, accesses);
+    if (!store || !store->type.bits)
+        return false;
+    if (route.kind == ROUTE_VARIABLE && route.variable->type.bits)
+        return home_can_name(region, route.variable) && home_by_clause(share, route.variable);
+    const char *text = spell_lvalue(region, store);
+    const GPtrArray *nodes = nodes_of(region->arena, accesses);
+    bool is_first =
+        text && route.kind == ROUTE_POINTER && g_str_has_suffix(text, "[0]") && !strpbrk(text, ".>");
+    if (!text && route.kind == ROUTE_POINTER && route.variable->is_reference &&
+        route.variable->element_size * 8 == store->type.bits)
+        text = route.variable->name;
+    text = text ? text : written_target(region, store);
+    share->home = HOME_TEMPORARY;
+    return home_rename_text(inquiry, text, nodes, share) ||
+           (is_first && home_rename_text(inquiry, arena_printf(region->arena, "*%s", route.variable->name),
+                                         nodes, share));
+}
+
+static bool has_fields(const GPtrArray *accesses)
+{
+    EACH (Access, access, accesses)
+        for (int i = 0; i < access->node->reference->step_count; i++)
+            if (access->node->reference->steps[i].field)
+                return true;
+    return false;
+}
+
+static bool home_in_container(Inquiry *inquiry, const Route *route, Share *share)
+{
+    static const char number[] = "(unsigned|long|int|short|float|double|(std::)?(size|u?int[0-9]+)_t| )+[,>]";
+    Arena *arena = inquiry->checker->arena;
+    const Variable *variable = route->variable;
+    if ((route->kind != ROUTE_OWNED && route->kind != ROUTE_VARIABLE) ||
+        !home_can_name(inquiry->region, variable) || !home_fits_stack(inquiry, variable) ||
+        !home_is_container(inquiry->region, variable, number))
+        return false;
+    home_by_clause(share, variable);
+    share->home = HOME_CONTAINER;
+    share->length = arena_printf(arena, "%s.size()", share->name);
+    share->keeper_name =
+        source_fresh_name(inquiry->region->statement->definition, arena_printf(arena, "all_%s", share->name));
+    return true;
+}
+
+bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, Share *share)
+{
+    Region *region = inquiry->region;
+    const Base *base = ((const Access *)accesses->pdata[0])->base;
+    Route route = route_of(region, accesses);
+    const Node *store = one_place(accesses);
+    if (store && home_for_scalar(inquiry, accesses, share))
+        return true;
+    *share = (Share){.kind = share->kind, .symbol = share->symbol, .declarations = share->declarations};
+    /* A copy starts at zero, or, where combining twice does no harm, with the original. */
+    bool starts_as_original = share->symbol[0] == 'm' || share->symbol[0] == '&';
+    if (accesses->len != base->accesses->len)
+        return false;
+    if (!store && share->symbol[0] != '*' && home_in_container(inquiry, &route, share)) {
+        share->copy_in = starts_as_original;
+        return true;
+    }
+    if (has_fields(accesses))
+        return false;
+    if (store && route.kind == ROUTE_POINTER && !((const Access *)accesses->pdata[0])->offset->count &&
+        route.variable->element_size == type.bits / 8 && home_can_name(region, route.variable) &&
+        spell_lvalue(region, store)) {
+        home_by_clause(share, route.variable);
+        share->name = arena_printf(inquiry->checker->arena, "%s[:1]", route.variable->name);
+        return true;
+    }
+    if (route.kind == ROUTE_VARIABLE && route.variable->rank && home_fits_stack(inquiry, route.variable))
+        return home_can_name(region, route.variable) && home_by_clause(share, route.variable);
+    share->copy_in = starts_as_original;
+    return !store && share->symbol[0] != '*' && home_on_heap(inquiry, accesses, share) &&
+           (!share->copy_in || extent_of_block(region, base));
+}
+
+static bool is_atomic_form(const Expression *update)
+{
+    static const char *const forms[] = {"++", "--", "+=", "-=", "*=", "&=", "|=", "^=", NULL};
+    update = source_bare(update);
+    return update && !update->in_macro && !update->overloaded && g_strv_contains(forms, update->operator);
+}
+
+/* As in x = x + 1. */
+static bool is_spelled_out_update(const Definition *definition, const Expression *update)
+{
+    const Expression *value =
+        update && strcmp(update->operator, "=") == 0 && !update->in_macro ? update->operands->pdata[1] : NULL;
+    if (!value || strlen(value->operator) != 1 || !strchr("+-*&|^", *value->operator) ||
+        value->operands->len != 2 || value->in_macro)
+        return false;
+    const char *target = source_text(definition, ((const Expression *)update->operands->pdata[0])->span);
+    EACH (Expression, operand, value->operands)
+        if (strcmp(source_text(definition, operand->span), target) == 0)
+            return true;
+    return false;
+}
+
+bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
+{
+    Arena *arena = inquiry->checker->arena;
+    *share = (Share){
+        .kind = share->kind, .home = HOME_ATOMIC, .symbol = share->symbol, .declarations = arena_list(arena)};
+    EACH (Access, access, accesses) {
+        const Node *store = access->node;
+        const Definition *definition =
+            access->writes ? source_definition(inquiry->checker->sources, store->frame->function, NULL)
+                           : NULL;
+        const Syntax *statement = definition ? source_statement_at(definition, store->stmt->place) : NULL;
+        if (!access->writes)
+            continue;
+        if (!statement || statement->kind != SYNTAX_EXPRESSION || statement->in_macro ||
+            statement->shares_span || !is_only_update(inquiry->region, definition, statement->span, store))
+            return false;
+        const Expression *update = source_expression(definition, statement->span);
+        if (!is_atomic_form(update) && !is_spelled_out_update(definition, update))
+            return false;
+        Declaration *edit = ARENA_NEW(arena, Declaration);
+        *edit = (Declaration){definition->file, statement->span};
+        g_ptr_array_add(share->declarations, edit);
+    }
+    return true;
+}

@@ -1,0 +1,39 @@
+#include "legal/induction.h"
+
+#include "facts/liveness.h"
+#include "facts/route.h"
+#include "spell/spell.h"
+
+bool induction_share_counter(Inquiry *inquiry, Sharing *sharing, const Base *base)
+{
+    Share *share = sharing_new_share(inquiry, SHARE_COUNTER);
+    share->variable = base->object->variable;
+    share->name = share->variable->name;
+    share->copy_out = source_sees(inquiry->region->statement, share->variable) &&
+                      liveness_after(inquiry->region, base) != LIVENESS_DEAD;
+    return route_of(inquiry->region, base->accesses).kind == ROUTE_VARIABLE &&
+           sharing_adopt(inquiry, sharing, share, base->accesses, NULL);
+}
+
+bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base)
+{
+    Region *region = inquiry->region;
+    const Variable *variable = base->object ? base->object->variable : NULL;
+    if (!variable || !variable->name || (variable->is_enum && region->routine->function->unit->cxx) ||
+        variable->is_reference || route_of(region, base->accesses).kind != ROUTE_VARIABLE)
+        return false;
+    const Node *phi =
+        routine_value_at(region->routine, base->object, 0, variable->type, (Point){region->loop->header, 0});
+    const Poly *step = phi && phi->block == region->loop->header ? region_step(region, phi) : NULL;
+    if (variable->type.kind == TYPE_POINTER)
+        step = poly_divide(region->arena, step, poly_constant(region->arena, MAX(variable->element_size, 1)));
+    const char *text = step && variable->element_size >= 0 ? spell_value(region, step) : NULL;
+    if (!text || !step->count)
+        return false;
+    Share *share = sharing_new_share(inquiry, SHARE_INDUCTION);
+    share->variable = variable;
+    share->name = variable->name;
+    share->step = arena_strdup(inquiry->checker->arena, text);
+    share->copy_out = true;
+    return sharing_adopt(inquiry, sharing, share, base->accesses, NULL);
+}

@@ -1,0 +1,11 @@
+/* Variables whose value follows from the number of the iteration. */
+#ifndef CUTASK_LEGAL_INDUCTION_H
+#define CUTASK_LEGAL_INDUCTION_H
+
+#include "legal/sharing.h"
+
+/* Each adds a share and its remedy, and tells whether it could. */
+bool induction_share_counter(Inquiry *inquiry, Sharing *sharing, const Base *base);
+bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base);
+
+#endif
