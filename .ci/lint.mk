@@ -7,7 +7,7 @@ CLANG_TIDY = clang-tidy-14
 chosen = $(filter $(if $(FILES),$(FILES) $(addsuffix /%,$(FILES:/=)),%),$(call sources,$(1)))
 stamps = $(patsubst %,build/lint/%.$(1),$(2))
 
-PRODUCT_CODE = $(call chosen,common/*.[ch] runtime/*.[ch] runtime/*/*.[ch] shims/*.[ch] gccplugin/*.cc gccplugin/*.h rewriter/*/*.[ch] \
+PRODUCT_CODE = $(call chosen,common/*.[ch] runtime/*.[ch] runtime/*/*.[ch] shims/*.[ch] warden/*.[ch] gccplugin/*.cc gccplugin/*.h rewriter/*/*.[ch] \
                              benchsuite/driver/*.[ch])
 TEST_CODE = $(call chosen,tests/unit/*.[ch] tests/harness/*.c)
 CODE = $(PRODUCT_CODE) $(TEST_CODE)
@@ -17,7 +17,7 @@ PAGES = $(call chosen,man/*.[1-9])
 
 LINT_FLAGS = $(REWRITER_FLAGS)
 LINT_COMPILER = $(CC)
-build/lint/runtime/% build/lint/shims/%: LINT_FLAGS = $(C_FLAGS)
+build/lint/runtime/% build/lint/shims/% build/lint/warden/%: LINT_FLAGS = $(C_FLAGS)
 build/lint/tests/%: LINT_FLAGS = $(REWRITER_FLAGS) -I$(srcdir)/tests
 build/lint/tests/harness/%: LINT_FLAGS = $(C_FLAGS) -idirafter $(wildcard $(OMP_DIR)/lib/clang/*/include)
 build/lint/gccplugin/%: LINT_FLAGS = $(PLUGIN_FLAGS)

@@ -28,3 +28,12 @@ eventually() {
     done
     return 1
 }
+
+# is_asleep SECONDS, is_gone SECONDS: whether `sleep SECONDS` runs. A confined run can leave no other sign.
+is_asleep() {
+    grep -qsaP "^sleep\\x00$1\\x00" /proc/[0-9]*/cmdline
+}
+
+is_gone() {
+    ! is_asleep "$1"
+}

@@ -133,15 +133,12 @@ END
 }
 
 @test "an interrupt leaves no child and no scratch copy" {
-    parrewrite profile --run "setsid sleep 600 & echo \$! \$\$ >'$BATS_TEST_TMPDIR/children'; wait; {} 1" sums.c 3>&- &
-    eventually test -s ../children
+    parrewrite profile --run "setsid sleep 600.$$ & wait; {} 1" sums.c 3>&- &
+    eventually is_asleep "600.$$"
     kill -TERM $!
     wait $! || ended=$?
     [ "$ended" = 143 ]
-    read -ra children <../children
-    for child in "${children[@]}"; do
-        [ ! -e "/proc/$child" ]
-    done
+    is_gone "600.$$"
 }
 
 @test "a launcher starts every run, and its failure is not taken for the program's" {

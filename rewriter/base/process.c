@@ -3,7 +3,6 @@
 
 #include "base/each.h"
 #include "base/file.h"
-#include "base/launcher.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,8 +15,6 @@
 
 /* Between SIGTERM and SIGKILL: srun and mpirun need it to end their remote parts. */
 static const double GRACE_SECONDS = 2;
-/* A launcher may keep a job waiting; the command's own limit holds on the node. */
-static const double QUEUE_SECONDS = 24 * 3600;
 
 typedef struct {
     const Command *command;
@@ -26,7 +23,6 @@ typedef struct {
     int pipes[2];
     double start, deadline;
     bool warned;
-    char *mailbox;
 } Child;
 
 static volatile sig_atomic_t interruption;
@@ -78,6 +74,7 @@ void process_catch_interrupts(void)
     catch_signal(SIGINT);
     catch_signal(SIGTERM);
     catch_signal(SIGHUP);
+    catch_signal(SIGPIPE);
 }
 
 static void set_up_child(gpointer unused G_GNUC_UNUSED)
@@ -90,7 +87,7 @@ static void set_up_child(gpointer unused G_GNUC_UNUSED)
 static char **environment_of(const Command *command)
 {
     char **environment = g_get_environ();
-    for (const char *const *entry = command->environment; entry && *entry && !command->launcher; entry++) {
+    for (const char *const *entry = command->environment; entry && *entry; entry++) {
         g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
         environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
     }
@@ -102,31 +99,19 @@ static double limit_of(const Command *command)
     return command->limit > 0 ? command->limit : PROCESS_DEFAULT_SECONDS;
 }
 
-static void drop_mailbox(Child *child)
-{
-    if (child->mailbox)
-        file_remove_tree(child->mailbox);
-    g_clear_pointer(&child->mailbox, g_free);
-}
-
 static bool start(Child *child, const Command *command, Outcome *outcome, GError **error)
 {
     *child = (Child){.command = command, .outcome = outcome};
-    if (command->launcher && !(child->mailbox = launcher_mailbox(command, error)))
-        return false;
-    g_autofree char *shell = command->launcher ? launcher_wrap(command, limit_of(command), child->mailbox)
-                                               : g_strdup(command->shell);
-    const char *const *argv = shell ? (const char *[]){"/bin/sh", "-c", shell, NULL} : command->argv;
+    const char *const *argv =
+        command->shell ? (const char *[]){"/bin/sh", "-c", command->shell, NULL} : command->argv;
     g_auto(GStrv) environment = environment_of(command);
     child->start = process_clock();
-    child->deadline = child->start + limit_of(command) + (command->launcher ? QUEUE_SECONDS : 0);
+    child->deadline = child->start + limit_of(command);
     if (!g_spawn_async_with_pipes(command->directory, (char **)argv, environment,
                                   G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES,
                                   set_up_child, NULL, &child->pid, NULL, &child->pipes[0], &child->pipes[1],
-                                  error)) {
-        drop_mailbox(child);
+                                  error))
         return false;
-    }
     for (int i = 0; i < 2; i++)
         g_unix_set_fd_nonblocking(child->pipes[i], TRUE, NULL);
     return true;
@@ -172,7 +157,7 @@ static bool has_ended(const Child *child)
     return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-static bool finish(Child *child, GError **error)
+static void finish(Child *child)
 {
     Outcome *outcome = child->outcome;
     outcome->seconds = process_clock() - child->start;
@@ -186,10 +171,6 @@ static bool finish(Child *child, GError **error)
         if (child->pipes[i] >= 0)
             close(child->pipes[i]);
     }
-    bool ok = !child->mailbox || interruption ||
-              launcher_collect(child->command, limit_of(child->command), child->mailbox, outcome, error);
-    drop_mailbox(child);
-    return ok;
 }
 
 /* A launcher under a shell outlives that shell while it cancels its job; its pipes tell when it is done. */
@@ -237,16 +218,16 @@ static void end_strays(void)
 }
 
 /* Tells whether the child still runs. */
-static bool attend(Child *child, GError **failure)
+static bool attend(Child *child, bool failed)
 {
     read_pipe(child, 0);
     read_pipe(child, 1);
     if (!has_ended(child) || still_cancelling(child)) {
-        enforce_limits(child, interruption || *failure);
+        enforce_limits(child, interruption || failed);
         return true;
     }
     kill(-child->pid, SIGKILL);
-    finish(child, *failure ? NULL : failure);
+    finish(child);
     return false;
 }
 
@@ -269,7 +250,7 @@ GPtrArray *process_run_all(const Command *commands, size_t count, int jobs, GErr
     for (int running = 1; running;) {
         running = 0;
         for (Child *child = children; child < children + jobs; child++) {
-            if (child->pid && attend(child, &failure)) {
+            if (child->pid && attend(child, failure != NULL)) {
                 running++;
             } else if (outcomes->len < count && !failure && !interruption) {
                 const Command *next = &commands[outcomes->len];

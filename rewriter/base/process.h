@@ -13,9 +13,6 @@ typedef struct {
     const char *directory;          /* NULL for the current one */
     const char *const *environment; /* "NAME=value" to add, ended by NULL; or NULL */
     double limit;                   /* seconds; 0 for PROCESS_DEFAULT_SECONDS */
-    /* A prefix such as "srun -c 2", or NULL. The command is then limited and timed where it runs, and what
-     * the launcher itself prints is left out. That machine must see `directory`. */
-    const char *launcher;
 } Command;
 
 typedef struct {
@@ -41,8 +38,8 @@ Outcome *process_run(const Command *command, GError **error);
 /* Runs `jobs` at a time. The caller owns the array of Outcome, which is in the order of the commands. */
 GPtrArray *process_run_all(const Command *commands, size_t count, int jobs, GError **error);
 
-/* From here on SIGINT, SIGTERM and SIGHUP end all children and make process_run fail, so that its callers
- * unwind and clean up. */
+/* From here on SIGINT, SIGTERM, SIGHUP and SIGPIPE end all children and make process_run fail, so that its
+ * callers unwind and clean up. */
 void process_catch_interrupts(void);
 /* The signal that was caught, or 0. */
 int process_interruption(void);

@@ -9,11 +9,39 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { RETRY_MICROSECONDS = 50000 };
+enum { RETRY_MICROSECONDS = 50000, HEAD_BYTES = 64 };
 
 struct Lock {
     int descriptor; /* -1 where there is nothing to lock */
 };
+
+static bool starts_with(const char *path, const char *start)
+{
+    char head[HEAD_BYTES] = "";
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    bool found = read(descriptor, head, sizeof head - 1) > 0 && g_str_has_prefix(head, start);
+    close(descriptor);
+    return found;
+}
+
+/* A damaged run is known by the name that the runtime gave it, and a renamed one by its first record. */
+bool store_is_run(const char *path)
+{
+    return g_regex_match_simple("[/.-]\\d+\\.\\d{9}-[^/]*-\\d+\\.jsonl$", path, G_REGEX_RAW, 0) ||
+           starts_with(path, "{\"t\":\"run\",\"version\":");
+}
+
+bool store_check(const char *store, GError **error)
+{
+    g_autofree char *path = g_build_filename(store, STORE_MEASUREMENTS, NULL),
+                    *name = g_path_get_basename(store);
+    g_autoptr(GBytes) bytes = strcmp(name, ".cutask") != 0 ? file_read(path, NULL) : NULL;
+    const char *text = bytes ? g_bytes_get_data(bytes, NULL) : NULL;
+    return !text || (g_str_has_prefix(text, "{\n  \"version\": ") && strstr(text, "\n  \"suggestions\": ")) ||
+           error_fail(error, "%s is not cutask's; move it, or set CUTASK_DIR to another folder", path);
+}
 
 static bool make_store(const char *store, GError **error)
 {

@@ -15,6 +15,11 @@ typedef enum {
     LOCK_PROFILE_WRITE,
 } LockKind;
 
+/* A store may be a folder in which the user keeps files too. These tell ours from theirs. */
+bool store_is_run(const char *path);
+/* Fails where the store's measurements would replace a file of the user's. */
+bool store_check(const char *store, GError **error);
+
 typedef struct Lock Lock;
 
 /* Waits for other processes. Any lock but the one for reading makes the store. A kill frees it. */

@@ -1,12 +1,13 @@
 #include "cli/analysis.h"
 
+#include "cli/deliver.h"
 #include "workspace/profiling.h"
 
 Analysis *analysis_load(const Options *options, GError **error)
 {
     g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
     analysis->program = profiling_load(options->store, error);
-    if (!analysis->program)
+    if (!analysis->program || !deliver_check_output(options, analysis->program, error))
         return NULL;
     PlanOptions wishes = {.threads = options->setup.threads,
                           .exact_fp = options->setup.exact_fp,

@@ -2,11 +2,46 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/gcc.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "patch/buildfiles.h"
 #include "patch/diff.h"
 #include "patch/journal.h"
+
+#include <sys/stat.h>
+
+static bool is_same_file(const struct stat *status, const char *path)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == status->st_dev &&
+           other.st_ino == status->st_ino;
+}
+
+static bool is_source(const Options *options, const Program *program, const struct stat *status)
+{
+    static const char *const BUILD_FILES[] = {"Makefile",     "makefile",       "GNUmakefile",
+                                              "Makefile.am",  "CMakeLists.txt", "meson.build",
+                                              "configure.ac", "cutask.conf",    NULL};
+    g_autofree char *real = file_real_path(options->output), *name = g_path_get_basename(real);
+    bool found = code_kind(options->output) != CODE_NONE || code_kind(real) != CODE_NONE ||
+                 g_strv_contains(BUILD_FILES, name) || is_same_file(status, options->effects);
+    for (char **file = options->setup.files; file && *file; file++)
+        found |= is_same_file(status, *file);
+    if (program)
+        EACH (const ProgramFile, file, program->files)
+            found |= is_same_file(status, file->path);
+    return found;
+}
+
+bool deliver_check_output(const Options *options, const Program *program, GError **error)
+{
+    struct stat status;
+    return !options->output || stat(options->output, &status) != 0 || !S_ISREG(status.st_mode) ||
+           !is_source(options, program, &status) ||
+           error_usage(error, "-o %s would overwrite a source; name another file%s", options->output,
+                       code_kind(options->output) == CODE_NONE ? "" : ", or apply a patch in place with -i");
+}
 
 Lock *deliver_begin(const Options *options, GError **error)
 {
@@ -14,6 +49,8 @@ Lock *deliver_begin(const Options *options, GError **error)
         (void)error_usage(error, "-i edits the files and prints no patch, so it does not go with -o");
         return NULL;
     }
+    if (!deliver_check_output(options, NULL, error))
+        return NULL;
     if (options->patch_build && !buildfiles_check(options->setup.build, error))
         return NULL;
     g_autoptr(Lock) lock = store_lock(options->store, LOCK_COMMAND, error);

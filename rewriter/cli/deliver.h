@@ -6,6 +6,9 @@
 #include "patch/patch.h"
 #include "base/store.h"
 
+/* Fails where -o names a source: by its name, or as one of the project's files. `program` may be NULL. */
+bool deliver_check_output(const Options *options, const Program *program, GError **error);
+
 /* Waits for other commands in this directory, and takes back an edit that a kill cut short. */
 Lock *deliver_begin(const Options *options, GError **error);
 

@@ -2,7 +2,9 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/progress.h"
+#include "base/scratch.h"
 #include "cli/commands.h"
+#include "workspace/workspace.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -44,6 +46,8 @@ static bool run_command(const Subcommand *command, char **words, GError **error)
         progress_listen(print_progress);
     if (command->groups & OPTIONS_CHILDREN)
         process_catch_interrupts();
+    workspace_sweep(&options->setup);
+    scratch_sweep(options->store);
     return command->run(options, error);
 }
 

@@ -25,10 +25,9 @@ typedef struct {
 #define AT(member) offsetof(Options, member)
 
 static const Option TABLE[] = {
-    {"build", 0, OPTIONS_PROJECT, TEXT, AT(setup.build), "CMD",
-     "Build with CMD, in a copy of this directory"},
+    {"build", 0, OPTIONS_PROJECT, TEXT, AT(setup.build), "CMD", "Build with CMD, which changes no real file"},
     {"run", 0, OPTIONS_PROJECT, LIST, AT(setup.runs), "CMD", "Profile and compare CMD; {} is the program"},
-    {"scratch", 0, OPTIONS_PROJECT, TEXT, AT(setup.scratch), "DIR", "Make the scratch copies in DIR"},
+    {"scratch", 0, OPTIONS_PROJECT, TEXT, AT(setup.scratch), "DIR", "Keep scratch data in DIR"},
     {"time", 0, OPTIONS_TRIALS, TEXT, AT(setup.time), "CMD",
      "Compare and time CMD (default: the last --run)"},
     {"time-flags", 0, OPTIONS_TRIALS, TEXT, AT(setup.time_flags), "FLAGS", "Add FLAGS to the timed build"},
@@ -48,6 +47,8 @@ static const Option TABLE[] = {
     {"timeout", 0, OPTIONS_CHILDREN, SECONDS, AT(setup.timeout), "SECONDS", "End a run that takes longer"},
     {"launcher", 0, OPTIONS_CHILDREN, TEXT, AT(setup.launcher), "PREFIX",
      "Start runs with PREFIX, as with srun"},
+    {"unconfined", 0, OPTIONS_CHILDREN, FLAG, AT(setup.unconfined), NULL,
+     "Let builds and runs change real files"},
     {"jobs", 'j', OPTIONS_CHILDREN, COUNT, AT(setup.jobs), "N", "Start N runs at a time"},
     {"budget", 0, OPTIONS_BUDGET, SECONDS, AT(setup.budget), "SECONDS",
      "Start no further trial after this time"},

@@ -1,18 +1,20 @@
 #include "base/each.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "base/progress.h"
 #include "cli/commands.h"
 #include "report/explain.h"
 #include "workspace/profiling.h"
+#include "workspace/workspace.h"
 
 /* In a store of its own, so that the user's profile and measurements stay. */
 static Program *profile_apart(const Setup *setup, GError **error)
 {
-    g_autofree char *store = file_make_scratch(setup->scratch, "cutask-recheck", error);
+    g_autofree char *store = workspace_make_scratch(setup, error);
     if (!store)
         return NULL;
     Program *program = profiling_run(setup, store, error) ? profiling_load(store, error) : NULL;
-    file_remove_tree(store);
+    scratch_remove(store);
     return program;
 }
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/analysis.h"
 #include "cli/commands.h"
+#include "cli/deliver.h"
 #include "workspace/profiling.h"
 
 static gboolean all;
@@ -17,7 +18,9 @@ static Analysis *load(const Options *options, const ReportKind *kind, GError **e
         return analysis_load(options, error);
     g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
     analysis->program = profiling_load(options->store, error);
-    return analysis->program ? g_steal_pointer(&analysis) : NULL;
+    return analysis->program && deliver_check_output(options, analysis->program, error)
+               ? g_steal_pointer(&analysis)
+               : NULL;
 }
 
 static bool write_report(const Options *options, const ReportKind *kind, const char *target, GError **error)

@@ -100,6 +100,16 @@ static bool check_rules(const StudyRules *rules, GError **error)
                        rules->operations);
 }
 
+/* A store may be a folder of the user's, with a folder of this name. Ours has a log of runs from the start.
+ */
+static bool check_folder(Arena *arena, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) names = file_list(folder);
+    return given.out || !names->len ||
+           g_file_test(arena_printf(arena, "%s/runs.jsonl", folder), G_FILE_TEST_EXISTS) ||
+           error_fail(error, "%s holds files that are not cutask's; name another folder with --out", folder);
+}
+
 static bool read_rules(const Options *options, StudyRules *rules, GError **error)
 {
     Arena *arena = options->arena;
@@ -118,12 +128,10 @@ static bool read_rules(const Options *options, StudyRules *rules, GError **error
         .ignore = arena_list(arena),
         .folder = given.out ? given.out : arena_printf(arena, "%s/variants", options->store),
         .fresh = given.fresh,
-        .launcher = options->setup.launcher,
-        .jobs = options->setup.jobs,
-        .timeout = options->setup.timeout,
-        .budget = options->setup.budget,
+        .setup = &options->setup,
     };
-    return check_rules(rules, error) && compile_patterns(arena, rules->ignore, error);
+    return check_rules(rules, error) && compile_patterns(arena, rules->ignore, error) &&
+           check_folder(arena, rules->folder, error);
 }
 
 static bool list_names(const GPtrArray *variants, GError **error)

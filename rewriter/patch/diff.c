@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/each.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "base/process.h"
 
 enum { DIFF_DIFFERS = 1, MOST_STRIPPED = 8 };
@@ -48,14 +49,14 @@ static bool write_change(const Change *change, const char *name, const char *scr
 
 GString *diff_write(const Patch *patch, GError **error)
 {
-    g_autofree char *scratch = file_make_scratch(NULL, "cutask", error), *base = diff_base(patch);
+    g_autofree char *scratch = scratch_make(NULL, error), *base = diff_base(patch);
     if (!scratch)
         return NULL;
     g_autoptr(GString) diff = g_string_new(NULL);
     bool written = true;
     EACH (const Change, change, patch->changes)
         written = written && write_change(change, file_below(base, change->path), scratch, diff, error);
-    file_remove_tree(scratch);
+    scratch_remove(scratch);
     return written ? g_steal_pointer(&diff) : NULL;
 }
 
@@ -168,7 +169,7 @@ static bool read_section(const Section *section, const char *scratch, Patch *pat
 Patch *diff_read(const char *path, GError **error)
 {
     g_autoptr(GBytes) text = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, error);
-    g_autofree char *scratch = text ? file_make_scratch(NULL, "cutask", error) : NULL;
+    g_autofree char *scratch = text ? scratch_make(NULL, error) : NULL;
     if (!scratch)
         return NULL;
     g_autoptr(Arena) arena = arena_new();
@@ -178,7 +179,7 @@ Patch *diff_read(const char *path, GError **error)
         sections->len || error_fail(error, "it holds no unified diff, as `diff -u' or `git diff' writes");
     EACH (const Section, section, sections)
         read = read && read_section(section, scratch, patch, error);
-    file_remove_tree(scratch);
+    scratch_remove(scratch);
     if (!read)
         g_prefix_error(error, "%s: ", path);
     return read ? g_steal_pointer(&patch) : NULL;

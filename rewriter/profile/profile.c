@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/store.h"
 #include "common/probes.h"
 #include "profile/cus.h"
 #include "profile/loader.h"
@@ -105,13 +106,13 @@ static bool read_run(Loader *loader, const char *path, GError **error)
     return ok && (reading.has_ended || error_fail(error, "%s: the profile is truncated" ADVICE, path));
 }
 
-/* A file that is still being written is hidden. */
+/* A file that is still being written is hidden, and the user's own files may lie here too. */
 static bool read_runs(Loader *loader, const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) names = file_list(folder);
     EACH (const char, name, names) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] != '.' && !read_run(loader, path, error))
+        if (name[0] != '.' && store_is_run(path) && !read_run(loader, path, error))
             return false;
     }
     return loader->program->runs > 0 ||

@@ -1,6 +1,7 @@
 /* The page's graphs: each is written as DOT, and dot turns it into SVG. */
 #include "base/each.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "base/process.h"
 #include "profile/profile.h"
 #include "report/dot.h"
@@ -74,7 +75,7 @@ static void add_all(Gallery *gallery)
 /* Graphviz 2.42 can corrupt its heap when one process lays out several graphs. */
 static Outcome *lay_out(const char *source, size_t length, GError **error)
 {
-    g_autofree char *folder = file_make_scratch(NULL, "cutask-graphs", error);
+    g_autofree char *folder = scratch_make(NULL, error);
     if (!folder)
         return NULL;
     g_autofree char *path = g_build_filename(folder, "graphs.dot", NULL);
@@ -82,7 +83,7 @@ static Outcome *lay_out(const char *source, size_t length, GError **error)
     Outcome *outcome = NULL;
     if (file_write(path, source, (gssize)length, error))
         outcome = process_run(&(Command){.argv = argv, .limit = LAYOUT_SECONDS}, error);
-    file_remove_tree(folder);
+    scratch_remove(folder);
     if (!outcome)
         g_prefix_error(error, "the HTML report needs dot, from the package graphviz: ");
     return outcome;

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "base/progress.h"
 
 #include <math.h>
@@ -221,7 +222,7 @@ void trial_free(Trial *trial)
 {
     g_autofree char *scratch = trial->scratch;
     arena_free(trial->arena);
-    file_remove_tree(scratch);
+    scratch_remove(scratch);
 }
 
 void trial_unwatch(Trial *trial)

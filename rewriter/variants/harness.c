@@ -46,6 +46,7 @@ static const char CLOCK_SOURCE[] =
 struct Harness {
     Arena *arena;
     const StudyRules *rules;
+    View *view;
     const char *scratch, *driver;
     bool declares; /* the driver has a prototype of VARIANT */
     int sources;
@@ -57,7 +58,7 @@ static bool mentions(GBytes *text, const char *pattern)
     return g_regex_match_simple(pattern, g_bytes_get_data(text, NULL), G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
-Harness *harness_new(Arena *arena, const StudyRules *rules, const char *scratch, GError **error)
+Harness *harness_new(Arena *arena, const StudyRules *rules, View *view, const char *scratch, GError **error)
 {
     g_autoptr(GBytes) text = file_read(rules->driver, error);
     if (!text || !file_write(arena_printf(arena, "%s/clock.c", scratch), CLOCK_SOURCE, -1, error))
@@ -70,6 +71,7 @@ Harness *harness_new(Arena *arena, const StudyRules *rules, const char *scratch,
     *harness =
         (Harness){.arena = arena,
                   .rules = rules,
+                  .view = view,
                   .scratch = scratch,
                   .driver = arena_keep(arena, g_canonicalize_filename(rules->driver, NULL), g_free),
                   .declares = mentions(text, "^(?!return|else)[A-Za-z_][\\w \\t*&:<>]*[\\s*&]VARIANT\\s*\\("),
@@ -171,10 +173,12 @@ static const char *surroundings_of(Harness *harness, const Entry *entry, GError 
     if (hash || !(source = write_source(harness, entry, error)))
         return hash;
     text_append_words(command, (const char *[]){"-E", "-P", "-dD", source, NULL});
-    g_autoptr(Outcome) outcome = process_run(&(Command){.shell = command->str}, error);
-    if (!outcome)
+    g_autoptr(GPtrArray) outcomes =
+        view_run_all(harness->view, &(Command){.shell = command->str}, 1, 1, true, NULL, error);
+    if (!outcomes)
         return NULL;
-    text_replace(outcome->out, harness->scratch, "");
+    const Outcome *outcome = outcomes->pdata[0];
+    text_replace(outcome->out, "/" VIEW_OWN, "");
     g_string_append(outcome->out, key);
     hash = arena_keep(harness->arena, g_compute_checksum_for_string(G_CHECKSUM_SHA256, outcome->out->str, -1),
                       g_free);

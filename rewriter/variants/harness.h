@@ -2,13 +2,14 @@
 #ifndef CUTASK_VARIANTS_HARNESS_H
 #define CUTASK_VARIANTS_HARNESS_H
 
-#include "base/process.h"
 #include "variants/study.h"
+#include "workspace/view.h"
 
 typedef struct Harness Harness;
 
-/* Reads the driver. Sources and programs go to `scratch`. The arena owns all that is returned. */
-Harness *harness_new(Arena *arena, const StudyRules *rules, const char *scratch, GError **error);
+/* Reads the driver. Sources and programs go to `scratch`, the view's own folder. The arena owns all that is
+ * returned. */
+Harness *harness_new(Arena *arena, const StudyRules *rules, View *view, const char *scratch, GError **error);
 
 /* Writes an entry's source, and gives the shell command that makes `*program` of it; NULL on an error. */
 const char *harness_build_command(Harness *harness, const Entry *entry, const char **program, GError **error);

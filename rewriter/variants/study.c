@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "base/progress.h"
 #include "variants/accuracy.h"
 #include "variants/harness.h"
@@ -25,6 +26,7 @@ typedef struct {
 
 typedef struct {
     Study *study;
+    View *view;
     Harness *harness;
     RunLog *runlog;
     GHashTable *expected;     /* a size to its Expected */
@@ -114,7 +116,7 @@ static bool build_entries(Runner *runner, const GPtrArray *entries, GError **err
             return false;
     }
     g_autoptr(GPtrArray) outcomes =
-        process_run_all(commands, entries->len, (int)g_get_num_processors(), error);
+        view_run_all(runner->view, commands, entries->len, (int)g_get_num_processors(), true, NULL, error);
     for (guint i = 0; outcomes && i < entries->len; i++) {
         Cell *cell = ((Entry *)entries->pdata[i])->cells->pdata[0];
         if (outcome_succeeded(outcomes->pdata[i]))
@@ -151,8 +153,7 @@ static Command command_of(const Runner *runner, Arena *arena, Job job, double li
     environment[0] = arena_printf(arena, "OMP_NUM_THREADS=%s", job.cell->threads);
     return (Command){.argv = argv,
                      .environment = environment,
-                     .limit = rules->timeout > 0 ? rules->timeout : limit,
-                     .launcher = rules->launcher};
+                     .limit = rules->setup->timeout > 0 ? rules->setup->timeout : limit};
 }
 
 /* Judges all but the output. */
@@ -193,10 +194,11 @@ static bool try_reference(Runner *runner, Entry *entry, GError **error)
     for (guint size = 0; size < study->rules->sizes->len && !has_failed(entry); size++) {
         Cell *cell = study_cell(study, entry, size, 0);
         Command command = command_of(runner, study->arena, (Job){entry, cell}, REFERENCE_SECONDS);
-        Outcome *outcome = process_run(&command, error);
-        if (!outcome)
+        GPtrArray *outcomes = view_run_all(runner->view, &command, 1, 1, false, NULL, error);
+        if (!outcomes)
             return false;
-        arena_keep(study->arena, outcome, (GDestroyNotify)outcome_free);
+        arena_keep(study->arena, outcomes, (GDestroyNotify)g_ptr_array_unref);
+        const Outcome *outcome = outcomes->pdata[0];
         Record record = record_of(study->arena, cell, outcome);
         if (record.status != STATUS_OK)
             enter_record(cell, &record);
@@ -254,8 +256,8 @@ static char *key_of(const Runner *runner, Job job)
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s %s %s %s %g %s", (char *)g_hash_table_lookup(runner->fingerprints, job.entry),
                     (char *)g_hash_table_lookup(runner->fingerprints, runner->study->reference),
-                    job.cell->size, job.cell->threads, rules->timeout,
-                    rules->launcher ? rules->launcher : "");
+                    job.cell->size, job.cell->threads, rules->setup->timeout,
+                    rules->setup->launcher ? rules->setup->launcher : "");
     EACH (const GRegex, regex, rules->ignore)
         g_string_append_printf(text, "\n%s", g_regex_get_pattern(regex));
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
@@ -307,7 +309,8 @@ static bool run_batch(Runner *runner, const Job *jobs, guint count, GError **err
         started[used] = *job;
         commands[used++] = command_of(runner, arena, *job, expected->limit);
     }
-    g_autoptr(GPtrArray) outcomes = process_run_all(commands, used, runner->study->rules->jobs, error);
+    g_autoptr(GPtrArray) outcomes =
+        view_run_all(runner->view, commands, used, runner->study->rules->setup->jobs, false, NULL, error);
     for (guint i = 0; outcomes && i < used; i++)
         if (!finish_job(runner, started[i], outcomes->pdata[i], error))
             return false;
@@ -317,7 +320,7 @@ static bool run_batch(Runner *runner, const Job *jobs, guint count, GError **err
 /* An interrupt loses one batch at most. */
 static bool run_jobs(Runner *runner, const GArray *jobs, GError **error)
 {
-    int parallel = runner->study->rules->jobs;
+    int parallel = runner->study->rules->setup->jobs;
     guint batch = parallel > 1 ? BATCHES_A_JOB * parallel : 1;
     for (guint first = 0; first < jobs->len && !out_of_time(runner); first += batch)
         if (!build_ahead(runner, jobs, first, batch, error) ||
@@ -365,8 +368,14 @@ static bool run_finals(Runner *runner, GError **error)
 static bool measure(Runner *runner, const char *scratch, GError **error)
 {
     Study *study = runner->study;
-    if (!(runner->harness = harness_new(study->arena, study->rules, scratch, error)) ||
-        !choose_reference(runner, error) || !recall_runs(runner, error))
+    const char *top = arena_printf(study->arena, "%s/view", scratch);
+    g_autoptr(View) view = view_new(study->rules->setup, top, error);
+    if (!view)
+        return false;
+    runner->view = view;
+    runner->harness =
+        harness_new(study->arena, study->rules, view, arena_printf(study->arena, "%s/" VIEW_OWN, top), error);
+    if (!runner->harness || !choose_reference(runner, error) || !recall_runs(runner, error))
         return false;
     progress("%u to compare with %s; %d runs are stored", study->entries->len, study->reference->label,
              study->stored_runs);
@@ -383,14 +392,16 @@ Study *study_run(Arena *arena, const GPtrArray *variants, const StudyRules *rule
     Runner runner = {.study = study,
                      .expected = arena_table(arena),
                      .fingerprints = arena_table(arena),
-                     .deadline = rules->budget > 0 ? process_clock() + rules->budget : INFINITY};
+                     .deadline =
+                         rules->setup->budget > 0 ? process_clock() + rules->setup->budget : INFINITY};
     if (!add_entries(study, variants, error) ||
         !(runner.runlog = runlog_open(arena, rules->folder, rules->fresh, error)))
         return NULL;
-    /* Inside the results' folder, where a launcher's nodes see the programs too. */
-    g_autofree char *scratch = file_make_scratch(rules->folder, "build", error);
+    scratch_sweep(rules->folder);
+    /* A launcher's nodes see the results' folder, and so the programs in it. */
+    g_autofree char *scratch = scratch_make(rules->setup->launcher ? rules->folder : NULL, error);
     bool ok = scratch && measure(&runner, scratch, error);
     if (scratch)
-        file_remove_tree(scratch);
+        scratch_remove(scratch);
     return ok ? study : NULL;
 }

@@ -3,6 +3,7 @@
 #define CUTASK_VARIANTS_STUDY_H
 
 #include "variants/template.h"
+#include "workspace/setup.h"
 
 /* The lists hold char, and none but `ignore` is empty. */
 typedef struct {
@@ -21,9 +22,7 @@ typedef struct {
 
     const char *folder; /* for the results */
     bool fresh;         /* forget the stored runs */
-    const char *launcher;
-    int jobs;               /* these three are 0 where not given */
-    double timeout, budget; /* seconds */
+    const Setup *setup; /* for the limits, and for where runs take place */
 } StudyRules;
 
 /* In the order of the ranking. */

@@ -2,6 +2,8 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/gcc.h"
+#include "base/text.h"
 
 #include <unistd.h>
 
@@ -21,8 +23,6 @@ bool compile_prepare(Workspace *workspace, GError **error)
     for (char **file = workspace->setup->files; *file; file++) {
         if (access(*file, R_OK) != 0)
             return file_fail(error, "read", *file);
-        if (!mirror_own(workspace->mirror, *file, error))
-            return false;
         if (is_unit(*file))
             g_hash_table_add(workspace->stale, file);
     }
@@ -53,10 +53,10 @@ static void add(GPtrArray *argv, const char *word)
 
 static const char *mapped(Arena *arena, const Workspace *workspace, const char *path)
 {
-    return *path == '/' ? arena_printf(arena, "%s%s", workspace->top, path) : path;
+    return *path == '/' ? arena_printf(arena, "%s%s", view_prefix(workspace->view), path) : path;
 }
 
-/* Headers must come from the copy, where they may be patched. */
+/* Headers must come from the view, where they may be patched. */
 static void add_flags(Arena *arena, const Workspace *workspace, GPtrArray *argv)
 {
     for (char **flag = workspace->setup->flags; flag && *flag;) {
@@ -105,25 +105,36 @@ static const char *const *link_argv(Arena *arena, const Workspace *workspace)
     return (const char *const *)argv->pdata;
 }
 
-Outcome *compile_files(Workspace *workspace, const Command *model, GError **error)
+static const char *command_line(Arena *arena, const char *const *argv)
+{
+    GString *line = arena_text(arena);
+    text_append_words(line, argv);
+    return line->str;
+}
+
+/* All steps are one script, so that the view is set up once. */
+static bool write_script(const Workspace *workspace, const char *path, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    Command *commands = ARENA_ARRAY(arena, Command, g_hash_table_size(workspace->stale));
-    size_t count = 0;
-    for (char **file = workspace->setup->files; *file; file++) {
-        if (g_hash_table_contains(workspace->stale, file)) {
-            commands[count] = *model;
-            commands[count++].argv = compile_argv(arena, workspace, file);
-        }
-    }
-    g_autoptr(GPtrArray) outcomes = process_run_all(commands, count, (int)g_get_num_processors(), error);
-    if (!outcomes)
-        return NULL;
-    for (guint i = 0; i < outcomes->len; i++)
-        if (!outcome_succeeded(outcomes->pdata[i]))
-            return g_ptr_array_steal_index(outcomes, i);
-    g_hash_table_remove_all(workspace->stale);
-    Command link = *model;
-    link.argv = link_argv(arena, workspace);
-    return process_run(&link, error);
+    GString *script = arena_text(arena);
+    g_string_append(script, "printf '%s\\0' :");
+    for (char **file = workspace->setup->files; *file; file++)
+        if (g_hash_table_contains(workspace->stale, file))
+            text_append_words(
+                script, (const char *[]){command_line(arena, compile_argv(arena, workspace, file)), NULL});
+    g_string_append_printf(script, " | xargs -0 -n 1 -P %u sh -c || exit 1\nexec%s\n", g_get_num_processors(),
+                           command_line(arena, link_argv(arena, workspace)));
+    return file_write(path, script->str, (gssize)script->len, error);
+}
+
+Outcome *compile_files(Workspace *workspace, const char *const *environment, GError **error)
+{
+    g_autofree char *script = g_build_filename(workspace->own, "compile.sh", NULL);
+    Command command = {.argv = (const char *[]){"/bin/sh", script, NULL}, .environment = environment};
+    Outcome *outcome = write_script(workspace, script, error)
+                           ? view_build(workspace->view, &command, NULL, NULL, error)
+                           : NULL;
+    if (outcome && outcome_succeeded(outcome))
+        g_hash_table_remove_all(workspace->stale);
+    return outcome;
 }

@@ -7,12 +7,11 @@
 /* Its name in the workspace's own folder. */
 #define COMPILE_PROGRAM "program"
 
-/* Checks that the files exist, copies them, and marks them all as stale. */
+/* Checks that the files exist, and marks them all as stale. */
 bool compile_prepare(Workspace *workspace, GError **error);
 /* Marks the files that are, or include, a changed one. */
 void compile_mark_stale(Workspace *workspace, const char *changed);
-/* Compiles the stale files and links, with the directory and environment of `model`. Returns the outcome of
- * the first step that fails, or of the last. */
-Outcome *compile_files(Workspace *workspace, const Command *model, GError **error);
+/* Compiles the stale files and links. */
+Outcome *compile_files(Workspace *workspace, const char *const *environment, GError **error);
 
 #endif

@@ -2,14 +2,14 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/gcc.h"
 
 #include <sys/stat.h>
 
-static bool keep_file(const char *path, const Mirror *mirror, gint64 since, const char *folder,
-                      GError **error)
+static bool keep_file(const char *path, const View *view, gint64 since, const char *folder, GError **error)
 {
-    g_autofree char *built_path = mirror_path(mirror, path), *kept = g_strconcat(folder, path, NULL);
-    g_autoptr(GBytes) built = file_read(built_path, NULL), users = file_read(path, NULL);
+    g_autofree char *kept = g_strconcat(folder, path, NULL);
+    g_autoptr(GBytes) built = view_read(view, path), users = file_read(path, NULL);
     struct stat status;
     bool edited_meanwhile = stat(path, &status) == 0 && status.st_mtime >= since;
     if (!built || edited_meanwhile || (users && g_bytes_equal(built, users)))
@@ -18,11 +18,11 @@ static bool keep_file(const char *path, const Mirror *mirror, gint64 since, cons
     return file_make_folder(parent, error) && file_write_bytes(kept, built, error);
 }
 
-bool generated_keep(const Program *program, const Mirror *mirror, gint64 since, const char *folder,
+bool generated_keep(const Program *program, const View *view, gint64 since, const char *folder,
                     GError **error)
 {
     EACH (const ProgramFile, file, program->files)
-        if (*file->md5 && !keep_file(file->path, mirror, since, folder, error))
+        if (*file->md5 && !keep_file(file->path, view, since, folder, error))
             return false;
     return true;
 }

@@ -3,11 +3,11 @@
 #define CUTASK_WORKSPACE_GENERATED_H
 
 #include "profile/model.h"
-#include "workspace/mirror.h"
+#include "workspace/view.h"
 
-/* Copies into `folder` each file of the program that a build in the mirror made. `since` is when the mirror
- * was taken, in seconds since 1970. */
-bool generated_keep(const Program *program, const Mirror *mirror, gint64 since, const char *folder,
+/* Copies into `folder` each file of the program that a build in the view made. `since` is when the build
+ * started, in seconds since 1970. */
+bool generated_keep(const Program *program, const View *view, gint64 since, const char *folder,
                     GError **error);
 /* The last step of loading: points the program at the copies, and marks them as not the user's to patch. */
 void generated_attach(Program *program, const char *folder);

@@ -2,12 +2,14 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "base/progress.h"
 #include "workspace/generated.h"
 #include "workspace/result.h"
 #include "base/store.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 /* Below this much work, a program has done no more than read its arguments. */
 static const double LEAST_WORK = 10000;
@@ -17,6 +19,7 @@ typedef struct {
     Workspace *workspace;
     const char *incoming; /* becomes the store's profile */
     gint64 started;
+    GPtrArray *sources; /* the paths of the new profile's files */
 } Profiling;
 
 static const char *run_folder(const Profiling *profiling, guint run)
@@ -49,7 +52,7 @@ static bool fail_without_profile(const Setup *setup, const Result *result, const
     return error_fail(error, "the run `%s' left no profile: %s", command,
                       setup->build
                           ? "the build must compile that program with " CUTASK_CC
-                            ", in this directory, and keep LIBRARY_PATH in its environment; that compiler "
+                            ", and keep LIBRARY_PATH in its environment; that compiler "
                             "must have no specs file of its own"
                           : "it must start the program with its environment, and let it end by itself");
 }
@@ -108,6 +111,8 @@ static bool gather(const Profiling *profiling, GError **error)
     g_autoptr(Program) program = profile_load(runs, error);
     if (!program || !check_statuses(workspace->setup, results, program, error))
         return false;
+    EACH (const ProgramFile, file, program->files)
+        g_ptr_array_add(profiling->sources, arena_strdup(profiling->arena, file->path));
     guint loops = 0;
     EACH (const Function, function, program->functions)
         loops += function->loops ? function->loops->len : 0;
@@ -115,27 +120,66 @@ static bool gather(const Profiling *profiling, GError **error)
              program->runs == 1 ? "" : "s", program->functions->len, loops, program->dependences->len);
     const char *generated = arena_printf(profiling->arena, "%s/" STORE_GENERATED, profiling->incoming);
     return !workspace->setup->build ||
-           generated_keep(program, workspace->mirror, profiling->started, generated, error);
+           generated_keep(program, workspace->view, profiling->started, generated, error);
+}
+
+/* In one step, unless the folder holds files of the user's. */
+static void remove_runs(const Profiling *profiling, const char *runs)
+{
+    g_autoptr(GPtrArray) names = file_list(runs), ours = g_ptr_array_new();
+    EACH (const char, name, names) {
+        char *path = arena_printf(profiling->arena, "%s/%s", runs, name);
+        if (store_is_run(path))
+            g_ptr_array_add(ours, path);
+    }
+    if (ours->len && ours->len == names->len && !g_file_test(runs, G_FILE_TEST_IS_SYMLINK))
+        (void)rename(runs, arena_printf(profiling->arena, "%s/old", profiling->incoming));
+    EACH (const char, path, ours)
+        unlink(path);
+}
+
+/* Only a copy of one of the program's own files could be taken for this profile's. */
+static void remove_generated(const Profiling *profiling, const char *folder)
+{
+    EACH (const char, source, profiling->sources) {
+        char *path = arena_printf(profiling->arena, "%s%s", folder, source);
+        for (bool gone = *source == '/' && unlink(path) == 0; gone && strcmp(path, folder) != 0;) {
+            *strrchr(path, '/') = '\0';
+            gone = rmdir(path) == 0;
+        }
+    }
+}
+
+/* Joins a folder that is there already. */
+static bool move_in(Arena *arena, const char *from, const char *to, GError **error)
+{
+    if (!g_file_test(from, G_FILE_TEST_EXISTS))
+        return true;
+    if (!g_file_test(to, G_FILE_TEST_IS_DIR) || !g_file_test(from, G_FILE_TEST_IS_DIR))
+        return rename(from, to) == 0 || file_fail(error, "write", to);
+    g_autoptr(GPtrArray) names = file_list(from);
+    EACH (const char, name, names)
+        if (!move_in(arena, arena_printf(arena, "%s/%s", from, name), arena_printf(arena, "%s/%s", to, name),
+                     error))
+            return false;
+    return true;
 }
 
 /* The runs go first and come last, so a kill in between leaves no profile rather than a mixed one. */
 static bool publish(const Profiling *profiling, const char *store, GError **error)
 {
     Arena *arena = profiling->arena;
-    const char *parts[] = {STORE_RUNS, STORE_MEASUREMENTS, STORE_GENERATED};
+    const char *runs = arena_printf(arena, "%s/" STORE_RUNS, store);
+    const char *generated = arena_printf(arena, "%s/" STORE_GENERATED, store);
     g_autoptr(Lock) lock = store_lock(store, LOCK_PROFILE_WRITE, error);
     if (!lock)
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        (void)rename(arena_printf(arena, "%s/%s", store, parts[i]),
-                     arena_printf(arena, "%s/old-%s", profiling->incoming, parts[i]));
-    for (size_t i = G_N_ELEMENTS(parts); i-- > 0;) {
-        const char *from = arena_printf(arena, "%s/%s", profiling->incoming, parts[i]);
-        const char *to = arena_printf(arena, "%s/%s", store, parts[i]);
-        if (g_file_test(from, G_FILE_TEST_EXISTS) && rename(from, to) != 0)
-            return file_fail(error, "write", to);
-    }
-    return true;
+    remove_runs(profiling, runs);
+    unlink(arena_printf(arena, "%s/" STORE_MEASUREMENTS, store));
+    remove_generated(profiling, generated);
+    return move_in(arena, arena_printf(arena, "%s/" STORE_GENERATED, profiling->incoming), generated,
+                   error) &&
+           move_in(arena, arena_printf(arena, "%s/" STORE_RUNS, profiling->incoming), runs, error);
 }
 
 static bool build(Workspace *workspace, GError **error)
@@ -150,17 +194,18 @@ static bool build(Workspace *workspace, GError **error)
 bool profiling_run(const Setup *setup, const char *store, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *scratch = workspace_make_scratch(setup, error);
+    g_autofree char *scratch = store_check(store, error) ? workspace_make_scratch(setup, error) : NULL;
     if (!scratch)
         return false;
-    Profiling profiling = {arena, workspace_new(setup, scratch, 0, FLAVOUR_PROFILE, false),
-                           arena_printf(arena, "%s/incoming", store), g_get_real_time() / G_USEC_PER_SEC};
-    file_remove_tree(profiling.incoming);
-    bool done =
-        build(profiling.workspace, error) && gather(&profiling, error) && publish(&profiling, store, error);
+    g_autofree char *incoming = scratch_make(store, error);
+    Profiling profiling = {arena, workspace_new(setup, scratch, 0, FLAVOUR_PROFILE, false), incoming,
+                           g_get_real_time() / G_USEC_PER_SEC, arena_list(arena)};
+    bool done = incoming && build(profiling.workspace, error) && gather(&profiling, error) &&
+                publish(&profiling, store, error);
     workspace_free(profiling.workspace);
-    file_remove_tree(scratch);
-    file_remove_tree(profiling.incoming);
+    scratch_remove(scratch);
+    if (incoming)
+        scratch_remove(incoming);
     return done;
 }
 

@@ -15,14 +15,6 @@ typedef struct {
 /* Standard output, standard error, then each --output. The workspace's paths are turned into the user's. */
 enum { STREAM_OUT, STREAM_ERR, STREAM_FILES };
 
-/* A file that a run wrote or deleted, anywhere but in the workspace's own folder. */
-typedef struct {
-    char *path; /* the user's, absolute */
-    char *name; /* for messages: relative where it lies below the current directory */
-    GString
-        *text; /* NULL where it was deleted. For a link or a very large file, one line that stands for it */
-} Written;
-
 typedef struct {
     Outcome *outcome;
     GPtrArray *files;   /* GString, or NULL for an --output that the run did not write */
@@ -33,7 +25,7 @@ void result_free(Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
 
 Result *result_run(Workspace *workspace, const Run *run, GError **error);
-/* --jobs at a time, unless they write the same files. The caller owns the array of Result. */
+/* --jobs at a time, each from the same files. The caller owns the array of Result. */
 GPtrArray *result_run_all(Workspace *workspace, const Run *runs, size_t count, GError **error);
 
 /* Runs a command, such as --check, here and among the files that the last result_run left. */

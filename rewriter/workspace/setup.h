@@ -28,6 +28,7 @@ typedef struct {
     double timeout; /* seconds for one child; 0 where not given */
     const char *launcher;
     const char *scratch; /* where scratch folders go; or NULL */
+    bool unconfined;     /* builds and runs may change real files */
     bool volume;         /* profile the bytes that move between functions */
 } Setup;
 

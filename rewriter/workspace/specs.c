@@ -34,7 +34,8 @@ static bool add_profile(GString *flags, GString *libraries, const char *top, con
     g_string_append(libraries, " --push-state --as-needed -lgomp --pop-state");
     if (!add_installed(flags, "-fplugin=", "cutask.so", error))
         return false;
-    add_word(flags, "-fplugin-arg-cutask-strip=", top);
+    if (*top)
+        add_word(flags, "-fplugin-arg-cutask-strip=", top);
     if (setup->volume)
         g_string_append(flags, " -fplugin-arg-cutask-volume");
     return true;

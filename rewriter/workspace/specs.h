@@ -12,7 +12,7 @@ typedef enum {
     FLAVOUR_PROFILE, /* with the plugin */
 } Flavour;
 
-/* Writes FOLDER/specs for a build in the mirror at `top`. `timed` adds --time-flags. */
+/* Writes FOLDER/specs for a build whose view has the prefix `top`. `timed` adds --time-flags. */
 bool specs_write(const char *folder, const char *top, const Setup *setup, Flavour flavour, bool timed,
                  GError **error);
 

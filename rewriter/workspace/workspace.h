@@ -1,11 +1,10 @@
-/* One scratch copy of the project, built in one flavour. It is patched and rebuilt again and again. */
+/* One view of the project, built in one flavour. It is patched and rebuilt again and again. */
 #ifndef CUTASK_WORKSPACE_WORKSPACE_H
 #define CUTASK_WORKSPACE_WORKSPACE_H
 
-#include "base/process.h"
-#include "workspace/mirror.h"
 #include "patch/patch.h"
 #include "workspace/specs.h"
+#include "workspace/view.h"
 
 typedef struct {
     const Setup *setup;
@@ -13,15 +12,17 @@ typedef struct {
     bool timed; /* built with --time-flags or --time-build */
     char *root; /* the current directory, with links resolved */
     char *top;
-    char *own;         /* a folder for our files: objects, the program, logs */
-    Mirror *mirror;    /* NULL before the first build */
-    Patch *patch;      /* what the copy holds */
+    char *own;         /* a folder for our files, which commands may write: objects, the program, logs */
+    View *view;        /* NULL before the first build */
+    Patch *patch;      /* what the view holds */
     bool built;        /* and the program is made from that */
     GHashTable *stale; /* without --build: the entries of `setup->files` to compile */
 } Workspace;
 
-/* A new folder for workspaces, which the caller removes. */
+/* A new folder for workspaces, which the caller removes with scratch_remove. */
 char *workspace_make_scratch(const Setup *setup, GError **error);
+/* Removes the scratch folders that killed commands left. */
+void workspace_sweep(const Setup *setup);
 
 /* `number` tells the workspaces of one scratch folder apart. */
 Workspace *workspace_new(const Setup *setup, const char *scratch, int number, Flavour flavour, bool timed);
@@ -34,7 +35,7 @@ bool workspace_build(Workspace *workspace, const Patch *patch, char **failure, G
 
 /* One of the user's commands, as it runs here. The caller frees it. */
 char *workspace_command(const Workspace *workspace, const char *command);
-/* Turns the copy's paths in a text into the user's. */
+/* Turns the workspace's paths in a text into the user's. */
 void workspace_unmap(const Workspace *workspace, GString *text);
 
 #endif

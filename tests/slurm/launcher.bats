@@ -23,6 +23,21 @@ no_job_is_left() {
     [ "$(grep -c JobState=COMPLETED "$SLURM_JOBS_LOG")" -ge 9 ]
 }
 
+@test "srun's tasks change no real file, and a run cannot start srun itself" {
+    echo precious | tee kept ../beside
+    run -0 parrewrite profile --launcher srun --run "echo lost >kept && rm ../beside && {} 40" raytrace.c -- -lm
+    run -1 parrewrite profile --run "srun rm '$PWD/kept'; {} 40" raytrace.c -- -lm
+    says 'give that command as --launcher'
+    [ "$(cat kept ../beside)" = $'precious\nprecious' ]
+}
+
+@test "the ranks of an MPI program talk inside a job" {
+    cp "$CUTASK_SOURCE/tests/trials/ranks.c" .
+    UCX_TLS=self,sm run -0 parrewrite profile --launcher 'srun -c 2' --build "mpicc.mpich -cc=$CC -O2 ranks.c -o ranks" \
+        --run 'mpirun.mpich -n 2 ./ranks'
+    says 'profiled 2 runs'
+}
+
 @test "variants spreads its runs over the queue" {
     cp "$CUTASK_SOURCE"/benchsuite/templates/wz_{basic,driver}.c .
     run -0 parrewrite variants wz_basic.c --driver wz_driver.c --sizes 50 --threads 1 --repeat 1 --launcher srun --jobs 2 --out results
@@ -36,8 +51,8 @@ no_job_is_left() {
 }
 
 @test "an interrupt cancels the job" {
-    parrewrite profile --launcher srun --run "touch '$BATS_TEST_TMPDIR/started'; sleep 600; {}" raytrace.c -- -lm 3>&- &
-    eventually test -e ../started
+    parrewrite profile --launcher srun --run "sleep 600.$$; {}" raytrace.c -- -lm 3>&- &
+    eventually is_asleep "600.$$"
     kill -TERM $!
     wait $! || true
     eventually no_job_is_left

@@ -1,0 +1,390 @@
+/* Runs commands in a view. Where one writes a path that the view keeps closed, the view opens that path and
+ * the command starts again; where it cannot, the command fails with the path's name. */
+#include "workspace/state.h"
+
+#include "base/each.h"
+#include "base/file.h"
+#include "base/gcc.h"
+#include "workspace/job.h"
+#include "workspace/overlay.h"
+#include "workspace/tree.h"
+
+#include <unistd.h>
+
+/* A program that takes a new name outside the view at each start would be repeated for ever. */
+enum { MOST_STARTS = 100 };
+
+typedef struct {
+    const Command *command;
+    Slot *slot;
+    bool launched, builds, traces_reads;
+    bool continues; /* in the slot as it is */
+    Job job;
+    Outcome *outcome;
+    bool started;
+    GPtrArray *events;
+} Attempt;
+
+/* ---- The job ---- */
+
+static const char *const *keep_words(Arena *arena, GStrvBuilder *words)
+{
+    return arena_keep(arena, g_strv_builder_end(words), (GDestroyNotify)g_strfreev);
+}
+
+/* The scratch folder may lie in a place, and an overlay must not show its own upper layer. */
+static const char *const *guard_of(const View *view, Arena *arena, const Job *job, const Slot *slot,
+                                   GError **error)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "bwrap", "--die-with-parent", "--unshare-pid", "--as-pid-1", NULL);
+    if (!overlay_add_options(words, view->places, slot->tree, slot->work, error))
+        return NULL;
+    g_strv_builder_add_many(words, "--tmpfs", view->scratch, "--bind", view->own, view->own, "--bind",
+                            slot->box, slot->box, "--ro-bind", job->warden, job->warden, "--", NULL);
+    return keep_words(arena, words);
+}
+
+static const char *const *orders_of(const View *view, Arena *arena, const Attempt *attempt)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    const Slot *slot = attempt->slot;
+    /* Compiled scripts are no results. MPICH would start its ranks with srun, outside the view. */
+    g_strv_builder_add_many(words, "-e", "PYTHONDONTWRITEBYTECODE=1", NULL);
+    if (view->confinement != CONFINE_NONE)
+        g_strv_builder_add_many(words, "-e", "HYDRA_LAUNCHER=fork", "-e", "I_MPI_HYDRA_BOOTSTRAP=fork", NULL);
+    else
+        g_strv_builder_add(words, "-u");
+    if (attempt->traces_reads)
+        g_strv_builder_add(words, "-r");
+    if (view->confinement == CONFINE_OVERLAY)
+        return keep_words(arena, words);
+    g_strv_builder_add_many(words, "-w", slot->tree, "-w", view->own, "-w", slot->box, "-e",
+                            arena_printf(arena, "TMPDIR=%s%s", slot->tree, view->temporary), NULL);
+    if (!file_below("/dev/shm", view->root))
+        g_strv_builder_add(words, "-m");
+    return keep_words(arena, words);
+}
+
+/* The shell's name for the project differs from the real one where it is reached through a link. */
+static void redirect(const View *view, const Slot *slot, GString *text)
+{
+    const char *shells = g_getenv("PWD");
+    g_autofree char *real = shells && *shells == '/' ? file_real_path(shells) : NULL;
+    if (strcmp(view->root, "/") == 0)
+        return;
+    if (g_strcmp0(real, view->root) == 0 && strcmp(shells, view->root) != 0)
+        copy_redirect(text, shells, slot->tree);
+    copy_redirect(text, view->root, slot->tree);
+}
+
+static Command command_in_copy(const View *view, Arena *arena, const Attempt *attempt)
+{
+    Command command = *attempt->command;
+    command.directory = arena_printf(arena, "%s%s", attempt->slot->tree, view->root);
+    if (!command.shell)
+        return command;
+    /* The scratch folder may lie inside the project, and our own paths are right as they are. */
+    g_auto(GStrv) parts = g_strsplit(command.shell, view->scratch, -1);
+    GString *shell = arena_text(arena);
+    for (char **part = parts; *part; part++) {
+        g_autoptr(GString) text = g_string_new(*part);
+        redirect(view, attempt->slot, text);
+        g_string_append_printf(shell, "%s%s", part > parts ? view->scratch : "", text->str);
+    }
+    command.shell = shell->str;
+    return command;
+}
+
+/* A launcher needs the real machine, but what it writes beside itself is kept out of the project. */
+static const char *launcher_directory(const View *view, Arena *arena, GError **error)
+{
+    Copy copy = {arena_printf(arena, "%s/launcher", view->scratch), view->root, view->scratch};
+    if (!g_file_test(copy.tree, G_FILE_TEST_IS_DIR) && !copy_project(&copy, error))
+        return NULL;
+    return arena_printf(arena, "%s%s", copy.tree, view->root);
+}
+
+static bool reset_slot(const View *view, const Attempt *attempt, GError **error)
+{
+    Slot *slot = attempt->slot;
+    struct stat status;
+    file_remove_tree(slot->box);
+    if (attempt->continues)
+        return file_make_folder(slot->box, error);
+    if (!tree_match(view->saved, slot->tree, slot->since, error) || !file_make_folder(slot->box, error))
+        return false;
+    slot->since = stat(slot->box, &status) == 0 ? tree_stamp(&status) : 0;
+    return true;
+}
+
+static bool prepare(const View *view, Arena *arena, Attempt *attempt, Command *command, GError **error)
+{
+    Job *job = &attempt->job;
+    *job = (Job){.command = *attempt->command,
+                 .warden = arena_printf(arena, "%s/warden", view->top),
+                 .box = attempt->slot->box,
+                 .orders = orders_of(view, arena, attempt),
+                 .launcher = attempt->launched ? view->setup->launcher : NULL};
+    job->command.directory = view->root;
+    if (view->confinement != CONFINE_OVERLAY)
+        job->command = command_in_copy(view, arena, attempt);
+    else if (!(job->guard = guard_of(view, arena, job, attempt->slot, error)))
+        return false;
+    if (job->launcher && !(job->launcher_directory = launcher_directory(view, arena, error)))
+        return false;
+    return reset_slot(view, attempt, error) && job_prepare(job, arena, command, error);
+}
+
+static bool start_all(const View *view, Arena *arena, const GPtrArray *attempts, GError **error)
+{
+    Command *commands = ARENA_ARRAY(arena, Command, attempts->len);
+    for (guint i = 0; i < attempts->len; i++)
+        if (!prepare(view, arena, attempts->pdata[i], &commands[i], error))
+            return false;
+    g_autoptr(GPtrArray) outcomes = process_run_all(commands, attempts->len, (int)attempts->len, error);
+    if (!outcomes)
+        return false;
+    EACH (Attempt, attempt, attempts) {
+        g_clear_pointer(&attempt->outcome, outcome_free);
+        attempt->outcome = g_ptr_array_steal_index(outcomes, 0);
+        if (!job_collect(&attempt->job, attempt->outcome, &attempt->started, error))
+            return false;
+        attempt->events = job_events(&attempt->job, arena);
+        view_unmap(view, attempt->outcome->out);
+        view_unmap(view, attempt->outcome->err);
+    }
+    return true;
+}
+
+static void attempt_clear(Attempt *attempt)
+{
+    outcome_free(attempt->outcome);
+}
+
+static Attempt *add_attempt(Arena *arena, GPtrArray *attempts, Attempt model)
+{
+    Attempt *attempt = ARENA_NEW(arena, Attempt);
+    *attempt = model;
+    g_ptr_array_add(attempts, attempt);
+    return arena_keep(arena, attempt, (GDestroyNotify)attempt_clear);
+}
+
+static char *first_complaint(const Outcome *outcome)
+{
+    return outcome->err->len ? g_strndup(outcome->err->str, strcspn(outcome->err->str, "\n"))
+                             : outcome_describe(outcome);
+}
+
+bool confine_probe(View *view, char **cause, GError **error)
+{
+    g_autofree char *bubblewrap = g_find_program_in_path("bwrap");
+    if (view->confinement == CONFINE_OVERLAY && !bubblewrap)
+        *cause = g_strdup("bubblewrap is not installed");
+    else if (view->confinement == CONFINE_OVERLAY && strcmp(view->root, "/") == 0)
+        *cause = g_strdup("none can cover /");
+    for (int launched = 0; launched <= (view->setup->launcher != NULL) && !*cause; launched++) {
+        g_autoptr(Arena) arena = arena_new();
+        GPtrArray *attempts = arena_list(arena);
+        Command nothing = {.shell = ":"};
+        const Attempt *attempt =
+            add_attempt(arena, attempts,
+                        (Attempt){.command = &nothing, .slot = view_slot(view, 0), .launched = launched});
+        if (!start_all(view, arena, attempts, error))
+            return false;
+        if (!attempt->started)
+            *cause = first_complaint(attempt->outcome);
+    }
+    return true;
+}
+
+/* ---- What it tried to do ---- */
+
+/* Any other write would fail without us too. */
+static bool is_users_to_write(const Event *event)
+{
+    g_autofree char *folder = g_path_get_dirname(event->path);
+    return (event->kind == EVENT_WRITE && access(event->path, W_OK) == 0) ||
+           (event->kind == EVENT_NAME && access(folder, W_OK) == 0);
+}
+
+static bool is_refused(const View *view, const Event *event)
+{
+    if (file_below(view->scratch, event->path) || !is_users_to_write(event))
+        return false;
+    EACH (const char, place, view->places)
+        if (file_below(place, event->path))
+            return false;
+    return true;
+}
+
+/* In a copy, an absolute path leads to the user's file, and not to the one that is patched or built. */
+static bool misses_the_copy(const View *view, const Event *event)
+{
+    if (view->confinement == CONFINE_OVERLAY ||
+        (event->kind != EVENT_EXECUTE && event->kind != EVENT_COMPILE))
+        return false;
+    g_autofree char *own = g_strconcat(view->saved, event->path, NULL);
+    struct stat ours, users;
+    if (stat(own, &ours) != 0 || stat(event->path, &users) != 0 ||
+        (ours.st_size == users.st_size && ours.st_mtim.tv_sec == users.st_mtim.tv_sec &&
+         ours.st_mtim.tv_nsec == users.st_mtim.tv_nsec))
+        return false;
+    g_autoptr(GBytes) changed = file_read(own, NULL), original = file_read(event->path, NULL);
+    return changed && original && !g_bytes_equal(changed, original);
+}
+
+static const char *name_of(Arena *arena, const View *view, const Attempt *attempt)
+{
+    GString *text = arena_text(arena);
+    g_string_append(text, attempt->command->shell ? attempt->command->shell : attempt->command->argv[0]);
+    view_unmap(view, text);
+    g_string_replace(text, "/" VIEW_OWN "/program", "{}", 0);
+    return attempt->builds ? "the build" : arena_printf(arena, "the run `%s'", text->str);
+}
+
+#define COPY_ADVICE                                                                                      \
+    "without overlays, commands work in a copy of this directory, which only relative paths reach; use " \
+    "such a path and rebuild, or allow user namespaces, or give --unconfined to use the real file"
+
+/* A build that succeeds did not need what it was refused. A run may have lost a result. */
+static bool check_events(const View *view, Arena *arena, const Attempt *attempt, GError **error)
+{
+    bool excused = attempt->builds && outcome_succeeded(attempt->outcome);
+    const char *name = name_of(arena, view, attempt);
+    EACH (const Event, event, attempt->events) {
+        if (misses_the_copy(view, event))
+            return error_fail(error, "%s uses your %s in place of the changed one\n" COPY_ADVICE, name,
+                              event->path);
+        if (!excused && event->kind == EVENT_ESCAPE)
+            return error_fail(error,
+                              "%s starts %s, whose tasks could change your files\ngive that command as "
+                              "--launcher, which confines them; or give --unconfined",
+                              name, event->path);
+        if (!excused && is_refused(view, event))
+            return error_fail(error, "%s needs to write %s\n%s", name, event->path,
+                              view->confinement == CONFINE_OVERLAY
+                                  ? "no overlay can cover that folder; let it write elsewhere"
+                                  : COPY_ADVICE);
+    }
+    return true;
+}
+
+static bool admit_writes(View *view, const Attempt *attempt, bool *grew, GError **error)
+{
+    EACH (const Event, event, attempt->events)
+        if (!file_below(view->scratch, event->path) && is_users_to_write(event) &&
+            !view_admit(view, event->path, grew, error))
+            return false;
+    return true;
+}
+
+static bool check_started(Arena *arena, const View *view, const Attempt *attempt, GError **error)
+{
+    g_autofree char *cause = attempt->started ? NULL : first_complaint(attempt->outcome);
+    return !cause || error_fail(error, "cannot confine %s: %s", name_of(arena, view, attempt), cause);
+}
+
+/* All start again where the view grows, since their slots are compared with its saved tree. */
+static bool run_all(View *view, Arena *arena, const GPtrArray *attempts, GError **error)
+{
+    bool grew = true;
+    for (int starts = 0; grew && starts < MOST_STARTS; starts++) {
+        grew = false;
+        if (!start_all(view, arena, attempts, error))
+            return false;
+        EACH (const Attempt, attempt, attempts)
+            if (!check_started(arena, view, attempt, error) || !admit_writes(view, attempt, &grew, error))
+                return false;
+    }
+    EACH (const Attempt, attempt, attempts)
+        if (!check_events(view, arena, attempt, error))
+            return false;
+    return !grew || error_fail(error, "%s writes to new places at each start",
+                               name_of(arena, view, attempts->pdata[0]));
+}
+
+/* ---- Builds and runs ---- */
+
+static bool is_untouched(const View *view, const char *path)
+{
+    g_autofree char *own = g_strconcat(view->saved, path, NULL);
+    struct stat ours, users;
+    return stat(path, &users) == 0 && (stat(own, &ours) != 0 || ours.st_mtime == users.st_mtime);
+}
+
+static void find_unbuilt(const View *view, const Attempt *attempt, GPtrArray *unbuilt, bool *stale)
+{
+    g_autoptr(GHashTable) compiled = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Event, event, attempt->events)
+        if (event->kind == EVENT_COMPILE)
+            g_hash_table_add(compiled, (gpointer)event->path);
+    EACH (const Event, event, attempt->events) {
+        const char *in_copy = file_below(attempt->slot->tree, event->path);
+        const char *path = in_copy ? in_copy - 1 : event->path;
+        if (event->kind != EVENT_LOOK || code_kind(path) < CODE_C || file_below(view->scratch, path) ||
+            !is_untouched(view, path))
+            continue;
+        g_ptr_array_add(unbuilt, g_strdup(path));
+        *stale |= !g_hash_table_contains(compiled, event->path);
+    }
+}
+
+Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool *stale, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *attempts = arena_list(arena);
+    Slot *slot = view_slot(view, 0);
+    bool traces_reads = unbuilt || view->confinement != CONFINE_OVERLAY;
+    Attempt *attempt = add_attempt(
+        arena, attempts,
+        (Attempt){.command = command, .slot = slot, .builds = true, .traces_reads = traces_reads});
+    if (!run_all(view, arena, attempts, error))
+        return NULL;
+    if (unbuilt)
+        find_unbuilt(view, attempt, unbuilt, stale);
+    if (unbuilt && *stale)
+        return g_steal_pointer(&attempt->outcome);
+    if (!tree_match(slot->tree, view->saved, slot->since, error))
+        return NULL;
+    slot->since = TREE_NEVER;
+    return g_steal_pointer(&attempt->outcome);
+}
+
+GPtrArray *view_run_all(View *view, const Command *commands, size_t count, int jobs, bool local,
+                        GPtrArray *written, GError **error)
+{
+    g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    while (outcomes->len < count) {
+        g_autoptr(Arena) arena = arena_new();
+        GPtrArray *attempts = arena_list(arena);
+        for (guint i = 0; i < (guint)MAX(jobs, 1) && outcomes->len + i < count; i++)
+            add_attempt(arena, attempts,
+                        (Attempt){.command = &commands[outcomes->len + i],
+                                  .slot = view_slot(view, i),
+                                  .launched = !local});
+        if (!run_all(view, arena, attempts, error))
+            return NULL;
+        EACH (Attempt, attempt, attempts) {
+            GPtrArray *list = written ? written_list(view, attempt->slot, error) : NULL;
+            if (written && !list)
+                return NULL;
+            if (written)
+                g_ptr_array_add(written, list);
+            g_ptr_array_add(outcomes, g_steal_pointer(&attempt->outcome));
+        }
+    }
+    return g_steal_pointer(&outcomes);
+}
+
+Outcome *view_inspect(View *view, const Command *command, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *attempts = arena_list(arena);
+    Attempt *attempt = add_attempt(
+        arena, attempts, (Attempt){.command = command, .slot = view_slot(view, 0), .continues = true});
+    if (!start_all(view, arena, attempts, error) || !check_started(arena, view, attempt, error) ||
+        (!outcome_succeeded(attempt->outcome) && !check_events(view, arena, attempt, error)))
+        return NULL;
+    return g_steal_pointer(&attempt->outcome);
+}

@@ -1,0 +1,158 @@
+#include "workspace/copy.h"
+
+#include "base/each.h"
+#include "base/file.h"
+#include "workspace/tree.h"
+
+#include <unistd.h>
+
+enum { ENTRIES_AHEAD = 5000, BYTES_AHEAD = 64 << 20, BYTES_A_FILE = 4 << 20 };
+
+/* A link of the user's leads to the same place within the tree, wherever that is moved. */
+static bool add_link(const Copy *copy, const char *path, GError **error)
+{
+    g_autofree char *link = g_strconcat(copy->tree, path, NULL), *users = g_file_read_link(path, NULL);
+    g_autoptr(GString) target = g_string_new(users ? users : path);
+    if (users && *users == '/') {
+        g_string_prepend_c(target, '.');
+        for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/'))
+            g_string_prepend(target, "../");
+    }
+    return symlink(target->str, link) == 0 || file_fail(error, "write", link);
+}
+
+static bool open_folder(const Copy *copy, const char *folder, GError **error)
+{
+    g_autofree char *place = g_strconcat(copy->tree, folder, NULL);
+    if (!file_make_folder(place, error))
+        return false;
+    g_autoptr(GPtrArray) names = file_list(folder);
+    EACH (const char, name, names) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!add_link(copy, path, error))
+            return false;
+    }
+    return true;
+}
+
+/* The folders above the path are the copy's own. */
+static bool replace_placeholder(const Copy *copy, const char *path, bool *grew, GError **error)
+{
+    g_autofree char *place = g_strconcat(copy->tree, path, NULL), *target = g_file_read_link(place, NULL);
+    struct stat status;
+    if (g_strcmp0(target, path) != 0 || strcmp(path, copy->scratch) == 0 || lstat(path, &status) != 0 ||
+        !(S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && access(path, R_OK) == 0)))
+        return true;
+    *grew = true;
+    unlink(place);
+    return S_ISDIR(status.st_mode) ? open_folder(copy, path, error) : tree_copy_file(path, place, error);
+}
+
+static bool is_own_folder(const Copy *copy, const char *path)
+{
+    g_autofree char *place = g_strconcat(copy->tree, path, NULL), *real = file_real_path(place);
+    return file_below(copy->tree, real) && g_file_test(place, G_FILE_TEST_IS_DIR) &&
+           !g_file_test(place, G_FILE_TEST_IS_SYMLINK);
+}
+
+bool copy_own(const Copy *copy, const char *path, bool *grew, GError **error)
+{
+    if (strcmp(path, "/") == 0)
+        return true;
+    g_autofree char *parent = g_path_get_dirname(path);
+    return copy_own(copy, parent, grew, error) &&
+           (!is_own_folder(copy, parent) || replace_placeholder(copy, path, grew, error));
+}
+
+/* Breadth first. Hidden folders, such as .git, are seldom written. */
+static bool copy_ahead(const Copy *copy, const char *top, GError **error)
+{
+    bool descends = file_below(copy->root, top) && strcmp(top, "/") != 0, grew;
+    gint64 entries = ENTRIES_AHEAD, bytes = BYTES_AHEAD;
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(folders, g_strdup(top));
+    EACH (const char, folder, folders) {
+        g_autoptr(GPtrArray) names = is_own_folder(copy, folder) ? file_list(folder) : NULL;
+        EACH (const char, name, names) {
+            g_autofree char *path = g_build_filename(folder, name, NULL);
+            struct stat status = {0};
+            (void)lstat(path, &status);
+            bool is_folder = S_ISDIR(status.st_mode);
+            if (--entries < 0)
+                return true;
+            if (is_folder ? !descends || *name == '.' : status.st_size > MIN(bytes, BYTES_A_FILE))
+                continue;
+            bytes -= status.st_size;
+            if (!replace_placeholder(copy, path, &grew, error))
+                return false;
+            if (is_folder)
+                g_ptr_array_add(folders, g_steal_pointer(&path));
+        }
+    }
+    return true;
+}
+
+bool copy_project(const Copy *copy, GError **error)
+{
+    bool grew;
+    return open_folder(copy, "/", error) && copy_own(copy, copy->root, &grew, error) &&
+           copy_ahead(copy, copy->root, error);
+}
+
+bool copy_own_around(const Copy *copy, const char *path, bool *grew, GError **error)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    bool added = false;
+    if (!copy_own(copy, path, &added, error))
+        return false;
+    *grew |= added;
+    return !added || copy_ahead(copy, parent, error);
+}
+
+/* ---- Absolute paths ---- */
+
+/* What shells, Make, Ninja and CMake put around or before a special character. */
+#define ESCAPES "\\$'\""
+
+static bool is_name_byte(char c)
+{
+    return g_ascii_isalnum(c) || (guchar)c >= 0x80 || (c && strchr("_-+.", c));
+}
+
+/* A path starts a word, or follows an option's letters. */
+static bool starts_path(const char *text, const char *at)
+{
+    const char *start = at;
+    while (start > text && g_ascii_isalpha(start[-1]))
+        start--;
+    if (start < at && (start == text || *--start != '-'))
+        return false;
+    return start == text || !(is_name_byte(start[-1]) || start[-1] == '/');
+}
+
+static bool spells(const char *at, const char *root)
+{
+    for (; *root; root += 1 + strspn(root + 1, ESCAPES)) {
+        at += strspn(at, ESCAPES);
+        if (*at++ != *root)
+            return false;
+    }
+    return !is_name_byte(*at);
+}
+
+bool copy_redirect(GString *text, const char *root, const char *tree)
+{
+    g_autoptr(GString) result = g_string_new(NULL);
+    const char *copied = text->str;
+    for (const char *at = text->str; (at = strchr(at, '/')); at++) {
+        if (starts_path(text->str, at) && spells(at, root)) {
+            g_string_append(g_string_append_len(result, copied, at - copied), tree);
+            copied = at;
+        }
+    }
+    if (!result->len)
+        return false;
+    g_string_append_len(result, copied, text->str + text->len - copied);
+    g_string_append_len(g_string_truncate(text, 0), result->str, (gssize)result->len);
+    return true;
+}

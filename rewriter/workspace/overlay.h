@@ -1,0 +1,21 @@
+/* The mounts through which bubblewrap shows the user's files at their own paths.
+ *
+ * All is read-only but some places. A place is a folder under an overlay, whose writes go to the same path in
+ * a tree (tree.h). */
+#ifndef CUTASK_WORKSPACE_OVERLAY_H
+#define CUTASK_WORKSPACE_OVERLAY_H
+
+#include "base/error.h"
+
+/* Adds the place that holds a path to a list of strings, and sets `*grew` where it is new. */
+bool overlay_add_place(GPtrArray *places, const char *tree, const char *path, bool *grew, GError **error);
+/* Makes a folder in the tree, with those above it. */
+bool overlay_own_folder(const char *tree, const char *folder, GError **error);
+/* Without privileges, an overlay cannot copy what has another owner or group. This copies such a file, and
+ * such folders above it, ahead of a write. Sets `*grew` where there was one. */
+bool overlay_adopt(const char *tree, const char *path, bool *grew, GError **error);
+/* Appends bubblewrap's options for the places. `work` is a folder for the kernel, on the tree's disk. */
+bool overlay_add_options(GStrvBuilder *words, const GPtrArray *places, const char *tree, const char *work,
+                         GError **error);
+
+#endif

@@ -1,0 +1,85 @@
+#include "workspace/touch.h"
+
+#include "base/each.h"
+#include "base/file.h"
+#include "base/gcc.h"
+
+#include <dirent.h>
+
+/* The C and C++ files in the current directory, and those outside that the build looks at. */
+static GPtrArray *code;
+static bool has_traced;
+
+/* A folder's listing tells the kinds of its entries, so data costs no call for each file. */
+static void find_code(const char *folder)
+{
+    DIR *entries = opendir(folder);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        const char *const left_out[] = {".", "..", ".git", ".cutask", NULL};
+        if (g_strv_contains(left_out, entry->d_name) ||
+            (entry->d_type == DT_REG && code_kind(entry->d_name) == CODE_NONE))
+            continue;
+        g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
+        g_autofree char *own = g_build_filename(path, VIEW_OWN, "specs", NULL);
+        if (code_kind(path) != CODE_NONE && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(code, file_real_path(path));
+        else if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !g_file_test(own, G_FILE_TEST_EXISTS))
+            find_code(path);
+    }
+    if (entries)
+        closedir(entries);
+}
+
+static const GPtrArray *all_code(void)
+{
+    if (!code) {
+        g_autofree char *root = file_real_path(".");
+        code = g_ptr_array_new_with_free_func(g_free);
+        if (strcmp(root, "/") != 0)
+            find_code(root);
+    }
+    return code;
+}
+
+bool touch_all_sources(View *view, GError **error)
+{
+    EACH (const char, path, all_code())
+        if (code_kind(path) != CODE_HEADER && !view_touch(view, path, error))
+            return false;
+    return true;
+}
+
+bool touch_includers(View *view, const char *changed, GError **error)
+{
+    g_autoptr(GPtrArray) reached = g_ptr_array_new();
+    g_ptr_array_add(reached, (gpointer)changed);
+    bool any_source = code_kind(changed) >= CODE_C;
+    EACH (const char, included, reached) {
+        g_autofree char *name = g_path_get_basename(included);
+        g_autofree char *quoted = g_strconcat(name, "\"", NULL), *angled = g_strconcat(name, ">", NULL);
+        EACH (const char, path, all_code()) {
+            g_autofree char *text = NULL;
+            if (!g_file_get_contents(path, &text, NULL, NULL) ||
+                !(strstr(text, quoted) || strstr(text, angled)) || !array_add_once(reached, path) ||
+                code_kind(path) == CODE_HEADER)
+                continue;
+            if (!view_touch(view, path, error))
+                return false;
+            any_source = true;
+        }
+    }
+    return any_source || touch_all_sources(view, error);
+}
+
+Outcome *touch_and_build(View *view, const Command *command, GError **error)
+{
+    if (has_traced)
+        return view_build(view, command, NULL, NULL, error);
+    bool stale = false;
+    all_code();
+    g_autoptr(Outcome) outcome = view_build(view, command, code, &stale, error);
+    has_traced = true;
+    if (!outcome || !stale)
+        return g_steal_pointer(&outcome);
+    return touch_all_sources(view, error) ? view_build(view, command, NULL, NULL, error) : NULL;
+}

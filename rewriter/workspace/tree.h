@@ -1,0 +1,27 @@
+/* Trees of our own files: a copy of the project, or the upper layer of an overlay, in which a deleted file is
+ * a device and a folder may be opaque. A user's path /home/me/x lies at TREE/home/me/x. */
+#ifndef CUTASK_WORKSPACE_TREE_H
+#define CUTASK_WORKSPACE_TREE_H
+
+#include "base/error.h"
+
+#include <sys/stat.h>
+
+/* Later than every file's last change. */
+#define TREE_NEVER G_MAXINT64
+
+/* When an entry last changed in any way, in nanoseconds on its disk's clock. */
+gint64 tree_stamp(const struct stat *status);
+/* Whether a folder of an overlay hides the user's folder of that name. */
+bool tree_is_opaque(const char *folder);
+
+/* Makes `to`, which must not exist, a copy of a file, with its mode and times. */
+bool tree_copy_file(const char *from, const char *to, GError **error);
+/* Makes the tree `to` like `from`. Files of one size, mode and time count as alike, unless one of them
+ * changed after `since`. */
+bool tree_match(const char *from, const char *to, gint64 since, GError **error);
+/* The user's paths at which `after` differs from `before`: all but folders, and the folders that have become
+ * opaque. The caller owns the array. */
+GPtrArray *tree_differences(const char *before, const char *after, gint64 since);
+
+#endif

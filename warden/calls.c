@@ -1,0 +1,216 @@
+/* A seccomp filter makes each call that changes a path wait for the warden. So a write that is refused is
+ * known by name, also where the program ignores the error. */
+#include "warden/warden.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* These have one number on every processor, and older headers lack them. */
+enum { CALL_FCHMODAT2 = 452, FLAG_WAIT_KILLABLE = 1 << 5 };
+enum { NONE = -1, WRITING = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC };
+
+typedef enum { OPENS, CHANGES, CHANGES_LINK, MAKES, REPLACES, REMOVES, EXECUTES, LOOKS } Action;
+
+static const Use USES[] = {
+    [OPENS] = {EVENT_WRITE, PATH_ANY, true},
+    [CHANGES] = {EVENT_WRITE, PATH_PRESENT, true},
+    [CHANGES_LINK] = {EVENT_WRITE, PATH_PRESENT, false},
+    [MAKES] = {EVENT_NAME, PATH_ABSENT, false},
+    [REPLACES] = {EVENT_NAME, PATH_ANY, false},
+    [REMOVES] = {EVENT_NAME, PATH_PRESENT, false},
+    [EXECUTES] = {EVENT_EXECUTE, PATH_PRESENT, true},
+    [LOOKS] = {EVENT_LOOK, PATH_PRESENT, true},
+};
+
+/* One path of a call, by the positions of its arguments. */
+typedef struct {
+    int number;
+    Action action;
+    int folder, path, flags;
+} Call;
+
+static const Call CALLS[] = {
+#ifdef SYS_open
+    {SYS_open, OPENS, NONE, 0, 1},
+    {SYS_creat, OPENS, NONE, 0, NONE},
+    {SYS_chmod, CHANGES, NONE, 0, NONE},
+    {SYS_chown, CHANGES, NONE, 0, NONE},
+    {SYS_lchown, CHANGES_LINK, NONE, 0, NONE},
+    {SYS_utime, CHANGES, NONE, 0, NONE},
+    {SYS_utimes, CHANGES, NONE, 0, NONE},
+    {SYS_mkdir, MAKES, NONE, 0, NONE},
+    {SYS_mknod, MAKES, NONE, 0, NONE},
+    {SYS_symlink, MAKES, NONE, 1, NONE},
+    {SYS_link, CHANGES_LINK, NONE, 0, NONE},
+    {SYS_link, MAKES, NONE, 1, NONE},
+    {SYS_rename, REMOVES, NONE, 0, NONE},
+    {SYS_rename, REPLACES, NONE, 1, NONE},
+    {SYS_unlink, REMOVES, NONE, 0, NONE},
+    {SYS_rmdir, REMOVES, NONE, 0, NONE},
+    {SYS_stat, LOOKS, NONE, 0, NONE},
+#endif
+#ifdef SYS_renameat
+    {SYS_renameat, REMOVES, 0, 1, NONE},
+    {SYS_renameat, REPLACES, 2, 3, NONE},
+#endif
+#ifdef SYS_newfstatat
+    {SYS_newfstatat, LOOKS, 0, 1, 3},
+#endif
+    {SYS_statx, LOOKS, 0, 1, 2},
+    {SYS_openat, OPENS, 0, 1, 2},
+    {SYS_truncate, CHANGES, NONE, 0, NONE},
+    {SYS_fchmod, CHANGES, 0, NONE, NONE},
+    {SYS_fchmodat, CHANGES, 0, 1, NONE},
+    {CALL_FCHMODAT2, CHANGES, 0, 1, 3},
+    {SYS_fchown, CHANGES, 0, NONE, NONE},
+    {SYS_fchownat, CHANGES, 0, 1, 4},
+    {SYS_utimensat, CHANGES, 0, 1, 3},
+    {SYS_setxattr, CHANGES, NONE, 0, NONE},
+    {SYS_lsetxattr, CHANGES_LINK, NONE, 0, NONE},
+    {SYS_fsetxattr, CHANGES, 0, NONE, NONE},
+    {SYS_removexattr, CHANGES, NONE, 0, NONE},
+    {SYS_lremovexattr, CHANGES_LINK, NONE, 0, NONE},
+    {SYS_fremovexattr, CHANGES, 0, NONE, NONE},
+    {SYS_mkdirat, MAKES, 0, 1, NONE},
+    {SYS_mknodat, MAKES, 0, 1, NONE},
+    {SYS_symlinkat, MAKES, 1, 2, NONE},
+    {SYS_linkat, CHANGES_LINK, 0, 1, NONE},
+    {SYS_linkat, MAKES, 2, 3, NONE},
+    {SYS_renameat2, REMOVES, 0, 1, NONE},
+    {SYS_renameat2, REPLACES, 2, 3, NONE},
+    {SYS_unlinkat, REMOVES, 0, 1, NONE},
+    {SYS_execve, EXECUTES, NONE, 0, NONE},
+};
+
+/* ---- The filter ---- */
+
+enum { MOST_STEPS_A_CALL = 6 };
+
+#define LOAD(offset) (struct sock_filter) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offset)
+#define RETURN(verdict) (struct sock_filter) BPF_STMT(BPF_RET | BPF_K, verdict)
+#define JUMP(test, value, yes, no) (struct sock_filter) BPF_JUMP(BPF_JMP | (test) | BPF_K, value, yes, no)
+
+static unsigned low_half_of(int argument)
+{
+    return offsetof(struct seccomp_data, args) + sizeof(__u64) * (size_t)argument +
+           (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(__u32) : 0);
+}
+
+/* No file is read by opening a folder or a bare path, or by asking about a descriptor. */
+static struct sock_filter *add_call(struct sock_filter *step, const Call *call, bool traces_reads)
+{
+    bool by_flags = (call->action == OPENS || call->action == LOOKS) && call->flags != NONE;
+    *step++ = JUMP(BPF_JEQ, call->number, 0, by_flags ? 5 : 1);
+    if (by_flags) {
+        unsigned idle = call->action == LOOKS ? AT_EMPTY_PATH : O_PATH | O_DIRECTORY;
+        *step++ = LOAD(low_half_of(call->flags));
+        *step++ = JUMP(BPF_JSET, call->action == OPENS ? WRITING : 0, 2, 0);
+        *step++ = JUMP(BPF_JSET, idle, 0, traces_reads ? 1 : 0);
+        *step++ = RETURN(SECCOMP_RET_ALLOW);
+    }
+    *step++ = RETURN(SECCOMP_RET_USER_NOTIF);
+    return step;
+}
+
+int calls_intercept(const Orders *orders)
+{
+    struct sock_filter steps[COUNT(CALLS) * MOST_STEPS_A_CALL + 2], *step = steps;
+    *step++ = LOAD(offsetof(struct seccomp_data, nr));
+    for (const Call *call = CALLS; call < CALLS + COUNT(CALLS); call++)
+        if (call->action != LOOKS || orders->traces_reads)
+            step = add_call(step, call, orders->traces_reads);
+    *step++ = RETURN(SECCOMP_RET_ALLOW);
+    struct sock_fprog program = {(unsigned short)(step - steps), steps};
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    /* Without SPEC_ALLOW, older kernels slow a filtered process down, which would spoil its timing. */
+    unsigned flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    long listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | FLAG_WAIT_KILLABLE, &program);
+    return (int)(listener >= 0 ? listener : syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program));
+}
+
+/* ---- Answers ---- */
+
+/* Leaves `text`, which has room for a path, empty where the process does not let itself be read. */
+static void read_process(unsigned pid, const char *file, __u64 offset, char *text)
+{
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "/proc/%u/%s", pid, file);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t count = descriptor < 0 ? -1 : pread(descriptor, text, PATH_MAX - 1, (off_t)offset);
+    text[count < 0 ? 0 : count] = '\0';
+    close(descriptor);
+}
+
+static bool find_path(const struct seccomp_notif *request, const Call *call, char *path)
+{
+    char name[PATH_MAX] = "", link[PATH_MAX], folder[PATH_MAX];
+    if (call->path != NONE && request->data.args[call->path])
+        read_process(request->pid, "mem", request->data.args[call->path], name);
+    if (strncmp(name, "/proc/self/", strlen("/proc/self/")) == 0)
+        return snprintf(path, PATH_MAX, "/proc/%u%s", request->pid, name + strlen("/proc/self")) < PATH_MAX;
+    if (*name == '/')
+        return snprintf(path, PATH_MAX, "%s", name) < PATH_MAX;
+    int descriptor = call->folder == NONE ? AT_FDCWD : (int)request->data.args[call->folder];
+    (void)snprintf(link, sizeof link, descriptor == AT_FDCWD ? "/proc/%u/cwd" : "/proc/%u/fd/%d",
+                   request->pid, descriptor);
+    ssize_t length = *name || descriptor != AT_FDCWD ? readlink(link, folder, sizeof folder) : -1;
+    return length > 0 && *folder == '/' &&
+           snprintf(path, PATH_MAX, "%.*s%s%s", (int)length, folder, *name ? "/" : "", name) < PATH_MAX;
+}
+
+static Use use_of(const struct seccomp_notif *request, const Call *call)
+{
+    Use use = USES[call->action];
+    if (call->flags == NONE)
+        return use;
+    __u64 flags = request->data.args[call->flags];
+    if (call->action != OPENS)
+        return (Use){use.kind, use.needs, !(flags & AT_SYMLINK_NOFOLLOW)};
+    if (flags & WRITING)
+        return !(flags & O_CREAT) ? USES[CHANGES] : flags & O_EXCL ? USES[MAKES] : use;
+    char program[PATH_MAX];
+    read_process(request->pid, "comm", 0, program);
+    return (Use){strncmp(program, "cc1", strlen("cc1")) == 0 ? EVENT_COMPILE : EVENT_READ, PATH_PRESENT,
+                 true};
+}
+
+/* tmpfile() ignores TMPDIR. A file without a name serves as well wherever it lies. */
+static void give_nameless_file(const Orders *orders, int listener, const struct seccomp_notif *request,
+                               int flags, struct seccomp_notif_resp *response)
+{
+    int file = open(orders->writable[0], flags | O_CLOEXEC, 0600);
+    struct seccomp_notif_addfd gift = {.id = request->id, .srcfd = file, .newfd_flags = flags & O_CLOEXEC};
+    int given = file < 0 ? -1 : ioctl(listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
+    if (given >= 0)
+        *response = (struct seccomp_notif_resp){.id = request->id, .val = given};
+    close(file);
+}
+
+void calls_answer(const Orders *orders, int listener, FILE *log)
+{
+    struct seccomp_notif request = {0};
+    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request) != 0)
+        return;
+    struct seccomp_notif_resp response = {.id = request.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    for (const Call *call = CALLS; call < CALLS + COUNT(CALLS); call++) {
+        if (call->number != request.data.nr)
+            continue;
+        int flags = call->action == OPENS && call->flags != NONE ? (int)request.data.args[call->flags] : 0;
+        char path[PATH_MAX];
+        if ((flags & O_TMPFILE) == O_TMPFILE && orders->writable[0])
+            give_nameless_file(orders, listener, &request, flags, &response);
+        else if (find_path(&request, call, path) && !paths_judge(orders, path, use_of(&request, call), log))
+            response = (struct seccomp_notif_resp){.id = request.id, .error = -EACCES};
+    }
+    ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+}
