@@ -5,9 +5,9 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <time.h>
+#include <unistd.h>
 
-enum { PAUSES = 6, PAUSE_NANOSECONDS = 10000000, PLACES = 1021 };
+enum { PAUSES = 6, PAUSE_MICROSECONDS = 10000, PLACES = 1021 };
 
 typedef void Body(void *data);
 typedef void Copy(void *to, void *from);
@@ -17,7 +17,7 @@ static void pause_at(uintptr_t place)
     static _Thread_local unsigned char pauses[PLACES];
     if (pauses[place % PLACES] < PAUSES) {
         pauses[place % PLACES]++;
-        nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+        usleep(PAUSE_MICROSECONDS);
     }
 }
 

@@ -1,5 +1,9 @@
-/* Preloaded into one run of the original, this makes each reading of a clock later than the last by more than
- * a second. Two honest runs often print the same "0.2 s"; this one shows which lines hold such readings. */
+/* Other programs of a run, and the libraries of this one, read clocks that are not pinned. Preloaded into one
+ * run of the original, this makes each such reading later than the last by more than a second. Two honest
+ * runs often print the same "0.2 s"; this one shows which fields hold such readings.
+ *
+ * It also shortens the sleep of helper threads. One that reports progress then prints more lines, which shows
+ * that their number depends on the program's speed. */
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -7,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BILLION = 1000000000, STEP_NANOSECONDS = 1370000000 };
+enum { BILLION = 1000000000, STEP_NANOSECONDS = 1370000000, HURRY = 8 };
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 int clock_gettime(clockid_t clock, struct timespec *reading)
@@ -54,5 +58,29 @@ int getrusage(__rusage_who_t who, struct rusage *usage)
         return -1;
     usage->ru_utime = read_clock(CLOCK_PROCESS_CPUTIME_ID);
     return 0;
+}
+
+static int doze(long long nanoseconds, struct timespec *rest)
+{
+    if (syscall(SYS_gettid) != getpid())
+        nanoseconds /= HURRY;
+    return (int)syscall(SYS_nanosleep, &(struct timespec){nanoseconds / BILLION, nanoseconds % BILLION},
+                        rest);
+}
+
+int nanosleep(const struct timespec *time, struct timespec *rest)
+{
+    return doze((time->tv_sec < BILLION ? time->tv_sec : BILLION) * BILLION + time->tv_nsec, rest);
+}
+
+int usleep(useconds_t microseconds)
+{
+    return doze(microseconds * 1000LL, NULL);
+}
+
+unsigned sleep(unsigned seconds)
+{
+    struct timespec rest = {0};
+    return doze((long long)seconds * BILLION, &rest) == 0 ? 0 : (unsigned)rest.tv_sec;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

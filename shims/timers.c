@@ -2,6 +2,8 @@
  * that CUTASK_TIMERS names. */
 #include "shims/timers.h"
 
+#include "shims/clock.h"
+
 #include <fcntl.h>
 #include <stdalign.h>
 #include <stdatomic.h>
@@ -21,8 +23,8 @@ static Timer timers[CUTASK_MOST_TIMERS];
 static long long now(void)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000LL + time.tv_nsec;
+    cutask_clock_real(CLOCK_MONOTONIC, &time);
+    return cutask_nanoseconds(time);
 }
 
 int cutask_timer_start(int timer)

@@ -48,8 +48,8 @@ verify() {
     says 'judged by'
 }
 
-@test "rounding beyond the default tolerance asks for --tolerance" {
-    run -1 verify right.patch --run '{} 4000 rough' sums.c
+@test "rounding that is not allowed asks for --tolerance" {
+    run -1 verify right.patch --exact-fp --run '{} 4000 rough' sums.c
     says 'allow it with --tolerance'
 }
 
@@ -65,15 +65,15 @@ verify() {
     says 'does not build' 'with its own flags' omp_in_parallel
 }
 
-@test "a clock's line is left out, and the user is told" {
-    run -0 verify right.patch --run '{} 100 clock' sums.c
-    says 'line 1 of standard output differs between runs of the original'
+@test "the time that another program prints is left out, and the user is told" {
+    run -0 verify right.patch --run 'date +%s; {} 100' sums.c
+    says 'standard output differs between runs of the original' 'a field of line 1'
 }
 
-@test "a comparison that cannot fail verifies nothing, until --output names the file" {
-    run -1 verify right.patch --run '{} 100 file' sums.c
+@test "a comparison that cannot fail verifies nothing, and a file that a run writes is a result" {
+    run -1 verify right.patch --run '{} 100 silent' sums.c
     says 'NOT verified'
-    run -0 verify right.patch --run '{} 100 file' --output result.txt sums.c
+    run -0 verify right.patch --run '{} 100 file' sums.c
     [ ! -e result.txt ]
 }
 

@@ -78,7 +78,7 @@ static bool run_trials(Selection *selection, bool thorough, GError **error)
     return (!tuned || tune(selection, tuned, thorough, error)) &&
            selection_try_rivals(selection, seconds_for(selection, thorough ? THOROUGH_TUNING : RIVALS),
                                 error) &&
-           selection_time_locally(selection, error) &&
+           selection_drop_unchecked(selection, error) && selection_time_locally(selection, error) &&
            (selection->kept == tuned || tune(selection, selection->kept, thorough, error)) &&
            selection_conclude(selection, error);
 }
@@ -119,8 +119,9 @@ static bool finish(const Options *options, Selection *selection, double start, G
         return false;
     summary_suggestions(selection->plan, selection->measurements);
     summary_whole(selection->measurements);
+    summary_unchecked(selection->measurements, options->in_place);
     if (!choices->len)
-        progress("nothing is worth changing");
+        summary_no_patch(selection->plan, selection->measurements);
     return deliver_patch(options, patch, choices, build_patched, error);
 }
 

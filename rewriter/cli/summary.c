@@ -5,6 +5,8 @@
 #include "base/progress.h"
 #include "profile/profile.h"
 
+#include <stdio.h>
+
 enum { MOST_UNTRIED_ROWS = 8, MOST_BLOCKED = 5 };
 static const double LEAST_SHOWN_SHARE = 0.02, LEAST_BLOCKED_SHARE = 0.05;
 
@@ -48,7 +50,7 @@ static GPtrArray *rows_to_show(Arena *arena, const Measurements *measurements)
     EACH (Measurement, one, measurements->suggestions) {
         bool tried =
             one->whole.rounds || (one->verdict >= VERDICT_NO_BUILD && one->verdict < VERDICT_NO_TIME);
-        if (tried || one->verdict == VERDICT_KEPT ||
+        if (tried || one->verdict == VERDICT_KEPT || one->verdict == VERDICT_UNCHECKED ||
             (one->share >= LEAST_SHOWN_SHARE && untried++ < MOST_UNTRIED_ROWS))
             g_ptr_array_add(shown, one);
     }
@@ -64,8 +66,6 @@ static void print_details(const Suggestion *suggestion, const Measurement *one)
                  one->id);
     else if (one->detail && one->verdict != VERDICT_BEATEN)
         progress("%s: %s", one->id, one->detail);
-    if (one->unseen)
-        progress("%s: " SUMMARY_UNSEEN, one->id);
 }
 
 /* Whether a region is in or around one that is now parallel, where its being sequential is no loss. */
@@ -125,4 +125,71 @@ void summary_whole(const Measurements *measurements)
                  whole->ratio, measurements->threads, measurements->threads == 1 ? "" : "s", whole->rounds,
                  whole->low, whole->high,
                  measurements->verified ? "same output" : "NOT verified, as the comparison cannot fail");
+}
+
+void summary_unchecked(const Measurements *measurements, bool in_place)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *kept = arena_list(arena);
+    EACH (const Measurement, one, measurements->suggestions)
+        if (one->verdict == VERDICT_KEPT)
+            g_ptr_array_add(kept, arena_printf(arena, "%s ", one->id));
+    EACH (const Measurement, one, measurements->suggestions)
+        if (one->verdict == VERDICT_UNCHECKED)
+            (void)fprintf(stderr,
+                          "%s:%d: %s is left out, as it cannot be checked: " SUMMARY_UNSEEN "\n"
+                          "to take it anyway: %sparrewrite apply %s%s%s\n",
+                          one->file, one->line, one->id, in_place && kept->len ? "parrewrite undo; " : "",
+                          in_place ? "-i " : "", arena_join(arena, "", kept), one->id);
+}
+
+void summary_unseen_regions(const GPtrArray *places)
+{
+    EACH (const char, place, places)
+        (void)fprintf(stderr, "%s: this region of the patched file is NOT verified: " SUMMARY_UNSEEN "\n",
+                      place);
+}
+
+/* Each says what became of "N suggestions". */
+static const char *const SETBACKS[VERDICT_COUNT] = {
+    [VERDICT_DOUBTFUL] = "not tried without --assume",
+    [VERDICT_NO_BUILD] = "failed to build",
+    [VERDICT_DIFFERS] = "changed the results",
+    [VERDICT_RACE] = "showed a race",
+    [VERDICT_INCONCLUSIVE] = "could not be judged",
+    [VERDICT_NO_TIME] = "not tried before the time ran out (raise --budget)",
+    [VERDICT_UNCHECKED] = "could not be checked",
+};
+
+static bool has_hot_obstacle(const Plan *plan)
+{
+    EACH (const Blocked, blocked, plan->blocked) {
+        bool holds_suggestion = false;
+        EACH (const Suggestion, suggestion, plan->suggestions)
+            holds_suggestion |= suggestion->share >= blocked->share - LEAST_BLOCKED_SHARE;
+        if (blocked->share >= LEAST_BLOCKED_SHARE && blocked->reasons->len && !holds_suggestion)
+            return true;
+    }
+    return false;
+}
+
+void summary_no_patch(const Plan *plan, const Measurements *measurements)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *causes = arena_list(arena);
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        int count = 0;
+        EACH (const Measurement, one, measurements->suggestions)
+            count +=
+                one->verdict == verdict && (verdict != VERDICT_DOUBTFUL || one->share >= LEAST_SHOWN_SHARE);
+        if (count && SETBACKS[verdict])
+            g_ptr_array_add(causes, arena_printf(arena, "%d suggestion%s %s", count, count == 1 ? "" : "s",
+                                                 SETBACKS[verdict]));
+    }
+    if (has_hot_obstacle(plan))
+        g_ptr_array_add(causes, "hot code stays sequential, for the reasons above");
+    if (causes->len)
+        progress("no patch: %s", arena_join(arena, "; ", causes));
+    else
+        progress("nothing is worth changing");
 }

@@ -23,12 +23,19 @@ static bool time_patch(Trial *trial, Candidate *candidate, Measurements *measure
                     error))
         return false;
     Verdict verdict = duel.finding.verdict;
-    if (verdict == VERDICT_NO_BUILD || verdict == VERDICT_DIFFERS)
-        return fail(&duel.finding, error);
+    Finding finding;
+    if (!trial_check_timed(trial, candidate, &finding, error))
+        return false;
+    if (finding.verdict)
+        return fail(&finding, error);
     if (!trial_sees(trial, candidate, &measurements->verified, error))
+        return false;
+    const GPtrArray *unseen = measurements->verified ? trial_unseen_regions(trial, candidate, error) : NULL;
+    if (measurements->verified && !unseen)
         return false;
     selection_record(trial, candidate, &duel, measurements);
     summary_whole(measurements);
+    summary_unseen_regions(unseen);
     if (verdict == VERDICT_NO_FASTER)
         progress("the patch is no faster");
     else if (verdict == VERDICT_INCONCLUSIVE)

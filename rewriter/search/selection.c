@@ -102,7 +102,7 @@ static void shortlist(Selection *selection)
 {
     EACH (const Suggestion, suggestion, selection->plan->suggestions) {
         Entry *entry = ARENA_NEW(selection->measurements->arena, Entry);
-        *entry = (Entry){{suggestion, NULL}, describe(selection, suggestion), suggestion->share, true};
+        *entry = (Entry){{suggestion, NULL}, describe(selection, suggestion), suggestion->share, true, false};
         if (suggestion_is_usable(suggestion) && hoped_saving(selection, entry, 1) >= LEAST_SAVING / 2)
             g_ptr_array_add(selection->entries, entry);
     }
@@ -376,6 +376,62 @@ bool selection_try_rivals(Selection *selection, double seconds, GError **error)
     return selection_add_up(selection, error);
 }
 
+/* ---- What no result depends on ---- */
+
+static bool look_at(Selection *selection, Entry *entry, GError **error)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, entry);
+    if (!entry->seen &&
+        !trial_sees(selection->trial, selection_candidate(selection, alone), &entry->seen, error))
+        return false;
+    entry->measurement->unseen = !entry->seen;
+    if (!entry->seen)
+        set_verdict(selection, entry, (Finding){VERDICT_UNCHECKED, NULL});
+    return true;
+}
+
+/* What lost to one that is now left out gets a trial of its own, unless it does the same unseen work. */
+static void reopen_losers(Selection *selection, const Entry *dropped)
+{
+    const Suggestion *unseen = dropped->choice.suggestion;
+    EACH (Entry, entry, selection->entries) {
+        if (entry->measurement->verdict != VERDICT_BEATEN ||
+            strcmp(entry->measurement->detail, unseen->id) != 0)
+            continue;
+        entry->open = suggestion_part_inside(entry->choice.suggestion, unseen) < MOSTLY;
+    }
+}
+
+static bool keep_only(Selection *selection, GPtrArray *rest, GError **error)
+{
+    Finding finding;
+    if (!trial_check(selection->trial, selection_candidate(selection, rest), &finding, error))
+        return false;
+    EACH (Entry, entry, rest)
+        set_verdict(selection, entry, finding);
+    selection->kept = finding.verdict ? arena_list(selection->measurements->arena) : rest;
+    double seconds;
+    return !selection->kept->len || isfinite(candidate_best_seconds(selection_candidate(selection, rest))) ||
+           trial_time(selection->trial, selection_candidate(selection, rest), 0, &seconds, &finding, error);
+}
+
+bool selection_drop_unchecked(Selection *selection, GError **error)
+{
+    GPtrArray *rest = arena_list(selection->measurements->arena);
+    EACH (Entry, entry, selection->kept) {
+        if (!look_at(selection, entry, error))
+            return false;
+        if (entry->seen)
+            g_ptr_array_add(rest, entry);
+        else
+            reopen_losers(selection, entry);
+    }
+    return rest->len == selection->kept->len ||
+           (keep_only(selection, rest, error) && selection_add_up(selection, error) &&
+            selection_drop_unchecked(selection, error));
+}
+
 /* ---- The whole ---- */
 
 static const char *settings_of(Arena *arena, const Choice *choice)
@@ -401,22 +457,6 @@ bool selection_time_locally(Selection *selection, GError **error)
             trial_local_speedup(trial, original, whole, entry->choice.suggestion->function);
     selection->speedup = duel.whole.ratio;
     trial_unwatch(trial);
-    return true;
-}
-
-static bool conclude_entry(Selection *selection, Entry *entry, GError **error)
-{
-    Trial *trial = selection->trial;
-    Measurements *measurements = selection->measurements;
-    Measurement *one = entry->measurement;
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, entry);
-    bool seen;
-    if (!trial_sees(trial, selection_candidate(selection, alone), &seen, error))
-        return false;
-    one->unseen = !seen;
-    one->settings = settings_of(measurements->arena, &entry->choice);
-    measurements->verified &= seen;
     return true;
 }
 
@@ -456,10 +496,10 @@ bool selection_conclude(Selection *selection, GError **error)
     measurements->verified = stands;
     EACH (Entry, entry, selection->kept) {
         saving += suggestion_saving(entry->choice.suggestion, measurements->threads);
-        if (!stands)
+        if (stands)
+            entry->measurement->settings = settings_of(measurements->arena, &entry->choice);
+        else
             set_verdict(selection, entry, duel.finding);
-        else if (!conclude_entry(selection, entry, error))
-            return false;
     }
     if (stands)
         measurements->predicted = MIN(1 / MAX(1 - saving, LEAST_SAVING), measurements->threads);

@@ -1,168 +1,213 @@
-/* Learns what the original gives, and holds other results against it. */
+/* Runs the original, and learns what it gives. */
 #include "trial/state.h"
 
+#include "base/each.h"
 #include "base/file.h"
 #include "workspace/shims.h"
 
-enum { MOST_RELEARNED = 2 };
+#include <unistd.h>
+
+/* A run of the original that takes longer than this has taken another course. */
+static const double SLOWDOWN = 4, SLACK_SECONDS = 2;
+/* The step of the clock for a command in which the original reads none. */
+static const double IDLE_STEP_SECONDS = 0.001;
 
 double baseline_limit(const Baseline *baseline, double factor, double slack)
 {
     return factor * expectation_result(baseline->expectation)->outcome->seconds + slack;
 }
 
-/* ---- --check ---- */
-
-static bool save_result(Arena *arena, const Result *result, const char *folder, GError **error)
+Way baseline_way(const Trial *trial, const Baseline *baseline)
 {
-    const char *status = arena_printf(arena, "%d\n", result->outcome->status);
-    file_remove_tree(folder);
-    if (!file_make_folder(folder, error) ||
-        !file_write(arena_printf(arena, "%s/status", folder), status, -1, error))
-        return false;
-    for (guint i = 0; i < result_stream_count(result); i++) {
-        const GString *text = result_stream(result, i);
-        const char *path = i < STREAM_FILES
-                               ? arena_printf(arena, "%s/%s", folder, i == STREAM_OUT ? "stdout" : "stderr")
-                               : arena_printf(arena, "%s/output%u", folder, i - STREAM_FILES + 1);
-        if (text && !file_write(path, text->str, (gssize)text->len, error))
-            return false;
-    }
-    return true;
+    return (Way){baseline->timed ? FLAVOUR_OPENMP : FLAVOUR_PLAIN, trial->setup->threads};
 }
 
-static bool ask_checker(Trial *trial, const Baseline *baseline, Workspace *workspace, const Result *result,
-                        const char **difference, GError **error)
+Run baseline_run(Trial *trial, const Baseline *baseline, int threads, const char *more, double limit)
 {
-    g_autoptr(Arena) arena = arena_new();
-    const char *expected = arena_printf(arena, "%s/expected", workspace->own);
-    const char *actual = arena_printf(arena, "%s/actual", workspace->own);
-    if (!save_result(arena, expectation_result(baseline->expectation), expected, error) ||
-        !save_result(arena, result, actual, error))
-        return false;
-    const char *environment[] = {arena_printf(arena, "CUTASK_EXPECTED=%s", expected),
-                                 arena_printf(arena, "CUTASK_ACTUAL=%s", actual), NULL};
-    Run run = {.command = arena_printf(arena, "exec <%s/stdout; %s", actual, trial->setup->check),
-               .environment = environment};
-    g_autoptr(Outcome) outcome = result_inspect(workspace, &run, error);
-    if (outcome && !outcome_succeeded(outcome)) {
-        g_autofree char *cause = outcome_describe(outcome);
-        *difference = arena_printf(trial->arena, "the check `%s' %s", trial->setup->check, cause);
+    /* There may be more threads than processors. */
+    const char *environment[] = {arena_printf(trial->arena, "OMP_NUM_THREADS=%d", threads),
+                                 "OMP_WAIT_POLICY=passive", baseline->clock, more, NULL};
+    return (Run){baseline->command,
+                 arena_keep(trial->arena, g_memdup2(environment, sizeof environment), g_free), limit};
+}
+
+/* ---- References ---- */
+
+ReferenceRun *baseline_add(Trial *trial, Baseline *baseline, Way way, Result *first)
+{
+    ReferenceRun *reference = ARENA_NEW(trial->arena, ReferenceRun);
+    reference->way = way;
+    reference->expectation =
+        arena_keep(trial->arena, expectation_new(trial->setup, first), (GDestroyNotify)expectation_free);
+    if (!baseline->references) {
+        baseline->references = arena_list(trial->arena);
+        baseline->expectation = reference->expectation;
     }
-    return outcome != NULL;
+    g_ptr_array_add(baseline->references, reference);
+    return reference;
+}
+
+ReferenceRun *baseline_reference(const Baseline *baseline, Way way)
+{
+    EACH (ReferenceRun, reference, baseline->references)
+        if (reference->way.flavour == way.flavour && reference->way.threads == way.threads)
+            return reference;
+    return baseline->references->pdata[0];
+}
+
+Result *baseline_repeat(Trial *trial, const Baseline *baseline, Way way, const char *more, double limit,
+                        Workspace **workspace, GError **error)
+{
+    *workspace = trial_build_original(trial, way.flavour, baseline->timed, error);
+    Run run = baseline_run(trial, baseline, way.threads, more, limit);
+    return *workspace ? result_run(*workspace, &run, error) : NULL;
+}
+
+/* ---- Pinning the clock ---- */
+
+static double count_readings(const char *path)
+{
+    g_autofree char *log = NULL;
+    double most = 0;
+    if (!g_file_get_contents(path, &log, NULL, NULL))
+        return 0;
+    for (char *at = log; g_ascii_isdigit(*at); at += *at == '\n') {
+        double count = g_ascii_strtod(at, &at);
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+/* Whole microseconds, where they will do, look the same on every clock. */
+static void set_step(Trial *trial, Baseline *baseline, double seconds)
+{
+    gint64 step = MAX((gint64)(seconds * 1e9), 1);
+    baseline->clock = arena_printf(trial->arena, "CUTASK_CLOCK=%" G_GINT64_FORMAT " %" G_GINT64_FORMAT,
+                                   trial->epoch, step > 1000 ? step - step % 1000 : step);
+}
+
+/* At the mean step of the real run, a loop that works until some time has passed does about the same work.
+ * One that doubles its work until a pass takes long enough needs a step as long as the whole run. */
+static Result *pin(Trial *trial, Baseline *baseline, Workspace *workspace, Runner *runner, Result *real,
+                   double readings, GError **error)
+{
+    const Outcome *outcome = real->outcome;
+    double steps[] = {outcome->seconds / readings, outcome->seconds};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        set_step(trial, baseline, steps[i]);
+        Result *result =
+            runner(trial, baseline, workspace, SLOWDOWN * outcome->seconds + SLACK_SECONDS, error);
+        if (!result || (!result_is_broken(result) && result->outcome->status == outcome->status))
+            return result;
+        result_free(result);
+    }
+    baseline->clock = "CUTASK_CLOCK=";
+    trial_note(trial, "`%s' ends otherwise where its clock is pinned, so it reads the real one",
+               baseline->command);
+    return runner(trial, baseline, workspace, 0, error);
+}
+
+bool baseline_start(Trial *trial, Baseline *baseline, Workspace *workspace, Runner *runner, GError **error)
+{
+    const char *log = arena_printf(trial->arena, "%s/clock", workspace->own);
+    unlink(log);
+    baseline->clock = arena_printf(trial->arena, "CUTASK_CLOCK_LOG=%s", log);
+    g_autoptr(Result) real = runner(trial, baseline, workspace, 0, error);
+    if (!real)
+        return false;
+    double readings = result_is_broken(real) ? 0 : count_readings(log);
+    set_step(trial, baseline, IDLE_STEP_SECONDS);
+    Result *first =
+        readings ? pin(trial, baseline, workspace, runner, real, readings, error) : g_steal_pointer(&real);
+    if (!first)
+        return false;
+    baseline_add(trial, baseline, baseline_way(trial, baseline), first);
+    if (result_is_broken(first))
+        return result_fail(first, baseline->command, error);
+    return !trial->setup->check || checker_accepts_original(trial, baseline, workspace, error);
 }
 
 /* ---- Learning ---- */
 
-static void learn(Trial *trial, const Baseline *baseline, const Result *result)
+void baseline_learn(ReferenceRun *reference, const Result *result)
 {
-    expectation_learn(baseline->expectation, result);
-    for (guint i = 0; i < result_stream_count(result); i++) {
-        g_autofree char *left_out = expectation_left_out(baseline->expectation, i);
-        if (left_out)
-            trial_note(trial, "`%s': %s", baseline->command, left_out);
-    }
+    bool news = expectation_learn(reference->expectation, result);
+    reference->varies |= news;
+    reference->fruitless += !news;
 }
 
-static bool learn_again(Trial *trial, const Baseline *baseline, Workspace *workspace, GError **error)
-{
-    Run run = {.command = baseline->command,
-               .environment = trial_environment(trial, trial->setup->threads, NULL)};
-    g_autoptr(Result) result = result_run(workspace, &run, error);
-    if (!result)
-        return false;
-    int status = expectation_result(baseline->expectation)->outcome->status;
-    if (result->outcome->status != status) {
-        g_autofree char *ending = outcome_describe(result->outcome);
-        return error_fail(error,
-                          "the run `%s' cannot be repeated: the original exits with status %d, and then %s",
-                          baseline->command, status, ending);
-    }
-    learn(trial, baseline, result);
-    return true;
-}
-
-/* The second run sees clocks that jump, so that no reading equals the first run's by chance. A program that
- * then takes another course gets a second run like the first. */
-static bool run_twice(Trial *trial, const Baseline *baseline, Workspace *workspace, GError **error)
+/* LD_PRELOAD cannot hold a path with a space, and the scratch folder's has none. */
+static const char *preload_skew(Trial *trial, const Workspace *workspace, GError **error)
 {
     g_autofree char *library = shims_path("skew.so", error);
     g_autofree char *copy = g_build_filename(workspace->own, "skew.so", NULL);
-    /* LD_PRELOAD cannot hold a path with a space, and the workspace's has none. */
     g_autoptr(GBytes) bytes = library ? file_read(library, error) : NULL;
-    if (!bytes || !file_write_bytes(copy, bytes, error))
-        return false;
     const char *inherited = g_getenv("LD_PRELOAD");
-    const char *preload = arena_printf(trial->arena, "LD_PRELOAD=%s %s", copy, inherited ? inherited : "");
-    Run run = {.command = baseline->command,
-               .environment = trial_environment(trial, trial->setup->threads, preload),
-               .limit = baseline_limit(baseline, 4, 2)};
-    g_autoptr(Result) result = result_run(workspace, &run, error);
+    return bytes && file_write_bytes(copy, bytes, error)
+               ? arena_printf(trial->arena, "LD_PRELOAD=%s %s", inherited ? inherited : "", copy)
+               : NULL;
+}
+
+/* Leaves `*learned` false where the program takes another course under the skewed clocks. */
+static bool learn_skewed(Trial *trial, const Baseline *baseline, ReferenceRun *reference, bool *learned,
+                         GError **error)
+{
+    Workspace *workspace = trial_build_original(trial, reference->way.flavour, baseline->timed, error);
+    const char *preload = workspace ? preload_skew(trial, workspace, error) : NULL;
+    g_autoptr(Result) result =
+        preload ? baseline_repeat(trial, baseline, reference->way, preload,
+                                  baseline_limit(baseline, SLOWDOWN, SLACK_SECONDS), &workspace, error)
+                : NULL;
+    *learned = result && expectation_is_reached(reference->expectation, result);
+    if (*learned)
+        baseline_learn(reference, result);
+    return result != NULL;
+}
+
+bool baseline_relearn(Trial *trial, const Baseline *baseline, ReferenceRun *reference, GError **error)
+{
+    bool learned = false;
+    if (!reference->skewed && !learn_skewed(trial, baseline, reference, &learned, error))
+        return false;
+    reference->skewed = true;
+    if (learned)
+        return true;
+    Workspace *workspace;
+    g_autoptr(Result) result = baseline_repeat(trial, baseline, reference->way, NULL, 0, &workspace, error);
     if (!result)
         return false;
-    if (!expectation_has_shape(baseline->expectation, result))
-        return learn_again(trial, baseline, workspace, error);
-    learn(trial, baseline, result);
-    return true;
-}
-
-static void note_missing_outputs(Trial *trial, const Baseline *baseline, const Result *result)
-{
-    for (guint i = STREAM_FILES; i < result_stream_count(result); i++)
-        if (!result_stream(result, i))
-            trial_note(trial, "`%s' does not write %s", baseline->command,
-                       result_stream_name(trial->setup, i));
-}
-
-bool baseline_start(Trial *trial, Baseline *baseline, Workspace *workspace, Result *first, GError **error)
-{
-    baseline->expectation =
-        arena_keep(trial->arena, expectation_new(trial->setup, first), (GDestroyNotify)expectation_free);
-    if (result_is_broken(first))
-        return result_fail(first, baseline->command, error);
-    note_missing_outputs(trial, baseline, first);
-    if (!trial->setup->check)
-        return run_twice(trial, baseline, workspace, error);
-    const char *complaint = NULL;
-    return ask_checker(trial, baseline, workspace, first, &complaint, error) &&
-           (!complaint ||
-            error_fail(error, "after the original's run `%s', %s", baseline->command, complaint));
-}
-
-/* ---- Judging ---- */
-
-bool baseline_compare(Trial *trial, const Baseline *baseline, Workspace *workspace, const Result *result,
-                      bool reorders_fp, const char **difference, GError **error)
-{
-    *difference = NULL;
-    if (result_is_broken(result)) {
+    int status = expectation_result(reference->expectation)->outcome->status;
+    if (result->outcome->status != status) {
         g_autofree char *ending = outcome_describe(result->outcome);
-        *difference = arena_printf(trial->arena, "the patched program %s", ending);
-        return true;
+        return error_fail(
+            error, "the run `%s' cannot be repeated: the original%s exits with status %d, and then %s",
+            baseline->command, reference->way.flavour == FLAVOUR_OPENMP ? ", built with -fopenmp," : "",
+            status, ending);
     }
-    if (trial->setup->check)
-        return ask_checker(trial, baseline, workspace, result, difference, error);
-    g_autofree char *found = expectation_compare(baseline->expectation, result, reorders_fp);
-    *difference = arena_strdup(trial->arena, found);
+    baseline_learn(reference, result);
     return true;
 }
 
-bool baseline_judge(Trial *trial, Baseline *baseline, Workspace *workspace, const Result *result,
-                    bool reorders_fp, const char *how, Finding *finding, GError **error)
+bool baseline_learn_rounding(Trial *trial, const Baseline *baseline, ReferenceRun *reference, GError **error)
 {
-    const char *difference;
-    if (!baseline_compare(trial, baseline, workspace, result, reorders_fp, &difference, error))
-        return false;
-    if (!difference)
-        return true;
-    if (baseline->relearned < MOST_RELEARNED && !trial->setup->check && !result_is_broken(result)) {
-        baseline->relearned++;
-        Workspace *original = trial_build_original(trial, baseline->timed ? FLAVOUR_OPENMP : FLAVOUR_PLAIN,
-                                                   baseline->timed, error);
-        return original && learn_again(trial, baseline, original, error) &&
-               baseline_judge(trial, baseline, workspace, result, reorders_fp, how, finding, error);
+    Workspace *workspace;
+    double limit = baseline_limit(baseline, SLOWDOWN, SLACK_SECONDS);
+    reference->rounded = true;
+    g_autoptr(Result) up =
+        baseline_repeat(trial, baseline, reference->way, "CUTASK_ROUNDING=up", limit, &workspace, error);
+    g_autoptr(Result) down = up ? baseline_repeat(trial, baseline, reference->way, "CUTASK_ROUNDING=down",
+                                                  limit, &workspace, error)
+                                : NULL;
+    if (down && !result_is_broken(up) && !result_is_broken(down))
+        trial->rounding_moves |= expectation_learn_rounding(reference->expectation, up, down);
+    return down != NULL;
+}
+
+void baseline_note(Trial *trial, const Baseline *baseline)
+{
+    EACH (const ReferenceRun, reference, baseline->references) {
+        g_autoptr(GPtrArray) sentences = expectation_left_out(reference->expectation);
+        EACH (const char, sentence, sentences)
+            trial_note(trial, "`%s': %s", baseline->command, sentence);
     }
-    *finding = (Finding){VERDICT_DIFFERS,
-                         arena_printf(trial->arena, "`%s' %s: %s", baseline->command, how, difference)};
-    return true;
 }

@@ -1,60 +1,82 @@
 #include "trial/expectation.h"
 
-#include "base/arena.h"
 #include "base/each.h"
-#include "trial/lines.h"
+#include "base/file.h"
+#include "trial/blob.h"
+#include "trial/transcript.h"
 
-static const Tolerance DEFAULT_TOLERANCE = {false, 1e-9, 0};
-/* Numbers that differ by more are no matter of rounding. */
-static const double ROUNDINGS[] = {1e-12, 1e-9, 1e-6, 1e-4, 1e-2};
+enum { MOST_SENTENCES = 4 };
+
+/* Standard output, standard error or a file. */
+typedef struct {
+    const char *key; /* a file's path */
+    const char *name;
+    const GString *text; /* NULL for a file that is deleted */
+} Stream;
 
 typedef struct {
-    GArray *lines;  /* Line; NULL for a file that is not written */
-    bool *varies;   /* by line */
-    bool unordered; /* the runs gave the same lines in different orders, and `lines` is sorted */
-    bool elastic;   /* they gave different numbers of lines, and only `head` and `tail` are compared */
-    guint head, tail;
-} Stream;
+    Stream stream;
+    Transcript *transcript; /* one of these two, once some run has given another text */
+    Blob *blob;
+    bool renamed;  /* its name differs between runs of the original */
+    bool optional; /* some do without it */
+} Item;
 
 struct Expectation {
     Arena *arena;
     const Setup *setup;
     const Result *result;
     GPtrArray *ignore; /* GRegex */
-    Stream *streams;
+    GPtrArray *named;  /* char: the paths of --output */
+    GPtrArray *items;  /* Item */
+    bool further;      /* some runs of the original write further files */
 };
 
-static const Line *line_at(const GArray *lines, guint index)
+/* The streams of another run, beside the items. */
+typedef struct {
+    GHashTable *partners; /* Stream, by Item */
+    GPtrArray *further;   /* Stream: those of no item */
+} Pairing;
+
+static void add_stream(Arena *arena, GPtrArray *streams, const char *key, const char *name,
+                       const GString *text)
 {
-    return index < lines->len ? &g_array_index(lines, Line, index) : NULL;
+    Stream *stream = ARENA_NEW(arena, Stream);
+    *stream = (Stream){key, name, text};
+    g_ptr_array_add(streams, stream);
 }
 
-static GArray *lines_of(const Expectation *expectation, const Result *result, guint stream)
+static GPtrArray *streams_of(Arena *arena, const Expectation *expectation, const Result *result)
 {
-    const GString *text = result_stream(result, stream);
-    GArray *lines = text ? lines_split(text->str, text->len, expectation->ignore) : NULL;
-    if (lines && expectation->streams[stream].unordered)
-        g_array_sort(lines, line_order);
-    return lines;
+    GPtrArray *streams = arena_list(arena);
+    add_stream(arena, streams, "1", "standard output", result->outcome->out);
+    add_stream(arena, streams, "2", "standard error", result->outcome->err);
+    EACH (const Written, file, result->written)
+        if (!file->text || !blob_is_build_product(file->text) ||
+            g_ptr_array_find_with_equal_func(expectation->named, file->path, g_str_equal, NULL))
+            add_stream(arena, streams, file->path, file->name, file->text);
+    return streams;
 }
 
 Expectation *expectation_new(const Setup *setup, Result *first)
 {
     Arena *arena = arena_new();
     Expectation *expectation = ARENA_NEW(arena, Expectation);
-    *expectation = (Expectation){arena, setup, arena_keep(arena, first, (GDestroyNotify)result_free),
-                                 arena_list(arena), ARENA_ARRAY(arena, Stream, result_stream_count(first))};
+    *expectation = (Expectation){.arena = arena,
+                                 .setup = setup,
+                                 .result = arena_keep(arena, first, (GDestroyNotify)result_free),
+                                 .ignore = arena_list(arena),
+                                 .named = arena_list(arena),
+                                 .items = arena_list(arena)};
     for (char **pattern = setup->ignore; pattern && *pattern; pattern++)
         g_ptr_array_add(expectation->ignore, arena_keep(arena, g_regex_new(*pattern, G_REGEX_RAW, 0, NULL),
                                                         (GDestroyNotify)g_regex_unref));
-    for (guint i = 0; i < result_stream_count(first); i++) {
-        GArray *lines = lines_of(expectation, first, i);
-        if (lines)
-            expectation->streams[i] =
-                (Stream){.lines = arena_keep(arena, lines, (GDestroyNotify)g_array_unref),
-                         .varies = ARENA_ARRAY(arena, bool, lines->len + 1),
-                         .head = lines->len,
-                         .tail = lines->len};
+    for (char **output = setup->outputs; output && *output; output++)
+        g_ptr_array_add(expectation->named, arena_keep(arena, file_real_path(*output), g_free));
+    EACH (const Stream, stream, streams_of(arena, expectation, first)) {
+        Item *item = ARENA_NEW(arena, Item);
+        item->stream = *stream;
+        g_ptr_array_add(expectation->items, item);
     }
     return expectation;
 }
@@ -69,12 +91,80 @@ const Result *expectation_result(const Expectation *expectation)
     return expectation->result;
 }
 
-bool expectation_has_shape(const Expectation *expectation, const Result *result)
+/* ---- Pairing ---- */
+
+static bool texts_equal(const GString *a, const GString *b)
 {
-    for (guint i = 0; i < result_stream_count(result); i++) {
-        g_autoptr(GArray) lines = lines_of(expectation, result, i);
-        const GArray *expected = expectation->streams[i].lines;
-        if (!lines != !expected || (lines && lines->len != expected->len))
+    return a && b ? g_string_equal(a, b) : a == b;
+}
+
+static void pair_renamed(const Expectation *expectation, Pairing pairing, bool learning, bool by_text)
+{
+    EACH (Item, item, expectation->items) {
+        if (!item->stream.text || !(learning || item->renamed) ||
+            g_hash_table_contains(pairing.partners, item))
+            continue;
+        EACH (Stream, stream, pairing.further)
+            if (stream->text && (!by_text || texts_equal(item->stream.text, stream->text))) {
+                g_hash_table_insert(pairing.partners, item, stream);
+                g_ptr_array_remove(pairing.further, stream);
+                break;
+            }
+    }
+}
+
+/* Files pair by their paths. Those whose names vary then pair by their texts, and last by their order. */
+static Pairing pair_up(Arena *arena, const Expectation *expectation, const Result *result, bool learning)
+{
+    Pairing pairing = {arena_table(arena), arena_list(arena)};
+    g_autoptr(GHashTable) items = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (Item, item, expectation->items)
+        g_hash_table_insert(items, (char *)item->stream.key, item);
+    EACH (Stream, stream, streams_of(arena, expectation, result)) {
+        Item *item = g_hash_table_lookup(items, stream->key);
+        if (item)
+            g_hash_table_insert(pairing.partners, item, stream);
+        else
+            g_ptr_array_add(pairing.further, stream);
+    }
+    pair_renamed(expectation, pairing, learning, true);
+    pair_renamed(expectation, pairing, learning, false);
+    return pairing;
+}
+
+/* The text that another run has for an item, where both have one; or NULL. */
+static const GString *partner_text(Pairing pairing, const Item *item)
+{
+    const Stream *partner = g_hash_table_lookup(pairing.partners, item);
+    return partner && item->stream.text ? partner->text : NULL;
+}
+
+static void open_item(const Expectation *expectation, Item *item)
+{
+    if (item->blob || item->transcript)
+        return;
+    if (blob_is_binary(item->stream.text))
+        item->blob = blob_new(expectation->arena, item->stream.text);
+    else
+        item->transcript = transcript_new(expectation->arena, item->stream.text, expectation->ignore);
+}
+
+static size_t count_lines(const GString *text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text->len; i++)
+        count += text->str[i] == '\n';
+    return count;
+}
+
+bool expectation_is_reached(const Expectation *expectation, const Result *result)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Pairing pairing = pair_up(arena, expectation, result, true);
+    EACH (const Item, item, expectation->items) {
+        const GString *expected = item->stream.text, *actual = partner_text(pairing, item);
+        if (expected &&
+            (!actual || (!blob_is_binary(expected) && count_lines(actual) < count_lines(expected))))
             return false;
     }
     return result->outcome->status == expectation->result->outcome->status;
@@ -82,168 +172,149 @@ bool expectation_has_shape(const Expectation *expectation, const Result *result)
 
 /* ---- Learning ---- */
 
-static guint count_varying(const Stream *stream, guint *first)
+static bool raise_flag(bool *flag)
 {
-    guint count = 0;
-    for (guint i = stream->lines ? stream->lines->len : 0; i-- > 0;) {
-        if (stream->varies[i] ||
-            (stream->elastic && i >= stream->head && i < stream->lines->len - stream->tail)) {
-            count++;
-            *first = line_at(stream->lines, i)->number;
-        }
+    bool news = !*flag;
+    *flag = true;
+    return news;
+}
+
+static bool learn_item(const Expectation *expectation, Item *item, const Stream *partner)
+{
+    if (!partner || !partner->text != !item->stream.text)
+        return raise_flag(&item->optional);
+    bool news = strcmp(partner->key, item->stream.key) != 0 && raise_flag(&item->renamed);
+    if (texts_equal(item->stream.text, partner->text))
+        return news;
+    open_item(expectation, item);
+    return (item->blob ? blob_learn(item->blob, partner->text)
+                       : transcript_learn(item->transcript, partner->text)) ||
+           news;
+}
+
+bool expectation_learn(Expectation *expectation, const Result *result)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Pairing pairing = pair_up(arena, expectation, result, true);
+    bool news = pairing.further->len && raise_flag(&expectation->further);
+    EACH (Item, item, expectation->items)
+        news |= learn_item(expectation, item, g_hash_table_lookup(pairing.partners, item));
+    return news;
+}
+
+bool expectation_learn_rounding(Expectation *expectation, const Result *up, const Result *down)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Pairing raised = pair_up(arena, expectation, up, false),
+            lowered = pair_up(arena, expectation, down, false);
+    bool any = false;
+    EACH (Item, item, expectation->items) {
+        const GString *above = partner_text(raised, item), *below = partner_text(lowered, item);
+        if (!above || !below ||
+            (texts_equal(above, item->stream.text) && texts_equal(below, item->stream.text)))
+            continue;
+        open_item(expectation, item);
+        any |= item->blob ? blob_learn_rounding(item->blob, above, below)
+                          : transcript_learn_rounding(item->transcript, above, below);
     }
-    return count;
+    return any;
 }
 
-static bool are_equal(const GArray *a, const GArray *b)
+static char *item_left_out(const Item *item)
 {
-    for (guint i = 0; i < a->len; i++)
-        if (line_order(line_at(a, i), line_at(b, i)) != 0)
-            return false;
-    return true;
+    const char *name = item->stream.name;
+    char *inside = item->blob         ? blob_left_out(item->blob, name)
+                   : item->transcript ? transcript_left_out(item->transcript, name)
+                                      : NULL;
+    if (inside || !(item->optional || item->renamed))
+        return inside;
+    return g_strdup_printf(item->optional
+                               ? "only some runs of the original change %s, so it may be missing"
+                               : "the name of %s differs between runs of the original, and is left out",
+                           name);
 }
 
-/* As with the ranks of an MPI program. */
-static bool learn_order(Stream *stream, const GArray *lines)
+GPtrArray *expectation_left_out(const Expectation *expectation)
 {
-    guint first;
-    if (count_varying(stream, &first) || are_equal(stream->lines, lines))
-        return false;
-    g_autoptr(GArray) known = g_array_copy(stream->lines), other = g_array_copy((GArray *)lines);
-    g_array_sort(known, line_order);
-    g_array_sort(other, line_order);
-    if (!are_equal(known, other))
-        return false;
-    g_array_sort(stream->lines, line_order);
-    return stream->unordered = true;
-}
-
-static void learn_ends(Stream *stream, const GArray *lines)
-{
-    const GArray *known = stream->lines;
-    guint most = MIN(known->len, lines->len), head = 0, tail = 0;
-    while (head < MIN(most, stream->head) && line_order(line_at(known, head), line_at(lines, head)) == 0)
-        head++;
-    while (tail < MIN(most - head, stream->tail) &&
-           line_order(line_at(known, known->len - 1 - tail), line_at(lines, lines->len - 1 - tail)) == 0)
-        tail++;
-    stream->elastic = true;
-    stream->head = head;
-    stream->tail = tail;
-}
-
-void expectation_learn(Expectation *expectation, const Result *result)
-{
-    for (guint i = 0; i < result_stream_count(result); i++) {
-        Stream *stream = &expectation->streams[i];
-        g_autoptr(GArray) lines = stream->lines ? lines_of(expectation, result, i) : NULL;
-        if (lines && (stream->elastic || lines->len != stream->lines->len))
-            learn_ends(stream, lines);
-        else if (lines && !learn_order(stream, lines))
-            for (guint at = 0; at < lines->len; at++)
-                stream->varies[at] |= line_order(line_at(stream->lines, at), line_at(lines, at)) != 0;
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    EACH (const Item, item, expectation->items) {
+        char *sentence = item_left_out(item);
+        if (sentence)
+            g_ptr_array_add(sentences, sentence);
     }
-}
-
-char *expectation_left_out(const Expectation *expectation, guint stream)
-{
-    const char *name = result_stream_name(expectation->setup, stream);
-    guint first = 0, count = count_varying(&expectation->streams[stream], &first);
-    if (count == 1)
-        return g_strdup_printf("line %u of %s differs between runs of the original, and is left out", first,
-                               name);
-    if (count)
-        return g_strdup_printf(
-            "%u lines of %s, from line %u on, differ between runs of the original, and are left out", count,
-            name, first);
-    if (expectation->streams[stream].unordered)
-        return g_strdup_printf(
-            "the order of the lines of %s differs between runs of the original, and is left out", name);
-    if (expectation->streams[stream].elastic)
-        return g_strdup_printf("some runs of the original add lines to %s, which are left out", name);
-    return NULL;
+    guint count = sentences->len;
+    if (count > MOST_SENTENCES) {
+        g_ptr_array_set_size(sentences, MOST_SENTENCES - 1);
+        g_ptr_array_add(sentences, g_strdup_printf("parts of %u more files are left out likewise",
+                                                   count - sentences->len));
+    }
+    if (expectation->further)
+        g_ptr_array_add(sentences,
+                        g_strdup("some runs of the original write further files, which are left out"));
+    return sentences;
 }
 
 bool expectation_has_content(const Expectation *expectation)
 {
-    for (guint i = 0, first; i < result_stream_count(expectation->result); i++) {
-        const Stream *stream = &expectation->streams[i];
-        if (stream->lines && count_varying(stream, &first) < stream->lines->len)
+    EACH (const Item, item, expectation->items)
+        if (item->stream.text && item->stream.text->len)
             return true;
-    }
     return false;
 }
 
 /* ---- Comparing ---- */
 
-static char *advice(const Line *expected, const Line *actual)
+static char *describe_lone(const Stream *stream, const char *program)
 {
-    for (size_t i = 0; expected && actual && i < G_N_ELEMENTS(ROUNDINGS); i++)
-        if (lines_agree(expected, actual, &(Tolerance){true, ROUNDINGS[i], 0}))
-            return g_strdup_printf("if that is only rounding, allow it with --tolerance %g", ROUNDINGS[i]);
-    if (expected && actual && lines_agree(expected, actual, &(Tolerance){true, 0, 1e-9}))
-        return g_strdup("if that is only rounding, allow it with --tolerance 1e-9,1e-9");
-    return g_strdup(
-        "if the line may vary, leave it out with --ignore REGEX, or judge results with --check CMD");
+    return g_strdup_printf("only the %s program %s %s", program, stream->text ? "writes" : "deletes",
+                           stream->name);
 }
 
-static char *describe(const char *name, const Line *expected, const Line *actual)
-{
-    g_autofree char *before = expected ? line_excerpt(expected, actual) : g_strdup("(no such line)");
-    g_autofree char *after = actual ? line_excerpt(actual, expected) : g_strdup("(no such line)");
-    g_autofree char *help = advice(expected, actual);
-    return g_strdup_printf("line %u of %s differs\n    original: %s\n    patched:  %s\n    %s",
-                           (expected ? expected : actual)->number, name, before, after, help);
-}
-
-static bool is_same(const Line *expected, const Line *actual, const Tolerance *tolerance)
-{
-    return expected && actual &&
-           (line_order(expected, actual) == 0 || (tolerance && lines_agree(expected, actual, tolerance)));
-}
-
-static char *compare_lines(const Stream *stream, const GArray *lines, const char *name,
-                           const Tolerance *tolerance)
-{
-    const GArray *known = stream->lines;
-    guint count = stream->elastic ? stream->head + stream->tail : MAX(known->len, lines->len);
-    for (guint i = 0; i < count; i++) {
-        bool in_tail = stream->elastic && i >= stream->head;
-        guint at = in_tail ? known->len - (count - i) : i;
-        const Line *expected = line_at(known, at),
-                   *actual = line_at(lines, in_tail ? lines->len - (count - i) : i);
-        if (!(expected && actual && stream->varies[at]) && !is_same(expected, actual, tolerance))
-            return describe(name, expected, actual);
-    }
-    return NULL;
-}
-
-static char *compare_stream(const Expectation *expectation, const Result *result, guint stream,
-                            const Tolerance *tolerance)
-{
-    const GString *expected = result_stream(expectation->result, stream),
-                  *actual = result_stream(result, stream);
-    const char *name = result_stream_name(expectation->setup, stream);
-    if (!expected != !actual)
-        return g_strdup_printf("only the %s program writes %s", expected ? "original" : "patched", name);
-    if (!expected || g_string_equal(expected, actual))
-        return NULL;
-    g_autoptr(GArray) lines = lines_of(expectation, result, stream);
-    return compare_lines(&expectation->streams[stream], lines, name, tolerance);
-}
-
-char *expectation_compare(const Expectation *expectation, const Result *result, bool reorders_fp)
+/* Binary data may hold lines of text, for which the user's options still count. */
+static bool agrees_as_text(const Expectation *expectation, const Item *item, const GString *text)
 {
     const Tolerance *given = &expectation->setup->tolerance;
-    const Tolerance *tolerance = given->given ? given : reorders_fp ? &DEFAULT_TOLERANCE : NULL;
+    if (!expectation->ignore->len && !given->given)
+        return false;
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree char *difference =
+        transcript_compare(transcript_new(arena, item->stream.text, expectation->ignore), text,
+                           item->stream.name, given, LEEWAY_NONE);
+    return !difference;
+}
+
+static char *compare_item(const Expectation *expectation, Item *item, const Stream *partner, Leeway leeway)
+{
+    const Stream *stream = &item->stream;
+    if (!partner || !partner->text != !stream->text)
+        return item->optional ? NULL : describe_lone(stream, "original");
+    if (texts_equal(stream->text, partner->text))
+        return NULL;
+    open_item(expectation, item);
+    if (item->transcript)
+        return transcript_compare(item->transcript, partner->text, stream->name,
+                                  &expectation->setup->tolerance, leeway);
+    return agrees_as_text(expectation, item, partner->text)
+               ? NULL
+               : blob_compare(item->blob, partner->text, stream->name, leeway);
+}
+
+char *expectation_compare(const Expectation *expectation, const Result *result, Leeway leeway)
+{
     int status = expectation->result->outcome->status;
     if (result->outcome->status != status) {
         g_autofree char *ending = outcome_describe(result->outcome);
         return g_strdup_printf("the original exits with status %d, but the patched program %s", status,
                                ending);
     }
-    char *difference = NULL;
-    for (guint i = 0; i < result_stream_count(result) && !difference; i++)
-        difference = compare_stream(expectation, result, i, tolerance);
-    return difference;
+    g_autoptr(Arena) arena = arena_new();
+    Pairing pairing = pair_up(arena, expectation, result, false);
+    EACH (Item, item, expectation->items) {
+        char *difference =
+            compare_item(expectation, item, g_hash_table_lookup(pairing.partners, item), leeway);
+        if (difference)
+            return difference;
+    }
+    return pairing.further->len && !expectation->further ? describe_lone(pairing.further->pdata[0], "patched")
+                                                         : NULL;
 }

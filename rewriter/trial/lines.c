@@ -95,18 +95,81 @@ static bool numbers_agree(const Number *a, const Number *b, const Tolerance *tol
     return gap <= tolerance->relative * size || gap <= absolute;
 }
 
+/* Moves both cursors past their next numbers. Sets `*alike` to false where the text around those differs. */
+static bool next_numbers(Cursor *first, Cursor *second, Number *x, Number *y, bool *alike)
+{
+    while (first->at < first->end && second->at < second->end) {
+        bool is_number = read_number(first, x);
+        *alike = is_number == read_number(second, y) && (is_number || *first->at++ == *second->at++);
+        if (is_number || !*alike)
+            return *alike;
+    }
+    *alike = first->at == first->end && second->at == second->end;
+    return false;
+}
+
 bool lines_agree(const Line *a, const Line *b, const Tolerance *tolerance)
 {
     Cursor first = {a->start, a->start + a->length}, second = {b->start, b->start + b->length};
-    while (first.at < first.end && second.at < second.end) {
-        Number x, y;
-        bool is_number = read_number(&first, &x);
-        if (is_number != read_number(&second, &y))
+    bool alike;
+    for (Number x, y; next_numbers(&first, &second, &x, &y, &alike);)
+        if (!numbers_agree(&x, &y, tolerance))
             return false;
-        if (is_number ? !numbers_agree(&x, &y, tolerance) : *first.at++ != *second.at++)
+    return alike;
+}
+
+bool lines_distance(const Line *a, const Line *b, Distance *distance)
+{
+    Cursor first = {a->start, a->start + a->length}, second = {b->start, b->start + b->length};
+    bool alike;
+    *distance = (Distance){0};
+    for (Number x, y; next_numbers(&first, &second, &x, &y, &alike);) {
+        double gap = x.value == y.value ? 0 : (double)fabsl(x.value - y.value);
+        if (!isfinite(gap))
             return false;
+        if (gap >= distance->gap)
+            *distance = (Distance){gap, (double)fabsl(x.value), x.real || y.real};
     }
-    return first.at == first.end && second.at == second.end;
+    return alike;
+}
+
+/* A number takes its sign along, unless that joins it to a word, and both take the letters that follow. */
+static void pass_field(Cursor *cursor, bool after_word)
+{
+    const char *start = cursor->at;
+    Number number;
+    if (g_ascii_isdigit(*start) || (!after_word && *start && strchr("+-.", *start)))
+        read_number(cursor, &number);
+    while (cursor->at < cursor->end && g_ascii_isalnum(*cursor->at))
+        cursor->at++;
+    cursor->at += cursor->at == start;
+}
+
+GArray *line_fields(const Line *line)
+{
+    GArray *fields = g_array_new(FALSE, FALSE, sizeof(Line));
+    Cursor cursor = {line->start, line->start + line->length};
+    for (pass(&cursor, " ", G_MAXINT); cursor.at < cursor.end; pass(&cursor, " ", G_MAXINT)) {
+        Line field = {cursor.at, 0, line->number};
+        pass_field(&cursor, cursor.at > line->start && g_ascii_isalnum(cursor.at[-1]));
+        field.length = (size_t)(cursor.at - field.start);
+        g_array_append_val(fields, field);
+    }
+    return fields;
+}
+
+char *line_shape(const Line *line)
+{
+    g_autoptr(GArray) fields = line_fields(line);
+    GString *shape = g_string_new(NULL);
+    for (guint i = 0; i < fields->len; i++) {
+        const Line *field = &g_array_index(fields, Line, i);
+        bool has_digit = false;
+        for (size_t at = 0; at < field->length; at++)
+            has_digit |= g_ascii_isdigit(field->start[at]);
+        g_string_append_len(shape, has_digit ? "#" : field->start, has_digit ? 1 : (gssize)field->length);
+    }
+    return g_string_free(shape, FALSE);
 }
 
 char *line_excerpt(const Line *line, const Line *other)

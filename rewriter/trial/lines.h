@@ -17,6 +17,19 @@ typedef struct {
 GArray *lines_split(const char *text, size_t size, const GPtrArray *ignore);
 int line_order(gconstpointer a, gconstpointer b);
 
+/* Line: the words, numbers and other signs of a line, without the spaces. The caller owns the array. */
+GArray *line_fields(const Line *line);
+/* The line's fields, with "#" for each that holds a digit. The caller frees it. */
+char *line_shape(const Line *line);
+
+/* How two texts differ that differ only in numbers. */
+typedef struct {
+    double gap, size; /* of the pair that lies farthest apart; the size is that of the first text's */
+    bool real;        /* one of that pair has a fraction or an exponent */
+} Distance;
+
+/* False where more than numbers differ. */
+bool lines_distance(const Line *a, const Line *b, Distance *distance);
 /* Whether only numbers differ, and those within the tolerance. One that is not `given` covers only numbers
  * with a fraction or an exponent, and allows one unit in their last printed place too. */
 bool lines_agree(const Line *a, const Line *b, const Tolerance *tolerance);

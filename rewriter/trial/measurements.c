@@ -22,6 +22,7 @@ static const struct {
     [VERDICT_NO_FASTER] = {"no-faster", "dropped: no faster"},
     [VERDICT_INCONCLUSIVE] = {"inconclusive", "dropped: inconclusive"},
     [VERDICT_NO_TIME] = {"no-time", "not tried: out of budget"},
+    [VERDICT_UNCHECKED] = {"unchecked", "dropped: no result depends on it"},
 };
 
 static const char *verdict_code(Verdict verdict)

@@ -16,7 +16,8 @@ typedef enum {
     VERDICT_RACE,
     VERDICT_NO_FASTER,
     VERDICT_INCONCLUSIVE,
-    VERDICT_NO_TIME, /* the budget ran out */
+    VERDICT_NO_TIME,   /* the budget ran out */
+    VERDICT_UNCHECKED, /* no compared result depends on it */
     VERDICT_COUNT
 } Verdict;
 

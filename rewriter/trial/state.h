@@ -6,13 +6,47 @@
 #include "trial/timers.h"
 #include "trial/trial.h"
 
+/* A limit for an untimed run of a candidate: so many times the original's time, and so many seconds. */
+enum { CHECK_SLOWDOWN = 30, CHECK_SLACK_SECONDS = 30 };
+
+/* How a program is built and run. */
+typedef struct {
+    Flavour flavour;
+    int threads;
+} Way;
+
+/* What the original gives in one way. */
+typedef struct {
+    Way way;
+    Expectation *expectation;
+    bool varies;          /* between its runs */
+    int fruitless;        /* further runs that taught nothing */
+    bool skewed, rounded; /* it has run with the other clocks skewed; with other rounding */
+} ReferenceRun;
+
+typedef struct Watch Watch;
+
 /* One of the user's commands, and what the original makes of it. */
 typedef struct {
     const char *command;
     bool timed;
-    Expectation *expectation; /* NULL before the original has run */
-    int relearned;            /* times that the original ran again, to see whether a difference is its own */
+    const char *clock; /* the "NAME=value" that sets the program's clock in every run */
+    GPtrArray
+        *references; /* ReferenceRun: first that of baseline_way, then those that a difference called for */
+    Expectation *expectation; /* of the first; NULL before the original has run */
+    Watch *watched;           /* the original under the race check; NULL until a candidate fails there */
+    bool told_openmp;
 } Baseline;
+
+/* A run of a candidate that is to be compared. */
+typedef struct {
+    Baseline *baseline;
+    const Patch *patch;
+    Way way;
+    Leeway leeway;
+    const char *how; /* such as "on 3 threads" */
+    bool own_build;  /* the patch itself adds -fopenmp to the build */
+} Attempt;
 
 /* One run of the timed command. */
 typedef struct {
@@ -26,7 +60,7 @@ struct Candidate {
     const Patch *patch;
     const Patch *racing; /* as the race check builds it */
     const Patch *timed;  /* with timers */
-    bool reorders_fp;
+    Leeway leeway;
     bool foreign; /* it holds directives that are not ours, and so keep their thresholds in `racing` */
     bool checked;
     Finding finding;    /* the first fault, whichever trial found it */
@@ -47,6 +81,8 @@ struct Trial {
     GPtrArray *notes;
     double deadline;     /* of --budget; infinite without */
     double lost_seconds; /* to other users of the machine */
+    gint64 epoch;        /* the second at which every pinned clock starts */
+    bool rounding_moves; /* some result of the original is known to move with rounding */
     bool said_busy;
 };
 
@@ -57,22 +93,57 @@ bool trial_build(Trial *trial, const Patch *patch, Flavour flavour, bool timed, 
 Workspace *trial_build_original(Trial *trial, Flavour flavour, bool timed, GError **error);
 
 void trial_note(Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* For a run on so many threads that is not timed. `more` is one further "NAME=value", or NULL. */
-const char *const *trial_environment(Trial *trial, int threads, const char *more);
 
 /* ---- baseline.c ---- */
 
-/* Takes the original's first result, and runs it once more. */
-bool baseline_start(Trial *trial, Baseline *baseline, Workspace *workspace, Result *first, GError **error);
+/* Runs the original once, with `baseline->clock` in its environment. */
+typedef Result *Runner(Trial *trial, const Baseline *baseline, Workspace *workspace, double limit,
+                       GError **error);
+
+/* Runs the original, and pins its clock if it reads one. The runner's last result is the first reference. */
+bool baseline_start(Trial *trial, Baseline *baseline, Workspace *workspace, Runner *runner, GError **error);
+/* The way of the first reference. */
+Way baseline_way(const Trial *trial, const Baseline *baseline);
 /* A limit for a run that may be `factor` times slower than the original's. */
 double baseline_limit(const Baseline *baseline, double factor, double slack);
-/* Sets `*difference` where the result that a workspace has just given is not the original's. */
-bool baseline_compare(Trial *trial, const Baseline *baseline, Workspace *workspace, const Result *result,
-                      bool reorders_fp, const char **difference, GError **error);
-/* The same, but makes sure first that the original does not differ from itself, and sets a finding.
- * `how` is such as "on 3 threads". */
-bool baseline_judge(Trial *trial, Baseline *baseline, Workspace *workspace, const Result *result,
-                    bool reorders_fp, const char *how, Finding *finding, GError **error);
+/* A run that is not timed. `more` is one further "NAME=value", or NULL. */
+Run baseline_run(Trial *trial, const Baseline *baseline, int threads, const char *more, double limit);
+/* Builds the original, and makes such a run of it. */
+Result *baseline_repeat(Trial *trial, const Baseline *baseline, Way way, const char *more, double limit,
+                        Workspace **workspace, GError **error);
+
+/* Takes the result. */
+ReferenceRun *baseline_add(Trial *trial, Baseline *baseline, Way way, Result *first);
+/* That of a way, or else the first. */
+ReferenceRun *baseline_reference(const Baseline *baseline, Way way);
+/* From a run of the original that was made anyway. */
+void baseline_learn(ReferenceRun *reference, const Result *result);
+/* Runs the original again, to see what varies. */
+bool baseline_relearn(Trial *trial, const Baseline *baseline, ReferenceRun *reference, GError **error);
+/* Runs it twice more, to see what rounding moves. */
+bool baseline_learn_rounding(Trial *trial, const Baseline *baseline, ReferenceRun *reference, GError **error);
+/* Adds notes on what is left out. */
+void baseline_note(Trial *trial, const Baseline *baseline);
+
+/* ---- checker.c ---- */
+
+/* Sets `*difference` where --check rejects the result that a workspace has just given. */
+bool checker_ask(Trial *trial, const Expectation *expectation, Workspace *workspace, const Result *result,
+                 const char **difference, GError **error);
+bool checker_accepts_original(Trial *trial, const Baseline *baseline, Workspace *workspace, GError **error);
+
+/* ---- judge.c ---- */
+
+/* As trial_build, for an attempt. */
+bool judge_build(Trial *trial, const Attempt *attempt, Workspace **workspace, Finding *finding,
+                 GError **error);
+/* Sets the finding where the result that a workspace has just given shows a fault of the patch. Afterwards
+ * the workspace may hold another program. */
+bool judge_result(Trial *trial, const Attempt *attempt, Workspace *workspace, const Result *result,
+                  Finding *finding, GError **error);
+/* Whether the comparison, as lenient as it has become, rejects a result. */
+bool judge_differs(Trial *trial, const Attempt *attempt, Workspace *workspace, const Result *result,
+                   bool *differs, GError **error);
 
 /* ---- race.c ---- */
 

@@ -35,7 +35,9 @@ static Result *run_timed(Trial *trial, const Candidate *candidate, Workspace *wo
     unlink(path);
     Load before = load_now();
     Result *result = result_run(
-        workspace, &(Run){trial->timed.command, (const char *[]){timers, threads, NULL}, limit}, error);
+        workspace,
+        &(Run){trial->timed.command, (const char *[]){timers, threads, trial->timed.clock, NULL}, limit},
+        error);
     if (!result)
         return NULL;
     const Outcome *outcome = result->outcome;
@@ -50,19 +52,33 @@ static Result *run_timed(Trial *trial, const Candidate *candidate, Workspace *wo
     return result;
 }
 
-/* A run that prints nothing but a complaint, where the --run commands do better, has a wrong argument. */
+static Result *run_original(Trial *trial, const Baseline *baseline G_GNUC_UNUSED, Workspace *workspace,
+                            double limit, GError **error)
+{
+    Sample *sample = ARENA_NEW(trial->arena, Sample);
+    g_ptr_array_set_size(trial->original->samples, 0);
+    g_ptr_array_add(trial->original->samples, sample);
+    return run_timed(trial, trial->original, workspace, limit, sample, error);
+}
+
+/* A status other than 0 is a failure, unless it is the program's way: a --run ends with it too. */
 static bool check_status(Trial *trial, const Result *result, GError **error)
 {
     bool usual = result->outcome->status == 0;
     EACH (const Baseline, run, trial->runs)
-        usual |= expectation_result(run->expectation)->outcome->status == result->outcome->status;
-    return usual || !result_only_complains(result) || result_fail(result, trial->timed.command, error);
+        EACH (const ReferenceRun, reference, run->references)
+            usual |= expectation_result(reference->expectation)->outcome->status == result->outcome->status;
+    if (usual && (result->outcome->status == 0 || !trial->setup->time || !result_only_complains(result)))
+        return true;
+    g_autofree char *ending = outcome_describe(result->outcome);
+    return error_fail(error, "the timed run `%s' of the original, built with -fopenmp, %s",
+                      trial->timed.command, ending);
 }
 
-static bool check_outputs(const Trial *trial, Result *timed, GError **error)
+static bool check_outputs(const Trial *trial, const Result *timed, GError **error)
 {
     g_autoptr(GPtrArray) results = g_ptr_array_new();
-    g_ptr_array_add(results, timed);
+    g_ptr_array_add(results, (gpointer)timed);
     EACH (const Baseline, run, trial->runs)
         g_ptr_array_add(results, (gpointer)expectation_result(run->expectation));
     return result_require_outputs(trial->setup, results, error);
@@ -80,12 +96,12 @@ bool timing_prepare(Trial *trial, GError **error)
     if (original->finding.verdict)
         return error_fail(error, "the program does not build for the timed run: %s",
                           original->finding.detail);
-    Sample *sample = ARENA_NEW(trial->arena, Sample);
-    Result *result = run_timed(trial, original, workspace, 0, sample, error);
-    if (!result || !baseline_start(trial, &trial->timed, workspace, result, error) ||
-        !check_status(trial, result, error) || !check_outputs(trial, result, error))
+    if (!baseline_start(trial, &trial->timed, workspace, run_original, error))
         return false;
-    g_ptr_array_add(original->samples, sample);
+    const Result *result = expectation_result(trial->timed.expectation);
+    const Sample *sample = original->samples->pdata[0];
+    if (!check_status(trial, result, error) || !check_outputs(trial, result, error))
+        return false;
     if (result->outcome->processors && result->outcome->processors < trial->setup->threads)
         trial_note(
             trial,
@@ -95,6 +111,16 @@ bool timing_prepare(Trial *trial, GError **error)
         trial_note(trial,
                    "`%s' takes only %.0f ms, in which threads can gain little; give --time a larger input",
                    trial->timed.command, 1000 * sample->seconds);
+    return true;
+}
+
+static bool learn_from(Trial *trial, const Result *result, GError **error)
+{
+    if (result_is_broken(result) ||
+        result->outcome->status != expectation_result(trial->timed.expectation)->outcome->status)
+        return result_fail(result, trial->timed.command, error);
+    if (!trial->setup->check)
+        baseline_learn(trial->timed.references->pdata[0], result);
     return true;
 }
 
@@ -111,14 +137,12 @@ bool timing_sample(Trial *trial, Candidate *candidate, double limit, const Sampl
     g_autoptr(Result) result = run_timed(trial, candidate, workspace, limit, taken, error);
     if (!result)
         return false;
-    if (candidate == trial->original) {
-        if (result_is_broken(result))
-            return result_fail(result, trial->timed.command, error);
-    } else if (!taken->ended &&
-               !baseline_judge(trial, &trial->timed, workspace, result, candidate->reorders_fp,
-                               "as it is timed", &candidate->finding, error)) {
+    Attempt attempt = {&trial->timed, candidate->timed, baseline_way(trial, &trial->timed), candidate->leeway,
+                       .how = "as it is timed"};
+    if (candidate == trial->original
+            ? !learn_from(trial, result, error)
+            : !taken->ended && !judge_result(trial, &attempt, workspace, result, &candidate->finding, error))
         return false;
-    }
     if (!candidate->finding.verdict) {
         g_ptr_array_add(candidate->samples, taken);
         *sample = taken;
@@ -134,6 +158,24 @@ bool trial_time(Trial *trial, Candidate *candidate, double limit, double *second
         return false;
     *finding = sample && sample->ended ? (Finding){VERDICT_NO_FASTER, NULL} : candidate->finding;
     *seconds = finding->verdict ? INFINITY : sample->seconds;
+    return true;
+}
+
+bool trial_check_timed(Trial *trial, Candidate *candidate, Finding *finding, GError **error)
+{
+    const Sample *sample = NULL;
+    if (!timing_prepare(trial, error))
+        return false;
+    double limit = baseline_limit(&trial->timed, CHECK_SLOWDOWN, CHECK_SLACK_SECONDS);
+    if (!isfinite(candidate_best_seconds(candidate)) &&
+        !timing_sample(trial, candidate, limit, &sample, error))
+        return false;
+    if (sample && sample->ended)
+        candidate->finding = (Finding){
+            VERDICT_DIFFERS,
+            arena_printf(trial->arena, "`%s' as it is timed: the patched program does not end within %.3g s",
+                         trial->timed.command, sample->seconds)};
+    *finding = candidate->finding;
     return true;
 }
 

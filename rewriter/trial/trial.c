@@ -68,7 +68,8 @@ Workspace *trial_build_original(Trial *trial, Flavour flavour, bool timed, GErro
         return NULL;
     if (finding.verdict == VERDICT_KEPT)
         return workspace;
-    (void)error_fail(error, "the program does not build: %s", finding.detail);
+    (void)error_fail(error, "the program does not build%s: %s",
+                     flavour == FLAVOUR_PLAIN ? "" : ", even with no patch", finding.detail);
     return NULL;
 }
 
@@ -80,16 +81,6 @@ void trial_note(Trial *trial, const char *format, ...)
     va_end(arguments);
     if (!g_ptr_array_find_with_equal_func(trial->notes, note, g_str_equal, NULL))
         g_ptr_array_add(trial->notes, note);
-}
-
-const char *const *trial_environment(Trial *trial, int threads, const char *more)
-{
-    const char **environment = ARENA_ARRAY(trial->arena, const char *, 4);
-    environment[0] = arena_printf(trial->arena, "OMP_NUM_THREADS=%d", threads);
-    /* There may be more threads than processors. */
-    environment[1] = "OMP_WAIT_POLICY=passive";
-    environment[2] = more;
-    return environment;
 }
 
 /* ---- Candidates ---- */
@@ -147,7 +138,8 @@ Candidate *trial_candidate(Trial *trial, const GPtrArray *choices)
         return candidate;
     candidate->racing = keep_patch(trial, g_steal_pointer(&racing));
     EACH (const Choice, choice, choices)
-        candidate->reorders_fp |= choice->suggestion->reorders_fp;
+        if (choice->suggestion->reorders_fp)
+            candidate->leeway = LEEWAY_ROUNDING;
     if (trial->timers)
         add_timers(trial, candidate, choices);
     return candidate;
@@ -169,13 +161,22 @@ Candidate *trial_candidate_of_patch(Trial *trial, const Patch *patch)
     bool is_new;
     Candidate *candidate = known_candidate(trial, patch, &is_new);
     /* The text does not tell the type of what is summed. */
-    candidate->reorders_fp = !trial->setup->exact_fp && has_directive(patch, "reduction|atomic|critical");
+    if (!trial->setup->exact_fp && has_directive(patch, "reduction|atomic|critical"))
+        candidate->leeway = LEEWAY_ROUNDING;
     candidate->foreign = has_directive(patch, "parallel");
     return candidate;
 }
 
 /* ---- The trial ---- */
 
+static Result *run_untimed(Trial *trial, const Baseline *baseline, Workspace *workspace, double limit,
+                           GError **error)
+{
+    Run run = baseline_run(trial, baseline, trial->setup->threads, NULL, limit);
+    return result_run(workspace, &run, error);
+}
+
+/* The second run of each command comes at once, since a patch will take this build's place. */
 static bool run_original(Trial *trial, GError **error)
 {
     progress("building and running the original");
@@ -186,9 +187,9 @@ static bool run_original(Trial *trial, GError **error)
         Baseline *baseline = ARENA_NEW(trial->arena, Baseline);
         baseline->command = *command;
         g_ptr_array_add(trial->runs, baseline);
-        Run run = {.command = *command, .environment = trial_environment(trial, trial->setup->threads, NULL)};
-        Result *result = result_run(workspace, &run, error);
-        if (!result || !baseline_start(trial, baseline, workspace, result, error))
+        if (!baseline_start(trial, baseline, workspace, run_untimed, error) ||
+            (!trial->setup->check &&
+             !baseline_relearn(trial, baseline, baseline->references->pdata[0], error)))
             return false;
     }
     return true;
@@ -211,7 +212,10 @@ Trial *trial_new(const Setup *setup, GError **error)
                      .runs = arena_list(arena),
                      .timed = {.command = timed, .timed = true},
                      .notes = arena_list(arena),
+                     .epoch = g_get_real_time() / G_USEC_PER_SEC,
                      .deadline = setup->budget > 0 ? process_clock() + setup->budget : INFINITY};
+    /* __DATE__ and __TIME__ are then the same in every build. */
+    g_setenv("SOURCE_DATE_EPOCH", arena_printf(arena, "%" G_GINT64_FORMAT, trial->epoch), FALSE);
     g_autoptr(Patch) none = patch_new();
     trial->original = trial_candidate_of_patch(trial, none);
     trial->original->checked = true;
@@ -256,8 +260,11 @@ Candidate *trial_original(Trial *trial)
     return trial->original;
 }
 
-const GPtrArray *trial_notes(const Trial *trial)
+const GPtrArray *trial_notes(Trial *trial)
 {
+    EACH (const Baseline, baseline, trial->runs)
+        baseline_note(trial, baseline);
+    baseline_note(trial, &trial->timed);
     return trial->notes;
 }
 
@@ -280,11 +287,14 @@ const char *trial_looseness(Trial *trial, const Candidate *candidate)
         return arena_printf(trial->arena,
                             "numbers are compared within a tolerance of %g relative or %g absolute",
                             setup->tolerance.relative, setup->tolerance.absolute);
-    if (candidate->reorders_fp)
-        return "floating-point sums may be reordered, so numbers with a fraction or an exponent are compared "
-               "within a "
-               "tolerance of 1e-9 relative or one unit in the last printed place (--exact-fp forbids that)";
-    return NULL;
+    if (candidate->leeway == LEEWAY_NONE)
+        return NULL;
+    return arena_printf(
+        trial->arena,
+        "floating-point sums may be reordered, so numbers with a fraction or an exponent are compared "
+        "within a tolerance of 1e-9 relative or one unit in the last printed place%s (--exact-fp forbids "
+        "that)",
+        trial->rounding_moves ? ", or by how far they move when the original rounds up or down" : "");
 }
 
 size_t candidate_size(const Candidate *candidate)

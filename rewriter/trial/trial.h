@@ -18,7 +18,7 @@ typedef struct {
     const char *detail; /* or NULL */
 } Finding;
 
-/* Builds the original and runs each --run twice. The setup must outlive the trial. */
+/* Builds the original and learns what each --run gives. The setup must outlive the trial. */
 Trial *trial_new(const Setup *setup, GError **error);
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
@@ -32,7 +32,7 @@ bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, G
 void trial_unwatch(Trial *trial);
 
 /* char: what the user should know about the comparison. */
-const GPtrArray *trial_notes(const Trial *trial);
+const GPtrArray *trial_notes(Trial *trial);
 /* Seconds on a clock that stands still while others use the processors. */
 double trial_clock(const Trial *trial);
 /* Of --budget; infinite without one. */
@@ -51,6 +51,8 @@ Candidate *trial_candidate_of_patch(Trial *trial, const Patch *patch);
 bool trial_check(Trial *trial, Candidate *candidate, Finding *finding, GError **error);
 /* Whether the results change when its parallel regions are skipped. If not, comparing them shows nothing. */
 bool trial_sees(Trial *trial, const Candidate *candidate, bool *seen, GError **error);
+/* char: "file:line" of those regions, in a patch with several, of which that is not so. */
+const GPtrArray *trial_unseen_regions(Trial *trial, const Candidate *candidate, GError **error);
 /* `patch` is the candidate's, with changes to the build files. Checks that the user's build then starts
  * threads with no flag added, and gives the same results. */
 bool trial_check_build(Trial *trial, const Candidate *candidate, const Patch *patch, Finding *finding,
@@ -60,6 +62,9 @@ bool trial_check_build(Trial *trial, const Candidate *candidate, const Patch *pa
  * (0: --timeout) is ended, and is VERDICT_NO_FASTER. `seconds` is infinite unless the finding is clean. */
 bool trial_time(Trial *trial, Candidate *candidate, double limit, double *seconds, Finding *finding,
                 GError **error);
+/* Makes sure that one of its timed runs was compared, as none is where a duel ends them all for being slow.
+ */
+bool trial_check_timed(Trial *trial, Candidate *candidate, Finding *finding, GError **error);
 /* The least time that any of its timed runs took; infinite before the first. */
 double candidate_best_seconds(const Candidate *candidate);
 /* The bytes that its patch adds: of two that are as fast, the smaller is the simpler. */

@@ -2,9 +2,24 @@
 
 #include "base/file.h"
 
-const char *const SHIMS_WATCHED[] = {"memcpy", "memmove", "memset", "memcmp",  "strlen",   "strcmp",
-                                     "strcpy", "strncpy", "strcat", "sprintf", "snprintf", "qsort",
-                                     "rand",   "drand48", "strtok", NULL};
+/* clang-format off */
+const char *const SHIMS_CLOCKED[] = {
+    "omp_get_wtime", "MPI_Wtime", "_ZNSt6chrono3_V212system_clock3nowEv", "_ZNSt6chrono3_V212steady_clock3nowEv",
+    "_ZNSt13random_device9_M_getvalEv", "pthread_cond_timedwait", "pthread_cond_clockwait",
+    "pthread_mutex_timedlock", "pthread_mutex_clocklock", "sem_timedwait", "cnd_timedwait", "clock_nanosleep",
+    "nanosleep", NULL};
+
+const char *const SHIMS_INTERCEPTED[] = {
+    "memcpy", "memmove", "memset", "memcmp", "memchr", "bzero", "bcmp", "strlen", "strnlen", "strcmp", "strncmp",
+    "strcpy", "strncpy", "strchr", "strrchr", "strstr", "strspn", "strcspn", "strpbrk", "sprintf", "snprintf",
+    "vsprintf", "vsnprintf", NULL};
+
+const char *const SHIMS_WATCHED[] = {
+    "mempcpy", "memccpy", "bcopy", "stpcpy", "stpncpy", "strcat", "strncat", "strcoll", "strtok", "strtok_r",
+    "strsep", "strftime", "wmemcpy", "wmemmove", "wmemset", "wcscpy", "wcsncpy", "qsort", "atoi", "atol", "atof",
+    "strtol", "strtoll", "strtoul", "strtoull", "strtod", "strtof", "rand", "srand", "random", "srandom", "rand_r",
+    "drand48", "lrand48", "mrand48", "srand48", "erand48", "nrand48", "jrand48", NULL};
+/* clang-format on */
 
 const char *const SHIMS_DELAYED[] = {"GOMP_task",
                                      "GOMP_taskloop",

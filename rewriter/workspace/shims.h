@@ -4,8 +4,10 @@
 
 #include "base/error.h"
 
-/* The functions that shims/watch.c and shims/delay.c wrap, each list ended by NULL. */
-extern const char *const SHIMS_WATCHED[], *const SHIMS_DELAYED[];
+/* The functions that shims/readers.c and waits.c, watch.c and delay.c wrap, and those that the sanitizer
+ * watches if GCC leaves them as calls. Each list is ended by NULL. */
+extern const char *const SHIMS_CLOCKED[], *const SHIMS_WATCHED[], *const SHIMS_DELAYED[],
+                                                                      *const SHIMS_INTERCEPTED[];
 
 /* A file in lib/cutask of this installation. The caller frees it. */
 char *shims_path(const char *name, GError **error);

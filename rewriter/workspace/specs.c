@@ -41,14 +41,28 @@ static bool add_profile(GString *flags, GString *libraries, const char *top, con
     return true;
 }
 
+/* -u links the clock in even where a sanitizer's library has the same functions, and the waits where a static
+ * libc calls them after the shims were searched. */
+static bool add_shims(GString *libraries, GString *link, GError **error)
+{
+    g_string_append(link, " %{!nostdlib:%{!nodefaultlibs:-u cutask_clock_read -u cutask_rounding_start"
+                          " %{static|static-pie:-u __wrap_nanosleep}}}");
+    for (const char *const *name = SHIMS_CLOCKED; *name; name++)
+        add_word(link, "--wrap=", *name);
+    return add_installed(libraries, "", "libshims.a", error);
+}
+
 /* The -lgomp that -fopenmp adds finds LLVM's runtime under that name. */
 static bool add_race(GString *flags, GString *libraries, GString *link, GError **error)
 {
     if (!g_file_test(shims_archer(), G_FILE_TEST_EXISTS))
         return error_fail(error, "the race check needs %s; configure and install cutask again",
                           shims_archer());
-    g_string_append(flags, " %<static %<static-pie %<fsanitize=* %<flto* -fopenmp -fsanitize=thread -g -O1 -w"
-                           " -U_FORTIFY_SOURCE");
+    g_string_append(flags,
+                    " %<static %<static-pie %<flto* -fopenmp -fno-sanitize=all -fsanitize=thread -g -O1 -w"
+                    " -U_FORTIFY_SOURCE");
+    for (const char *const *name = SHIMS_INTERCEPTED; *name; name++)
+        add_word(flags, "-fno-builtin-", *name);
     for (const char *const *name = SHIMS_WATCHED; *name; name++) {
         add_word(flags, "-fno-builtin-", *name);
         add_word(link, "--wrap=", *name);
@@ -57,7 +71,7 @@ static bool add_race(GString *flags, GString *libraries, GString *link, GError *
         add_word(link, "--wrap=", *name);
     add_word(link, "-L", shims_openmp());
     add_word(link, "-rpath=", shims_openmp());
-    bool found = add_installed(libraries, "", "libshims.a", error);
+    bool found = add_shims(libraries, link, error);
     g_string_append(libraries, " -lgomp");
     return found;
 }
@@ -80,7 +94,7 @@ bool specs_write(const char *folder, const char *top, const Setup *setup, Flavou
         g_string_append(flags, flavour == FLAVOUR_OPENMP ? " -fopenmp" : " -Wno-unknown-pragmas");
     bool ready = flavour == FLAVOUR_PROFILE ? add_profile(flags, libraries, top, setup, error)
                  : flavour == FLAVOUR_RACE  ? add_race(flags, libraries, link, error)
-                                            : add_installed(libraries, "", "libshims.a", error);
+                                            : add_shims(libraries, link, error);
     if (!ready)
         return false;
     g_autoptr(Outcome) builtin =

@@ -35,8 +35,6 @@ int main(int argc, char **argv)
         rough += 1.0F / (float)(i + 1);
     }
     FILE *out = strcmp(mode, "file") == 0 ? fopen("result.txt", "w") : stdout;
-    if (strcmp(mode, "clock") == 0)
-        printf("at %ld\n", (long)time(NULL));
     if (strcmp(mode, "rough") == 0)
         printf("%.9f\n", rough);
     if (strcmp(mode, "silent") != 0)

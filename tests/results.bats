@@ -1,0 +1,159 @@
+#!/usr/bin/env bats
+# What "verified" covers: every result, whatever varies beside it, and only the faults that are the patch's.
+load helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    cp "$CUTASK_SOURCE"/tests/trials/* .
+    touch lock
+    change places.c right.patch ''
+    change places.c wrong.patch '' 's/int i = 0; i < COUNT/int i = 1; i < COUNT/'
+}
+
+# change FILE PATCH CLAUSES [SED-SCRIPT]: makes the file's first loop over `i` parallel.
+change() {
+    patch_of "$1" "0,/^    for (int i/s//#pragma omp parallel for $3\n&/
+${4-}" >"$2"
+}
+
+# The budget ends the timing early, which these tests do not look at.
+verify() {
+    parrewrite verify --threads 2 --budget 0.01 "$@"
+}
+
+# runs MODE...: sets `runs` to a --run for each.
+runs() {
+    runs=()
+    local mode
+    for mode; do
+        runs+=(--run "{} $mode")
+    done
+}
+
+@test "clocks, seeds and stamps are pinned, so nothing is left out, and loops that wait for the time end" {
+    runs calibrated patient seeded stamped clocks
+    run -0 verify right.patch "${runs[@]}" places.c
+    says 'same output'
+    [[ $output != *'leaves out'* && $output != *'real one'* ]]
+}
+
+@test "the clocks of C++ are pinned too, also inside a parallel loop" {
+    change chrono.cc chrono.patch ''
+    run -0 verify chrono.patch --run '{}' chrono.cc
+    [[ $output != *'leaves out'* && $output != *'real one'* ]]
+}
+
+@test "a patch may read the time from OpenMP in place of libc" {
+    change places.c wtime.patch '' 's/^    return (double)now.tv_sec.*/#ifdef _OPENMP\ndouble omp_get_wtime(void);\nreturn omp_get_wtime();\n#endif\n&/
+s/^    clock_gettime.*/#ifndef _OPENMP\n&\n#endif/'
+    run -0 verify wtime.patch --run '{} patient' places.c
+    [[ $output != *'leaves out'* ]]
+}
+
+@test "of what varies, only the field, the bytes, the name or the passing lines are left out" {
+    runs noisy salted renamed progress deleted
+    run -0 verify right.patch "${runs[@]}" places.c
+    says 'leaves out a field of line 2' 'of its 24 bytes' 'the name of result-' 'lines that come and go'
+}
+
+@test "damage is found wherever it shows" {
+    while read -r mode sign; do
+        run -1 verify wrong.patch --run "{} $mode" places.c
+        says 'results differ' "$sign"
+    done <<'END'
+clocks line 2 of standard output
+seeded line 2 of standard output
+noisy line 2 of standard output
+progress of standard output
+banner line 3 of standard output
+complaint line 1 of standard error
+stamped byte 17 of result.bin
+renamed byte 17 of result-
+deleted only the original program deletes lock
+further only the patched program writes error.log
+status exits with status 3
+END
+}
+
+@test "what a run compiles is no result" {
+    run -0 verify right.patch --run "{}; $CC -c places.c -o more.o" places.c
+}
+
+@test "the user is told what -fopenmp alone changes, and the patch is not blamed" {
+    run -0 verify right.patch --run '{} banner' places.c
+    says '-fopenmp alone changes' 'line 2 of standard output'
+    run -0 verify right.patch --run '{} banner' --check "cmp - \"\$CUTASK_EXPECTED/stdout\"" places.c
+    printf '#ifdef _OPENMP\n#error not ported\n#endif\n' >ported.c
+    run -1 verify right.patch --run '{}' places.c ported.c
+    says 'even with no patch' 'not ported'
+}
+
+@test "a race of the original's own is named, and hides none of the patch's on the same variable" {
+    change hidden.c right.patch ''
+    run -0 verify right.patch --run '{} own' hidden.c
+    says 'a fault of its own' 'hidden.c:31'
+    change hidden.c racy.patch '' 's/touch(mode);/last = 1;/'
+    run -1 verify racy.patch --run '{} own' hidden.c
+    says 'it has a race' 'hidden.c:36'
+}
+
+@test "the race check sees what libc reads and writes" {
+    change hidden.c racy.patch ''
+    for mode in sscanf memcpy strncat rand_r; do
+        run -1 verify racy.patch --run "{} $mode" hidden.c
+        says 'it has a race' 'a write at hidden.c:'
+    done
+}
+
+@test "a reordered sum may move as far as rounding moves it, and nothing else may" {
+    change residual.c sum.patch 'reduction(+ : sum, count)'
+    run -0 verify sum.patch --run '{}' residual.c
+    says 'when the original rounds up or down'
+    run -1 verify sum.patch --run '{}' --exact-fp residual.c
+    change residual.c off.patch 'reduction(+ : sum, count)' 's/sum = 0,/sum = 1e-10,/'
+    run -1 verify off.patch --run '{}' residual.c
+    says 'line 1 of standard output'
+    change residual.c slightly.patch 'reduction(+ : sum, count)' 's/sum - exact/& + 1e-15/'
+    run -1 verify slightly.patch --run '{}' residual.c
+    says 'built without -fopenmp'
+}
+
+@test "the address sanitizer, static linking and link-time optimization may be among the flags" {
+    change hidden.c racy.patch ''
+    for flag in -fsanitize=address -static -flto; do
+        run -0 verify right.patch --run '{} clocks' places.c -- "$flag"
+        [[ $output != *'leaves out'* ]]
+    done
+    run -1 verify racy.patch --run '{} memcpy' hidden.c -- -fsanitize=address,undefined
+    says 'it has a race'
+    for flag in -fsanitize=address -static; do
+        run -0 parrewrite profile --run '{}' places.c -- "$flag"
+        says 'profiled 1 run'
+    done
+}
+
+@test "verify names a region on which no result depends" {
+    patch_of twice.c '/for (int i/i #pragma omp parallel for' >both.patch
+    run -0 verify -q both.patch --run '{} 0' twice.c
+    [[ $output == 'twice.c:32: this region of the patched file is NOT verified'* && ${#lines[@]} = 1 ]]
+}
+
+@test "auto leaves out what it cannot check, says how to take it, and verifies the rest" {
+    echo 'usleep(time):' >effects
+    run -0 parrewrite auto -i --threads 2 --effects effects --run '{} 0' --time '{} 15000' twice.c
+    says 'twice.c:31: ' 'is left out, as it cannot be checked' 'same output; no race seen'
+    [ "$(grep -c 'omp parallel' twice.c)" = 1 ]
+    jq -e '.verified and any(.suggestions[]; .verdict == "unchecked")' .cutask/measurements.json
+    eval "$(sed -n 's/^to take it anyway: //p' <<<"$output") --effects effects"
+    [ "$(grep -c 'omp parallel' twice.c)" = 2 ]
+}
+
+@test "auto says truly why it has no patch" {
+    echo 'usleep(time):' >effects
+    echo '--threads 2 --effects effects --run "{} 0" twice.c' >cutask.conf
+    run -0 parrewrite auto --budget 0.001
+    says 'no patch: ' 'before the time ran out'
+    [[ $output != *'worth changing'* ]]
+    run -1 parrewrite auto --time '{} 0 fail'
+    says "the timed run \`{} 0 fail'" 'exits with status 4'
+}
