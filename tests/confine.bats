@@ -103,12 +103,14 @@ survives() {
 }
 
 @test "in a copy, a write that cannot be served is named, also where the run ignores the error" {
-    echo precious >../beside
+    export FAR=$top/home/beside
+    echo precious >"$FAR"
     before=$(state)
     for change in 'echo lost >' 'rm -f ' 'chmod 0 ' 'touch '; do
-        run -1 without namespaces parrewrite profile --run "$change$top/home/beside; {}" sim.c
-        says "needs to write $top/home/beside"
+        run -1 without namespaces parrewrite profile --run "$change\$FAR; {}" sim.c
+        says "needs to write $FAR"
     done
+    run -0 without namespaces parrewrite profile --run "echo new >$FAR && grep new ../beside && {}" sim.c
     [ "$(state)" = "$before" ]
 }
 
@@ -178,6 +180,17 @@ int main(void) { return !tmpfile(); }' >temporary.c
     patch_of sim.c '/puts/i ;' >"$top/same.patch"
     run -1 parrewrite verify "$top/same.patch" --budget 0.01 --run '{} >other.txt; cat other.txt' --output result.txt sim.c
     says 'no run writes --output result.txt'
+}
+
+@test "a file that only the patched program writes or deletes is a result" {
+    for change in 'fopen("../new", "w");' 'remove("Makefile");'; do
+        patch_of sim.c "/puts/i $change" >"$top/more.patch"
+        for prefix in env 'without namespaces'; do
+            # shellcheck disable=SC2086 # two words
+            run -1 $prefix parrewrite verify "$top/more.patch" --budget 0.01 --run '{}' sim.c
+            says 'results differ'
+        done
+    done
 }
 
 # ---- Ordinary set-ups ----

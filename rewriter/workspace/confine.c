@@ -18,6 +18,7 @@ typedef struct {
     const Command *command;
     Slot *slot;
     bool launched, builds, traces_reads;
+    bool read_only; /* with no overlay */
     bool continues; /* in the slot as it is */
     Job job;
     Outcome *outcome;
@@ -33,12 +34,13 @@ static const char *const *keep_words(Arena *arena, GStrvBuilder *words)
 }
 
 /* The scratch folder may lie in a place, and an overlay must not show its own upper layer. */
-static const char *const *guard_of(const View *view, Arena *arena, const Job *job, const Slot *slot,
-                                   GError **error)
+static const char *const *guard_of(const View *view, Arena *arena, const Attempt *attempt, GError **error)
 {
+    const Job *job = &attempt->job;
+    const Slot *slot = attempt->slot;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "bwrap", "--die-with-parent", "--unshare-pid", "--as-pid-1", NULL);
-    if (!overlay_add_options(words, view->places, slot->tree, slot->work, error))
+    if (!overlay_add_options(words, attempt->read_only ? NULL : view->places, slot->tree, slot->work, error))
         return NULL;
     g_strv_builder_add_many(words, "--tmpfs", view->scratch, "--bind", view->own, view->own, "--bind",
                             slot->box, slot->box, "--ro-bind", job->warden, job->warden, "--", NULL);
@@ -66,33 +68,13 @@ static const char *const *orders_of(const View *view, Arena *arena, const Attemp
     return keep_words(arena, words);
 }
 
-/* The shell's name for the project differs from the real one where it is reached through a link. */
-static void redirect(const View *view, const Slot *slot, GString *text)
-{
-    const char *shells = g_getenv("PWD");
-    g_autofree char *real = shells && *shells == '/' ? file_real_path(shells) : NULL;
-    if (strcmp(view->root, "/") == 0)
-        return;
-    if (g_strcmp0(real, view->root) == 0 && strcmp(shells, view->root) != 0)
-        copy_redirect(text, shells, slot->tree);
-    copy_redirect(text, view->root, slot->tree);
-}
-
 static Command command_in_copy(const View *view, Arena *arena, const Attempt *attempt)
 {
     Command command = *attempt->command;
     command.directory = arena_printf(arena, "%s%s", attempt->slot->tree, view->root);
-    if (!command.shell)
-        return command;
-    /* The scratch folder may lie inside the project, and our own paths are right as they are. */
-    g_auto(GStrv) parts = g_strsplit(command.shell, view->scratch, -1);
-    GString *shell = arena_text(arena);
-    for (char **part = parts; *part; part++) {
-        g_autoptr(GString) text = g_string_new(*part);
-        redirect(view, attempt->slot, text);
-        g_string_append_printf(shell, "%s%s", part > parts ? view->scratch : "", text->str);
-    }
-    command.shell = shell->str;
+    GString *shell = g_string_append(arena_text(arena), command.shell ? command.shell : "");
+    if (redirect_text(view, attempt->slot, shell))
+        command.shell = shell->str;
     return command;
 }
 
@@ -129,7 +111,7 @@ static bool prepare(const View *view, Arena *arena, Attempt *attempt, Command *c
     job->command.directory = view->root;
     if (view->confinement != CONFINE_OVERLAY)
         job->command = command_in_copy(view, arena, attempt);
-    else if (!(job->guard = guard_of(view, arena, job, attempt->slot, error)))
+    else if (!(job->guard = guard_of(view, arena, attempt, error)))
         return false;
     if (job->launcher && !(job->launcher_directory = launcher_directory(view, arena, error)))
         return false;
@@ -279,29 +261,94 @@ static bool admit_writes(View *view, const Attempt *attempt, bool *grew, GError 
     return true;
 }
 
+/* What a command in a copy missed although the copy has it, it named by an absolute path. */
+static bool redirect_misses(const View *view, const Attempt *attempt, bool *changed, GError **error)
+{
+    EACH (const Event, event, attempt->events)
+        if (view->confinement != CONFINE_OVERLAY && !*changed &&
+            (is_refused(view, event) || misses_the_copy(view, event)) &&
+            !redirect_learn(view, event->path, attempt->builds && view->setup->build, changed, error))
+            return false;
+    return true;
+}
+
+/* ---- Runs that write nothing ---- */
+
+/* To take an overlay down, the kernel flushes its disk, which takes longer than a small run. So a command
+ * that was seen to write nothing goes without, until it writes or ends otherwise. This holds its status. */
+static GHashTable *readers;
+
+/* The race check's libraries write where the program does not, and its settings tell it apart. */
+static const char *reader_key(const View *view, Arena *arena, const Attempt *attempt)
+{
+    GString *key = g_string_append(arena_text(arena), name_of(arena, view, attempt));
+    for (const char *const *entry = attempt->command->environment; entry && *entry; entry++)
+        g_string_append_printf(key, " %.*s", (int)strcspn(*entry, "="), *entry);
+    return key->str;
+}
+
+static bool is_reader(const View *view, Arena *arena, const Attempt *attempt)
+{
+    return view->confinement == CONFINE_OVERLAY && !attempt->builds && !view->has_products && readers &&
+           g_hash_table_contains(readers, reader_key(view, arena, attempt));
+}
+
+/* Tells whether the attempt holds. Starting a program is an event too, so without any, none was watched. */
+static bool note_reader(const View *view, Arena *arena, const Attempt *attempt)
+{
+    if (!readers)
+        readers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const char *name = reader_key(view, arena, attempt);
+    int status = attempt->outcome->status;
+    bool reads = attempt->events->len && (!attempt->read_only || attempt->outcome->timed_out ||
+                                          GPOINTER_TO_INT(g_hash_table_lookup(readers, name)) == status);
+    EACH (const Event, event, attempt->events)
+        reads &= event->kind == EVENT_EXECUTE || file_below(view->top, event->path);
+    if (!reads)
+        g_hash_table_remove(readers, name);
+    else if (!attempt->read_only)
+        g_hash_table_insert(readers, g_strdup(name), GINT_TO_POINTER(status));
+    return reads || !attempt->read_only;
+}
+
+/* ---- Starting again ---- */
+
 static bool check_started(Arena *arena, const View *view, const Attempt *attempt, GError **error)
 {
     g_autofree char *cause = attempt->started ? NULL : first_complaint(attempt->outcome);
     return !cause || error_fail(error, "cannot confine %s: %s", name_of(arena, view, attempt), cause);
 }
 
-/* All start again where the view grows, since their slots are compared with its saved tree. */
+/* Sets `*again` where the view has changed, or the attempt does not hold. */
+static bool review(View *view, Arena *arena, const Attempt *attempt, bool *again, GError **error)
+{
+    bool grew = false;
+    if (!check_started(arena, view, attempt, error) || !admit_writes(view, attempt, &grew, error) ||
+        !redirect_misses(view, attempt, &grew, error))
+        return false;
+    *again |= !note_reader(view, arena, attempt) || grew;
+    return true;
+}
+
+/* All start again together, since their slots are compared with the one saved tree. */
 static bool run_all(View *view, Arena *arena, const GPtrArray *attempts, GError **error)
 {
-    bool grew = true;
-    for (int starts = 0; grew && starts < MOST_STARTS; starts++) {
-        grew = false;
+    bool again = true;
+    for (int starts = 0; again && starts < MOST_STARTS; starts++) {
+        again = false;
+        EACH (Attempt, attempt, attempts)
+            attempt->read_only = !starts && is_reader(view, arena, attempt);
         if (!start_all(view, arena, attempts, error))
             return false;
         EACH (const Attempt, attempt, attempts)
-            if (!check_started(arena, view, attempt, error) || !admit_writes(view, attempt, &grew, error))
+            if (!review(view, arena, attempt, &again, error))
                 return false;
     }
     EACH (const Attempt, attempt, attempts)
         if (!check_events(view, arena, attempt, error))
             return false;
-    return !grew || error_fail(error, "%s writes to new places at each start",
-                               name_of(arena, view, attempts->pdata[0]));
+    return !again || error_fail(error, "%s writes to new places at each start",
+                                name_of(arena, view, attempts->pdata[0]));
 }
 
 /* ---- Builds and runs ---- */
@@ -339,12 +386,16 @@ Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool
     Attempt *attempt = add_attempt(
         arena, attempts,
         (Attempt){.command = command, .slot = slot, .builds = true, .traces_reads = traces_reads});
-    if (!run_all(view, arena, attempts, error))
+    bool changed;
+    if (!redirect_build_files(view, &changed, error) || !run_all(view, arena, attempts, error))
         return NULL;
     if (unbuilt)
         find_unbuilt(view, attempt, unbuilt, stale);
     if (unbuilt && *stale)
         return g_steal_pointer(&attempt->outcome);
+    g_autoptr(GPtrArray) products =
+        view->has_products ? NULL : tree_differences(view->saved, slot->tree, slot->since);
+    view->has_products = !products || products->len;
     if (!tree_match(slot->tree, view->saved, slot->since, error))
         return NULL;
     slot->since = TREE_NEVER;

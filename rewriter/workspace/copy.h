@@ -19,8 +19,5 @@ bool copy_project(const Copy *copy, GError **error);
 bool copy_own(const Copy *copy, const char *path, bool *grew, GError **error);
 /* The same for a path that a command writes, and for its small neighbours, which are likely to come next. */
 bool copy_own_around(const Copy *copy, const char *path, bool *grew, GError **error);
-/* Puts `tree` before each mention of the absolute path `root` in a text, however that is quoted. Tells
- * whether there was one. */
-bool copy_redirect(GString *text, const char *root, const char *tree);
 
 #endif

@@ -122,6 +122,8 @@ bool overlay_add_options(GStrvBuilder *words, const GPtrArray *places, const cha
 {
     g_strv_builder_add_many(words, "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", NULL);
     add_devices(words);
+    if (!places)
+        g_strv_builder_add_many(words, "--ro-bind-try", "/dev/shm", "/dev/shm", NULL);
     g_autoptr(GPtrArray) points = mount_points(), mounts = g_ptr_array_new();
     EACH (char, place, places) {
         g_ptr_array_add(mounts, place);

@@ -23,6 +23,7 @@ struct View {
     const char *saved; /* the tree that a slot is made like before each command */
     GPtrArray *slots;  /* Slot; builds use the first */
     GPtrArray *places; /* of the overlays */
+    bool has_products; /* the saved tree holds more than sources, so a run needs it */
 };
 
 /* ---- view.c ---- */
@@ -37,6 +38,16 @@ bool view_admit(View *view, const char *path, bool *grew, GError **error);
 /* Runs a command that does nothing, here and through the launcher. Sets `*cause`, which the caller frees,
  * where the view's confinement does not work. */
 bool confine_probe(View *view, char **cause, GError **error);
+
+/* ---- redirect.c ---- */
+
+/* Puts the slot's tree before the absolute paths in a text that lead into or near the project. Tells whether
+ * there was one. Under overlays there is nothing to do. */
+bool redirect_text(const View *view, const Slot *slot, GString *text);
+/* The same for the saved tree's files, once a build has needed that. Sets `*changed` where it changes one. */
+bool redirect_build_files(const View *view, bool *changed, GError **error);
+/* A command has used `path` and missed the copy. Sets `*changed` where another start may do better. */
+bool redirect_learn(const View *view, const char *path, bool from_build, bool *changed, GError **error);
 
 /* ---- written.c ---- */
 

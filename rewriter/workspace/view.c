@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/gcc.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "workspace/overlay.h"
@@ -193,6 +194,7 @@ bool view_put(View *view, const char *path, GBytes *text, GError **error)
     if (!own)
         return false;
     unlink(own);
+    view->has_products |= code_kind(path) == CODE_NONE;
     struct stat status;
     bool is_users = stat(path, &status) == 0;
     if (!text)
