@@ -107,6 +107,13 @@ const char *emit_critical(Emitter *emitter)
     return arena_printf(emitter->arena, "#pragma omp critical(cutask_%s)\n", emitter->suggestion->id);
 }
 
+const char *emit_library(Emitter *emitter, const char *function)
+{
+    const char *header = g_str_has_prefix(function, "mem") ? "string.h" : "stdlib.h";
+    edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, header);
+    return function;
+}
+
 const char *emit_indented(Emitter *emitter, const char *indent, const char *lines)
 {
     GString *text = arena_text(emitter->arena);

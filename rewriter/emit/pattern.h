@@ -26,6 +26,8 @@ const char *emit_if_clause(Emitter *emitter, const char *condition);
 const char *emit_clause(Emitter *emitter, const char *opening, const GPtrArray *names);
 /* The line that opens a critical section. It has a name, since it may run inside another. */
 const char *emit_critical(Emitter *emitter);
+/* How the patch calls memcpy, calloc, free or abort. Also includes the header. */
+const char *emit_library(Emitter *emitter, const char *function);
 /* The same lines, each after `indent`. */
 const char *emit_indented(Emitter *emitter, const char *indent, const char *lines);
 /* From a loop's keyword to its closing parenthesis. */

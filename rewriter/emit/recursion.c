@@ -18,10 +18,10 @@ typedef struct {
 
 static void redirect(const Writer *writer, GPtrArray *changes, const SelfCall *call, bool divides)
 {
-    task_replace(writer->arena, changes, call->name, writer->parallel);
-    task_replace(writer->arena, changes, (Span){call->span.end - 1, call->span.end},
-                 divides ? arena_printf(writer->arena, ", %s / %d)", writer->tasks, writer->plan->branching)
-                         : arena_printf(writer->arena, ", %s)", writer->tasks));
+    text_change(writer->emitter, changes, call->name, writer->parallel);
+    text_change(writer->emitter, changes, (Span){call->span.end - 1, call->span.end},
+                divides ? arena_printf(writer->arena, ", %s / %d)", writer->tasks, writer->plan->branching)
+                        : arena_printf(writer->arena, ", %s)", writer->tasks));
 }
 
 static const char *fresh(const Writer *writer, const char *suffix, const char *name)
@@ -33,11 +33,13 @@ static const char *fresh(const Writer *writer, const char *suffix, const char *n
 /* A variable for a result. */
 static const char *declare(const Writer *writer, const char *name)
 {
-    const char *type = writer->plan->result;
-    /* The call that such a type repeats may name variables that are not in scope. */
-    if (g_str_has_prefix(type, "__typeof__"))
-        type = arena_printf(writer->arena, "__typeof__(%s(%s))", writer->serial, writer->arguments);
-    return arena_printf(writer->arena, "%s%s%s", type, g_str_has_suffix(type, "*") ? "" : " ", name);
+    Emitter *emitter = writer->emitter;
+    /* A type without a name repeats a call, and that one may name variables that are not in scope. */
+    const char *type =
+        source_has_named_type(emitter->definition, writer->plan->result)
+            ? source_type_of(emitter->definition, writer->plan->result)
+            : arena_printf(writer->arena, "__typeof__(%s(%s))", writer->serial, writer->arguments);
+    return text_declarator(emitter, type, name);
 }
 
 /* The lines that copy the state before a task, and that begin and end the task. */
@@ -52,9 +54,8 @@ static State copy_state(const Writer *writer, const Spawn *spawn, GPtrArray *cha
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
     State state = {arena_text(arena), arena_text(arena), arena_text(arena),
-                   arena_text(arena), arena_text(arena), arena_list(arena)};
+                   arena_text(arena), arena_text(arena), text_names(emitter, spawn->carried)};
     guint next = 0;
-    g_ptr_array_extend(state.carried, spawn->carried, NULL, NULL);
     EACH (Share, share, writer->plan->shares) {
         if (share->kind != SHARE_SCRATCH)
             continue;
@@ -79,7 +80,7 @@ static State copy_state(const Writer *writer, const Spawn *spawn, GPtrArray *cha
                                emitter->definition->indent_step, copy, name,
                                emit_block_size(emitter, share, copy));
         g_string_append_printf(state.closing, "free((void *)%s);\n", copy);
-        task_replace(arena, changes, *(const Span *)spawn->arguments->pdata[next++], copy);
+        text_change(emitter, changes, *(const Span *)spawn->arguments->pdata[next++], copy);
     }
     return state;
 }
@@ -90,16 +91,15 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
     const SelfCall *call = spawn->call;
-    GPtrArray *changes = arena_list(arena), *shared = arena_list(arena);
-    g_ptr_array_extend(changes, writer->plan->replacements, NULL, NULL);
-    g_ptr_array_extend(shared, spawn->shared, NULL, NULL);
+    GPtrArray *changes = arena_list(arena), *shared = text_names(emitter, spawn->shared);
+    const char *hoisted = spawn->is_declared_apart ? text_hoist(emitter, call->statement, changes) : "";
     redirect(writer, changes, call, true);
     State state = copy_state(writer, spawn, changes);
     const char *body = arena_printf(arena, "%s\n", text_replaced(emitter, call->statement->span, changes));
     const char *call_text = text_replaced(emitter, call->span, changes),
-               *rest = text_of_statements(emitter, spawn->rest);
+               *rest = text_of_statements(emitter, spawn->rest->statements, NULL);
     bool is_declaration =
-        call->statement->kind == SYNTAX_DECLARATION && !spawn->hoisted->len && !spawn->is_hoisted;
+        call->statement->kind == SYNTAX_DECLARATION && !spawn->is_declared_apart && !spawn->is_hoisted;
     if (result) {
         g_ptr_array_add(shared, (char *)result);
         body = arena_printf(arena, "%s = %s;\n", result, call_text);
@@ -108,7 +108,7 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
     } else if (spawn->is_critical && !is_declaration) {
         const char *value = fresh(writer, "", "result");
         g_ptr_array_set_size(changes, 0);
-        task_replace(arena, changes, call->span, value);
+        text_change(emitter, changes, call->span, value);
         g_string_append_printf(state.opening, "%s;\n", declare(writer, value));
         body = arena_printf(arena, "%s = %s;\n%s%s\n", value, call_text, emit_critical(emitter),
                             text_replaced(emitter, call->statement->span, changes));
@@ -121,16 +121,15 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
         body = text_block(emitter, "",
                           arena_printf(arena, "%s%s%s%s", state.opening->str, state.entering->str, body,
                                        state.closing->str));
-    if (*text_pause(emitter))
-        body = text_block(emitter, "", arena_printf(arena, "%s%s", text_pause(emitter), body));
-    const char *task = arena_printf(arena, "%s#pragma omp task%s%s\n%s",
-                                    spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "",
-                                    emit_clause(emitter, "shared(", shared),
-                                    emit_clause(emitter, "firstprivate(", state.carried), body);
-    return state.declarations->len
-               ? text_block(emitter, "",
-                            arena_printf(arena, "%s%s%s", state.declarations->str, state.copying->str, task))
-               : task;
+    const char *task =
+        arena_printf(arena, "%s#pragma omp task%s%s\n%s",
+                     spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "",
+                     emit_clause(emitter, "shared(", shared),
+                     emit_clause(emitter, "firstprivate(", state.carried), text_paused(emitter, body));
+    if (state.declarations->len)
+        task = text_block(emitter, "",
+                          arena_printf(arena, "%s%s%s", state.declarations->str, state.copying->str, task));
+    return arena_printf(arena, "%s%s", hoisted, task);
 }
 
 /* Puts lines in the place of a statement. */
@@ -142,8 +141,20 @@ static void put_lines(const Writer *writer, const Syntax *statement, const char 
     if (are_several && (statement->parent->kind != SYNTAX_BLOCK || emitter->definition->c89))
         lines = text_block(emitter, "", lines);
     char *text = g_strchomp(arena_strdup(writer->arena, emit_indented(emitter, indent, lines)));
-    task_replace(writer->arena, writer->changes, statement->span,
-                 starts_line ? text + strlen(indent) : arena_printf(writer->arena, "\n%s", text));
+    text_change(writer->emitter, writer->changes, statement->span,
+                starts_line ? text + strlen(indent) : arena_printf(writer->arena, "\n%s", text));
+}
+
+static const char *exits_of(const Writer *writer)
+{
+    const Definition *definition = writer->emitter->definition;
+    GString *text = arena_text(writer->arena);
+    EACH (EarlyReturn, exit, writer->plan->exits)
+        g_string_append_printf(text,
+                               exit->is_negated ? "if (!(%s))\n%sreturn %s;\n" : "if (%s)\n%sreturn %s;\n",
+                               source_text(definition, exit->test), definition->indent_step,
+                               source_text(definition, exit->value));
+    return text->str;
 }
 
 /* The calls of the last statement run first, the very last in this thread. */
@@ -159,7 +170,7 @@ static void write_last(const Writer *writer)
             continue;
         const char *result =
             plan->result ? fresh(writer, arena_printf(arena, "%u", results->len + 1), "result") : NULL;
-        task_replace(arena, results, spawn->call->span, result ? result : "(void)0");
+        text_change(emitter, results, spawn->call->span, result ? result : "(void)0");
         if (result)
             g_string_append_printf(declarations, "%s;\n", declare(writer, result));
         if (spawn != plan->spawns->pdata[plan->spawns->len - 1]) {
@@ -174,7 +185,7 @@ static void write_last(const Writer *writer)
                            ? arena_printf(arena, "return %s;", text_replaced(emitter, plan->value, results))
                            : text_replaced(emitter, plan->last->span, results);
     put_lines(writer, plan->last,
-              arena_printf(arena, "%s%s%s%s%s\n", declarations->str, plan->exits->str, calls->str,
+              arena_printf(arena, "%s%s%s%s%s\n", declarations->str, exits_of(writer), calls->str,
                            plan->needs_wait ? "#pragma omp taskwait\n" : "",
                            strcmp(rest, "(void)0;") == 0 ? "" : rest),
               plan->last->kind != SYNTAX_DECLARATION);
@@ -188,11 +199,9 @@ static void write_spawns(const Writer *writer)
     EACH (Spawn, spawn, plan->spawns) {
         has_last |= spawn->is_hoisted;
         if (!spawn->is_hoisted)
-            put_lines(writer, spawn->call->statement,
-                      arena_printf(writer->arena, "%s%s", spawn->hoisted->str, task_of(writer, spawn, NULL)),
-                      false);
+            put_lines(writer, spawn->call->statement, task_of(writer, spawn, NULL), false);
         EACH (Syntax, moved, spawn->rest->statements)
-            task_replace(writer->arena, writer->changes, moved->span, "");
+            text_change(writer->emitter, writer->changes, moved->span, "");
     }
     if (has_last)
         write_last(writer);
@@ -202,13 +211,13 @@ static void write_spawns(const Writer *writer)
     bool needs_braces = plan->last->parent->kind != SYNTAX_BLOCK;
     bool ends_line = strchr("\r\n", emitter->file->text[plan->last->span.end]) != NULL;
     if (needs_braces)
-        task_replace(writer->arena, writer->changes, (Span){plan->last->span.begin, plan->last->span.begin},
-                     "{ ");
-    task_replace(writer->arena, writer->changes, (Span){plan->last->span.end, plan->last->span.end},
-                 arena_printf(writer->arena, "\n%s#pragma omp taskwait%s", indent,
-                              ends_line && !needs_braces
-                                  ? ""
-                                  : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
+        text_change(writer->emitter, writer->changes, (Span){plan->last->span.begin, plan->last->span.begin},
+                    "{ ");
+    text_change(writer->emitter, writer->changes, (Span){plan->last->span.end, plan->last->span.end},
+                arena_printf(writer->arena, "\n%s#pragma omp taskwait%s", indent,
+                             ends_line && !needs_braces
+                                 ? ""
+                                 : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
 }
 
 static bool is_static(const Definition *definition)
@@ -232,14 +241,14 @@ static const char *copy_of(Writer *writer)
                            writer->arguments)
             : text_block(emitter, arena_printf(arena, "if (%s <= 1)", writer->tasks),
                          arena_printf(arena, "%s(%s);\nreturn;\n", writer->serial, writer->arguments));
-    task_replace(arena, writer->changes, definition->name, writer->parallel);
-    task_replace(arena, writer->changes, (Span){definition->parameters.end, definition->parameters.end},
-                 arena_printf(arena, ", int %s", writer->tasks));
-    task_replace(arena, writer->changes, (Span){body.begin, body.begin + 1},
-                 g_strchomp(arena_printf(arena, "{\n%s%s", emit_indented(emitter, step, cut_off),
-                                         definition->c89 ? "{" : "")));
+    text_change(emitter, writer->changes, definition->name, writer->parallel);
+    text_change(emitter, writer->changes, (Span){definition->parameters.end, definition->parameters.end},
+                arena_printf(arena, ", int %s", writer->tasks));
+    text_change(emitter, writer->changes, (Span){body.begin, body.begin + 1},
+                g_strchomp(arena_printf(arena, "{\n%s%s", emit_indented(emitter, step, cut_off),
+                                        definition->c89 ? "{" : "")));
     if (definition->c89)
-        task_replace(arena, writer->changes, (Span){body.end, body.end}, "\n}");
+        text_change(emitter, writer->changes, (Span){body.end, body.end}, "\n}");
     write_spawns(writer);
     EACH (SelfCall, call, writer->plan->calls) {
         bool is_spawned = false;
@@ -257,7 +266,8 @@ static const char *entry_of(const Writer *writer)
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
     const Definition *definition = emitter->definition;
-    const char *type = writer->plan->result, *result = fresh(writer, "", "result");
+    bool has_result = writer->plan->result != NULL;
+    const char *result = fresh(writer, "", "result");
     GPtrArray *copied = arena_list(arena);
     EACH (Share, share, writer->plan->shares)
         if (share->home == HOME_THREAD)
@@ -267,12 +277,13 @@ static const char *entry_of(const Writer *writer)
         "#pragma omp atomic\n%s += %s; /* for each thread */\n#pragma omp barrier\n#pragma omp "
         "master\n%s%s%s(%s, %s);\n",
         writer->tasks, emitter->purpose == EMIT_RACE_CHECK ? "32" : choice_setting(emitter->choice, "tasks"),
-        type ? result : "", type ? " = " : "", writer->parallel, writer->arguments, writer->tasks);
+        has_result ? result : "", has_result ? " = " : "", writer->parallel, writer->arguments,
+        writer->tasks);
     const char *body =
         arena_printf(arena, "%sint %s = 0;\n#pragma omp parallel%s\n%s%s",
-                     type ? arena_printf(arena, "%s;\n", declare(writer, result)) : "", writer->tasks,
+                     has_result ? arena_printf(arena, "%s;\n", declare(writer, result)) : "", writer->tasks,
                      emit_clause(emitter, "copyin(", copied), text_block(emitter, "", team),
-                     type ? arena_printf(arena, "return %s;\n", result) : "");
+                     has_result ? arena_printf(arena, "return %s;\n", result) : "");
     return arena_printf(
         arena, "%s%s",
         text_replaced(emitter, (Span){definition->span.begin, definition->body->span.begin}, NULL),
@@ -299,9 +310,9 @@ static void write_shares(Writer *writer)
                 !g_hash_table_add(done, GSIZE_TO_POINTER(edit->span.begin)))
                 continue;
             bool starts_line = scan_is_first_in_line(edit->file->text, edit->span.begin);
-            task_replace(writer->arena, writer->changes, (Span){edit->span.begin, edit->span.begin},
-                         arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s", starts_line ? "" : "\n",
-                                      starts_line ? "" : indent, indent));
+            text_change(writer->emitter, writer->changes, (Span){edit->span.begin, edit->span.begin},
+                        arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s", starts_line ? "" : "\n",
+                                     starts_line ? "" : indent, indent));
         }
 }
 

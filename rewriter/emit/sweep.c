@@ -1,6 +1,6 @@
 /* Writes consecutive loops as tasks over blocks of their range. The tasks of a block follow each other
  * through one token, and those of a stage through another. */
-#include "emit/text.h"
+#include "emit/draft.h"
 
 #include "base/each.h"
 #include "plan/sweep.h"
@@ -16,11 +16,11 @@ static void limit_loop(Emitter *emitter, const SweptLoop *loop, const char *from
     const char *skipped =
         loop->lag ? arena_printf(arena, "(%s > %d ? %s - %d : 0)", from, loop->lag, from, loop->lag) : from;
     size_t end = header->statement->condition.end;
-    task_replace(arena, changes, start->span,
-                 strcmp(header->start, "0") == 0 ? skipped
-                                                 : arena_printf(arena, "%s + %s", header->start, skipped));
-    task_replace(arena, changes, (Span){end, end},
-                 arena_printf(arena, " && (long)(%s) < %s + %d", header->turn, from, block - loop->lag));
+    text_change(emitter, changes, start->span,
+                strcmp(header->start, "0") == 0 ? skipped
+                                                : arena_printf(arena, "%s + %s", header->start, skipped));
+    text_change(emitter, changes, (Span){end, end},
+                arena_printf(arena, " && (long)(%s) < %s + %d", header->turn, from, block - loop->lag));
 }
 
 void emit_sweep(Emitter *emitter)
@@ -44,14 +44,12 @@ void emit_sweep(Emitter *emitter)
         limit_loop(emitter, loop, from, block, limits);
     }
     EACH (Task, stage, plan->stages) {
-        Task task = *stage;
-        task.replacements = arena_list(arena);
-        g_ptr_array_extend(task.replacements, limits, NULL, NULL);
-        g_ptr_array_extend(task.replacements, stage->replacements, NULL, NULL);
+        Draft *draft = draft_new(emitter, stage);
+        g_ptr_array_extend(draft->replacements, limits, NULL, NULL);
         g_string_append_printf(
             tasks, "#pragma omp task%s firstprivate(%s) depend(inout:%s[%s / %d %% %d], %s[%d])\n%s",
-            emit_clause(emitter, "private(", task.private), from, blocks, from, block, BLOCKS_IN_FLIGHT,
-            tokens, index++, text_as_statement(emitter, &task, text_of_task(emitter, &task)));
+            emit_clause(emitter, "private(", draft->private), from, blocks, from, block, BLOCKS_IN_FLIGHT,
+            tokens, index++, draft_as_statement(draft));
     }
     const char *loop = text_block(emitter,
                                   arena_printf(arena, "for (%s = 0; %s; %s += %d)", from,

@@ -1,7 +1,49 @@
 #include "emit/text.h"
 
 #include "base/each.h"
+#include "plan/task.h"
 #include "source/scan.h"
+
+void text_change(Emitter *emitter, GPtrArray *replacements, Span span, const char *text)
+{
+    EACH (Replacement, known, replacements)
+        if (known->span.begin == span.begin && known->span.end == span.end && strcmp(known->text, text) == 0)
+            return;
+    Replacement *replacement = ARENA_NEW(emitter->arena, Replacement);
+    *replacement = (Replacement){span, arena_strdup(emitter->arena, text)};
+    g_ptr_array_add(replacements, replacement);
+}
+
+const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *replacements)
+{
+    GString *hoisted = arena_text(emitter->arena);
+    size_t done = declaration->span.begin;
+    EACH (Declarator, declarator, source_declarators(declaration)) {
+        const Variable *variable = task_variable(declaration, declarator);
+        g_string_append_printf(hoisted, "%s;\n", source_declarator(declaration, variable, variable->name));
+        if (!declarator->initializer)
+            continue;
+        text_change(emitter, replacements, (Span){done, declarator->name_span.begin},
+                    done == declaration->span.begin ? "" : ", ");
+        done = declarator->span.end;
+    }
+    text_change(emitter, replacements, (Span){done, declaration->span.end},
+                done == declaration->span.begin ? "" : ";");
+    return hoisted->str;
+}
+
+GPtrArray *text_names(Emitter *emitter, const GPtrArray *variables)
+{
+    GPtrArray *names = arena_list(emitter->arena);
+    EACH (Variable, variable, variables)
+        g_ptr_array_add(names, (char *)variable->name);
+    return names;
+}
+
+const char *text_declarator(Emitter *emitter, const char *type, const char *name)
+{
+    return arena_printf(emitter->arena, "%s%s%s", type, g_str_has_suffix(type, "*") ? "" : " ", name);
+}
 
 static int by_start(gconstpointer a, gconstpointer b)
 {
@@ -77,34 +119,16 @@ const char *text_comments(Emitter *emitter, const Syntax *statement)
                     (Span){span_with_comments(statement, &spaced).begin, statement->span.begin}, NULL);
 }
 
-const char *text_of_statement(Emitter *emitter, const Syntax *statement, const GPtrArray *replacements)
-{
-    bool spaced;
-    return lines_of(emitter, statement, span_with_comments(statement, &spaced), replacements);
-}
-
-const char *text_of_statements(Emitter *emitter, const Task *task)
+const char *text_of_statements(Emitter *emitter, const GPtrArray *statements, const GPtrArray *replacements)
 {
     GString *text = arena_text(emitter->arena);
-    EACH (Syntax, statement, task->statements) {
+    EACH (Syntax, statement, statements) {
         bool spaced;
-        span_with_comments(statement, &spaced);
+        Span span = span_with_comments(statement, &spaced);
         g_string_append_printf(text, "%s%s", spaced && text->len ? "\n" : "",
-                               text_of_statement(emitter, statement, task->replacements));
+                               lines_of(emitter, statement, span, replacements));
     }
     return text->str;
-}
-
-const char *text_of_task(Emitter *emitter, const Task *task)
-{
-    const char *statements = text_of_statements(emitter, task);
-    const Syntax *first = task->statements->len ? task->statements->pdata[0] : NULL;
-    if (emitter->definition->c89 && task->loading->len && first && first->kind == SYNTAX_DECLARATION)
-        return arena_printf(
-            emitter->arena, "%s%s%s", task->opening->str, task->loading->str,
-            text_block(emitter, "", arena_printf(emitter->arena, "%s%s", statements, task->closing->str)));
-    return arena_printf(emitter->arena, "%s%s%s%s", task->opening->str, task->loading->str, statements,
-                        task->closing->str);
 }
 
 const char *text_block(Emitter *emitter, const char *head, const char *lines)
@@ -114,23 +138,14 @@ const char *text_block(Emitter *emitter, const char *head, const char *lines)
 }
 
 /* The first few entries are enough, and a pause at each would take long. */
-const char *text_pause(Emitter *emitter)
+const char *text_paused(Emitter *emitter, const char *statement)
 {
+    static const char pause[] =
+        "{ static int cutask_pauses; extern int cutask_sleep(unsigned) __asm__(\"usleep\"); "
+        "if (__atomic_fetch_add(&cutask_pauses, 1, __ATOMIC_RELAXED) < 3) cutask_sleep(20000); }\n";
     if (emitter->purpose != EMIT_RACE_CHECK)
-        return "";
-    return "{ static int cutask_pauses; extern int cutask_sleep(unsigned) __asm__(\"usleep\"); "
-           "if (__atomic_fetch_add(&cutask_pauses, 1, __ATOMIC_RELAXED) < 3) cutask_sleep(20000); }\n";
-}
-
-const char *text_as_statement(Emitter *emitter, const Task *task, const char *lines)
-{
-    const Syntax *first = task->statements->len == 1 ? task->statements->pdata[0] : NULL;
-    bool is_one = first && !task->opening->len && !task->loading->len && !task->closing->len &&
-                  (first->kind != SYNTAX_DECLARATION || task->replacements->len) && !first->in_macro;
-    const char *statement = is_one ? lines : text_block(emitter, "", lines);
-    return *text_pause(emitter)
-               ? text_block(emitter, "", arena_printf(emitter->arena, "%s%s", text_pause(emitter), statement))
-               : statement;
+        return statement;
+    return text_block(emitter, "", arena_printf(emitter->arena, "%s%s", pause, statement));
 }
 
 void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const char *lines)

@@ -4,24 +4,32 @@
 #define CUTASK_EMIT_TEXT_H
 
 #include "emit/pattern.h"
-#include "plan/task.h"
+
+typedef struct {
+    Span span;
+    const char *text;
+} Replacement;
+
+/* Adds a Replacement, unless the list has it. */
+void text_change(Emitter *emitter, GPtrArray *replacements, Span span, const char *text);
+/* Turns a declaration into assignments, and returns the bare declarations. */
+const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *replacements);
+/* char: the names of some Variables. */
+GPtrArray *text_names(Emitter *emitter, const GPtrArray *variables);
+/* Declares `name` with a type that source_type_of has spelled. */
+const char *text_declarator(Emitter *emitter, const char *type, const char *name);
 
 /* The text of a span, with the replacements that lie in it. */
 const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacements);
 /* The comments above a statement. */
 const char *text_comments(Emitter *emitter, const Syntax *statement);
-/* A statement with the comments above it and beside it. */
-const char *text_of_statement(Emitter *emitter, const Syntax *statement, const GPtrArray *replacements);
-const char *text_of_statements(Emitter *emitter, const Task *task);
-/* All the lines of a task. */
-const char *text_of_task(Emitter *emitter, const Task *task);
+/* Statements with the comments above them and beside them. */
+const char *text_of_statements(Emitter *emitter, const GPtrArray *statements, const GPtrArray *replacements);
 
 /* Lines in braces after `head`, which may be "". */
 const char *text_block(Emitter *emitter, const char *head, const char *lines);
-/* A task as one statement: in braces where it needs them. For a race check, it starts with a pause. */
-const char *text_as_statement(Emitter *emitter, const Task *task, const char *lines);
-/* The statement that makes threads meet in a race check; else "". */
-const char *text_pause(Emitter *emitter);
+/* For a race check, a block in which a pause comes before the statement, so that threads meet. */
+const char *text_paused(Emitter *emitter, const char *statement);
 
 /* Replaces the statements from `first` to `last`, with their comments, by `lines`. */
 void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const char *lines);

@@ -62,12 +62,10 @@ static SplitCall *split_at(Region *region, const Syntax *statement, const Expres
     g_autoptr(GPtrArray) calls = g_ptr_array_new();
     list_calls(whole, stmt->callee->function->name, true, calls);
     const Expression *call = calls->len == 1 ? calls->pdata[0] : NULL;
-    const char *type =
-        call && source_has_plain_operands(call) ? source_type_of(statement->definition, call) : NULL;
-    if (!type || strpbrk(type, "(&"))
+    if (!call || !source_has_plain_operands(call) || !source_has_named_type(statement->definition, call))
         return NULL;
     SplitCall *split = ARENA_NEW(region->arena, SplitCall);
-    *split = (SplitCall){statement, call->span, type, stmts_of(region, statement, stmt)};
+    *split = (SplitCall){statement, call, stmts_of(region, statement, stmt)};
     return split->stmts->len ? split : NULL;
 }
 

@@ -7,8 +7,7 @@
 
 typedef struct {
     const Syntax *statement;
-    Span call;
-    const char *type; /* of its result */
+    const Expression *call;
     GPtrArray *stmts; /* Stmt: the call, and what computes its arguments */
 } SplitCall;
 

@@ -37,26 +37,34 @@ static Jobs make_jobs(const Order *order)
     return jobs;
 }
 
-static bool is_taken(const DataflowPlan *plan, const char *token)
+static bool is_taken(const DataflowPlan *plan, const Variable *token)
 {
     EACH (Job, job, plan->jobs)
-        if (g_strcmp0(job->token, token) == 0)
+        if (job->token == token)
             return true;
     return false;
 }
 
 /* Any variable will do, as long as it stands for one job alone. One that the job writes reads best. */
-static const char *token_for(const Order *order, DataflowPlan *plan, PieceSet members)
+static const Variable *token_for(const Order *order, const DataflowPlan *plan, PieceSet members)
 {
-    Arena *arena = order->planner->arena;
     EACH (Piece, piece, order->graph->pieces)
         EACH (Access, access, members & PIECE(piece->index) ? piece->accesses : NULL)
             EACH (Variable, variable, access->writes ? plan->first->definition->function->variables : NULL)
-                if (g_strcmp0(variable->name, access->base->name) == 0 && !is_taken(plan, variable->name) &&
+                if (g_strcmp0(variable->name, access->base->name) == 0 && !is_taken(plan, variable) &&
                     !variable->is_vla && !graph_usage(order->graph, access->base) &&
                     source_sees(plan->first, variable))
-                    return variable->name;
-    return arena_printf(arena, "%s[%d]", plan->tokens, plan->token_count++);
+                    return variable;
+    return NULL;
+}
+
+static void await(const Order *order, DataflowPlan *plan, Job *job, PieceSet members)
+{
+    if (job->is_awaited)
+        return;
+    job->is_awaited = true;
+    job->token = token_for(order, plan, members);
+    job->token_index = job->token ? 0 : plan->token_count++;
 }
 
 /* A job of the spawning thread ends before any later one starts. */
@@ -76,23 +84,21 @@ static DataflowPlan *write_plan(Order *order, const Jobs *jobs, Schedule *schedu
     Planner *planner = order->planner;
     const Syntax *first = graph_piece(order->graph, piece_first(jobs->span))->syntax;
     DataflowPlan *plan = ARENA_NEW(planner->arena, DataflowPlan);
-    *plan = (DataflowPlan){first,
-                           graph_piece(order->graph, 63 - __builtin_clzll(jobs->span))->syntax,
-                           arena_text(planner->arena),
-                           source_fresh_name(first->definition, "done"),
-                           0,
+    *plan = (DataflowPlan){first, graph_piece(order->graph, 63 - __builtin_clzll(jobs->span))->syntax, 0,
                            arena_list(planner->arena)};
     for (int i = 0; i < jobs->count; i++) {
         Job *job = ARENA_NEW(planner->arena, Job);
-        *job = (Job){task_new(planner, order->graph, jobs->members[i]), jobs->is_spawned[i], NULL,
-                     arena_list(planner->arena)};
+        *job = (Job){.task = task_new(planner, order->graph, jobs->members[i]),
+                     .is_spawned = jobs->is_spawned[i],
+                     .waits = arena_list(planner->arena)};
         PieceSet implied = 0;
         if ((*again = !order_privatize(order, schedule, job->task, jobs->members[i], jobs->span)))
             return NULL;
         EACH (Syntax, statement, job->task->statements)
-            if (statement->kind == SYNTAX_DECLARATION &&
-                (first->definition->c89 ||
-                 !task_hoist(planner, statement, job->task->replacements, plan->hoisted)))
+            if (statement->kind == SYNTAX_DECLARATION)
+                g_ptr_array_add(job->task->hoisted, statement);
+        EACH (Syntax, declaration, job->task->hoisted)
+            if (first->definition->c89 || !task_can_hoist(declaration))
                 return NULL;
         if (job->is_spawned)
             task_copy_hot_state(planner, job->task, order->graph, jobs->members[i]);
@@ -100,8 +106,8 @@ static DataflowPlan *write_plan(Order *order, const Jobs *jobs, Schedule *schedu
             Job *earlier = plan->jobs->pdata[k];
             if (!(jobs->waits[i] & ~implied & PIECE(k)))
                 continue;
-            earlier->token = earlier->token ? earlier->token : token_for(order, plan, jobs->members[k]);
-            g_ptr_array_insert(job->waits, 0, (char *)earlier->token);
+            await(order, plan, earlier, jobs->members[k]);
+            g_ptr_array_insert(job->waits, 0, earlier);
             implied |= jobs->waits[k];
         }
         g_ptr_array_add(plan->jobs, job);

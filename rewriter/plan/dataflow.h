@@ -7,16 +7,17 @@
 /* Statements in their original order. */
 typedef struct {
     Task *task;
-    bool is_spawned;   /* else the spawning thread runs it */
-    const char *token; /* what its followers name in `depend`; NULL if it has none */
-    GPtrArray *waits;  /* char: tokens */
+    bool is_spawned;  /* else the spawning thread runs it */
+    GPtrArray *waits; /* Job */
+    /* Where others wait for it, they name one of these in `depend`. */
+    bool is_awaited;
+    const Variable *token; /* one that it writes; or NULL */
+    int token_index;       /* else its element of an array that the patch declares */
 } Job;
 
 typedef struct {
     const Syntax *first, *last;
-    GString *hoisted;
-    const char *tokens; /* an array that the patch declares for jobs that write no variable of their own */
-    int token_count;
+    int token_count; /* the length of that array */
     GPtrArray *jobs;
 } DataflowPlan;
 

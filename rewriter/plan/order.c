@@ -122,7 +122,7 @@ bool order_privatize(Order *order, Schedule *schedule, Task *task, PieceSet memb
             continue;
         Remedy *remedy = remedy_rename(order->graph, usage, members);
         if (remedy && !is_declared_in(order->graph, members, usage->variable)) {
-            g_ptr_array_add(task->private, (char *)usage->variable->name);
+            g_ptr_array_add(task->private, (Variable *)usage->variable);
             g_ptr_array_add(schedule->remedies, remedy);
             continue;
         }

@@ -6,7 +6,6 @@
 #include "plan/loop.h"
 #include "plan/stages.h"
 #include "profile/profile.h"
-#include "source/scan.h"
 
 enum { WORK_OF_BATCH = 400000, LEAST_WORK_ALONE = 100000, LARGEST_BATCH = 4096, BYTES_OF_BATCH = 1 << 20 };
 
@@ -45,15 +44,12 @@ static bool is_declared_in(const Builder *builder, int stage, const Variable *va
     return false;
 }
 
-static const char *declare(const Builder *builder, const Variable *variable)
+static Cargo *add_cargo(Builder *builder, CargoKind kind, const Variable *variable)
 {
-    return source_declarator(builder->plan->loop, variable, variable->name);
-}
-
-static void add_member(Builder *builder, const Variable *variable)
-{
-    g_string_append_printf(builder->plan->members, "%s;\n", declare(builder, variable));
-    builder->slot_size += variable->size;
+    Cargo *cargo = ARENA_NEW(builder->planner->arena, Cargo);
+    *cargo = (Cargo){.kind = kind, .variable = variable};
+    g_ptr_array_add(builder->plan->cargo, cargo);
+    return cargo;
 }
 
 /* Whether a stage can read what it was handed, or hand it on unchanged. */
@@ -65,88 +61,63 @@ static bool needs_value(const Usage *usage, PieceSet members, bool is_needed_lat
     return is_needed_later && usage->writes & members;
 }
 
-/* A scalar or a struct is loaded where a stage starts, and saved where it ends. */
 static void hand_on_value(Builder *builder, const Buffer *buffer)
 {
     const Variable *variable = buffer->usage->variable;
-    const char *name = variable->name, *slot = builder->plan->slot;
+    Cargo *cargo = add_cargo(builder, CARGO_VALUE, variable);
     int owner = owner_of(builder, buffer);
-    bool is_outer = buffer->is_scratch && source_sees(builder->plan->loop, variable), is_needed = false,
-         crosses = false;
+    bool is_needed = false;
+    cargo->is_outer = buffer->is_scratch && source_sees(builder->plan->loop, variable);
     for (int i = builder->staging->count - 1; i > owner; i--) {
-        Task *task = stage_at(builder, i)->task;
         if (!(buffer->touches & members_of(builder, i)))
             continue;
-        bool is_own = is_declared_in(builder, i, variable),
+        bool is_own = is_declared_in(builder, i, variable), writes = buffer->writes & members_of(builder, i),
              loads = !is_own && needs_value(buffer->usage, members_of(builder, i), is_needed);
-        if (is_needed && buffer->writes & members_of(builder, i))
-            g_string_append_printf(task->closing, "%s->%s = %s;\n", slot, name, name);
-        if (is_outer)
-            g_ptr_array_add(task->private, (char *)name);
+        cargo->users |= is_own ? 0 : PIECE(i);
+        cargo->loads |= loads ? PIECE(i) : 0;
+        cargo->saves |= is_needed && writes ? PIECE(i) : 0;
         if (loads)
-            g_string_append_printf(is_outer ? task->loading : task->opening, "%s = %s->%s;\n",
-                                   is_outer ? name : declare(builder, variable), slot, name);
-        else if (!is_outer && !is_own)
-            g_string_append_printf(task->opening, "%s;\n", declare(builder, variable));
-        if (loads)
-            g_ptr_array_add(builder->receives[i], (char *)name);
-        crosses |= loads;
-        is_needed = loads || (is_needed && !(buffer->writes & members_of(builder, i)));
+            g_ptr_array_add(builder->receives[i], (char *)variable->name);
+        is_needed = loads || (is_needed && !writes);
     }
     if (is_needed && (!buffer->is_scratch || buffer->writes & members_of(builder, 0) || buffer->copy_in))
-        g_string_append_printf(stage_at(builder, owner)->task->closing, "%s->%s = %s;\n", slot, name, name);
-    if (crosses)
-        add_member(builder, variable);
+        cargo->saves |= PIECE(owner);
+    builder->slot_size += cargo->loads ? variable->size : 0;
 }
 
-/* An array lives in the slot, once its owner has copied it there. */
 static void hand_on_array(Builder *builder, const Buffer *buffer)
 {
     const Variable *variable = buffer->usage->variable;
-    const char *member = arena_printf(builder->planner->arena, "%s->%s", builder->plan->slot, variable->name);
+    Cargo *cargo = add_cargo(builder, CARGO_ARRAY, variable);
     int owner = owner_of(builder, buffer);
     for (int i = owner + 1; i < builder->staging->count; i++) {
-        Task *task = stage_at(builder, i)->task;
-        task_rename(builder->planner, task, variable, member);
+        cargo->users |= PIECE(i);
         if (buffer->touches & members_of(builder, i) && !(buffer->writes & members_of(builder, i)))
             g_ptr_array_add(builder->receives[i], (char *)variable->name);
     }
-    if (buffer->touches & members_of(builder, owner) || buffer->copy_in) {
-        g_string_append_printf(stage_at(builder, owner)->task->closing, "memcpy(%s, %s, sizeof %s);\n",
-                               member, variable->name, member);
-        builder->plan->copies_bytes = true;
-    } else if (!buffer->base->local) {
-        g_string_append_printf(builder->plan->members, "__typeof__(%s) %s;\n", variable->name,
-                               variable->name);
-        builder->slot_size += variable->size;
-        return;
-    }
-    add_member(builder, variable);
+    cargo->saves = buffer->touches & members_of(builder, owner) || buffer->copy_in ? PIECE(owner) : 0;
+    cargo->is_outer = !cargo->saves && !buffer->base->local;
+    builder->slot_size += variable->size;
 }
 
 static bool hand_on_block(Builder *builder, const Buffer *buffer)
 {
     Share *block = buffer->block;
+    Cargo *cargo = add_cargo(builder, CARGO_BLOCK, NULL);
     int owner = owner_of(builder, buffer);
-    for (int i = owner + 1; i < builder->staging->count; i++) {
-        Task *task = stage_at(builder, i)->task;
-        if (!(buffer->touches & members_of(builder, i)))
-            continue;
-        g_string_append_printf(task->opening, "%s = %s->%s;\n", block->declarator, builder->plan->slot,
-                               block->name);
-        EACH (Span, span, block->mentions)
-            task_replace(builder->planner->arena, task->replacements, *span, block->name);
-        g_ptr_array_add(builder->receives[i], (char *)block->name);
-    }
+    cargo->block = block;
+    for (int i = owner + 1; i < builder->staging->count; i++)
+        if (buffer->touches & members_of(builder, i)) {
+            cargo->users |= PIECE(i);
+            g_ptr_array_add(builder->receives[i], (char *)block->name);
+        }
     if (buffer->touches & members_of(builder, owner) || buffer->copy_in) {
-        g_ptr_array_add(stage_at(builder, owner)->saved, block);
+        cargo->saves = PIECE(owner);
         /* Only a block whose size is known can be copied whole. */
         if (!block->copy_in && (block->copy_in = true) &&
             !home_on_heap(builder->staging->graph->inquiry, buffer->base->accesses, block))
             return false;
     }
-    g_string_append_printf(builder->plan->members, "%s;\n", block->declarator);
-    g_ptr_array_add(builder->plan->blocks, block);
     builder->slot_size += BYTES_OF_BATCH / 64;
     return true;
 }
@@ -185,35 +156,28 @@ static bool hand_on(Builder *builder, const Buffer *buffer)
     if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) && variable->type.bits) {
         for (int i = 1; i < builder->staging->count; i++)
             if (buffer->touches & members_of(builder, i)) {
-                g_ptr_array_add(stage_at(builder, i)->carried, (char *)variable->name);
+                g_ptr_array_add(stage_at(builder, i)->carried, (Variable *)variable);
                 g_ptr_array_add(builder->receives[i], (char *)variable->name);
             }
     } else if (is_alone && !buffer->base->local && (is_array || buffer->copy_in)) {
         g_ptr_array_add(buffer->copy_in ? stage_at(builder, user)->carried
                                         : stage_at(builder, user)->task->private,
-                        (char *)variable->name);
+                        (Variable *)variable);
     } else {
         (is_array ? hand_on_array : hand_on_value)(builder, buffer);
     }
     return true;
 }
 
-/* The result of a split statement's call crosses in the slot. */
 static void hand_on_result(Builder *builder)
 {
-    Arena *arena = builder->planner->arena;
-    const SplitCall *split = builder->staging->split;
-    const char *name = source_fresh_name(split->statement->definition, "value"),
-               *member = arena_printf(arena, "%s->%s", builder->plan->slot, name);
     int stage = builder->staging->split_stage;
-    GPtrArray *call = stage_at(builder, stage)->task->replacements;
-    task_replace(arena, call, (Span){split->statement->span.begin, split->call.begin},
-                 arena_printf(arena, "%s = ", member));
-    task_replace(arena, call, (Span){split->call.end, split->statement->span.end}, ";");
-    task_replace(arena, stage_at(builder, stage + 1)->task->replacements, split->call, member);
-    g_string_append_printf(builder->plan->members, "%s%s%s;\n", split->type,
-                           g_str_has_suffix(split->type, "*") ? "" : " ", name);
-    g_ptr_array_add(builder->receives[stage + 1], (char *)name);
+    Cargo *cargo = add_cargo(builder, CARGO_RESULT, NULL);
+    cargo->statement = builder->staging->split->statement;
+    cargo->call = builder->staging->split->call;
+    cargo->saves = PIECE(stage);
+    cargo->users = cargo->loads = PIECE(stage + 1);
+    g_ptr_array_add(builder->receives[stage + 1], "value");
     builder->slot_size += (gint64)sizeof(double);
 }
 
@@ -233,8 +197,16 @@ static void settle_declarations(Builder *builder)
                                       ((const Syntax *)task->statements->pdata[k])->span, variable->place))
                     g_ptr_array_remove_index(task->statements, k);
             if (!is_array && !(buffer->touches & members_of(builder, i)))
-                g_string_append_printf(task->closing, "(void)%s;\n", variable->name);
+                g_ptr_array_add(task->unused, (Variable *)variable);
         }
+}
+
+static bool has_blocks(const PipelinePlan *plan)
+{
+    EACH (Cargo, cargo, plan->cargo)
+        if (cargo->kind == CARGO_BLOCK)
+            return true;
+    return false;
 }
 
 /* A counted loop whose only sequential part is its end needs no slots: each thread holds one item. */
@@ -244,7 +216,7 @@ static void offer_ordered(Builder *builder)
     Planner *planner = builder->planner;
     const Header *header = staging->count == 3 && staging->stages[0].members == 1 && !staging->tail &&
                                    !staging->split && !builder->plan->is_batched &&
-                                   !staging->stages[1].is_sequential && !builder->plan->blocks->len
+                                   !staging->stages[1].is_sequential && !has_blocks(builder->plan)
                                ? header_of(planner->checker, staging->graph->inquiry->region, true,
                                            grounds_new(planner->scratch))
                                : NULL;
@@ -256,7 +228,7 @@ static void offer_ordered(Builder *builder)
         if (variable == header->counter ? buffer->usage->live : (buffer->touches & 1) != 0)
             return;
         if (variable && variable != header->counter && buffer->is_scratch && !buffer->base->local)
-            g_ptr_array_add(buffer->copy_in ? first : private, (char *)variable->name);
+            g_ptr_array_add(buffer->copy_in ? first : private, (Variable *)variable);
     }
     builder->plan->private = private;
     builder->plan->first = first;
@@ -267,7 +239,7 @@ static void offer_ordered(Builder *builder)
 static GPtrArray *error_reports(const Builder *builder)
 {
     const Region *region = builder->staging->graph->inquiry->region;
-    GPtrArray *reports = arena_list(region->arena);
+    GPtrArray *reports = arena_list(builder->planner->arena);
     EACH (RoutineBlock, failure, region->failures) {
         const Node *node = failure->nodes->len ? failure->nodes->pdata[0] : NULL;
         const Syntax *report = node && node->stmt && !node->frame->parent
@@ -285,36 +257,18 @@ static GPtrArray *error_reports(const Builder *builder)
     return reports;
 }
 
-/* The items before a faulty one are finished first, as in the original. */
-static void drain_before(Builder *builder, const Syntax *report)
-{
-    Arena *arena = builder->planner->arena;
-    GPtrArray *replacements = stage_at(builder, 0)->task->replacements;
-    const char *indent = source_indent(report->definition->file, report->span.begin);
-    bool is_bare = report->parent->kind != SYNTAX_BLOCK;
-    bool starts_line = scan_is_first_in_line(report->definition->file->text, report->span.begin);
-    task_replace(arena, replacements, (Span){report->span.begin, report->span.begin},
-                 arena_printf(arena, "%s%s%s#pragma omp taskwait\n%s", is_bare ? "{" : "",
-                              is_bare || !starts_line ? "\n" : "", is_bare || !starts_line ? indent : "",
-                              indent));
-    if (is_bare)
-        task_replace(arena, replacements, (Span){report->span.end, report->span.end},
-                     arena_printf(arena, "\n%s}", indent));
-}
-
 static bool write_plan(Builder *builder, const Syntax *loop, double each)
 {
     Planner *planner = builder->planner;
     Arena *arena = planner->arena;
     Staging *staging = builder->staging;
-    const GPtrArray *reports = error_reports(builder);
+    GPtrArray *reports = error_reports(builder);
     PipelinePlan *plan = builder->plan = ARENA_NEW(arena, PipelinePlan);
     *plan = (PipelinePlan){.loop = loop,
                            .stages = arena_list(arena),
                            .tail = task_new(planner, staging->graph, staging->tail),
-                           .slot = source_fresh_name(loop->definition, "slot"),
-                           .members = arena_text(arena),
-                           .blocks = arena_list(arena),
+                           .cargo = arena_list(arena),
+                           .drains = reports,
                            .is_batched = each < LEAST_WORK_ALONE && !reports->len && !loop->in_macro &&
                                          loop->kind != SYNTAX_DO};
     EACH (Buffer, buffer, staging->buffers)
@@ -323,7 +277,7 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
     for (int i = 0; i < staging->count; i++) {
         StagePlan *stage = ARENA_NEW(arena, StagePlan);
         *stage = (StagePlan){task_new(planner, staging->graph, members_of(builder, i) & ~(PieceSet)1),
-                             staging->stages[i].is_sequential, false, arena_list(arena), arena_list(arena)};
+                             staging->stages[i].is_sequential, false, arena_list(arena)};
         EACH (Syntax, statement, stage->task->statements)
             stage->continues |= source_jump(statement, SYNTAX_CONTINUE) != NULL;
         if (i && stage->is_sequential && !stage->continues &&
@@ -337,8 +291,6 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
     EACH (Buffer, buffer, staging->buffers)
         if (!hand_on(builder, buffer))
             return false;
-    EACH (Syntax, report, reports)
-        drain_before(builder, report);
     settle_declarations(builder);
     offer_ordered(builder);
     return true;

@@ -5,24 +5,44 @@
 #include "legal/sharing.h"
 #include "plan/task.h"
 
+/* Bit i stands for stage i. */
+typedef PieceSet StageSet;
+
+typedef enum {
+    CARGO_VALUE,  /* a scalar or a struct: a stage loads it where it starts, and saves it where it ends */
+    CARGO_ARRAY,  /* it lives in the slot, once its owner has copied it there */
+    CARGO_BLOCK,  /* likewise, but the slot points to a block on the heap */
+    CARGO_RESULT, /* of the call in a split statement */
+} CargoKind;
+
+/* Something that an item takes from stage to stage, in its slot. */
+typedef struct {
+    CargoKind kind;
+    const Variable *variable; /* of a value or an array */
+    const Share *block;
+    const Syntax *statement; /* of a result, with the call in it */
+    const Expression *call;
+    StageSet users; /* those that work on the item's own in place of the original */
+    StageSet loads; /* of those, the ones that need what an earlier stage has left */
+    StageSet saves; /* those that put it into the slot */
+    bool is_outer;  /* it is declared before the loop, and the original needs none of the stages' values */
+} Cargo;
+
 typedef struct {
     Task *task;
     bool is_sequential;
     bool continues;     /* it holds a `continue` of the loop */
-    GPtrArray *carried; /* char: the variables of which it gets a copy when it is spawned */
-    GPtrArray *saved;   /* Share: the blocks that it copies into the slot */
+    GPtrArray *carried; /* Variable: those of which it gets a copy when it is spawned */
 } StagePlan;
 
 typedef struct {
     const Syntax *loop;
     GPtrArray *stages; /* StagePlan; the first runs in the spawning thread */
     Task *tail;
-    const char *slot;  /* the name of the pointer to an item's storage */
-    GString *members;  /* of that storage */
-    GPtrArray *blocks; /* Share: the members that point to blocks on the heap */
-    bool copies_bytes; /* the text calls memcpy */
+    GPtrArray *cargo;  /* Cargo */
+    GPtrArray *drains; /* Syntax: statements of the first stage before which all earlier items must end */
     bool is_batched;
-    /* For `parallel for ordered`, where that form will do. */
+    /* Variable: for `parallel for ordered`, where that form will do. */
     GPtrArray *private, *first;
 } PipelinePlan;
 

@@ -140,7 +140,7 @@ static void share_result(Case *c, const Base *base)
     if (other)
         remedy_apply(c->inquiry, REMEDY_ATOMIC, accesses, NULL);
     EACH (Access, access, accesses) {
-        array_add_once(spawn_of(c, access)->shared, variable->name);
+        array_add_once(spawn_of(c, access)->shared, variable);
         spawn_of(c, access)->is_critical |= other != NULL;
     }
     c->grounds->reorders_fp |= reduction && reduction->reorders_fp;
@@ -231,7 +231,7 @@ static bool share_state(Case *c, const Base *base, const GPtrArray *accesses, Cl
     share->copy_in = true;
     if (variable && !variable->is_static) {
         EACH (Spawn, spawn, c->plan->spawns)
-            g_ptr_array_add(spawn->carried, (char *)variable->name);
+            g_ptr_array_add(spawn->carried, (Variable *)variable);
         return route_of(region, accesses).kind == ROUTE_VARIABLE && variable->size <= LARGEST_ON_STACK / 16 &&
                !variable->is_class;
     }
@@ -272,7 +272,7 @@ static void share_base(Case *c, const Base *base)
         EACH (Spawn, spawn, c->plan->spawns)
             if (is_own && spawn_of(c, access) &&
                 spawn->call->statement == spawn_of(c, access)->call->statement)
-                array_add_once(spawn->shared, object->variable->name);
+                array_add_once(spawn->shared, object->variable);
 }
 
 /* A task would get a copy of the object behind a C++ reference. */
@@ -290,19 +290,21 @@ static void share_references(Case *c)
                           access->base->name);
         EACH (Spawn, spawn, c->plan->spawns)
             if (spawn->call->statement == own->call->statement)
-                array_add_once(spawn->shared, (char *)object->variable->name);
+                array_add_once(spawn->shared, object->variable);
     }
 }
 
 static void hoist_results(Case *c)
 {
-    EACH (Spawn, spawn, c->plan->loop ? NULL : c->plan->spawns)
-        if (!spawn->is_hoisted && spawn->call->statement->kind == SYNTAX_DECLARATION &&
-            (spawn->call->statement->definition->c89 ||
-             !task_hoist(c->planner, spawn->call->statement, c->plan->replacements, spawn->hoisted)))
+    EACH (Spawn, spawn, c->plan->spawns) {
+        const Syntax *statement = spawn->call->statement;
+        spawn->is_declared_apart =
+            !c->plan->loop && !spawn->is_hoisted && statement->kind == SYNTAX_DECLARATION;
+        if (spawn->is_declared_apart && (statement->definition->c89 || !task_can_hoist(statement)))
             grounds_block(c->grounds, REASON_NOT_EDITABLE,
                           "the declaration at %s cannot be split from its value",
                           place_text(c->grounds->arena, spawn->call->stmt->place));
+    }
 }
 
 /* The statement that takes the last results must not feed their calls, and scalars that a task's later

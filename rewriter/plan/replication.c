@@ -113,7 +113,7 @@ static bool can_copy_header(Split *split, GPtrArray *private)
             g_ptr_array_add(split->header, access);
     }
     if (source_sees(statement, header->counter))
-        g_ptr_array_add(private, (char *)header->counter->name);
+        g_ptr_array_add(private, (Variable *)header->counter);
     return !(header->start && strpbrk(header->start, "[>*")) &&
            !evidence_conflicts(inquiry, body, split->header, WHEN_LATER_PASS, inquiry->grounds)->len;
 }
@@ -124,7 +124,7 @@ static Task *make_section(Split *split, PieceSet members, const GPtrArray *priva
     g_ptr_array_extend(task->private, (GPtrArray *)private, NULL, NULL);
     EACH (Usage, usage, split->graph->usages)
         if (usage->touches & members && !usage->base->local && is_temporary(split, usage->base))
-            g_ptr_array_add(task->private, (char *)usage->variable->name);
+            g_ptr_array_add(task->private, (Variable *)usage->variable);
     /* Every variable that the loop updates is hot. */
     EACH (Usage, usage, split->graph->usages)
         usage->hot = usage->base->local ? 0 : usage->writes;
@@ -142,8 +142,8 @@ static void use_declared(Split *split, Task *task, PieceSet members)
             guint mentions = 0;
             EACH (Syntax, statement, variable ? task->statements : NULL)
                 mentions += source_mentions(statement, variable)->len;
-            if (!mentions)
-                g_string_append_printf(task->loading, "(void)%s;\n", declarator->name);
+            if (variable && !mentions)
+                g_ptr_array_add(task->unused, (Variable *)variable);
         }
 }
 

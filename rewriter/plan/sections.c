@@ -157,13 +157,9 @@ static bool is_used_outside(const Order *order, const Piece *declaration, PieceS
 SectionsPlan *sections_new(Planner *planner, const Syntax *first, const Syntax *last)
 {
     SectionsPlan *plan = ARENA_NEW(planner->arena, SectionsPlan);
-    *plan = (SectionsPlan){first,
-                           last,
-                           task_new(planner, NULL, 0),
-                           task_new(planner, NULL, 0),
-                           arena_text(planner->arena),
-                           arena_list(planner->arena),
-                           NULL};
+    *plan = (SectionsPlan){
+        first, last, task_new(planner, NULL, 0), task_new(planner, NULL, 0), arena_list(planner->arena),
+        NULL};
     return plan;
 }
 
@@ -194,8 +190,10 @@ static SectionsPlan *write_plan(Order *order, const Fork *fork, Schedule *schedu
         *again = !order_privatize(order, schedule, task, fork->groups[i], fork->span);
         EACH (Piece, piece, graph->pieces)
             if (fork->groups[i] & PIECE(piece->index) && piece->syntax->kind == SYNTAX_DECLARATION &&
-                is_used_outside(order, piece, fork->groups[i]) &&
-                !task_hoist(planner, piece->syntax, task->replacements, plan->hoisted))
+                is_used_outside(order, piece, fork->groups[i]))
+                g_ptr_array_add(task->hoisted, (Syntax *)piece->syntax);
+        EACH (Syntax, declaration, task->hoisted)
+            if (!task_can_hoist(declaration))
                 return NULL;
         task_copy_hot_state(planner, task, graph, fork->groups[i]);
         g_ptr_array_add(plan->sections, task);

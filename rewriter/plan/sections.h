@@ -7,7 +7,6 @@
 typedef struct {
     const Syntax *first, *last; /* the statements that are written anew */
     Task *before, *after;       /* those among them that stay with one thread */
-    GString *hoisted;           /* declarations that come out of the sections */
     GPtrArray *sections;        /* Task */
     const Syntax *loop;         /* of which each section is a copy; or NULL */
 } SectionsPlan;

@@ -32,9 +32,8 @@ static SelfCall *read_call(Arena *arena, const Definition *definition, const GPt
                               stmt->place))
             call->stmt = stmt;
     const Expression *expression = source_expression(definition, call->span);
-    const char *type = expression ? source_type_of(definition, expression) : NULL;
-    call->type = g_strcmp0(type, "void") == 0 ? NULL : type;
-    return type || !(call->stmt || expression) ? call : NULL;
+    call->result = expression && !source_is_void(expression) ? expression : NULL;
+    return expression || !call->stmt ? call : NULL;
 }
 
 /* GCC gives a call that is an argument of another the place of the outer one, and so does its own arguments.
@@ -169,22 +168,21 @@ static void find_site(RecursionPlan *plan, const Syntax *statement, double *most
 static void split_choice(Arena *arena, RecursionPlan *plan)
 {
     const Definition *definition = plan->last->definition;
-    const char *type = NULL;
+    const Expression *result = NULL;
     EACH (SelfCall, call, plan->calls)
-        type = call->type ? call->type : type;
+        result = call->result ? call->result : result;
     const Expression *value = source_bare(source_expression(definition, plan->last->span));
     while (value && strcmp(value->operator, "?:") == 0 && value->operands->len == 3 && !value->in_macro &&
-           g_strcmp0(source_type_of(definition, value), type) == 0) {
+           result && source_have_same_type(definition, value, result)) {
         const Expression *const *parts = (const Expression *const *)value->operands->pdata;
         int busy = calls_within(plan, parts[1]->span) ? 1 : 2;
         if (calls_within(plan, parts[busy]->span) != calls_in(plan, plan->last) || parts[0]->in_macro ||
             parts[1]->in_macro || parts[2]->in_macro)
             return;
         const Expression *inner = source_bare(parts[0]);
-        const char *test = source_text(definition, (inner->in_macro ? parts[0] : inner)->span);
-        g_string_append_printf(plan->exits, "if (%s)\n%sreturn %s;\n",
-                               busy == 1 ? arena_printf(arena, "!(%s)", test) : test, definition->indent_step,
-                               source_text(definition, parts[3 - busy]->span));
+        EarlyReturn *exit = ARENA_NEW(arena, EarlyReturn);
+        *exit = (EarlyReturn){(inner->in_macro ? parts[0] : inner)->span, parts[3 - busy]->span, busy == 1};
+        g_ptr_array_add(plan->exits, exit);
         plan->value = parts[busy]->span;
         value = source_bare(parts[busy]);
     }
@@ -219,14 +217,12 @@ static bool add_spawns(Planner *planner, RecursionPlan *plan)
         if (!call->stmt || !holds(span, call->span))
             continue;
         Spawn *spawn = ARENA_NEW(arena, Spawn);
-        *spawn = (Spawn){call,
-                         call->statement == plan->last,
-                         false,
-                         task_new(planner, NULL, 0),
-                         arena_text(arena),
-                         arena_list(arena),
-                         arena_list(arena),
-                         arena_list(arena)};
+        *spawn = (Spawn){.call = call,
+                         .is_hoisted = call->statement == plan->last,
+                         .rest = task_new(planner, NULL, 0),
+                         .shared = arena_list(arena),
+                         .carried = arena_list(arena),
+                         .arguments = arena_list(arena)};
         if (!runs_plainly(plan, call) || (call->is_nested && !spawn->is_hoisted) ||
             (!spawn->is_hoisted &&
              (calls_in(plan, call->statement) > 1 || call->statement->kind == SYNTAX_RETURN)))
@@ -249,8 +245,7 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Gro
     *plan = (RecursionPlan){.calls = find_calls(arena, definition),
                             .spawns = arena_list(arena),
                             .shares = arena_list(arena),
-                            .exits = arena_text(arena),
-                            .replacements = arena_list(arena)};
+                            .exits = arena_list(arena)};
     const char *name = definition->function->name;
     if (source_directives(definition)->len)
         return NULL;
@@ -278,6 +273,6 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Gro
                       "a call of %s() is part of a condition, of a macro or of another call", name);
     if (grounds->reasons->len)
         return NULL;
-    plan->result = ((const Spawn *)plan->spawns->pdata[0])->call->type;
+    plan->result = ((const Spawn *)plan->spawns->pdata[0])->call->result;
     return plan;
 }

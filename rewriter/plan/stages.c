@@ -53,8 +53,8 @@ static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
 {
     const Syntax *loop = cutter->graph->inquiry->region->statement;
     const Variable *variable = usage->variable;
-    const char *declarator = source_declarator(loop, variable, variable->name);
-    if (usage->shared || !declarator || (usage->base->local && strstr(declarator, "__typeof__")) ||
+    if (usage->shared || !source_declarator(loop, variable, variable->name) ||
+        (usage->base->local && !source_variable_has_named_type(loop, variable)) ||
         (!usage->base->local && !source_sees(loop, variable) &&
          !source_span_holds(loop->definition, loop->init, variable->place)))
         return false;

@@ -100,7 +100,7 @@ static bool add_stage(Sweep *sweep, SweepPlan *plan, PieceSet members, PieceSet 
         const Syntax *start = graph_piece(order->graph, piece_first(all))->syntax;
         if (own && source_sees(start, usage->variable) && usage->variable->type.bits &&
             rename_in_each(sweep, usage, own))
-            g_ptr_array_add(task->private, (char *)usage->variable->name);
+            g_ptr_array_add(task->private, (Variable *)usage->variable);
         else if (usage->touches & members && usage->variable->type.bits && usage->writes & all &&
                  (usage->touches & all & ((usage->touches & all) - 1)))
             return false;

@@ -6,13 +6,11 @@ Task *task_new(Planner *planner, const PieceGraph *graph, PieceSet members)
 {
     Arena *arena = planner->arena;
     Task *task = ARENA_NEW(arena, Task);
-    *task = (Task){arena_list(arena),
-                   arena_list(arena),
-                   arena_list(arena),
-                   arena_text(arena),
-                   arena_text(arena),
-                   arena_text(arena),
-                   0};
+    *task = (Task){.statements = arena_list(arena),
+                   .private = arena_list(arena),
+                   .hoisted = arena_list(arena),
+                   .cached = arena_list(arena),
+                   .unused = arena_list(arena)};
     EACH (Piece, piece, graph ? graph->pieces : NULL)
         if (members & PIECE(piece->index)) {
             array_add_once(task->statements, piece->syntax);
@@ -21,27 +19,13 @@ Task *task_new(Planner *planner, const PieceGraph *graph, PieceSet members)
     return task;
 }
 
-void task_replace(Arena *arena, GPtrArray *replacements, Span span, const char *text)
+static bool can_rename(const Task *task, const Variable *variable)
 {
-    EACH (Replacement, known, replacements)
-        if (known->span.begin == span.begin && known->span.end == span.end && strcmp(known->text, text) == 0)
-            return;
-    Replacement *replacement = ARENA_NEW(arena, Replacement);
-    *replacement = (Replacement){span, arena_strdup(arena, text)};
-    g_ptr_array_add(replacements, replacement);
-}
-
-bool task_rename(Planner *planner, Task *task, const Variable *variable, const char *text)
-{
-    for (int renames = 0; renames < 2; renames++)
-        EACH (Syntax, statement, task->statements)
-            EACH (Expression, mention, source_mentions(statement, variable)) {
-                if (mention->written.begin == mention->written.end)
-                    return false;
-                if (renames)
-                    task_replace(planner->arena, task->replacements, mention->written, text);
-            }
-    return true;
+    EACH (Syntax, statement, task->statements)
+        EACH (Expression, mention, source_mentions(statement, variable))
+            if (mention->written.begin == mention->written.end)
+                return false;
+    return source_declarator(task->statements->pdata[0], variable, variable->name) != NULL;
 }
 
 void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, PieceSet members)
@@ -53,20 +37,14 @@ void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, 
         EACH (Syntax, statement, task->statements)
             is_declared_here |= source_span_holds(start->definition, statement->span, variable->place);
         if (!(usage->hot & members) || !variable->type.bits || usage->shared || is_declared_here ||
-            g_ptr_array_find_with_equal_func(task->private, variable->name, g_str_equal, NULL))
+            g_ptr_array_find(task->private, variable, NULL) || !can_rename(task, variable))
             continue;
-        const char *name =
-            source_fresh_name(start->definition, arena_printf(planner->arena, "my_%s", variable->name));
-        const char *declarator = source_declarator(task->statements->pdata[0], variable, name);
-        PieceSet first = usage->touches & members & -(usage->touches & members);
-        if (!declarator || !task_rename(planner, task, variable, name))
-            continue;
+        PieceSet first = PIECE(piece_first(usage->touches & members));
+        CachedScalar *cached = ARENA_NEW(planner->arena, CachedScalar);
         /* A loop may make no iteration. */
-        if (usage->kills & first && !(usage->exposed & first) && !graph->inquiry->region->loop)
-            g_string_append_printf(task->opening, "%s;\n", declarator);
-        else
-            g_string_append_printf(task->opening, "%s = %s;\n", declarator, variable->name);
-        g_string_append_printf(task->closing, "%s = %s;\n", variable->name, name);
+        *cached = (CachedScalar){variable, !(usage->kills & first) || usage->exposed & first ||
+                                               graph->inquiry->region->loop};
+        g_ptr_array_add(task->cached, cached);
     }
 }
 
@@ -92,26 +70,15 @@ static bool is_assignable(const Syntax *declaration, const Declarator *declarato
     return strcmp(g_strstrip(between), "=") == 0 && strcmp(value->operator, "{}") != 0;
 }
 
-bool task_hoist(Planner *planner, const Syntax *declaration, GPtrArray *replacements, GString *hoisted)
+bool task_can_hoist(const Syntax *declaration)
 {
-    size_t done = declaration->span.begin;
     const GPtrArray *declarators = source_declarators(declaration);
     EACH (Declarator, declarator, declarators) {
         const Variable *variable = task_variable(declaration, declarator);
-        const char *text = is_assignable(declaration, declarator, variable)
-                               ? source_declarator(declaration, variable, variable->name)
-                               : NULL;
-        if (!text || strstr(text, "__typeof__"))
+        if (!is_assignable(declaration, declarator, variable) ||
+            !source_variable_has_named_type(declaration, variable))
             return false;
-        g_string_append_printf(hoisted, "%s;\n", text);
-        if (!declarator->initializer)
-            continue;
-        task_replace(planner->arena, replacements, (Span){done, declarator->name_span.begin},
-                     done == declaration->span.begin ? "" : ", ");
-        done = declarator->span.end;
     }
-    task_replace(planner->arena, replacements, (Span){done, declaration->span.end},
-                 done == declaration->span.begin ? "" : ";");
     return declarators->len > 0;
 }
 

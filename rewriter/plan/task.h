@@ -1,35 +1,32 @@
-/* Statements that run as one section, task or stage, and the changes to their text. All of it lives on the
- * plan's arena, and emit/text.h writes it out. */
+/* Statements that run as one section, task or stage, and what becomes of their variables. All of it lives on
+ * the plan's arena, and emit/draft.h writes it out. */
 #ifndef CUTASK_PLAN_TASK_H
 #define CUTASK_PLAN_TASK_H
 
 #include "legal/graph.h"
 #include "plan/planner.h"
 
+/* A scalar that a task keeps in a variable of its own, and writes back at its end. */
 typedef struct {
-    Span span;
-    const char *text;
-} Replacement;
+    const Variable *variable;
+    bool loads; /* that variable starts with the original's value */
+} CachedScalar;
 
 typedef struct {
-    GPtrArray *statements;   /* Syntax */
-    GPtrArray *replacements; /* Replacement */
-    GPtrArray *private;      /* char: the variables of which it needs a copy with no value */
-    GString *opening;        /* lines before its statements: declarations only */
-    GString *loading;        /* lines after those */
-    GString *closing;        /* lines after its statements */
+    GPtrArray *statements; /* Syntax */
+    GPtrArray *private;    /* Variable: those of which it needs a copy with no value */
+    GPtrArray *hoisted; /* Syntax: declarations whose variables go before all tasks, while it assigns them */
+    GPtrArray *cached;  /* CachedScalar */
+    GPtrArray *unused;  /* Variable: what it declares, and only other tasks use */
     double work;
 } Task;
 
 Task *task_new(Planner *planner, const PieceGraph *graph, PieceSet members);
-void task_replace(Arena *arena, GPtrArray *replacements, Span span, const char *text);
-/* Replaces each mention of a variable in the task. Fails, and changes nothing, where a macro hides one. */
-bool task_rename(Planner *planner, Task *task, const Variable *variable, const char *text);
 /* The task works on its own copy of each scalar that it updates in a loop, and writes it back. Then no two
  * tasks share a cache line, and the compiler can keep the value in a register. */
 void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, PieceSet members);
-/* Turns a declaration into assignments, and adds the bare declarations to `hoisted`. */
-bool task_hoist(Planner *planner, const Syntax *declaration, GPtrArray *replacements, GString *hoisted);
+/* Whether a declaration can be split into bare declarations, which go further up, and assignments. */
+bool task_can_hoist(const Syntax *declaration);
 /* The variable of a function that a declarator declares. */
 const Variable *task_variable(const Syntax *declaration, const Declarator *declarator);
 

@@ -151,6 +151,12 @@ const char *source_fresh_name(const Definition *definition, const char *wish);
 const char *source_declarator(const Syntax *statement, const Variable *variable, const char *name);
 /* The type of an expression as a declaration would spell it; with __typeof__ where it has no name. */
 const char *source_type_of(const Definition *definition, const Expression *expression);
+/* Whether those two can spell the type without __typeof__, and so where the variable is not in scope. */
+bool source_variable_has_named_type(const Syntax *statement, const Variable *variable);
+bool source_has_named_type(const Definition *definition, const Expression *expression);
+/* Whether the types have one name, so that they stay the same under any setting of the macros. */
+bool source_have_same_type(const Definition *definition, const Expression *a, const Expression *b);
+bool source_is_void(const Expression *expression);
 /* That of a number; TYPE_OTHER for anything else. */
 Type source_number_type(const Expression *expression);
 /* Whether it is real, and no constant that is a whole number. */

@@ -163,6 +163,15 @@ const char *source_declarator(const Syntax *statement, const Variable *variable,
                         name);
 }
 
+bool source_variable_has_named_type(const Syntax *statement, const Variable *variable)
+{
+    CXCursor cursor = names_declaration(statement, variable);
+    if (clang_Cursor_isNull(cursor))
+        return false;
+    Declared declared = declared_at(body_of(statement->definition), cursor);
+    return spell_variable(&declared, clang_getNonReferenceType(clang_getCursorType(cursor)), "") != NULL;
+}
+
 /* ---- Expressions ---- */
 
 /* The variable, member or function whose declared type an expression has, or points into. */
@@ -173,7 +182,8 @@ static CXCursor origin_of(const Expression *expression)
     return clang_getCursorReferenced(expression_cursor(expression));
 }
 
-const char *source_type_of(const Definition *definition, const Expression *expression)
+/* NULL where the type has no name that a declaration could use. */
+static const char *type_name(const Definition *definition, const Expression *expression)
 {
     const Body *body = body_of(definition);
     CXCursor cursor = expression_cursor(expression), origin = origin_of(expression);
@@ -187,8 +197,32 @@ const char *source_type_of(const Definition *definition, const Expression *expre
         Declared declared = declared_at(body, origin);
         text = type_macro(&declared) ? NULL : text;
     }
+    return text;
+}
+
+bool source_has_named_type(const Definition *definition, const Expression *expression)
+{
+    return type_name(definition, expression) != NULL;
+}
+
+bool source_have_same_type(const Definition *definition, const Expression *a, const Expression *b)
+{
+    return type_name(definition, a) && g_strcmp0(type_name(definition, a), type_name(definition, b)) == 0;
+}
+
+bool source_is_void(const Expression *expression)
+{
+    return clang_getCanonicalType(clang_getCursorType(expression_cursor(expression))).kind == CXType_Void;
+}
+
+const char *source_type_of(const Definition *definition, const Expression *expression)
+{
+    const Body *body = body_of(definition);
+    const char *text = type_name(definition, expression);
     if (text)
         return text;
+    CXCursor cursor = expression_cursor(expression);
+    CXType type = clang_getNonReferenceType(clang_getCursorType(cursor));
     bool is_const = clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor)));
     return arena_printf(
         body->arena, "__typeof__(%s%s)", is_const && !definition->cxx && !is_array(type) ? "(void)0, " : "",

@@ -1,0 +1,115 @@
+#include "emit/cargo.h"
+
+#include "base/each.h"
+#include "emit/sharing.h"
+
+typedef struct {
+    Emitter *emitter;
+    const PipelinePlan *plan;
+    CargoText text;
+} Writer;
+
+static const char *member(const Writer *writer, const char *name)
+{
+    return arena_printf(writer->emitter->arena, "%s->%s", writer->text.slot, name);
+}
+
+static Draft *first_of(const Writer *writer, StageSet stages)
+{
+    return writer->text.stages->pdata[piece_first(stages)];
+}
+
+static void write_value(const Writer *writer, const Cargo *cargo)
+{
+    const char *name = cargo->variable->name, *kept = member(writer, name),
+               *declarator = source_declarator(writer->plan->loop, cargo->variable, name);
+    for (StageSet rest = cargo->users; rest; rest &= rest - 1) {
+        Draft *draft = first_of(writer, rest);
+        bool loads = cargo->loads & PIECE(piece_first(rest));
+        if (!cargo->is_outer) {
+            g_string_append_printf(draft->opening, "%s%s%s;\n", declarator, loads ? " = " : "",
+                                   loads ? kept : "");
+            continue;
+        }
+        g_ptr_array_add(draft->private, (char *)name);
+        if (loads)
+            g_string_append_printf(draft->loading, "%s = %s;\n", name, kept);
+    }
+    for (StageSet rest = cargo->saves; rest; rest &= rest - 1)
+        g_string_append_printf(first_of(writer, rest)->closing, "%s = %s;\n", kept, name);
+    if (cargo->loads)
+        g_string_append_printf(writer->text.members, "%s;\n", declarator);
+}
+
+static void write_array(const Writer *writer, const Cargo *cargo)
+{
+    Emitter *emitter = writer->emitter;
+    const char *name = cargo->variable->name, *kept = member(writer, name);
+    for (StageSet rest = cargo->users; rest; rest &= rest - 1)
+        draft_rename(first_of(writer, rest), cargo->variable, kept);
+    if (cargo->saves)
+        g_string_append_printf(first_of(writer, cargo->saves)->closing, "%s(%s, %s, sizeof %s);\n",
+                               emit_library(emitter, "memcpy"), kept, name, kept);
+    if (cargo->is_outer)
+        g_string_append_printf(writer->text.members, "__typeof__(%s) %s;\n", name, name);
+    else
+        g_string_append_printf(writer->text.members, "%s;\n",
+                               source_declarator(writer->plan->loop, cargo->variable, name));
+}
+
+static void write_block(const Writer *writer, const Cargo *cargo)
+{
+    Emitter *emitter = writer->emitter;
+    const Share *block = cargo->block;
+    const char *kept = member(writer, block->name);
+    for (StageSet rest = cargo->users; rest; rest &= rest - 1) {
+        Draft *draft = first_of(writer, rest);
+        g_string_append_printf(draft->opening, "%s = %s;\n", block->declarator, kept);
+        EACH (Span, span, block->mentions)
+            text_change(emitter, draft->replacements, *span, block->name);
+    }
+    if (cargo->saves)
+        g_string_append_printf(first_of(writer, cargo->saves)->closing, "%s(%s, %s, %s);\n",
+                               emit_library(emitter, "memcpy"), kept, block->original,
+                               emit_block_size(emitter, block, kept));
+    g_string_append_printf(writer->text.members, "%s;\n", block->declarator);
+    g_string_append_printf(writer->text.allocations, "if (!%s && !(%s = %s))\n%s%s();\n", kept, kept,
+                           emit_allocation(emitter, block, kept), emitter->definition->indent_step,
+                           emit_library(emitter, "abort"));
+    g_string_append_printf(writer->text.frees, "%s(%s);\n", emit_library(emitter, "free"), kept);
+}
+
+/* One stage keeps only the call of the statement, and the next all but the call. */
+static void write_result(const Writer *writer, const Cargo *cargo)
+{
+    Emitter *emitter = writer->emitter;
+    const char *name = source_fresh_name(emitter->definition, "value"), *kept = member(writer, name);
+    Span statement = cargo->statement->span, call = cargo->call->span;
+    GPtrArray *caller = first_of(writer, cargo->saves)->replacements;
+    text_change(emitter, caller, (Span){statement.begin, call.begin},
+                arena_printf(emitter->arena, "%s = ", kept));
+    text_change(emitter, caller, (Span){call.end, statement.end}, ";");
+    text_change(emitter, first_of(writer, cargo->loads)->replacements, call, kept);
+    g_string_append_printf(writer->text.members, "%s;\n",
+                           text_declarator(emitter, source_type_of(emitter->definition, cargo->call), name));
+}
+
+CargoText cargo_write(Emitter *emitter, const PipelinePlan *plan)
+{
+    static void (*const writers[])(const Writer *, const Cargo *) = {[CARGO_VALUE] = write_value,
+                                                                     [CARGO_ARRAY] = write_array,
+                                                                     [CARGO_BLOCK] = write_block,
+                                                                     [CARGO_RESULT] = write_result};
+    Arena *arena = emitter->arena;
+    Writer writer = {emitter,
+                     plan,
+                     {source_fresh_name(emitter->definition, "slot"), arena_text(arena), arena_text(arena),
+                      arena_text(arena), arena_list(arena)}};
+    EACH (StagePlan, stage, plan->stages)
+        g_ptr_array_add(writer.text.stages, draft_new(emitter, stage->task));
+    EACH (Cargo, cargo, plan->cargo)
+        writers[cargo->kind](&writer, cargo);
+    EACH (Draft, draft, writer.text.stages)
+        g_string_append(draft->closing, draft_uses(draft));
+    return writer.text;
+}
