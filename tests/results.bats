@@ -139,8 +139,9 @@ END
 }
 
 @test "auto leaves out what it cannot check, says how to take it, and verifies the rest" {
-    echo 'usleep(time):' >effects
-    run -0 parrewrite auto -i --threads 2 --effects effects --run '{} 0' --time '{} 15000' twice.c
+    echo 'usleep(time): pure' >effects
+    # Under a launcher, no run waits for other work to leave the processors.
+    run -0 parrewrite auto -i --launcher env --scratch "$BATS_FILE_TMPDIR" --threads 2 --effects effects --run '{} 0' --time '{} 15000' twice.c
     says 'twice.c:31: ' 'is left out, as it cannot be checked' 'same output; no race seen'
     [ "$(grep -c 'omp parallel' twice.c)" = 1 ]
     jq -e '.verified and any(.suggestions[]; .verdict == "unchecked")' .cutask/measurements.json
@@ -149,7 +150,7 @@ END
 }
 
 @test "auto says truly why it has no patch" {
-    echo 'usleep(time):' >effects
+    echo 'usleep(time): pure' >effects
     echo '--threads 2 --effects effects --run "{} 0" twice.c' >cutask.conf
     run -0 parrewrite auto --budget 0.001
     says 'no patch: ' 'before the time ran out'
