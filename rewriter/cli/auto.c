@@ -78,7 +78,7 @@ static bool run_trials(Selection *selection, bool thorough, GError **error)
     return (!tuned || tune(selection, tuned, thorough, error)) &&
            selection_try_rivals(selection, seconds_for(selection, thorough ? THOROUGH_TUNING : RIVALS),
                                 error) &&
-           selection_drop_unchecked(selection, error) && selection_time_locally(selection, error) &&
+           selection_time_locally(selection, error) && selection_drop_unchecked(selection, error) &&
            (selection->kept == tuned || tune(selection, selection->kept, thorough, error)) &&
            selection_conclude(selection, error);
 }

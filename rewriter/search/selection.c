@@ -427,9 +427,12 @@ bool selection_drop_unchecked(Selection *selection, GError **error)
         else
             reopen_losers(selection, entry);
     }
-    return rest->len == selection->kept->len ||
-           (keep_only(selection, rest, error) && selection_add_up(selection, error) &&
-            selection_drop_unchecked(selection, error));
+    if (rest->len == selection->kept->len)
+        return true;
+    if (!keep_only(selection, rest, error) || !selection_add_up(selection, error))
+        return false;
+    selection->speedup = kept_speedup(selection);
+    return selection_drop_unchecked(selection, error);
 }
 
 /* ---- The whole ---- */

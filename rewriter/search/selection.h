@@ -39,11 +39,11 @@ bool selection_try_rivals(Selection *selection, double seconds, GError **error);
 Entry *selection_hopeful(const Selection *selection);
 /* Tries one on top of those kept. */
 bool selection_try(Selection *selection, Entry *entry, GError **error);
+/* Takes the local speedups of what is kept. After that, the trial has no timers. */
+bool selection_time_locally(Selection *selection, GError **error);
 /* Leaves out those on which no compared result depends, and tries those that only they stood in the way of.
  */
 bool selection_drop_unchecked(Selection *selection, GError **error);
-/* Takes the local speedups of what is kept. After that, the trial has no timers. */
-bool selection_time_locally(Selection *selection, GError **error);
 /* Times the whole against the original, and fills the measurements. */
 bool selection_conclude(Selection *selection, GError **error);
 

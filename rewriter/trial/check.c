@@ -5,8 +5,8 @@
 
 #define TEAM_MARK "cutask-team"
 
-/* One thread, an even and an uneven split, and more threads than a small input has iterations. */
-static const int THREAD_COUNTS[] = {1, 2, 3, 8};
+/* After one thread: an even and an uneven split, and more threads than a small input has iterations. */
+static const int THREAD_COUNTS[] = {2, 3, 8};
 
 static void add_attempts(Trial *trial, GArray *attempts, Attempt model)
 {
@@ -115,15 +115,24 @@ static bool check_plain(Trial *trial, const Candidate *candidate, Finding *findi
     return run_all(trial, model, &trial->setup->threads, 1, finding, error);
 }
 
-static bool check_results(Trial *trial, const Candidate *candidate, Finding *finding, GError **error)
+/* Sets `*among_threads` where a difference shows only on several threads. */
+static bool check_results(Trial *trial, const Candidate *candidate, Finding *finding, bool *among_threads,
+                          GError **error)
 {
+    static const int ONE = 1;
     Attempt model = {.patch = candidate->patch, .way.flavour = FLAVOUR_OPENMP, .leeway = candidate->leeway};
-    bool covered = false;
+    if (!run_all(trial, model, &ONE, 1, finding, error))
+        return false;
+    if (finding->verdict)
+        return true;
+    bool covered = trial->setup->threads == 1;
     for (size_t i = 0; i < G_N_ELEMENTS(THREAD_COUNTS); i++)
         covered |= THREAD_COUNTS[i] == trial->setup->threads;
-    return run_all(trial, model, THREAD_COUNTS, G_N_ELEMENTS(THREAD_COUNTS), finding, error) &&
-           (covered || run_all(trial, model, &trial->setup->threads, 1, finding, error)) &&
-           (finding->verdict || check_plain(trial, candidate, finding, error));
+    if (!run_all(trial, model, THREAD_COUNTS, G_N_ELEMENTS(THREAD_COUNTS), finding, error) ||
+        (!covered && !run_all(trial, model, &trial->setup->threads, 1, finding, error)))
+        return false;
+    *among_threads = finding->verdict == VERDICT_DIFFERS;
+    return finding->verdict || check_plain(trial, candidate, finding, error);
 }
 
 /* A person's patch may stay sequential on a small input. The timed one must then serve. */
@@ -145,23 +154,33 @@ static bool check_races(Trial *trial, const Candidate *candidate, Finding *findi
     return !started || race_check(trial, candidate, timed, finding, error);
 }
 
+/* A race names the cause, where a difference only shows it. */
+static Finding weigh(Trial *trial, Finding results, bool among_threads, Finding race)
+{
+    if (!results.verdict)
+        return race;
+    if (race.verdict == VERDICT_RACE)
+        return (Finding){VERDICT_RACE,
+                         arena_printf(trial->arena, "%s\n  and %s", race.detail, results.detail)};
+    if (among_threads && trial->own_race)
+        return (Finding){VERDICT_INCONCLUSIVE,
+                         arena_printf(trial->arena, "%s\n  that may be the cause of this: %s",
+                                      trial->own_race, results.detail)};
+    return results;
+}
+
 bool trial_check(Trial *trial, Candidate *candidate, Finding *finding, GError **error)
 {
-    Finding *own = &candidate->finding;
-    if (!candidate->checked && !own->verdict) {
-        if (!check_results(trial, candidate, own, error))
+    if (!candidate->checked && !candidate->finding.verdict) {
+        Finding results = {0}, race = {0};
+        bool among_threads = false;
+        if (!check_results(trial, candidate, &results, &among_threads, error) ||
+            (results.verdict != VERDICT_NO_BUILD && !check_races(trial, candidate, &race, error)))
             return false;
-        /* A race names the cause, where a difference only shows it. */
-        Finding race = {0};
-        if (own->verdict != VERDICT_NO_BUILD && !check_races(trial, candidate, &race, error))
-            return false;
-        if (own->verdict && race.verdict == VERDICT_RACE)
-            race.detail = arena_printf(trial->arena, "%s\n  and %s", race.detail, own->detail);
-        if (!own->verdict || race.verdict == VERDICT_RACE)
-            *own = race;
+        candidate->finding = weigh(trial, results, among_threads, race);
     }
     candidate->checked = true;
-    *finding = *own;
+    *finding = candidate->finding;
     return true;
 }
 

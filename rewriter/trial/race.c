@@ -129,11 +129,12 @@ static bool watch_original(Trial *trial, Baseline *baseline, GError **error)
         return true;
     Watch *own = baseline->watched =
         watch(trial, trial->arena, trial->original->patch, baseline, true, error);
-    if (own && own->races->len)
-        trial_note(
-            trial,
-            "`%s': built with -fopenmp, the original has a fault of its own, which is not the patch's: a %s",
+    if (own && own->races->len) {
+        trial->own_race = arena_printf(
+            trial->arena, "`%s': built with -fopenmp, the original has a fault of its own, a %s",
             baseline->command, race_describe(trial->arena, own->races->pdata[0], own->workspace->root));
+        trial_note(trial, "%s", trial->own_race);
+    }
     return own && judge(trial, baseline, trial->original, own, error);
 }
 

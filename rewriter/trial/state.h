@@ -79,10 +79,11 @@ struct Trial {
     Baseline timed;
     Timers *timers; /* or NULL */
     GPtrArray *notes;
-    double deadline;     /* of --budget; infinite without */
-    double lost_seconds; /* to other users of the machine */
-    gint64 epoch;        /* the second at which every pinned clock starts */
-    bool rounding_moves; /* some result of the original is known to move with rounding */
+    double deadline;      /* of --budget; infinite without */
+    double lost_seconds;  /* to other users of the machine */
+    gint64 epoch;         /* the second at which every pinned clock starts */
+    bool rounding_moves;  /* some result of the original is known to move with rounding */
+    const char *own_race; /* names one that the original has by itself; or NULL */
     bool said_busy;
 };
 
