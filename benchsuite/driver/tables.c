@@ -3,9 +3,9 @@
 
 #include "base/each.h"
 #include "base/file.h"
-#include "tune/plot.h"
+#include "variants/plot.h"
 #include "base/samples.h"
-#include "tune/sheet.h"
+#include "variants/sheet.h"
 
 #include <math.h>
 
