@@ -26,3 +26,7 @@ check-slurm: all
 
 check-csmith check-tsvc: check-%: all
 	@$(HARNESS)/$*.py $(ARGS)
+
+.PHONY: check-crossed
+check-crossed: all
+	@$(HARNESS)/crossed.py --count 5000 $(ARGS)
