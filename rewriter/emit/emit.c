@@ -81,20 +81,6 @@ const char *emit_assumptions(Emitter *emitter)
                       : "";
 }
 
-const char *emit_if_clause(Emitter *emitter, const char *condition)
-{
-    g_autoptr(GPtrArray) terms = g_ptr_array_new();
-    if (condition)
-        g_ptr_array_add(terms, (char *)condition);
-    bool is_alone = !condition && emitter->suggestion->guards->len == 1;
-    EACH (Condition, guard, emitter->suggestion->guards)
-        if (g_strcmp0(guard->text, condition) != 0)
-            g_ptr_array_add(terms, arena_printf(emitter->arena, guard->is_choice && !is_alone ? "(%s)" : "%s",
-                                                guard->text));
-    return terms->len ? arena_printf(emitter->arena, " if (%s)", arena_join(emitter->arena, " && ", terms))
-                      : "";
-}
-
 const char *emit_clause(Emitter *emitter, const char *opening, const GPtrArray *names)
 {
     return names->len

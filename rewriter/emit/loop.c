@@ -2,6 +2,7 @@
 #include "emit/sharing.h"
 
 #include "base/each.h"
+#include "emit/guard.h"
 #include "emit/wrapper.h"
 #include "plan/loop.h"
 
@@ -189,9 +190,10 @@ void emit_loop(Emitter *emitter)
         if (source_sees(header->statement, header->counter))
             others = arena_printf(arena, " private(%s)", header->counter->name);
     }
-    const char *test = emit_if_clause(emitter, condition_of(&writer, test_entry(&writer)));
+    const char *condition = condition_of(&writer, test_entry(&writer));
     const char *clauses = arena_printf(arena, "%s%s%s", sharing.loop_clauses, others, shape_clauses(&writer));
     wrapper_before(wrapper, "%s", emit_assumptions(emitter));
+    const char *test = emit_guard(emitter, wrapper, condition);
     if (swaps && !plan->inner) {
         move_own_loop(&writer, test, sharing.loop_clauses);
         return;

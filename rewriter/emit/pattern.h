@@ -20,8 +20,6 @@ typedef struct {
 
 /* The comment line that states the suggestion's assumptions, with its "\n"; or "". */
 const char *emit_assumptions(Emitter *emitter);
-/* " if (...)" for the suggestion's guards and one more condition, which may be NULL; or "". */
-const char *emit_if_clause(Emitter *emitter, const char *condition);
 /* " private(a, b)" for `opening` "private(" and a list of names; "" for an empty list. */
 const char *emit_clause(Emitter *emitter, const char *opening, const GPtrArray *names);
 /* The line that opens a critical section. It has a name, since it may run inside another. */

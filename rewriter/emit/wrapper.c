@@ -41,7 +41,7 @@ static void add(Wrapper *wrapper, bool before, const char *lines)
     const char *text = emit_indented(wrapper->emitter, steps(wrapper, wrapper->depth), lines);
     for (const char *line = lines; !wrapper->depth && *line;
          line += strcspn(line, "\n"), line += *line != '\0')
-        wrapper->is_compound |= !strchr("#/{}", *line);
+        wrapper->is_compound |= !strchr("#/{}", *line) && !(line - lines > 1 && line[-2] == '\\');
     if (before)
         g_string_append(wrapper->before, text);
     else

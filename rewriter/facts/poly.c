@@ -272,3 +272,16 @@ void poly_list_atoms(const Poly *a, GPtrArray *atoms)
             if (!g_ptr_array_find(atoms, a->terms[i].atoms[k], NULL))
                 g_ptr_array_add(atoms, (Atom *)a->terms[i].atoms[k]);
 }
+
+bool poly_follows_data(const Poly *a)
+{
+    for (int i = 0; a && i < a->count; i++)
+        for (int k = 0; k < a->terms[i].degree; k++) {
+            const Atom *atom = a->terms[i].atoms[k];
+            if (atom->depth > DEPTH_FIXED &&
+                (atom->kind == ATOM_LOAD || atom->kind == ATOM_NODE || atom->kind == ATOM_REMAINDER ||
+                 poly_follows_data(atom->a) || poly_follows_data(atom->b)))
+                return true;
+        }
+    return false;
+}

@@ -78,6 +78,8 @@ const Atom *poly_as_atom(const Poly *a);
 bool poly_has(const Poly *a, const Atom *atom);
 /* The greatest depth of its atoms. */
 int poly_depth(const Poly *a);
+/* Whether it changes during the region in a way that no counter explains. */
+bool poly_follows_data(const Poly *a);
 /* Adds each of its atoms that the list lacks. */
 void poly_list_atoms(const Poly *a, GPtrArray *atoms);
 

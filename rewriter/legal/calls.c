@@ -1,6 +1,7 @@
 #include "legal/calls.h"
 
 #include "base/each.h"
+#include "facts/origins.h"
 
 /* The call itself, and three levels below it. */
 enum { LEAST_LEVELS = 4 };
@@ -185,6 +186,20 @@ static bool rests_on_runs(const Calls *calls, const Base *base, PieceSet pieces)
     return false;
 }
 
+/* The pointers by which the recursion goes down are the runs' to judge. */
+static bool leads_out_of_part(const Calls *calls, const Base *base, Grounds *grounds)
+{
+    const Node *load = base->atom->node;
+    if (!load || load->op != OP_LOAD)
+        return false;
+    EACH (Frame, frame, region_of(calls)->routine->frames)
+        for (int i = 0; frame->repeat == frame && i < frame->function->parameter_count; i++)
+            EACH (Node, root, node_roots(region_of(calls)->routine, frame->parameters[i]))
+                if (root->op == OP_LOAD && origins_same_member(root, load))
+                    return false;
+    return evidence_doubts_blocks(calls->graph->inquiry, grounds, base);
+}
+
 static void trust_runs(const Calls *calls, Grounds *grounds)
 {
     const char *name = region_of(calls)->routine->function->name;
@@ -219,7 +234,7 @@ static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When 
                 clash.first, clash.second,
                 conflict_reason(graph->inquiry, clash.first, clash.second, WHEN_SAME_PASS, clash.seen)};
             g_ptr_array_add(conflicts, conflict);
-        } else if (rests_on_runs(calls, base, pieces)) {
+        } else if (rests_on_runs(calls, base, pieces) && !leads_out_of_part(calls, base, grounds)) {
             trust_runs(calls, grounds);
         }
     }

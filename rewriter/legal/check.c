@@ -17,6 +17,7 @@ Schedule *schedule_new(PieceGraph *graph)
     Schedule *schedule = ARENA_NEW(arena, Schedule);
     schedule->graph = graph;
     schedule->remedies = arena_list(arena);
+    schedule->drained = arena_table(arena);
     return schedule;
 }
 
@@ -85,7 +86,7 @@ static void check_pair(const Schedule *schedule, const Pair *pair, Grounds *grou
     /* Each copy of a replicated piece has the outcome of the one beside it. */
     bool is_repeated = pair->second.group & PIECE(pair->first.piece) && pair->groups[0] != pair->groups[1];
     if (!is_repeated)
-        failures_check(schedule->graph, pair->first.piece, pair->second.piece, pair->when, grounds);
+        failures_check(schedule, pair->first.piece, pair->second.piece, pair->when, grounds);
 }
 
 /* Two copies of one piece count too, and so does a piece before the step that ends its pass. */

@@ -21,6 +21,7 @@ typedef struct {
     Group groups[MOST_PIECES + 2];
     int count;
     PieceSet trailing;   /* pieces that the original also runs at the end of a pass, as a loop's step */
+    GHashTable *drained; /* the entries of the failures before which all earlier passes end */
     GPtrArray *remedies; /* Remedy: besides those of the graph's inquiry */
 } Schedule;
 

@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/relation.h"
+#include "routine/names.h"
 #include "spell/guard.h"
 #include "spell/spell.h"
 
@@ -214,6 +215,8 @@ static const Base *root_of(const Base *base)
     return base;
 }
 
+static bool guard_unrelated(Search *search, const AccessGroup *a, const AccessGroup *b);
+
 static void search_same_shape(Search *search, const AccessGroup *a, const AccessGroup *b)
 {
     Region *region = search->region;
@@ -235,6 +238,12 @@ static void search_same_shape(Search *search, const AccessGroup *a, const Access
                 return;
             }
         }
+    if (asked && a->base->parent &&
+        (evidence_doubts_blocks(search->inquiry, search->grounds, a->base) ||
+         evidence_doubts_blocks(search->inquiry, search->grounds, b->base)))
+        return;
+    if (asked && a->base != b->base && guard_unrelated(search, a, b))
+        return;
     if (asked && walked)
         evidence_observe(search->inquiry, search->grounds, ASSUME_NODES_APART, root_of(a->base)->name, NULL);
     else if (asked && a->base->parent && (a->base != b->base || a->base->atom->depth > DEPTH_FIXED))
@@ -321,6 +330,47 @@ static bool holds_bound(const Region *region, const AccessGroup *group)
     return false;
 }
 
+/* A range that data bounds is much wider than what is touched, and may well reach the next block. */
+static bool has_tight_range(const Base *base)
+{
+    EACH (Access, access, base->accesses)
+        if (poly_follows_data(access->offset))
+            return false;
+    return true;
+}
+
+/* Only a pointer into its own members could lead from a struct to the numbers of an array. */
+static bool is_descriptor(const Base *base)
+{
+    EACH (Access, access, base->accesses)
+        if (poly_depth(access->offset) > DEPTH_FIXED || !reference_has_field(access->node->reference))
+            return false;
+    return true;
+}
+
+static bool has_remedy(const Search *search, const Base *base)
+{
+    EACH (Access, access, base->accesses)
+        if (is_settled(search, access))
+            return true;
+    return false;
+}
+
+/* Two pointers that the code does not relate get a guard before the runs are trusted. A guard that fails
+ * leaves the copies in place, and the bound as it was read, so it cannot speak for those. */
+static bool guard_unrelated(Search *search, const AccessGroup *a, const AccessGroup *b)
+{
+    const AccessGroup *groups[] = {a, b};
+    if (!search->inquiry->may_guard || search->grounds->guards->len >= (guint)limit(LIMIT_GUARDS) ||
+        is_descriptor(a->base) != is_descriptor(b->base))
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (holds_bound(search->region, groups[i]) || has_remedy(search, groups[i]->base) ||
+            !has_tight_range(groups[i]->base))
+            return false;
+    return guard_ranges(search, a->base, b->base);
+}
+
 static void search_two_bases(Search *search, const AccessGroup *a, const AccessGroup *b)
 {
     Access *first, *second;
@@ -331,7 +381,8 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
     if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second))
         return;
     if (relation == RELATION_UNKNOWN && a->ran && b->ran) {
-        assume_apart(search->inquiry, search->grounds, a->base, b->base);
+        if (!guard_unrelated(search, a, b))
+            assume_apart(search->inquiry, search->grounds, a->base, b->base);
         return;
     }
     bool is_bound =

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "facts/coverage.h"
 #include "facts/liveness.h"
+#include "facts/origins.h"
 #include "profile/profile.h"
 #include "routine/names.h"
 #include "spell/spell.h"
@@ -17,9 +18,11 @@ Inquiry *evidence_open(Checker *checker, Region *region)
                          .region = region,
                          .grounds = grounds_new(checker->arena),
                          .remedies = arena_list(arena),
+                         .failures = failures_of(region),
                          .settled = arena_table(arena),
                          .by_stmt = arena_table(arena),
                          .relations = arena_table(arena),
+                         .sharers = arena_table(arena),
                          .exemptions = arena_table(arena)};
     EACH (Access, access, region->accesses) {
         GPtrArray *list = g_hash_table_lookup(inquiry->by_stmt, access->node->stmt);
@@ -104,6 +107,23 @@ void evidence_observe_scratch(Inquiry *inquiry, Grounds *grounds, const Base *ba
     evidence_observe(inquiry, grounds, ASSUME_SCRATCH, base->name, NULL);
 }
 
+bool evidence_doubts_blocks(Inquiry *inquiry, Grounds *grounds, const Base *base)
+{
+    if (!g_hash_table_contains(inquiry->sharers, base))
+        g_hash_table_insert(inquiry->sharers, (void *)base,
+                            (void *)origins_find_sharing(inquiry->region, base));
+    const Node *store = g_hash_table_lookup(inquiry->sharers, base);
+    if (!store)
+        return false;
+    Reason *reason =
+        grounds_doubt(grounds, REASON_SHARED_BLOCKS,
+                      "`%s' is written through, and can get the same pointer several times at %s", base->name,
+                      evidence_where(inquiry, store));
+    reason->variable = arena_strdup(grounds->arena, base->name);
+    reason->ends[0] = (ReasonEnd){node_place(store), NULL, "stored here"};
+    return true;
+}
+
 /* ---- Hazards ---- */
 
 /* A loop whose guard fails is still a parallel region with copies: nothing may jump out of it, and code that
@@ -138,8 +158,9 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
     const char *name =
         node->op == OP_CALL ? node->name : name_of_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
     /* What the runs saw inside a callee that is too large cannot be told from the rest. */
-    bool blocks = node_runs(node) && (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP ||
-                                      node->hazard == HAZARD_TOO_LARGE);
+    bool blocks =
+        node_runs(node) && !node_allocates(node) &&
+        (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP || node->hazard == HAZARD_TOO_LARGE);
     Reason *reason =
         (blocks ? grounds_block : grounds_doubt)(grounds, kinds[node->hazard].code, "`%s' at %s %s", name,
                                                  evidence_where(inquiry, node), kinds[node->hazard].text);

@@ -5,6 +5,7 @@
 #ifndef CUTASK_LEGAL_EVIDENCE_H
 #define CUTASK_LEGAL_EVIDENCE_H
 
+#include "facts/failure.h"
 #include "facts/overlap.h"
 #include "legal/checker.h"
 
@@ -18,7 +19,8 @@ typedef struct {
     bool peels;          /* and it must: that iteration sets up something static */
     gint64 stacked;      /* the bytes of the copies so far that lie on each thread's stack */
     /* The rest belongs to the files below. */
-    GHashTable *settled, *by_stmt, *relations, *exemptions;
+    GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions;
+    GPtrArray *failures;        /* Failure */
     GPtrArray *all_observed[2]; /* by When */
 } Inquiry;
 
@@ -43,6 +45,9 @@ void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds);
 void evidence_observe(Inquiry *inquiry, Grounds *grounds, AssumptionKind kind, const char *first,
                       const char *second);
 void evidence_observe_scratch(Inquiry *inquiry, Grounds *grounds, const Base *base);
+/* Adds a doubt where the code shows that the pointers that a base stands for can be equal, and tells whether
+ * it does. */
+bool evidence_doubts_blocks(Inquiry *inquiry, Grounds *grounds, const Base *base);
 
 /* Access: those that the statements in `span` make, callees included. */
 GPtrArray *evidence_accesses(Inquiry *inquiry, Span span);

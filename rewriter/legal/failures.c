@@ -1,9 +1,123 @@
 #include "legal/failures.h"
 
-void failures_check(PieceGraph *graph, int first, int second, When when, Grounds *grounds)
+#include "base/each.h"
+
+static void object(Inquiry *inquiry, Grounds *grounds, const Failure *failure, const Node *other,
+                   const char *label, const char *consequence)
 {
+    Reason *reason =
+        grounds_doubt(grounds, REASON_ERROR_ORDER, "the check at %s can end the program, %s at %s",
+                      evidence_where(inquiry, failure->witness), consequence, evidence_where(inquiry, other));
+    reason->ends[0] = evidence_end(inquiry, failure->witness, "checked here");
+    reason->ends[1] = evidence_end(inquiry, other, label);
+}
+
+static const Node *output_of(const Piece *piece)
+{
+    EACH (Access, access, piece->accesses)
+        if (access->node->stream && access->node->library->flags & LIBC_OUTPUT)
+            return access->node;
+    return NULL;
+}
+
+/* Between passes, only an error that an input causes counts: a program that runs out of memory, or aborts on
+ * an assertion, has no output to rely on. */
+static void check_output(Inquiry *inquiry, const Piece *failing, const Piece *printing, When when,
+                         GHashTable *drained, Grounds *grounds)
+{
+    const Node *output = failing->failures->len ? output_of(printing) : NULL;
+    EACH (Failure, failure, failing->failures)
+        if (output && (when == WHEN_SAME_PASS || failure->kind == FAILURE_INPUT) &&
+            !(drained && g_hash_table_contains(drained, failure->entry)))
+            object(inquiry, grounds, failure, output, "written here",
+                   "which must happen in its order with the output");
+}
+
+/* An assertion on the arguments of a call says nothing about another call that gets the same numbers. */
+static bool protects(Region *region, Failure *failure, const Access *access)
+{
+    const Object *object = access->base->object;
+    return failure_checks(region, failure, access->base) &&
+           !(failure->kind == FAILURE_ASSERTION && object && object->in_register);
+}
+
+static void check_protected(PieceGraph *graph, const Piece *checking, const Piece *later, Grounds *grounds)
+{
+    EACH (Failure, failure, checking->failures)
+        EACH (Access, access, later->accesses) {
+            const Usage *usage = graph_usage(graph, access->base);
+            bool is_own_value = usage && !(usage->exposed & PIECE(later->index));
+            if (!access->writes && !is_own_value && protects(graph->inquiry->region, failure, access)) {
+                object(graph->inquiry, grounds, failure, access->node, "used here",
+                       "and so protects the use");
+                break;
+            }
+        }
+}
+
+/* In a loop, a report may show the element that its own iteration deals with. */
+static bool is_own_element(const Piece *failing, const Node *load)
+{
+    EACH (Access, access, failing->accesses)
+        if (node_is_same(access->node->in[IN_ADDRESS], load->in[IN_ADDRESS]))
+            return true;
+    return false;
+}
+
+static bool has_remedy(const Schedule *schedule, const Access *access)
+{
+    EACH (Remedy, remedy, schedule->remedies)
+        if (remedy->base == access->base)
+            return true;
+    return g_hash_table_contains(schedule->graph->inquiry->settled, access);
+}
+
+/* Storage with a remedy is that remedy's to judge. */
+static void check_shown(const Schedule *schedule, const Piece *failing, const Piece *other, When when,
+                        GHashTable *drained, Grounds *grounds)
+{
+    PieceGraph *graph = schedule->graph;
+    Inquiry *inquiry = graph->inquiry;
+    EACH (Failure, failure, failing->failures)
+        EACH (Access, write, other->accesses) {
+            const Usage *usage = graph_usage(graph, write->base);
+            bool has_own =
+                when == WHEN_LATER_PASS ? write->base->local : usage && usage->writes & PIECE(failing->index);
+            if (!write->writes || has_own || write->node->stream || has_remedy(schedule, write) ||
+                (drained && g_hash_table_contains(drained, failure->entry)))
+                continue;
+            const Node *load = failure_shows(inquiry->region, failure, write);
+            if (load && !is_own_element(failing, load)) {
+                object(inquiry, grounds, failure, write->node, "written here",
+                       "and its report reads what is written");
+                break;
+            }
+        }
+}
+
+void failures_check(const Schedule *schedule, int first, int second, When when, Grounds *grounds)
+{
+    PieceGraph *graph = schedule->graph;
     const Piece *a = graph_piece(graph, first), *b = graph_piece(graph, second);
-    if (when == WHEN_SAME_PASS && ((a->fails && b->uses_stream) || (b->fails && a->uses_stream)))
-        grounds_block(grounds, REASON_EARLY_EXIT,
-                      "an error could end the program before its output is in order");
+    check_shown(schedule, b, a, when, schedule->drained, grounds);
+    if (a == b)
+        return;
+    check_shown(schedule, a, b, when, NULL, grounds);
+    check_output(graph->inquiry, a, b, when, NULL, grounds);
+    check_output(graph->inquiry, b, a, when, schedule->drained, grounds);
+    if (when == WHEN_SAME_PASS && first < second && !(schedule->trailing & PIECE(second)))
+        check_protected(graph, a, b, grounds);
+}
+
+bool failures_depend_on_input(const Piece *piece)
+{
+    EACH (Failure, failure, piece->failures)
+        if (failure->kind == FAILURE_INPUT)
+            return true;
+    return false;
+}
+
+bool failures_can_lose_output(const Piece *piece)
+{
+    return output_of(piece) != NULL;
 }

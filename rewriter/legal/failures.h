@@ -3,10 +3,15 @@
 #ifndef CUTASK_LEGAL_FAILURES_H
 #define CUTASK_LEGAL_FAILURES_H
 
-#include "legal/graph.h"
+#include "legal/check.h"
 
 /* Adds a reason where the piece `second` must wait for `first` on account of an error that either can report.
  */
-void failures_check(PieceGraph *graph, int first, int second, When when, Grounds *grounds);
+void failures_check(const Schedule *schedule, int first, int second, When when, Grounds *grounds);
+
+/* Whether it writes to a stream. */
+bool failures_can_lose_output(const Piece *piece);
+/* Whether some input makes the piece end the program. */
+bool failures_depend_on_input(const Piece *piece);
 
 #endif

@@ -88,16 +88,6 @@ static void find_usages(PieceGraph *graph)
     }
 }
 
-static bool can_fail(const Region *region, Span span)
-{
-    EACH (RoutineBlock, failure, region->failures)
-        EACH (RoutineBlock, block, failure->predecessors)
-            if (block->nodes->len &&
-                region_span_holds(region, span, block->nodes->pdata[block->nodes->len - 1]))
-                return true;
-    return false;
-}
-
 static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When when, Grounds *grounds)
 {
     return evidence_conflicts(graph->inquiry, graph_piece(graph, first)->accesses,
@@ -122,6 +112,7 @@ Piece *graph_add(PieceGraph *graph, const Syntax *syntax, GPtrArray *accesses)
     *piece = (Piece){.index = (int)graph->pieces->len,
                      .syntax = syntax,
                      .accesses = accesses,
+                     .failures = arena_list(graph->inquiry->region->arena),
                      .code = grounds_new(graph->inquiry->checker->arena)};
     EACH (Access, access, accesses)
         piece->uses_stream |= access->node->stream;
@@ -142,7 +133,11 @@ static void add_piece(PieceGraph *graph, const Syntax *statement, const SplitCal
             g_ptr_array_add(accesses, access);
     Piece *piece = graph_add(graph, statement, accesses);
     piece->work = is_call ? call_work : graph_work(statement->definition, statement->span) - call_work;
-    piece->fails = can_fail(inquiry->region, statement->span);
+    EACH (Failure, failure, inquiry->failures)
+        if (region_span_holds(inquiry->region, statement->span, failure->witness) &&
+            (!split || g_ptr_array_find(split->stmts, node_root(failure->witness), NULL) == is_call))
+            g_ptr_array_add(piece->failures, failure);
+    piece->fails = piece->failures->len > 0;
     piece->is_call = is_call;
     evidence_check_code(inquiry, statement->span, piece->code);
 }
@@ -151,8 +146,10 @@ PieceGraph *graph_of_loop(Inquiry *inquiry)
 {
     const Region *region = inquiry->region;
     PieceGraph *graph = graph_empty(inquiry);
-    evidence_check_code(inquiry, region->statement->span,
-                        graph_add(graph, region->statement, region->accesses)->code);
+    Piece *piece = graph_add(graph, region->statement, region->accesses);
+    piece->failures = inquiry->failures;
+    piece->fails = piece->failures->len > 0;
+    evidence_check_code(inquiry, region->statement->span, piece->code);
     return graph;
 }
 

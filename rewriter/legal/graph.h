@@ -30,8 +30,9 @@ typedef struct {
     const Syntax *syntax;
     GPtrArray *accesses;
     double work;
-    Grounds *code; /* what evidence_check_code finds */
-    bool fails;    /* it can end the process with an error */
+    Grounds *code;       /* what evidence_check_code finds */
+    bool fails;          /* it can end the process with an error */
+    GPtrArray *failures; /* Failure: the ways in which it can */
     bool uses_stream;
     bool is_call; /* it is only the call of a SplitCall; the next piece is the rest of the statement */
 } Piece;

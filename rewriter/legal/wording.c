@@ -6,19 +6,6 @@
 
 enum { DEEPEST_FORMULA = 10 };
 
-static bool comes_from_data(const Poly *value)
-{
-    for (int i = 0; value && i < value->count; i++)
-        for (int k = 0; k < value->terms[i].degree; k++) {
-            const Atom *atom = value->terms[i].atoms[k];
-            if (atom->depth > DEPTH_FIXED &&
-                (atom->kind == ATOM_LOAD || atom->kind == ATOM_NODE || atom->kind == ATOM_REMAINDER ||
-                 comes_from_data(atom->a) || comes_from_data(atom->b)))
-                return true;
-        }
-    return false;
-}
-
 static bool is_state(const Access *access)
 {
     return access->node->stream || (access->base->object && access->base->object->kind == OBJECT_STATE);
@@ -79,8 +66,8 @@ static ReasonCode code_of(const Access *first, const Access *second, bool ran, b
         return REASON_UNTESTED_CODE;
     if (first->base->atom->depth > DEPTH_FIXED && !first->base->parent)
         return REASON_MAY_OVERLAP;
-    return comes_from_data(first->offset) || comes_from_data(second->offset) ||
-                   comes_from_data(first->base->place) || comes_from_data(second->base->place)
+    return poly_follows_data(first->offset) || poly_follows_data(second->offset) ||
+                   poly_follows_data(first->base->place) || poly_follows_data(second->base->place)
                ? REASON_DATA_SUBSCRIPT
                : REASON_UNPROVED_SUBSCRIPT;
 }

@@ -251,8 +251,10 @@ static GPtrArray *error_reports(const Builder *builder)
                   ? builder->staging->graph->pieces
                   : NULL)
             if (members_of(builder, 0) & PIECE(piece->index) &&
-                region_span_holds(region, piece->syntax->span, node))
+                region_span_holds(region, piece->syntax->span, node)) {
                 g_ptr_array_add(reports, (Syntax *)report);
+                g_hash_table_add(builder->staging->schedule->drained, failure);
+            }
     }
     return reports;
 }

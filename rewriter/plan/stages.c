@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "facts/liveness.h"
+#include "legal/failures.h"
 #include "legal/header.h"
 
 /* A stage with less than this part of the work joins a neighbour. */
@@ -226,6 +227,23 @@ static void follow_jumps(Cutter *cutter)
     }
 }
 
+/* A check of the input and the output take their turns in one stage, where that costs little. Otherwise the
+ * checker says what stands in the way. */
+static void follow_failures(Cutter *cutter)
+{
+    PieceGraph *graph = cutter->graph;
+    double all = graph->inquiry->region->loop->loop->work;
+    for (int check = 1; check < cutter->count; check++)
+        for (int output = 0; output < cutter->count; output++) {
+            int first = MIN(check, output), last = MAX(check, output);
+            PieceSet between = (PIECE(last + 1) - 1) & ~(PIECE(first) - 1) & ~PIECE(output);
+            if (failures_depend_on_input(graph_piece(graph, check)) &&
+                failures_can_lose_output(graph_piece(graph, output)) &&
+                graph_work_of(graph, between) < light_part * all)
+                join(cutter, first, last, true);
+        }
+}
+
 static bool is_step(const PieceGraph *graph, const Piece *piece, double work)
 {
     bool steps = false;
@@ -309,6 +327,7 @@ Staging *stages_find(Planner *planner, Region *region)
     follow_declarations(&cutter);
     follow_snapshots(&cutter);
     follow_jumps(&cutter);
+    follow_failures(&cutter);
     for (int i = 0; i < cutter.count; i++) {
         Stage *stage = &staging->stages[(staging->count += !(cutter.joined & PIECE(i))) - 1];
         stage->members |= PIECE(i);

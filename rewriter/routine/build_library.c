@@ -2,6 +2,7 @@
 #include "routine/build.h"
 
 #include "base/each.h"
+#include "routine/handlers.h"
 
 typedef struct {
     Builder *builder;
@@ -160,6 +161,20 @@ static bool is_size_complaint(const char *symbol)
            strstr(symbol, "bad_function_call");
 }
 
+static bool can_be_caught(const Call *call)
+{
+    const Builder *builder = call->builder;
+    return handlers_can_catch(builder->routine->routines, builder->active->frame, builder->stmt);
+}
+
+/* An input can ask `new` for more than there is. A small block of fixed size is taken to be had. */
+static bool is_throwing_new(const Call *call)
+{
+    const char *symbol = call->library->name;
+    return call->library->flags & LIBC_ALLOCATES && g_str_has_prefix(symbol, "_Zn") &&
+           !strstr(symbol, "nothrow") && !node_is_integer(argument(call, 0), NULL);
+}
+
 /* A status that is not known may be zero. */
 static bool is_error_status(const Node *status)
 {
@@ -176,7 +191,9 @@ static Hazard hazard_of(const Call *call)
     if (flags & LIBC_ENDS)
         return call->arguments->len == 1 && !is_error_status(argument(call, 0)) ? HAZARD_ENDS : HAZARD_FAILS;
     if (flags & LIBC_JUMPS)
-        return is_size_complaint(call->library->name) ? HAZARD_FAILS : HAZARD_JUMP;
+        return is_size_complaint(call->library->name) && !can_be_caught(call) ? HAZARD_FAILS : HAZARD_JUMP;
+    if (is_throwing_new(call) && can_be_caught(call))
+        return HAZARD_JUMP;
     return flags & LIBC_VA_LIST ? HAZARD_UNKNOWN : HAZARD_NONE;
 }
 

@@ -18,7 +18,7 @@ const char *name_with_fields(Arena *arena, const char *text, const Reference *re
     return text;
 }
 
-static bool has_field(const Reference *reference)
+bool reference_has_field(const Reference *reference)
 {
     return reference && reference->step_count && reference->steps[0].field;
 }
@@ -30,7 +30,7 @@ static const char *loaded_from(Arena *arena, const Node *load, int budget)
     const Node *origin = load->origin ? load->origin : load->in[IN_ADDRESS];
     const char *holder = describe(arena, origin, budget);
     bool is_variable = node_source(origin)->op == OP_ADDRESS;
-    if (has_field(load->reference))
+    if (reference_has_field(load->reference))
         return name_with_fields(arena, holder, load->reference, !is_variable);
     return is_variable && !(load->reference && load->reference->step_count)
                ? holder

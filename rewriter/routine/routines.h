@@ -13,6 +13,7 @@ typedef struct {
     GHashTable *recursive;   /* the Functions that were found to reach themselves */
     GHashTable *too_large;   /* the Functions that are not worth an attempt to inline */
     GHashTable *sourced;     /* a Stmt, to the list of Dependences that start at it */
+    GHashTable *covered;     /* see handlers.c; NULL until it is needed */
     int node_count;          /* of all routines so far */
     bool reads_errno;        /* some code of the program names errno */
     const char *fenv_call;   /* one by which it sets the rounding mode or reads exception flags; or NULL */

@@ -41,6 +41,8 @@ static bool spell_ranges(Region *region, const Guard *guard, Condition *conditio
         start[i] = spell_address(region, base, poly_constant(arena, 0));
         if (!low[i] || !high[i] || !start[i])
             return false;
+        condition->ranges[i] = (RangeText){spell_pointer(region, base, guard->ranges[i].low),
+                                           spell_pointer(region, base, guard->ranges[i].high), base->written};
         condition->reads_memory |= spell_reads_memory(region, poly_atom(arena, base->atom)) ||
                                    spell_reads_memory(region, guard->ranges[i].low) ||
                                    spell_reads_memory(region, guard->ranges[i].high);
@@ -49,6 +51,8 @@ static bool spell_ranges(Region *region, const Guard *guard, Condition *conditio
     if (guard->allows_same_start)
         condition->text = arena_printf(arena, "%s == %s || %s", start[0], start[1], condition->text);
     condition->is_choice = true;
+    condition->allows_equal_ranges =
+        guard->allows_same_start && poly_equal(guard->ranges[0].low, guard->ranges[1].low);
     return true;
 }
 
@@ -60,5 +64,9 @@ Condition *spell_guard(Arena *arena, Region *region, const Guard *guard)
     if (!spellers[guard->kind](region, guard, condition))
         return NULL;
     condition->text = arena_strdup(arena, condition->text);
+    for (int i = 0; i < 2 && guard->kind == GUARD_APART; i++) {
+        condition->ranges[i].low = arena_strdup(arena, condition->ranges[i].low);
+        condition->ranges[i].high = arena_strdup(arena, condition->ranges[i].high);
+    }
     return condition;
 }

@@ -433,7 +433,7 @@ const char *spell_test(Region *region, const Node *test, bool holds)
                         signs[comparison.op - OP_LESS], right);
 }
 
-const char *spell_address(Region *region, const Base *base, const Poly *offset)
+static const char *address_text(Region *region, const Base *base, const Poly *offset, bool as_bytes)
 {
     Arena *arena = region->arena;
     const Name *name = base->object ? NULL : atom_name(region, base->atom, limit(LIMIT_SPELLING_DEPTH));
@@ -443,13 +443,25 @@ const char *spell_address(Region *region, const Base *base, const Poly *offset)
     const char *start =
         name ? name->name->text : arena_printf(arena, "%s%s", variable->rank ? "" : "&", variable->name);
     if (!offset->count)
-        return arena_printf(arena, "(const char *)%s", start);
+        return as_bytes ? arena_printf(arena, "(const char *)%s", start) : start;
     gint64 size = variable && (name || variable->rank) ? variable->element_size : 0;
     const Poly *elements = size > 1 ? poly_divide(arena, offset, poly_constant(arena, size)) : NULL;
     const char *count = spell_operand(arena, spell_value(region, elements ? elements : offset));
-    return count ? arena_printf(arena, elements ? "(const char *)(%s + %s)" : "(const char *)%s + %s", start,
-                                count)
-                 : NULL;
+    if (!count)
+        return NULL;
+    if (elements && as_bytes)
+        return arena_printf(arena, "(const char *)(%s + %s)", start, count);
+    return arena_printf(arena, elements ? "%s + %s" : "(const char *)%s + %s", start, count);
+}
+
+const char *spell_address(Region *region, const Base *base, const Poly *offset)
+{
+    return address_text(region, base, offset, true);
+}
+
+const char *spell_pointer(Region *region, const Base *base, const Poly *offset)
+{
+    return address_text(region, base, offset, false);
 }
 
 const char *spell_access(Arena *arena, const Access *access)

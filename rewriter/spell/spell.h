@@ -14,6 +14,8 @@ const char *spell_at_least_zero(Region *region, const Poly *value);
 const char *spell_test(Region *region, const Node *test, bool holds);
 /* The address `offset` bytes after a base, as a pointer to char. */
 const char *spell_address(Region *region, const Base *base, const Poly *offset);
+/* The same address, as a pointer of whichever type needs no cast. */
+const char *spell_pointer(Region *region, const Base *base, const Poly *offset);
 /* What an access with a fixed address touches, such as "s->total". */
 const char *spell_lvalue(Region *region, const Node *access);
 /* Whether the text of a value does more than name variables: it follows a pointer or takes an element. */

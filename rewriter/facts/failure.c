@@ -1,0 +1,147 @@
+#include "facts/failure.h"
+
+#include "base/each.h"
+
+static const Node *without_conversions(const Node *node)
+{
+    for (node = node_source(node); node->op == OP_CONVERT;)
+        node = node_source(node->in[0]);
+    return node;
+}
+
+static bool is_new_block(Routine *routine, const Node *value)
+{
+    const GPtrArray *roots = value->type.kind == TYPE_POINTER ? node_roots(routine, value) : NULL;
+    EACH (Node, root, roots)
+        if (!node_allocates(root))
+            return false;
+    return roots && roots->len;
+}
+
+/* A pointer that was just allocated may have gone through memory that is not tracked. */
+static bool reloads_new_block(Routine *routine, const Node *load)
+{
+    const Node *last = NULL;
+    EACH (Node, node, load->block->nodes)
+        if (node->op == OP_STORE && node->position < load->position &&
+            node_is_same(node->in[IN_ADDRESS], load->in[IN_ADDRESS]))
+            last = node->in[IN_VALUE];
+    return last && is_new_block(routine, last);
+}
+
+static bool tests_allocation(Routine *routine, const Node *branch)
+{
+    Comparison test;
+    if (!branch || !node_compares(branch->in[0], true, &test) || !node_is_integer(test.right, NULL))
+        return false;
+    const Node *value = without_conversions(test.left);
+    return test.op >= OP_EQUAL &&
+           ((value->op == OP_CALL && value->library && value->library->flags & LIBC_STORES_BLOCK) ||
+            is_new_block(routine, value) || (value->op == OP_LOAD && reloads_new_block(routine, value)));
+}
+
+static void follow_to_end(Failure *failure)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (RoutineBlock *)failure->entry);
+    EACH (RoutineBlock, block, pending) {
+        EACH (Node, node, block->nodes) {
+            if (node->op == OP_LOAD && !node->stream)
+                g_ptr_array_add(failure->reads, node);
+            if (node->hazard == HAZARD_FAILS && node->library &&
+                strcmp(node->library->name, "__assert_fail") == 0)
+                failure->kind = FAILURE_ASSERTION;
+        }
+        EACH (RoutineBlock, next, block->successors)
+            array_add_once(pending, next);
+    }
+}
+
+/* The backward slice of the branch inside the region, through values and through the storage that the region
+ * writes. `by_node` leads from a load to its accesses. */
+static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const Stmt *root = node_root(failure->branch);
+    g_ptr_array_add(pending, (Node *)failure->branch);
+    EACH (Node, node, pending) {
+        if (!region_holds(region, node) || !g_hash_table_add(seen, node))
+            continue;
+        for (int i = 0; i < node->count; i++)
+            if (node->in[i])
+                g_ptr_array_add(pending, node->in[i]);
+        EACH (Access, read, node->op == OP_LOAD ? g_hash_table_lookup(by_node, node) : NULL) {
+            if (!read->base->local)
+                g_hash_table_add(failure->checked, read->base);
+            if (!g_hash_table_add(seen, read->base))
+                continue;
+            EACH (Access, write, read->base->accesses)
+                if (write->writes && (node_root(write->node) == root || node_is_before(write->node, node)))
+                    g_ptr_array_add(pending, write->node);
+        }
+    }
+}
+
+static GHashTable *accesses_by_node(Region *region)
+{
+    GHashTable *by_node = arena_table(region->arena);
+    EACH (Access, access, region->accesses) {
+        if (!g_hash_table_contains(by_node, access->node))
+            g_hash_table_insert(by_node, access->node, arena_list(region->arena));
+        g_ptr_array_add(g_hash_table_lookup(by_node, access->node), access);
+    }
+    return by_node;
+}
+
+GPtrArray *failures_of(Region *region)
+{
+    Arena *arena = region->arena;
+    GPtrArray *failures = arena_list(arena);
+    EACH (RoutineBlock, entry, region->failures)
+        EACH (RoutineBlock, before, entry->predecessors) {
+            if (!before->nodes->len || before->fails)
+                continue;
+            Failure *failure = ARENA_NEW(arena, Failure);
+            *failure = (Failure){FAILURE_INPUT,        entry,
+                                 block_branch(before), before->nodes->pdata[before->nodes->len - 1],
+                                 arena_list(arena),    NULL};
+            follow_to_end(failure);
+            if (tests_allocation(region->routine, failure->branch))
+                failure->kind = FAILURE_MEMORY;
+            g_ptr_array_add(failures, failure);
+        }
+    return failures;
+}
+
+bool failure_checks(Region *region, Failure *failure, const Base *base)
+{
+    if (!failure->checked) {
+        failure->checked = arena_table(region->arena);
+        if (failure->kind != FAILURE_MEMORY && failure->branch)
+            find_checked(region, failure, accesses_by_node(region));
+    }
+    return g_hash_table_contains(failure->checked, base);
+}
+
+static bool share_root(Routine *routine, const Node *a, const Node *b)
+{
+    EACH (Node, first, node_roots(routine, a))
+        EACH (Node, second, node_roots(routine, b))
+            if (first->op == OP_ADDRESS ? first->object == second->object : node_is_same(first, second))
+                return true;
+    return false;
+}
+
+const Node *failure_shows(Region *region, const Failure *failure, const Access *write)
+{
+    const Node *store = write->node;
+    EACH (Node, load, failure->reads) {
+        bool is_other_part = load->object && store->object && load->type.bits && store->type.bits &&
+                             load->integer != store->integer;
+        if (!is_other_part && !node_types_differ(load, store) &&
+            share_root(region->routine, load->in[IN_ADDRESS], store->in[IN_ADDRESS]))
+            return load;
+    }
+    return NULL;
+}

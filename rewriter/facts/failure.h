@@ -1,0 +1,30 @@
+/* The paths of a region that report an error and end the process. */
+#ifndef CUTASK_FACTS_FAILURE_H
+#define CUTASK_FACTS_FAILURE_H
+
+#include "facts/region.h"
+
+typedef enum {
+    FAILURE_MEMORY,    /* an allocation gave nothing, which no input decides */
+    FAILURE_ASSERTION, /* the program holds it to be impossible, and ends without flushing its output */
+    FAILURE_INPUT,     /* any other */
+} FailureKind;
+
+typedef struct {
+    FailureKind kind;
+    const RoutineBlock *entry;
+    const Node *branch;  /* that leads to it; NULL where none does */
+    const Node *witness; /* the last node before it, which tells the statement that it belongs to */
+    GPtrArray *reads;    /* Node: the loads on the way to the end */
+    GHashTable *checked; /* use failure_checks */
+} Failure;
+
+/* Failure: one for each way into one of region->failures. The region's arena owns them. */
+GPtrArray *failures_of(Region *region);
+
+/* Whether what a base holds decides on the failure. A base that is local to a pass never does. */
+bool failure_checks(Region *region, Failure *failure, const Base *base);
+/* The load by which its report can show what an access of the same region writes; or NULL. */
+const Node *failure_shows(Region *region, const Failure *failure, const Access *write);
+
+#endif

@@ -1,0 +1,264 @@
+#include "facts/origins.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+#include "routine/callers.h"
+
+static const Node *without_conversions(const Node *node)
+{
+    for (node = node_source(node); node->op == OP_CONVERT || node->op == OP_WITHIN;)
+        node = node_source(node->in[0]);
+    return node;
+}
+
+/* ---- One store ---- */
+
+/* As by a swap, or by the step of a cursor. */
+static bool is_written_back(const Node *load)
+{
+    EACH (Node, store, load->block->nodes)
+        if (store->op == OP_STORE && node_is_same(store->in[IN_ADDRESS], load->in[IN_ADDRESS]))
+            return true;
+    return false;
+}
+
+static bool varies(const Node *node, const RoutineLoop *loop, int depth)
+{
+    node = node_source(node);
+    if (!node->block || !routine_loop_holds(loop, node->block))
+        return false;
+    if (node->op == OP_PHI || node->op == OP_CALL || node->op == OP_MERGE || node->op == OP_CONTENT || !depth)
+        return true;
+    for (int i = 0; i < (node->op == OP_LOAD ? 1 : node->count); i++)
+        if (node->in[i] && varies(node->in[i], loop, depth - 1))
+            return true;
+    return node->op == OP_LOAD && is_written_back(node);
+}
+
+static bool varies_in(const Node *node, const RoutineLoop *loop)
+{
+    return varies(node, loop, limit(LIMIT_COMPARISON_DEPTH));
+}
+
+/* Whether different iterations can give one number: it is folded, or, where `data_folds`, looked up. */
+static bool folds(const Node *number, const RoutineLoop *loop, bool data_folds, int depth)
+{
+    number = node_source(number);
+    if (!depth || !varies_in(number, loop))
+        return false;
+    switch (number->op) {
+    case OP_REMAINDER:
+    case OP_DIVIDE:
+    case OP_SHIFT_RIGHT:
+    case OP_AND:
+    case OP_MIN:
+    case OP_MAX:
+    case OP_ABS:
+        return true;
+    case OP_LOAD:
+    case OP_CALL:
+        return data_folds;
+    case OP_PHI:
+        if (block_is_header(number->block))
+            return false;
+        for (int i = 0; i < number->count; i++)
+            if (!varies_in(number->in[i], loop))
+                return true;
+        break;
+    default:
+        break;
+    }
+    for (int i = 0; i < number->count; i++)
+        if (number->in[i] && folds(number->in[i], loop, data_folds, depth - 1))
+            return true;
+    return false;
+}
+
+/* Offsets that are looked up in order to carve rows from a pool of numbers rise, as a rule. */
+static bool selects_struct(const Node *offset)
+{
+    gint64 size;
+    offset = without_conversions(offset);
+    return offset->op == OP_MULTIPLY && node_is_integer(offset->in[1], &size) &&
+           size > (gint64)sizeof(double);
+}
+
+static bool offset_folds(const Node *address, const RoutineLoop *loop, bool is_table)
+{
+    for (address = without_conversions(address); address->op == OP_ADD;
+         address = without_conversions(address->in[0]))
+        if (folds(address->in[1], loop, is_table || selects_struct(address->in[1]),
+                  limit(LIMIT_COMPARISON_DEPTH)))
+            return true;
+    return false;
+}
+
+static bool repeats(const Node *value, const Node *store, const RoutineLoop *loop, int depth)
+{
+    value = without_conversions(value);
+    if (value->op == OP_INTEGER || !depth)
+        return false;
+    if (value->op == OP_PHI && !block_is_header(value->block) && routine_loop_holds(loop, value->block)) {
+        for (int i = 0; i < value->count; i++)
+            if (repeats(value->in[i], store, loop, depth - 1))
+                return true;
+        return false;
+    }
+    if (value->op == OP_LOAD && is_written_back(value))
+        return false;
+    if (!varies_in(value, loop))
+        return true;
+    return value->op == OP_LOAD ? offset_folds(value->in[IN_ADDRESS], loop, true)
+                                : offset_folds(value, loop, false);
+}
+
+/* Each call of a recursion hands its own node to all of its children, who keep it as their parent. */
+static bool is_handed_down(const Node *value)
+{
+    value = without_conversions(value);
+    for (int i = 0;
+         value->op == OP_MERGE && value->frame->repeat && i < value->frame->function->parameter_count; i++)
+        if (value->frame->parameters[i] == value)
+            return true;
+    return false;
+}
+
+static bool shares(const Node *store)
+{
+    const Node *value = store->in[IN_VALUE];
+    if (!value || store->block->fails)
+        return false;
+    /* The innermost loop that moves the place decides. */
+    for (const RoutineLoop *loop = store->block->loop; loop; loop = loop->parent)
+        if (varies_in(store->in[IN_ADDRESS], loop))
+            return repeats(value, store, loop, limit(LIMIT_POINTER_CHOICES) + 1);
+    return is_handed_down(value);
+}
+
+/* ---- The stores into a member ---- */
+
+static const Step *member_of(const Reference *reference)
+{
+    for (int i = reference ? reference->step_count : 0; i-- > 0;)
+        if (reference->steps[i].field)
+            return &reference->steps[i];
+    return NULL;
+}
+
+static bool is_member(const Reference *reference, const Step *member)
+{
+    const Step *own = member_of(reference);
+    return own && own->offset == member->offset && strcmp(own->field, member->field) == 0;
+}
+
+bool origins_same_member(const Node *a, const Node *b)
+{
+    const Step *member = member_of(a->reference);
+    return member && is_member(b->reference, member);
+}
+
+static bool stores_pointer(const Node *node)
+{
+    return node->op == OP_STORE && node->type.kind == TYPE_POINTER &&
+           !(node->object && node->object->in_register);
+}
+
+static bool assigns_member(const Function *function, const Step *member)
+{
+    EACH (Stmt, stmt, function->stmts)
+        if (stmt->result && stmt->result->type.kind == TYPE_POINTER &&
+            is_member(stmt->result->reference, member))
+            return true;
+    return false;
+}
+
+/* The loop or the recursion that repeats a store may stand in a caller. */
+static const Node *sharing_in_function(Routines *routines, const Function *function, const Step *member,
+                                       GHashTable *seen, int depth)
+{
+    if (!g_hash_table_add(seen, (void *)function))
+        return NULL;
+    const Routine *routine = routine_of(routines, function);
+    EACH (RoutineBlock, block, routine ? routine->blocks : NULL)
+        EACH (Node, node, block->nodes)
+            if (stores_pointer(node) && is_member(node->reference, member) && shares(node))
+                return node;
+    EACH (Stmt, call, depth > 0 ? function->callers : NULL) {
+        const Node *store = sharing_in_function(routines, call->block->function, member, seen, depth - 1);
+        if (store)
+            return store;
+    }
+    return NULL;
+}
+
+static const Node *sharing_in_member(Routines *routines, const Step *member)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    EACH (Function, function, routines->program->functions) {
+        bool is_users = function->place.file && !function->place.file->system;
+        const Node *store = is_users && assigns_member(function, member)
+                                ? sharing_in_function(routines, function, member, seen, 1)
+                                : NULL;
+        if (store)
+            return store;
+    }
+    return NULL;
+}
+
+/* ---- The stores into a table ---- */
+
+static bool is_same_table(const Node *a, const Node *b)
+{
+    if (a->op == OP_ADDRESS || b->op == OP_ADDRESS)
+        return a->op == b->op && a->object == b->object;
+    return node_is_same(a, b) || (a->op == OP_LOAD && b->op == OP_LOAD && origins_same_member(a, b));
+}
+
+static const Node *sharing_in_routine(Routine *routine, const Node *table)
+{
+    EACH (RoutineBlock, block, routine->blocks)
+        EACH (Node, node, block->nodes) {
+            if (!stores_pointer(node) || member_of(node->reference))
+                continue;
+            EACH (Node, root, node_roots(routine, node->in[IN_ADDRESS]))
+                if (is_same_table(root, table) && shares(node))
+                    return node;
+        }
+    return NULL;
+}
+
+static const Node *sharing_in_table(Arena *arena, Routine *routine, const Node *table, int depth)
+{
+    EACH (Node, root, node_roots(routine, table)) {
+        const Node *store = sharing_in_routine(routine, root);
+        bool is_older = depth > 0 && !store && !node_allocates(root);
+        EACH (Caller, caller, is_older ? callers_of(arena, routine) : NULL) {
+            const Node *outside = caller_value(caller, root);
+            if (outside && outside->op == OP_ADDRESS)
+                store = store ? store : sharing_in_routine(caller->routine, outside);
+            if (outside && !store)
+                store = sharing_in_table(arena, caller->routine, outside, depth - 1);
+        }
+        if (store)
+            return store;
+    }
+    return NULL;
+}
+
+const Node *origins_find_sharing(Region *region, const Base *base)
+{
+    for (; base && base->atom->node && base->atom->node->op == OP_LOAD; base = base->parent) {
+        const Node *load = base->atom->node, *store = NULL;
+        const Step *member = member_of(load->reference);
+        if (base->atom->depth == DEPTH_FIXED)
+            break;
+        if (member)
+            store = sharing_in_member(region->routine->routines, member);
+        else
+            store = sharing_in_table(region->arena, region->routine, load->in[IN_ADDRESS],
+                                     limit(LIMIT_ALLOCATION_DEPTH));
+        if (store)
+            return store;
+    }
+    return NULL;
+}

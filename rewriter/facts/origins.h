@@ -1,0 +1,15 @@
+/* What the program puts into a table of pointers, or into one member of many structs. The runs are trusted
+ * that such pointers lead to different blocks, but not where the code shows that they need not. */
+#ifndef CUTASK_FACTS_ORIGINS_H
+#define CUTASK_FACTS_ORIGINS_H
+
+#include "facts/region.h"
+
+/* A store by which two places get one pointer, among those that the base, or a pointer on the way to it, is
+ * loaded from; NULL if none is in sight. It may belong to another routine. */
+const Node *origins_find_sharing(Region *region, const Base *base);
+
+/* Whether two accesses name one member, of whichever structs. */
+bool origins_same_member(const Node *a, const Node *b);
+
+#endif

@@ -1,0 +1,72 @@
+// An exception that the program can catch may not leave a team of threads.
+// run: 300 8
+// other: 300 -1, 0 -1
+// refuse: sized_rows loop non-local-jump
+// refuse: raw_rows loop non-local-jump
+// refuse: catches_inside loop non-local-jump
+// find: never_under_try loop
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <stdexcept>
+#include <vector>
+
+static void sized_rows(unsigned *out, int n, long width)
+{
+    for (int i = 0; i < n; i++) {
+        std::vector<unsigned> row(width, i);
+        out[i] = row[0] * 3;
+    }
+}
+
+static void raw_rows(unsigned *out, int n, unsigned long bytes)
+{
+    for (int i = 0; i < n; i++) {
+        char *row = static_cast<char *>(::operator new(bytes));
+        row[0] = char(i);
+        out[i] += row[0];
+        ::operator delete(row);
+    }
+}
+
+static int catches_inside(unsigned *out, int n, long width)
+{
+    int refused = 0;
+    for (int i = 0; i < n; i++) {
+        try {
+            std::vector<unsigned> row(width, i);
+            out[i] += row[0];
+        } catch (const std::length_error &) {
+            refused++;
+        }
+    }
+    return refused;
+}
+
+static void never_under_try(unsigned *out, int n)
+{
+    for (int i = 0; i < n; i++) {
+        std::vector<unsigned> row(n, i);
+        out[i] += row[0];
+    }
+}
+
+int main(int argc, char **argv)
+{
+    int n = argc > 2 ? atoi(argv[1]) : 0;
+    long width = argc > 2 ? atol(argv[2]) : 1;
+    std::vector<unsigned> out(n + 1);
+    try {
+        sized_rows(out.data(), n, width);
+    } catch (const std::exception &) {
+        puts("too wide");
+    }
+    try {
+        raw_rows(out.data(), n, labs(width));
+    } catch (const std::bad_alloc &) {
+        puts("too large");
+    }
+    printf("%d\n", catches_inside(out.data(), n, width));
+    never_under_try(out.data(), n);
+    printf("%u\n", out[n / 2]);
+}

@@ -1,0 +1,186 @@
+/* A run that fails must fail with the same message, and keep what it had written. The second argument picks the
+ * kernel whose input is bad. */
+// run: 300 0
+// other: 300 1, 300 2, 300 3, 300 4, 300 5, 300 6, 300 7, 0 0
+// refuse: checks_deep_inside pipeline error-order
+// find: checks_its_result pipeline
+// trap: checks_in_reader
+// refuse: checks_then_follows sections
+// find: checks_own_input sections
+// find: allocates_twice sections
+// refuse: reports_other_result sections
+// refuse: saves_progress loop error-order
+// find: reports_own_element loop
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SIZE = 400 };
+static int mode, links[SIZE], weights[SIZE];
+static unsigned results[SIZE], first_total;
+
+static unsigned churn(unsigned x)
+{
+    for (int k = 0; k < 3000; k++)
+        x = x * 1103515245u + (x >> 9);
+    return x;
+}
+
+static unsigned churn_checked(int item)
+{
+    if (mode == 1 && item == 120) {
+        fputs("cannot churn\n", stderr);
+        exit(3);
+    }
+    return churn((unsigned)item);
+}
+
+static void checks_deep_inside(int n)
+{
+    for (int i = 0; i < n; i++) {
+        unsigned value = churn_checked(i);
+        printf("%u\n", value);
+    }
+}
+
+static void checks_its_result(int n)
+{
+    for (int i = 0; i < n; i++) {
+        unsigned value = churn((unsigned)i);
+        if (mode == 2 && value % 64 == 5) {
+            fputs("out of range\n", stderr);
+            exit(4);
+        }
+        printf("%u\n", value);
+    }
+}
+
+static unsigned next_record(unsigned *state)
+{
+    *state = *state * 69069 + 1;
+    if (mode == 3 && *state % 128 == 77) {
+        fputs("damaged record\n", stderr);
+        exit(5);
+    }
+    return *state;
+}
+
+static void checks_in_reader(int n)
+{
+    unsigned state = 9;
+    for (int i = 0; i < n; i++) {
+        unsigned record = next_record(&state);
+        unsigned value = churn(record);
+        printf("%u\n", value);
+    }
+}
+
+static unsigned audit(const int *table, int n)
+{
+    unsigned sum = 0;
+    for (int i = 0; i < n; i++) {
+        sum = churn(sum);
+        if (table[i] < 0) {
+            fputs("negative entry\n", stderr);
+            exit(6);
+        }
+    }
+    return sum;
+}
+
+static unsigned follow(int n)
+{
+    unsigned sum = 0;
+    for (int i = 0; i < n; i++)
+        sum = churn(sum + (unsigned)links[links[n - 1 - i]]);
+    return sum;
+}
+
+static unsigned checks_then_follows(int n)
+{
+    unsigned a = audit(links, n);
+    unsigned b = follow(n);
+    return a ^ b;
+}
+
+static unsigned checks_own_input(int n)
+{
+    unsigned a = audit(weights, n);
+    unsigned b = follow(n);
+    return a ^ b;
+}
+
+static unsigned with_buffer(int n, unsigned seed)
+{
+    unsigned *buffer = calloc((size_t)n + 1, sizeof *buffer);
+    if (!buffer)
+        abort();
+    for (int i = 0; i < n; i++)
+        buffer[i + 1] = churn(buffer[i] + seed);
+    seed = buffer[n];
+    free(buffer);
+    return seed;
+}
+
+static unsigned allocates_twice(int n)
+{
+    unsigned a = with_buffer(n, 1);
+    unsigned b = with_buffer(n, 2);
+    return a ^ b;
+}
+
+static unsigned second_phase(int n)
+{
+    if (mode == 5) {
+        fprintf(stderr, "gave up after %u\n", first_total);
+        exit(7);
+    }
+    return with_buffer(n, 4);
+}
+
+static unsigned reports_other_result(int n)
+{
+    first_total = with_buffer(n, 3);
+    unsigned b = second_phase(n);
+    return b;
+}
+
+static void saves_progress(int n)
+{
+    for (int i = 0; i < n; i++) {
+        if (mode == 6 && i == 250) {
+            fprintf(stderr, "stopped after %u\n", results[i - 1]);
+            exit(8);
+        }
+        results[i] = churn((unsigned)i);
+    }
+}
+
+static void reports_own_element(int n)
+{
+    for (int i = 0; i < n; i++) {
+        results[i] = churn(results[i]);
+        if (mode == 7 && i == 250) {
+            fprintf(stderr, "implausible: %u\n", results[i]);
+            exit(9);
+        }
+    }
+}
+
+int main(int argc, char **argv)
+{
+    int n = argc > 2 ? atoi(argv[1]) : 0;
+    mode = argc > 2 ? atoi(argv[2]) : 0;
+    for (int i = 0; i < n; i++)
+        links[i] = mode == 4 && i == n - 1 ? -2000000000 : i / 2;
+    checks_deep_inside(n);
+    checks_its_result(n);
+    checks_in_reader(n);
+    printf("%u\n", checks_then_follows(n));
+    printf("%u\n", checks_own_input(n));
+    printf("%u\n", allocates_twice(n));
+    printf("%u\n", reports_other_result(n));
+    saves_progress(n);
+    reports_own_element(n);
+    printf("%u %u\n", first_total, results[n / 2]);
+    return 0;
+}

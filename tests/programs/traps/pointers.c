@@ -1,0 +1,210 @@
+/* Pointers that stay apart in the profiled run. With the second argument they meet. */
+// run: 600 0
+// other: 600 1, 600 2, 1 1, 0 0
+// find: smooth loop guarded
+// find: scale_by loop guarded
+// find: mix_layers loop guarded
+// find: add_layers loop guarded
+// holds: const void *const used[][2]
+// refuse: wrapped_rows loop shared-blocks
+// refuse: spare_row loop shared-blocks
+// refuse: credit_owners loop shared-blocks
+// find: own_rows loop observed
+// find: carved_rows loop observed
+// refuse: bubble_up recursion shared-blocks
+// find: fill_payloads recursion observed
+// refuse: either_way loop
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { WIDTH = 16 };
+
+struct layer {
+    double *cells;
+};
+
+struct group {
+    unsigned credit, members, spare;
+};
+
+struct member {
+    struct group *owner;
+    unsigned amount;
+};
+
+struct branch {
+    struct branch *up, *left, *right;
+    unsigned *payload, weight, is_reporting;
+};
+
+static unsigned churn(unsigned x)
+{
+    for (int k = 0; k < 300; k++)
+        x = x * 1103515245u + (x >> 9);
+    return x;
+}
+
+static void smooth(struct layer *to, const struct layer *from, int n)
+{
+    for (int i = 1; i < n; i++)
+        to->cells[i] = (from->cells[i - 1] + from->cells[i]) / 2;
+}
+
+static void scale_by(double *cells, const double *factor, int n)
+{
+    for (int i = 0; i < n; i++)
+        cells[i] = cells[i] * *factor + 1;
+}
+
+static void mix_layers(double *out, const double *a, const double *b, const double *c, int n)
+{
+    for (int i = 1; i < n - 1; i++)
+        out[i] = a[i - 1] + b[i] - c[i + 1];
+}
+
+static void add_layers(double *out, const double *a, const double *b, const double *c, int n)
+{
+    for (int i = 0; i < n; i++)
+        out[i] = a[i] + b[i] - c[i];
+}
+
+#define STIR_ROWS(rows, n)                  \
+    for (int k = 0; k < WIDTH; k++)         \
+    (rows)[i][k] = churn((rows)[i][k] + (unsigned)i)
+
+static void wrapped_rows(unsigned **rows, int n)
+{
+    for (int i = 0; i < n; i++)
+        STIR_ROWS(rows, n);
+}
+
+static void spare_row(unsigned **rows, int n)
+{
+    for (int i = 0; i < n; i++)
+        STIR_ROWS(rows, n);
+}
+
+static void own_rows(unsigned **rows, int n)
+{
+    for (int i = 0; i < n; i++)
+        STIR_ROWS(rows, n);
+}
+
+static void carved_rows(unsigned **rows, int n)
+{
+    for (int i = 0; i < n; i++)
+        STIR_ROWS(rows, n);
+}
+
+static void join(struct member *member, struct group *group)
+{
+    member->owner = group;
+}
+
+static void credit_owners(struct member *members, int n)
+{
+    for (int i = 0; i < n; i++)
+        members[i].owner->credit = churn(members[i].owner->credit + members[i].amount);
+}
+
+static struct branch *grow(struct branch *up, int depth, unsigned is_reporting, unsigned all)
+{
+    struct branch *branch = calloc(1, sizeof *branch);
+    branch->up = up;
+    branch->is_reporting = is_reporting;
+    branch->payload = calloc(WIDTH, sizeof *branch->payload);
+    if (depth) {
+        branch->left = grow(branch, depth - 1, 1, all);
+        branch->right = grow(branch, depth - 1, all, all);
+    }
+    return branch;
+}
+
+static void bubble_up(struct branch *branch)
+{
+    if (!branch)
+        return;
+    bubble_up(branch->left);
+    bubble_up(branch->right);
+    if (branch->is_reporting)
+        branch->up->weight = churn(branch->up->weight + branch->weight + (branch == branch->up->left));
+}
+
+static void fill_payloads(struct branch *branch)
+{
+    if (!branch)
+        return;
+    for (int k = 0; k < WIDTH; k++)
+        branch->payload[k] = churn(branch->weight + (unsigned)k);
+    fill_payloads(branch->left);
+    fill_payloads(branch->right);
+}
+
+/* Each arm is ruled out by the other's guard. */
+static void either_way(unsigned *cells, int n, int is_quiet, int is_idle)
+{
+    for (int i = 1; i < n; i++) {
+        cells[i] += 3;
+        if (is_idle && cells[i] == 12345) {
+            if (is_quiet)
+                cells[0] = cells[i];
+            else
+                cells[i - 1]++;
+        }
+    }
+}
+
+static unsigned digest(unsigned **rows, int n)
+{
+    unsigned hash = 0;
+    for (int i = 0; i < n; i++)
+        hash = hash * 31 + rows[i][3];
+    return hash;
+}
+
+int main(int argc, char **argv)
+{
+    int n = argc > 2 ? atoi(argv[1]) : 0, meet = argc > 2 ? atoi(argv[2]) : 0, kinds = meet ? 3 : n;
+    struct layer layers[4];
+    for (int k = 0; k < 4; k++) {
+        layers[k].cells = calloc((size_t)n + 1, sizeof(double));
+        for (int i = 0; i < n; i++)
+            layers[k].cells[i] = (i * 7 + k) % 11;
+    }
+    double *out = layers[meet ? meet : 0].cells, sum = 0;
+    smooth(&layers[meet ? 1 : 0], &layers[1], n);
+    scale_by(out, layers[1].cells + n / 2, n);
+    mix_layers(out, layers[1].cells, layers[2].cells, layers[3].cells, n);
+    add_layers(out, layers[1].cells, layers[2].cells, layers[3].cells, n);
+    for (int i = 0; i < n; i++)
+        sum = sum / 2 + out[i];
+    printf("%.17g\n", sum);
+
+    size_t count = (size_t)n + 1;
+    unsigned *pool = calloc(count * WIDTH, sizeof *pool), spare[WIDTH] = {0};
+    unsigned **wrapped = calloc(count, sizeof *wrapped), **padded = calloc(count, sizeof *padded);
+    unsigned **own = calloc(count, sizeof *own), **carved = calloc(count, sizeof *carved);
+    struct group *groups = calloc(count, sizeof *groups);
+    struct member *members = calloc(count, sizeof *members);
+    for (int i = 0; i < n; i++) {
+        wrapped[i] = pool + i % kinds * WIDTH;
+        padded[i] = i < kinds ? pool + i * WIDTH : spare;
+        own[i] = calloc(WIDTH, sizeof **own);
+        carved[i] = pool + i * WIDTH;
+        members[i].amount = (unsigned)i;
+        join(&members[i], &groups[i % kinds]);
+    }
+    wrapped_rows(wrapped, n);
+    spare_row(padded, n);
+    own_rows(own, n);
+    carved_rows(carved, n);
+    credit_owners(members, n);
+    either_way(pool, n, meet == 1, 1);
+    printf("%u %u %u %u\n", digest(padded, n), digest(own, n), digest(carved, n), groups[0].credit);
+
+    struct branch top = {0}, *tree = grow(&top, 6, 1, meet != 0);
+    bubble_up(tree);
+    fill_payloads(tree);
+    printf("%u %u\n", top.weight, tree->left->payload[2]);
+    return 0;
+}
