@@ -2,15 +2,16 @@
 #ifndef CUTASK_COMMON_WARDEN_H
 #define CUTASK_COMMON_WARDEN_H
 
-/* One line: the status, the nanoseconds, the processors, and 1 after a timeout. It is missing where the
- * command could not be confined, and so never started. */
+/* One line: the status, the nanoseconds, the processors, and 1 after a timeout. */
 #define WARDEN_END "end"
-/* Events, each a letter, an absolute path with links resolved, and a zero byte. */
+/* Events, each a letter, an absolute path with links resolved, and a zero byte. It is made when the
+ * command starts. */
 #define WARDEN_LOG "log"
 
 typedef enum {
     EVENT_WRITE = 'w',   /* changes a file, or its mode or times */
     EVENT_NAME = 'n',    /* adds a name to a folder, or takes one away */
+    EVENT_MOVE = 'm',    /* renames a folder */
     EVENT_EXECUTE = 'x', /* starts a program */
     EVENT_ESCAPE = 'e',  /* tries to start one that hands work to a daemon or another machine */
     /* Only where reads are traced: */

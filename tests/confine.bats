@@ -34,8 +34,8 @@ state() {
 }
 
 add_data() {
-    mkdir -p .state deep/er old
-    for file in kept gone moved mode dated linked .state/last deep/er/file old/{a,b} ../beside ../results/{r,s}; do
+    mkdir -p .state deep/er old tree
+    for file in kept gone moved mode dated linked .state/last deep/er/file old/{a,b} tree/leaf ../beside ../results/{r,s}; do
         echo precious >"$file"
     done
     ln linked ../hard
@@ -50,7 +50,7 @@ ROUGH='set -e; for f in kept .state/last deep/er/file ../beside out/r absolute l
     test "$(cat $f)" = precious; echo lost >>$f; done
     test ! -e dangling; echo new >dangling; test -s large; : >large; rm gone; mv moved ../results/moved
     chmod 0 mode; touch -d 2001-01-01 dated; rm -r old; mkdir old; test ! -e old/a; ln -sf kept sim.c
-    mkdir ../fresh; echo x >"$TMPDIR/left"; echo x >"$PWD/by-name"; mkfifo pipe; chmod 500 deep; {}'
+    perl -e "rename q(tree), q(tree.old) or die"; test -s tree.old/leaf; mkdir ../fresh; echo x >"$TMPDIR/left"; echo x >"$PWD/by-name"; mkfifo pipe; chmod 500 deep; {}'
 
 # survives [PREFIX...]
 survives() {
@@ -87,8 +87,10 @@ survives() {
     cd "$public/home/project"
     (add_data)
     chown -R 61234:61234 "$public"
+    touch deep/{1..120}.o
     chown -R 0:61235 deep kept ../results
     chmod -R g+w deep kept ../results
+    ROUGH='for f in deep/*.o; do touch $f || exit 127; done; '$ROUGH
     add_data() { :; }
     survives "${as_other[@]}" env TMPDIR="$public/tmp" PATH="$public/bin:$PATH"
     [[ $output != *'working in a copy'* ]]
@@ -99,6 +101,8 @@ survives() {
     public=$(mktemp -d -p /var/tmp)
     echo precious >"$public/far"
     run -0 parrewrite profile --run "test \$(pwd -P) = '$PWD' && echo new >'$public/far' && grep new '$public/far' && {}" sim.c
+    run -1 parrewrite verify "$top/two.patch" --run '{}' --check "echo new >'$public/far' && grep one" sim.c
+    says 'results differ'
     [ "$(cat "$public/far")" = precious ]
 }
 

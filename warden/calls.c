@@ -19,7 +19,7 @@
 enum { CALL_FCHMODAT2 = 452, FLAG_WAIT_KILLABLE = 1 << 5 };
 enum { NONE = -1, WRITING = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC };
 
-typedef enum { OPENS, CHANGES, CHANGES_LINK, MAKES, REPLACES, REMOVES, EXECUTES, LOOKS } Action;
+typedef enum { OPENS, CHANGES, CHANGES_LINK, MAKES, REPLACES, REMOVES, MOVES, EXECUTES, LOOKS } Action;
 
 static const Use USES[] = {
     [OPENS] = {EVENT_WRITE, PATH_ANY, true},
@@ -28,6 +28,7 @@ static const Use USES[] = {
     [MAKES] = {EVENT_NAME, PATH_ABSENT, false},
     [REPLACES] = {EVENT_NAME, PATH_ANY, false},
     [REMOVES] = {EVENT_NAME, PATH_PRESENT, false},
+    [MOVES] = {EVENT_MOVE, PATH_PRESENT, false},
     [EXECUTES] = {EVENT_EXECUTE, PATH_PRESENT, true},
     [LOOKS] = {EVENT_LOOK, PATH_PRESENT, true},
 };
@@ -53,14 +54,14 @@ static const Call CALLS[] = {
     {SYS_symlink, MAKES, NONE, 1, NONE},
     {SYS_link, CHANGES_LINK, NONE, 0, NONE},
     {SYS_link, MAKES, NONE, 1, NONE},
-    {SYS_rename, REMOVES, NONE, 0, NONE},
+    {SYS_rename, MOVES, NONE, 0, NONE},
     {SYS_rename, REPLACES, NONE, 1, NONE},
     {SYS_unlink, REMOVES, NONE, 0, NONE},
     {SYS_rmdir, REMOVES, NONE, 0, NONE},
     {SYS_stat, LOOKS, NONE, 0, NONE},
 #endif
 #ifdef SYS_renameat
-    {SYS_renameat, REMOVES, 0, 1, NONE},
+    {SYS_renameat, MOVES, 0, 1, NONE},
     {SYS_renameat, REPLACES, 2, 3, NONE},
 #endif
 #ifdef SYS_newfstatat
@@ -86,7 +87,7 @@ static const Call CALLS[] = {
     {SYS_symlinkat, MAKES, 1, 2, NONE},
     {SYS_linkat, CHANGES_LINK, 0, 1, NONE},
     {SYS_linkat, MAKES, 2, 3, NONE},
-    {SYS_renameat2, REMOVES, 0, 1, NONE},
+    {SYS_renameat2, MOVES, 0, 1, NONE},
     {SYS_renameat2, REPLACES, 2, 3, NONE},
     {SYS_unlinkat, REMOVES, 0, 1, NONE},
     {SYS_execve, EXECUTES, NONE, 0, NONE},

@@ -239,7 +239,6 @@ int main(int argc, char **argv)
     Orders orders = read_orders(argc, argv);
     sigset_t mask;
     int signals = catch_signals(&mask), channel[2], listener;
-    FILE *log = orders.box ? open_in_box(&orders, WARDEN_LOG) : NULL;
     if (signals < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
         fail("warden", FAILED);
     Child child = {.pid = fork(), .status = -1};
@@ -250,6 +249,7 @@ int main(int argc, char **argv)
     close(channel[1]);
     if (!receive_ready(channel[0], &listener))
         return FAILED;
+    FILE *log = orders.box ? open_in_box(&orders, WARDEN_LOG) : NULL;
     child.start = now();
     child.deadline = child.start + orders.limit;
     supervise(&orders, &child, signals, listener, log);

@@ -114,6 +114,8 @@ bool paths_judge(const Orders *orders, const char *path, Use use, FILE *log)
     bool present = lstat(real, &status) == 0;
     if (use.needs == (present ? PATH_ABSENT : PATH_PRESENT))
         return true;
+    if (use.kind == EVENT_MOVE)
+        return judge_change(orders, path, real, S_ISDIR(status.st_mode) ? EVENT_MOVE : EVENT_NAME, log);
     if (use.kind == EVENT_WRITE || use.kind == EVENT_NAME)
         return judge_change(orders, path, real, present ? use.kind : EVENT_NAME, log);
     bool escapes = use.kind == EVENT_EXECUTE && !orders->lenient && is_escape(path);

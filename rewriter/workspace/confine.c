@@ -187,7 +187,7 @@ static bool is_users_to_write(const Event *event)
 {
     g_autofree char *folder = g_path_get_dirname(event->path);
     return (event->kind == EVENT_WRITE && access(event->path, W_OK) == 0) ||
-           (event->kind == EVENT_NAME && access(folder, W_OK) == 0);
+           ((event->kind == EVENT_NAME || event->kind == EVENT_MOVE) && access(folder, W_OK) == 0);
 }
 
 static bool is_refused(const View *view, const Event *event)
@@ -208,9 +208,7 @@ static bool misses_the_copy(const View *view, const Event *event)
         return false;
     g_autofree char *own = g_strconcat(view->saved, event->path, NULL);
     struct stat ours, users;
-    if (stat(own, &ours) != 0 || stat(event->path, &users) != 0 ||
-        (ours.st_size == users.st_size && ours.st_mtim.tv_sec == users.st_mtim.tv_sec &&
-         ours.st_mtim.tv_nsec == users.st_mtim.tv_nsec))
+    if (stat(own, &ours) != 0 || stat(event->path, &users) != 0 || tree_same_age(&ours, &users))
         return false;
     g_autoptr(GBytes) changed = file_read(own, NULL), original = file_read(event->path, NULL);
     return changed && original && !g_bytes_equal(changed, original);
@@ -256,7 +254,7 @@ static bool admit_writes(View *view, const Attempt *attempt, bool *grew, GError 
 {
     EACH (const Event, event, attempt->events)
         if (!file_below(view->scratch, event->path) && is_users_to_write(event) &&
-            !view_admit(view, event->path, grew, error))
+            !view_admit(view, event->path, event->kind == EVENT_MOVE, grew, error))
             return false;
     return true;
 }
@@ -353,11 +351,13 @@ static bool run_all(View *view, Arena *arena, const GPtrArray *attempts, GError 
 
 /* ---- Builds and runs ---- */
 
+/* CMake looks at sources of its own, in /usr/share. */
 static bool is_untouched(const View *view, const char *path)
 {
     g_autofree char *own = g_strconcat(view->saved, path, NULL);
     struct stat ours, users;
-    return stat(path, &users) == 0 && (stat(own, &ours) != 0 || ours.st_mtime == users.st_mtime);
+    return !file_below("/usr/share", path) && stat(path, &users) == 0 &&
+           (stat(own, &ours) != 0 || tree_same_age(&ours, &users));
 }
 
 static void find_unbuilt(const View *view, const Attempt *attempt, GPtrArray *unbuilt, bool *stale)
@@ -428,14 +428,31 @@ GPtrArray *view_run_all(View *view, const Command *commands, size_t count, int j
     return g_steal_pointer(&outcomes);
 }
 
+/* The slot must stay as the run left it, so a place is opened in it, and nothing is copied. */
+static bool open_places(View *view, const Attempt *attempt, bool *grew, GError **error)
+{
+    EACH (const Event, event, attempt->events)
+        if (view->confinement == CONFINE_OVERLAY && is_refused(view, event) &&
+            !overlay_add_place(view->places, view->saved, event->path, grew, error))
+            return false;
+    EACH (const char, place, view->places)
+        if (!overlay_own_folder(attempt->slot->tree, place, error))
+            return false;
+    return true;
+}
+
 Outcome *view_inspect(View *view, const Command *command, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     GPtrArray *attempts = arena_list(arena);
     Attempt *attempt = add_attempt(
         arena, attempts, (Attempt){.command = command, .slot = view_slot(view, 0), .continues = true});
-    if (!start_all(view, arena, attempts, error) || !check_started(arena, view, attempt, error) ||
-        (!outcome_succeeded(attempt->outcome) && !check_events(view, arena, attempt, error)))
-        return NULL;
-    return g_steal_pointer(&attempt->outcome);
+    for (bool grew = true; grew;) {
+        grew = false;
+        if (!start_all(view, arena, attempts, error) || !check_started(arena, view, attempt, error) ||
+            !open_places(view, attempt, &grew, error))
+            return NULL;
+    }
+    bool holds = outcome_succeeded(attempt->outcome) || check_events(view, arena, attempt, error);
+    return holds ? g_steal_pointer(&attempt->outcome) : NULL;
 }

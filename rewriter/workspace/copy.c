@@ -6,8 +6,6 @@
 
 #include <unistd.h>
 
-enum { ENTRIES_AHEAD = 5000, BYTES_AHEAD = 64 << 20, BYTES_A_FILE = 4 << 20 };
-
 /* A link of the user's leads to the same place within the tree, wherever that is moved. */
 static bool add_link(const Copy *copy, const char *path, GError **error)
 {
@@ -68,7 +66,7 @@ bool copy_own(const Copy *copy, const char *path, bool *grew, GError **error)
 static bool copy_ahead(const Copy *copy, const char *top, GError **error)
 {
     bool descends = file_below(copy->root, top) && strcmp(top, "/") != 0, grew;
-    gint64 entries = ENTRIES_AHEAD, bytes = BYTES_AHEAD;
+    gint64 entries = TREE_ENTRIES_AHEAD, bytes = TREE_BYTES_AHEAD;
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(folders, g_strdup(top));
     EACH (const char, folder, folders) {
@@ -80,7 +78,7 @@ static bool copy_ahead(const Copy *copy, const char *top, GError **error)
             bool is_folder = S_ISDIR(status.st_mode);
             if (--entries < 0)
                 return true;
-            if (is_folder ? !descends || *name == '.' : status.st_size > MIN(bytes, BYTES_A_FILE))
+            if (is_folder ? !descends || *name == '.' : status.st_size > MIN(bytes, TREE_BYTES_A_FILE))
                 continue;
             bytes -= status.st_size;
             if (!replace_placeholder(copy, path, &grew, error))

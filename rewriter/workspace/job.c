@@ -84,7 +84,8 @@ static void receive(const Job *job, const char *name, GString *text, Outcome *ou
 bool job_collect(const Job *job, Outcome *outcome, bool *started, GError **error)
 {
     g_autoptr(GBytes) end = read_box(job, WARDEN_END);
-    g_autoptr(GBytes) complaint = job->launcher && !end ? read_box(job, "err") : NULL;
+    g_autofree char *log = g_build_filename(job->box, WARDEN_LOG, NULL);
+    g_autoptr(GBytes) complaint = !g_file_test(log, G_FILE_TEST_EXISTS) ? read_box(job, "err") : NULL;
     if (job->launcher && !end && !(complaint && g_bytes_get_size(complaint))) {
         g_autofree char *cause = outcome_describe(outcome);
         return error_fail(error, "the launcher `%s' brought back no result: it %s", job->launcher, cause);

@@ -83,22 +83,89 @@ bool overlay_own_folder(const char *tree, const char *folder, GError **error)
             file_fail(error, "write", own));
 }
 
-bool overlay_adopt(const char *tree, const char *path, bool *grew, GError **error)
+static bool adopt(const char *tree, const char *path, bool *grew, GError **error)
 {
     g_autofree char *parent = g_path_get_dirname(path), *own = g_strconcat(tree, path, NULL);
     struct stat status;
-    if (geteuid() == 0 || lstat(own, &status) == 0 || strcmp(path, "/") == 0)
+    if (lstat(own, &status) == 0 || strcmp(path, "/") == 0 || tree_hides(tree, path))
         return true;
     bool foreign = lstat(path, &status) == 0 && (status.st_uid != geteuid() || status.st_gid != getegid()) &&
                    (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && access(path, R_OK) == 0));
     if (!foreign)
-        return overlay_adopt(tree, parent, grew, error);
+        return adopt(tree, parent, grew, error);
     *grew = true;
     if (S_ISDIR(status.st_mode))
         return overlay_own_folder(tree, path, error);
     return overlay_own_folder(tree, parent, error) && tree_copy_file(path, own, error) &&
            (access(path, W_OK) != 0 || chmod(own, status.st_mode | S_IWUSR) == 0 ||
             file_fail(error, "write", own));
+}
+
+/* Breadth first. A build would otherwise start again for each object that it replaces. */
+static bool adopt_ahead(const char *tree, const char *top, GError **error)
+{
+    gint64 entries = TREE_ENTRIES_AHEAD, bytes = TREE_BYTES_AHEAD;
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(folders, g_strdup(top));
+    EACH (const char, folder, folders) {
+        g_autoptr(GPtrArray) names = file_list(folder);
+        EACH (const char, name, names) {
+            g_autofree char *path = g_build_filename(folder, name, NULL);
+            struct stat status;
+            bool grew = false;
+            if (--entries < 0)
+                return true;
+            if (lstat(path, &status) != 0 || status.st_size > MIN(bytes, TREE_BYTES_A_FILE) ||
+                access(path, W_OK) != 0)
+                continue;
+            if (!adopt(tree, path, &grew, error))
+                return false;
+            bytes -= grew ? status.st_size : 0;
+            if (grew && S_ISDIR(status.st_mode) && *name != '.')
+                g_ptr_array_add(folders, g_steal_pointer(&path));
+        }
+    }
+    return true;
+}
+
+bool overlay_adopt(const char *tree, const char *path, bool *grew, GError **error)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    bool added = false;
+    if (geteuid() != 0 && !adopt(tree, path, &added, error))
+        return false;
+    *grew |= added;
+    return !added || adopt_ahead(tree, parent, error);
+}
+
+/* Adds what the tree lacks of the user's entry. Its marks of deletion have then done their work. */
+static bool complete(const char *tree, const char *path, GError **error)
+{
+    g_autofree char *own = g_strconcat(tree, path, NULL);
+    struct stat status;
+    if (lstat(own, &status) != 0)
+        return tree_copy(path, own, error);
+    if (S_ISCHR(status.st_mode))
+        unlink(own);
+    g_autoptr(GPtrArray) names = S_ISDIR(status.st_mode) && !tree_is_opaque(own) ? file_list(path) : NULL;
+    EACH (const char, name, names) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        if (!complete(tree, inner, error))
+            return false;
+    }
+    return true;
+}
+
+bool overlay_detach(const char *tree, const char *folder, bool *grew, GError **error)
+{
+    g_autofree char *own = g_strconcat(tree, folder, NULL);
+    struct stat status;
+    if (lstat(folder, &status) != 0 || !S_ISDIR(status.st_mode) || tree_hides(tree, folder) ||
+        (lstat(own, &status) == 0 && (!S_ISDIR(status.st_mode) || tree_is_opaque(own))))
+        return true;
+    *grew = true;
+    return overlay_own_folder(tree, folder, error) && complete(tree, folder, error) &&
+           tree_make_opaque(own, error);
 }
 
 static int compare_paths(gconstpointer a, gconstpointer b)

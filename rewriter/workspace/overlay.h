@@ -14,6 +14,9 @@ bool overlay_own_folder(const char *tree, const char *folder, GError **error);
 /* Without privileges, an overlay cannot copy what has another owner or group. This copies such a file, and
  * such folders above it, ahead of a write. Sets `*grew` where there was one. */
 bool overlay_adopt(const char *tree, const char *path, bool *grew, GError **error);
+/* An overlay cannot rename a folder of the user's. This copies it whole, and sets `*grew`, unless that is
+ * done. */
+bool overlay_detach(const char *tree, const char *folder, bool *grew, GError **error);
 /* Appends bubblewrap's options for the places, which may be NULL. `work` is a folder for the kernel, on the
  * tree's disk. */
 bool overlay_add_options(GStrvBuilder *words, const GPtrArray *places, const char *tree, const char *work,

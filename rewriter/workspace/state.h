@@ -30,8 +30,9 @@ struct View {
 
 Slot *view_slot(View *view, guint index);
 Copy view_copy(const View *view);
-/* Lets commands write a path from now on, as far as that can be done. Sets `*grew` where they could not. */
-bool view_admit(View *view, const char *path, bool *grew, GError **error);
+/* Lets commands write a path from now on, as far as that can be done. Sets `*grew` where they could not.
+ * `moves` is for a folder that is to get another name. */
+bool view_admit(View *view, const char *path, bool moves, bool *grew, GError **error);
 
 /* ---- confine.c ---- */
 

@@ -51,6 +51,10 @@ bool touch_all_sources(View *view, GError **error)
 
 bool touch_includers(View *view, const char *changed, GError **error)
 {
+    /* Of the files outside the current directory, only the sources are known. */
+    g_autofree char *root = file_real_path(".");
+    if (code_kind(changed) == CODE_HEADER && !file_below(root, changed))
+        return touch_all_sources(view, error);
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
     g_ptr_array_add(reached, (gpointer)changed);
     bool any_source = code_kind(changed) >= CODE_C;

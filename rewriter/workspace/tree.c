@@ -24,6 +24,26 @@ bool tree_is_opaque(const char *folder)
     return lgetxattr(folder, OPAQUE, &value, 1) == 1 && value == 'y';
 }
 
+bool tree_make_opaque(const char *folder, GError **error)
+{
+    return lsetxattr(folder, OPAQUE, "y", 1, 0) == 0 || file_fail(error, "write", folder);
+}
+
+bool tree_hides(const char *tree, const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path), *own = g_strconcat(tree, parent, NULL);
+    struct stat status;
+    return strcmp(parent, "/") != 0 &&
+           (tree_hides(tree, parent) ||
+            (lstat(own, &status) == 0 && (!S_ISDIR(status.st_mode) || tree_is_opaque(own))));
+}
+
+bool tree_same_age(const struct stat *a, const struct stat *b)
+{
+    return a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec &&
+           a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
 static bool send_all(int source, int target)
 {
     ssize_t sent = 1;
@@ -78,8 +98,7 @@ static bool are_alike(const Entry *a, const Entry *b, gint64 since)
         return g_strcmp0(first, second) == 0;
     }
     return !S_ISREG(one->st_mode) ||
-           (one->st_size == other->st_size && !((one->st_mode ^ other->st_mode) & PERMISSIONS) &&
-            one->st_mtim.tv_sec == other->st_mtim.tv_sec && one->st_mtim.tv_nsec == other->st_mtim.tv_nsec &&
+           (tree_same_age(one, other) && !((one->st_mode ^ other->st_mode) & PERMISSIONS) &&
             MAX(tree_stamp(one), tree_stamp(other)) <= since);
 }
 
@@ -107,9 +126,28 @@ static bool make_like(const Entry *model, const char *path, GError **error)
     int failed = target          ? symlink(target, path)
                  : S_ISDIR(mode) ? mkdir(path, mode)
                                  : mknod(path, mode, model->status.st_rdev);
-    if (!failed && S_ISDIR(mode) && tree_is_opaque(model->path))
-        failed = lsetxattr(path, OPAQUE, "y", 1, 0);
-    return !failed || file_fail(error, "write", path);
+    if (failed)
+        return file_fail(error, "write", path);
+    return !tree_is_opaque(model->path) || tree_make_opaque(path, error);
+}
+
+bool tree_copy(const char *from, const char *to, GError **error)
+{
+    Entry model = {.path = from};
+    if (lstat(from, &model.status) != 0)
+        return file_fail(error, "read", from);
+    bool is_folder = S_ISDIR(model.status.st_mode);
+    model.status.st_mode |= is_folder ? S_IRWXU : 0;
+    if (!make_like(&model, to, error))
+        return false;
+    g_autoptr(GPtrArray) names = is_folder ? file_list(from) : NULL;
+    EACH (const char, name, names) {
+        g_autofree char *inner_from = g_strconcat(from, "/", name, NULL);
+        g_autofree char *inner_to = g_strconcat(to, "/", name, NULL);
+        if (!tree_copy(inner_from, inner_to, error))
+            return false;
+    }
+    return true;
 }
 
 bool tree_match(const char *from, const char *to, gint64 since, GError **error)

@@ -13,9 +13,14 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+typedef struct {
+    char *path;
+    bool moves;
+} Admission;
+
 /* What one view learns holds for the later ones of this process. */
 static Confinement chosen;
-static GPtrArray *admitted;
+static GPtrArray *admitted; /* Admission */
 
 Slot *view_slot(View *view, guint index)
 {
@@ -34,24 +39,25 @@ Copy view_copy(const View *view)
     return (Copy){view->saved, view->root, view->scratch};
 }
 
-static bool open_for_writing(View *view, const char *path, bool *grew, GError **error)
+static bool open_for_writing(View *view, const char *path, bool moves, bool *grew, GError **error)
 {
     Copy copy = view_copy(view);
     if (view->confinement != CONFINE_OVERLAY)
         return copy_own_around(&copy, path, grew, error);
     return overlay_add_place(view->places, view->saved, path, grew, error) &&
-           overlay_adopt(view->saved, path, grew, error);
+           overlay_adopt(view->saved, path, grew, error) &&
+           (!moves || file_below(path, view->scratch) || overlay_detach(view->saved, path, grew, error));
 }
 
-bool view_admit(View *view, const char *path, bool *grew, GError **error)
+bool view_admit(View *view, const char *path, bool moves, bool *grew, GError **error)
 {
     bool added = false;
-    if (!open_for_writing(view, path, &added, error))
+    if (!open_for_writing(view, path, moves, &added, error))
         return false;
     if (added && !admitted)
         admitted = g_ptr_array_new();
     if (added)
-        g_ptr_array_add(admitted, g_strdup(path));
+        g_ptr_array_add(admitted, g_memdup2(&(Admission){g_strdup(path), moves}, sizeof(Admission)));
     *grew |= added;
     return true;
 }
@@ -89,8 +95,8 @@ static bool fill(View *view, GError **error)
             ? !add_usual_places(view, error)
             : !copy_project(&copy, error) || !copy_own(&copy, view->temporary, &grew, error))
         return false;
-    EACH (const char, path, admitted)
-        if (!open_for_writing(view, path, &grew, error))
+    EACH (const Admission, admission, admitted)
+        if (!open_for_writing(view, admission->path, admission->moves, &grew, error))
             return false;
     return true;
 }
@@ -207,7 +213,7 @@ bool view_put(View *view, const char *path, GBytes *text, GError **error)
 
 bool view_touch(View *view, const char *path, GError **error)
 {
-    if (access(path, R_OK) != 0)
+    if (access(path, R_OK) != 0 || (view->confinement == CONFINE_OVERLAY && tree_hides(view->saved, path)))
         return true;
     g_autofree char *own = own_file(view, path, error);
     struct stat status;

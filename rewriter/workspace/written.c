@@ -96,6 +96,21 @@ static GString *text_of(Listing *listing, const char *place, const struct stat *
     return text;
 }
 
+/* An overlay copies a file as soon as it is opened for writing, or gets another mode. */
+static bool is_as_it_was(const Listing *listing, const char *path, const char *place,
+                         const struct stat *status)
+{
+    g_autofree char *saved = g_strconcat(listing->view->saved, path, NULL);
+    const char *before = mode_at(listing->view->saved, path) ? saved : path;
+    struct stat old;
+    if (!S_ISREG(status->st_mode) || lstat(before, &old) != 0 || !tree_same_age(&old, status))
+        return false;
+    if (status->st_size > TREE_BYTES_AHEAD)
+        return true;
+    g_autoptr(GBytes) old_bytes = file_read(before, NULL), bytes = file_read(place, NULL);
+    return old_bytes && bytes && g_bytes_equal(old_bytes, bytes);
+}
+
 static int by_path(gconstpointer a, gconstpointer b)
 {
     return strcmp((*(Written *const *)a)->path, (*(Written *const *)b)->path);
@@ -111,6 +126,8 @@ GPtrArray *written_list(const View *view, const Slot *slot, GError **error)
         g_autofree char *place = g_strconcat(slot->tree, path, NULL);
         struct stat status = {0};
         (void)lstat(place, &status);
+        if (is_as_it_was(&listing, path, place, &status))
+            continue;
         if (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)) {
             GString *text = text_of(&listing, place, &status, error);
             if (!text)
