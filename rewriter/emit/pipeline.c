@@ -52,6 +52,19 @@ static void drain_before(const Writer *writer, const Syntax *report)
                     arena_printf(writer->arena, "\n%s}", indent));
 }
 
+/* The same in a callee. Where no task was spawned, the directive does nothing. */
+static void drain_in_callee(const Writer *writer, const Syntax *report)
+{
+    Edits *edits = writer->emitter->edits;
+    const SourceFile *file = report->definition->file;
+    const char *indent = source_indent(file, report->span.begin);
+    bool is_bare = report->parent->kind != SYNTAX_BLOCK;
+    edits_lines_before_once(edits, file, report->span.begin, indent,
+                            is_bare ? "{\n#pragma omp taskwait\n" : "#pragma omp taskwait\n");
+    if (is_bare)
+        edits_lines_after_once(edits, file, report->span.end, indent, "}\n");
+}
+
 static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *draft, bool has_ring)
 {
     Emitter *emitter = writer->emitter;
@@ -193,7 +206,7 @@ void emit_pipeline(Emitter *emitter)
                      emitter->purpose == EMIT_RACE_CHECK ? "2" : choice_setting(emitter->choice, "batch"),
                      0};
     EACH (Syntax, report, plan->drains)
-        drain_before(&writer, report);
+        (report->definition == definition ? drain_before : drain_in_callee)(&writer, report);
     /* OpenMP itself bounds the number of tasks that wait for nothing. */
     bool has_ring = plan->is_batched || writer.cargo.members->len || plan->stages->len > 2 ||
                     ((const StagePlan *)plan->stages->pdata[1])->is_sequential;

@@ -234,28 +234,42 @@ static void offer_ordered(Builder *builder)
     builder->plan->first = first;
 }
 
-/* Syntax: the first statement of each branch in the first stage that reports an error and ends the program.
+/* The statement that starts the branch in which an error is reported; NULL where no line can go before it. */
+static const Syntax *report_of(Planner *planner, const Failure *failure)
+{
+    const Frame *own = failure->witness->frame;
+    const Node *node = failure->entry->nodes->len ? failure->entry->nodes->pdata[0] : NULL;
+    const Stmt *stmt = node ? node->stmt : NULL;
+    for (const Frame *frame = node ? node->frame : own; frame != own; frame = frame->parent) {
+        if (!frame->parent)
+            return NULL;
+        stmt = frame->call;
+    }
+    const Definition *definition =
+        stmt ? source_definition(planner->plan->sources, own->function, NULL) : NULL;
+    const Syntax *report = definition ? source_statement_at(definition, stmt->place) : NULL;
+    if (!report || report->kind != SYNTAX_EXPRESSION || report->shares_span)
+        return NULL;
+    const Syntax *arm = report->parent->kind == SYNTAX_BLOCK ? report->parent : report;
+    return arm->parent && arm->parent->kind == SYNTAX_IF && !arm->parent->in_macro ? report : NULL;
+}
+
+/* Syntax: the reports of the first stage's errors. A callee is edited only for an error that an input causes.
  */
 static GPtrArray *error_reports(const Builder *builder)
 {
-    const Region *region = builder->staging->graph->inquiry->region;
     GPtrArray *reports = arena_list(builder->planner->arena);
-    EACH (RoutineBlock, failure, region->failures) {
-        const Node *node = failure->nodes->len ? failure->nodes->pdata[0] : NULL;
-        const Syntax *report = node && node->stmt && !node->frame->parent
-                                   ? source_statement_at(region->statement->definition, node->stmt->place)
-                                   : NULL;
-        const Syntax *arm = report && report->parent->kind == SYNTAX_BLOCK ? report->parent : report;
-        EACH (Piece, piece,
-              arm && arm->parent->kind == SYNTAX_IF && report->kind == SYNTAX_EXPRESSION && !report->in_macro
-                  ? builder->staging->graph->pieces
-                  : NULL)
-            if (members_of(builder, 0) & PIECE(piece->index) &&
-                region_span_holds(region, piece->syntax->span, node)) {
-                g_ptr_array_add(reports, (Syntax *)report);
-                g_hash_table_add(builder->staging->schedule->drained, failure);
+    EACH (Piece, piece, builder->staging->graph->pieces)
+        EACH (Failure, failure, piece->failures) {
+            if (!(members_of(builder, 0) & PIECE(piece->index)) ||
+                (failure->witness->frame->parent && failure->kind != FAILURE_INPUT))
+                continue;
+            const Syntax *report = report_of(builder->planner, failure);
+            if (report) {
+                array_add_once(reports, report);
+                g_hash_table_add(builder->staging->schedule->drained, (void *)failure->entry);
             }
-    }
+        }
     return reports;
 }
 
@@ -349,6 +363,16 @@ static void add_knobs(const Builder *builder, Suggestion *suggestion, guint64 ba
                      arena_printf(arena, "%" G_GUINT64_FORMAT, batch * 4), NULL);
 }
 
+static void claim_callees(Planner *planner, Suggestion *suggestion, const PipelinePlan *plan)
+{
+    EACH (Syntax, report, plan->drains)
+        if (report->definition != plan->loop->definition) {
+            Declaration *edit = ARENA_NEW(planner->arena, Declaration);
+            *edit = (Declaration){.file = report->definition->file, .span = report->span};
+            g_ptr_array_add(suggestion->far_edits, edit);
+        }
+}
+
 /* The heaviest stage that carries state sets the pace. */
 static void plan_one(Planner *planner, const Loop *loop, Region *region)
 {
@@ -391,6 +415,7 @@ static void plan_one(Planner *planner, const Loop *loop, Region *region)
     suggestion->critical = slowest + (loop->work - slowest) * (double)loop->entries / items;
     suggestion->overhead = overhead / 2;
     suggestion->statics = evidence_statics(staging->graph->inquiry);
+    claim_callees(planner, suggestion, builder.plan);
     describe(&builder, suggestion->parts);
     task_count_flows(suggestion, staging->graph, sets, staging->count);
     add_knobs(&builder, suggestion, batch);

@@ -40,7 +40,8 @@ typedef struct {
     GPtrArray *stages; /* StagePlan; the first runs in the spawning thread */
     Task *tail;
     GPtrArray *cargo;  /* Cargo */
-    GPtrArray *drains; /* Syntax: statements of the first stage before which all earlier items must end */
+    GPtrArray *drains; /* Syntax: statements of the first stage, or of its callees, before which all earlier
+                          items must end */
     bool is_batched;
     /* Variable: for `parallel for ordered`, where that form will do. */
     GPtrArray *private, *first;

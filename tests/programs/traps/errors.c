@@ -4,7 +4,7 @@
 // other: 300 1, 300 2, 300 3, 300 4, 300 5, 300 6, 300 7, 0 0
 // refuse: checks_deep_inside pipeline error-order
 // find: checks_its_result pipeline
-// trap: checks_in_reader
+// find: checks_in_reader pipeline
 // refuse: checks_then_follows sections
 // find: checks_own_input sections
 // find: allocates_twice sections
