@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -28,8 +29,10 @@
 #define UNSIZED .extent = LIBC_UNSIZED
 #define POINTER BYTES(sizeof(void *))
 #define STOPS(where) .partly = LIBC_##where
+#define LOCALE .uses = LIBC_USES_LOCALE
 
 static const LibcFunction rows[] = {
+#include "common/libc/atomic.def"
 #include "common/libc/compiler.def"
 #include "common/libc/cxx.def"
 #include "common/libc/math.def"
@@ -37,6 +40,7 @@ static const LibcFunction rows[] = {
 #include "common/libc/stdlib.def"
 #include "common/libc/string.def"
 #include "common/libc/system.def"
+#include "common/libc/time.def"
 };
 /* clang-format on */
 

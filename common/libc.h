@@ -31,6 +31,7 @@ typedef enum {
     LIBC_TO_OTHER_WORD, /* likewise, whatever the case of letters */
     LIBC_PAST_NUMBER,   /* at the first byte that no number can hold */
     LIBC_TO_CALLBACK,   /* it only hands pointers into the range to its callback */
+    LIBC_ANYWHERE,      /* where it fails, which the runtime cannot tell */
 } LibcStop;
 
 /* Memory that starts where an argument points. A null argument is no range. */
@@ -45,7 +46,7 @@ typedef struct {
 typedef enum {
     LIBC_ALLOCATES = 1 << 0,   /* returns a new block, whose size is in `block` */
     LIBC_FREES = 1 << 1,       /* ends the block of argument 0 */
-    LIBC_RETURNS_ARG = 1 << 2, /* returns a pointer into argument 0, or null */
+    LIBC_RETURNS_ARG = 1 << 2, /* returns a pointer into argument `returned`, or null */
     LIBC_ENDS = 1 << 3,        /* ends the process */
     LIBC_JUMPS = 1 << 4,       /* setjmp, longjmp, throw and their kin */
     LIBC_SETS_ERRNO = 1 << 5,
@@ -62,10 +63,17 @@ typedef enum {
     LIBC_RETURNS_TABLE = 1 << 16, /* returns a pointer to memory that the program never changes */
     LIBC_RETURNS_STATE = 1 << 17, /* returns a pointer into its hidden state */
     LIBC_VA_LIST = 1 << 18,       /* the format's arguments are in the va_list that follows it */
-    LIBC_TOKENIZES = 1 << 19,  /* also changes the string that it returns, through a pointer that it kept */
+    LIBC_TOKENIZES = 1 << 19,  /* cuts a string, and keeps its position in argument `place`, or its state */
     LIBC_FILLS_LINE = 1 << 20, /* also writes, and may move, the block that *argument 0 points to */
     LIBC_FLUSHES = 1 << 21,    /* the process ends or is replaced, and runs no exit handler */
+    LIBC_STATUS = 1 << 22,     /* with ENDS: argument 0 is the exit status */
+    LIBC_DESCRIPTOR = 1 << 23, /* argument 0 is a file descriptor */
+    LIBC_PUBLISHES = 1 << 24,  /* what was written to its stream or descriptor is in the file afterwards */
+    LIBC_ATOMIC = 1 << 25,     /* its accesses are atomic, and may order those of other threads */
 } LibcFlag;
+
+/* What a function reads of the thread that calls it. */
+typedef enum { LIBC_USES_ERRNO = 1 << 0, LIBC_USES_LOCALE = 1 << 1 } LibcUse;
 
 enum { LIBC_MOST_RANGES = 4 };
 
@@ -74,9 +82,13 @@ typedef struct {
     unsigned flags;
     LibcRange ranges[LIBC_MOST_RANGES];
     LibcRange block;
-    const char *state; /* hidden state that it changes, such as "rand", "strtok" or "stdout"; or NULL */
-    int format, stream, callback;
-    int cost; /* of one call, in instructions, without its ranges */
+    LibcRange alignment;  /* of the block, in bytes: LIBC_BYTES or LIBC_COUNT. 0 bytes is that of malloc */
+    const char *state;    /* hidden state that it changes, such as "rand", "strtok" or "stdout"; or NULL */
+    const char *variable; /* a global of the library that it sets, such as "signgam"; or NULL */
+    int format, stream, callback, returned, place;
+    unsigned uses; /* LibcUse */
+    char combines; /* of an atomic update whose order does not matter: '+', '&', '|' or '^' */
+    int cost;      /* of one call, in instructions, without its ranges */
 } LibcFunction;
 
 /* The row for a symbol, which may start with "__builtin_"; NULL if there is none. */

@@ -92,6 +92,7 @@ static uint64_t range_size(const LibraryCall *call, const LibcRange *range, uint
     case LIBC_TO_CALLBACK:
         return 0;
     case LIBC_WHOLE:
+    case LIBC_ANYWHERE:
         break;
     }
     if (range->extent == LIBC_UNSIZED)
@@ -217,8 +218,8 @@ static void touch_indirect(const LibraryCall *call)
         uint64_t size = library_string_size(call->result, UINT64_MAX);
         library_touch(call->reader, call->result, size);
         library_touch(call->writer, call->result + size - 1, 1);
-        if (!call->row->state && call->count == 3 && !call_argument(call, 0))
-            library_touch(call->reader, call_argument(call, 2), sizeof(void *));
+        if (call->row->place && !call_argument(call, 0))
+            library_touch(call->reader, call_argument(call, (uint64_t)call->row->place), sizeof(void *));
     }
     if (call->row->flags & LIBC_FILLS_LINE && (int64_t)call->result >= 0)
         library_touch(call->writer, *(const uintptr_t *)call_argument(call, 0), call->result + 1);

@@ -196,6 +196,7 @@ struct Function {
     guint64 calls;
     double self_work, work;
     bool partly_observed; /* a budget may have hidden a dependence between its statements */
+    bool runs_beside;     /* another thread entered it, and nothing of that was recorded */
     GPtrArray *contexts;  /* Context */
     GPtrArray *meetings;  /* Meeting */
 };

@@ -2,13 +2,17 @@
 #include "routine/build.h"
 
 #include "base/each.h"
+#include "routine/format.h"
 #include "routine/handlers.h"
+
+static const Type pointer_type = {TYPE_POINTER, 64};
 
 typedef struct {
     Builder *builder;
     const LibcFunction *library;
     const char *name;
     const GPtrArray *arguments;
+    Node *string; /* that it cuts into tokens */
 } Call;
 
 static Node *argument(const Call *call, int index)
@@ -42,18 +46,106 @@ static Node *touch(const Call *call, bool writes, Node *address, Node *size)
     return access;
 }
 
+/* Some place in the block that a pointer leads to. */
+static Node *somewhere_in(const Call *call, Node *pointer)
+{
+    return build_binary(call->builder, OP_UNKNOWN, pointer_type, pointer, NULL);
+}
+
+/* To the facts, posix_memalign is aligned_alloc and a store. */
+static Node *aligned_block(const Call *call)
+{
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    g_ptr_array_add(arguments, size_of(call, &call->library->alignment));
+    g_ptr_array_add(arguments, size_of(call, &call->library->block));
+    return build_library_call(call->builder, libc_find("aligned_alloc"), call->name, arguments, pointer_type);
+}
+
+/* The pointer that a call stores in a range, where the row tells it; or NULL. */
+static Node *stored_pointer(const Call *call, const LibcRange *range)
+{
+    const LibcFunction *library = call->library;
+    if (library->flags & LIBC_STORES_BLOCK && library->alignment.extent == LIBC_COUNT)
+        return aligned_block(call);
+    if (library->flags & LIBC_TOKENIZES && !library->state && range->pointer == library->place)
+        return somewhere_in(call, call->string);
+    return library->flags & LIBC_STORES_ARG && range->pointer ? somewhere_in(call, argument(call, 0)) : NULL;
+}
+
 static void touch_range(const Call *call, const LibcRange *range, bool writes)
 {
     Node *address = argument(call, range->pointer);
     if (node_is_integer(address, NULL))
         return;
+    Node *value = writes ? stored_pointer(call, range) : NULL;
     Node *access = touch(call, writes, address, size_of(call, range));
     access->partly |= range->partly != LIBC_WHOLE;
     access->string =
         range->extent == LIBC_STRING || range->partly == LIBC_TO_TERMINATOR || range->partly == LIBC_TO_LINE;
-    if (writes && (call->library->flags & LIBC_STORES_ARG) && range->pointer != 0)
-        access->in[IN_VALUE] =
-            build_binary(call->builder, OP_UNKNOWN, address->type, argument(call, 0), NULL);
+    if (value) {
+        access->in[IN_VALUE] = value;
+        access->type = pointer_type;
+    }
+}
+
+static Node *load_pointer(const Call *call, Node *address)
+{
+    Node *load = touch(call, false, address, build_integer(call->builder, sizeof(void *)));
+    load->type = pointer_type;
+    return load;
+}
+
+/* ---- Tokens ---- */
+
+static bool is_null(const Operand *operand)
+{
+    return operand->kind == OPERAND_INTEGER && !operand->integer;
+}
+
+/* A function that passes a null string in one call gives the start in the others. */
+static bool may_go_on(const Call *call)
+{
+    if (node_source(argument(call, 0))->op == OP_ADDRESS)
+        return false;
+    EACH (Stmt, stmt, call->builder->active->frame->function->stmts)
+        if (stmt->callee && stmt->operand_count && libc_find(stmt->callee->symbol) == call->library &&
+            is_null(&stmt->operands[0]))
+            return false;
+    return true;
+}
+
+/* The string that the last call in sight was given, or one of unknown origin. */
+static Node *string_in_state(const Call *call)
+{
+    Node *string = NULL;
+    EACH (RoutineBlock, block, call->builder->routine->blocks)
+        EACH (Node, node, block->nodes)
+            if (node->op == OP_CALL && node->library == call->library)
+                string = node->in[0];
+    return string ? somewhere_in(call, string) : build_node(call->builder, OP_UNKNOWN, pointer_type, 0);
+}
+
+/* The string that a call cuts: the one that it is given, or the rest of the one before. */
+static Node *touch_tokens(const Call *call)
+{
+    const LibcFunction *library = call->library;
+    bool takes_start = library->state || library->place;
+    if (takes_start && !node_is_integer(argument(call, 0), NULL)) {
+        if (library->place && may_go_on(call))
+            load_pointer(call, argument(call, library->place));
+        return argument(call, 0);
+    }
+    Node *rest = library->state ? string_in_state(call) : load_pointer(call, argument(call, library->place));
+    for (int writes = 0; writes < 2; writes++)
+        touch(call, writes, rest, NULL)->string = true;
+    return rest;
+}
+
+/* ---- Streams and hidden state ---- */
+
+static Node *state_address(const Call *call, const char *name)
+{
+    return build_address(call->builder, build_object(call->builder, OBJECT_STATE, name));
 }
 
 static void update_state(const Call *call, Node *address)
@@ -66,9 +158,9 @@ static void update_state(const Call *call, Node *address)
 /* The standard streams are states by name, however they are reached. Both outputs may share a terminal. */
 static const char *standard_stream(const Node *stream)
 {
-    static const char *const names[][2] = {{"stdout", "stdout"},    {"stderr", "stdout"},
-                                           {"stdin", "stdin"},      {"_ZSt4cout", "stdout"},
-                                           {"_ZSt4cerr", "stdout"}, {"_ZSt3cin", "stdin"}};
+    static const char *const names[][2] = {
+        {"stdout", "stdout"},    {"stderr", "stdout"},    {"stdin", "stdin"},   {"_ZSt4cout", "stdout"},
+        {"_ZSt4cerr", "stdout"}, {"_ZSt4clog", "stdout"}, {"_ZSt3cin", "stdin"}};
     const Node *source = node_source(stream);
     while (source->op == OP_CALL && source->library && source->library->flags & LIBC_RETURNS_ARG)
         source = node_source(source->in[0]);
@@ -81,46 +173,62 @@ static const char *standard_stream(const Node *stream)
     return NULL;
 }
 
+/* The standard stream that a call uses, by a row's word, a FILE or a descriptor; or NULL. */
+static const char *standard_target(const Call *call)
+{
+    const LibcFunction *library = call->library;
+    gint64 descriptor;
+    if (library->flags & LIBC_STREAM)
+        return standard_stream(argument(call, library->stream));
+    if (library->flags & LIBC_DESCRIPTOR && node_is_integer(argument(call, 0), &descriptor))
+        return descriptor == 0 ? "stdin" : descriptor <= 2 ? "stdout" : NULL;
+    return g_strcmp0(library->state, "stderr") == 0 ? "stdout" : NULL;
+}
+
+/* Two streams can be one file. What one has flushed, the other may read. */
+static void touch_files(const Call *call)
+{
+    unsigned flags = call->library->flags;
+    if (flags & LIBC_PUBLISHES)
+        update_state(call, state_address(call, "files"));
+    else if (flags & (LIBC_STREAM | LIBC_DESCRIPTOR) && flags & LIBC_INPUT)
+        touch(call, false, state_address(call, "files"), build_integer(call->builder, 1));
+}
+
 static void touch_states(const Call *call)
 {
     const LibcFunction *library = call->library;
     Node *stream = library->flags & LIBC_STREAM ? argument(call, library->stream) : NULL;
-    const char *state = stream && standard_stream(stream) ? standard_stream(stream) : library->state;
+    const char *standard = standard_target(call), *state = library->state;
     if (!state && !stream && library->flags & (LIBC_INPUT | LIBC_OUTPUT))
         state = "files";
-    if (state)
-        update_state(call, build_address(call->builder, build_object(call->builder, OBJECT_STATE, state)));
-    if (stream && !standard_stream(stream))
+    if (state && strcmp(state, "stderr") != 0)
+        update_state(call, state_address(call, state));
+    if (!standard)
+        touch_files(call);
+    /* A null stream stands for all of them. */
+    if (standard || (stream && node_is_integer(stream, NULL)))
+        update_state(call, state_address(call, standard ? standard : "stdout"));
+    else if (stream)
         update_state(call, stream);
 }
 
-/* The conversions of a format, one letter for each argument that it takes; NULL for a format in data. */
-static char *conversions(const Node *format, bool scans)
+/* ---- Formats ---- */
+
+/* NULL for a format in data. */
+static const char *format_of(const Call *call)
 {
-    const Node *source = node_source(format);
-    if (source->op != OP_ADDRESS || source->object->kind != OBJECT_CONSTANT || !source->object->name)
-        return NULL;
-    GString *letters = g_string_new(NULL);
-    for (const char *at = source->object->name; (at = strchr(at, '%')) && at[1]; at++) {
-        size_t length = strspn(++at, "0123456789.*-+ #'hlLqjzt");
-        bool skipped = scans && *at == '*';
-        for (; length > 0; length--, at++)
-            if (*at == '*' && !scans)
-                g_string_append_c(letters, 'd');
-        if (!*at)
-            break;
-        if (*at != '%' && !skipped)
-            g_string_append_c(letters, *at);
-    }
-    return g_string_free(letters, FALSE);
+    const Node *source = node_source(argument(call, call->library->format));
+    return source->op == OP_ADDRESS && source->object->kind == OBJECT_CONSTANT ? source->object->name : NULL;
 }
 
 static void touch_formatted(const Call *call)
 {
     bool scans = call->library->flags & LIBC_SCANS;
     int first = call->library->format + 1;
-    g_autofree char *letters = conversions(argument(call, call->library->format), scans);
-    touch(call, false, argument(call, call->library->format), NULL)->string = true;
+    g_autofree char *letters = format_of(call) ? format_conversions(format_of(call), scans) : NULL;
+    if (!node_is_integer(argument(call, call->library->format), NULL))
+        touch(call, false, argument(call, call->library->format), NULL)->string = true;
     for (int i = first; i < (int)call->arguments->len; i++) {
         int letter = letters && i - first < (int)strlen(letters) ? letters[i - first] : 's';
         if (argument(call, i)->type.kind == TYPE_POINTER && (scans || letter != 'p'))
@@ -128,6 +236,19 @@ static void touch_formatted(const Call *call)
                 letter == 's' || letter == '[';
     }
 }
+
+static bool reads_errno(const Call *call)
+{
+    return call->library->uses & LIBC_USES_ERRNO ||
+           (call->library->flags & LIBC_PRINTS && format_of(call) && format_prints_errno(format_of(call)));
+}
+
+static Node *errno_address(Builder *builder)
+{
+    return build_address(builder, build_object(builder, OBJECT_ERRNO, "errno"));
+}
+
+/* ---- The call ---- */
 
 /* The callback runs any number of times, with pointers into the ranges. Once tells its effects. */
 static void call_back(const Call *call)
@@ -142,6 +263,8 @@ static void call_back(const Call *call)
         Node *offset = build_node(builder, OP_UNKNOWN, (Type){TYPE_SIGNED, 64}, 0);
         g_ptr_array_add(pointers, build_binary(builder, OP_ADD, start->type, start, offset));
     }
+    for (int i = call->library->callback + 1; i < (int)call->arguments->len; i++)
+        g_ptr_array_add(pointers, argument(call, i));
     const Stmt *stmt = builder->stmt;
     build_node(builder, OP_SWITCH, (Type){0}, 0);
     RoutineBlock *before = builder->block, *after = build_block(builder, before->block, before->loop);
@@ -175,26 +298,37 @@ static bool is_throwing_new(const Call *call)
            !strstr(symbol, "nothrow") && !node_is_integer(argument(call, 0), NULL);
 }
 
-/* A status that is not known may be zero. */
+/* A status that is not known may be zero. Only its low byte counts. */
 static bool is_error_status(const Node *status)
 {
     const Node *source = node_source(status),
                *address = source->op == OP_LOAD ? node_source(source->in[IN_ADDRESS]) : NULL;
     return source->op == OP_INTEGER
-               ? source->integer != 0
+               ? (source->integer & 0xff) != 0
                : address && address->op == OP_ADDRESS && address->object->kind == OBJECT_ERRNO;
+}
+
+/* The library sets its own variable, where no copy can follow it. */
+static bool sets_named_variable(const Call *call)
+{
+    if (!call->library->variable)
+        return false;
+    EACH (Variable, variable, call->builder->routine->routines->program->globals)
+        if (variable->is_public && strcmp(variable->symbol, call->library->variable) == 0)
+            return true;
+    return false;
 }
 
 static Hazard hazard_of(const Call *call)
 {
     unsigned flags = call->library->flags;
     if (flags & LIBC_ENDS)
-        return call->arguments->len == 1 && !is_error_status(argument(call, 0)) ? HAZARD_ENDS : HAZARD_FAILS;
+        return flags & LIBC_STATUS && !is_error_status(argument(call, 0)) ? HAZARD_ENDS : HAZARD_FAILS;
     if (flags & LIBC_JUMPS)
         return is_size_complaint(call->library->name) && !can_be_caught(call) ? HAZARD_FAILS : HAZARD_JUMP;
     if (is_throwing_new(call) && can_be_caught(call))
         return HAZARD_JUMP;
-    return flags & LIBC_VA_LIST ? HAZARD_UNKNOWN : HAZARD_NONE;
+    return flags & LIBC_VA_LIST || sets_named_variable(call) ? HAZARD_UNKNOWN : HAZARD_NONE;
 }
 
 static void touch_all(const Call *call)
@@ -206,6 +340,8 @@ static void touch_all(const Call *call)
                 touch_range(call, &library->ranges[i], writes);
     if (library->flags & (LIBC_PRINTS | LIBC_SCANS))
         touch_formatted(call);
+    if (reads_errno(call))
+        touch(call, false, errno_address(call->builder), build_integer(call->builder, sizeof(int)));
     if (library->flags & LIBC_FILLS_LINE)
         touch(call, true,
               build_load(call->builder, argument(call, 0)->type, argument(call, 0),
@@ -220,17 +356,21 @@ static void touch_all(const Call *call)
 Node *build_library_call(Builder *builder, const LibcFunction *library, const char *name,
                          const GPtrArray *arguments, Type type)
 {
-    Call call = {builder, library, name, arguments};
+    Call call = {builder, library, name, arguments, NULL};
     if (g_str_has_prefix(library->name, "expect") && arguments->len)
         return arguments->pdata[0];
     if (library->flags & LIBC_RETURNS_ERRNO)
-        return build_address(builder, build_object(builder, OBJECT_ERRNO, "errno"));
+        return errno_address(builder);
+    if (library->flags & LIBC_TOKENIZES)
+        call.string = touch_tokens(&call);
     if (library->flags & LIBC_CALLS)
         call_back(&call);
     touch_all(&call);
 
-    /* An allocation has its size as one more input, where the arguments tell it. */
+    /* The pointer that the result leads into comes first. An allocation has its size as one more input. */
     g_autoptr(GPtrArray) inputs = g_ptr_array_copy((GPtrArray *)arguments, NULL, NULL);
+    if (library->returned || call.string)
+        g_ptr_array_insert(inputs, 0, call.string ? call.string : argument(&call, library->returned));
     if (library->flags & LIBC_ALLOCATES) {
         Node *size = size_of(&call, &library->block);
         g_ptr_array_add(inputs, size ? size : build_node(builder, OP_UNKNOWN, (Type){TYPE_SIGNED, 64}, 0));

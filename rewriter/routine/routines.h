@@ -5,6 +5,9 @@
 #include "common/libc.h"
 #include "profile/model.h"
 
+typedef struct ErrnoFlow ErrnoFlow;
+typedef struct Threads Threads;
+
 typedef struct {
     Arena *arena;
     const Program *program;
@@ -17,6 +20,8 @@ typedef struct {
     int node_count;          /* of all routines so far */
     bool reads_errno;        /* some code of the program names errno */
     const char *fenv_call;   /* one by which it sets the rounding mode or reads exception flags; or NULL */
+    ErrnoFlow *errno_flow;   /* NULL where no code of the program reads errno */
+    const Threads *threads;
 } Routines;
 
 /* `effects` names a file of declared effects, or is NULL. */
