@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "emit/guard.h"
+#include "emit/header.h"
 #include "emit/wrapper.h"
 #include "plan/loop.h"
 
@@ -35,13 +36,16 @@ static const char *condition_of(const Writer *writer, bool is_entered)
     if (!header->canonical)
         return arena_printf(emitter->arena, "%s%s%s > %s", writer->alone ? writer->alone : "",
                             writer->alone ? " == 0 && " : "", writer->turns, limits ? threshold : "1");
-    bool needs_entry = !is_entered && header->entry &&
+    bool needs_entry = !is_entered && header->has_ends &&
                        (writer->plan->sharing->needs_iteration || guards_read_memory(emitter->suggestion));
+    const char *entry = needs_entry ? emit_header_entry(emitter->arena, header) : NULL;
     if (!limits)
-        return needs_entry ? header->entry : NULL;
-    bool may_wrap = strchr(header->distance, '-') != NULL;
-    return arena_printf(emitter->arena, "%s%s%s > %s", needs_entry && may_wrap ? header->entry : "",
-                        needs_entry && may_wrap ? " && " : "", header->distance, threshold);
+        return entry;
+    const char *is_long =
+        arena_printf(emitter->arena, "%s > %s", emit_header_distance(emitter->arena, header), threshold);
+    return entry && !emit_header_is_from_zero(header)
+               ? arena_printf(emitter->arena, "%s && %s", entry, is_long)
+               : is_long;
 }
 
 static const char *shape_clauses(const Writer *writer)
@@ -69,9 +73,10 @@ static void count_turns(Writer *writer)
                    writer->alone ? ", " : "", writer->alone ? writer->alone : "");
     if (*init)
         wrapper_before(writer->wrapper, "%s;\n", init);
-    wrapper_before(writer->wrapper, "%s = %s;\n", writer->turns, header->turns);
-    if (header->test_effect)
-        wrapper_after(writer->wrapper, "%s;\n", header->test_effect);
+    wrapper_before(writer->wrapper, "%s = %s;\n", writer->turns, emit_header_turns(arena, header));
+    const Expression *effect = header->turns.test_effect;
+    if (effect)
+        wrapper_after(writer->wrapper, "%s;\n", source_text(emitter->definition, effect->span));
     const char *text = writer->alone ? arena_printf(arena, "for (%s = !%s; %s < (%s ? %s > 0 : %s); %s++)",
                                                     writer->turn, writer->alone, writer->turn, writer->alone,
                                                     writer->turns, writer->turns, writer->turn)
@@ -79,11 +84,11 @@ static void count_turns(Writer *writer)
                                                     writer->turn, writer->turns, writer->turn);
     edits_replace(emitter->edits, emitter->file, emit_header_span(statement), text);
     Wrapper *body = wrapper_inside(emitter, header->body);
-    if (header->test_effect)
-        wrapper_before(body, "%s;\n", header->test_effect);
+    if (effect)
+        wrapper_before(body, "%s;\n", source_text(emitter->definition, effect->span));
     if (*step)
         wrapper_after(body, "%s;\n", step);
-    if (*step && header->continues)
+    if (*step && header->turns.seals_body)
         wrapper_nest(body, "do\n", "while (0);\n");
     writer->body = body;
 }
@@ -140,16 +145,18 @@ static void move_own_loop(const Writer *writer, const char *test, const char *cl
                                                             : "#pragma omp for schedule(static) nowait\n");
 }
 
-/* OpenMP sets a counter only if there is an iteration, and divides by a stride that may then be zero. */
+/* OpenMP sets a counter only if there is an iteration, and some headers it counts rightly only then. */
 static bool test_entry(const Writer *writer)
 {
     const Header *header = writer->plan->header;
     const Share *counter = header->counter ? sharing_find(writer->plan->sharing, header->counter) : NULL;
-    if (!counter || !header->entry || (!counter->copy_out && header->stride))
+    Arena *arena = writer->emitter->arena;
+    bool sets_counter = counter && counter->copy_out;
+    if (!header->canonical || !header->has_ends || (!sets_counter && !header->needs_entry))
         return false;
-    if (counter->copy_out)
-        wrapper_before(writer->wrapper, "%s = %s;\n", counter->name, header->start);
-    wrapper_nest(writer->wrapper, arena_printf(writer->emitter->arena, "if (%s)\n", header->entry), "");
+    if (sets_counter)
+        wrapper_before(writer->wrapper, "%s = %s;\n", counter->name, emit_header_start(arena, header));
+    wrapper_nest(writer->wrapper, arena_printf(arena, "if (%s)\n", emit_header_entry(arena, header)), "");
     return true;
 }
 
@@ -168,7 +175,8 @@ void emit_loop(Emitter *emitter)
                      NULL};
     Wrapper *wrapper = writer.wrapper;
     SharingText sharing =
-        emit_sharing(emitter, plan->sharing, header->canonical ? header->turn : writer.turn);
+        emit_sharing(emitter, plan->sharing,
+                     header->canonical && header->has_ends ? emit_header_turn(arena, header) : writer.turn);
     const char *others = "";
     if (*sharing.before) {
         wrapper_block(wrapper);
@@ -187,7 +195,7 @@ void emit_loop(Emitter *emitter)
     bool swaps = has_setting(emitter, "nest", "interchange");
     if (swaps && plan->inner) {
         move_inward(&writer, plan, "");
-        if (source_sees(header->statement, header->counter))
+        if (!header->declares_counter)
             others = arena_printf(arena, " private(%s)", header->counter->name);
     }
     const char *condition = condition_of(&writer, test_entry(&writer));

@@ -3,6 +3,7 @@
 #include "emit/draft.h"
 
 #include "base/each.h"
+#include "emit/header.h"
 #include "plan/sweep.h"
 
 enum { BLOCKS_IN_FLIGHT = 64 };
@@ -17,10 +18,12 @@ static void limit_loop(Emitter *emitter, const SweptLoop *loop, const char *from
         loop->lag ? arena_printf(arena, "(%s > %d ? %s - %d : 0)", from, loop->lag, from, loop->lag) : from;
     size_t end = header->statement->condition.end;
     text_change(emitter, changes, start->span,
-                strcmp(header->start, "0") == 0 ? skipped
-                                                : arena_printf(arena, "%s + %s", header->start, skipped));
+                emit_header_is_from_zero(header)
+                    ? skipped
+                    : arena_printf(arena, "%s + %s", emit_header_start(arena, header), skipped));
     text_change(emitter, changes, (Span){end, end},
-                arena_printf(arena, " && (long)(%s) < %s + %d", header->turn, from, block - loop->lag));
+                arena_printf(arena, " && (long)(%s) < %s + %d", emit_header_turn(arena, header), from,
+                             block - loop->lag));
 }
 
 void emit_sweep(Emitter *emitter)
@@ -38,7 +41,8 @@ void emit_sweep(Emitter *emitter)
     EACH (SweptLoop, loop, plan->loops) {
         const char *test =
             arena_printf(arena, loop->lag ? "(%s && %s <= (long)(%s) + %d)" : "(%s && %s <= (long)(%s))",
-                         loop->header->entry, from, loop->header->distance, loop->lag);
+                         emit_header_entry(arena, loop->header), from,
+                         emit_header_distance(arena, loop->header), loop->lag);
         if (!g_ptr_array_find_with_equal_func(tests, test, g_str_equal, NULL))
             g_ptr_array_add(tests, (char *)test);
         limit_loop(emitter, loop, from, block, limits);

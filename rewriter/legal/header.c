@@ -1,8 +1,8 @@
 #include "legal/header.h"
 
 #include "base/each.h"
+#include "legal/counting.h"
 #include "profile/profile.h"
-#include "spell/spell.h"
 
 typedef struct {
     Arena *arena;
@@ -43,27 +43,86 @@ static bool is_relation(const Expression *test)
     return test && g_strv_contains(relations, test->operator) && operand(test, 1);
 }
 
-/* As an operand of + or -; NULL inside a macro. */
-static const char *text_of(const Reader *reader, const Expression *expression)
+bool header_mentions(const Expression *expression, const Variable *variable)
 {
-    static const char *const tight[] = {"", "()", "[]", ".", "->", "call", "sizeof", NULL};
-    Span span = expression->in_macro ? expression->written : expression->span;
-    if (span.begin == span.end)
-        return NULL;
-    const char *text = source_text(reader->definition, span);
-    /* A directive has one line. */
-    if (strchr(text, '\n')) {
-        g_autoptr(GPtrArray) words = g_ptr_array_new();
-        EACH (Token, token, source_tokens(reader->definition, span))
-            g_ptr_array_add(words, (char *)token->text);
-        text = arena_join(reader->arena, " ", words);
-    }
-    return g_strv_contains(tight, expression->operator) ? text : arena_printf(reader->arena, "(%s)", text);
+    return variable->name && mentions(expression, variable->name);
 }
 
-static const char *difference(const Reader *reader, const char *high, const char *low)
+static bool declares_name_of(const Syntax *statement, const Expression *expression)
 {
-    return strcmp(low, "0") == 0 ? high : arena_printf(reader->arena, "%s - %s", high, low);
+    if (statement->kind == SYNTAX_LABEL && statement->children->len)
+        return declares_name_of(statement->children->pdata[0], expression);
+    if (statement->kind != SYNTAX_DECLARATION && statement->kind != SYNTAX_FOR)
+        return false;
+    EACH (Declarator, declarator, source_declarators(statement))
+        if (mentions(expression, declarator->name))
+            return true;
+    return false;
+}
+
+/* A range-for, and in C++ a condition, declare in ways that are not listed. */
+static bool may_declare_name_of(const Syntax *statement, const Expression *expression)
+{
+    Span head = {statement->span.begin, ((const Syntax *)statement->children->pdata[0])->span.begin};
+    if (statement->kind == SYNTAX_FOR || !statement->definition->cxx)
+        return declares_name_of(statement, expression);
+    EACH (Token, token, source_tokens(statement->definition, head))
+        if (statement->kind == SYNTAX_RANGE_FOR && mentions(expression, token->text))
+            return true;
+    const Expression *condition = source_header(statement, HEADER_CONDITION);
+    return is(condition, "=") && operand(condition, 0)->name &&
+           mentions(expression, operand(condition, 0)->name);
+}
+
+static bool hides(const Syntax *scope, const Expression *expression, size_t offset)
+{
+    if (scope->children->len && scope->kind != SYNTAX_BLOCK && may_declare_name_of(scope, expression))
+        return true;
+    EACH (Syntax, child, scope->children) {
+        if (child->span.begin > offset)
+            break;
+        if (offset < child->span.end ? hides(child, expression, offset)
+                                     : child->kind != SYNTAX_FOR && declares_name_of(child, expression))
+            return true;
+    }
+    return false;
+}
+
+bool header_hides(const Header *header, const Expression *expression, size_t offset)
+{
+    return expression && hides(header->body, expression, offset);
+}
+
+static bool has_text(HeaderEnd end)
+{
+    const Expression *expression = end.expression;
+    return !expression || !expression->in_macro || expression->written.begin != expression->written.end;
+}
+
+static bool is_plain_arithmetic(const Expression *expression)
+{
+    static const char *const plain[] = {"", "()", "cast", "sizeof", "+", "-", "/", "%", "<<", ">>", NULL};
+    EACH (Expression, part, expression->operands)
+        if (!is_plain_arithmetic(part))
+            return false;
+    return !expression->overloaded &&
+           (g_strv_contains(plain, expression->operator) || (is(expression, "*") && operand(expression, 1)));
+}
+
+static void set_ends(Header *header, const Expression *test, HeaderEnd left, HeaderEnd right,
+                     bool left_is_low)
+{
+    header->relation = is(test, "<") || is(test, ">")     ? RELATION_LESS
+                       : is(test, "<=") || is(test, ">=") ? RELATION_AT_MOST
+                                                          : RELATION_UNEQUAL;
+    if (header->relation != RELATION_UNEQUAL)
+        left_is_low = is(test, "<") || is(test, "<=");
+    header->low = left_is_low ? left : right;
+    header->high = left_is_low ? right : left;
+    header->has_ends = has_text(left) && has_text(right);
+    if (is_relation(test))
+        header->compared =
+            counting_common_type(source_number_type(operand(test, 0)), source_number_type(operand(test, 1)));
 }
 
 const Variable *header_written_variable(const Region *region, const char *name)
@@ -130,26 +189,6 @@ static bool only_step_changes(const Reader *reader, const Variable *counter)
     return stores == 1 || !statement->in_macro;
 }
 
-static void spell_canonical(const Reader *reader, const char *start, const char *bound, const char *relation)
-{
-    Header *header = reader->header;
-    gint64 stride = stride_of(reader, header->counter);
-    bool rises = *relation == '<' || (*relation == '!' && stride >= 0);
-    header->stride = header->counter->type.bits ? ABS(stride) : 1;
-    if (!start || !bound)
-        return;
-    header->start = start;
-    header->entry = strcmp(start, "0") == 0 && *relation == '<'
-                        ? arena_printf(reader->arena, "%s >%s 0", bound, relation + 1)
-                        : arena_printf(reader->arena, "%s %s %s", start, relation, bound);
-    /* An unsigned bound is never below zero, and the compiler would say so. */
-    if (strcmp(start, "0") == 0 && strcmp(relation, "<=") == 0)
-        header->entry = arena_printf(reader->arena, "%s + 1 > 0", bound);
-    header->distance = rises ? difference(reader, bound, start) : difference(reader, start, bound);
-    header->turn = rises ? difference(reader, header->counter->name, start)
-                         : difference(reader, start, header->counter->name);
-}
-
 static bool may_overwrite(Region *region, const Node *load, const Node *root)
 {
     const Base *base = g_hash_table_lookup(region->base_of, region_pointer(region_value(region, root)));
@@ -197,14 +236,41 @@ static bool has_users_iterator(const Reader *reader)
     return false;
 }
 
-/* OpenMP converts the bound to the counter's type. */
-static bool bound_fits(const Reader *reader, Type counter, Type bound)
+/* The instances of a template have types that its text does not show. */
+static Type type_of_bound(const Reader *reader, Header *header, const Expression *bound)
 {
-    bool is_same = counter.kind == bound.kind && counter.bits == bound.bits;
-    bool may_change = counter.bits < 32 || (counter.kind == TYPE_UNSIGNED && bound.kind == TYPE_SIGNED &&
-                                            bound.bits > counter.bits);
-    return bound.kind != TYPE_REAL &&
-           (!counter.bits || is_same || !may_change || poly_is_constant(reader->count.margin, NULL));
+    Type type = source_number_type(bound);
+    Comparison test;
+    if (!type.bits && node_compares(reader->count.branch->in[0], true, &test))
+        type = test.left->type;
+    if (!header->compared.bits)
+        header->compared = counting_common_type(header->counter->type, type);
+    return type;
+}
+
+/* The header has the form that OpenMP asks for. It stays if it also means the same there. */
+static bool keep_canonical(const Reader *reader, const Variable *counter, bool counter_is_left)
+{
+    Header header = *reader->header;
+    const Expression *test = source_header(header.statement, HEADER_CONDITION);
+    HeaderEnd start = {operand(source_header(header.statement, HEADER_INIT), 1), 0},
+              bound = {operand(test, counter_is_left), 0};
+    gint64 stride = stride_of(reader, counter);
+    set_ends(&header, test, counter_is_left ? start : bound, counter_is_left ? bound : start,
+             (stride >= 0) == counter_is_left);
+    header.counter = counter;
+    header.start = start.expression;
+    header.stride = counter->type.bits ? ABS(stride) : 1;
+    header.rises = header.low.expression == header.start;
+    header.declares_counter = source_declarators(header.statement)->len > 0;
+    header.start_is_plain = is_plain_arithmetic(header.start);
+    Counting counting =
+        counting_of(reader->region, &header, type_of_bound(reader, &header, bound.expression));
+    header.needs_entry = counting == COUNTING_IF_ENTERED;
+    if (counting == COUNTING_WRONG || (header.needs_entry && !header.has_ends))
+        return false;
+    *reader->header = header;
+    return true;
 }
 
 static bool read_canonical(const Reader *reader)
@@ -226,28 +292,18 @@ static bool read_canonical(const Reader *reader)
     if (!statement->in_macro &&
         (has_effects(reader, statement->init, counter) || has_effects(reader, statement->condition, NULL)))
         return false;
-    if (!bound_fits(reader, counter->type, source_number_type(operand(test, left))) ||
-        start_can_change(reader, counter))
-        return false;
-    char *relation = arena_strdup(reader->arena, test->operator);
-    if (!left && *relation != '!')
-        *relation ^= '<' ^ '>';
-    reader->header->counter = counter;
-    spell_canonical(reader, text_of(reader, operand(init, 1)), text_of(reader, operand(test, left)),
-                    relation);
-    return true;
+    return !start_can_change(reader, counter) && keep_canonical(reader, counter, left);
 }
 
-/* The text of one side of the condition, less an increment that it makes. */
-static const char *side_text(const Reader *reader, const Expression *side, const Variable **stepped)
+/* One side of the condition, less an increment that it makes. */
+static HeaderEnd read_end(const Reader *reader, const Expression *side, const Variable **stepped)
 {
     const Expression *inner = source_bare(side), *target = source_bare(operand(inner, 0));
     if (!(is(inner, "++") || is(inner, "--")) || !is(target, "") || inner->in_macro || *stepped)
-        return text_of(reader, side);
+        return (HeaderEnd){side, 0};
     *stepped = header_written_variable(reader->region, target->name);
-    reader->header->test_effect = source_text(reader->definition, inner->span);
-    return inner->postfix ? target->name
-                          : arena_printf(reader->arena, "(%s %c 1)", target->name, *inner->operator);
+    reader->header->turns.test_effect = inner;
+    return (HeaderEnd){target, inner->postfix ? 0 : is(inner, "++") ? 1 : -1};
 }
 
 static const Variable *moving_variable(const Reader *reader, const Expression *expression)
@@ -265,38 +321,23 @@ static bool read_turns(const Reader *reader)
     Header *header = reader->header;
     const Expression *test = source_bare(source_header(header->statement, HEADER_CONDITION));
     const Variable *stepped = NULL, *moving = test ? moving_variable(reader, test) : NULL;
-    gint64 step;
-    if (!moving || !moving->type.bits || header->statement->in_macro ||
-        !poly_is_constant(reader->count.step, &step))
+    if (!moving || !moving->type.bits || header->statement->in_macro)
         return false;
     EACH (Expression, side, is_relation(test) ? test->operands : NULL)
         if (source_may_have_fraction(side))
             return false;
-    const char *relation = is_relation(test) ? test->operator: "!=";
-    const char *left = side_text(reader, is_relation(test) ? operand(test, 0) : test, &stepped);
-    const char *right = is_relation(test) ? side_text(reader, operand(test, 1), &stepped) : "0";
-    if (!left || !right || has_effects(reader, header->statement->condition, stepped))
+    HeaderEnd left = read_end(reader, is_relation(test) ? operand(test, 0) : test, &stepped);
+    HeaderEnd right = is_relation(test) ? read_end(reader, operand(test, 1), &stepped) : (HeaderEnd){NULL, 0};
+    bool moves_left = header_mentions(left.expression, moving);
+    set_ends(header, test, left, right, (stride_of(reader, moving) > 0) == moves_left);
+    if (!header->has_ends || has_effects(reader, header->statement->condition, stepped) ||
+        (header->relation == RELATION_UNEQUAL &&
+         !is(source_bare((moves_left ? left : right).expression), "")))
         return false;
-    bool left_is_low = *relation == '<';
-    if (*relation == '!') {
-        bool moves_left =
-            strstr(left, moving->name) && (!is_relation(test) || moving_variable(reader, operand(test, 0)));
-        const Expression *side = source_bare(is_relation(test) ? operand(test, !moves_left) : test);
-        if (!is(side, "") && !stepped)
-            return false;
-        left_is_low = (stride_of(reader, moving) > 0) == moves_left;
-    }
-    step /= moving->type.kind == TYPE_POINTER ? MAX(moving->element_size, 1) : 1;
-    const char *low = left_is_low ? left : right, *high = left_is_low ? right : left;
-    gint64 extra = step - (strcmp(relation + 1, "=") != 0 || *relation == '!');
-    const char *count = difference(reader, high, low);
-    count = extra ? arena_printf(reader->arena, "%s + %" G_GINT64_FORMAT, count, extra) : count;
-    count = step > 1 ? arena_printf(reader->arena, "(%s) / %" G_GINT64_FORMAT, count, step) : count;
-    header->turns = *relation == '!'
-                        ? count
-                        : arena_printf(reader->arena, "%s %s %s ? %s : 0", left, relation, right, count);
-    header->continues = source_jump(header->body, SYNTAX_CONTINUE) != NULL;
-    return step > 0;
+    header->turns.seals_body =
+        source_jump(header->body, SYNTAX_CONTINUE) ||
+        header_hides(header, source_header(header->statement, HEADER_STEP), header->body->span.end);
+    return counting_turns(reader->arena, reader->region, header, moving);
 }
 
 /* Names a variable of the condition that the body changes. */

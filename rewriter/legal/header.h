@@ -1,24 +1,47 @@
-/* The header of a counted loop, as OpenMP takes it or as a patch can rewrite it. */
+/* The header of a counted loop, as OpenMP takes it or as a patch can rewrite it. emit/header.h writes it. */
 #ifndef CUTASK_LEGAL_HEADER_H
 #define CUTASK_LEGAL_HEADER_H
 
 #include "legal/evidence.h"
 
-/* Its texts are C, on the plan's arena. */
+typedef enum { RELATION_LESS, RELATION_AT_MOST, RELATION_UNEQUAL } Relation;
+
+/* One side of the condition, as it is before the first iteration. */
+typedef struct {
+    const Expression *expression; /* NULL for the zero that `while (n)` does not spell */
+    int shift;                    /* what the condition adds to it first, as --n does */
+} HeaderEnd;
+
+/* How a patch counts the turns of a loop whose header cannot stay. */
+typedef struct {
+    gint64 step;           /* by which the ends approach each other; 0 where it is known only at run time */
+    const char *step_text; /* and then this is it */
+    Type distance;         /* holds the distance of the ends, where their own type does not; else no bits */
+    int reverse_bits;      /* of an unsigned counter that a "negative" step may lead down past zero; or 0 */
+    const Expression *test_effect; /* what the condition does besides, such as n--; or NULL */
+    bool seals_body; /* the step cannot simply follow the body, which has a `continue` or hides its names */
+} Turns;
+
+/* It lives on the plan's arena. */
 typedef struct {
     const Syntax *statement, *body;
     bool canonical; /* it can stay as it is; else the patch counts turns */
-    /* Of a canonical one. All are NULL for a range-for. */
-    const Variable *counter;
-    const char *start;
-    const char *entry;    /* that there is an iteration; to be tested before the loop */
-    const char *distance; /* grows with the number of iterations, by `stride` for each */
-    const char *turn;     /* inside the loop: a number from 0 that grows with each iteration */
-    gint64 stride;        /* 0 where it is known only at run time */
+    /* The loop goes on while `low` stands in the `relation` to `high`. The start of a canonical one stands in
+     * for its counter. */
+    bool has_ends; /* false for a range-for, and where a macro hides their text */
+    HeaderEnd low, high;
+    Relation relation;
+    Type compared; /* the type in which they are compared, if it is a number */
+    /* Of a canonical one. */
+    const Variable *counter; /* NULL for a range-for */
+    const Expression *start;
+    gint64 stride; /* its size; 0 where it is known only at run time */
+    bool rises;
+    bool declares_counter;
+    bool start_is_plain; /* it is arithmetic on names and numbers, and reads nothing else */
+    bool needs_entry;    /* OpenMP counts rightly only where there is an iteration, so that is tested first */
     /* Of another. */
-    const char *turns;       /* their number, once the loop's start has run */
-    const char *test_effect; /* what the condition does besides, such as "n--"; or NULL */
-    bool continues;          /* the body has a `continue` */
+    Turns turns;
 } Header;
 
 /* NULL, with the reason in `grounds`, unless the number of iterations is known at the start and only the
@@ -27,5 +50,9 @@ Header *header_of(Checker *checker, Region *region, bool may_stay, Grounds *grou
 
 /* The variable of that name which outlives a pass, and which the region writes; or NULL. */
 const Variable *header_written_variable(const Region *region, const char *name);
+/* Whether a declaration in the body gives another meaning, at `offset`, to a name of the expression. */
+bool header_hides(const Header *header, const Expression *expression, size_t offset);
+/* Whether the expression names the variable, or any with its name. */
+bool header_mentions(const Expression *expression, const Variable *variable);
 
 #endif

@@ -6,10 +6,11 @@
 
 bool induction_share_counter(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
+    const Syntax *statement = inquiry->region->statement;
     Share *share = sharing_new_share(inquiry, SHARE_COUNTER);
     share->variable = base->object->variable;
     share->name = share->variable->name;
-    share->copy_out = source_sees(inquiry->region->statement, share->variable) &&
+    share->copy_out = !source_span_holds(statement->definition, statement->init, share->variable->place) &&
                       liveness_after(inquiry->region, base) != LIVENESS_DEAD;
     return route_of(inquiry->region, base->accesses).kind == ROUTE_VARIABLE &&
            sharing_adopt(inquiry, sharing, share, base->accesses, NULL);

@@ -89,7 +89,7 @@ static void add_thresholds(Planner *planner, Suggestion *suggestion, const Loop 
     const Header *header = plan->header;
     double each = loop->work / loop_iterations(loop);
     guint64 least = round_figure((2 * COST_OF_REGION + plan->sharing->work_per_thread) / MAX(each, 1));
-    if ((header->canonical && (!header->distance || !header->stride)) || least < 4 ||
+    if ((header->canonical && (!header->has_ends || !header->stride)) || least < 4 ||
         loop->entries < MANY_ENTRIES || loop->least_trips > least || loop->most_trips < 2 * least)
         return;
     guint64 unit = header->canonical ? (guint64)header->stride : 1;
@@ -131,23 +131,34 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
     add_thresholds(planner, suggestion, loop, plan);
 }
 
+static bool is_in_header(const Header *header, const Variable *variable)
+{
+    for (HeaderPart part = 0; part < HEADER_PARTS; part++)
+        if (header_mentions(source_header(header->statement, part), variable))
+            return true;
+    const Syntax *statement = header->statement;
+    return !header->counter &&
+           source_mentions(statement, variable)->len > source_mentions(header->body, variable)->len;
+}
+
+/* A winner notes its iteration by the counter and the start, inside the body. */
+static bool can_tell_turn(const Header *header, const Share *share)
+{
+    return header->start_is_plain &&
+           !header_hides(header, source_header(header->statement, HEADER_INIT), share->update.begin);
+}
+
 /* OpenMP leaves open whether a header sees the copies, and when each thread evaluates it. */
 static bool header_can_stay(const LoopPlan *plan)
 {
     const Header *header = plan->header;
-    const Syntax *statement = header->statement;
     EACH (Share, share, plan->sharing->shares) {
-        bool needs_text = share->copy_out || share->kind == SHARE_WINNER;
-        bool splits = share->home == HOME_HEAP || share->kind == SHARE_WINNER;
-        if ((needs_text && !header->entry) || (splits && header->start && strpbrk(header->start, "[>.*")))
+        bool needs_ends = share->copy_out || share->kind == SHARE_WINNER;
+        if ((needs_ends && !header->has_ends) ||
+            (share->kind == SHARE_WINNER && !can_tell_turn(header, share)) ||
+            (share->home == HOME_HEAP && header->start && !header->start_is_plain) ||
+            (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
             return false;
-        EACH (Token, token,
-              share->kind == SHARE_COUNTER || !share->variable
-                  ? NULL
-                  : source_tokens(statement->definition,
-                                  (Span){statement->span.begin, header->body->span.begin}))
-            if (strcmp(token->text, share->variable->name) == 0)
-                return false;
     }
     return !plan->peels;
 }
@@ -156,7 +167,7 @@ static bool header_can_stay(const LoopPlan *plan)
 static bool fits_text(const LoopPlan *plan, Grounds *grounds)
 {
     const Syntax *statement = plan->header->statement;
-    bool is_one_line = plan->header->canonical && plan->header->stride && !plan->peels;
+    bool is_one_line = plan->header->canonical && !plan->header->needs_entry && !plan->peels;
     EACH (Share, share, plan->sharing->shares)
         is_one_line = is_one_line && share->kind != SHARE_WINNER && share->home != HOME_HEAP &&
                       share->home != HOME_CONTAINER && share->home != HOME_TEMPORARY &&

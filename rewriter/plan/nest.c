@@ -26,7 +26,8 @@ static bool only_has_plain_copies(const Sharing *sharing)
 
 static bool is_plain(const Header *header)
 {
-    return header && header->canonical && header->counter && header->stride && !header->statement->in_macro;
+    return header && header->canonical && header->counter && !header->needs_entry &&
+           !header->statement->in_macro;
 }
 
 /* The plan of a loop that is parallel on every input, with no weaker evidence than the nest's; or NULL. */

@@ -220,7 +220,8 @@ static void offer_ordered(Builder *builder)
                                ? header_of(planner->checker, staging->graph->inquiry->region, true,
                                            grounds_new(planner->scratch))
                                : NULL;
-    if (!header || !header->counter || !header->stride || source_jump(header->body, SYNTAX_CONTINUE) != NULL)
+    if (!header || !header->counter || header->needs_entry ||
+        source_jump(header->body, SYNTAX_CONTINUE) != NULL)
         return;
     GPtrArray *private = arena_list(planner->arena), *first = arena_list(planner->arena);
     EACH (Buffer, buffer, staging->buffers) {

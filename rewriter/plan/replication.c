@@ -112,9 +112,9 @@ static bool can_copy_header(Split *split, GPtrArray *private)
         if (access->base->object != counter && !g_ptr_array_find(body, access, NULL))
             g_ptr_array_add(split->header, access);
     }
-    if (source_sees(statement, header->counter))
+    if (!header->declares_counter)
         g_ptr_array_add(private, (Variable *)header->counter);
-    return !(header->start && strpbrk(header->start, "[>*")) &&
+    return header->start_is_plain &&
            !evidence_conflicts(inquiry, body, split->header, WHEN_LATER_PASS, inquiry->grounds)->len;
 }
 

@@ -18,13 +18,10 @@ typedef struct {
 
 static bool starts_steadily(const Sweep *sweep, const Header *header)
 {
-    EACH (Token, token, source_tokens(header->statement->definition, header->statement->init))
-        EACH (Usage, usage, sweep->order->graph->usages)
-            if (usage->variable != header->counter &&
-                strcmp(usage->variable->name, header->counter->name) != 0 &&
-                strcmp(usage->variable->name, token->text) == 0)
-                return false;
-    return !strpbrk(header->start, "[>*(");
+    EACH (Usage, usage, sweep->order->graph->usages)
+        if (header_mentions(header->start, usage->variable))
+            return false;
+    return header->start_is_plain;
 }
 
 /* A loop that counts up by one, and that no `parallel for` can take unless it is light. */
@@ -39,8 +36,8 @@ static bool read_loop(Sweep *sweep, const Piece *piece)
     Region *region = loop ? g_hash_table_lookup(planner->checker->regions, loop) : NULL;
     const Header *header =
         region ? header_of(planner->checker, region, true, grounds_new(planner->scratch)) : NULL;
-    if (!header || !header->counter || !header->counter->type.bits || header->stride != 1 || !header->turn ||
-        !g_str_has_prefix(header->turn, header->counter->name) || strchr(header->entry, '!') ||
+    if (!header || !header->counter || !header->counter->type.bits || header->stride != 1 ||
+        !header->has_ends || !header->rises || header->relation == RELATION_UNEQUAL || header->needs_entry ||
         !starts_steadily(sweep, header) || piece->code->reasons->len || piece->fails ||
         (sweep->order->heavy & PIECE(piece->index) && !planner_sequential_loop(planner, loop)))
         return false;

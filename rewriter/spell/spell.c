@@ -75,6 +75,22 @@ const char *spell_operand(Arena *arena, const char *text)
     return !text || is_simple ? text : arena_printf(arena, "(%s)", text);
 }
 
+const char *spell_number_type(Type type)
+{
+    static const struct {
+        Type type;
+        const char *name;
+    } names[] = {{{TYPE_SIGNED, 8}, "signed char"}, {{TYPE_UNSIGNED, 8}, "unsigned char"},
+                 {{TYPE_SIGNED, 16}, "short"},      {{TYPE_UNSIGNED, 16}, "unsigned short"},
+                 {{TYPE_SIGNED, 32}, "int"},        {{TYPE_UNSIGNED, 32}, "unsigned"},
+                 {{TYPE_SIGNED, 64}, "long"},       {{TYPE_UNSIGNED, 64}, "unsigned long"},
+                 {{TYPE_REAL, 32}, "float"},        {{TYPE_REAL, 64}, "double"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (names[i].type.kind == type.kind && names[i].type.bits == type.bits)
+            return names[i].name;
+    return NULL;
+}
+
 static const char *value_text(Region *region, const Poly *value, int budget);
 
 /* ---- Loads ---- */

@@ -23,6 +23,9 @@ bool spell_reads_memory(Region *region, const Poly *value);
 /* In parentheses, unless it is a name or a number. */
 const char *spell_operand(Arena *arena, const char *text);
 
+/* Such as "unsigned long"; NULL for a type that C has no plain name for. */
+const char *spell_number_type(Type type);
+
 /* For messages only, and never NULL: what an access touches. */
 const char *spell_access(Arena *arena, const Access *access);
 

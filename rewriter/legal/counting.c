@@ -1,0 +1,157 @@
+/* OpenMP converts the bound to the counter's type, reads != as < or >, and computes
+ *
+ *     (bound - start + step - 1) / step
+ *
+ * in that type. C compares in the common type, lets an unsigned counter wrap around, and never forms that
+ * distance. The rules here say where the two agree. */
+#include "legal/counting.h"
+
+#include "spell/spell.h"
+
+/* Up to these steps, only a loop of more than 10^8 iterations (10^13 in 64 bits) can span its type. */
+enum { SHORT_STEP = 16, SHORT_STEP_OF_64_BITS = 1 << 20 };
+
+static bool is_whole(Type type)
+{
+    return type.kind == TYPE_SIGNED || type.kind == TYPE_UNSIGNED;
+}
+
+Type counting_common_type(Type a, Type b)
+{
+    static const Type promoted = {TYPE_SIGNED, 32};
+    if (!is_whole(a) || !is_whole(b))
+        return (Type){TYPE_OTHER, 0};
+    a = a.bits < 32 ? promoted : a;
+    b = b.bits < 32 ? promoted : b;
+    if (a.bits != b.bits)
+        return a.bits > b.bits ? a : b;
+    return a.kind == TYPE_UNSIGNED ? a : b;
+}
+
+static int value_bits(Type type)
+{
+    return type.bits - (type.kind == TYPE_SIGNED);
+}
+
+static bool is_at_least(Region *region, const Poly *value, gint64 least)
+{
+    Constraints facts = region_facts(region, region_entry(region).block);
+    if (value)
+        region_bound_atoms(region, facts, value);
+    return prover_implies(region->arena, facts, poly_plus(region->arena, value, -least));
+}
+
+/* The values that the condition lets pass go from `first` to `last`. */
+typedef struct {
+    Region *region;
+    const Header *header;
+    Type type;
+    const Poly *first, *last, *margin;
+} Walk;
+
+/* A loop that is entered, and that ends, has a bound which fits its counter. */
+static bool needs_entry(const Walk *walk, Type bound)
+{
+    gint64 last;
+    if (walk->header->relation == RELATION_UNEQUAL)
+        return false;
+    if (walk->type.kind == TYPE_SIGNED && walk->header->compared.kind == TYPE_UNSIGNED &&
+        !is_at_least(walk->region, walk->first, 0))
+        return true;
+    if (poly_is_constant(walk->last, &last) && last >= -1 && last < G_MAXINT8)
+        return last < 0 && walk->type.kind == TYPE_UNSIGNED;
+    if (!walk->header->rises)
+        return walk->header->compared.bits > walk->type.bits && value_bits(bound) > value_bits(walk->type);
+    bool can_be_less = bound.kind == TYPE_SIGNED && walk->header->compared.bits > walk->type.bits &&
+                       (bound.bits > walk->type.bits || walk->type.kind == TYPE_UNSIGNED);
+    return can_be_less && !is_at_least(walk->region, walk->last, -1);
+}
+
+/* An unsigned counter may come to its bound from the other side. */
+static bool may_wrap_to_bound(const Walk *walk)
+{
+    gint64 end;
+    if (walk->header->relation != RELATION_UNEQUAL || walk->type.kind != TYPE_UNSIGNED)
+        return false;
+    if (!walk->header->rises)
+        return !poly_is_constant(walk->last, &end) || end != 1;
+    return !poly_is_constant(walk->first, &end) || end < 0 || (end > 0 && walk->type.bits < 64);
+}
+
+static bool distance_fits(const Walk *walk)
+{
+    const Header *header = walk->header;
+    const Poly *low = header->rises ? walk->first : walk->last;
+    gint64 stride = header->stride, constant;
+    if (walk->type.bits >= 64)
+        return stride && (stride <= SHORT_STEP_OF_64_BITS || poly_is_constant(walk->margin, NULL));
+    gint64 most = (G_GINT64_CONSTANT(1) << value_bits(walk->type)) - 1;
+    if (!stride || poly_is_constant(walk->margin, &constant))
+        return stride && constant + stride <= most;
+    if (stride == 1 && walk->type.bits == 32)
+        return !poly_is_constant(low, &constant) || constant > -most / 2;
+    if (walk->type.kind == TYPE_SIGNED && !is_at_least(walk->region, low, header->rises ? 0 : -1))
+        return false;
+    /* The counter's own last step does not overflow, which leaves room for the rounding in these cases. */
+    bool is_aligned = !(stride & (stride - 1)) && !walk->first->count;
+    return stride <= SHORT_STEP ||
+           (header->rises && (is_aligned || is_at_least(walk->region, walk->first, stride - 1)));
+}
+
+Counting counting_of(Region *region, const Header *header, Type bound)
+{
+    const Variable *counter = header->counter;
+    Count count;
+    if (!is_whole(counter->type))
+        return header->stride ? COUNTING_RIGHT : COUNTING_IF_ENTERED;
+    const Node *start = routine_value_at(region->routine, routine_object(region->routine, counter), 0,
+                                         counter->type, region_entry(region));
+    if (!start || bound.kind == TYPE_REAL || !region_count(region, region->loop, &count))
+        return COUNTING_WRONG;
+    Walk walk = {region, header, counter->type, region_value(region, start), NULL, count.margin};
+    walk.last = (header->rises ? poly_add : poly_subtract)(region->arena, walk.first, count.margin);
+    if (may_wrap_to_bound(&walk) || !distance_fits(&walk))
+        return COUNTING_WRONG;
+    return needs_entry(&walk, bound) ? COUNTING_IF_ENTERED : COUNTING_RIGHT;
+}
+
+/* ---- Turns ---- */
+
+/* An unsigned difference is right as it is, and so is a signed one from an end that is not negative. */
+static Type distance_type(Region *region, const Header *header, const Count *count)
+{
+    const Node *branch = count->branch;
+    Comparison test;
+    node_compares(branch->in[0], routine_loop_holds(region->loop, branch->block->successors->pdata[0]),
+                  &test);
+    Type type = header->compared.bits ? header->compared : test.left->type;
+    const Poly *low =
+        poly_substitute(region->arena, region_value(region, test.op <= OP_AT_MOST ? test.left : test.right),
+                        region_counter(region, region->loop), poly_constant(region->arena, 0));
+    gint64 step = header->turns.step;
+    if (type.kind != TYPE_SIGNED || (test.op != OP_UNEQUAL && is_at_least(region, low, 0)) ||
+        (type.bits >= 64 && step && step <= SHORT_STEP_OF_64_BITS))
+        return (Type){TYPE_OTHER, 0};
+    return (Type){type.bits < 64 ? TYPE_SIGNED : TYPE_UNSIGNED, 64};
+}
+
+bool counting_turns(Arena *arena, Region *region, Header *header, const Variable *moving)
+{
+    Turns *turns = &header->turns;
+    Count count;
+    if (!region_count(region, region->loop, &count))
+        return false;
+    gint64 unit = moving->type.kind == TYPE_POINTER ? MAX(moving->element_size, 1) : 1;
+    const Poly *step = poly_divide(region->arena, count.step, poly_constant(region->arena, unit));
+    bool is_constant = poly_is_constant(step, &turns->step);
+    turns->distance = distance_type(region, header, &count);
+    if (is_constant)
+        return turns->step > 0;
+    const char *text = step ? spell_value(region, step) : NULL;
+    turns->step_text = text ? arena_strdup(arena, text) : NULL;
+    if (moving->type.kind != TYPE_UNSIGNED || !header_mentions(header->low.expression, moving) ||
+        is_at_least(region, step, 1))
+        return text != NULL;
+    turns->reverse_bits = moving->type.bits;
+    return text && !source_bare(header->low.expression)->operands->len;
+}
