@@ -201,13 +201,17 @@ int main(void) { return !tmpfile(); }' >temporary.c
 
 @test "a build folder that is built already is built again with our flags" {
     mkdir build
-    printf 'sim: ../sim.c\n\t$(CC) ../sim.c -o sim\n' >build/Makefile
+    printf 'sim: %s/sim.c\n\t$(CC) $< -o sim\n' "$PWD" >build/Makefile
     cd build
     make -s
+    patch_of ../sim.c 's/one/two/' >"$top/up.patch"
     before=$(state)
     for prefix in env 'without namespaces'; do
         # shellcheck disable=SC2086 # two words
         run -0 $prefix parrewrite profile --build make --run ./sim
+        # shellcheck disable=SC2086 # two words
+        run -1 $prefix parrewrite verify "$top/up.patch" --build make --run ./sim
+        says 'results differ'
     done
     [ "$(state)" = "$before" ]
 }

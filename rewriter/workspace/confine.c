@@ -377,6 +377,17 @@ static void find_unbuilt(const View *view, const Attempt *attempt, GPtrArray *un
     }
 }
 
+/* In a copy, the build may have looked at a source by its absolute path, where no touch shows. */
+static bool redirect_sources(const View *view, const GPtrArray *sources, GError **error)
+{
+    bool changed = false;
+    EACH (const char, path, sources)
+        if (view->confinement != CONFINE_OVERLAY && !redirect_covers(view, path) &&
+            !redirect_learn(view, path, true, &changed, error))
+            return false;
+    return true;
+}
+
 Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool *stale, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -386,13 +397,13 @@ Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool
     Attempt *attempt = add_attempt(
         arena, attempts,
         (Attempt){.command = command, .slot = slot, .builds = true, .traces_reads = traces_reads});
-    bool changed;
+    bool changed = false;
     if (!redirect_build_files(view, &changed, error) || !run_all(view, arena, attempts, error))
         return NULL;
     if (unbuilt)
         find_unbuilt(view, attempt, unbuilt, stale);
     if (unbuilt && *stale)
-        return g_steal_pointer(&attempt->outcome);
+        return redirect_sources(view, unbuilt, error) ? g_steal_pointer(&attempt->outcome) : NULL;
     g_autoptr(GPtrArray) products =
         view->has_products ? NULL : tree_differences(view->saved, slot->tree, slot->since);
     view->has_products = !products || products->len;

@@ -128,11 +128,17 @@ static char *folder_of(const View *view, const char *path)
     return folder;
 }
 
+bool redirect_covers(const View *view, const char *path)
+{
+    EACH (const char, folder, reached_folders(view))
+        if (file_below(folder, path))
+            return true;
+    return false;
+}
+
 bool redirect_learn(const View *view, const char *path, bool from_build, bool *changed, GError **error)
 {
-    bool known = false;
-    EACH (const char, folder, reached_folders(view))
-        known |= file_below(folder, path) != NULL;
+    bool known = redirect_covers(view, path);
     if (!known)
         g_ptr_array_add(reached, folder_of(view, path));
     *changed |= !known;

@@ -47,6 +47,8 @@ bool confine_probe(View *view, char **cause, GError **error);
 bool redirect_text(const View *view, const Slot *slot, GString *text);
 /* The same for the saved tree's files, once a build has needed that. Sets `*changed` where it changes one. */
 bool redirect_build_files(const View *view, bool *changed, GError **error);
+/* Whether mentions of a path are among those. */
+bool redirect_covers(const View *view, const char *path);
 /* A command has used `path` and missed the copy. Sets `*changed` where another start may do better. */
 bool redirect_learn(const View *view, const char *path, bool from_build, bool *changed, GError **error);
 
