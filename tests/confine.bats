@@ -140,7 +140,8 @@ int main(void) { return !tmpfile(); }' >temporary.c
     says 'nothing here can keep' 'overlays: ' 'Landlock: ' --unconfined
     [ ! -e "$top/ran" ]
     run -0 "${neither[@]}" profile --unconfined --build "touch $top/ran; make" --run ./sim
-    [ -e "$top/ran" ] && [ ! -e sim ]
+    [ -e "$top/ran" ]
+    [ ! -e sim ]
 }
 
 @test "a bubblewrap without overlays leads to the copy" {
@@ -225,7 +226,8 @@ int main(void) { return !tmpfile(); }' >temporary.c
         run -0 bash -c "ulimit -f 50000; $prefix"' parrewrite profile --run "test -s data.bin && $PWD/sim" \
             --build "git describe --always --dirty && git tag built && make -C $PWD"'
     done
-    [ "$(cksum .git/index)" = "$before" ] && [ -z "$(git tag)" ] && [ ! -e sim ]
+    [ "$(cksum .git/index; git tag)" = "$before" ]
+    [ ! -e sim ]
 }
 
 @test "a build that names the project by its absolute path tries the patched source" {
@@ -236,6 +238,29 @@ int main(void) { return !tmpfile(); }' >temporary.c
         says 'results differ'
     done
     [ ! -e sim ]
+}
+
+@test "in a copy, a run that reads past a changed file is an error" {
+    export FAR=$PWD/table
+    echo old >table
+    run -1 without namespaces parrewrite profile --build 'make && echo new >table' --run 'cat "$FAR"; ./sim'
+    says "uses your $FAR in place of the changed one"
+}
+
+@test "a patch may add and delete files" {
+    echo '#define WORD "one"' >word.h
+    {
+        diff -u --label a/word.h --label /dev/null word.h /dev/null
+        echo '#define WORD "two"' | diff -u --label /dev/null --label b/new/word.h /dev/null -
+    } >"$top/files.patch" || true
+    sed -i -e '1a #include <word.h>' -e 's/"one"/WORD/' sim.c
+    for prefix in env 'without namespaces'; do
+        # shellcheck disable=SC2086 # two words
+        run -1 $prefix parrewrite verify "$top/files.patch" --run '{}' sim.c -- -I. -Inew
+        says 'patched:  two'
+    done
+    [ -e word.h ]
+    [ ! -e new ]
 }
 
 # ---- Our own writes ----

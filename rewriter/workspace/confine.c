@@ -204,7 +204,7 @@ static bool is_refused(const View *view, const Event *event)
 static bool misses_the_copy(const View *view, const Event *event)
 {
     if (view->confinement == CONFINE_OVERLAY ||
-        (event->kind != EVENT_EXECUTE && event->kind != EVENT_COMPILE))
+        (event->kind != EVENT_EXECUTE && event->kind != EVENT_COMPILE && event->kind != EVENT_READ))
         return false;
     g_autofree char *own = g_strconcat(view->saved, event->path, NULL);
     struct stat ours, users;
@@ -265,7 +265,7 @@ static bool redirect_misses(const View *view, const Attempt *attempt, bool *chan
     EACH (const Event, event, attempt->events)
         if (view->confinement != CONFINE_OVERLAY && !*changed &&
             (is_refused(view, event) || misses_the_copy(view, event)) &&
-            !redirect_learn(view, event->path, attempt->builds && view->setup->build, changed, error))
+            !redirect_learn(view, event->path, attempt->builds, changed, error))
             return false;
     return true;
 }
@@ -398,8 +398,10 @@ Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool
         arena, attempts,
         (Attempt){.command = command, .slot = slot, .builds = true, .traces_reads = traces_reads});
     bool changed = false;
-    if (!redirect_build_files(view, &changed, error) || !run_all(view, arena, attempts, error))
+    if ((view->has_new_texts && !redirect_build_files(view, &changed, error)) ||
+        !run_all(view, arena, attempts, error))
         return NULL;
+    view->has_new_texts = false;
     if (unbuilt)
         find_unbuilt(view, attempt, unbuilt, stale);
     if (unbuilt && *stale)
@@ -421,10 +423,12 @@ GPtrArray *view_run_all(View *view, const Command *commands, size_t count, int j
         g_autoptr(Arena) arena = arena_new();
         GPtrArray *attempts = arena_list(arena);
         for (guint i = 0; i < (guint)MAX(jobs, 1) && outcomes->len + i < count; i++)
-            add_attempt(arena, attempts,
-                        (Attempt){.command = &commands[outcomes->len + i],
-                                  .slot = view_slot(view, i),
-                                  .launched = !local});
+            add_attempt(
+                arena, attempts,
+                (Attempt){.command = &commands[outcomes->len + i],
+                          .slot = view_slot(view, i),
+                          .launched = !local,
+                          .traces_reads = view->confinement != CONFINE_OVERLAY && view->has_products});
         if (!run_all(view, arena, attempts, error))
             return NULL;
         EACH (Attempt, attempt, attempts) {

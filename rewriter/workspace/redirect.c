@@ -12,10 +12,8 @@
 
 enum { MOST_TEXT_BYTES = 64 << 20 };
 
-/* What the commands of this process have shown: the folders that their absolute paths reach, and whether the
- * build's files hold such paths. */
+/* The folders that the absolute paths of this process's commands were seen to reach. */
 static GPtrArray *reached;
-static bool in_build_files;
 
 /* What shells, Make, Ninja and CMake put around or before a special character. */
 #define ESCAPES "\\$'\""
@@ -116,7 +114,8 @@ static bool redirect_tree(const View *view, const char *path, bool *changed, GEr
 
 bool redirect_build_files(const View *view, bool *changed, GError **error)
 {
-    return !in_build_files || redirect_tree(view, view->saved, changed, error);
+    return view->confinement == CONFINE_OVERLAY || !view->setup->build ||
+           redirect_tree(view, view->saved, changed, error);
 }
 
 /* The folder that holds both a path and the project; or else the path's first folder. */
@@ -142,6 +141,5 @@ bool redirect_learn(const View *view, const char *path, bool from_build, bool *c
     if (!known)
         g_ptr_array_add(reached, folder_of(view, path));
     *changed |= !known;
-    in_build_files |= from_build;
     return !from_build || redirect_build_files(view, changed, error);
 }

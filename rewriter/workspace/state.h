@@ -20,10 +20,11 @@ struct View {
     const Setup *setup;
     Confinement confinement;
     const char *root, *scratch, *top, *own, *temporary;
-    const char *saved; /* the tree that a slot is made like before each command */
-    GPtrArray *slots;  /* Slot; builds use the first */
-    GPtrArray *places; /* of the overlays */
-    bool has_products; /* the saved tree holds more than sources, so a run needs it */
+    const char *saved;  /* the tree that a slot is made like before each command */
+    GPtrArray *slots;   /* Slot; builds use the first */
+    GPtrArray *places;  /* of the overlays */
+    bool has_new_texts; /* of the user's, since the last build */
+    bool has_products;  /* the saved tree holds more than sources, so a run needs it */
 };
 
 /* ---- view.c ---- */
@@ -45,7 +46,7 @@ bool confine_probe(View *view, char **cause, GError **error);
 /* Puts the slot's tree before the absolute paths in a text that lead into or near the project. Tells whether
  * there was one. Under overlays there is nothing to do. */
 bool redirect_text(const View *view, const Slot *slot, GString *text);
-/* The same for the saved tree's files, once a build has needed that. Sets `*changed` where it changes one. */
+/* The same for the saved tree's files, with --build. Sets `*changed` where it changes one. */
 bool redirect_build_files(const View *view, bool *changed, GError **error);
 /* Whether mentions of a path are among those. */
 bool redirect_covers(const View *view, const char *path);

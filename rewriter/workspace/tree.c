@@ -44,12 +44,18 @@ bool tree_same_age(const struct stat *a, const struct stat *b)
            a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
-static bool send_all(int source, int target)
+/* Holes stay holes. */
+static bool send_all(int source, int target, off_t size)
 {
-    ssize_t sent = 1;
-    while (sent > 0)
-        sent = sendfile(target, source, NULL, MOST_A_CALL);
-    return sent == 0;
+    for (off_t at = 0; (at = lseek(source, at, SEEK_DATA)) >= 0;) {
+        off_t end = lseek(source, at, SEEK_HOLE);
+        if (end <= at || lseek(target, at, SEEK_SET) < 0)
+            return false;
+        while (at < end)
+            if (sendfile(target, source, &at, (size_t)MIN(end - at, MOST_A_CALL)) <= 0)
+                return false;
+    }
+    return errno == ENXIO && ftruncate(target, size) == 0;
 }
 
 bool tree_copy_file(const char *from, const char *to, GError **error)
@@ -59,7 +65,7 @@ bool tree_copy_file(const char *from, const char *to, GError **error)
         return file_fail(error, "read", from);
     int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     struct stat status;
-    bool copied = (target >= 0 && fstat(source, &status) == 0 && send_all(source, target) &&
+    bool copied = (target >= 0 && fstat(source, &status) == 0 && send_all(source, target, status.st_size) &&
                    fchmod(target, (status.st_mode & PERMISSIONS) | S_IRUSR) == 0 &&
                    futimens(target, (struct timespec[]){status.st_atim, status.st_mtim}) == 0) ||
                   file_fail(error, "make a scratch copy of", from);

@@ -116,6 +116,7 @@ static View *make(const Setup *setup, const char *top, Confinement confinement, 
                    .temporary = arena_keep(arena, file_real_path(temporary), g_free),
                    .saved = arena_printf(arena, "%s/saved", top),
                    .slots = arena_list(arena),
+                   .has_new_texts = true,
                    .places = arena_keep(arena, g_ptr_array_new_with_free_func(g_free),
                                         (GDestroyNotify)g_ptr_array_unref)};
     view_slot(view, 0);
@@ -200,6 +201,7 @@ bool view_put(View *view, const char *path, GBytes *text, GError **error)
     if (!own)
         return false;
     unlink(own);
+    view->has_new_texts |= code_kind(path) == CODE_NONE;
     view->has_products |= code_kind(path) == CODE_NONE;
     struct stat status;
     bool is_users = stat(path, &status) == 0;
