@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # No build or run changes a real file: under overlays, in a copy under Landlock, and as another user.
-# shellcheck disable=SC2016 # the commands are for the runs' shells
+# shellcheck disable=SC2016,SC2030,SC2031 # the commands are for the runs' shells, and each test sets its own
 load helpers
 
 setup_file() {
