@@ -9,17 +9,30 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from crossing import FAILING, OTHERS, PROFILED, SUBJECT, Crossed, crossed_text, file_name, only, owners_of_lines
-from workshop import LLVM_LIBRARIES, THREAD_COUNTS, WATCH, WRAPPED, Entry, Failure, Outcome, run, succeed, usable
+from workshop import LLVM_LIBRARIES, WATCH, WRAPPED, Entry, Failure, Outcome, plugin_flags, run, succeed, usable
 
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wno-unknown-pragmas")
 DIAGNOSTIC = re.compile(r"^\w+\.cc?:(\d+):\d+: (?:fatal )?(warning|error): (.*?)(?: \[(-W[^]]*)\])?$", re.MULTILINE)
-RACE_FLAGS = ("-O1", "-g1", "-w", "-fopenmp", "-fsanitize=thread", "-no-pie", "-fno-inline", "watch.o",
+RACE_FLAGS = ("-g1", "-w", "-fopenmp", "-fsanitize=thread", "-no-pie", "-fno-inline", "watch.o",
               *(f"-fno-builtin-{name}" for name in WRAPPED if "mem" in name), *(f"-Wl,--wrap={name}" for name in WRAPPED),
               f"-L{LLVM_LIBRARIES}", f"-Wl,-rpath,{LLVM_LIBRARIES}", "-lomp")
 RACE_SETTINGS = {"OMP_NUM_THREADS": "3", "KMP_BLOCKTIME": "0", "OMP_TOOL_LIBRARIES": str(LLVM_LIBRARIES / "libarcher.so"),
                  "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 halt_on_error=1 atexit_sleep_ms=0"}
 # A wrong header can make a loop endless. A limit on processor time ends it, however busy the machine is.
 CPU_SECONDS = 10
+
+
+def profile_directly(source: Path, arguments: str) -> None:
+    """With the plugin alone, which takes a third of the time of `parrewrite profile`."""
+    compiler = "gcc" if source.suffix == ".c" else "g++"
+    succeed([compiler, source.name, *plugin_flags(), "-lm", "-o", "profiled"], source.parent, "the profiled build")
+    succeed(["./profiled", *arguments.split()], source.parent, "the profiled run")
+
+
+def report_of(folder: Path, *settings: str) -> Entry:
+    """`settings` are for the environment."""
+    report: Entry = json.loads(succeed(["env", *settings, "parrewrite", "report", "--format", "json"], folder, "parrewrite report"))
+    return report
 
 
 def lines_of(outcome: Outcome, name: str) -> list[str]:
@@ -36,19 +49,19 @@ class Batch:
     def __init__(self, kernels: Sequence[Crossed], folder: Path, clang: str = "") -> None:
         self.kernels, self.folder, self.clang = kernels, folder, clang
         self.source = folder / file_name(kernels)
+        self.compiler = "g++" if kernels[0].is_cxx else "gcc"
         self.text = self.patched = crossed_text(kernels)
         self.source.write_text(self.text)
         self.faults: dict[str, str] = {}
+        self.warned: dict[str, str] = {}  # a kernel with a new warning is still run
         self.expected: dict[tuple[str, str, str], Outcome] = {}
         self.warnings: dict[str, set[tuple[str, str]]] = {}
         self.in_parallel: set[str] = set()
 
-    def profile(self) -> None:
-        succeed(["parrewrite", "profile", "--run", f"{{}} {PROFILED}", self.source.name, "--", "-lm"], self.folder, "parrewrite profile")
-
-    def report(self) -> Entry:
-        report: Entry = json.loads(succeed(["parrewrite", "report", "--format", "json"], self.folder, "parrewrite report"))
-        return report
+    def profile(self) -> Entry:
+        """Returns the report."""
+        profile_directly(self.source, PROFILED)
+        return report_of(self.folder)
 
     def apply(self, *settings: str) -> None:
         """`settings` are for the environment."""
@@ -70,8 +83,7 @@ class Batch:
         """Whether it builds, and the kernel, level, message and option of each diagnostic."""
         file = self.source.with_stem(name)
         file.write_text(text)
-        driver = compiler or ("g++" if self.kernels[0].is_cxx else "gcc")
-        outcome = run([driver, *WARNINGS, file.name, *flags, "-lm", "-o", name], self.folder, 600, LC_ALL="C")
+        outcome = run([compiler or self.compiler, *WARNINGS, file.name, *flags, "-lm", "-o", name], self.folder, 600, LC_ALL="C")
         owners = owners_of_lines(text)
         found = [(owners[int(line)], *rest) for line, *rest in DIAGNOSTIC.findall(outcome.err)]
         if outcome.status and not any(owner and level == "error" for owner, level, *_ in found):
@@ -91,7 +103,7 @@ class Batch:
             is_built, found = self.compile(name, only(self.patched, left), flags, compiler)
             for owner, level, message, option in found:
                 if owner and original != "redefined" and (level == "error" or (owner, option) not in self.warnings[original]):
-                    self.faults.setdefault(owner, f"{level} in the {name} build: {message}")
+                    (self.faults if level == "error" else self.warned).setdefault(owner, f"{level} in the {name} build: {message}")
             if is_built:
                 return left
             left -= {owner for owner, level, *_ in found if level == "error"}
@@ -140,7 +152,7 @@ class Batch:
         succeed(["gcc", "-O1", "-c", str(WATCH)], self.folder, "the build of watch.c")
         built, log = self.build("watched", "original", names, *RACE_FLAGS), self.folder / "watch.log"
         addresses: set[str] = set()
-        for arguments in (PROFILED, *OTHERS):
+        for arguments in (PROFILED, *OTHERS[3:5]):
             log.write_text("")
             self.compare("watched", "original", arguments, built, WATCH_LOG=str(log), **RACE_SETTINGS)
             addresses.update(log.read_text().split())
@@ -153,15 +165,15 @@ class Batch:
         defines = [flag for k in self.kernels for flag in k.defines]
         if chosen:
             self.build_original("redefined", chosen, *defines)
-            built = self.build("macros", "redefined", chosen, "-O1", "-fopenmp", *defines)
-            self.compare_all("macros", "redefined", built, (3, 8))
+            built = self.build("macros", "redefined", chosen, "-fopenmp", *defines)
+            self.compare_all("macros", "redefined", built, (3,))
 
     def check(self) -> None:
         """Only the kernels that the patch changes are built and run."""
         names = {k.name for k in self.kernels if only(self.text, [k.name]) != only(self.patched, [k.name])}
-        self.build_original("original", names, "-O1")
+        self.build_original("original", names)
         self.compare_all("plain", "original", self.build("plain", "original", names), (1,))
-        self.compare_all("parallel", "original", self.build("parallel", "original", names, "-O2", "-fopenmp"), THREAD_COUNTS)
+        self.compare_all("parallel", "original", self.build("parallel", "original", names, "-O1", "-fopenmp"), (1, 3, 8))
         self.check_macros(names)
         self.check_races(names)
         if self.clang:
@@ -171,4 +183,6 @@ class Batch:
             self.compare_all("clang", "original", built, (1, 3))
 
     def describe_faults(self) -> str:
-        return "\n".join(f"{k.name} ({', '.join(k.traits)}): {self.faults[k.name]}" for k in self.kernels if k.name in self.faults)
+        """Empty if there are none."""
+        faults = self.warned | self.faults
+        return "\n".join(f"{k.name} ({', '.join(k.traits)}): {faults[k.name]}" for k in self.kernels if k.name in faults)

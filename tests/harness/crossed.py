@@ -47,8 +47,7 @@ def explain(batch: Batch, report: Entry, kernel: Crossed) -> str:
 
 def check_batch(kernels: list[Crossed], options: argparse.Namespace, done: set[str], folder: Path) -> str:
     batch = Batch(kernels, folder, options.clang)
-    batch.profile()
-    report = batch.report()
+    report = batch.profile()
     batch.apply()
     batch.check()
     done |= batch.parallelized(report)
@@ -56,8 +55,8 @@ def check_batch(kernels: list[Crossed], options: argparse.Namespace, done: set[s
                if options.explain and kernel.safe and kernel.name not in done | batch.faults.keys()]
     if options.count == 1:
         remarks += difflib.unified_diff(batch.text.splitlines(), batch.patched.splitlines(), "before", "after", lineterm="")
-    if batch.faults:
-        raise Failure("\n".join([batch.describe_faults(), *remarks]))
+    if faults := batch.describe_faults():
+        raise Failure("\n".join([faults, *remarks]))
     return "\n".join(remarks)
 
 

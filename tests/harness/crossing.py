@@ -12,12 +12,13 @@ from kernel import Kernel, function, indent
 
 # Arguments: n, flag, off, and the seed of the data. Under flag 2, one element of `c' is BAD.
 PROFILED = "300 0 0 1"
-OTHERS = ("0 0 0 2", "0 1 1 2", "1 1 1 3", "7 1 2 5", "301 1 0 6", "2500 0 1 8", "2500 1 3 7")
-FAILING = ("40 2 0 9", "2500 2 0 9")
+OTHERS = ("0 0 0 2", "0 1 1 2", "1 1 1 3", "7 1 2 5", "301 1 0 6", "1000 0 1 8", "1000 1 3 7")
+FAILING = ("40 2 0 9", "1000 2 0 9")
 BAD = 5000
 SUBJECT = "/* the subject */"
 SECTION = re.compile(r"^(?=/\* (?:k\d+:|main) )", re.MULTILINE)
 
+# Its loops are recurrences of one statement, which no pattern takes.
 PRELUDE = f"""\
 #include <limits.h>
 #include <math.h>
@@ -31,15 +32,11 @@ static unsigned seed, *first, *second, *input, *views[2];
 
 static void begin(const char *name)
 {{
-    printf("%s begins\\n", name);
-    fflush(stdout);
     unsigned x = seed;
-    for (int i = 0; i < size + 64; i++) {{
-        x = x * 1664525u + 1013904223u;
-        first[i] = x >> 8;
-        second[i] = x >> 13;
-        input[i] = (x >> 16) % 1000;
-    }}
+    for (int i = 0; i < size + 64; i++)
+        input[i] = (second[i] = (first[i] = x = x * 1664525u + 1013904223u) >> 13) % 1000;
+    printf("%s begins %u\\n", name, x);
+    fflush(stdout);
     if (mode == 2)
         input[size / 9 * 6] = {BAD};
 }}

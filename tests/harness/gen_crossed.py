@@ -37,9 +37,11 @@ def updated(k: Crossed, storage: Storage, lines: list[str]) -> list[str]:
 
 
 def through(k: Crossed, storage: Storage, value: str, target: str) -> list[str]:
-    """Fills scratch storage, and reads it back."""
+    """Fills scratch storage, and reads it back. Both are recurrences, so that only the subject can be parallel."""
+    fill = k.fresh("fill")
     term = f"{storage.array}[(c[i] + (unsigned)q) % (unsigned){storage.length}]" if k.chance(0.3) else f"{storage.array}[q]"
-    return storage.using([f"for (int q = 0; q < {storage.length}; q++)\n    {storage.array}[q] = {value} + (unsigned)q;",
+    return storage.using([f"unsigned {fill} = {value};",
+                          f"for (int q = 0; q < {storage.length}; q++)\n    {storage.array}[q] = {fill} = {fill} * 5u + 1;",
                           f"for (int q = 0; q < {storage.length}; q++)\n    {target} = {target} * 3u + (unsigned){term};",
                           *[f"{target} += {storage.extra};"] * bool(storage.extra)])
 

@@ -29,7 +29,7 @@ class Storage(NamedTuple):
 
 def named(k: Crossed, length: str) -> Storage:
     """A variable. Without a length, it is a scalar."""
-    size = "[600000]" if k.home == "large" else f"[{length}]" if length else ""
+    size = "[300000]" if k.home == "large" else f"[{length}]" if length else ""
     name = "@_cell" if k.home in ("global", "exported", "thread-local") else "cell"
     prefix = {"static": "static ", "global": "static ", "thread-local": "static __thread ",
               "large": k.one_of("", "static ")}.get(k.home, "")
