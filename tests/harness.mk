@@ -27,6 +27,9 @@ check-slurm: all
 check-csmith check-tsvc: check-%: all
 	@$(HARNESS)/$*.py $(ARGS)
 
-.PHONY: check-crossed
+.PHONY: check-crossed check-properties
 check-crossed: all
 	@$(HARNESS)/crossed.py --count 5000 $(ARGS)
+
+check-properties: all
+	@$(HARNESS)/properties.py --count 600 $(ARGS)
