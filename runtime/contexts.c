@@ -1,6 +1,7 @@
 #include "runtime/contexts.h"
 
 #include "runtime/memory.h"
+#include "runtime/threads.h"
 
 enum {
     UNROLLED_LEVELS = 4,
@@ -171,8 +172,8 @@ static Context *callee_context(const CallSlot *call, Function *function)
 
 uint64_t *context_enter(FunctionHead *head)
 {
-    if (__builtin_thread_pointer() != runtime.hub->thread) {
-        runtime_fail(FAULT_THREADS);
+    if (!threads_is_profiled()) {
+        threads_note(head);
         return NULL;
     }
     CallSlot *call = runtime.hub->call;

@@ -2,6 +2,7 @@
 
 #include "runtime/blocks.h"
 #include "runtime/shadow.h"
+#include "runtime/threads.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -278,8 +279,7 @@ void library_before(uint64_t *slots, uint64_t index, uint64_t count, ...)
 
 void library_after(uint64_t *slots, uint64_t index, uint64_t result, uint64_t count, ...)
 {
-    if (errno_is_watched && __builtin_thread_pointer() == runtime.hub->thread &&
-        (runtime.busy || runtime.fault))
+    if (errno_is_watched && threads_is_profiled() && (runtime.busy || runtime.fault))
         errno_was_set();
     if (!runtime_begin())
         return;

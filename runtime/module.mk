@@ -7,7 +7,7 @@ RUNTIME_LINK = $(CC) -shared $(LDFLAGS) -fno-sanitize=all -Wl,-z,now,-z,nodelete
 # Inline probes reach these files without saving a vector register. They must use none, nor call anything
 # in libc that does.
 INTEGER_SOURCES = $(addprefix runtime/,blocks.c contexts.c dependences.c loops.c memory.c shadow.c sites.c \
-	states.c stubs.c units.c)
+	states.c stubs.c threads.c units.c)
 INTEGER_FLAGS := -fno-builtin -fno-tree-loop-distribute-patterns \
 	$(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),-mgeneral-regs-only)
 $(call objects,$(INTEGER_SOURCES)): RUNTIME_FLAGS += $(INTEGER_FLAGS)

@@ -2,6 +2,7 @@
 
 #include "runtime/dependences.h"
 #include "runtime/loops.h"
+#include "runtime/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +23,7 @@ enum { PROFILE_BINS = 8, LONGEST_NAME = 160 };
 static const struct {
     const char *code, *message;
 } faults[] = {
-    [FAULT_THREADS] = {"threads", "a second thread entered instrumented code"},
+    [FAULT_THREADS] = {"threads", "a second thread loaded instrumented code"},
     [FAULT_MEMORY] = {"memory", "the profiler ran out of memory or address space (see ulimit -v)"},
     [FAULT_LIMIT] = {"limit", "the run passed a limit of the profiler, so try a smaller input"},
     [FAULT_INTERRUPTED] = {"interrupted", "a signal handler jumped out of the profiler"},
@@ -244,6 +245,9 @@ static void put_observations(void)
     for (const Flow *flow = flows; flow; flow = flow->next)
         put("{'t':'flow','from':[#,#],'to':[#,#],'bytes':#}\n", N(flow->from->unit->index),
             N(flow->from->info->id), N(flow->to->unit->index), N(flow->to->info->id), N(flow->bytes));
+    Entered entered;
+    for (size_t position = 0; threads_next(&position, &entered);)
+        put("{'t':'beside','unit':#,'function':#}\n", N(entered.unit), N(entered.function));
 }
 
 static void put_profile(int signal)

@@ -7,6 +7,7 @@
 #include "runtime/output.h"
 #include "runtime/shadow.h"
 #include "runtime/stubs.h"
+#include "runtime/threads.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -31,7 +32,7 @@ static void write_profile(int signal)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     /* A handler that calls exit has its signal blocked. One that jumped has left the hook for good. */
-    if (runtime.busy && !signal && !runtime.fault && sigisemptyset(&before))
+    if (runtime.busy && !signal && !runtime.fault && threads_is_profiled() && sigisemptyset(&before))
         runtime_fail(FAULT_INTERRUPTED);
     if (runtime.fault && !explained)
         output_explain_fault();
@@ -97,6 +98,14 @@ static void check_clock(void)
         runtime_fail(FAULT_LIMIT);
 }
 
+/* Any thread may end a unit, and the runtime's allocator serves one. */
+static const char *copy_records(const char *records)
+{
+    size_t size = strlen(records) + 1;
+    char *copy = memory_reserve(size);
+    return copy ? memcpy(copy, records, size) : "";
+}
+
 /* dlclose may be about to unmap the unit. */
 static void end_unit(Hub *idle)
 {
@@ -104,14 +113,12 @@ static void end_unit(Hub *idle)
     if (!unit)
         return;
     unit->statics = NULL;
-    if (--live_units == 0 && !runtime.fault)
+    if (--live_units == 0 && !runtime.fault && threads_is_profiled())
         check_clock();
     if (live_units == 0)
         write_profile(0);
-    if (!runtime.fault) {
-        const char *copy = memory_copy(unit->records, strlen(unit->records) + 1);
-        unit->records = copy ? copy : "";
-    }
+    if (!runtime.fault)
+        unit->records = copy_records(unit->records);
 }
 
 static void read_settings(void)
@@ -176,7 +183,7 @@ void cutask_register_unit(uint64_t version, Hub *idle, const char *records, cons
         start(volume);
     if (version != PROBES_VERSION)
         runtime_fail(FAULT_VERSION);
-    if (runtime.hub && __builtin_thread_pointer() != runtime.hub->thread)
+    if (runtime.hub && !threads_is_profiled())
         runtime_fail(FAULT_THREADS);
     Unit *unit = runtime.fault ? NULL : unit_add(records, statics);
     if (unit) {

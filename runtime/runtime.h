@@ -6,7 +6,8 @@
  *     shadow.c     the cell of each byte                   sweep.c       many cells at once
  *     batch.c      whole loops at once                     library.c     calls into libc
  *     blocks.c     whose memory an address is              dependences.c what was found
- *     output.c     the profile                             memory.c      the runtime's own allocator */
+ *     output.c     the profile                             memory.c      the runtime's own allocator
+ *     threads.c    what other threads run */
 #ifndef CUTASK_RUNTIME_RUNTIME_H
 #define CUTASK_RUNTIME_RUNTIME_H
 

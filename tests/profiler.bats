@@ -73,12 +73,15 @@ carried() {
     carried endings.c
 }
 
-@test "with a second thread the program runs on, and its profile is refused" {
-    build -O2 endings.c
-    run -0 ./a.out thread
-    says 99 'a second thread'
-    run -1 parrewrite report
-    says 'a second thread'
+@test "a second thread runs unprofiled, and the report names what it ran" {
+    for probes in inline plain; do
+        build -O2 -fplugin-arg-cutask-probes=$probes endings.c
+        run -0 ./a.out thread
+        says 99
+        run -0 parrewrite report
+        says 'only the first thread is profiled' 'walk_beside()'
+        carried endings.c
+    done
 }
 
 @test "a program with OpenMP pragmas is profiled in order" {

@@ -6,6 +6,7 @@
 #include "facts/coverage.h"
 #include "facts/relation.h"
 #include "routine/callers.h"
+#include "routine/threads.h"
 
 /* The storage that is followed, in one routine. */
 typedef struct {
@@ -13,9 +14,8 @@ typedef struct {
     Routine *routine;
     const Variable *variable; /* where it is one */
     GPtrArray *roots;         /* Node: else where pointers to it come from */
-    bool is_errno;
-    Point begin, end;     /* of the region, or of the call that leads to it */
-    bool is_above_itself; /* that call is one of the routine by itself */
+    Point begin, end;         /* of the region, or of the call that leads to it */
+    bool is_above_itself;     /* that call is one of the routine by itself */
 } Quarry;
 
 static bool is_own(const Region *region, const Node *node)
@@ -36,10 +36,8 @@ static bool is_own(const Region *region, const Node *node)
 static bool is_target(const Quarry *quarry, const Node *root)
 {
     const Object *object = root->op == OP_ADDRESS ? root->object : NULL;
-    if (quarry->is_errno || quarry->variable)
-        return object && (quarry->is_errno ? object->kind == OBJECT_ERRNO
-                                           : object->variable == quarry->variable &&
-                                                 !(object->frame && object->frame->parent));
+    if (quarry->variable)
+        return object && object->variable == quarry->variable && !(object->frame && object->frame->parent);
     EACH (Node, own, quarry->roots)
         if (node_is_same(own, root) || (own->op == OP_CONTENT && root->op == OP_CONTENT &&
                                         own->object == root->object && own->integer == root->integer))
@@ -62,12 +60,10 @@ static bool touches(const Quarry *quarry, const Node *node)
 static bool ends_value(const Quarry *quarry, const Node *node)
 {
     gint64 size;
-    if (quarry->is_errno && node->op == OP_CALL && node->library)
-        return node->library->flags & (LIBC_INPUT | LIBC_OUTPUT | LIBC_ALLOCATES);
     if (node->op == OP_LOAD || !node->object || !touches(quarry, node))
         return false;
-    return quarry->is_errno || (quarry->variable && !node->partly &&
-                                node_is_integer(node->in[IN_SIZE], &size) && size == quarry->variable->size);
+    return quarry->variable && !node->partly && node_is_integer(node->in[IN_SIZE], &size) &&
+           size == quarry->variable->size;
 }
 
 typedef struct {
@@ -80,7 +76,7 @@ static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
     EACH (Node, node, from.block->nodes) {
         bool is_unknown =
             node->op == OP_CALL && (node->hazard == HAZARD_UNKNOWN || node->hazard == HAZARD_TOO_LARGE ||
-                                    node->hazard == HAZARD_JUMP);
+                                    node->hazard == HAZARD_JUMP || node_reads_unseen(node));
         if (node->position < from.position ||
             !(is_unknown || touches(quarry, node) || ends_value(quarry, node)) ||
             is_own(quarry->region, node))
@@ -133,7 +129,7 @@ static Liveness reads_between(const Quarry *quarry, Point begin, Point end, GPtr
 
 static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
 {
-    if (!reads->len || quarry->is_errno || (quarry->variable && quarry->variable->type.bits))
+    if (!reads->len || (quarry->variable && quarry->variable->type.bits))
         return reads->len ? LIVENESS_LIVE : LIVENESS_DEAD;
     const GPtrArray *blocks = quarry->routine->blocks;
     if (reads->len > (guint)limit(LIMIT_LATER_READS) || blocks->len > (guint)limit(LIMIT_LATER_BLOCKS))
@@ -177,7 +173,7 @@ static bool outlives_call(const Quarry *quarry)
     EACH (Node, root, quarry->roots)
         if (root->op != OP_ADDRESS || !root->object->frame)
             return true;
-    return quarry->is_errno || (quarry->variable && quarry->variable->is_static);
+    return quarry->variable && quarry->variable->is_static;
 }
 
 /* A routine does not hold the code that handles an exception. */
@@ -217,7 +213,7 @@ static Liveness follow(const Quarry *quarry, int depth)
                 : follow_in_caller(quarry, caller, depth);
         worst = MAX(worst, found);
     }
-    return callers || quarry->is_errno ? worst : LIVENESS_LIVE;
+    return callers ? worst : LIVENESS_LIVE;
 }
 
 static bool run_saw_read(Region *region, const Base *base)
@@ -244,7 +240,6 @@ Liveness liveness_after(Region *region, const Base *base)
                      region->routine,
                      object ? object->variable : NULL,
                      object ? NULL : node_roots(region->routine, base->atom->node),
-                     false,
                      region->begin,
                      region->end,
                      false};
@@ -254,13 +249,10 @@ Liveness liveness_after(Region *region, const Base *base)
     if (run_saw_read(region, base))
         return LIVENESS_LIVE;
     bool is_published = object ? object->escapes : base->atom->kind == ATOM_LOAD;
-    return is_published ? LIVENESS_UNSEEN : found;
-}
-
-bool liveness_of_errno(Region *region)
-{
-    Quarry quarry = {region, region->routine, NULL, NULL, true, region->begin, region->end, false};
-    return region->routine->routines->reads_errno && follow(&quarry, 0) == LIVENESS_LIVE;
+    found = is_published ? LIVENESS_UNSEEN : found;
+    /* No run sees what another thread reads. */
+    return found == LIVENESS_UNSEEN && region->routine->routines->threads->uses_pointers ? LIVENESS_LIVE
+                                                                                         : found;
 }
 
 bool liveness_is_set_before(Region *region, const Base *base)

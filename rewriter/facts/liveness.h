@@ -12,7 +12,6 @@ typedef enum {
 
 /* The region's own reads, when it runs again, do not count. */
 Liveness liveness_after(Region *region, const Base *base);
-bool liveness_of_errno(Region *region);
 
 /* Whether the storage can hold a value at the region's start. */
 bool liveness_is_set_before(Region *region, const Base *base);

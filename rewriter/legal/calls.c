@@ -252,6 +252,7 @@ Calls *calls_new(Inquiry *inquiry, GPtrArray *const *accesses, int count, int le
         Piece *piece = graph_add(calls->graph, inquiry->region->statement, accesses[i]);
         EACH (Access, access, accesses[i])
             g_hash_table_insert(calls->piece_of, access, piece);
+        piece->span = i == count ? span : (Span){0};
         if (i == count)
             evidence_check_code(inquiry, span, piece->code);
     }

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "legal/distance.h"
 #include "legal/failures.h"
+#include "legal/thread_state.h"
 #include "spell/guard.h"
 
 struct Verdict {
@@ -168,6 +169,7 @@ const Verdict *check_schedule(const Schedule *schedule)
     add_grounds_of(schedule->remedies, grounds);
     check_edges(schedule, grounds);
     add_code(schedule, grounds);
+    thread_state_check_errno(schedule, grounds);
     if (!grounds_are_blocked(grounds)) {
         verdict->passed = write_conditions(verdict, inquiry->region);
         verdict->has_futile_guards = !verdict->passed;

@@ -11,6 +11,7 @@ typedef struct {
     PieceSet members; /* a piece that is in several groups is replicated */
     PieceSet waits;   /* the earlier groups, by index, that end before this one starts in the same pass */
     bool in_order;    /* its passes run one at a time, in their order */
+    bool stays;       /* on the thread that enters the region */
     /* Of a group that is one loop, and runs tile by tile behind the groups before it: */
     const Loop *tiled;
     int lag; /* the iterations by which it stays behind the first group */

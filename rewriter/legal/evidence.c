@@ -3,9 +3,9 @@
 
 #include "base/each.h"
 #include "base/limits.h"
-#include "facts/coverage.h"
-#include "facts/liveness.h"
 #include "facts/origins.h"
+#include "legal/atomics.h"
+#include "legal/thread_state.h"
 #include "profile/profile.h"
 #include "routine/names.h"
 #include "spell/spell.h"
@@ -30,6 +30,7 @@ Inquiry *evidence_open(Checker *checker, Region *region)
             g_hash_table_insert(inquiry->by_stmt, (void *)access->node->stmt, list = arena_list(arena));
         g_ptr_array_add(list, access);
     }
+    atomics_keep(inquiry);
     return inquiry;
 }
 
@@ -169,63 +170,13 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
     reason->untested = node_runs(node) ? (Place){0} : node_place(node);
 }
 
-/* Each thread has an errno of its own. */
-static void check_errno(Inquiry *inquiry, Span span, Grounds *grounds)
-{
-    Region *region = inquiry->region;
-    const Node *culprit = NULL, *setter = NULL;
-    GPtrArray *accesses = arena_list(region->arena);
-    EACH (Access, access, evidence_accesses(inquiry, span))
-        if (access->base->object && access->base->object->kind == OBJECT_ERRNO) {
-            g_ptr_array_add(accesses, access);
-            setter = access->writes ? access->node : setter;
-        }
-    Coverage coverage = coverage_of(region, accesses);
-    culprit = coverage.read ? coverage.read->node : NULL;
-    for (int order = region->begin.block->order; !setter && order <= region->end.block->order; order++)
-        EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes)
-            if (node->op == OP_CALL && node->library && node->library->flags & LIBC_SETS_ERRNO &&
-                region_reaches(region, node) && region_span_holds(region, span, node))
-                setter = node;
-    if (!culprit && setter && liveness_of_errno(region))
-        culprit = setter;
-    if (culprit)
-        grounds_doubt(grounds, REASON_ERRNO, "`errno' is %s at %s, and each thread has its own",
-                      culprit == setter ? "read later, but can be set" : "read, but not always set before,",
-                      evidence_where(inquiry, culprit))
-            ->ends[0] = evidence_end(inquiry, culprit, "here");
-}
-
-static void check_rounding(Inquiry *inquiry, Span span, Grounds *grounds)
-{
-    EACH (Access, access, evidence_accesses(inquiry, span))
-        if (access->node->type.kind == TYPE_REAL) {
-            grounds_doubt(grounds, REASON_NO_PRIVATE_COPY,
-                          "the program calls %s(), and each thread has its own floating-point environment",
-                          inquiry->region->routine->routines->fenv_call)
-                ->ends[0] = evidence_end(inquiry, access->node, "computed here");
-            return;
-        }
-}
-
 void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     Region *region = inquiry->region;
     EACH (Node, node, region->hazards)
         if (region_span_holds(region, span, node))
             add_hazard(inquiry, node, grounds);
-    EACH (Base, base, region->bases) {
-        const Variable *variable = base->object ? base->object->variable : NULL;
-        EACH (Access, access, variable && variable->is_thread_local ? base->accesses : NULL)
-            if (region_span_holds(region, span, access->node))
-                grounds_doubt(grounds, REASON_NO_PRIVATE_COPY,
-                              "`%s' is thread-local, so other threads would not see its value", base->name)
-                    ->ends[0] = evidence_end(inquiry, access->node, "used here");
-    }
-    if (region->routine->routines->reads_errno)
-        check_errno(inquiry, span, grounds);
-    if (region->routine->routines->fenv_call)
-        check_rounding(inquiry, span, grounds);
+    thread_state_check(inquiry, span, grounds);
     EACH (RoutineBlock, block, region->failures)
         if (!block->nodes->len || region_span_holds(region, span, block->nodes->pdata[0]))
             grounds_note(grounds,

@@ -38,7 +38,8 @@ Inquiry *evidence_open(Checker *checker, Region *region);
 bool evidence_is_too_large(const Region *region);
 
 /* Adds what speaks against running the statements in `span` on another thread, whatever runs beside them:
- * unknown callees, non-local jumps, assembly, volatile, errno, and exits other than errors. */
+ * unknown callees, non-local jumps, assembly, volatile, the state of a thread, and exits other than errors.
+ */
 void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds);
 
 /* Adds an assumption that rests on the runs, or a doubt where they are too short or only partly observed. */

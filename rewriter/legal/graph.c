@@ -111,6 +111,7 @@ Piece *graph_add(PieceGraph *graph, const Syntax *syntax, GPtrArray *accesses)
     Piece *piece = ARENA_NEW(graph->inquiry->region->arena, Piece);
     *piece = (Piece){.index = (int)graph->pieces->len,
                      .syntax = syntax,
+                     .span = syntax->span,
                      .accesses = accesses,
                      .failures = arena_list(graph->inquiry->region->arena),
                      .code = grounds_new(graph->inquiry->checker->arena)};

@@ -28,6 +28,7 @@ static inline int piece_last(PieceSet set)
 typedef struct {
     int index;
     const Syntax *syntax;
+    Span span; /* of the text whose code it stands for */
     GPtrArray *accesses;
     double work;
     Grounds *code;       /* what evidence_check_code finds */

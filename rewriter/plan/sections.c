@@ -221,10 +221,10 @@ void sections_describe(Planner *planner, Suggestion *suggestion, SectionsPlan *p
 static Schedule *propose(const Order *order, const Fork *fork)
 {
     Schedule *schedule = schedule_new(order->graph);
-    schedule_add(schedule, fork->before & fork->span, 0, true);
+    schedule_add(schedule, fork->before & fork->span, 0, true)->stays = true;
     for (int i = 0; i < fork->count; i++)
         schedule_add(schedule, fork->groups[i], PIECE(0), true);
-    schedule_add(schedule, fork->after & fork->span, PIECE(schedule->count) - 1, true);
+    schedule_add(schedule, fork->after & fork->span, PIECE(schedule->count) - 1, true)->stays = true;
     return schedule;
 }
 

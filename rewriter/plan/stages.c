@@ -295,6 +295,9 @@ static Schedule *propose(const Staging *staging)
     for (int i = 0; i < staging->count; i++)
         schedule_add(schedule, staging->stages[i].members | (i ? 0 : staging->tail), i ? PIECE(i - 1) : 0,
                      staging->stages[i].is_sequential);
+    /* Only where the first stage is the header of a `for' may each thread run all stages. */
+    const Syntax *loop = staging->graph->inquiry->region->statement;
+    schedule->groups[0].stays = loop->kind != SYNTAX_FOR || staging->stages[0].members != PIECE(0);
     schedule->trailing = staging->tail | (staging->graph->inquiry->region->statement->kind != SYNTAX_WHILE);
     return schedule;
 }

@@ -188,3 +188,17 @@ int functions_by_own_work(gconstpointer a, gconstpointer b)
            second = (*(const Function *const *)b)->self_work;
     return (first < second) - (first > second);
 }
+
+const char *program_threads_note(Arena *arena, const Program *program)
+{
+    enum { MOST_NAMES = 4 };
+    GPtrArray *names = arena_list(arena);
+    EACH (Function, function, program->functions)
+        if (function->runs_beside && function->place.file && !function->place.file->system &&
+            names->len <= MOST_NAMES)
+            g_ptr_array_add(names, names->len < MOST_NAMES ? arena_printf(arena, "%s()", function->name)
+                                                           : "and more");
+    return names->len ? arena_printf(arena, "only the first thread is profiled; others ran %s",
+                                     arena_join(arena, ", ", names))
+                      : NULL;
+}

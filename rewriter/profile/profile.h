@@ -24,5 +24,7 @@ bool loop_holds(const Loop *outer, const Loop *inner);
 double program_share(const Program *program, double work);
 /* For sorting: the heaviest comes first. */
 int functions_by_own_work(gconstpointer a, gconstpointer b);
+/* A line that names the user's functions which ran on other threads, and were not profiled there; or NULL. */
+const char *program_threads_note(Arena *arena, const Program *program);
 
 #endif

@@ -227,6 +227,15 @@ static bool read_flow(Loader *loader, const json_t *record)
     return true;
 }
 
+static bool read_beside(Loader *loader, const json_t *record)
+{
+    Function *function =
+        read_function(loader, json_object_get(record, "unit"), json_object_get(record, "function"));
+    if (function)
+        function->runs_beside = true;
+    return function != NULL;
+}
+
 static bool read_observation(Loader *loader, const char *kind, const json_t *record)
 {
     static const char *const names[] = {
@@ -238,6 +247,8 @@ static bool read_observation(Loader *loader, const char *kind, const json_t *rec
         return read_context(loader, record);
     if (g_str_equal(kind, "link"))
         return read_link(loader, record);
+    if (g_str_equal(kind, "beside"))
+        return read_beside(loader, record);
     return g_str_equal(kind, "flow") && read_flow(loader, record);
 }
 

@@ -41,6 +41,9 @@ static void write_summary(const Report *report, GString *out)
                            report_count(report->arena, program->dependences->len, "dependence"));
     if (program->cut_short)
         g_string_append(out, "a run ended early, so its profile is partial\n");
+    const char *note = program_threads_note(report->arena, program);
+    if (note)
+        g_string_append_printf(out, "%s\n", note);
 }
 
 static void write_table(const Report *report, const GPtrArray *listed, GString *out)

@@ -83,6 +83,15 @@ static Node *inline_call(Builder *builder, const Function *function, const GPtrA
     return result ? result : build_node(builder, OP_UNKNOWN, type, 0);
 }
 
+/* A pure function of a library can name each public variable. */
+static void read_public_variables(Builder *builder)
+{
+    EACH (Variable, variable, builder->routine->routines->program->globals)
+        if (variable->is_public && !variable->is_const && !variable->is_thread_local)
+            build_load(builder, (Type){0}, build_address(builder, build_variable(builder, variable)), NULL)
+                ->partly = true;
+}
+
 /* GCC's word is taken for a callee that neither has a body nor is in the table. */
 static Node *unlisted_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type)
 {
@@ -93,7 +102,10 @@ static Node *unlisted_call(Builder *builder, const char *name, const GPtrArray *
             if (argument->type.kind == TYPE_POINTER)
                 build_load(builder, (Type){0}, argument, NULL)->partly = true;
     bool harmless = is_direct && (call->is_const || call->is_pure);
-    return build_opaque_call(builder, name, arguments, type, harmless ? HAZARD_NONE : HAZARD_UNKNOWN);
+    Node *node = build_opaque_call(builder, name, arguments, type, harmless ? HAZARD_NONE : HAZARD_UNKNOWN);
+    if (node_reads_unseen(node))
+        read_public_variables(builder);
+    return node;
 }
 
 static Node *call_function(Builder *builder, const Operand *callee, const GPtrArray *arguments, Type type)

@@ -49,6 +49,16 @@ bool node_is_pure_call(const Node *node)
            !(library->flags & ~(unsigned)LIBC_SETS_ERRNO);
 }
 
+/* The C++ library, and GCC's own functions, read nothing but what their arguments lead to. */
+bool node_reads_unseen(const Node *node)
+{
+    const Stmt *call = node->stmt;
+    return node->op == OP_CALL && !node->library && !node->hazard && !node->folded && call->is_pure &&
+           !call->is_const &&
+           !g_regex_match_simple("^(_ZN?K?S[tsaiod]|__builtin_|\\.)",
+                                 call->callee->symbol ? call->callee->symbol : "", G_REGEX_RAW, 0);
+}
+
 static bool has_plain_type(const Node *access)
 {
     return access->reference && !access->reference->aliases_all && !access->reference->is_bit_field &&

@@ -217,6 +217,8 @@ GPtrArray *node_roots(Routine *routine, const Node *pointer);
 bool node_allocates(const Node *node);
 /* A library call whose result depends on its arguments alone. */
 bool node_is_pure_call(const Node *node);
+/* A call of a function that is only declared pure: it may read whatever its library can reach. */
+bool node_reads_unseen(const Node *node);
 /* Whether C's aliasing rules keep two accesses apart. */
 bool node_types_differ(const Node *a, const Node *b);
 

@@ -2,9 +2,8 @@
 
 #include "base/each.h"
 #include "routine/effects.h"
-
-static const char *const fenv_calls[] = {"fesetround",   "fesetenv",        "feupdateenv",
-                                         "fetestexcept", "fegetexceptflag", NULL};
+#include "routine/errno_flow.h"
+#include "routine/threads.h"
 
 Routines *routines_new(const Program *program, const char *effects, GError **error)
 {
@@ -19,6 +18,8 @@ Routines *routines_new(const Program *program, const char *effects, GError **err
         .recursive = arena_table(arena),
         .too_large = arena_table(arena),
         .sourced = arena_table(arena),
+        .errno_flow = errno_flow_new(arena, program),
+        .threads = threads_of(arena, program),
     };
     EACH (Dependence, dependence, program->dependences) {
         GPtrArray *list = g_hash_table_lookup(routines->sourced, dependence->source.stmt);
@@ -26,14 +27,6 @@ Routines *routines_new(const Program *program, const char *effects, GError **err
             g_hash_table_insert(routines->sourced, (void *)dependence->source.stmt, list = arena_list(arena));
         g_ptr_array_add(list, dependence);
     }
-    EACH (Function, function, program->functions)
-        EACH (Stmt, stmt, function->stmts) {
-            const char *callee = stmt->callee ? stmt->callee->symbol : NULL;
-            const LibcFunction *library = callee ? libc_find(callee) : NULL;
-            routines->reads_errno |= library && library->flags & LIBC_RETURNS_ERRNO;
-            if (callee && g_strv_contains(fenv_calls, callee))
-                routines->fenv_call = callee;
-        }
     return !effects || effects_read(routines, effects, error) ? g_steal_pointer(&routines) : NULL;
 }
 

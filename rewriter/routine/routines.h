@@ -18,8 +18,6 @@ typedef struct {
     GHashTable *sourced;     /* a Stmt, to the list of Dependences that start at it */
     GHashTable *covered;     /* see handlers.c; NULL until it is needed */
     int node_count;          /* of all routines so far */
-    bool reads_errno;        /* some code of the program names errno */
-    const char *fenv_call;   /* one by which it sets the rounding mode or reads exception flags; or NULL */
     ErrnoFlow *errno_flow;   /* NULL where no code of the program reads errno */
     const Threads *threads;
 } Routines;

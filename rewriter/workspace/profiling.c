@@ -118,6 +118,9 @@ static bool gather(const Profiling *profiling, GError **error)
         loops += function->loops ? function->loops->len : 0;
     progress("profiled %d run%s: %u functions, %u loops, %u dependences", program->runs,
              program->runs == 1 ? "" : "s", program->functions->len, loops, program->dependences->len);
+    const char *note = program_threads_note(profiling->arena, program);
+    if (note)
+        progress("note: %s", note);
     const char *generated = arena_printf(profiling->arena, "%s/" STORE_GENERATED, profiling->incoming);
     return !workspace->setup->build ||
            generated_keep(program, workspace->view, profiling->started, generated, error);

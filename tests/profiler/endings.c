@@ -49,8 +49,8 @@ int main(int argc, char **argv)
     pthread_t thread;
     if (!strcmp(how, "atexit"))
         return atexit(walk);
-    if (!strcmp(how, "thread"))
-        return pthread_create(&thread, NULL, walk_beside, NULL) || pthread_join(thread, NULL);
+    if (!strcmp(how, "thread") && (pthread_create(&thread, NULL, walk_beside, NULL) || pthread_join(thread, NULL)))
+        return 1;
     if (!strcmp(how, "fork") && fork())
         return wait(NULL) < 0;
     if (!setjmp(escape) && !strcmp(how, "longjmp"))

@@ -1,0 +1,23 @@
+/* What can run after some statement, or before it, anywhere in the program. Call paths are not told apart, so
+ * the answer may hold too much, and never too little. */
+#ifndef CUTASK_ROUTINE_SUCCESSION_H
+#define CUTASK_ROUTINE_SUCCESSION_H
+
+#include "profile/model.h"
+
+typedef enum {
+    SUCCESSION_BEFORE,
+    SUCCESSION_AFTER,
+    SUCCESSION_AFTER_ZERO, /* after a call that has returned 0, as fork does in the child */
+} SuccessionKind;
+
+typedef struct Succession Succession;
+
+/* The arena owns it. */
+const Succession *succession_of(Arena *arena, const Program *program, const Stmt *stmt, SuccessionKind kind);
+
+bool succession_holds(const Succession *succession, const Stmt *stmt);
+/* What the runs spent in it. */
+double succession_work(const Succession *succession);
+
+#endif

@@ -1,0 +1,203 @@
+/* The calls that change or read the state of one thread, and the code that each keeps on that thread.
+ *
+ * A team's threads start at the first parallel region and then stay. They inherit the floating-point mode and
+ * the signal mask of that moment, and see no later change. So such a call is harmless in two ways: if no
+ * region runs before it, or if no region that depends on the state runs after it. Regions are judged one by
+ * one, so the way is chosen here, once for each call. A fork is alike, since a child has none of its parent's
+ * team. */
+#include "routine/threads.h"
+
+#include "base/each.h"
+#include "routine/operands.h"
+
+#include <signal.h>
+
+/* A call belongs to the start-up if so many times more work comes after it than before. */
+enum { START_UP_RATIO = 20 };
+
+typedef enum {
+    SETS_INHERITED, /* either way will do */
+    SETS_OWN,       /* new threads do not inherit it */
+    NEEDS_PAST,     /* it concerns the threads that have run so far */
+    FORKS,
+    TELLS, /* it only tells of the thread */
+} Kind;
+
+typedef struct {
+    const char *symbol;
+    Kind kind;
+    Concern concern;
+    const char *effect;
+    bool (*counts)(const Stmt *call); /* NULL if every call does */
+} ThreadCall;
+
+static bool is_constant(const Stmt *call, int index, gint64 value)
+{
+    const Operand *argument = index < call->operand_count ? operand_source(&call->operands[index]) : NULL;
+    return argument && argument->kind == OPERAND_INTEGER && argument->integer == value;
+}
+
+static bool gives_first(const Stmt *call)
+{
+    return !is_constant(call, 0, 0);
+}
+
+static bool gives_second(const Stmt *call)
+{
+    return !is_constant(call, 1, 0);
+}
+
+static bool may_block(const Stmt *call)
+{
+    return gives_second(call) && !is_constant(call, 0, SIG_UNBLOCK);
+}
+
+static bool uses_any(const Stmt *stmt, GHashTable *values)
+{
+    for (int i = 0; i < stmt->operand_count; i++)
+        if (stmt->operands[i].kind == OPERAND_VALUE && g_hash_table_contains(values, stmt->operands[i].value))
+            return true;
+    return false;
+}
+
+/* MXCSR holds the mode and the flags. To change the mode, code reads it and only writes it back. */
+static bool looks_at_result(const Stmt *call)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    if (!call->result || call->result->kind != OPERAND_VALUE)
+        return call->result != NULL;
+    g_hash_table_add(values, (void *)call->result->value);
+    for (guint known = 0; known < g_hash_table_size(values);) {
+        known = g_hash_table_size(values);
+        EACH (Stmt, stmt, call->block->function->stmts) {
+            if (!uses_any(stmt, values) || stmt_calls(stmt, "ia32_ldmxcsr") ||
+                g_strcmp0(stmt->callee_name, "_mm_setcsr") == 0)
+                continue;
+            if (stmt->callee || !stmt->result || stmt->result->kind != OPERAND_VALUE)
+                return true;
+            g_hash_table_add(values, (void *)stmt->result->value);
+        }
+    }
+    return false;
+}
+
+#define MODE SETS_INHERITED, CONCERNS_REALS, "sets the floating-point mode of its own thread alone"
+#define FLAGS NEEDS_PAST, CONCERNS_REALS, "sees the floating-point exceptions of its own thread alone"
+#define LOCALE(kind) kind, CONCERNS_LOCALE, "changes the locale, and running threads do not follow"
+#define MASK NEEDS_PAST, CONCERNS_ALL, "blocks signals in its own thread alone"
+#define FORK FORKS, CONCERNS_ALL, "makes a child that has none of its parent's threads"
+#define IDENTITY TELLS, CONCERNS_ALL, NULL, NULL
+
+/* glibc keeps the tables of <ctype.h> for each thread, and setlocale renews only those of its caller. */
+static const ThreadCall thread_calls[] = {
+    {"fesetround", MODE, NULL},
+    {"fesetenv", MODE, NULL},
+    {"feupdateenv", MODE, NULL},
+    {"feholdexcept", MODE, NULL},
+    {"fesetmode", MODE, NULL},
+    {"feenableexcept", MODE, NULL},
+    {"fedisableexcept", MODE, NULL},
+    {"ia32_ldmxcsr", MODE, NULL},
+    {"aarch64_set_fpcr", MODE, NULL},
+    {"aarch64_set_fpcr64", MODE, NULL},
+    {"fetestexcept", FLAGS, NULL},
+    {"fegetexceptflag", FLAGS, NULL},
+    {"aarch64_get_fpsr", FLAGS, NULL},
+    {"ia32_stmxcsr", FLAGS, looks_at_result},
+    {"setlocale", LOCALE(SETS_INHERITED), gives_second},
+    {"uselocale", LOCALE(SETS_OWN), gives_first},
+    {"sigprocmask", MASK, may_block},
+    {"pthread_sigmask", MASK, may_block},
+    {"sigblock", MASK, NULL},
+    {"sigsetmask", MASK, NULL},
+    {"sighold", MASK, NULL},
+    {"fork", FORK, NULL},
+    {"_Fork", FORK, NULL},
+    {"forkpty", FORK, NULL},
+    {"daemon", FORK, NULL},
+    {"pthread_self", IDENTITY},
+    {"thrd_current", IDENTITY},
+    {"thread_pointer", IDENTITY},
+    {"__h_errno_location", IDENTITY},
+    {"__res_state", IDENTITY},
+};
+
+static const ThreadCall *thread_call_of(const Stmt *call)
+{
+    if (!call->callee || (call->callee->function && !function_is_system(call->callee->function)))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(thread_calls); i++)
+        if (stmt_calls(call, thread_calls[i].symbol))
+            return &thread_calls[i];
+    return NULL;
+}
+
+bool threads_bind_call(const Stmt *call)
+{
+    return thread_call_of(call) != NULL;
+}
+
+/* Stmt: the calls in the user's code that lead to a call in a system header, as _mm_setcsr does. */
+static GPtrArray *users_calls(Arena *arena, const Stmt *call)
+{
+    GPtrArray *calls = arena_list(arena);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (Stmt *)call);
+    EACH (Stmt, stmt, pending) {
+        const Function *function = stmt->block->function;
+        if (!function_is_system(function) || function->address_taken)
+            g_ptr_array_add(calls, stmt);
+        else
+            EACH (Stmt, caller, function->callers)
+                array_add_once(pending, caller);
+    }
+    return calls;
+}
+
+/* The profile does not show where directives that the program has already would start a team. */
+static bool has_own_team(const Program *program)
+{
+    EACH (Unit, unit, program->units)
+        EACH (char, flag, unit->flags)
+            if (strcmp(flag, "-fopenmp") == 0 || strstr(flag, "_OPENMP="))
+                return true;
+    return false;
+}
+
+static ThreadRule *thread_rule_new(Arena *arena, const Program *program, const Stmt *call,
+                                   const ThreadCall *row)
+{
+    ThreadRule *rule = ARENA_NEW(arena, ThreadRule);
+    const Succession *before = succession_of(arena, program, call, SUCCESSION_BEFORE);
+    *rule = (ThreadRule){call, row->effect, before, true, row->concern};
+    if (row->kind == NEEDS_PAST)
+        return rule;
+    const Succession *after =
+        succession_of(arena, program, call, row->kind == FORKS ? SUCCESSION_AFTER_ZERO : SUCCESSION_AFTER);
+    /* The runs do not follow a branch that they never took, so the whole program stands for it. */
+    double later = row->kind == FORKS ? succession_work(after) : program->work;
+    if (row->kind != SETS_OWN && !has_own_team(program) && succession_work(before) * START_UP_RATIO < later)
+        rule->concern = CONCERNS_ALL;
+    else
+        *rule = (ThreadRule){call, row->effect, after, false, row->concern};
+    return rule;
+}
+
+static void thread_rules_add(Arena *arena, const Program *program, const Stmt *stmt, GPtrArray *rules)
+{
+    const ThreadCall *row = thread_call_of(stmt);
+    if (!row || row->kind == TELLS)
+        return;
+    EACH (Stmt, call, users_calls(arena, stmt))
+        if (!row->counts || row->counts(call))
+            g_ptr_array_add(rules, thread_rule_new(arena, program, call, row));
+}
+
+GPtrArray *thread_rules_of(Arena *arena, const Program *program)
+{
+    GPtrArray *rules = arena_list(arena);
+    EACH (Function, function, program->functions)
+        EACH (Stmt, stmt, function->stmts)
+            thread_rules_add(arena, program, stmt, rules);
+    return rules;
+}

@@ -1,0 +1,39 @@
+/* What a program does that depends on its threads: the state that it gives to the one it runs on, and the
+ * threads that it starts itself. */
+#ifndef CUTASK_ROUTINE_THREADS_H
+#define CUTASK_ROUTINE_THREADS_H
+
+#include "routine/routines.h"
+#include "routine/succession.h"
+
+/* The code that a piece of state matters to. */
+typedef enum { CONCERNS_ALL, CONCERNS_REALS, CONCERNS_LOCALE } Concern;
+
+/* A call that only its own thread takes part in, and the code that must therefore stay on that thread. */
+typedef struct {
+    const Stmt *call;
+    const char *effect; /* completes "the call ..." */
+    const Succession *code;
+    bool comes_first; /* that code runs before the call */
+    Concern concern;
+} ThreadRule;
+
+struct Threads {
+    GPtrArray *rules;          /* ThreadRule */
+    const Function *allocator; /* the program's own malloc or the like; or NULL */
+    /* Of the threads that the program starts: */
+    const Function *entry; /* a function that one of them runs; NULL if there are none */
+    GHashTable *named;     /* a static Variable, to a Stmt of theirs that names it */
+    bool uses_pointers;    /* they read memory that a pointer leads to */
+    bool walks_memory;     /* and not only the members of what they were handed */
+};
+
+/* The arena owns it. */
+const Threads *threads_of(Arena *arena, const Program *program);
+
+/* Whether a call answers differently on another thread, though GCC may take it for pure. */
+bool threads_bind_call(const Stmt *call);
+/* From thread_rules.c, for threads_of. */
+GPtrArray *thread_rules_of(Arena *arena, const Program *program);
+
+#endif

@@ -1,0 +1,143 @@
+/* State that changes once threads may exist keeps only the code that depends on it sequential. */
+// run: 20000 0
+// other: 0 1, 1 1, 30001 1
+// refuse: before_mask loop thread-state
+// refuse: before_flags loop thread-state
+// find: before_mode loop
+// refuse: after_mode loop thread-state
+// find: integers loop
+// refuse: after_locale loop thread-state
+// refuse: own_identity loop thread-state
+// refuse: own_address loop no-private-copy
+// refuse: in_child loop thread-state
+// find: in_parent loop
+#define _GNU_SOURCE
+#include <fenv.h>
+#include <locale.h>
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <wctype.h>
+
+static double part[40000];
+static int *owner[40000];
+static _Thread_local int mine;
+
+static long before_mask(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += i % 7;
+    return sum;
+}
+
+static void before_flags(int n)
+{
+    for (int i = 0; i < n; i++)
+        part[i] = 1.0 / (n - 1 - i);
+}
+
+static void before_mode(int n)
+{
+    for (int i = 0; i < n; i++)
+        part[i] = i / 3.0;
+}
+
+static long after_mode(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += lrint(i / 7.0);
+    return sum;
+}
+
+static long integers(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += i % 11;
+    return sum;
+}
+
+static long after_locale(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += iswalpha(i) != 0;
+    return sum;
+}
+
+static long own_identity(int n, pthread_t first)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += pthread_self() == first;
+    return sum;
+}
+
+static void own_address(int n)
+{
+    for (int i = 0; i < n; i++)
+        owner[i] = &mine;
+}
+
+static long in_child(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += i % 13;
+    return sum;
+}
+
+static long in_parent(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += i % 17;
+    return sum;
+}
+
+static void wait_for_alarm(void)
+{
+    sigset_t timer;
+    int number;
+    sigemptyset(&timer);
+    sigaddset(&timer, SIGALRM);
+    pthread_sigmask(SIG_BLOCK, &timer, NULL);
+    kill(getpid(), SIGALRM);
+    sigwait(&timer, &number);
+}
+
+int main(int argc, char **argv)
+{
+    int n = atoi(argv[argc - 2]), rare = atoi(argv[argc - 1]);
+    printf("%ld\n", before_mask(n));
+    if (rare)
+        wait_for_alarm();
+    before_flags(n);
+    printf("%d\n", fetestexcept(FE_DIVBYZERO) != 0);
+    before_mode(n);
+    printf("%a\n", part[n / 2]);
+    if (rare) {
+        fesetround(FE_UPWARD);
+        uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
+    }
+    printf("%ld\n", after_mode(n));
+    printf("%ld\n", integers(n));
+    printf("%ld\n", after_locale(n));
+    printf("%ld\n", own_identity(n, pthread_self()));
+    own_address(n);
+    printf("%d\n", n && owner[n - 1] == &mine);
+    fflush(stdout);
+    if (fork() == 0) {
+        printf("%ld\n", in_child(n));
+        exit(0);
+    }
+    wait(NULL);
+    printf("%ld\n", in_parent(n));
+    return 0;
+}
