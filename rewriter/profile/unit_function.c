@@ -311,6 +311,19 @@ static void add_aliases(Linker *linker, Function *function, const json_t *aliase
             g_hash_table_insert(linker->functions, (char *)unit_text(linker->arena, alias), function);
 }
 
+/* Where a program defines a function that GCC knows, such as malloc, GCC gives the place of the header's
+ * declaration. */
+static void place_at_body(Function *function)
+{
+    EACH (Stmt, stmt, function->stmts) {
+        if (!stmt->place.file)
+            continue;
+        if (function->place.file && function->place.file->system && !stmt->place.file->system)
+            function->place = stmt->place;
+        return;
+    }
+}
+
 Function *linker_read_function(Linker *linker, json_t *record)
 {
     if (!linker->unit)
@@ -321,6 +334,7 @@ Function *linker_read_function(Linker *linker, json_t *record)
     } else {
         if (!function->is_opaque)
             read_body(&(Reader){linker, linker->arena, function, NULL}, record);
+        place_at_body(function);
         g_ptr_array_add(linker->program->functions, function);
         if (function->is_public && !g_hash_table_contains(linker->functions, function->symbol))
             g_hash_table_insert(linker->functions, (char *)function->symbol, function);
