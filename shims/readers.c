@@ -1,21 +1,16 @@
-/* The clocks of libraries other than libc, which trials link with --wrap. The file is compiled once for each
- * library, so that a program needs only those that it calls, and still fails to link without them. */
+/* The clocks of libstdc++ and MPI, which trials link with --wrap. They call none of the real functions, whose
+ * libraries a static link has searched by now. */
 #include "shims/clock.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
-#define SECONDS(name)                                                                 \
-    double __real_##name(void);                                                       \
-    double __wrap_##name(void)                                                        \
-    {                                                                                 \
-        double seconds = (double)cutask_clock_read(CLOCK_MONOTONIC) / CUTASK_BILLION; \
-        return cutask_clock_is_pinned() ? seconds : __real_##name();                  \
-    }
+#include <sys/syscall.h>
+#include <unistd.h>
 
-#if defined READERS_openmp
-SECONDS(omp_get_wtime)
-#elif defined READERS_mpi
-SECONDS(MPI_Wtime)
-#else
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+double __wrap_MPI_Wtime(void)
+{
+    return (double)cutask_clock_read(CLOCK_MONOTONIC) / CUTASK_BILLION;
+}
+
 /* std::chrono::system_clock::now(), which high_resolution_clock is too, and steady_clock::now(). */
 long long __wrap__ZNSt6chrono3_V212system_clock3nowEv(void)
 {
@@ -28,11 +23,11 @@ long long __wrap__ZNSt6chrono3_V212steady_clock3nowEv(void)
 }
 
 /* std::random_device::_M_getval(). */
-unsigned __real__ZNSt13random_device9_M_getvalEv(void *device);
-unsigned __wrap__ZNSt13random_device9_M_getvalEv(void *device)
+unsigned __wrap__ZNSt13random_device9_M_getvalEv(void)
 {
-    unsigned value;
-    return cutask_clock_seed(&value, sizeof value) ? value : __real__ZNSt13random_device9_M_getvalEv(device);
+    unsigned value = 0;
+    if (!cutask_clock_seed(&value, sizeof value))
+        syscall(SYS_getrandom, &value, sizeof value, 0);
+    return value;
 }
-#endif
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

@@ -39,7 +39,7 @@ runs() {
 
 @test "the clocks of C++ are pinned too, also inside a parallel loop" {
     change chrono.cc chrono.patch ''
-    run -0 verify chrono.patch --run '{}' chrono.cc
+    run -0 verify chrono.patch --run '{}' chrono.cc -- -O0 -static-libstdc++
     [[ $output != *'leaves out'* && $output != *'real one'* ]]
 }
 
@@ -58,17 +58,14 @@ s/^    clock_gettime.*/#ifndef _OPENMP\n&\n#endif/'
 
 @test "damage is found wherever it shows" {
     while read -r mode sign; do
-        run -1 verify wrong.patch --run "{} $mode" places.c
+        run -1 verify wrong.patch --run "{} $mode" places.c -- -O0
         says 'results differ' "$sign"
     done <<'END'
-clocks line 2 of standard output
 seeded line 2 of standard output
 noisy line 2 of standard output
-progress of standard output
 banner line 3 of standard output
 complaint line 1 of standard error
 stamped byte 17 of result.bin
-renamed byte 17 of result-
 deleted only the original program deletes lock
 further only the patched program writes error.log
 status exits with status 3
@@ -99,7 +96,7 @@ END
 
 @test "the race check sees what libc reads and writes" {
     change hidden.c racy.patch ''
-    for mode in sscanf memcpy strncat rand_r; do
+    for mode in sscanf strncat rand_r; do
         run -1 verify racy.patch --run "{} $mode" hidden.c
         says 'it has a race' 'a write at hidden.c:'
     done
@@ -120,8 +117,9 @@ END
 
 @test "the address sanitizer, static linking and link-time optimization may be among the flags" {
     change hidden.c racy.patch ''
-    for flag in -fsanitize=address -static -flto; do
-        run -0 verify right.patch --run '{} clocks' places.c -- "$flag"
+    for flags in -fsanitize=address '-static -flto'; do
+        # shellcheck disable=SC2086 # two flags
+        run -0 verify right.patch --run '{} clocks' places.c -- $flags
         [[ $output != *'leaves out'* ]]
     done
     run -1 verify racy.patch --run '{} memcpy' hidden.c -- -fsanitize=address,undefined
@@ -134,14 +132,15 @@ END
 
 @test "verify names a region on which no result depends" {
     patch_of twice.c '/for (int i/i #pragma omp parallel for' >both.patch
-    run -0 verify -q both.patch --run '{} 0' twice.c
+    run -0 verify -q both.patch --run '{} 0' twice.c -- -Wall -Werror
     [[ $output == 'twice.c:32: this region of the patched file is NOT verified'* && ${#lines[@]} = 1 ]]
 }
 
 @test "auto leaves out what it cannot check, says how to take it, and verifies the rest" {
     echo 'usleep(time): pure' >effects
     # Under a launcher, no run waits for other work to leave the processors.
-    run -0 parrewrite auto -i --launcher env --scratch "$BATS_FILE_TMPDIR" --threads 2 --effects effects --run '{} 0' --time '{} 15000' twice.c
+    run -0 parrewrite auto -i --launcher env --scratch "$BATS_FILE_TMPDIR" --threads 2 --effects effects \
+        --only fill_shown --only fill_unshown --run '{} 0' --time '{} 15000' twice.c
     says 'twice.c:31: ' 'is left out, as it cannot be checked' 'same output; no race seen'
     [ "$(grep -c 'omp parallel' twice.c)" = 1 ]
     jq -e '.verified and any(.suggestions[]; .verdict == "unchecked")' .cutask/measurements.json

@@ -4,9 +4,15 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "trial/lines.h"
 
 static const double SLOWDOWN = 3, SLACK_SECONDS = 1;
+/* What skipping may bring, and -Werror must not stop. */
+static const char EXCUSES[] = "#pragma GCC diagnostic ignored \"-Wmisleading-indentation\"\n"
+                              "#pragma GCC diagnostic ignored \"-Wuninitialized\"\n"
+                              "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
+                              "#line 1\n";
 
 /* A parallel region that a patch adds. */
 typedef struct {
@@ -64,6 +70,8 @@ static Patch *skip_regions(const Patch *patch, const GPtrArray *openings)
         EACH (const Opening, opening, openings)
             if (opening->change == change)
                 g_string_insert(text, (gssize)(opening->offset + text->len - size), "while (0)\n");
+        if (text->len != size)
+            g_string_insert(text, (gssize)text_mark_length(text->str), EXCUSES);
         g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
         patch_add(skipping, change->path, change->before, change->after ? bytes : NULL);
     }

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* The functions that shims/readers.c and waits.c, watch.c and delay.c wrap, and those that the sanitizer
+/* The functions that shims/ wraps for the clock, in watch.c and in delay.c, and those that the sanitizer
  * watches if GCC leaves them as calls. Each list is ended by NULL. */
 extern const char *const SHIMS_CLOCKED[], *const SHIMS_WATCHED[], *const SHIMS_DELAYED[],
                                                                       *const SHIMS_INTERCEPTED[];
