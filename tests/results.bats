@@ -87,11 +87,11 @@ END
 
 @test "a race of the original's own is named, and hides none of the patch's on the same variable" {
     change hidden.c right.patch ''
-    run -0 verify right.patch --run '{} own' hidden.c
-    says 'a fault of its own' 'hidden.c:31'
+    run -0 verify right.patch --run '{} own' --run '{} mktime' hidden.c
+    says 'a fault of its own' 'hidden.c:35'
     change hidden.c racy.patch '' 's/touch(mode);/last = 1;/'
     run -1 verify racy.patch --run '{} own' hidden.c
-    says 'it has a race' 'hidden.c:36'
+    says 'it has a race' 'hidden.c:40'
 }
 
 @test "the race check sees what libc reads and writes" {

@@ -22,9 +22,10 @@ static const double SLOWDOWN = 200, SLACK_SECONDS = 60;
 /* A race must not hide later ones on the same variable. */
 #define ALL_RACES "halt_on_error=0 suppress_equal_addresses=0 exitcode=0"
 
-/* These libraries order their threads in ways that the sanitizer cannot see. */
+/* These libraries order their threads in ways that the sanitizer cannot see. Of libc, that concerns only the
+ * calls that it makes itself, as where it allocates under a lock of its own. */
 static const char SUPPRESSIONS[] =
-    "called_from_lib:libomp.so\ncalled_from_lib:libarcher.so\n"
+    "called_from_lib:libomp.so\ncalled_from_lib:libarcher.so\ncalled_from_lib:/libc.so\n"
     "race:libmpi*.so\nrace:libopen-pal.so\nrace:libpmix.so\nrace:libfabric.so\n"
     "race:libucm.so\nrace:libucp.so\nrace:libucs.so\nrace:libuct.so\n";
 

@@ -40,7 +40,7 @@ static GPtrArray *read_frames(Arena *arena, char **lines)
             continue;
         Frame frame = {arena_strdup(arena, parts[FRAME_FILE]),
                        (guint)g_ascii_strtoull(parts[FRAME_LINE], NULL, 10)};
-        if (!frame.line || strstr(parts[FRAME_MODULE], "libtsan"))
+        if (!frame.line || strstr(parts[FRAME_MODULE], "libtsan") || strstr(parts[FRAME_MODULE], "libc.so"))
             continue;
         g_ptr_array_add(frames, arena_keep(arena, g_memdup2(&frame, sizeof frame), g_free));
         if (strstr(parts[FRAME_FUNCTION], "._omp_fn."))

@@ -220,25 +220,34 @@ static bool learn_line(Transcript *transcript, const Line *expected, const Line 
     return true;
 }
 
-static bool are_equal(const GArray *a, const GArray *b)
+static guint count_differing_fields(const GArray *a, const GArray *b)
 {
-    for (guint i = 0; i < a->len; i++)
-        if (line_order(line_at(a, i), line_at(b, i)) != 0)
-            return false;
-    return true;
+    guint count = 0;
+    for (guint i = 0; i < a->len; i++) {
+        if (line_order(line_at(a, i), line_at(b, i)) == 0)
+            continue;
+        g_autoptr(GArray) first = line_fields(line_at(a, i)), second = line_fields(line_at(b, i));
+        guint common = MIN(first->len, second->len);
+        count += MAX(first->len, second->len) - common;
+        for (guint at = 0; at < common; at++)
+            count += line_order(line_at(first, at), line_at(second, at)) != 0;
+    }
+    return count;
 }
 
-/* As with the ranks of an MPI program. */
-static bool learn_order(Transcript *transcript, const GArray *lines)
+/* The order varies, as with the ranks of an MPI program, if fewer fields differ once the lines are sorted. */
+static bool learn_order(Transcript *transcript, GArray *lines)
 {
-    if (transcript->varying || are_equal(transcript->lines, lines))
+    guint differing = transcript->unordered ? 0 : count_differing_fields(transcript->lines, lines);
+    if (!differing)
         return false;
-    g_autoptr(GArray) known = g_array_copy(transcript->lines), other = g_array_copy((GArray *)lines);
+    g_autoptr(GArray) known = g_array_copy(transcript->lines), other = g_array_copy(lines);
     g_array_sort(known, line_order);
     g_array_sort(other, line_order);
-    if (!are_equal(known, other))
+    if (count_differing_fields(known, other) >= differing)
         return false;
     g_array_sort(transcript->lines, line_order);
+    g_array_sort(lines, line_order);
     transcript->unordered = true;
     return true;
 }
@@ -273,8 +282,7 @@ bool transcript_learn(Transcript *transcript, const GString *text)
     bool news = lines->len != transcript->lines->len;
     if (news)
         learn_passing(transcript, lines);
-    if (learn_order(transcript, lines))
-        return true;
+    news |= learn_order(transcript, lines);
     for (guint i = 0; i < lines->len; i++)
         news |= learn_line(transcript, line_at(transcript->lines, i), line_at(lines, i));
     return news;

@@ -1,9 +1,11 @@
-/* hidden MODE: a loop whose iterations meet only inside the function of libc that the mode names. In the mode
- * "own", the program has a race of its own once it is built with -fopenmp. */
+/* hidden MODE: a loop whose iterations meet only inside the function of libc that the mode names, which in
+ * mktime they do under a lock. In the mode "own", the program has a race of its own once it is built with
+ * -fopenmp. */
 #define _GNU_SOURCE
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static char shared[256];
 static int number;
@@ -19,6 +21,8 @@ static void touch(const char *mode)
         strncat(shared, mode, 1);
     else if (strcmp(mode, "rand_r") == 0)
         rand_r(&seed);
+    else if (strcmp(mode, "mktime") == 0)
+        mktime(&(struct tm){.tm_year = 100, .tm_mday = 1});
 }
 
 int main(int argc, char **argv)

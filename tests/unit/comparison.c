@@ -44,6 +44,8 @@ static const struct {
     {"at 1%\nsum 7\nat 9%\nend\n", "sum 7\nat 5%\nend\n", "at 2%\nat 3%\nsum 7\nend\n",
      "at 1%\nsum 8\nat 9%\nend\n"},
     {"rank 0: 7\nrank 1: 8\n", "rank 1: 8\nrank 0: 7\n", "rank 0: 7\nrank 1: 8\n", "rank 0: 8\nrank 1: 7\n"},
+    {"0: 7 pid 11\n1: 8 pid 12\n", "1: 8 pid 14\n0: 7 pid 13\n", "1: 8 pid 5\n0: 7 pid 6\n",
+     "0: 7 pid 11\n1: 9 pid 12\n"},
     {"sum 1.000000001\n", "sum 1.000000002\n", "sum 1.000000003\n", "sum 1.000100001\n"},
 };
 
