@@ -2,6 +2,7 @@
 #include "emit/sharing.h"
 
 #include "base/each.h"
+#include "emit/carry.h"
 #include "emit/guard.h"
 #include "emit/header.h"
 #include "emit/wrapper.h"
@@ -178,6 +179,7 @@ void emit_loop(Emitter *emitter)
         emit_sharing(emitter, plan->sharing,
                      header->canonical && header->has_ends ? emit_header_turn(arena, header) : writer.turn);
     const char *others = "";
+    emit_carries(emitter, plan, &sharing);
     if (*sharing.before) {
         wrapper_block(wrapper);
         wrapper_before(wrapper, "%s", sharing.before);
@@ -218,5 +220,5 @@ void emit_loop(Emitter *emitter)
                        has_setting(emitter, "nest", "simd") ? " simd" : "", test, sharing.team_clauses,
                        clauses);
     }
-    wrapper_finish(wrapper, writer.body);
+    wrapper_finish(wrapper, emit_carries_inside(emitter, plan, writer.body, writer.turn));
 }

@@ -17,6 +17,8 @@ typedef struct {
     bool may_guard;      /* set by a pattern whose patch keeps the original order when a guard fails */
     bool may_peel;       /* set by a pattern that can run the loop's first iteration alone */
     bool peels;          /* and it must: that iteration sets up something static */
+    unsigned may_carry;  /* Carry: the state of its thread that the pattern can hand to a team */
+    unsigned carries;    /* and that it must */
     gint64 stacked;      /* the bytes of the copies so far that lie on each thread's stack */
     /* The rest belongs to the files below. */
     GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions;

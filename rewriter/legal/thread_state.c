@@ -55,6 +55,12 @@ static Reason *moved_blame(const Moved *moved, Reason *reason, const Node *node,
     return reason;
 }
 
+static bool moved_carries(const Moved *moved, unsigned carry)
+{
+    moved->inquiry->carries |= moved->inquiry->may_carry & carry;
+    return moved->inquiry->may_carry & carry;
+}
+
 /* ---- errno ---- */
 
 static bool sets_errno(const Node *node)
@@ -86,6 +92,22 @@ static void check_errno_in(const Moved *moved, Span span)
             read->node, "read here");
 }
 
+/* A patch tells that an iteration has set errno by a zero that it puts there before the body. */
+static bool errno_shows_in_body(const Moved *moved)
+{
+    const Syntax *loop = moved->region->statement;
+    if (!(moved->inquiry->may_carry & CARRY_ERRNO))
+        return false;
+    const Syntax *body = loop->children->pdata[loop->children->len - 1];
+    EACH (Node, node, moved->nodes)
+        if (sets_errno(node) && (node->op == OP_STORE || !region_span_holds(moved->region, body->span, node)))
+            return false;
+    EACH (Stmt, stmt, loop->definition->function->stmts)
+        if (stmt->callee && source_span_holds(loop->definition, loop->init, stmt->place))
+            return false;
+    return true;
+}
+
 /* The walk passes over the moved statements, so one that sets errno stands for all in its span. */
 static void check_errno_out(const Moved *moved, Span span)
 {
@@ -96,7 +118,7 @@ static void check_errno_out(const Moved *moved, Span span)
     const Stmt *read = setter ? errno_flow_out(moved->routines->errno_flow, node_root(setter),
                                                (ErrnoScope){moved_holds, moved})
                               : NULL;
-    if (!read)
+    if (!read || (errno_shows_in_body(moved) && moved_carries(moved, CARRY_ERRNO)))
         return;
     Reason *reason = grounds_doubt(moved->grounds, REASON_ERRNO,
                                    "`errno' can be set at %s and read at %s, and each thread has its own",
@@ -155,11 +177,21 @@ static bool is_concerned(const Node *node, Concern concern)
     return concern == CONCERNS_ALL || computes_with_reals(node);
 }
 
+/* <locale.h> declares uselocale only under some feature macros, which the unit of the call is known to have.
+ */
+static unsigned carry_of(const Moved *moved, const ThreadRule *rule)
+{
+    bool is_near = rule->call->block->function->unit == moved->region->routine->function->unit;
+    return rule->carry == CARRY_LOCALE && !is_near ? 0 : rule->carry;
+}
+
 static void check_rule(const Moved *moved, const ThreadRule *rule)
 {
     EACH (Node, node, moved->nodes) {
         if (!is_concerned(node, rule->concern) || !succession_holds(rule->code, node_root(node)))
             continue;
+        if (moved_carries(moved, carry_of(moved, rule)))
+            return;
         Reason *reason = grounds_doubt(moved->grounds, REASON_THREAD_STATE, "%s() at %s can run %s, and %s",
                                        rule->call->callee_name, moved_place(moved, rule->call),
                                        rule->comes_first ? "afterwards" : "before", rule->effect);

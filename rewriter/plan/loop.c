@@ -5,6 +5,7 @@
 #include "facts/control.h"
 #include "legal/admission.h"
 #include "plan/nest.h"
+#include "routine/threads.h"
 
 /* A chunk that is handed out at run time should be worth this much work. */
 enum { WORK_OF_CHUNK = 40000, MANY_ENTRIES = 8 };
@@ -172,10 +173,17 @@ static bool fits_text(const LoopPlan *plan, Grounds *grounds)
         is_one_line = is_one_line && share->kind != SHARE_WINNER && share->home != HOME_HEAP &&
                       share->home != HOME_CONTAINER && share->home != HOME_TEMPORARY &&
                       !(share->kind == SHARE_COUNTER && share->copy_out);
-    if (is_one_line || !source_splits_conditional(statement->definition, statement->span))
+    if ((is_one_line && !plan->carries) || !source_splits_conditional(statement->definition, statement->span))
         return true;
     grounds_block(grounds, REASON_NOT_EDITABLE, "an #if starts or ends in the middle of the loop");
     return false;
+}
+
+/* To carry errno, each iteration must know its turn. */
+static unsigned possible_carries(const Header *header)
+{
+    bool knows_turn = header && (!header->canonical || (header->has_ends && header->start_is_plain));
+    return CARRY_MODE | CARRY_MXCSR | CARRY_FLAGS | CARRY_LOCALE | (knows_turn ? CARRY_ERRNO : 0);
 }
 
 /* One group, whose passes run in any order. */
@@ -183,10 +191,12 @@ static const Verdict *propose(Inquiry *inquiry, LoopPlan *plan, bool may_stay)
 {
     plan->header = header_of(inquiry->checker, inquiry->region, may_stay, inquiry->grounds);
     plan->sharing = sharing_of_loop(inquiry, plan->header ? plan->header->counter : NULL);
+    inquiry->may_carry = possible_carries(plan->header);
     Schedule *schedule = schedule_new(graph_of_loop(inquiry));
     schedule_add(schedule, PIECE(0), 0, false);
     const Verdict *verdict = check_schedule(schedule);
     plan->peels = inquiry->peels;
+    plan->carries = inquiry->carries;
     if (verdict_is_blocked(verdict) || (plan->header && fits_text(plan, inquiry->grounds)))
         return verdict;
     return check_schedule(schedule);

@@ -15,6 +15,7 @@ typedef struct {
     const Header *header;
     const Sharing *sharing;
     bool peels;           /* the first iteration runs alone */
+    unsigned carries;     /* Carry: the state that the team shares with the thread that starts it */
     const Header *inner;  /* of a parallel loop that `collapse` or an interchange can take; or NULL */
     GPtrArray *fragments; /* Fragment, where fission and interchange can move this loop inward; or NULL */
     GPtrArray *movable;   /* LoopPlan: loops inside this one that have fragments, and do not overlap */

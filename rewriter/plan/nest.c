@@ -341,7 +341,8 @@ void nest_add_knob(Planner *planner, Suggestion *suggestion, Region *region)
     LoopPlan *plan = suggestion->detail;
     const Nest nest = {planner, suggestion, region, plan};
     plan->movable = arena_list(planner->arena);
-    if (!plan->header->canonical || !plan->header->counter || !only_has_plain_copies(plan->sharing))
+    if (plan->carries || !plan->header->canonical || !plan->header->counter ||
+        !only_has_plain_copies(plan->sharing))
         return;
     if (is_innermost(region)) {
         if (can_vectorize(&nest))

@@ -13,7 +13,8 @@ struct Succession {
     GHashTable *stmts;   /* Stmt: those that the walk passed itself */
     GHashTable *entered; /* Function: called on the way */
     GHashTable *left;    /* Function: its callers have been walked */
-    double work;
+    double work;         /* of `stmts` */
+    double heaviest;     /* the work of an entered function with loops, on all its call paths */
 };
 
 static void succession_walk(Succession *succession, const Stmt *from);
@@ -55,9 +56,12 @@ static void succession_enter_callees(Succession *succession, const Stmt *call)
 
 static void succession_enter(Succession *succession, const Function *function)
 {
-    if (function && g_hash_table_add(succession->entered, (void *)function))
-        EACH (Stmt, stmt, function->stmts)
-            succession_enter_callees(succession, stmt);
+    if (!function || !g_hash_table_add(succession->entered, (void *)function))
+        return;
+    if (function->loops && function->loops->len)
+        succession->heaviest = MAX(succession->heaviest, function->work);
+    EACH (Stmt, stmt, function->stmts)
+        succession_enter_callees(succession, stmt);
 }
 
 static bool is_main(const Function *function)
@@ -175,5 +179,5 @@ bool succession_holds(const Succession *succession, const Stmt *stmt)
 
 double succession_work(const Succession *succession)
 {
-    return succession->is_all ? succession->program->work : succession->work;
+    return succession->is_all ? succession->program->work : MAX(succession->work, succession->heaviest);
 }

@@ -17,7 +17,7 @@ typedef struct Succession Succession;
 const Succession *succession_of(Arena *arena, const Program *program, const Stmt *stmt, SuccessionKind kind);
 
 bool succession_holds(const Succession *succession, const Stmt *stmt);
-/* What the runs spent in it. */
+/* An estimate of what the runs spent in that code, at any time. */
 double succession_work(const Succession *succession);
 
 #endif

@@ -28,6 +28,7 @@ typedef struct {
     Kind kind;
     Concern concern;
     const char *effect;
+    unsigned carry;
     bool (*counts)(const Stmt *call); /* NULL if every call does */
 } ThreadCall;
 
@@ -86,35 +87,35 @@ static bool looks_at_result(const Stmt *call)
 #define LOCALE(kind) kind, CONCERNS_LOCALE, "changes the locale, and running threads do not follow"
 #define MASK NEEDS_PAST, CONCERNS_ALL, "blocks signals in its own thread alone"
 #define FORK FORKS, CONCERNS_ALL, "makes a child that has none of its parent's threads"
-#define IDENTITY TELLS, CONCERNS_ALL, NULL, NULL
+#define IDENTITY TELLS, CONCERNS_ALL, NULL, 0, NULL
 
 /* glibc keeps the tables of <ctype.h> for each thread, and setlocale renews only those of its caller. */
 static const ThreadCall thread_calls[] = {
-    {"fesetround", MODE, NULL},
-    {"fesetenv", MODE, NULL},
-    {"feupdateenv", MODE, NULL},
-    {"feholdexcept", MODE, NULL},
-    {"fesetmode", MODE, NULL},
-    {"feenableexcept", MODE, NULL},
-    {"fedisableexcept", MODE, NULL},
-    {"ia32_ldmxcsr", MODE, NULL},
-    {"aarch64_set_fpcr", MODE, NULL},
-    {"aarch64_set_fpcr64", MODE, NULL},
-    {"fetestexcept", FLAGS, NULL},
-    {"fegetexceptflag", FLAGS, NULL},
-    {"aarch64_get_fpsr", FLAGS, NULL},
-    {"ia32_stmxcsr", FLAGS, looks_at_result},
-    {"setlocale", LOCALE(SETS_INHERITED), gives_second},
-    {"uselocale", LOCALE(SETS_OWN), gives_first},
-    {"sigprocmask", MASK, may_block},
-    {"pthread_sigmask", MASK, may_block},
-    {"sigblock", MASK, NULL},
-    {"sigsetmask", MASK, NULL},
-    {"sighold", MASK, NULL},
-    {"fork", FORK, NULL},
-    {"_Fork", FORK, NULL},
-    {"forkpty", FORK, NULL},
-    {"daemon", FORK, NULL},
+    {"fesetround", MODE, CARRY_MODE, NULL},
+    {"fesetenv", MODE, CARRY_MODE, NULL},
+    {"feupdateenv", MODE, CARRY_MODE, NULL},
+    {"feholdexcept", MODE, CARRY_MODE, NULL},
+    {"fesetmode", MODE, CARRY_MODE, NULL},
+    {"feenableexcept", MODE, CARRY_MODE, NULL},
+    {"fedisableexcept", MODE, CARRY_MODE, NULL},
+    {"ia32_ldmxcsr", MODE, CARRY_MXCSR, NULL},
+    {"aarch64_set_fpcr", MODE, 0, NULL},
+    {"aarch64_set_fpcr64", MODE, 0, NULL},
+    {"fetestexcept", FLAGS, CARRY_FLAGS, NULL},
+    {"fegetexceptflag", FLAGS, CARRY_FLAGS, NULL},
+    {"aarch64_get_fpsr", FLAGS, 0, NULL},
+    {"ia32_stmxcsr", FLAGS, 0, looks_at_result},
+    {"setlocale", LOCALE(SETS_INHERITED), 0, gives_second},
+    {"uselocale", LOCALE(SETS_OWN), CARRY_LOCALE, gives_first},
+    {"sigprocmask", MASK, 0, may_block},
+    {"pthread_sigmask", MASK, 0, may_block},
+    {"sigblock", MASK, 0, NULL},
+    {"sigsetmask", MASK, 0, NULL},
+    {"sighold", MASK, 0, NULL},
+    {"fork", FORK, 0, NULL},
+    {"_Fork", FORK, 0, NULL},
+    {"forkpty", FORK, 0, NULL},
+    {"daemon", FORK, 0, NULL},
     {"pthread_self", IDENTITY},
     {"thrd_current", IDENTITY},
     {"thread_pointer", IDENTITY},
@@ -169,7 +170,7 @@ static ThreadRule *thread_rule_new(Arena *arena, const Program *program, const S
 {
     ThreadRule *rule = ARENA_NEW(arena, ThreadRule);
     const Succession *before = succession_of(arena, program, call, SUCCESSION_BEFORE);
-    *rule = (ThreadRule){call, row->effect, before, true, row->concern};
+    *rule = (ThreadRule){call, row->effect, before, true, row->concern, row->carry};
     if (row->kind == NEEDS_PAST)
         return rule;
     const Succession *after =
@@ -177,9 +178,9 @@ static ThreadRule *thread_rule_new(Arena *arena, const Program *program, const S
     /* The runs do not follow a branch that they never took, so the whole program stands for it. */
     double later = row->kind == FORKS ? succession_work(after) : program->work;
     if (row->kind != SETS_OWN && !has_own_team(program) && succession_work(before) * START_UP_RATIO < later)
-        rule->concern = CONCERNS_ALL;
+        *rule = (ThreadRule){call, row->effect, before, true, CONCERNS_ALL, 0};
     else
-        *rule = (ThreadRule){call, row->effect, after, false, row->concern};
+        *rule = (ThreadRule){call, row->effect, after, false, row->concern, row->carry};
     return rule;
 }
 

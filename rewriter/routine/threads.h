@@ -9,6 +9,15 @@
 /* The code that a piece of state matters to. */
 typedef enum { CONCERNS_ALL, CONCERNS_REALS, CONCERNS_LOCALE } Concern;
 
+/* The state that a patch can hand from one thread to others. */
+typedef enum {
+    CARRY_MODE = 1 << 0,  /* with <fenv.h> */
+    CARRY_MXCSR = 1 << 1, /* with built-ins, since the program may not link the math library */
+    CARRY_FLAGS = 1 << 2, /* the floating-point exceptions, back to the first thread */
+    CARRY_LOCALE = 1 << 3,
+    CARRY_ERRNO = 1 << 4, /* likewise back */
+} Carry;
+
 /* A call that only its own thread takes part in, and the code that must therefore stay on that thread. */
 typedef struct {
     const Stmt *call;
@@ -16,6 +25,7 @@ typedef struct {
     const Succession *code;
     bool comes_first; /* that code runs before the call */
     Concern concern;
+    unsigned carry; /* the Carry with which that code can move all the same; or 0 */
 } ThreadRule;
 
 struct Threads {

@@ -1,17 +1,15 @@
-/* Each thread has its own errno. A value must not have to leave the loop, and the report of a later call's
- * failure is no obstacle. */
+/* Each thread has its own errno. A patch hands on the value of the last iteration that sets it, where that
+ * can be read. */
 // run: 3000 1
 // other: 0 1, 1 -1, 4001 -1, 4001 1
-// refuse: by_perror loop errno
-// refuse: by_format loop errno
-// refuse: by_warn loop errno
-// refuse: by_wrapper loop errno
-// refuse: past_output loop errno
+// find: by_perror loop
+// find: by_format loop
+// find: by_warn loop
+// find: by_wrapper loop
+// find: past_output loop
 // refuse: from_before loop errno
-// find: before_failures loop
-// find: before_reset loop
-// find: checked_inside loop
-// find: never_sets loop
+// find: last_of_two loop
+// refuse: assigned loop errno
 #define _GNU_SOURCE
 #include <err.h>
 #include <errno.h>
@@ -23,7 +21,6 @@
 
 enum { MOST = 5000 };
 static double x[MOST], y[MOST];
-static FILE *log_file;
 
 static void complain(const char *format, ...)
 {
@@ -89,59 +86,25 @@ static void from_before(int n)
         y[i] = x[i] + errno;
 }
 
-static int make_room(char **room)
+static void last_of_two(int n)
 {
-    *room = malloc(10);
-    return *room ? 0 : 1;
-}
-
-static void before_failures(int n)
-{
-    char *third;
-    for (int i = 0; i < n; i++)
-        y[i] = exp(x[i] / MOST);
-    char *first = malloc(n + 1), *second = malloc(n + 1);
-    if (!first || !second)
-        err(1, "malloc");
-    if (make_room(&third))
-        complain("no room");
-    log_file = fopen("/dev/null", "w");
-    if (!log_file) {
-        perror("/dev/null");
-        exit(1);
-    }
-    if (fwrite(y, sizeof *y, n, log_file) != (size_t)n || fclose(log_file) != 0)
-        complain("cannot write %d numbers", n);
-    free(first);
-    free(second);
-    free(third);
-}
-
-static void before_reset(int n, const char *text)
-{
-    for (int i = 0; i < n; i++)
-        y[i] = cos(x[i]);
     errno = 0;
-    y[0] += strtod(text, NULL);
-    if (errno)
-        perror(text);
+    for (int i = 0; i < n; i++) {
+        y[i] = log(i == n / 4 ? -x[i] : i == n - 2 ? 0 * x[i] : x[i]);
+        if (isinf(y[i]))
+            continue;
+        y[i] += 1;
+    }
+    printf("%d\n", errno);
 }
 
-static void checked_inside(int n)
+static void assigned(int n)
 {
     for (int i = 0; i < n; i++) {
         errno = 0;
-        double root = sqrt(x[i]);
-        y[i] = errno ? -1 : root;
+        y[i] = sqrt(x[i]);
     }
-}
-
-static void never_sets(int n)
-{
-    errno = 0;
-    for (int i = 0; i < n; i++)
-        y[i] = tanh(x[i]) + floor(x[i]);
-    printf("%m\n");
+    printf("%d\n", errno);
 }
 
 int main(int argc, char **argv)
@@ -158,15 +121,9 @@ int main(int argc, char **argv)
     if (is_bad(n))
         complain("item %d", n);
     past_output(n);
+    last_of_two(n);
+    assigned(n);
     from_before(n);
     printf("%g\n", y[n / 2]);
-    before_failures(n);
-    printf("%g\n", y[n / 2]);
-    before_reset(n, argv[1]);
-    printf("%g\n", y[n / 2]);
-    checked_inside(n);
-    printf("%g\n", y[n ? n - 1 : 0]);
-    never_sets(n);
-    printf("%g\n", y[0]);
     return 0;
 }

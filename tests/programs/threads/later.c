@@ -1,12 +1,14 @@
-/* State that changes once threads may exist keeps only the code that depends on it sequential. */
+/* State that changes once threads may exist is handed to the team of each loop that depends on it. Where
+ * that cannot be, only the code that it concerns stays sequential. */
 // run: 20000 0
 // other: 0 1, 1 1, 30001 1
 // refuse: before_mask loop thread-state
-// refuse: before_flags loop thread-state
+// find: before_flags loop
 // find: before_mode loop
-// refuse: after_mode loop thread-state
+// find: after_mode loop
 // find: integers loop
-// refuse: after_locale loop thread-state
+// refuse: two_sums sections
+// find: after_locale loop
 // refuse: own_identity loop thread-state
 // refuse: own_address loop no-private-copy
 // refuse: in_child loop thread-state
@@ -53,6 +55,22 @@ static long after_mode(int n)
     for (int i = 0; i < n; i++)
         sum += lrint(i / 7.0);
     return sum;
+}
+
+static long chain(int n, double x)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum = lrint(sum / 3.0 + x * i);
+    return sum;
+}
+
+static long two_sums(int n)
+{
+    long first, second;
+    first = chain(n, 0.3);
+    second = chain(n, 0.7);
+    return first + second;
 }
 
 static long integers(int n)
@@ -127,6 +145,7 @@ int main(int argc, char **argv)
         uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
     }
     printf("%ld\n", after_mode(n));
+    printf("%ld\n", two_sums(n));
     printf("%ld\n", integers(n));
     printf("%ld\n", after_locale(n));
     printf("%ld\n", own_identity(n, pthread_self()));

@@ -4,6 +4,7 @@
 // other: 0, 1, 30001
 // find: divide loop
 // find: count_letters loop
+// lacks: fegetenv
 #include <ctype.h>
 #include <fenv.h>
 #include <locale.h>

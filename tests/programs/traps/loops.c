@@ -15,7 +15,7 @@
 // refuse: conditional_bump loop
 // trap: union_view
 // refuse: volatile_flag loop volatile
-// refuse: errno_after loop errno
+// trap: errno_after
 // refuse: stops_quietly loop early-exit
 // refuse: jumps_out loop non-local-jump
 // refuse: shrinking_bound loop uncounted

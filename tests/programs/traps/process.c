@@ -1,7 +1,7 @@
 /* State that is not in a variable, and work that ends with the process. */
 // run: 1000
 // other: 0, 1, 50000
-// refuse: divide loop thread-state
+// trap: divide
 // refuse: search recursion
 // refuse: finish sections
 #include <fenv.h>
