@@ -7,12 +7,17 @@
 void __tsan_read_range(const void *start, size_t size);
 void __tsan_write_range(const void *start, size_t size);
 
+/* A shared library of the user's refers to the wrapped names too, which the linker refuses for a hidden one.
+ */
+#pragma GCC visibility push(protected)
+#define REAL __attribute__((visibility("default")))
+
 #define READS __tsan_read_range
 #define WRITES __tsan_write_range
 
 /* The accesses are reported before the call, or after it, where they can use its `result`. */
 #define WATCH(Result, name, parameters, arguments, before, after) \
-    Result __real_##name parameters;                              \
+    REAL Result __real_##name parameters;                         \
     Result __wrap_##name parameters                               \
     {                                                             \
         before;                                                   \
@@ -21,7 +26,7 @@ void __tsan_write_range(const void *start, size_t size);
         return result;                                            \
     }
 #define WATCH_VOID(name, parameters, arguments, before) \
-    void __real_##name parameters;                      \
+    REAL void __real_##name parameters;                 \
     void __wrap_##name parameters                       \
     {                                                   \
         before;                                         \

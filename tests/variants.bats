@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # parrewrite variants, end to end.
-bats_require_minimum_version 1.5.0
+load helpers
 
 setup() {
     WZ=$CUTASK_SOURCE/benchsuite/templates
@@ -76,11 +76,11 @@ status_of() {
 }
 
 @test "an interrupted study goes on from its stored runs, until a header changes" {
-    template a _ b 'if_(access("again",0))_system("touch_started;_sleep_60")'
+    template a _ b 'if_(access("again",0))_system("sleep_60.'$$'")'
     echo '#include "extra.h"' >>driver.c
     touch extra.h
     parrewrite variants t.c --driver driver.c --sizes 1 --threads 1 --repeat 1 --out out --timeout 90 3>&- &
-    timeout 60 sh -c 'until [ -e started ]; do sleep 0.1; done'
+    eventually is_asleep "60.$$"
     run -1 measure
     [[ $output == *"another parrewrite"* ]]
     kill $!
