@@ -7,9 +7,12 @@ check-programs: all
 	@$(HARNESS)/programs.py $(ARGS)
 
 # The long forms. ARGS passes options, such as --seed.
-.PHONY: check-generated check-oracle check-unchanged check-damage check-slurm check-csmith check-tsvc
+.PHONY: check-generated check-clang check-oracle check-unchanged check-damage check-slurm check-csmith check-tsvc
 check-generated: all
 	@$(HARNESS)/generated.py --count 2000 --batch 100 $(ARGS)
+
+check-clang: all
+	@$(HARNESS)/generated.py --clang --count 500 --batch 100 $(ARGS)
 
 check-oracle: all
 	@$(HARNESS)/oracle.py --count 500 $(ARGS)

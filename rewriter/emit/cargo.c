@@ -19,26 +19,50 @@ static Draft *first_of(const Writer *writer, StageSet stages)
     return writer->text.stages->pdata[piece_first(stages)];
 }
 
+/* Whether the spawning thread has a variable of that name where it spawns the stages. */
+static bool is_in_scope(const Writer *writer, const Variable *variable)
+{
+    const Syntax *loop = writer->plan->loop;
+    const Draft *first = writer->text.stages->pdata[0];
+    EACH (Syntax, statement, first->task->statements)
+        if (source_span_holds(loop->definition, statement->span, variable->place))
+            return !writer->plan->is_batched;
+    return source_sees(loop, variable) || source_span_holds(loop->definition, loop->init, variable->place);
+}
+
+/* Returns the name under which the stage has the value. */
+static const char *receive_value(const Writer *writer, Draft *draft, const Variable *variable, bool loads)
+{
+    const char *kept = member(writer, variable->name);
+    bool is_known = is_in_scope(writer, variable);
+    if (is_known && !source_is_constant(writer->plan->loop, variable)) {
+        g_ptr_array_add(draft->private, (char *)variable->name);
+        if (loads)
+            g_string_append_printf(draft->loading, "%s = %s;\n", variable->name, kept);
+        return variable->name;
+    }
+    const char *name = is_known ? draft_own_name(draft, variable) : variable->name;
+    draft_declare(draft, is_known ? variable : NULL, name,
+                  arena_printf(writer->emitter->arena, "%s%s%s",
+                               source_declarator(writer->plan->loop, variable, name), loads ? " = " : "",
+                               loads ? kept : ""));
+    return name;
+}
+
 static void write_value(const Writer *writer, const Cargo *cargo)
 {
-    const char *name = cargo->variable->name, *kept = member(writer, name),
-               *declarator = source_declarator(writer->plan->loop, cargo->variable, name);
-    for (StageSet rest = cargo->users; rest; rest &= rest - 1) {
-        Draft *draft = first_of(writer, rest);
-        bool loads = cargo->loads & PIECE(piece_first(rest));
-        if (!cargo->is_outer) {
-            g_string_append_printf(draft->opening, "%s%s%s;\n", declarator, loads ? " = " : "",
-                                   loads ? kept : "");
-            continue;
-        }
-        g_ptr_array_add(draft->private, (char *)name);
-        if (loads)
-            g_string_append_printf(draft->loading, "%s = %s;\n", name, kept);
+    const Variable *variable = cargo->variable;
+    for (StageSet rest = cargo->users | cargo->saves; rest; rest &= rest - 1) {
+        StageSet stage = PIECE(piece_first(rest));
+        Draft *draft = first_of(writer, stage);
+        const char *name = cargo->users & stage ? receive_value(writer, draft, variable, cargo->loads & stage)
+                                                : variable->name;
+        if (cargo->saves & stage)
+            g_string_append_printf(draft->closing, "%s = %s;\n", member(writer, variable->name), name);
     }
-    for (StageSet rest = cargo->saves; rest; rest &= rest - 1)
-        g_string_append_printf(first_of(writer, rest)->closing, "%s = %s;\n", kept, name);
     if (cargo->loads)
-        g_string_append_printf(writer->text.members, "%s;\n", declarator);
+        g_string_append_printf(writer->text.members, "%s;\n",
+                               source_declarator(writer->plan->loop, variable, variable->name));
 }
 
 static void write_array(const Writer *writer, const Cargo *cargo)
@@ -106,7 +130,7 @@ CargoText cargo_write(Emitter *emitter, const PipelinePlan *plan)
                      {source_fresh_name(emitter->definition, "slot"), arena_text(arena), arena_text(arena),
                       arena_text(arena), arena_list(arena)}};
     EACH (StagePlan, stage, plan->stages)
-        g_ptr_array_add(writer.text.stages, draft_new(emitter, stage->task));
+        g_ptr_array_add(writer.text.stages, draft_of_spawned(emitter, stage->task));
     EACH (Cargo, cargo, plan->cargo)
         writers[cargo->kind](&writer, cargo);
     EACH (Draft, draft, writer.text.stages)

@@ -14,7 +14,7 @@ static const char *job_text(Emitter *emitter, const Job *job, const Draft *draft
     Arena *arena = emitter->arena;
     GPtrArray *waits = arena_list(arena);
     if (!job->is_spawned && !draft->private->len)
-        return draft_lines(draft);
+        return draft->opening->len ? draft_as_statement(draft) : draft_lines(draft);
     EACH (Job, earlier, job->waits)
         g_ptr_array_add(waits, (char *)token_of(emitter, earlier, tokens));
     return arena_printf(
@@ -33,7 +33,7 @@ void emit_dataflow(Emitter *emitter)
     if (plan->token_count)
         g_string_append_printf(jobs, "char %s[%d];\n(void)%s;\n", tokens, plan->token_count, tokens);
     EACH (Job, job, plan->jobs) {
-        const Draft *draft = draft_new(emitter, job->task);
+        const Draft *draft = draft_of_spawned(emitter, job->task);
         g_string_append(hoisted, draft->hoisted->str);
         g_string_append(jobs, job_text(emitter, job, draft, tokens));
     }

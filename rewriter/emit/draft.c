@@ -9,13 +9,39 @@ void draft_rename(Draft *draft, const Variable *variable, const char *text)
             text_change(draft->emitter, draft->replacements, mention->written, text);
 }
 
-static void cache_scalar(Draft *draft, const CachedScalar *cached)
+const char *draft_own_name(Draft *draft, const Variable *variable)
 {
     Emitter *emitter = draft->emitter;
-    const Variable *variable = cached->variable;
+    EACH (Syntax, statement, draft->task->statements)
+        if (!source_can_rename(statement, variable))
+            return variable->name;
     const char *name =
         source_fresh_name(emitter->definition, arena_printf(emitter->arena, "my_%s", variable->name));
     draft_rename(draft, variable, name);
+    return name;
+}
+
+void draft_declare(Draft *draft, const Variable *variable, const char *name, const char *declaration)
+{
+    const char *line = arena_printf(draft->emitter->arena, "%s;\n", declaration);
+    bool hides = variable && strcmp(name, variable->name) == 0;
+    g_string_append(draft->opening, hides ? text_unwarned(draft->emitter, line) : line);
+}
+
+void draft_privatize(Draft *draft, const Variable *variable)
+{
+    if (!variable->rank || variable->type.bits) {
+        g_ptr_array_add(draft->private, (char *)variable->name);
+        return;
+    }
+    const char *name = draft_own_name(draft, variable);
+    draft_declare(draft, variable, name, text_twin(draft->emitter, variable, name));
+}
+
+static void cache_scalar(Draft *draft, const CachedScalar *cached)
+{
+    const Variable *variable = cached->variable;
+    const char *name = draft_own_name(draft, variable);
     g_string_append_printf(draft->opening, "%s%s%s;\n",
                            source_declarator(draft->task->statements->pdata[0], variable, name),
                            cached->loads ? " = " : "", cached->loads ? variable->name : "");
@@ -38,6 +64,15 @@ Draft *draft_new(Emitter *emitter, const Task *task)
         g_string_append(draft->hoisted, text_hoist(emitter, declaration, draft->replacements));
     EACH (CachedScalar, cached, task->cached)
         cache_scalar(draft, cached);
+    return draft;
+}
+
+Draft *draft_of_spawned(Emitter *emitter, const Task *task)
+{
+    Draft *draft = draft_new(emitter, task);
+    g_ptr_array_set_size(draft->private, 0);
+    EACH (Variable, variable, task->private)
+        draft_privatize(draft, variable);
     return draft;
 }
 

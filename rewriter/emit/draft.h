@@ -20,6 +20,15 @@ typedef struct {
 Draft *draft_new(Emitter *emitter, const Task *task);
 /* Replaces each mention of a variable. */
 void draft_rename(Draft *draft, const Variable *variable, const char *text);
+/* The name for a variable of the task's own that stands in for another. It is a new one, and replaces each
+ * mention; where a macro hides a mention, it is the same. */
+const char *draft_own_name(Draft *draft, const Variable *variable);
+/* Adds the declaration of that name, without its semicolon, to the opening. */
+void draft_declare(Draft *draft, const Variable *variable, const char *name, const char *declaration);
+/* Gives an OpenMP task a copy with no value. clang misaligns an array that a clause of a task names. */
+void draft_privatize(Draft *draft, const Variable *variable);
+/* A draft for an OpenMP task, whose private variables come from that function. */
+Draft *draft_of_spawned(Emitter *emitter, const Task *task);
 
 /* Its statements alone. */
 const char *draft_statements(const Draft *draft);

@@ -1,6 +1,8 @@
 #include "emit/pattern.h"
 
 #include "base/each.h"
+#include "emit/bindings.h"
+#include "emit/text.h"
 #include "plan/planner.h"
 
 static void (*const emitters[])(Emitter *) = {
@@ -13,9 +15,14 @@ void emit_choice(const Choice *choice, EmitPurpose purpose, Edits *edits)
 {
     g_autoptr(Arena) arena = arena_new();
     const Suggestion *suggestion = choice->suggestion;
-    Emitter emitter = {arena,   choice, suggestion, suggestion->definition, suggestion->definition->file,
-                       purpose, edits};
+    Emitter emitter = {
+        arena,   choice, suggestion,       suggestion->definition, suggestion->definition->file,
+        purpose, edits,  arena_list(arena)};
+    text_keep_line_numbers(&emitter);
+    const GPtrArray *bindings = source_bindings(suggestion->definition, suggestion->span);
+    bindings_open(&emitter, bindings);
     emitters[suggestion->pattern->index](&emitter);
+    bindings_close(&emitter, bindings);
 }
 
 const char *choice_setting(const Choice *choice, const char *knob)
@@ -96,8 +103,10 @@ const char *emit_critical(Emitter *emitter)
 const char *emit_library(Emitter *emitter, const char *function)
 {
     const char *header = g_str_has_prefix(function, "mem") ? "string.h" : "stdlib.h";
-    edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, header);
-    return function;
+    LibraryName name = source_library_name(emitter->definition, function, header);
+    if (name == LIBRARY_NEEDS_HEADER)
+        edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, header);
+    return name == LIBRARY_HIDDEN ? arena_printf(emitter->arena, "__builtin_%s", function) : function;
 }
 
 const char *emit_indented(Emitter *emitter, const char *indent, const char *lines)

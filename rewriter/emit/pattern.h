@@ -12,6 +12,7 @@ typedef struct {
     const SourceFile *file;
     EmitPurpose purpose;
     Edits *edits;
+    GPtrArray *standing; /* Replacement: those that hold in all text that is written anew */
 } Emitter;
 
 #define PATTERN(name, kind, letter) void emit_##name(Emitter *emitter);
@@ -24,7 +25,7 @@ const char *emit_assumptions(Emitter *emitter);
 const char *emit_clause(Emitter *emitter, const char *opening, const GPtrArray *names);
 /* The line that opens a critical section. It has a name, since it may run inside another. */
 const char *emit_critical(Emitter *emitter);
-/* How the patch calls memcpy, calloc, free or abort. Also includes the header. */
+/* How the patch calls memcpy, calloc, free or abort. Also includes the header, where that is needed. */
 const char *emit_library(Emitter *emitter, const char *function);
 /* The same lines, each after `indent`. */
 const char *emit_indented(Emitter *emitter, const char *indent, const char *lines);

@@ -1,5 +1,6 @@
 /* Writes the three functions of plan/recursion.h. The copy has one more parameter: the number of tasks that
  * it may still make. Each level divides it, and at 1 the original takes over. */
+#include "emit/bindings.h"
 #include "emit/sharing.h"
 #include "emit/text.h"
 
@@ -100,6 +101,9 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
                *rest = text_of_statements(emitter, spawn->rest->statements, NULL);
     bool is_declaration =
         call->statement->kind == SYNTAX_DECLARATION && !spawn->is_declared_apart && !spawn->is_hoisted;
+    EACH (Binding, binding,
+          source_bindings(emitter->definition, spawn->is_hoisted ? call->span : call->statement->span))
+        g_ptr_array_add(shared, (char *)source_text(emitter->definition, binding->name));
     if (result) {
         g_ptr_array_add(shared, (char *)result);
         body = arena_printf(arena, "%s = %s;\n", result, call_text);
@@ -132,17 +136,55 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
     return arena_printf(arena, "%s%s", hoisted, task);
 }
 
+/* Whether code follows in the line, which must not join a directive or look like the body of an `if`. */
+static bool is_followed(const SourceFile *file, size_t offset)
+{
+    return !strchr("\r\n", file->text[scan_trailing_comments(file, offset)]);
+}
+
 /* Puts lines in the place of a statement. */
 static void put_lines(const Writer *writer, const Syntax *statement, const char *lines, bool are_several)
 {
     Emitter *emitter = writer->emitter;
-    const char *indent = source_indent(emitter->file, statement->span.begin);
+    const char *own = source_indent(emitter->file, statement->span.begin), *indent = own;
     bool starts_line = scan_is_first_in_line(emitter->file->text, statement->span.begin);
     if (are_several && (statement->parent->kind != SYNTAX_BLOCK || emitter->definition->c89))
         lines = text_block(emitter, "", lines);
+    if (!starts_line && source_place(emitter->definition, statement->span.begin).line ==
+                            source_place(emitter->definition, statement->parent->span.begin).line)
+        indent = arena_printf(writer->arena, "%s%s", own, emitter->definition->indent_step);
     char *text = g_strchomp(arena_strdup(writer->arena, emit_indented(emitter, indent, lines)));
-    text_change(writer->emitter, writer->changes, statement->span,
+    Span span = statement->span;
+    if (!starts_line)
+        span.begin = scan_blanks_back(emitter->file->text, span.begin);
+    if (is_followed(emitter->file, span.end))
+        text = arena_printf(writer->arena, "%s\n%s", text, own);
+    text_change(emitter, writer->changes, span,
                 starts_line ? text + strlen(indent) : arena_printf(writer->arena, "\n%s", text));
+}
+
+static bool precedes_declaration(const Syntax *statement)
+{
+    const GPtrArray *siblings = statement->parent->children;
+    guint index;
+    g_ptr_array_find((GPtrArray *)siblings, statement, &index);
+    return index + 1 < siblings->len &&
+           ((const Syntax *)siblings->pdata[index + 1])->kind == SYNTAX_DECLARATION;
+}
+
+/* In C89, declarations can follow the lines that replace a declaration only in a new block. */
+static const char *reopen(const Writer *writer, const Syntax *statement)
+{
+    Emitter *emitter = writer->emitter;
+    if (!emitter->definition->c89 || statement->kind != SYNTAX_DECLARATION)
+        return "";
+    Replacement *closing = ARENA_NEW(writer->arena, Replacement);
+    size_t end = statement->parent->span.end - 1;
+    *closing = (Replacement){{end, end},
+                             arena_printf(writer->arena, "%s}\n%s", emitter->definition->indent_step,
+                                          source_indent(emitter->file, end))};
+    g_ptr_array_add(writer->changes, closing);
+    return "{\n";
 }
 
 static const char *exits_of(const Writer *writer)
@@ -152,8 +194,8 @@ static const char *exits_of(const Writer *writer)
     EACH (EarlyReturn, exit, writer->plan->exits)
         g_string_append_printf(text,
                                exit->is_negated ? "if (!(%s))\n%sreturn %s;\n" : "if (%s)\n%sreturn %s;\n",
-                               source_text(definition, exit->test), definition->indent_step,
-                               source_text(definition, exit->value));
+                               text_replaced(writer->emitter, exit->test, NULL), definition->indent_step,
+                               text_replaced(writer->emitter, exit->value, NULL));
     return text->str;
 }
 
@@ -184,10 +226,15 @@ static void write_last(const Writer *writer)
     const char *rest = plan->exits->len
                            ? arena_printf(arena, "return %s;", text_replaced(emitter, plan->value, results))
                            : text_replaced(emitter, plan->last->span, results);
+    const Spawn *final = plan->spawns->pdata[plan->spawns->len - 1];
+    const Expression *whole = source_expression(emitter->definition, plan->last->span);
+    bool is_only_call = !plan->result && plan->last->kind == SYNTAX_EXPRESSION && whole &&
+                        whole->span.begin == final->call->span.begin &&
+                        whole->span.end == final->call->span.end;
     put_lines(writer, plan->last,
-              arena_printf(arena, "%s%s%s%s%s\n", declarations->str, exits_of(writer), calls->str,
-                           plan->needs_wait ? "#pragma omp taskwait\n" : "",
-                           strcmp(rest, "(void)0;") == 0 ? "" : rest),
+              arena_printf(arena, "%s%s%s%s%s%s\n", declarations->str, exits_of(writer), calls->str,
+                           plan->needs_wait ? "#pragma omp taskwait\n" : "", reopen(writer, plan->last),
+                           is_only_call ? "" : rest),
               plan->last->kind != SYNTAX_DECLARATION);
 }
 
@@ -199,7 +246,12 @@ static void write_spawns(const Writer *writer)
     EACH (Spawn, spawn, plan->spawns) {
         has_last |= spawn->is_hoisted;
         if (!spawn->is_hoisted)
-            put_lines(writer, spawn->call->statement, task_of(writer, spawn, NULL), false);
+            put_lines(writer, spawn->call->statement,
+                      arena_printf(writer->arena, "%s%s", task_of(writer, spawn, NULL),
+                                   precedes_declaration(spawn->call->statement)
+                                       ? reopen(writer, spawn->call->statement)
+                                       : ""),
+                      false);
         EACH (Syntax, moved, spawn->rest->statements)
             text_change(writer->emitter, writer->changes, moved->span, "");
     }
@@ -209,23 +261,33 @@ static void write_spawns(const Writer *writer)
         return;
     const char *indent = source_indent(emitter->file, plan->last->span.begin);
     bool needs_braces = plan->last->parent->kind != SYNTAX_BLOCK;
-    bool ends_line = strchr("\r\n", emitter->file->text[plan->last->span.end]) != NULL;
+    bool ends_line = !is_followed(emitter->file, plan->last->span.end);
     if (needs_braces)
         text_change(writer->emitter, writer->changes, (Span){plan->last->span.begin, plan->last->span.begin},
                     "{ ");
-    text_change(writer->emitter, writer->changes, (Span){plan->last->span.end, plan->last->span.end},
+    size_t end =
+        ends_line ? scan_trailing_comments(emitter->file, plan->last->span.end) : plan->last->span.end;
+    text_change(writer->emitter, writer->changes, (Span){end, end},
                 arena_printf(writer->arena, "\n%s#pragma omp taskwait%s", indent,
                              ends_line && !needs_braces
                                  ? ""
                                  : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
 }
 
-static bool is_static(const Definition *definition)
+/* Calls that are no tasks. One that GCC has not made here, as in a lambda or under sizeof, stays sequential.
+ */
+static void redirect_others(const Writer *writer)
 {
-    EACH (Token, token, source_tokens(definition, (Span){definition->span.begin, definition->name.begin}))
-        if (strcmp(token->text, "static") == 0)
-            return true;
-    return !definition->function->is_public;
+    Emitter *emitter = writer->emitter;
+    EACH (SelfCall, call, writer->plan->calls) {
+        bool is_spawned = false;
+        EACH (Spawn, spawn, writer->plan->spawns)
+            is_spawned |= spawn->call == call;
+        if (!call->stmt)
+            text_change(emitter, emitter->standing, call->name, writer->serial);
+        else if (!is_spawned)
+            redirect(writer, emitter->standing, call, false);
+    }
 }
 
 static const char *copy_of(Writer *writer)
@@ -244,20 +306,20 @@ static const char *copy_of(Writer *writer)
     text_change(emitter, writer->changes, definition->name, writer->parallel);
     text_change(emitter, writer->changes, (Span){definition->parameters.end, definition->parameters.end},
                 arena_printf(arena, ", int %s", writer->tasks));
-    text_change(emitter, writer->changes, (Span){body.begin, body.begin + 1},
-                g_strchomp(arena_printf(arena, "{\n%s%s", emit_indented(emitter, step, cut_off),
-                                        definition->c89 ? "{" : "")));
+    const char *opening = g_strchomp(
+        arena_printf(arena, "{\n%s%s", emit_indented(emitter, step, cut_off), definition->c89 ? "{" : ""));
+    Span brace = {body.begin, body.begin + 1};
+    if (is_followed(emitter->file, brace.end))
+        opening = arena_printf(arena, "%s\n%.*s", opening,
+                               (int)strlen(step) - (emitter->file->text[brace.end] == ' '), step);
+    text_change(emitter, writer->changes, brace, opening);
     if (definition->c89)
         text_change(emitter, writer->changes, (Span){body.end, body.end}, "\n}");
+    redirect_others(writer);
+    EACH (Spawn, spawn, writer->plan->spawns)
+        bindings_replace(emitter, source_bindings(definition, spawn->call->statement->span), writer->changes);
     write_spawns(writer);
-    EACH (SelfCall, call, writer->plan->calls) {
-        bool is_spawned = false;
-        EACH (Spawn, spawn, writer->plan->spawns)
-            is_spawned |= spawn->call == call;
-        if (!is_spawned)
-            redirect(writer, writer->changes, call, false);
-    }
-    return arena_printf(arena, "%s%s\n", is_static(definition) ? "" : "static ",
+    return arena_printf(arena, "%s%s\n", source_takes_static(definition) ? "static " : "",
                         text_replaced(emitter, definition->span, writer->changes));
 }
 
@@ -316,6 +378,23 @@ static void write_shares(Writer *writer)
         }
 }
 
+/* The two copies keep the name that the function calls itself by. Returns the lines that end that. */
+static const char *keep_own_name(Emitter *emitter)
+{
+    static const char *const words[] = {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"};
+    const Definition *definition = emitter->definition;
+    GString *closing = arena_text(emitter->arena);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (!source_expands(definition, definition->span, words[i]))
+            continue;
+        edits_lines_before(emitter->edits, emitter->file, definition->span.begin, "",
+                           arena_printf(emitter->arena, "#define %s \"%s\"\n", words[i],
+                                        source_text(definition, definition->name)));
+        g_string_append_printf(closing, "#undef %s\n", words[i]);
+    }
+    return closing->str;
+}
+
 void emit_recursion(Emitter *emitter)
 {
     const Definition *definition = emitter->definition;
@@ -324,7 +403,7 @@ void emit_recursion(Emitter *emitter)
     const char *name = source_text(definition, definition->name);
     GPtrArray *parameters = arena_list(arena);
     for (int i = 0; i < function->parameter_count; i++)
-        g_ptr_array_add(parameters, (char *)((const Variable *)function->variables->pdata[i])->name);
+        g_ptr_array_add(parameters, (char *)source_forwarded(definition, i));
     Writer writer = {.emitter = emitter,
                      .arena = arena,
                      .plan = emitter->suggestion->detail,
@@ -334,11 +413,12 @@ void emit_recursion(Emitter *emitter)
     writer.parallel = fresh(&writer, "_parallel", name);
     writer.tasks = fresh(&writer, "", "tasks");
     write_shares(&writer);
-    if (!is_static(definition))
+    const char *own_name = keep_own_name(emitter);
+    if (source_takes_static(definition))
         edits_insert(emitter->edits, emitter->file, definition->span.begin, "static ");
     edits_replace(emitter->edits, emitter->file, definition->name, writer.serial);
     EACH (SelfCall, call, writer.plan->calls)
         edits_replace(emitter->edits, emitter->file, call->name, writer.serial);
     edits_lines_after(emitter->edits, emitter->file, definition->span.end, "",
-                      arena_printf(arena, "\n%s\n%s", copy_of(&writer), entry_of(&writer)));
+                      arena_printf(arena, "\n%s%s\n%s", copy_of(&writer), own_name, entry_of(&writer)));
 }

@@ -16,6 +16,20 @@ static const char *loop_copy(Emitter *emitter, const Syntax *loop, const Draft *
     return text_paused(emitter, copy);
 }
 
+/* What stays before the sections, with the declarations that come out of them. C89 wants those first. */
+static const char *before_sections(Emitter *emitter, const Task *before, const char *hoisted)
+{
+    GPtrArray *first = arena_list(emitter->arena), *rest = arena_list(emitter->arena);
+    EACH (Syntax, statement, before->statements)
+        g_ptr_array_add(emitter->definition->c89 && *hoisted &&
+                                (rest->len || statement->kind != SYNTAX_DECLARATION)
+                            ? rest
+                            : first,
+                        statement);
+    return arena_printf(emitter->arena, "%s%s%s", text_of_statements(emitter, first, NULL), hoisted,
+                        text_of_statements(emitter, rest, NULL));
+}
+
 void emit_sections(Emitter *emitter)
 {
     const SectionsPlan *plan = emitter->suggestion->detail;
@@ -32,11 +46,10 @@ void emit_sections(Emitter *emitter)
                                           : draft_as_statement(draft));
     }
     text_put(emitter, plan->first, plan->last,
-             arena_printf(arena, "%s%s%s%s#pragma omp parallel sections%s\n%s%s",
+             arena_printf(arena, "%s%s%s#pragma omp parallel sections%s\n%s%s",
                           plan->loop ? text_comments(emitter, plan->loop) : "",
-                          text_of_statements(emitter, plan->before->statements, NULL), hoisted->str,
-                          emit_assumptions(emitter), emit_clause(emitter, "private(", private),
-                          text_block(emitter, "", sections->str),
+                          before_sections(emitter, plan->before, hoisted->str), emit_assumptions(emitter),
+                          emit_clause(emitter, "private(", private), text_block(emitter, "", sections->str),
                           text_of_statements(emitter, plan->after->statements, NULL)));
 }
 

@@ -48,7 +48,7 @@ void emit_sweep(Emitter *emitter)
         limit_loop(emitter, loop, from, block, limits);
     }
     EACH (Task, stage, plan->stages) {
-        Draft *draft = draft_new(emitter, stage);
+        Draft *draft = draft_of_spawned(emitter, stage);
         g_ptr_array_extend(draft->replacements, limits, NULL, NULL);
         g_string_append_printf(
             tasks, "#pragma omp task%s firstprivate(%s) depend(inout:%s[%s / %d %% %d], %s[%d])\n%s",

@@ -14,6 +14,33 @@ void text_change(Emitter *emitter, GPtrArray *replacements, Span span, const cha
     g_ptr_array_add(replacements, replacement);
 }
 
+/* The first byte is replaced too, so that the line goes only with the text that it stands before. */
+void text_keep_line_numbers(Emitter *emitter)
+{
+    EACH (LineUse, use, source_line_uses(emitter->file))
+        text_change(emitter, emitter->standing, (Span){use->offset, use->offset + 1},
+                    arena_printf(emitter->arena, "\n#line %d\n%s%c", use->line,
+                                 source_indent(emitter->file, use->offset),
+                                 emitter->file->text[use->offset]));
+}
+
+const char *text_twin(Emitter *emitter, const Variable *variable, const char *name)
+{
+    bool is_aligned = source_has_attributes(emitter->definition->body, variable);
+    return arena_printf(emitter->arena,
+                        is_aligned ? "__typeof__(%1$s) __attribute__((__aligned__(__alignof__(%1$s)))) %2$s"
+                                   : "__typeof__(%1$s) %2$s",
+                        variable->name, name);
+}
+
+const char *text_unwarned(Emitter *emitter, const char *declaration)
+{
+    return arena_printf(emitter->arena,
+                        "#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wshadow\"\n%s"
+                        "#pragma GCC diagnostic pop\n",
+                        declaration);
+}
+
 const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *replacements)
 {
     GString *hoisted = arena_text(emitter->arena);
@@ -55,8 +82,10 @@ static int by_start(gconstpointer a, gconstpointer b)
 const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacements)
 {
     GString *text = arena_text(emitter->arena);
-    g_autoptr(GPtrArray) sorted =
-        replacements ? g_ptr_array_copy((GPtrArray *)replacements, NULL, NULL) : g_ptr_array_new();
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    if (replacements)
+        g_ptr_array_extend(sorted, (GPtrArray *)replacements, NULL, NULL);
+    g_ptr_array_extend(sorted, emitter->standing, NULL, NULL);
     size_t done = span.begin;
     g_ptr_array_sort(sorted, by_start);
     EACH (Replacement, replacement, sorted)

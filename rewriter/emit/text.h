@@ -12,6 +12,12 @@ typedef struct {
 
 /* Adds a Replacement, unless the list has it. */
 void text_change(Emitter *emitter, GPtrArray *replacements, Span span, const char *text);
+/* Makes it a standing rule that code which computes with __LINE__ keeps its number. */
+void text_keep_line_numbers(Emitter *emitter);
+/* Declares `name` with the type and the alignment of a variable that is in scope. */
+const char *text_twin(Emitter *emitter, const Variable *variable, const char *name);
+/* The lines of a declaration that has to hide another, with the warning on that switched off. */
+const char *text_unwarned(Emitter *emitter, const char *declaration);
 /* Turns a declaration into assignments, and returns the bare declarations. */
 const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *replacements);
 /* char: the names of some Variables. */

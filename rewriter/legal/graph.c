@@ -5,6 +5,7 @@
 #include "facts/coverage.h"
 #include "facts/liveness.h"
 #include "facts/route.h"
+#include "legal/frame.h"
 #include "legal/sharing.h"
 
 double graph_work(const Definition *definition, Span span)
@@ -18,12 +19,11 @@ double graph_work(const Definition *definition, Span span)
 
 bool graph_can_move(const Syntax *statement)
 {
-    const char *text = source_text(statement->definition, statement->span);
+    const Definition *definition = statement->definition;
     return !statement->shares_span && statement->kind != SYNTAX_LABEL && statement->kind != SYNTAX_OTHER &&
-           !source_has_directive(statement->definition, statement->span) && !source_has_openmp(statement) &&
-           !source_has_loop_pragma(statement) && !strstr(text, "\\\n") && !strstr(text, "\\\r") &&
-           !strstr(text, "R\"") && !strstr(text, "alloca") && !strstr(text, "va_") &&
-           !strstr(text, "__LINE__");
+           !source_has_directive(definition, statement->span) && !source_has_openmp(statement) &&
+           !source_has_loop_pragma(statement) && source_can_indent(statement) &&
+           !source_expands(definition, statement->span, "__COUNTER__") && !frame_call_in(statement);
 }
 
 GPtrArray *graph_body(Arena *arena, const Syntax *loop)
@@ -81,7 +81,8 @@ static void find_usages(PieceGraph *graph)
         *usage = (Usage){
             .base = base, .variable = variable, .live = liveness_after(region, base) != LIVENESS_DEAD};
         usage->shared = variable->is_class || variable->is_reference || variable->is_volatile ||
-                        variable->is_vla || variable->size < 0 || variable->size > LARGEST_ON_STACK;
+                        variable->is_vla || variable->size < 0 || variable->size > LARGEST_ON_STACK ||
+                        (!variable->type.bits && !source_variable_is_assignable(region->statement, variable));
         EACH (Piece, piece, graph->pieces)
             note_use(region, usage, piece);
         g_ptr_array_add(graph->usages, usage);
@@ -151,6 +152,7 @@ PieceGraph *graph_of_loop(Inquiry *inquiry)
     piece->failures = inquiry->failures;
     piece->fails = piece->failures->len > 0;
     evidence_check_code(inquiry, region->statement->span, piece->code);
+    frame_check_loop(inquiry, piece->code);
     return graph;
 }
 
@@ -234,18 +236,11 @@ static bool uses_name_of(const Piece *user, const Piece *declaration)
 {
     if (declaration->syntax->kind != SYNTAX_DECLARATION)
         return false;
-    const GPtrArray *declarators = source_declarators(declaration->syntax);
     EACH (Access, access, user->accesses)
         if (access->base->object && access->base->object->variable &&
             graph_declares(declaration, access->base->object->variable))
             return true;
-    EACH (Token, token, source_tokens(user->syntax->definition, user->syntax->span))
-        EACH (Declarator, declarator, declarators)
-            if (strcmp(token->text, declarator->name) == 0)
-                return true;
-    /* It may declare a type or a constant. */
-    const char *text = source_text(declaration->syntax->definition, declaration->syntax->span);
-    return !declarators->len || (strchr(text, '{') && !strchr(text, '='));
+    return source_declares_for(declaration->syntax, user->syntax);
 }
 
 bool graph_shares_name(const PieceGraph *graph, int first, int second)

@@ -79,6 +79,20 @@ static Schedule *propose(const Order *order, const Jobs *jobs)
     return schedule;
 }
 
+/* Every job goes into the block of the team, which ends earlier than the one that it stands in. */
+static bool hoist_all(Task *task)
+{
+    EACH (Syntax, statement, task->statements) {
+        bool declares = statement->kind == SYNTAX_DECLARATION;
+        if (declares ? statement->definition->c89 || !task_can_hoist(statement)
+                     : source_makes_lasting_object(statement))
+            return false;
+        if (declares)
+            g_ptr_array_add(task->hoisted, statement);
+    }
+    return true;
+}
+
 static DataflowPlan *write_plan(Order *order, const Jobs *jobs, Schedule *schedule, bool *again)
 {
     Planner *planner = order->planner;
@@ -94,12 +108,8 @@ static DataflowPlan *write_plan(Order *order, const Jobs *jobs, Schedule *schedu
         PieceSet implied = 0;
         if ((*again = !order_privatize(order, schedule, job->task, jobs->members[i], jobs->span)))
             return NULL;
-        EACH (Syntax, statement, job->task->statements)
-            if (statement->kind == SYNTAX_DECLARATION)
-                g_ptr_array_add(job->task->hoisted, statement);
-        EACH (Syntax, declaration, job->task->hoisted)
-            if (first->definition->c89 || !task_can_hoist(declaration))
-                return NULL;
+        if (!hoist_all(job->task))
+            return NULL;
         if (job->is_spawned)
             task_copy_hot_state(planner, job->task, order->graph, jobs->members[i]);
         for (int k = i; k-- > 0;) {

@@ -46,7 +46,7 @@ static void find_in(Planner *planner, const Syntax *statement, GPtrArray *orders
         if (statement->kind != SYNTAX_BLOCK || statement->in_macro)
             continue;
         bool fits = graph_can_move(child) && !source_crossing_jump(child, false) &&
-                    !source_recurses(child->definition, child->span);
+                    !source_recurses(child->definition, child->span) && !source_declares_bindings(child);
         if (!fits || run->len == MOST_PIECES ||
             (previous &&
              source_has_directive(child->definition,

@@ -25,7 +25,7 @@ typedef struct {
     StageSet users; /* those that work on the item's own in place of the original */
     StageSet loads; /* of those, the ones that need what an earlier stage has left */
     StageSet saves; /* those that put it into the slot */
-    bool is_outer;  /* it is declared before the loop, and the original needs none of the stages' values */
+    bool is_outer;  /* an array that is declared before the loop, and that only the slots take the place of */
 } Cargo;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "facts/route.h"
 #include "legal/accumulate.h"
 #include "legal/calls.h"
+#include "legal/frame.h"
 #include "profile/profile.h"
 
 enum { FEW_ENTRIES = 8, DEEP_BUDGET = 4096 };
@@ -294,13 +295,30 @@ static void share_references(Case *c)
     }
 }
 
+/* No clause can name a compound literal, or what a structured binding stands for. */
+static void check_unnamed_storage(Case *c)
+{
+    EACH (Base, base, c->plan->loop ? c->region->bases : NULL) {
+        const Object *object = base->object;
+        bool is_unnamed = object && object->frame && !object->frame->parent && !object->variable->name;
+        bool in_task = false, outside = false;
+        EACH (Access, access, is_unnamed && base->local ? base->accesses : NULL) {
+            in_task |= spawn_of(c, access) != NULL;
+            outside |= spawn_of(c, access) == NULL;
+        }
+        if (in_task && outside)
+            grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
+                          "an object with no name ends with its iteration, while a task may still use it");
+    }
+}
+
 static void hoist_results(Case *c)
 {
     EACH (Spawn, spawn, c->plan->spawns) {
         const Syntax *statement = spawn->call->statement;
         spawn->is_declared_apart =
             !c->plan->loop && !spawn->is_hoisted && statement->kind == SYNTAX_DECLARATION;
-        if (spawn->is_declared_apart && (statement->definition->c89 || !task_can_hoist(statement)))
+        if (spawn->is_declared_apart && !task_can_hoist(statement))
             grounds_block(c->grounds, REASON_NOT_EDITABLE,
                           "the declaration at %s cannot be split from its value",
                           place_text(c->grounds->arena, spawn->call->stmt->place));
@@ -357,6 +375,7 @@ static const Verdict *examine(Case *c, Shape shape)
             share_base(c, base);
     check_moved_code(c);
     share_references(c);
+    check_unnamed_storage(c);
     hoist_results(c);
     EACH (Frame, frame, c->region->routine->frames)
         if (frame->parent && frame->parent->function != function && frame->function == function)
@@ -378,7 +397,7 @@ static bool keeps_storage(const Case *c)
         if (base->object && base->object->frame &&
             base->object->frame->function == c->region->routine->function && !base->object->in_register)
             return true;
-    return false;
+    return frame_grows(c->region->routine->function);
 }
 
 /* A thread that waits runs only its own children, and so may idle beside an uneven half. */

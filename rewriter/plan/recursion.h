@@ -11,7 +11,8 @@ typedef struct {
     Span name, span; /* `span` ends with the closing parenthesis */
     const Stmt *stmt;
     const Syntax *statement;
-    const Expression *result; /* the call, where it has a value; else NULL */
+    const Expression *expression;
+    const Expression *result; /* the same, where it has a value; else NULL */
     bool is_nested; /* in another call, so that places do not tell which code computes its arguments */
 } SelfCall;
 

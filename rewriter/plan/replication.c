@@ -46,7 +46,8 @@ static void find_ties(Split *split)
 static void find_shared(Split *split)
 {
     EACH (Piece, piece, split->graph->pieces) {
-        bool is_pure = !piece->fails && piece->work < cheap_part * split->loop->work &&
+        bool is_pure = !piece->fails && !source_declares_static(piece->syntax) &&
+                       !source_has_label(piece->syntax) && piece->work < cheap_part * split->loop->work &&
                        !(split->ties[piece->index] & (PIECE(piece->index) - 1) & ~split->shared);
         EACH (Access, access, piece->accesses)
             is_pure = is_pure && (!access->writes || is_temporary(split, access->base));
@@ -215,11 +216,7 @@ void plan_replication(Planner *planner, const Function *function)
             continue;
         bool skips = false;
         EACH (Syntax, statement, statements)
-            skips |= source_jump(statement, SYNTAX_CONTINUE) != NULL || !graph_can_move(statement) ||
-                     (statement->kind == SYNTAX_DECLARATION &&
-                      strstr(source_text(statement->definition, statement->span), "static"));
-        EACH (Token, token, source_tokens(region->statement->definition, region->statement->span))
-            skips |= strcmp(token->text, "goto") == 0;
+            skips |= source_crossing_jump(statement, false) || !graph_can_move(statement);
         if (!skips)
             split_loop(planner, loop, region, statements);
     }

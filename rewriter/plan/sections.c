@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
     Order *order;
-    PieceSet range; /* the pieces that may move */
+    PieceSet range;  /* the pieces that may move */
+    PieceSet pinned; /* those of them that must stay in their block, and so out of the sections */
     Fork best;
     int trials;
 } Search;
@@ -64,8 +65,9 @@ static bool is_worth_moving(const Order *order, const Piece *piece)
     return false;
 }
 
-static void place_piece(const Order *order, Fork *fork, PieceSet seeds, int index)
+static void place_piece(const Search *search, Fork *fork, PieceSet seeds, int index)
 {
+    const Order *order = search->order;
     const Piece *piece = graph_piece(order->graph, index);
     PieceSet bit = PIECE(index), feeds = seeds & bit, *home = NULL;
     int homes = 0;
@@ -78,6 +80,7 @@ static void place_piece(const Order *order, Fork *fork, PieceSet seeds, int inde
         }
     bool is_heavy = order->heavy & bit, is_free = !(order->after[index] & ~fork->before);
     bool is_bare = piece->syntax->kind == SYNTAX_DECLARATION && !piece->accesses->len;
+    homes = search->pinned & bit ? 0 : homes;
     if (feeds && homes == 1 &&
         (is_heavy || !is_free || (!is_bare && index > piece_first(seeds)) ||
          belongs_to(order, piece, only_after(order, piece_first(feeds), seeds))))
@@ -91,6 +94,16 @@ static void place_piece(const Order *order, Fork *fork, PieceSet seeds, int inde
         fork->after |= bit;
 }
 
+/* What goes before the sections must follow none of them. Pinned objects also end in the order they had. */
+static bool is_in_order(const Search *search, const Fork *fork)
+{
+    PieceSet early = fork->before & search->range, late = fork->after & search->pinned;
+    for (PieceSet rest = early; rest; rest &= rest - 1)
+        if (search->order->after[piece_first(rest)] & ~fork->before)
+            return false;
+    return !late || piece_last(early & search->pinned) <= piece_first(late);
+}
+
 static Fork make_fork(const Search *search, PieceSet seeds)
 {
     const Order *order = search->order;
@@ -100,7 +113,7 @@ static Fork make_fork(const Search *search, PieceSet seeds)
     for (PieceSet rest = seeds; rest; rest &= rest - 1)
         fork.groups[fork.count++] = PIECE(piece_first(rest));
     for (PieceSet rest = search->range; rest; rest &= rest - 1)
-        place_piece(order, &fork, seeds, piece_first(rest));
+        place_piece(search, &fork, seeds, piece_first(rest));
     for (int i = 0; i < fork.count; i++) {
         all += works[i] = graph_work_of(order->graph, fork.groups[i]);
         inside |= fork.groups[i];
@@ -117,10 +130,10 @@ static void try_seeds(Search *search, PieceSet seeds, int from)
     const Order *order = search->order;
     if (seeds & (seeds - 1)) {
         Fork fork = make_fork(search, seeds);
-        search->best = fork.saving > search->best.saving ? fork : search->best;
+        search->best = fork.saving > search->best.saving && is_in_order(search, &fork) ? fork : search->best;
     }
     for (int i = from; i < order->count && search->trials < limit(LIMIT_SECTION_TRIALS); i++)
-        if (order->heavy & search->range & PIECE(i) && !(order->after[i] & seeds)) {
+        if (order->heavy & search->range & ~search->pinned & PIECE(i) && !(order->after[i] & seeds)) {
             search->trials++;
             try_seeds(search, seeds | PIECE(i), i + 1);
         }
@@ -130,17 +143,15 @@ static bool is_used_outside(const Order *order, const Piece *declaration, PieceS
 {
     const Syntax *block = declaration->syntax->parent;
     bool is_used = false;
+    for (guint i = block->children->len; block->children->pdata[--i] != declaration->syntax;) {
+        bool is_inside = false;
+        EACH (Piece, piece, order->graph->pieces)
+            is_inside |= group & PIECE(piece->index) && piece->syntax == block->children->pdata[i];
+        is_used |= !is_inside && source_declares_for(declaration->syntax, block->children->pdata[i]);
+    }
     EACH (Declarator, declarator, source_declarators(declaration->syntax)) {
         const Variable *variable = task_variable(declaration->syntax, declarator);
         is_used |= !variable;
-        EACH (Expression, mention, variable ? source_mentions(block, variable) : NULL) {
-            bool is_inside = false;
-            EACH (Piece, piece, order->graph->pieces)
-                is_inside |= group & PIECE(piece->index) &&
-                             piece->syntax->span.begin <= mention->span.begin &&
-                             mention->span.end <= piece->syntax->span.end;
-            is_used |= !is_inside;
-        }
         /* A pointer to it may outlive the section. */
         const Object *object =
             variable ? routine_object(order->graph->inquiry->region->routine, variable) : NULL;
@@ -175,9 +186,31 @@ static bool keeps_webs_in_order(const Order *order, const Fork *fork)
     return true;
 }
 
-/* NULL with `*again` where a variable turns out to be shared. */
-static SectionsPlan *write_plan(Order *order, const Fork *fork, Schedule *schedule, bool *again)
+/* Lists the declarations that come out of a section. Returns those of its pieces that must stay outside. In
+ * C89, no declaration may follow one that has become an assignment. */
+static PieceSet hoist_from(const Order *order, Task *task, PieceSet group)
 {
+    PieceSet stuck = 0;
+    EACH (Piece, piece, order->graph->pieces) {
+        const Syntax *statement = piece->syntax;
+        if (!(group & PIECE(piece->index)))
+            continue;
+        bool hoists =
+            statement->kind == SYNTAX_DECLARATION &&
+            (is_used_outside(order, piece, group) || (statement->definition->c89 && task->hoisted->len));
+        if (hoists)
+            g_ptr_array_add(task->hoisted, (Syntax *)statement);
+        if (hoists ? !task_can_hoist(statement) : source_makes_lasting_object(statement))
+            stuck |= PIECE(piece->index);
+    }
+    return stuck;
+}
+
+/* NULL with `*again` where a variable turns out to be shared, or a piece to be pinned. */
+static SectionsPlan *write_plan(Search *search, Schedule *schedule, bool *again)
+{
+    Order *order = search->order;
+    const Fork *fork = &search->best;
     Planner *planner = order->planner;
     PieceGraph *graph = order->graph;
     SectionsPlan *plan = sections_new(planner, graph_piece(graph, piece_first(fork->span))->syntax,
@@ -188,13 +221,9 @@ static SectionsPlan *write_plan(Order *order, const Fork *fork, Schedule *schedu
     for (int i = 0; i < fork->count && !*again; i++) {
         Task *task = task_new(planner, graph, fork->groups[i]);
         *again = !order_privatize(order, schedule, task, fork->groups[i], fork->span);
-        EACH (Piece, piece, graph->pieces)
-            if (fork->groups[i] & PIECE(piece->index) && piece->syntax->kind == SYNTAX_DECLARATION &&
-                is_used_outside(order, piece, fork->groups[i]))
-                g_ptr_array_add(task->hoisted, (Syntax *)piece->syntax);
-        EACH (Syntax, declaration, task->hoisted)
-            if (!task_can_hoist(declaration))
-                return NULL;
+        PieceSet stuck = hoist_from(order, task, fork->groups[i]);
+        search->pinned |= stuck;
+        *again |= stuck != 0;
         task_copy_hot_state(planner, task, graph, fork->groups[i]);
         g_ptr_array_add(plan->sections, task);
     }
@@ -251,12 +280,14 @@ static void hand_in(Order *order, const Fork *fork, const Schedule *schedule, Se
 /* Tells whether it found a fork. What lies before and after one may hold another. */
 static bool plan_range(Order *order, PieceSet range, bool ignores_doubts)
 {
+    Search search = {.order = order, .range = range};
     for (bool again = range != 0; again;) {
-        Search search = {.order = order, .range = range};
+        search.best = (Fork){0};
+        search.trials = 0;
         order_compute(order, ignores_doubts);
         try_seeds(&search, 0, 0);
         Schedule *schedule = propose(order, &search.best);
-        SectionsPlan *plan = search.best.count ? write_plan(order, &search.best, schedule, &again) : NULL;
+        SectionsPlan *plan = search.best.count ? write_plan(&search, schedule, &again) : NULL;
         if (plan) {
             hand_in(order, &search.best, schedule, plan);
             plan_range(order, range & (PIECE(piece_first(search.best.span)) - 1), ignores_doubts);

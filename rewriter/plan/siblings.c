@@ -8,32 +8,21 @@ static bool holds(Span outer, Span inner)
     return outer.begin <= inner.begin && inner.end <= outer.end;
 }
 
-static bool is_token(const GPtrArray *tokens, guint index, const char *text)
-{
-    return index < tokens->len && strcmp(((const Token *)tokens->pdata[index])->text, text) == 0;
-}
-
-static SelfCall *read_call(Arena *arena, const Definition *definition, const GPtrArray *tokens, guint at)
+static SelfCall *read_call(Arena *arena, const Definition *definition, const Expression *expression)
 {
     SelfCall *call = ARENA_NEW(arena, SelfCall);
-    guint end = at + 1;
-    for (int depth = 0;
-         end < tokens->len && (depth += is_token(tokens, end, "(") - is_token(tokens, end, ")")) > 0;)
-        end++;
-    if (!is_token(tokens, at + 1, "(") || end == tokens->len)
-        return NULL;
-    call->name = ((const Token *)tokens->pdata[at])->span;
-    call->span = (Span){call->name.begin, ((const Token *)tokens->pdata[end])->span.end};
-    call->statement = source_statement_at(definition, source_place(definition, call->name.begin));
+    const Expression *callee = expression->operands->pdata[0], *first = expression->operands->pdata[1];
+    *call =
+        (SelfCall){.name = {callee->span.end - strlen(callee->name), callee->span.end},
+                   .span = expression->span,
+                   .statement = source_statement_at(definition, source_place(definition, callee->span.begin)),
+                   .expression = expression,
+                   .result = source_is_void(expression) ? NULL : expression};
     EACH (Stmt, stmt, definition->function->callers)
         if (stmt->block->function == definition->function &&
-            source_span_holds(definition,
-                              (Span){call->name.begin, ((const Token *)tokens->pdata[at + 1])->span.end},
-                              stmt->place))
+            source_span_holds(definition, (Span){call->span.begin, first->span.begin}, stmt->place))
             call->stmt = stmt;
-    const Expression *expression = source_expression(definition, call->span);
-    call->result = expression && !source_is_void(expression) ? expression : NULL;
-    return expression || !call->stmt ? call : NULL;
+    return call;
 }
 
 /* GCC gives a call that is an argument of another the place of the outer one, and so does its own arguments.
@@ -45,9 +34,8 @@ static void match_nested(const Definition *definition, const GPtrArray *calls)
         SelfCall *unmatched = NULL;
         bool is_matched = stmt->block->function != definition->function;
         EACH (SelfCall, call, calls) {
-            const Expression *expression = source_expression(definition, call->span);
             is_matched |= call->stmt == stmt;
-            if (!call->stmt && call->statement && expression && source_has_plain_operands(expression) &&
+            if (!call->stmt && call->statement && source_has_plain_operands(call->expression) &&
                 source_span_holds(definition, call->statement->span, stmt->place))
                 unmatched = call;
         }
@@ -61,20 +49,11 @@ static void match_nested(const Definition *definition, const GPtrArray *calls)
 /* NULL where a macro spells a call, or the name is used in another way. */
 static GPtrArray *find_calls(Arena *arena, const Definition *definition)
 {
-    const GPtrArray *tokens = source_tokens(definition, definition->body->span);
+    const GPtrArray *expressions = source_self_calls(definition);
     GPtrArray *calls = arena_list(arena);
-    int missing = 0;
-    for (guint i = 0; i < tokens->len; i++) {
-        if (is_token(tokens, i, "static") || is_token(tokens, i, "__func__"))
-            return NULL;
-        if (!is_token(tokens, i, source_text(definition, definition->name)) || is_token(tokens, i - 1, ".") ||
-            is_token(tokens, i - 1, "->"))
-            continue;
-        SelfCall *call = read_call(arena, definition, tokens, i);
-        if (!call)
-            return NULL;
-        g_ptr_array_add(calls, call);
-    }
+    int missing = !expressions;
+    EACH (Expression, expression, expressions)
+        g_ptr_array_add(calls, read_call(arena, definition, expression));
     match_nested(definition, calls);
     EACH (SelfCall, call, calls)
         missing -= call->stmt != NULL;
@@ -83,28 +62,18 @@ static GPtrArray *find_calls(Arena *arena, const Definition *definition)
     return missing ? NULL : calls;
 }
 
-static bool can_be_copied(const Definition *definition)
+/* Why copies of the function would not do what it does; or NULL. */
+static const char *obstacle_to_copies(const Definition *definition)
 {
-    static const char *const obstacles[] = {"extern",  "::",       "template", "=", "...",
-                                            "virtual", "operator", "auto",     NULL};
-    const Function *function = definition->function;
-    bool is_inline = false, is_static = false;
-    EACH (Token, token,
-          source_tokens(definition, (Span){definition->span.begin, definition->body->span.begin})) {
-        if (g_strv_contains(obstacles, token->text) &&
-            (*token->text != ':' || token->span.end == definition->name.begin))
-            return false;
-        is_inline |= strcmp(token->text, "inline") == 0;
-        is_static |= strcmp(token->text, "static") == 0;
-    }
-    for (int i = 0; i < function->parameter_count; i++) {
-        const char *name = ((const Variable *)function->variables->pdata[i])->name;
-        if (!name || strcmp(name, "this") == 0)
-            return false;
-    }
-    return !definition->old_style && function->parameter_count && !strchr(function->name, '<') &&
-           (is_static || !is_inline) && !definition->body->in_macro && !source_directives(definition)->len &&
-           !source_splits_conditional(definition, definition->span);
+    if (!source_has_plain_head(definition) || source_splits_conditional(definition, definition->span))
+        return "it has an unusual head";
+    if (source_declares_static(definition->body))
+        return "it has static variables";
+    if (source_expands(definition, definition->span, "__COUNTER__"))
+        return "it uses __COUNTER__";
+    if (definition->cxx && source_expands(definition, definition->span, "__PRETTY_FUNCTION__"))
+        return "it uses __PRETTY_FUNCTION__";
+    return NULL;
 }
 
 static int calls_within(const RecursionPlan *plan, Span span)
@@ -188,6 +157,31 @@ static void split_choice(Arena *arena, RecursionPlan *plan)
     }
 }
 
+/* Whether the call runs whenever an expression around it does. */
+static bool always_runs(const Expression *expression, const SelfCall *call)
+{
+    static const char *const conditional[] = {"&&", "||", "?:", NULL};
+    if (holds(call->span, expression->span))
+        return true;
+    EACH (Expression, operand, expression->operands)
+        if (holds(operand->span, call->span))
+            return (operand == expression->operands->pdata[0] ||
+                    (*expression->operator&& !g_strv_contains(conditional, expression->operator))) &&
+                   always_runs(operand, call);
+    return false;
+}
+
+/* The outermost expression around the call, of those that stay in its statement. */
+static const Expression *expression_around(const RecursionPlan *plan, const SelfCall *call)
+{
+    const Syntax *statement = call->statement;
+    EACH (Declarator, declarator,
+          statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL)
+        if (declarator->initializer && holds(declarator->initializer->span, call->span))
+            return declarator->initializer;
+    return source_expression(statement->definition, plan->exits->len ? plan->value : statement->span);
+}
+
 /* Whether each of the statement's calls runs whenever it does, and none is an argument of another. */
 static bool runs_plainly(const RecursionPlan *plan, const SelfCall *call)
 {
@@ -195,16 +189,9 @@ static bool runs_plainly(const RecursionPlan *plan, const SelfCall *call)
     EACH (SelfCall, other, plan->calls)
         if (other != call && holds(other->span, call->span))
             return false;
-    size_t begin = plan->exits->len ? plan->value.begin : statement->span.begin;
-    EACH (Token, token, source_tokens(statement->definition, (Span){begin, call->span.begin})) {
-        bool is_argument = false;
-        EACH (SelfCall, other, plan->calls)
-            is_argument |= holds(other->span, token->span);
-        if (!is_argument &&
-            (*token->text == '?' || strcmp(token->text, "&&") == 0 || strcmp(token->text, "||") == 0))
-            return false;
-    }
-    return is_leaf(statement) && !statement->in_macro && !statement->shares_span;
+    const Expression *around = is_leaf(statement) ? expression_around(plan, call) : NULL;
+    return around && always_runs(around, call) && !statement->in_macro && !statement->shares_span &&
+           source_can_indent(statement) && !source_has_directive(statement->definition, statement->span);
 }
 
 static bool add_spawns(Planner *planner, RecursionPlan *plan)
@@ -242,17 +229,17 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Gro
     Arena *arena = planner->arena;
     RecursionPlan *plan = ARENA_NEW(arena, RecursionPlan);
     double most = 0;
-    *plan = (RecursionPlan){.calls = find_calls(arena, definition),
+    const char *obstacle = obstacle_to_copies(definition);
+    *plan = (RecursionPlan){.calls = obstacle ? NULL : find_calls(arena, definition),
                             .spawns = arena_list(arena),
                             .shares = arena_list(arena),
                             .exits = arena_list(arena)};
     const char *name = definition->function->name;
     if (source_directives(definition)->len)
         return NULL;
-    if (!plan->calls || !can_be_copied(definition)) {
-        grounds_block(
-            grounds, REASON_NOT_EDITABLE,
-            "%s() cannot be copied: it has static variables or an unusual head, or a macro calls it", name);
+    if (!plan->calls) {
+        grounds_block(grounds, REASON_NOT_EDITABLE, "%s() cannot be copied: %s", name,
+                      obstacle ? obstacle : "it names itself in a macro, or not in a plain call");
         return NULL;
     }
     find_site(plan, definition->body, &most);
@@ -274,5 +261,9 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Gro
     if (grounds->reasons->len)
         return NULL;
     plan->result = ((const Spawn *)plan->spawns->pdata[0])->call->result;
-    return plan;
+    if (!plan->result || source_is_assignable(plan->result))
+        return plan;
+    grounds_block(grounds, REASON_NOT_EDITABLE,
+                  "the result of %s() cannot be declared first and assigned later", name);
+    return NULL;
 }

@@ -60,9 +60,8 @@ static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
          !source_span_holds(loop->definition, loop->init, variable->place)))
         return false;
     bool is_array = variable->rank && !variable->type.bits;
-    EACH (Expression, mention, is_array ? source_mentions(loop, variable) : NULL)
-        if (mention->written.begin == mention->written.end)
-            return false;
+    if (is_array && !source_can_rename(loop, variable))
+        return false;
     EACH (Piece, piece, is_array ? cutter->graph->pieces : NULL)
         if (graph_declares(piece, variable) && piece->index &&
             (source_declarators(piece->syntax)->len > 1 ||

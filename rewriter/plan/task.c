@@ -22,9 +22,8 @@ Task *task_new(Planner *planner, const PieceGraph *graph, PieceSet members)
 static bool can_rename(const Task *task, const Variable *variable)
 {
     EACH (Syntax, statement, task->statements)
-        EACH (Expression, mention, source_mentions(statement, variable))
-            if (mention->written.begin == mention->written.end)
-                return false;
+        if (!source_can_rename(statement, variable))
+            return false;
     return source_declarator(task->statements->pdata[0], variable, variable->name) != NULL;
 }
 
@@ -57,17 +56,16 @@ const Variable *task_variable(const Syntax *declaration, const Declarator *decla
     return NULL;
 }
 
-static bool is_assignable(const Syntax *declaration, const Declarator *declarator, const Variable *variable)
+/* Further up, the variable would hide one of the same name that an earlier statement means. */
+static bool would_hide(const Syntax *declaration)
 {
-    const Expression *value = declarator->initializer;
-    if (!variable || declarator->is_static || declarator->in_macro || variable->is_class ||
-        variable->is_reference || variable->is_vla)
-        return false;
-    if (!value)
-        return true;
-    g_autofree char *between =
-        g_strdup(source_text(declaration->definition, (Span){declarator->name_span.end, value->span.begin}));
-    return strcmp(g_strstrip(between), "=") == 0 && strcmp(value->operator, "{}") != 0;
+    EACH (Syntax, earlier, declaration->parent->children) {
+        if (earlier == declaration)
+            break;
+        if (source_declares_for(declaration, earlier))
+            return true;
+    }
+    return false;
 }
 
 bool task_can_hoist(const Syntax *declaration)
@@ -75,11 +73,11 @@ bool task_can_hoist(const Syntax *declaration)
     const GPtrArray *declarators = source_declarators(declaration);
     EACH (Declarator, declarator, declarators) {
         const Variable *variable = task_variable(declaration, declarator);
-        if (!is_assignable(declaration, declarator, variable) ||
+        if (!variable || !declarator->can_split || variable->is_class ||
             !source_variable_has_named_type(declaration, variable))
             return false;
     }
-    return declarators->len > 0;
+    return declarators->len && !source_makes_lasting_object(declaration) && !would_hide(declaration);
 }
 
 Part *task_describe(Planner *planner, Suggestion *suggestion, const Task *task, const char *kind)

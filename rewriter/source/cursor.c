@@ -61,3 +61,21 @@ size_t location_offset(CXSourceLocation location, CXFile *file)
     clang_getExpansionLocation(location, file, NULL, NULL, &offset);
     return offset;
 }
+
+GHashTable *name_table(Arena *arena)
+{
+    return arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
+}
+
+bool cursor_is_system(CXCursor cursor)
+{
+    return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
+}
+
+CXCursor cursor_bare(CXCursor cursor)
+{
+    if (cursor.kind != CXCursor_UnexposedExpr)
+        return cursor;
+    g_autoptr(GArray) children = cursor_children(cursor);
+    return children->len == 1 ? cursor_bare(CURSOR_AT(children, 0)) : cursor;
+}

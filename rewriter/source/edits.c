@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "source/scan.h"
+#include "source/shield.h"
 
 typedef enum { EDIT_INDENT, EDIT_TEXT, EDIT_LINES_BEFORE, EDIT_LINES_AFTER } EditKind;
 
@@ -12,7 +13,8 @@ typedef struct {
     EditKind kind;
     Span span;
     const char *text, *indent;
-    int rank; /* among the edits at one offset; equal ranks keep their order */
+    int rank;     /* among the edits at one offset; equal ranks keep their order */
+    size_t owner; /* of a closing brace: just past the start of its statement; else 0 */
 } Edit;
 
 struct Edits {
@@ -36,7 +38,7 @@ void edits_free(Edits *edits)
 static bool is_same(const Edit *a, const Edit *b)
 {
     return a->kind == b->kind && a->span.begin == b->span.begin && a->span.end == b->span.end &&
-           strcmp(a->text, b->text) == 0;
+           a->owner == b->owner && strcmp(a->text, b->text) == 0;
 }
 
 /* Lines that close the code before an offset must not land below lines that open the code after it, whichever
@@ -49,6 +51,7 @@ static void add(Edits *edits, const SourceFile *file, Edit edit, bool once)
         list = arena_list(edits->arena);
         g_hash_table_insert(edits->files, (gpointer)file, list);
     }
+    edit.text = shield_directives(edits->arena, file, edit.text);
     edit.rank = edit.span.end > edit.span.begin  ? 3
                 : edit.kind == EDIT_LINES_BEFORE ? 2
                                                  : edit.kind != EDIT_INDENT;
@@ -60,14 +63,13 @@ static void add(Edits *edits, const SourceFile *file, Edit edit, bool once)
     }
     Edit *kept = ARENA_NEW(edits->arena, Edit);
     *kept = edit;
-    kept->text = arena_strdup(edits->arena, edit.text);
     kept->indent = arena_strdup(edits->arena, edit.indent);
     g_ptr_array_add(list, kept);
 }
 
 void edits_replace(Edits *edits, const SourceFile *file, Span span, const char *text)
 {
-    add(edits, file, (Edit){EDIT_TEXT, span, text, "", 0}, span.end > span.begin);
+    add(edits, file, (Edit){EDIT_TEXT, span, text, "", 0, 0}, span.end > span.begin);
 }
 
 void edits_insert(Edits *edits, const SourceFile *file, size_t offset, const char *text)
@@ -79,7 +81,7 @@ static Edit lines_before(const SourceFile *file, size_t offset, const char *inde
 {
     size_t start = scan_blanks_back(file->text, offset);
     offset = scan_starts_line(file->text, start) ? start : offset;
-    return (Edit){EDIT_LINES_BEFORE, {offset, offset}, lines, indent, 0};
+    return (Edit){EDIT_LINES_BEFORE, {offset, offset}, lines, indent, 0, 0};
 }
 
 static Edit lines_after(const SourceFile *file, size_t offset, const char *indent, const char *lines)
@@ -87,7 +89,7 @@ static Edit lines_after(const SourceFile *file, size_t offset, const char *inden
     size_t end = scan_trailing_comments(file, offset);
     if (!scan_starts_line(file->text, offset) && (end == file->size || strchr("\r\n", file->text[end])))
         offset = end;
-    return (Edit){EDIT_LINES_AFTER, {offset, offset}, lines, indent, 0};
+    return (Edit){EDIT_LINES_AFTER, {offset, offset}, lines, indent, 0, 0};
 }
 
 void edits_lines_before(Edits *edits, const SourceFile *file, size_t offset, const char *indent,
@@ -114,6 +116,13 @@ void edits_lines_after_once(Edits *edits, const SourceFile *file, size_t offset,
     add(edits, file, lines_after(file, offset, indent, lines), true);
 }
 
+void edits_close_once(Edits *edits, const SourceFile *file, Span statement)
+{
+    Edit edit = lines_after(file, statement.end, source_indent(file, statement.begin), "}");
+    edit.owner = statement.begin + 1;
+    add(edits, file, edit, true);
+}
+
 void edits_indent(Edits *edits, const SourceFile *file, Span span, const char *step)
 {
     const char *text = file->text;
@@ -121,7 +130,7 @@ void edits_indent(Edits *edits, const SourceFile *file, Span span, const char *s
         size_t code = at + strspn(text + at, " \t");
         if (scan_starts_line(text, at) && !scan_is_continued(text, at) && text[at] != '#' &&
             code < span.end && !strchr("\r\n", text[code]))
-            add(edits, file, (Edit){EDIT_INDENT, {code, code}, step, "", 0}, false);
+            add(edits, file, (Edit){EDIT_INDENT, {code, code}, step, "", 0, 0}, false);
     }
 }
 
@@ -214,6 +223,21 @@ static bool fail_overlap(const SourceFile *file, size_t offset, GError **error)
     return error_fail(error, "%s:%d: two changes overlap; apply one of them at a time", file->name, line);
 }
 
+/* Copies the file's own text. Where that computes with __LINE__, it keeps the numbers that it had. */
+static void put_original(Output *output, const SourceFile *file, size_t begin, size_t end)
+{
+    EACH (const LineUse, use, begin ? source_line_uses(file) : NULL) {
+        if (use->offset < begin || use->offset >= end)
+            continue;
+        g_autofree char *line = g_strdup_printf("#line %d", use->line);
+        put_raw(output, file->text + begin, use->offset - begin);
+        put_lines(output, &(Edit){EDIT_LINES_BEFORE, {0, 0}, line, source_indent(file, use->offset), 0, 0});
+        begin = use->offset;
+        break;
+    }
+    put_raw(output, file->text + begin, end - begin);
+}
+
 static bool write_file(Output *output, const SourceFile *file, GPtrArray *list, GError **error)
 {
     g_autoptr(GPtrArray) sorted = g_ptr_array_copy(list, NULL, NULL);
@@ -226,14 +250,14 @@ static bool write_file(Output *output, const SourceFile *file, GPtrArray *list, 
         /* Lines can follow a statement whose whole line is replaced. */
         if (begin < done && (edit->kind == EDIT_TEXT || begin + strspn(file->text + begin, " \t\r\n") < done))
             return fail_overlap(file, begin, error);
-        put_raw(output, file->text + done, MAX(begin, done) - done);
+        put_original(output, file, done, MAX(begin, done));
         done = MAX(done, edit->span.end);
         if (edit->kind == EDIT_TEXT || edit->kind == EDIT_INDENT)
             put_text(output, edit->text);
         else if (*edit->text)
             put_lines(output, edit);
     }
-    put_raw(output, file->text + done, file->size - done);
+    put_original(output, file, done, file->size);
     return true;
 }
 

@@ -28,6 +28,9 @@ void edits_lines_before_once(Edits *edits, const SourceFile *file, size_t offset
 void edits_lines_after_once(Edits *edits, const SourceFile *file, size_t offset, const char *indent,
                             const char *lines);
 
+/* A closing brace after a statement, once however often it is asked for. */
+void edits_close_once(Edits *edits, const SourceFile *file, Span statement);
+
 /* Indents the lines of a span further. Preprocessor lines in column 1 and continued lines stay. */
 void edits_indent(Edits *edits, const SourceFile *file, Span span, const char *step);
 /* Adds `#include <header>` near the file's other includes, before `offset`, unless it is there. */

@@ -191,9 +191,16 @@ static Expression *build(const Body *body, CXCursor cursor, bool open_begin, boo
     return &term->public;
 }
 
-const Expression *expression_of_mention(Body *body, CXCursor reference)
+const Expression *expression_of_cursor(const Body *body, CXCursor cursor)
+{
+    return build(body, cursor, false, false);
+}
+
+const Expression *expression_of_mention(Body *body, CXCursor reference, bool is_replaceable)
 {
     Term *term = new_term(body, reference, true, true);
+    if (!is_replaceable)
+        term->public.written.end = term->public.written.begin;
     term->public.name = cursor_name(reference);
     return &term->public;
 }
@@ -211,6 +218,30 @@ static const Expression *initializer_of(const Body *body, CXCursor variable, boo
             view_word(body->view, location_offset(clang_getCursorLocation(variable), NULL))->public.span.end)
         return NULL;
     return build(body, value, in_macro, in_macro);
+}
+
+/* C++ can use a constant where no variable will do, as in the size of an array. */
+static bool is_constant(const Body *body, CXCursor variable)
+{
+    CXEvalResult value =
+        body->public.cxx && clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(variable)))
+            ? clang_Cursor_Evaluate(variable)
+            : NULL;
+    clang_EvalResult_dispose(value);
+    return value != NULL;
+}
+
+static bool can_split(const Body *body, CXCursor variable, const Declarator *declarator)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(variable));
+    const Expression *value = declarator->initializer;
+    if (declarator->is_static || declarator->in_macro || clang_Cursor_hasAttrs(variable) ||
+        clang_isVolatileQualifiedType(type) || is_constant(body, variable) || !type_is_assignable(type))
+        return false;
+    const Word *sign = view_code(body->view, declarator->name_span.end);
+    return !value || (type.kind != CXType_ConstantArray && word_is(sign, "=") &&
+                      !word_is(view_code(body->view, sign->public.span.end), "{") &&
+                      strcmp(value->operator, "{}") != 0);
 }
 
 static Declarator *read_declarator(const Body *body, CXCursor variable)
@@ -237,6 +268,7 @@ static Declarator *read_declarator(const Body *body, CXCursor variable)
         .is_static = clang_Cursor_hasVarDeclGlobalStorage(variable) == 1,
         .in_macro = call != NULL,
     };
+    declarator->can_split = can_split(body, variable, declarator);
     return declarator;
 }
 

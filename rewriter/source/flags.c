@@ -90,6 +90,15 @@ GPtrArray *flags_for_clang(const Unit *unit)
     return arguments;
 }
 
+static const char *standard_of(const Unit *unit)
+{
+    const char *standard = "";
+    EACH (const char, flag, unit->flags)
+        if (g_str_has_prefix(flag, "-std=") || strcmp(flag, "-ansi") == 0)
+            standard = flag;
+    return standard;
+}
+
 bool flags_mean_c89(const Unit *unit)
 {
     static const char *const old[] = {"-ansi",
@@ -100,9 +109,12 @@ bool flags_mean_c89(const Unit *unit)
                                       "-std=iso9899:1990",
                                       "-std=iso9899:199409",
                                       NULL};
-    bool c89 = false;
-    EACH (const char, flag, unit->flags)
-        if (g_str_has_prefix(flag, "-std=") || strcmp(flag, "-ansi") == 0)
-            c89 = g_strv_contains(old, flag);
-    return c89 && !unit->cxx;
+    return !unit->cxx && g_strv_contains(old, standard_of(unit));
+}
+
+bool flags_mean_cxx98(const Unit *unit)
+{
+    static const char *const old[] = {"-ansi",        "-std=c++98",   "-std=c++03",
+                                      "-std=gnu++98", "-std=gnu++03", NULL};
+    return unit->cxx && g_strv_contains(old, standard_of(unit));
 }

@@ -138,7 +138,7 @@ static CXCursor lookup_member(const Body *body, CXCursor scope, const char *name
     return found;
 }
 
-static CXCursor lookup(const Syntax *statement, const char *name)
+CXCursor names_lookup(const Syntax *statement, const char *name)
 {
     const Body *body = body_of(statement->definition);
     Lookup search = {name, lookup_local(statement, name)};
@@ -185,8 +185,8 @@ bool source_sees(const Syntax *statement, const Variable *variable)
     if (macro && !clang_Cursor_isMacroFunctionLike(macro->cursor) &&
         !clang_Location_isInSystemHeader(clang_getCursorLocation(macro->cursor)) && !variable->function)
         return false;
-    return names_declares(body_of(statement->definition)->view->parsed, lookup(statement, variable->name),
-                          variable);
+    return names_declares(body_of(statement->definition)->view->parsed,
+                          names_lookup(statement, variable->name), variable);
 }
 
 CXCursor names_declaration(const Syntax *statement, const Variable *variable)
@@ -195,7 +195,7 @@ CXCursor names_declaration(const Syntax *statement, const Variable *variable)
     Parsed *parsed = body->view->parsed;
     if (!variable->name)
         return clang_getNullCursor();
-    CXCursor seen = lookup(statement, variable->name);
+    CXCursor seen = names_lookup(statement, variable->name);
     if (names_declares(parsed, seen, variable))
         return seen;
     EACH (const Named, named, g_hash_table_lookup(parsed->names, variable->name))
@@ -219,7 +219,7 @@ CXCursor names_declaration(const Syntax *statement, const Variable *variable)
 static enum CXChildVisitResult add_name(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData used)
 {
     if (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_DeclRefExpr ||
-        cursor.kind == CXCursor_LabelStmt)
+        cursor.kind == CXCursor_MemberRefExpr || cursor.kind == CXCursor_LabelStmt)
         g_hash_table_add(used, (gpointer)cursor_name(cursor));
     return CXChildVisit_Recurse;
 }
@@ -227,17 +227,20 @@ static enum CXChildVisitResult add_name(CXCursor cursor, CXCursor parent G_GNUC_
 static bool is_taken(Body *body, const char *name)
 {
     if (!body->used) {
-        body->used = arena_keep(body->arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                (GDestroyNotify)g_hash_table_unref);
+        body->used = name_table(body->arena);
         EACH (const Token, token, source_tokens(&body->public, body->public.span))
             g_hash_table_add(body->used, (gpointer)token->text);
         /* Macros can declare names that are no tokens of the function. */
-        const Candidate *around = body->candidate->outer ? body->candidate->outer : body->candidate;
+        macros_add_words(body->view, body->public.span, body->used);
+        const Candidate *around = body->candidate;
+        while (around->outer)
+            around = around->outer;
         clang_visitChildren(around->cursor, add_name, body->used);
     }
     const Parsed *parsed = body->view->parsed;
     return g_hash_table_contains(body->used, name) || g_hash_table_contains(parsed->names, name) ||
-           g_hash_table_contains(parsed->macros, name);
+           g_hash_table_contains(parsed->macros, name) ||
+           !clang_Cursor_isNull(names_lookup(body->public.body, name));
 }
 
 const char *source_fresh_name(const Definition *definition, const char *wish)
@@ -255,9 +258,44 @@ const char *source_fresh_name(const Definition *definition, const char *wish)
 static bool is_listed(const GPtrArray *mentions, const Expression *mention)
 {
     EACH (const Expression, other, mentions)
-        if (other->span.begin == mention->span.begin && other->written.begin == mention->written.begin)
+        if (other->span.begin == mention->span.begin && other->written.begin == mention->written.begin &&
+            other->written.end == mention->written.end)
             return true;
     return false;
+}
+
+static unsigned written_offset(CXCursor cursor)
+{
+    unsigned offset;
+    clang_getFileLocation(clang_getCursorLocation(cursor), NULL, NULL, NULL, &offset);
+    return offset;
+}
+
+typedef struct {
+    CXCursor reference;
+    bool found;
+} Twin;
+
+static enum CXChildVisitResult find_twin(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+{
+    Twin *twin = data;
+    bool is_name = cursor.kind == CXCursor_MemberRefExpr || cursor.kind == CXCursor_MemberRef ||
+                   cursor.kind == CXCursor_VarDecl;
+    twin->found |= is_name && written_offset(cursor) == written_offset(twin->reference);
+    return CXChildVisit_Recurse;
+}
+
+/* A macro can also use its argument as a member's name, quote it or paste it. */
+static bool is_replaceable(const Syntax *statement, CXCursor reference)
+{
+    const View *view = body_of(statement->definition)->view;
+    const Expansion *call = view_expansion(view, view_span(view, reference).begin);
+    Twin twin = {reference, false};
+    if (call) {
+        find_twin(node_of(statement)->cursor, reference, &twin);
+        clang_visitChildren(node_of(statement)->cursor, find_twin, &twin);
+    }
+    return reference.kind != CXCursor_VariableRef && !twin.found && !(call && macros_quote(view, call->span));
 }
 
 GPtrArray *source_mentions(const Syntax *statement, const Variable *variable)
@@ -267,15 +305,28 @@ GPtrArray *source_mentions(const Syntax *statement, const Variable *variable)
     g_autoptr(GArray) references = cursor_descendants(cursor, CXCursor_DeclRefExpr);
     if (cursor.kind == CXCursor_DeclRefExpr)
         g_array_append_val(references, cursor);
+    /* Only a plain name can stand in a lambda's list of captures. */
+    g_autoptr(GArray) captures = body->public.cxx ? cursor_descendants(cursor, CXCursor_VariableRef) : NULL;
+    if (captures)
+        g_array_append_vals(references, captures->data, captures->len);
     GPtrArray *mentions = arena_list(body->arena);
     for (guint i = 0; i < references->len; i++) {
         CXCursor reference = CURSOR_AT(references, i);
         if (!names_declares(body->view->parsed, clang_getCursorReferenced(reference), variable) ||
             view_span(body->view, reference).begin == NOWHERE)
             continue;
-        const Expression *mention = expression_of_mention(body, reference);
+        const Expression *mention =
+            expression_of_mention(body, reference, is_replaceable(statement, reference));
         if (!is_listed(mentions, mention))
             g_ptr_array_add(mentions, (gpointer)mention);
     }
     return mentions;
+}
+
+bool source_can_rename(const Syntax *statement, const Variable *variable)
+{
+    EACH (const Expression, mention, source_mentions(statement, variable))
+        if (mention->written.begin == mention->written.end)
+            return false;
+    return true;
 }

@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-static GHashTable *name_table(Arena *arena)
-{
-    return arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
-}
-
 Sources *sources_new(const Program *program)
 {
     Arena *arena = arena_new();
@@ -17,6 +12,7 @@ Sources *sources_new(const Program *program)
     *sources = (Sources){
         .arena = arena,
         .program = program,
+        .headers = name_table(arena),
         .units = arena_table(arena),
         .files = name_table(arena),
         .program_files = name_table(arena),
@@ -210,6 +206,7 @@ Parsed *parsed_unit(Sources *sources, const Unit *unit)
         .views = arena_table(arena),
         .names = name_table(arena),
         .macros = name_table(arena),
+        .reached = name_table(arena),
         .candidates = arena_list(arena),
         .heads = arena_table(arena),
         .paths = arena_table(arena),

@@ -16,6 +16,7 @@ struct Sources {
     Arena *arena;
     const Program *program;
     CXIndex index;
+    GHashTable *headers;       /* the name of a system header to the set of all that it declares */
     GHashTable *units;         /* Unit to Parsed */
     GHashTable *files;         /* path to File */
     GHashTable *program_files; /* path to ProgramFile */
@@ -26,7 +27,8 @@ struct Sources {
 typedef struct {
     SourceFile public;
     Arena *arena;
-    GArray *lines; /* size_t: where each starts; the first starts after a BOM */
+    GPtrArray *line_uses; /* made on demand */
+    GArray *lines;        /* size_t: where each starts; the first starts after a BOM */
 } File;
 
 /* A declaration outside functions, or a macro. Macros are ordered apart from declarations. */
@@ -49,6 +51,7 @@ typedef struct {
     bool c89;
     GHashTable *views;          /* by path */
     GHashTable *names, *macros; /* name to a list of Named */
+    GHashTable *reached;        /* a macro's name to the words that it can spell; made on demand */
     GPtrArray *candidates;
     GHashTable *heads; /* a presumed line to the Candidates whose heads touch it */
     GHashTable *paths; /* a presumed file name to its path */
@@ -106,6 +109,7 @@ typedef struct {
     CXCursor cursor;
     CXCursor parts[HEADER_PARTS];
     GPtrArray *hidden; /* Node: the blocks of its statement expressions; or NULL */
+    GHashTable *names; /* those that it uses or declares; made on demand */
 } Node;
 
 static inline Body *body_of(const Definition *definition)
@@ -141,11 +145,29 @@ CXSourceLocation cursor_start(CXCursor cursor);
 /* The offset of a location, or of the outermost macro call that it comes from. */
 size_t location_offset(CXSourceLocation location, CXFile *file);
 
+/* A set of names, or a table by name, that the arena frees. */
+GHashTable *name_table(Arena *arena);
+bool cursor_is_system(CXCursor cursor);
+/* Of a call or a member: the cursor inside any conversions that are not written. */
+CXCursor cursor_bare(CXCursor cursor);
+
+/* ---- macros.c ---- */
+
+/* Adds the words that macros in the span can spell, their arguments included. */
+void macros_add_words(const View *view, Span span, GHashTable *words);
+/* Whether a macro of the program's in the span can quote or paste an argument. */
+bool macros_quote(const View *view, Span span);
+
+/* ---- types.c ---- */
+
+bool type_is_assignable(CXType type);
+
 /* ---- flags.c ---- */
 
 /* libclang's arguments for a unit, the file last. The caller owns the array. */
 GPtrArray *flags_for_clang(const Unit *unit);
 bool flags_mean_c89(const Unit *unit);
+bool flags_mean_cxx98(const Unit *unit);
 
 /* ---- parse.c ---- */
 
@@ -191,10 +213,13 @@ size_t body_offset(const Body *body, Place place);
 /* ---- expressions.c ---- */
 
 CXCursor expression_cursor(const Expression *expression);
-const Expression *expression_of_mention(Body *body, CXCursor reference);
+const Expression *expression_of_cursor(const Body *body, CXCursor cursor);
+const Expression *expression_of_mention(Body *body, CXCursor reference, bool is_replaceable);
 
 /* ---- names.c ---- */
 
+/* What the name means just before the statement; or a null cursor. */
+CXCursor names_lookup(const Syntax *statement, const char *name);
 bool names_declares(Parsed *parsed, CXCursor declaration, const Variable *variable);
 /* The variable's declaration, for choice the one that the statement sees; or a null cursor. */
 CXCursor names_declaration(const Syntax *statement, const Variable *variable);

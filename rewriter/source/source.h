@@ -15,6 +15,7 @@ typedef struct {
     const char *text;
     size_t size;
     const char *newline; /* "\n" or "\r\n" */
+    GPtrArray *views;    /* private to source/: the file as each unit reads it */
 } SourceFile;
 
 /* From `begin` up to, and without, `end`. It never ends inside a macro call. */
@@ -93,6 +94,7 @@ typedef struct {
     Span name_span;
     const Expression *initializer; /* or NULL */
     bool is_const, is_static, in_macro;
+    bool can_split; /* a bare declaration and an assignment would do the same */
 } Declarator;
 
 typedef enum { HEADER_INIT, HEADER_CONDITION, HEADER_STEP, HEADER_PARTS } HeaderPart;
@@ -151,18 +153,34 @@ const char *source_fresh_name(const Definition *definition, const char *wish);
 const char *source_declarator(const Syntax *statement, const Variable *variable, const char *name);
 /* The type of an expression as a declaration would spell it; with __typeof__ where it has no name. */
 const char *source_type_of(const Definition *definition, const Expression *expression);
-/* Whether those two can spell the type without __typeof__, and so where the variable is not in scope. */
+/* Whether those two can spell the type without __typeof__, and so where the variable is not in scope. Nor may
+ * the variable's type need a name that the statement declares. */
 bool source_variable_has_named_type(const Syntax *statement, const Variable *variable);
 bool source_has_named_type(const Definition *definition, const Expression *expression);
 /* Whether the types have one name, so that they stay the same under any setting of the macros. */
 bool source_have_same_type(const Definition *definition, const Expression *a, const Expression *b);
+/* Whether a variable of the type can be declared with no value and assigned later, with no other effect. */
+bool source_variable_is_assignable(const Syntax *statement, const Variable *variable);
+bool source_is_assignable(const Expression *expression);
+bool source_has_attributes(const Syntax *statement, const Variable *variable);
+bool source_is_constant(const Syntax *statement, const Variable *variable);
 bool source_is_void(const Expression *expression);
 /* That of a number; TYPE_OTHER for anything else. */
 Type source_number_type(const Expression *expression);
 /* Whether it is real, and no constant that is a whole number. */
 bool source_may_have_fraction(const Expression *expression);
-/* Expression: each mention of a variable in the statement, those that macros spell included. */
+/* Expression: each mention of a variable in the statement, those that macros spell included. Its `written`
+ * is empty where no other text can take its place, as where a macro also quotes the name. */
 GPtrArray *source_mentions(const Syntax *statement, const Variable *variable);
+bool source_can_rename(const Syntax *statement, const Variable *variable);
+
+/* How a patch in the function can call one of libc's. */
+typedef enum {
+    LIBRARY_DECLARED,
+    LIBRARY_NEEDS_HEADER,
+    LIBRARY_HIDDEN, /* the program has another use for its name, or for one in its header */
+} LibraryName;
+LibraryName source_library_name(const Definition *definition, const char *function, const char *header);
 
 /* Where a variable of static storage is declared, in any unit: for `threadprivate`. */
 typedef struct {
@@ -171,6 +189,53 @@ typedef struct {
 } Declaration;
 /* NULL if a declaration lies where no edit can follow it. */
 GPtrArray *source_declarations(Sources *sources, const Variable *variable);
+
+/* ---- What a statement holds ---- */
+
+/* Whether the first declares a name that the second uses or declares, in any meaning. */
+bool source_declares_for(const Syntax *declaration, const Syntax *user);
+/* Whether it makes an object that lasts to the end of the block around it, and that no bare declaration can
+ * stand for: a compound literal, a temporary behind a reference, or a variable whose end runs code. */
+bool source_makes_lasting_object(const Syntax *statement);
+/* Whether it declares static storage that can change, of which a copy of the text would have its own. */
+bool source_declares_static(const Syntax *statement);
+bool source_has_label(const Syntax *statement);
+/* Whether its lines can be indented: no token goes on in the next line. */
+bool source_can_indent(const Syntax *statement);
+
+/* A name that a structured binding declares. */
+typedef struct {
+    Span name;
+    const Syntax *statement; /* a declaration, or the range-for whose header holds it */
+} Binding;
+/* Binding: those that code in the span uses, and that are declared outside it. */
+GPtrArray *source_bindings(const Definition *definition, Span span);
+bool source_declares_bindings(const Syntax *statement);
+
+/* ---- Copies of a function ---- */
+
+/* Expression: the function's calls of itself. NULL where it names itself in another way, or in a macro. */
+GPtrArray *source_self_calls(const Definition *definition);
+/* Whether its head allows copies under other names, which take one more parameter. */
+bool source_has_plain_head(const Definition *definition);
+/* Whether `static` before such a copy would be right, and is not there yet. */
+bool source_takes_static(const Definition *definition);
+/* The argument that passes one of its parameters on, without a copy. */
+const char *source_forwarded(const Definition *definition, int parameter);
+
+/* ---- Macros ---- */
+
+/* Whether the span spells a word, itself or through the program's own macros. */
+bool source_expands(const Definition *definition, Span span, const char *word);
+/* Whether a unit that reads the file has a macro that would replace the name. */
+bool source_is_macro(const SourceFile *file, const char *name, bool before_parenthesis);
+/* Code that computes with __LINE__. Beside __FILE__ that tells a position, and follows the text instead. */
+typedef struct {
+    size_t offset;
+    int line;
+} LineUse;
+/* LineUse: those of the file, in order. */
+GPtrArray *source_line_uses(const SourceFile *file);
 
 /* ---- What stands in the way of an edit ---- */
 

@@ -163,13 +163,115 @@ const char *source_declarator(const Syntax *statement, const Variable *variable,
                         name);
 }
 
+typedef struct {
+    const View *view;
+    Span span;
+    CXCursor value;
+    bool found;
+} Need;
+
+static enum CXChildVisitResult find_need(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+{
+    Need *need = data;
+    if (clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(need->value)))
+        return CXChildVisit_Continue;
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    need->found |= clang_isDeclaration(declaration.kind) &&
+                   span_holds(need->span, view_span(need->view, declaration).begin);
+    return CXChildVisit_Recurse;
+}
+
 bool source_variable_has_named_type(const Syntax *statement, const Variable *variable)
 {
     CXCursor cursor = names_declaration(statement, variable);
     if (clang_Cursor_isNull(cursor))
         return false;
     Declared declared = declared_at(body_of(statement->definition), cursor);
-    return spell_variable(&declared, clang_getNonReferenceType(clang_getCursorType(cursor)), "") != NULL;
+    Need need = {body_of(statement->definition)->view, statement->span,
+                 clang_Cursor_getVarDeclInitializer(cursor), false};
+    clang_visitChildren(cursor, find_need, &need);
+    return !need.found &&
+           spell_variable(&declared, clang_getNonReferenceType(clang_getCursorType(cursor)), "");
+}
+
+/* ---- Assigning later ---- */
+
+static enum CXVisitorResult check_field(CXCursor field, CXClientData is_assignable)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(field));
+    *(bool *)is_assignable &= !clang_isConstQualifiedType(type) && type_is_assignable(type);
+    return CXVisit_Continue;
+}
+
+/* One of the program's own may only give its members values. */
+static bool is_quiet_constructor(CXCursor constructor)
+{
+    if (!clang_CXXConstructor_isDefaultConstructor(constructor) || clang_CXXMethod_isDeleted(constructor) ||
+        clang_getCXXAccessSpecifier(constructor) != CX_CXXPublic)
+        return false;
+    if (cursor_is_system(constructor) || clang_CXXMethod_isDefaulted(constructor))
+        return true;
+    if (clang_Cursor_isNull(clang_getCursorDefinition(constructor)))
+        return false;
+    g_autoptr(GArray) names =
+        cursor_descendants(clang_getCursorDefinition(constructor), CXCursor_DeclRefExpr);
+    for (guint i = 0; i < names->len; i++)
+        if (clang_getCursorReferenced(CURSOR_AT(names, i)).kind != CXCursor_ParmDecl)
+            return false;
+    return true;
+}
+
+static bool record_is_assignable(CXType type)
+{
+    CXCursor record = clang_getTypeDeclaration(type), pattern = clang_getSpecializedCursorTemplate(record);
+    g_autoptr(GArray) members =
+        cursor_children(clang_Cursor_isNull(pattern) ? record : clang_getCursorDefinition(pattern));
+    bool has_constructor = false, has_default = false, is_assignable = true;
+    for (guint i = 0; i < members->len; i++) {
+        CXCursor member = CURSOR_AT(members, i);
+        has_constructor |= member.kind == CXCursor_Constructor;
+        has_default |= member.kind == CXCursor_Constructor && is_quiet_constructor(member);
+        if (member.kind == CXCursor_CXXBaseSpecifier && !cursor_is_system(record))
+            is_assignable &= type_is_assignable(clang_getCursorType(member));
+        if (clang_CXXMethod_isCopyAssignmentOperator(member) ||
+            clang_CXXMethod_isMoveAssignmentOperator(member))
+            is_assignable &= cursor_is_system(member) || clang_CXXMethod_isDefaulted(member);
+    }
+    if (!cursor_is_system(record) || !has_constructor)
+        clang_Type_visitFields(type, check_field, &is_assignable);
+    /* The library declares some default constructors as templates. */
+    return is_assignable && (!has_constructor || has_default || cursor_is_system(record));
+}
+
+bool type_is_assignable(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_ConstantArray)
+        return type_is_assignable(clang_getArrayElementType(type));
+    if (type.kind == CXType_Record)
+        return record_is_assignable(type);
+    return type.kind != CXType_LValueReference && type.kind != CXType_RValueReference && !is_array(type);
+}
+
+bool source_variable_is_assignable(const Syntax *statement, const Variable *variable)
+{
+    return type_is_assignable(clang_getCursorType(names_declaration(statement, variable)));
+}
+
+bool source_has_attributes(const Syntax *statement, const Variable *variable)
+{
+    return clang_Cursor_hasAttrs(names_declaration(statement, variable));
+}
+
+bool source_is_constant(const Syntax *statement, const Variable *variable)
+{
+    return clang_isConstQualifiedType(
+        clang_getCanonicalType(clang_getCursorType(names_declaration(statement, variable))));
+}
+
+bool source_is_assignable(const Expression *expression)
+{
+    return type_is_assignable(clang_getCursorType(expression_cursor(expression)));
 }
 
 /* ---- Expressions ---- */

@@ -66,7 +66,7 @@ static const File *load_file(const View *view)
     const char *text = clang_getFileContents(view->parsed->tree, view->handle, &size);
     file = ARENA_NEW(sources->arena, File);
     file->arena = sources->arena;
-    file->public = (SourceFile){path, name_of(sources, path), NULL, size, NULL};
+    file->public = (SourceFile){path, name_of(sources, path), NULL, size, NULL, arena_list(sources->arena)};
     file->public.text = memcpy(arena_alloc(sources->arena, size + 1), text ? text : "", size);
     file->lines = kept_array(sources->arena, sizeof(size_t));
     find_lines(file);
@@ -221,6 +221,7 @@ void view_load(View *view)
     if (view->file)
         return;
     view->file = load_file(view);
+    g_ptr_array_add(view->file->public.views, view);
     view->words = kept_array(view->file->arena, sizeof(Word));
     view->skipped = kept_array(view->file->arena, sizeof(Span));
     find_skipped(view);

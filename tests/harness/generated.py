@@ -65,8 +65,9 @@ def checked(workshop: Workshop, is_alone: bool, *options: str) -> set[str]:
         raise Failure("\n".join([*options, text])) from None
 
 
-def check_batch(family: Family, kernels: list[Kernel], explain: bool, folder: Path) -> str:
-    workshop = Workshop(Program("kernels.c", program_text(kernels).encode(), [PROFILED], list(OTHERS)), folder)
+def check_batch(family: Family, kernels: list[Kernel], explain: bool, with_clang: bool, folder: Path) -> str:
+    program = Program("kernels.c", program_text(kernels).encode(), [PROFILED], list(OTHERS))
+    workshop = Workshop(program, folder, with_clang)
     report = workshop.profile()
     ran = checked(workshop, len(kernels) == 1)
     settings = {f"--set={knob}={value}" for entry in usable(report) for knob in family.knobs
@@ -97,6 +98,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=25, help="kernels of each family")
     parser.add_argument("--batch", type=int, default=25, help="kernels in one file")
     parser.add_argument("--explain", action="store_true", help="say why each safe kernel stays sequential")
+    parser.add_argument("--clang", action="store_true", help="also build and run each patch with clang")
     parser.add_argument("--knob", action="append", default=[], help="also check every value of this knob")
     parser.add_argument("--print", action="store_true", help="only print the program")
     options = parser.parse_args()
@@ -112,7 +114,7 @@ def main() -> int:
             return 0
         for start in range(0, len(kernels), options.batch):
             batch = kernels[start:start + options.batch]
-            batches.append((f"{name} {batch[0].name} to {batch[-1].name}", partial(check_batch, FAMILIES[name], batch, options.explain)))
+            batches.append((f"{name} {batch[0].name} to {batch[-1].name}", partial(check_batch, FAMILIES[name], batch, options.explain, options.clang)))
         floors.append((f"enough {name} are parallelized", partial(check_floor, FAMILIES[name], kernels)))
     return 0 if all([tap.run_tests(tests, options.jobs) for tests in (batches, floors)]) else 1
 

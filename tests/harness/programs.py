@@ -15,9 +15,9 @@ A test is one C or C++ file. Lines of these forms, in any comment of it, say wha
     holds: TEXT                the patch adds this text
     lacks: TEXT                and not this
 
-`a/b` allows either word. A patch must build without a warning, with and without -fopenmp; behave as the
-original on every run at 1, 2, 3 and 8 threads; show no race; and leave nothing for a second `apply` to do
-in the functions under `find`.
+`a/b` allows either word. A patch must build without a new warning under GCC and clang, with and without
+-fopenmp; behave as the original on every run at 1, 2, 3 and 8 threads; show no race; and leave nothing for a
+second `apply` to do in the functions under `find`.
 """
 
 import re
@@ -102,7 +102,7 @@ def left_to_do(workshop: Workshop, header: Header) -> list[str]:
 
 def check(path: Path, show: bool, folder: Path) -> str | None:
     program, header = read(path)
-    workshop = Workshop(program, folder)
+    workshop = Workshop(program, folder, with_clang=True)
     report = workshop.profile()
     if which := chosen(report, header):
         workshop.apply(*which)

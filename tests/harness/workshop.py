@@ -17,6 +17,9 @@ LLVM_LIBRARIES = Path(os.environ.get("CUTASK_BUILD", WATCH.parents[2] / "build")
 THREAD_COUNTS = (1, 2, 3, 8)
 WRAPPED = ("__tsan_func_entry", "memcpy", "memmove", "memset",
            *re.findall(r"^PAUSE_AFTER\((\w+)\)", WATCH.read_text(), re.MULTILINE))
+CLANG = {"gcc": "clang-19", "g++": "clang++-19"}
+WARNING_FLAGS = ("-Wall", "-Wextra", "-Wshadow", "-Wno-unknown-pragmas")
+WARNING = re.compile(r"^\S.*?: warning: (.*)$", re.MULTILINE)
 NUMBER = re.compile(r"(-?\d+\.\d*(?:e[-+]?\d+)?|-?\d+e[-+]?\d+)")
 
 Entry = dict[str, Any]
@@ -101,13 +104,15 @@ def difference(want: Outcome, got: Outcome) -> str:
 class Workshop:
     """A scratch folder that holds the program, first as it was and then as parrewrite leaves it."""
 
-    def __init__(self, program: Program, folder: Path) -> None:
+    def __init__(self, program: Program, folder: Path, with_clang: bool = False) -> None:
         self.program = program
+        self.with_clang = with_clang
         self.folder = folder
         self.source = folder / program.name
         self.source.write_bytes(program.text)
         self.compiler = "gcc" if self.source.suffix == ".c" else "g++"
         self.original: dict[str, Outcome] = {}
+        self.warnings: dict[str, set[str]] = {}  # by the name of a build
 
     def parrewrite(self, command: str, *arguments: str) -> str:
         return succeed(["parrewrite", command, *arguments], self.folder, f"parrewrite {command}")
@@ -126,19 +131,29 @@ class Workshop:
         before, after = (text.decode("latin-1").splitlines(True) for text in (self.program.text, self.source.read_bytes()))
         return "".join(difflib.unified_diff(before, after, "before", "after"))
 
-    def build(self, name: str, source: str, *flags: str) -> Path:
-        succeed([self.compiler, "-O2", "-Wall", "-Werror", "-Wno-unknown-pragmas", source, *self.program.flags, *flags,
-                 "-lm", "-o", name], self.folder, f"the {name} build")
+    def build(self, name: str, source: str, *flags: str, compiler: str = "") -> Path:
+        outcome = run([compiler or self.compiler, "-O2", *WARNING_FLAGS, source, *self.program.flags, *flags, "-lm",
+                       "-o", name], self.folder, LC_ALL="C")
+        if outcome.status:
+            raise Failure(f"the {name} build exits {outcome.status}\n{outcome.err[:4000]}")
+        self.warnings[name] = set(WARNING.findall(outcome.err))
         return self.folder / name
+
+    def build_patched(self, name: str, compiler: str, *flags: str) -> Path:
+        """A copy of a function repeats its warnings, so only their texts are compared with the original's."""
+        binary = self.build(name, self.program.name, *flags, compiler=compiler)
+        if new := self.warnings[name] - self.warnings["original"]:
+            raise Failure(f"a new warning in the {name} build of {compiler}\n" + "\n".join(sorted(new)))
+        return binary
 
     def execute(self, binary: Path, command: str, **env: str) -> Outcome:
         line = shell_form(command).replace("{}", shlex.quote(str(binary)))
         return run(["sh", "-c", line], self.folder, 60, OMP_WAIT_POLICY="passive", **env)
 
-    def run_original(self) -> None:
+    def run_original(self, compiler: str) -> None:
         copy = self.source.with_stem("original")
         copy.write_bytes(self.program.text)
-        binary = self.build("original", copy.name)
+        binary = self.build("original", copy.name, compiler=compiler)
         for command in self.program.runs + self.program.others:
             outcome = self.original[command] = self.execute(binary, command)
             if not 0 <= outcome.status < 126:
@@ -149,14 +164,15 @@ class Workshop:
         if want.status != got.status or want.err != got.err or not same_text(want.out, got.out, self.program.tolerance):
             raise Failure(f"wrong result on '{command}' {how}\n{difference(want, got)}")
 
-    def check_results(self) -> None:
-        self.run_original()
-        plain = self.build("plain", self.program.name)
-        parallel = self.build("parallel", self.program.name, "-fopenmp")
+    def check_results(self, compiler: str) -> None:
+        self.run_original(compiler)
+        plain = self.build_patched("plain", compiler)
+        parallel = self.build_patched("parallel", compiler, "-fopenmp")
         for command in self.original:
-            self.compare(command, self.execute(plain, command), "without OpenMP")
+            self.compare(command, self.execute(plain, command), f"without OpenMP, under {compiler}")
             for threads in THREAD_COUNTS:
-                self.compare(command, self.execute(parallel, command, OMP_NUM_THREADS=str(threads)), f"on {threads} threads")
+                got = self.execute(parallel, command, OMP_NUM_THREADS=str(threads), KMP_BLOCKTIME="0")
+                self.compare(command, got, f"on {threads} threads, under {compiler}")
 
     def check_races(self) -> set[str]:
         """Returns the functions that ran inside a team of threads, on any input."""
@@ -189,7 +205,9 @@ class Workshop:
         if self.source.read_bytes() == self.program.text:
             return set()
         try:
-            self.check_results()
+            if self.with_clang:
+                self.check_results(CLANG[self.compiler])
+            self.check_results(self.compiler)
             return self.check_races()
         except Failure as failure:
             raise Failure(f"{failure}\n{self.patch()}") from None

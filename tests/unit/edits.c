@@ -8,7 +8,7 @@ static Edits *edits;
 
 static void start(const char *text)
 {
-    file = (SourceFile){"/a.c", "a.c", text, strlen(text), strstr(text, "\r\n") ? "\r\n" : "\n"};
+    file = (SourceFile){"/a.c", "a.c", text, strlen(text), strstr(text, "\r\n") ? "\r\n" : "\n", NULL};
     edits = edits_new();
 }
 
