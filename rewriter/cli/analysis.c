@@ -11,6 +11,7 @@ Analysis *analysis_load(const Options *options, GError **error)
         return NULL;
     PlanOptions wishes = {.threads = options->setup.threads,
                           .exact_fp = options->setup.exact_fp,
+                          .reorder_fp = options->setup.reorder_fp,
                           .assume = options->assume,
                           .only = options->only,
                           .effects = options->effects};

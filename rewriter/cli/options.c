@@ -40,6 +40,8 @@ static const Option TABLE[] = {
     {"threads", 0, OPTIONS_TARGET, COUNT, AT(setup.threads), "N",
      "Plan and time for N threads (default: all)"},
     {"exact-fp", 0, OPTIONS_TARGET, FLAG, AT(setup.exact_fp), NULL, "Never reorder floating-point sums"},
+    {"reorder-fp", 0, OPTIONS_TARGET, FLAG, AT(setup.reorder_fp), NULL,
+     "Reorder every floating-point sum and product"},
     {"assume", 0, OPTIONS_ASSUME, LIST, AT(assume), "ID", "Accept a doubtful suggestion"},
     {"only", 0, OPTIONS_SCOPE, LIST, AT(only), "FUNCTION", "Consider only this function"},
     {"effects", 0, OPTIONS_SCOPE, TEXT, AT(effects), "FILE",
@@ -301,6 +303,10 @@ Options *options_parse(const Subcommand *command, char **words, GError **error)
     if (command->groups && g_file_test(CONFIGURATION, G_FILE_TEST_EXISTS) &&
         !take_configuration(command, &call, options, error))
         return NULL;
+    if (options->setup.exact_fp && options->setup.reorder_fp) {
+        (void)error_usage(error, "give either --exact-fp or --reorder-fp, not both");
+        return NULL;
+    }
     if ((command->groups & OPTIONS_PROJECT) && !check_project(&options->setup, error))
         return NULL;
     return g_steal_pointer(&options);

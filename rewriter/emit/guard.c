@@ -94,16 +94,20 @@ static const char *write_table(Emitter *emitter, Wrapper *wrapper, const char *f
     return apart;
 }
 
-const char *emit_guard(Emitter *emitter, Wrapper *wrapper, const char *condition)
+const char *emit_guard_test(Emitter *emitter, Wrapper *wrapper, const char *condition)
 {
     const GPtrArray *guards = emitter->suggestion->guards;
     g_autoptr(GPtrArray) pairs = g_ptr_array_new(), others = g_ptr_array_new();
     EACH (Condition, guard, guards)
         g_ptr_array_add(guard->ranges[0].low ? pairs : others, guard);
     /* C89 takes only constants as the initializers of an array. */
-    const char *test =
-        pairs->len > MOST_PAIRS_IN_LINE && !emitter->definition->c89
-            ? write_table(emitter, wrapper, conjunction(emitter, condition, others, "\n"), pairs)
-            : conjunction(emitter, condition, guards, " \\\n");
+    return pairs->len > MOST_PAIRS_IN_LINE && !emitter->definition->c89
+               ? write_table(emitter, wrapper, conjunction(emitter, condition, others, "\n"), pairs)
+               : conjunction(emitter, condition, guards, " \\\n");
+}
+
+const char *emit_guard(Emitter *emitter, Wrapper *wrapper, const char *condition)
+{
+    const char *test = emit_guard_test(emitter, wrapper, condition);
     return *test ? arena_printf(emitter->arena, " if (%s)", test) : "";
 }

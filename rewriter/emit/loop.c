@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "emit/carry.h"
+#include "emit/fold.h"
 #include "emit/guard.h"
 #include "emit/header.h"
 #include "emit/wrapper.h"
@@ -11,7 +12,10 @@
 typedef struct {
     Emitter *emitter;
     const LoopPlan *plan;
-    const char *turn, *turns, *alone; /* the names of the patch's own variables */
+    const char *turn, *turns; /* the names of the patch's own variables */
+    const char *from, *to;    /* where the turns are taken in rounds, the ends of one; else NULL */
+    const char *is_safe;      /* and then, where there are guards, their outcome */
+    FoldText folds;
     Wrapper *wrapper, *body;
 } Writer;
 
@@ -28,19 +32,24 @@ static bool guards_read_memory(const Suggestion *suggestion)
     return false;
 }
 
+/* NULL where the loop gets threads at any length. */
+static const char *threshold_of(const Emitter *emitter)
+{
+    const char *threshold = choice_setting(emitter->choice, "threshold");
+    return g_strcmp0(threshold, "0") != 0 && emitter->purpose == EMIT_PATCH ? threshold : NULL;
+}
+
 static const char *condition_of(const Writer *writer, bool is_entered)
 {
     Emitter *emitter = writer->emitter;
     const Header *header = writer->plan->header;
-    const char *threshold = choice_setting(emitter->choice, "threshold");
-    bool limits = threshold && strcmp(threshold, "0") != 0 && emitter->purpose == EMIT_PATCH;
+    const char *threshold = threshold_of(emitter);
     if (!header->canonical)
-        return arena_printf(emitter->arena, "%s%s%s > %s", writer->alone ? writer->alone : "",
-                            writer->alone ? " == 0 && " : "", writer->turns, limits ? threshold : "1");
+        return arena_printf(emitter->arena, "%s > %s", writer->turns, threshold ? threshold : "1");
     bool needs_entry = !is_entered && header->has_ends &&
                        (writer->plan->sharing->needs_iteration || guards_read_memory(emitter->suggestion));
     const char *entry = needs_entry ? emit_header_entry(emitter->arena, header) : NULL;
-    if (!limits)
+    if (!threshold)
         return entry;
     const char *is_long =
         arena_printf(emitter->arena, "%s > %s", emit_header_distance(emitter->arena, header), threshold);
@@ -52,12 +61,24 @@ static const char *condition_of(const Writer *writer, bool is_entered)
 static const char *shape_clauses(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
-    const char *schedule =
-        emitter->purpose == EMIT_RACE_CHECK ? "static, 1" : choice_setting(emitter->choice, "schedule");
+    const char *schedule = emitter->purpose == EMIT_RACE_CHECK && !writer->plan->sharing->needs_blocks
+                               ? "static, 1"
+                               : choice_setting(emitter->choice, "schedule");
     bool is_implied = strcmp(schedule, "static") == 0 && !writer->plan->sharing->needs_order;
     return arena_printf(emitter->arena, "%s%s",
                         has_setting(emitter, "nest", "collapse") ? " collapse(2)" : "",
                         is_implied ? "" : arena_printf(emitter->arena, " schedule(%s)", schedule));
+}
+
+static void declare_turns(const Writer *writer)
+{
+    const char *const all[] = {writer->turn, writer->turns, writer->from, writer->to, writer->is_safe};
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(all) && all[i]; i++)
+        g_ptr_array_add(names, (char *)all[i]);
+    wrapper_block(writer->wrapper);
+    wrapper_before(writer->wrapper, "%slong %s;\n", writer->folds.declarations,
+                   arena_join(writer->emitter->arena, ", ", names));
 }
 
 /* The start of the loop runs first, and the step goes to the end of the body. */
@@ -69,29 +90,60 @@ static void count_turns(Writer *writer)
     const Syntax *statement = header->statement;
     const char *init = source_text(emitter->definition, statement->init),
                *step = source_text(emitter->definition, statement->step);
-    wrapper_block(writer->wrapper);
-    wrapper_before(writer->wrapper, "long %s, %s%s%s;\n", writer->turn, writer->turns,
-                   writer->alone ? ", " : "", writer->alone ? writer->alone : "");
+    const Expression *effect = header->turns.test_effect;
+    declare_turns(writer);
     if (*init)
         wrapper_before(writer->wrapper, "%s;\n", init);
     wrapper_before(writer->wrapper, "%s = %s;\n", writer->turns, emit_header_turns(arena, header));
-    const Expression *effect = header->turns.test_effect;
     if (effect)
         wrapper_after(writer->wrapper, "%s;\n", source_text(emitter->definition, effect->span));
-    const char *text = writer->alone ? arena_printf(arena, "for (%s = !%s; %s < (%s ? %s > 0 : %s); %s++)",
-                                                    writer->turn, writer->alone, writer->turn, writer->alone,
-                                                    writer->turns, writer->turns, writer->turn)
-                                     : arena_printf(arena, "for (%s = 0; %s < %s; %s++)", writer->turn,
-                                                    writer->turn, writer->turns, writer->turn);
-    edits_replace(emitter->edits, emitter->file, emit_header_span(statement), text);
-    Wrapper *body = wrapper_inside(emitter, header->body);
+    edits_replace(emitter->edits, emitter->file, emit_header_span(statement),
+                  arena_printf(arena, "for (%s = %s; %s < %s; %s++)", writer->turn,
+                               writer->from ? writer->from : "0", writer->turn,
+                               writer->to ? writer->to : writer->turns, writer->turn));
+    Wrapper *body = writer->body = wrapper_inside(emitter, header->body);
     if (effect)
         wrapper_before(body, "%s;\n", source_text(emitter->definition, effect->span));
+    wrapper_before(body, "%s", writer->folds.defaults);
     if (*step)
         wrapper_after(body, "%s;\n", step);
     if (*step && header->turns.seals_body)
-        wrapper_nest(body, "do\n", "while (0);\n");
-    writer->body = body;
+        wrapper_nest(body, "do {\n", "} while (0);\n");
+}
+
+/* The guards speak of the values that the loop starts with, so they are tested before the first round.
+ * Returns the clause that gives a round its threads. */
+static const char *take_rounds(const Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = emitter->arena;
+    Wrapper *wrapper = writer->wrapper;
+    const char *from = writer->from, *to = writer->to, *turns = writer->turns, *end = turns;
+    const char *gate = threshold_of(emitter) ? condition_of(writer, true) : NULL;
+    if (writer->is_safe) {
+        wrapper_before(wrapper, "%s = %s;\n(void)%s;\n", writer->is_safe,
+                       emit_guard_test(emitter, wrapper, condition_of(writer, true)), writer->is_safe);
+        gate = writer->is_safe;
+    }
+    if (writer->plan->sharing->folds) {
+        wrapper_before(wrapper,
+                       "/* The threads compute the terms, which are then taken in their order. */\n");
+        end = arena_printf(arena, "%s - %s > %d ? %s + %d : %s", turns, from, FOLD_BLOCK, from, FOLD_BLOCK,
+                           turns);
+    }
+    if (writer->plan->peels) {
+        wrapper_before(wrapper, "/* The first iteration runs alone: it sets up what the others share. */\n");
+        end = arena_printf(arena, "%s == 0 ? 1 : %s", from, end);
+    }
+    wrapper_nest(wrapper,
+                 arena_printf(arena, "for (%s = 0; %s < %s; %s = %s) {\n", from, from, turns, from, to),
+                 "}\n");
+    wrapper_before(wrapper, "%s = %s;\n", to, end);
+    if (writer->plan->sharing->folds)
+        wrapper_after(wrapper, "for (%s = %s; %s < %s; %s++) {\n%s}\n", writer->turn, from, writer->turn, to,
+                      writer->turn,
+                      emit_indented(emitter, emitter->definition->indent_step, writer->folds.updates));
+    return arena_printf(arena, " if (%s%s%s - %s > 1)", gate ? gate : "", gate ? " && " : "", to, from);
 }
 
 /* Splits a loop into its fragments, and moves its header into those that are loops. `directive`, which may be
@@ -146,64 +198,84 @@ static void move_own_loop(const Writer *writer, const char *test, const char *cl
                                                             : "#pragma omp for schedule(static) nowait\n");
 }
 
-/* OpenMP sets a counter only if there is an iteration, and some headers it counts rightly only then. */
-static bool test_entry(const Writer *writer)
+/* OpenMP sets a counter only if there is an iteration, and some headers it counts rightly only then. Returns
+ * the line that tests for one, where that is needed; or NULL. */
+static const char *entry_test(const Writer *writer)
 {
-    const Header *header = writer->plan->header;
-    const Share *counter = header->counter ? sharing_find(writer->plan->sharing, header->counter) : NULL;
     Arena *arena = writer->emitter->arena;
+    const Header *header = writer->plan->header;
+    const Sharing *sharing = writer->plan->sharing;
+    if (!header->canonical)
+        return sharing->needs_entry && !writer->from ? arena_printf(arena, "if (%s > 0)", writer->turns)
+                                                     : NULL;
+    const Share *counter = header->counter ? sharing_find(sharing, header->counter) : NULL;
     bool sets_counter = counter && counter->copy_out;
-    if (!header->canonical || !header->has_ends || (!sets_counter && !header->needs_entry))
-        return false;
+    if (!sets_counter && !header->needs_entry && !sharing->needs_entry)
+        return NULL;
     if (sets_counter)
         wrapper_before(writer->wrapper, "%s = %s;\n", counter->name, emit_header_start(arena, header));
-    wrapper_nest(writer->wrapper, arena_printf(arena, "if (%s)\n", emit_header_entry(arena, header)), "");
-    return true;
+    return arena_printf(arena, "if (%s)", emit_header_entry(arena, header));
+}
+
+/* Writes what goes around the directive, and tells whether there is an iteration once that is reached. */
+static bool enclose(const Writer *writer, const SharingText *sharing)
+{
+    Arena *arena = writer->emitter->arena;
+    const char *entry = entry_test(writer);
+    if (*sharing->before)
+        wrapper_nest(writer->wrapper, entry ? arena_printf(arena, "%s {\n", entry) : "{\n", "}\n");
+    else if (entry)
+        wrapper_nest(writer->wrapper, arena_printf(arena, "%s\n", entry), "");
+    wrapper_before(writer->wrapper, "%s", sharing->before);
+    wrapper_after(writer->wrapper, "%s", sharing->after);
+    return entry != NULL;
+}
+
+static Writer writer_for(Emitter *emitter)
+{
+    const LoopPlan *plan = emitter->suggestion->detail;
+    const Definition *definition = emitter->definition;
+    Writer writer = {.emitter = emitter,
+                     .plan = plan,
+                     .turn = source_fresh_name(definition, "turn"),
+                     .turns = source_fresh_name(definition, "turns"),
+                     .folds = {"", "", ""},
+                     .wrapper = wrapper_around(emitter, plan->header->statement, plan->header->statement)};
+    if (!plan->peels && !plan->sharing->folds)
+        return writer;
+    writer.from = source_fresh_name(definition, "from");
+    writer.to = source_fresh_name(definition, "to");
+    writer.is_safe = emitter->suggestion->guards->len ? source_fresh_name(definition, "is_safe") : NULL;
+    writer.folds =
+        emit_folds(emitter, plan->sharing, arena_printf(emitter->arena, "%s - %s", writer.turn, writer.from));
+    return writer;
 }
 
 void emit_loop(Emitter *emitter)
 {
-    const LoopPlan *plan = emitter->suggestion->detail;
-    const Header *header = plan->header;
-    const Definition *definition = emitter->definition;
     Arena *arena = emitter->arena;
-    Writer writer = {emitter,
-                     plan,
-                     source_fresh_name(definition, "turn"),
-                     source_fresh_name(definition, "turns"),
-                     plan->peels ? source_fresh_name(definition, "alone") : NULL,
-                     wrapper_around(emitter, header->statement, header->statement),
-                     NULL};
+    Writer writer = writer_for(emitter);
+    const LoopPlan *plan = writer.plan;
+    const Header *header = plan->header;
     Wrapper *wrapper = writer.wrapper;
     SharingText sharing =
         emit_sharing(emitter, plan->sharing,
                      header->canonical && header->has_ends ? emit_header_turn(arena, header) : writer.turn);
     const char *others = "";
     emit_carries(emitter, plan, &sharing);
-    if (*sharing.before) {
-        wrapper_block(wrapper);
-        wrapper_before(wrapper, "%s", sharing.before);
-        wrapper_after(wrapper, "%s", sharing.after);
-    }
     if (!header->canonical)
         count_turns(&writer);
-    if (plan->peels) {
-        wrapper_before(wrapper, "/* The first iteration runs alone: it sets up what the others share. */\n");
-        wrapper_nest(
-            wrapper,
-            arena_printf(arena, "for (%s = 1; %s >= 0; %s--)\n", writer.alone, writer.alone, writer.alone),
-            "");
-    }
+    const char *test = writer.from ? take_rounds(&writer) : NULL;
+    bool is_entered = enclose(&writer, &sharing);
     bool swaps = has_setting(emitter, "nest", "interchange");
     if (swaps && plan->inner) {
         move_inward(&writer, plan, "");
         if (!header->declares_counter)
             others = arena_printf(arena, " private(%s)", header->counter->name);
     }
-    const char *condition = condition_of(&writer, test_entry(&writer));
     const char *clauses = arena_printf(arena, "%s%s%s", sharing.loop_clauses, others, shape_clauses(&writer));
     wrapper_before(wrapper, "%s", emit_assumptions(emitter));
-    const char *test = emit_guard(emitter, wrapper, condition);
+    test = test ? test : emit_guard(emitter, wrapper, condition_of(&writer, is_entered));
     if (swaps && !plan->inner) {
         move_own_loop(&writer, test, sharing.loop_clauses);
         return;

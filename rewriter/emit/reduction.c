@@ -3,21 +3,94 @@
 #include "base/each.h"
 #include "spell/spell.h"
 
+static const struct {
+    const char *symbol;   /* in a clause */
+    const char *operator; /* of C: it combines two values, or tells that the first one wins */
+    const char *identity;
+    const char *word; /* for the name of a declared one */
+} combiners[] = {
+    [COMBINE_ADD] = {"+", "+", "0", "sum"},         [COMBINE_MULTIPLY] = {"*", "*", "1", "product"},
+    [COMBINE_BIT_AND] = {"&", "&", "-1", "all_of"}, [COMBINE_BIT_OR] = {"|", "|", "0", "any_of"},
+    [COMBINE_BIT_XOR] = {"^", "^", "0", "parity"},  [COMBINE_AND] = {"&&", "&", "1", "all_of"},
+    [COMBINE_OR] = {"||", "|", "0", "any_of"},      [COMBINE_MIN] = {"min", "<", NULL, "least"},
+    [COMBINE_MAX] = {"max", ">", NULL, "greatest"},
+};
+
+/* The minimum or maximum of what the threads have found so far, and what one more has. */
+static const char *better_of(Arena *arena, const Share *share, const char *all, const char *own)
+{
+    const char *is_nan = share->nan_rules & NAN_SKIPPED ? arena_printf(arena, " || %s != %s", all, all) : "";
+    return arena_printf(arena, "%s %s %s%s ? %s : %s", own, combiners[share->combiner].operator, all, is_nan,
+                        own, all);
+}
+
+/* Each thread starts with the original value, which does no harm under these operators. */
+static void declare_reduction(ShareWriter *writer, const Share *share)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = emitter->arena;
+    const char *variable = share->home == HOME_CLAUSE ? share->variable->name : share->name;
+    const char *name = source_fresh_name(
+        emitter->definition, arena_printf(arena, "%s_%s", combiners[share->combiner].word, variable));
+    const char *value = combiner_is_order(share->combiner)
+                            ? better_of(arena, share, "omp_out", "omp_in")
+                            : arena_printf(arena, "(__typeof__(omp_out))((long)omp_out %s (long)omp_in)",
+                                           combiners[share->combiner].operator);
+    g_string_append_printf(
+        writer->before,
+        "#pragma omp declare reduction(%s : %s : \\\n%somp_out = %s) initializer(omp_priv = omp_orig)\n",
+        name, share->is_enum ? arena_printf(arena, "__typeof__(%s)", variable) : "float, double, long double",
+        emitter->definition->indent_step, value);
+    g_string_append_printf(writer->clauses, " reduction(%s:%s)", name, share->name);
+}
+
 void emit_reduction_clauses(ShareWriter *writer, const Sharing *sharing)
 {
-    static const char *const symbols[] = {"+", "*", "&", "|", "^", "&&", "||", "min", "max"};
     Arena *arena = writer->emitter->arena;
-    for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {
+    for (Combiner combiner = COMBINE_ADD; combiner <= COMBINE_MAX; combiner++) {
         GPtrArray *names = arena_list(arena);
-        EACH (Share, share, sharing->shares)
-            if (share->kind == SHARE_REDUCTION &&
-                (share->home == HOME_CLAUSE || share->home == HOME_TEMPORARY) &&
-                strcmp(share->symbol, symbols[i]) == 0)
+        EACH (Share, share, sharing->shares) {
+            if (share->kind != SHARE_REDUCTION || share->combiner != combiner ||
+                (share->home != HOME_CLAUSE && share->home != HOME_TEMPORARY))
+                continue;
+            if (share->is_declared)
+                declare_reduction(writer, share);
+            else
                 g_ptr_array_add(names, (char *)share->name);
-        g_string_append(
-            writer->clauses,
-            emit_clause(writer->emitter, arena_printf(arena, "reduction(%s:", symbols[i]), names));
+        }
+        g_string_append(writer->clauses,
+                        emit_clause(writer->emitter,
+                                    arena_printf(arena, "reduction(%s:", combiners[combiner].symbol), names));
     }
+}
+
+/* The original's value, where there is one. */
+static const char *early_value(Arena *arena, const Share *share)
+{
+    return share->pointer ? arena_printf(arena, "%s ? %s : 0", share->pointer, share->original)
+                          : share->original;
+}
+
+void emit_temporary(ShareWriter *writer, const Share *share)
+{
+    Arena *arena = writer->emitter->arena;
+    const char *step = writer->emitter->definition->indent_step, *name = share->name;
+    const char *identity = combiners[share->combiner].identity;
+    if (share->kind == SHARE_FOLD)
+        return;
+    emit_renaming(writer, share);
+    if (!share->may_be_absent) {
+        g_string_append_printf(writer->before, "%s = %s;\n", share->declarator, early_value(arena, share));
+        if (share->pointer)
+            g_string_append_printf(writer->after, "if (%s)\n%s", share->pointer, step);
+        g_string_append_printf(writer->after, "%s = %s;\n", share->original, name);
+        return;
+    }
+    if (share->combiner == COMBINE_BIT_AND)
+        identity = arena_printf(arena, "(__typeof__(%s))-1", share->original);
+    g_string_append_printf(writer->before, "%s = %s;\n", share->declarator, identity);
+    g_string_append_printf(writer->after, "if (%s != %s)\n%s%s %s= %s;\n", name, identity, step,
+                           share->original, combiners[share->combiner].operator, name);
 }
 
 void emit_merge(ShareWriter *writer, const Share *share)
@@ -32,11 +105,14 @@ void emit_merge(ShareWriter *writer, const Share *share)
     g_string_append_printf(writer->thread_end, "%s{\n%slong %s;\n%sfor (%s = 0; %s < (long)%s; %s++)\n%s%s",
                            emit_critical(emitter), step, at, step, at, at,
                            spell_operand(emitter->arena, share->length), at, step, step);
-    if (share->symbol[0] == 'm')
-        g_string_append_printf(writer->thread_end, "%s = %s %c %s ? %s : %s;\n}\n", all, own,
-                               share->symbol[1] == 'i' ? '<' : '>', all, own, all);
+    if (share->may_be_absent)
+        g_string_append_printf(writer->thread_end, "if (%s != 0)\n%s%s%s", own, step, step, step);
+    if (combiner_is_order(share->combiner))
+        g_string_append_printf(writer->thread_end, "%s = %s;\n}\n", all,
+                               better_of(emitter->arena, share, all, own));
     else
-        g_string_append_printf(writer->thread_end, "%s %c= %s;\n}\n", all, share->symbol[0], own);
+        g_string_append_printf(writer->thread_end, "%s %s= %s;\n}\n", all,
+                               combiners[share->combiner].operator, own);
 }
 
 void emit_container_copy(ShareWriter *writer, const Share *share)
@@ -51,28 +127,79 @@ void emit_container_copy(ShareWriter *writer, const Share *share)
     emit_merge(writer, share);
 }
 
+/* The names of the iterations at which the thread, and all threads so far, took their winner; and at which
+ * the last NaN was taken. */
+typedef struct {
+    const char *mine, *best, *reset;
+} Marks;
+
+/* Whether the thread's winner replaces that of the threads before it. */
+static const char *winning_test(Arena *arena, const Share *share, Marks marks)
+{
+    if (!share->combiner)
+        return arena_printf(arena, "%s > %s", marks.mine, marks.best);
+    const char *own = share->name, *all = share->original;
+    const char *wins =
+        arena_printf(arena, "%s %s %s || (%s == %s && %s %c %s)", own, combiners[share->combiner].operator,
+                     all, own, all, marks.mine, share->last_wins ? '>' : '<', marks.best);
+    if (share->nan_rules == NAN_STAYS || !share->nan_rules)
+        return arena_printf(arena, "%s >= 0 && (%s)", marks.mine, wins);
+    /* A NaN gives way to any later iteration. */
+    wins = arena_printf(arena, "(%s != %s && %s > %s) ||\n     %s", all, all, marks.mine, marks.best, wins);
+    if (share->nan_rules != NAN_RESETS)
+        return arena_printf(arena, "%s >= 0 && (%s)", marks.mine, wins);
+    return arena_printf(arena, "%s >= 0 && %s >= %s &&\n    (%s < %s || %s)", marks.mine, marks.mine,
+                        marks.reset, marks.best, marks.reset, wins);
+}
+
+static const char *first_value(Arena *arena, const Share *part)
+{
+    if (part->copy_in)
+        return early_value(arena, part);
+    if (part->nan_rules == NAN_RESETS)
+        return "__builtin_nan(\"\")";
+    return part->is_enum ? arena_printf(arena, "(__typeof__(%s))0", part->original) : "0";
+}
+
+static void mark_updates(ShareWriter *writer, const Share *share, Marks marks, const char *turn)
+{
+    Emitter *emitter = writer->emitter;
+    EACH (Expression, update, share->updates) {
+        edits_insert(emitter->edits, emitter->file, update->span.begin,
+                     arena_printf(emitter->arena, "%s = %s, ", marks.mine, turn));
+        if (share->nan_rules == NAN_RESETS)
+            edits_insert(emitter->edits, emitter->file, update->span.end,
+                         arena_printf(emitter->arena, ", %s = %s != %s ? %s : %s", marks.reset, share->name,
+                                      share->name, marks.mine, marks.reset));
+    }
+}
+
 void emit_winner(ShareWriter *writer, const Share *share, const char *turn)
 {
     Emitter *emitter = writer->emitter;
+    Arena *arena = emitter->arena;
     const Definition *definition = emitter->definition;
     const char *step = definition->indent_step;
-    const char *mine = source_fresh_name(definition, arena_printf(emitter->arena, "%s_turn", share->name));
-    const char *best = source_fresh_name(definition, arena_printf(emitter->arena, "winning_%s", mine));
+    const char *mine = source_fresh_name(definition, arena_printf(arena, "%s_turn", share->name));
+    Marks marks = {mine, source_fresh_name(definition, arena_printf(arena, "winning_%s", mine)),
+                   source_fresh_name(definition, arena_printf(arena, "%s_last_nan", share->name))};
     g_autoptr(GPtrArray) parts = g_ptr_array_copy(share->companions, NULL, NULL);
     g_ptr_array_insert(parts, 0, (Share *)share);
-    g_string_append_printf(writer->before, "long %s = -1;\n", best);
-    g_string_append_printf(writer->thread_end, "%sif (%s >= 0 && (%s %c %s || (%s == %s && %s %c %s))) {\n",
-                           emit_critical(emitter), mine, share->name, share->symbol[1] == 'i' ? '<' : '>',
-                           share->original, share->name, share->original, mine, share->last_wins ? '>' : '<',
-                           best);
+    g_string_append_printf(writer->before, "long %s = -1;\n", marks.best);
+    if (share->nan_rules == NAN_RESETS) {
+        g_string_append_printf(writer->before, "long %s = -1; /* A NaN drops all that came before it. */\n",
+                               marks.reset);
+        g_string_append_printf(writer->clauses, " reduction(max:%s)", marks.reset);
+    }
+    g_string_append_printf(writer->thread_end, "%sif (%s) {\n", emit_critical(emitter),
+                           winning_test(arena, share, marks));
     EACH (Share, part, parts) {
         g_string_append_printf(writer->declarations, "%s = %s;\n", part->declarator,
-                               part == share ? part->original : "0");
+                               first_value(arena, part));
         g_string_append_printf(writer->thread_end, "%s%s = %s;\n", step, part->original, part->name);
         emit_renaming(writer, part);
     }
     g_string_append_printf(writer->declarations, "long %s = -1;\n", mine);
-    g_string_append_printf(writer->thread_end, "%s%s = %s;\n}\n", step, best, mine);
-    edits_insert(emitter->edits, emitter->file, share->update.begin,
-                 arena_printf(emitter->arena, "%s = %s, ", mine, turn));
+    g_string_append_printf(writer->thread_end, "%s%s = %s;\n}\n", step, marks.best, mine);
+    mark_updates(writer, share, marks, turn);
 }

@@ -98,9 +98,7 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
     } else if (share->home == HOME_CONTAINER) {
         emit_container_copy(writer, share);
     } else if (share->home == HOME_TEMPORARY) {
-        g_string_append_printf(writer->before, "%s = %s;\n", share->declarator, share->original);
-        g_string_append_printf(writer->after, "%s = %s;\n", share->original, share->name);
-        emit_renaming(writer, share);
+        emit_temporary(writer, share);
     } else if (share->home == HOME_THREAD && share->copy_in) {
         g_ptr_array_add(writer->copied, (char *)share->name);
     } else if (share->home == HOME_CLAUSE && share->kind != SHARE_REDUCTION) {

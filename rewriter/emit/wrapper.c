@@ -87,13 +87,13 @@ const char *wrapper_indent(const Wrapper *wrapper, const Syntax *statement)
                         steps(wrapper, wrapper->depth));
 }
 
-/* Lines can join those of a block, unless they would see its declarations or stand before them in C89. */
+/* Lines can join those of a block, unless they would stand before its declarations in C89. */
 static bool can_join(const Wrapper *wrapper)
 {
     const Syntax *body = wrapper->body;
-    if (!body || body->kind != SYNTAX_BLOCK || body->in_macro || !body->children->len || wrapper->depth)
+    if (!body || body->kind != SYNTAX_BLOCK || body->in_macro || !body->children->len)
         return false;
-    return !wrapper->before->len || !body->definition->c89 ||
+    return wrapper->depth || !wrapper->before->len || !body->definition->c89 ||
            ((const Syntax *)body->children->pdata[0])->kind != SYNTAX_DECLARATION;
 }
 

@@ -6,6 +6,9 @@
 #include "facts/control.h"
 #include "facts/liveness.h"
 #include "facts/overlap.h"
+#include "facts/presence.h"
+
+#include <math.h>
 
 typedef struct {
     Region *region;
@@ -55,11 +58,21 @@ static GPtrArray *spread_taint(Analysis *analysis)
     return reached;
 }
 
-static bool use_operator(Analysis *analysis, const char *symbol)
+bool combiner_is_order(Combiner combiner)
+{
+    return combiner == COMBINE_MIN || combiner == COMBINE_MAX;
+}
+
+bool combiner_is_idempotent(Combiner combiner)
+{
+    return combiner != COMBINE_ADD && combiner != COMBINE_MULTIPLY && combiner != COMBINE_BIT_XOR;
+}
+
+static bool use_operator(Analysis *analysis, Combiner combiner)
 {
     Reduction *reduction = analysis->reduction;
-    reduction->symbol = reduction->symbol ? reduction->symbol : symbol;
-    return strcmp(reduction->symbol, symbol) == 0;
+    reduction->combiner = reduction->combiner ? reduction->combiner : combiner;
+    return reduction->combiner == combiner;
 }
 
 static bool widens(const Node *node)
@@ -101,11 +114,6 @@ static bool is_fresh_load(const Analysis *analysis, const Node *node)
     return true;
 }
 
-static bool is_order(const char *symbol)
-{
-    return symbol && symbol[0] == 'm';
-}
-
 static bool fits_accumulator(const Analysis *analysis, const Node *value)
 {
     Type have = plain(analysis, value)->type, want = analysis->reduction->type;
@@ -115,6 +123,25 @@ static bool fits_accumulator(const Analysis *analysis, const Node *value)
 }
 
 static bool derive(Analysis *analysis, const Node *node);
+
+static bool may_be_nan(const Node *node)
+{
+    node = node_source(node);
+    if (node->op == OP_CONVERT || node->op == OP_ABS || node->op == OP_NEGATE)
+        return may_be_nan(node->in[0]);
+    return node->type.kind == TYPE_REAL && (node->op != OP_REAL || isnan(node->real));
+}
+
+/* A comparison with a NaN is false, so an update that runs where it fails takes the NaN. */
+static int nan_rule_of(const Node *branch, Op op, const Node *term)
+{
+    const Node *raw = node_source(branch->in[0]);
+    while (raw->count && (raw->op < OP_LESS || raw->op > OP_AT_LEAST))
+        raw = node_source(raw->in[0]);
+    if (raw->op == op)
+        return NAN_STAYS;
+    return may_be_nan(term) ? NAN_RESETS : NAN_SKIPPED;
+}
 
 /* The accumulator takes `candidate` where the branch's test is `holds`. */
 static bool derive_order(Analysis *analysis, const Node *branch, bool holds, const Node *candidate)
@@ -128,32 +155,46 @@ static bool derive_order(Analysis *analysis, const Node *branch, bool holds, con
     const Node *other = plain(analysis, own_is_left ? test.right : test.left);
     bool left_is_less = test.op == OP_LESS || test.op == OP_AT_MOST;
     analysis->reduction->last_wins = test.op == OP_AT_MOST || test.op == OP_AT_LEAST;
+    if (analysis->reduction->type.kind == TYPE_REAL)
+        analysis->reduction->nan_rules |= nan_rule_of(branch, test.op, other);
     array_add_once(analysis->branches, branch);
     return is_fresh_load(analysis, own) && !is_tainted(analysis, other) &&
            fits_accumulator(analysis, other) && node_is_same(other, plain(analysis, candidate)) &&
-           use_operator(analysis, left_is_less == own_is_left ? "max" : "min");
+           use_operator(analysis, left_is_less == own_is_left ? COMBINE_MAX : COMBINE_MIN);
+}
+
+/* An arm of ?: loads the accumulator once more. It is as fresh as the load in the test. */
+static bool is_reloaded(const Analysis *analysis, const Node *branch, const Node *node)
+{
+    const Access *load = g_hash_table_lookup(analysis->own, node), *store = analysis->store;
+    return load && !load->writes && node_dominates(branch, node) &&
+           (poly_equal(load->offset, store->offset) ||
+            node_is_same(node->in[IN_ADDRESS], store->node->in[IN_ADDRESS]));
 }
 
 static bool derive_conditional(Analysis *analysis, const Node *phi, const Conditional *conditional)
 {
     bool keeps_if_true = is_tainted(analysis, conditional->if_true);
     g_ptr_array_add(analysis->choices, (Node *)phi);
-    return is_fresh_load(analysis,
-                         plain(analysis, keeps_if_true ? conditional->if_true : conditional->if_false)) &&
+    const Node *kept = plain(analysis, keeps_if_true ? conditional->if_true : conditional->if_false);
+    return (is_fresh_load(analysis, kept) || is_reloaded(analysis, conditional->branch, kept)) &&
            derive_order(analysis, conditional->branch, !keeps_if_true,
                         keeps_if_true ? conditional->if_false : conditional->if_true);
 }
 
-static const char *operator_of(const Node *node)
+static Combiner combiner_of(const Node *node)
 {
-    static const char *const names[] = {
-        [OP_ADD] = "+", [OP_SUBTRACT] = "+", [OP_MULTIPLY] = "*", [OP_AND] = "&",
-        [OP_OR] = "|",  [OP_XOR] = "^",      [OP_MIN] = "min",    [OP_MAX] = "max"};
-    if (node_is_pure_call(node) && node->count == 2)
-        return g_str_has_prefix(node->library->name, "fmax")   ? "max"
-               : g_str_has_prefix(node->library->name, "fmin") ? "min"
-                                                               : NULL;
-    return node->op <= OP_MAX ? names[node->op] : NULL;
+    static const char *const greater[] = {"fmax", "fmaxf", "fmaxl", NULL}, *const less[] = {"fmin", "fminf",
+                                                                                            "fminl", NULL};
+    static const Combiner combiners[] = {
+        [OP_ADD] = COMBINE_ADD,     [OP_SUBTRACT] = COMBINE_ADD, [OP_MULTIPLY] = COMBINE_MULTIPLY,
+        [OP_AND] = COMBINE_BIT_AND, [OP_OR] = COMBINE_BIT_OR,    [OP_XOR] = COMBINE_BIT_XOR,
+        [OP_MIN] = COMBINE_MIN,     [OP_MAX] = COMBINE_MAX};
+    if (node_is_pure_call(node))
+        return g_strv_contains(greater, node->library->name) ? COMBINE_MAX
+               : g_strv_contains(less, node->library->name)  ? COMBINE_MIN
+                                                             : COMBINE_NONE;
+    return node->op <= OP_MAX ? combiners[node->op] : COMBINE_NONE;
 }
 
 /* The load in `accumulator != 0`, or with `*holds` false in `accumulator == 0`; or NULL. */
@@ -170,17 +211,20 @@ static const Node *tested_load(const Analysis *analysis, const Node *node, bool 
 
 static bool derive_operation(Analysis *analysis, const Node *node)
 {
-    const char *symbol = operator_of(node);
-    if (!symbol || is_tainted(analysis, node->in[0]) == is_tainted(analysis, node->in[1]))
+    Combiner combiner = combiner_of(node);
+    if (!combiner || is_tainted(analysis, node->in[0]) == is_tainted(analysis, node->in[1]))
         return false;
     int side = is_tainted(analysis, node->in[1]);
     bool holds;
     if (node->type.bits == 1 && tested_load(analysis, node->in[side], &holds))
-        return holds && node->op != OP_XOR && use_operator(analysis, node->op == OP_AND ? "&&" : "||");
+        return holds && node->op != OP_XOR &&
+               use_operator(analysis, node->op == OP_AND ? COMBINE_AND : COMBINE_OR);
     if ((node->op == OP_SUBTRACT && side) ||
-        (is_order(symbol) && !fits_accumulator(analysis, node->in[!side])))
+        (combiner_is_order(combiner) && !fits_accumulator(analysis, node->in[!side])))
         return false;
-    return use_operator(analysis, symbol) && derive(analysis, node->in[side]);
+    if (combiner_is_order(combiner) && node->type.kind == TYPE_REAL)
+        analysis->reduction->nan_rules |= NAN_SKIPPED;
+    return use_operator(analysis, combiner) && derive(analysis, node->in[side]);
 }
 
 /* Whether a value is the accumulator, combined with any number of untainted values. */
@@ -195,10 +239,10 @@ static bool derive(Analysis *analysis, const Node *node)
         return (node->in[0]->type.kind == TYPE_REAL) == (type.kind == TYPE_REAL) &&
                (node->type.kind == TYPE_REAL) == (type.kind == TYPE_REAL) && node->type.bits >= type.bits &&
                derive(analysis, node->in[0]) &&
-               (!is_order(analysis->reduction->symbol) || node->type.kind == type.kind);
+               (!combiner_is_order(analysis->reduction->combiner) || node->type.kind == type.kind);
     if (node->op == OP_UNEQUAL && type.bits == 1 && node_is_integer(node->in[1], NULL))
-        return derive(analysis, node->in[0]) && analysis->reduction->symbol &&
-               strchr("&|", *analysis->reduction->symbol);
+        return derive(analysis, node->in[0]) && combiner_is_idempotent(analysis->reduction->combiner) &&
+               analysis->reduction->combiner && !combiner_is_order(analysis->reduction->combiner);
     if (node->op != OP_PHI)
         return node->count == 2 && derive_operation(analysis, node);
     if (node_selects(node, &conditional) && is_tainted(analysis, conditional.branch))
@@ -246,7 +290,7 @@ static bool derive_logical(Analysis *analysis, const Node *phi, bool conjunction
             array_add_once(analysis->branches, branch);
     }
     g_ptr_array_add(analysis->choices, (Node *)phi);
-    return use_operator(analysis, conjunction ? "&&" : "||");
+    return use_operator(analysis, conjunction ? COMBINE_AND : COMBINE_OR);
 }
 
 static const Node *start_value(const Analysis *analysis)
@@ -277,9 +321,9 @@ static bool derive_flag(Analysis *analysis, gint64 value)
             array_add_once(analysis->branches, branch);
     }
     return fits && poly_depth(analysis->store->offset) == DEPTH_FIXED &&
-           use_operator(analysis, value                                 ? "|"
-                                  : analysis->reduction->type.bits == 1 ? "&&"
-                                                                        : "&");
+           use_operator(analysis, value                                 ? COMBINE_BIT_OR
+                                  : analysis->reduction->type.bits == 1 ? COMBINE_AND
+                                                                        : COMBINE_BIT_AND);
 }
 
 static bool derive_store(Analysis *analysis, const Access *store)
@@ -337,7 +381,8 @@ static bool is_harmless_store(Analysis *analysis, const Node *branch, const Rout
     if (!base || base->local)
         return base != NULL;
     g_ptr_array_add(analysis->reduction->companions, store);
-    return !is_read && store->block == analysis->store->node->block && is_order(analysis->reduction->symbol);
+    return !is_read && store->block == analysis->store->node->block &&
+           combiner_is_order(analysis->reduction->combiner);
 }
 
 /* The node by which a tainted branch does more than update the accumulator; or NULL. */
@@ -389,8 +434,8 @@ static bool is_plain_number(const Access *access, Type type)
 {
     const Node *node = access->node;
     return (access->exact || !node->partly) && !node->library && !node->hazard &&
-           node->type.kind == type.kind && node->type.bits == type.bits && type.kind >= TYPE_SIGNED &&
-           type.kind <= TYPE_REAL;
+           !(node->reference && node->reference->is_bit_field) && node->type.kind == type.kind &&
+           node->type.bits == type.bits && type.kind >= TYPE_SIGNED && type.kind <= TYPE_REAL;
 }
 
 /* A copy that starts at the operator's identity must end as the original would. */
@@ -415,6 +460,29 @@ static const Node *find_misuse(Analysis *analysis, const GPtrArray *reached)
             return branch;
     }
     return read_on_error_path(analysis);
+}
+
+/* A thread's copy of a flag starts undecided, and does not learn what the other threads find. */
+static const Node *find_shielded(const Analysis *analysis, const Node *start)
+{
+    Combiner combiner = analysis->reduction->combiner;
+    gint64 first;
+    bool is_undecided = start && node_is_integer(start, &first) &&
+                        (first != 0) == (combiner == COMBINE_AND || combiner == COMBINE_BIT_AND);
+    EACH (Node, branch, combiner_is_order(combiner) ? NULL : analysis->branches) {
+        const Node *node = presence_needs_branch(analysis->region, branch, is_undecided);
+        if (node)
+            return node;
+    }
+    return NULL;
+}
+
+static bool is_finite_constant(const Node *node)
+{
+    node = node_source(node);
+    if (node->op == OP_CONVERT && node->in[0]->type.kind != TYPE_REAL)
+        return true;
+    return node->op == OP_REAL && isfinite(node->real);
 }
 
 Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **misuse)
@@ -442,21 +510,23 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
     const GPtrArray *reached = spread_taint(&analysis);
     EACH (Access, store, accesses) {
         if (store->writes && !derive_store(&analysis, store)) {
-            *misuse = reduction->symbol && is_tainted(&analysis, store->node->in[IN_VALUE]) && stores
+            *misuse = reduction->combiner && is_tainted(&analysis, store->node->in[IN_VALUE]) && stores
                           ? store->node
                           : NULL;
             return NULL;
         }
         stores += store->writes;
     }
-    if (!reduction->symbol || (*misuse = find_misuse(&analysis, reached)))
+    if (!reduction->combiner || (*misuse = find_misuse(&analysis, reached)))
         return NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Node *start = start_value(&analysis);
-    bool is_logical = strlen(reduction->symbol) == 2;
+    bool is_logical = reduction->combiner == COMBINE_AND || reduction->combiner == COMBINE_OR;
     if ((reduction->companions->len && stores > 1) ||
         (is_logical && reduction->type.bits > 1 && !(start && is_truth(start, seen))))
         return NULL;
-    reduction->reorders_fp = reduction->type.kind == TYPE_REAL && !is_order(reduction->symbol);
+    reduction->reorders_fp = reduction->type.kind == TYPE_REAL && !combiner_is_order(reduction->combiner);
+    reduction->starts_finite = start && is_finite_constant(start);
+    reduction->shielded = find_shielded(&analysis, start);
     return reduction;
 }

@@ -2,9 +2,10 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/equality.h"
+#include "profile/profile.h"
 #include "spell/spell.h"
 
-/* The accesses of a base, in groups that plainly share no byte. */
 GPtrArray *accumulate_cells(Region *region, const Base *base)
 {
     GPtrArray *cells = arena_list(region->arena);
@@ -38,26 +39,136 @@ static GPtrArray *cell_with(Region *region, const Node *store)
     return NULL;
 }
 
-static bool name_copy(Inquiry *inquiry, const GPtrArray *cell, Share *share, Grounds *grounds)
+static bool is_cxx_enum(const Region *region, const GPtrArray *cell)
 {
-    Arena *arena = inquiry->checker->arena;
-    const Syntax *statement = inquiry->region->statement;
-    if (!cell || !evidence_is_alone(inquiry, cell, grounds) || !home_for_scalar(inquiry, cell, share))
+    EACH (Access, access, region->statement->definition->cxx ? cell : NULL) {
+        const Object *object = access->base->object;
+        const Expression *update = access->writes ? source_bare(home_update_of(region, access->node)) : NULL;
+        if ((object && object->variable && object->variable->is_enum) || (update && source_is_enum(update)))
+            return true;
+    }
+    return false;
+}
+
+/* ---- The order of the updates ---- */
+
+/* Why the terms of a floating-point sum or product must keep their order; or NULL. */
+static const char *why_in_order(Inquiry *inquiry, const GPtrArray *cell, const Reduction *reduction)
+{
+    Arena *arena = inquiry->region->arena;
+    if (inquiry->checker->exact_fp)
+        return "--exact-fp is given";
+    if (inquiry->checker->reorder_fp)
+        return NULL;
+    if (reduction->combiner == COMBINE_MULTIPLY)
+        return "a product may overflow in another";
+    if (reduction->type.bits < 64)
+        return "a sum in `float' loses too many digits";
+    Place test = equality_test_of(inquiry->region, cell);
+    return test.file ? arena_printf(arena, "it is tested for equality at %s", place_text(arena, test)) : NULL;
+}
+
+static void doubt_shielded(Inquiry *inquiry, const Access *store, const Node *shielded, Grounds *grounds)
+{
+    Reason *reason =
+        grounds_doubt(grounds, REASON_FALSE_REDUCTION,
+                      "`%s' keeps the %s at %s from running, and a thread's copy would not",
+                      spell_access(inquiry->region->arena, store),
+                      shielded->op == OP_LOAD ? "read" : "division", evidence_where(inquiry, shielded));
+    sharing_blame(inquiry, reason, store, "decided here")->ends[1] =
+        evidence_end(inquiry, shielded, "could fail here");
+}
+
+/* A start that is no NaN, and terms that are passed over, leave one rule. */
+static bool has_one_nan_rule(const Reduction *reduction)
+{
+    return !(reduction->nan_rules & (reduction->nan_rules - 1)) ||
+           (reduction->starts_finite && !(reduction->nan_rules & NAN_RESETS));
+}
+
+bool accumulate_in_any_order(Inquiry *inquiry, const GPtrArray *cell, const Reduction *reduction,
+                             Grounds *grounds)
+{
+    const Access *store = sharing_first_write(cell);
+    const char *name = spell_access(inquiry->region->arena, store);
+    if (reduction->nan_rules & NAN_RESETS || !has_one_nan_rule(reduction) ||
+        (reduction->reorders_fp && why_in_order(inquiry, cell, reduction)))
         return false;
-    if (share->home == HOME_TEMPORARY)
-        return true;
+    if (reduction->shielded)
+        doubt_shielded(inquiry, store, reduction->shielded, grounds);
+    if (reduction->reorders_fp) {
+        grounds_assume(grounds, ASSUME_REORDERED, name, NULL);
+        grounds->reorders_fp = true;
+    }
+    return true;
+}
+
+static void object_to_order(Inquiry *inquiry, const GPtrArray *cell, const Reduction *reduction,
+                            Grounds *grounds)
+{
+    const Access *store = sharing_first_write(cell);
+    const char *name = spell_access(inquiry->region->arena, store),
+               *where = evidence_where(inquiry, store->node);
+    Reason *reason =
+        reduction->reorders_fp
+            ? grounds_block(grounds, REASON_INEXACT_SUM, "the terms of `%s' at %s keep their order, since %s",
+                            name, where, why_in_order(inquiry, cell, reduction))
+            : grounds_doubt(grounds, REASON_FALSE_REDUCTION,
+                            "after a NaN, the value of `%s' at %s depends on the order of the iterations",
+                            name, where);
+    sharing_blame(inquiry, reason, store, "combined here");
+}
+
+/* ---- Winners ---- */
+
+static bool rename_variable(Inquiry *inquiry, Share *share)
+{
+    const Syntax *statement = inquiry->region->statement;
     share->original = share->name;
-    share->name = source_fresh_name(statement->definition, arena_printf(arena, "my_%s", share->original));
+    share->name = source_fresh_name(statement->definition,
+                                    arena_printf(inquiry->checker->arena, "my_%s", share->original));
     share->declarator = source_declarator(statement, share->variable, share->name);
     EACH (Expression, mention, source_mentions(statement, share->variable)) {
+        bool is_new = true;
         if (mention->written.begin == mention->written.end)
             return false;
-        g_ptr_array_add(share->mentions, (Span *)&mention->written);
+        /* A macro may repeat its argument. */
+        EACH (Span, known, share->mentions)
+            is_new &= known->begin != mention->written.begin;
+        if (is_new)
+            g_ptr_array_add(share->mentions, (Span *)&mention->written);
     }
     return share->declarator != NULL;
 }
 
-/* Each thread finds its own winner, and notes the iteration, so that the same one wins a tie. */
+static bool name_copy(Inquiry *inquiry, const GPtrArray *cell, Share *share, Grounds *grounds)
+{
+    if (!cell || !evidence_is_alone(inquiry, cell, grounds) || !home_for_scalar(inquiry, cell, share))
+        return false;
+    share->is_enum = is_cxx_enum(inquiry->region, cell);
+    return share->home == HOME_TEMPORARY || rename_variable(inquiry, share);
+}
+
+/* Under `once`, a store that always follows another in its pass is left out. */
+static bool list_updates(Inquiry *inquiry, const GPtrArray *cell, bool once, Share *share)
+{
+    share->updates = arena_list(inquiry->checker->arena);
+    EACH (Access, store, cell) {
+        bool is_needed = store->writes;
+        EACH (Access, other, cell)
+            is_needed &=
+                !(once && other != store && other->writes && node_dominates(other->node, store->node));
+        const Expression *update = is_needed ? home_update_of(inquiry->region, store->node) : NULL;
+        if (is_needed && !update)
+            return false;
+        if (update)
+            array_add_once(share->updates, update);
+    }
+    return true;
+}
+
+/* Each thread finds its own winner, and notes the iteration, so that the same one wins a tie. After a NaN
+ * that resets it, only the threads from that iteration on count. */
 static bool share_winner(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell,
                          const Reduction *reduction)
 {
@@ -65,9 +176,7 @@ static bool share_winner(Inquiry *inquiry, Sharing *sharing, const GPtrArray *ce
     Grounds *grounds = grounds_new(inquiry->checker->arena);
     Share *share = sharing_new_share(inquiry, SHARE_WINNER);
     GPtrArray *all = arena_list(region->arena);
-    const Node *store = sharing_first_write(cell)->node;
-    const Syntax *update = source_statement_at(region->statement->definition, node_root(store)->place);
-    if (store->frame->parent || !update || update->kind != SYNTAX_EXPRESSION || update->shares_span ||
+    if (!has_one_nan_rule(reduction) || !list_updates(inquiry, cell, false, share) ||
         !name_copy(inquiry, cell, share, grounds))
         return false;
     EACH (Node, companion, reduction->companions) {
@@ -78,37 +187,74 @@ static bool share_winner(Inquiry *inquiry, Sharing *sharing, const GPtrArray *ce
         g_ptr_array_add(share->companions, part);
         g_ptr_array_extend(all, accesses, NULL, NULL);
     }
+    share->copy_in = reduction->nan_rules != NAN_RESETS;
+    if (share->copy_in && !home_for_early_read(inquiry, sharing, cell, share))
+        return false;
     g_ptr_array_extend(all, (GPtrArray *)cell, NULL, NULL);
-    share->symbol = reduction->symbol;
+    share->combiner = reduction->combiner;
+    share->nan_rules = reduction->nan_rules;
     share->last_wins = reduction->last_wins;
-    share->update = update->span;
-    return sharing->needs_order = sharing_adopt(inquiry, sharing, share, all, grounds);
+    sharing->needs_order = true;
+    sharing->needs_blocks |= reduction->nan_rules == NAN_RESETS;
+    return sharing_adopt(inquiry, sharing, share, all, grounds);
+}
+
+/* clang 19 compiles lastprivate(conditional:) wrongly in C. */
+void accumulate_keep_latest(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses)
+{
+    if (inquiry->region->statement->definition->cxx)
+        return;
+    share->kind = SHARE_WINNER;
+    share->conditional = share->copy_out = false;
+    sharing->needs_order = true;
+    if (list_updates(inquiry, accesses, true, share) && rename_variable(inquiry, share))
+        return;
+    const Access *store = sharing_first_write(accesses);
+    sharing_blame(
+        inquiry,
+        grounds_block(inquiry->grounds, REASON_LAST_VALUE,
+                      "the last value that `%s' gets at %s can be read after the loop, and no patch can "
+                      "note which iteration assigned it",
+                      store->base->name, evidence_where(inquiry, store->node)),
+        store, "written here");
+}
+
+/* ---- Reductions ---- */
+
+static Share *share_of(Inquiry *inquiry, const GPtrArray *cell, const Reduction *reduction)
+{
+    Share *share = sharing_new_share(inquiry, SHARE_REDUCTION);
+    share->combiner = reduction->combiner;
+    share->nan_rules = reduction->nan_rules;
+    share->is_enum = is_cxx_enum(inquiry->region, cell);
+    /* OpenMP's min and max lose a start that is a NaN, and under clang one that is infinite. */
+    share->is_declared = share->is_enum || (reduction->nan_rules && !reduction->starts_finite);
+    return share;
 }
 
 bool accumulate_share(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell, const Node **misuse)
 {
-    const Access *store = sharing_first_write(cell);
     const Reduction *reduction = reduction_of(inquiry->region, cell, misuse);
     Grounds *grounds = grounds_new(inquiry->checker->arena);
     if (!reduction || !evidence_is_alone(inquiry, cell, grounds))
         return false;
-    if (reduction->companions->len)
-        return share_winner(inquiry, sharing, cell, reduction);
-    Share *share = sharing_new_share(inquiry, SHARE_REDUCTION);
-    share->symbol = reduction->symbol;
-    if (!home_for_reduction(inquiry, cell, reduction->type, share) && !home_for_atomics(inquiry, cell, share))
+    if ((reduction->companions->len || reduction->nan_rules == NAN_RESETS) &&
+        share_winner(inquiry, sharing, cell, reduction))
+        return true;
+    Share *share = share_of(inquiry, cell, reduction);
+    if (reduction->companions->len || (share->is_enum && !combiner_is_idempotent(share->combiner)))
         return false;
-    const char *name = spell_access(inquiry->region->arena, store);
-    if (reduction->reorders_fp && inquiry->checker->exact_fp)
-        sharing_blame(inquiry,
-                      grounds_block(grounds, REASON_INEXACT_SUM,
-                                    "the terms of `%s' at %s would be combined in another order", name,
-                                    evidence_where(inquiry, store->node)),
-                      store, "combined here");
-    if (reduction->reorders_fp)
-        grounds_note(grounds,
-                     "the terms of `%s' are combined in another order, so its last digits may change", name);
-    grounds->reorders_fp = reduction->reorders_fp;
+    if (!accumulate_in_any_order(inquiry, cell, reduction, grounds)) {
+        if (reduction->reorders_fp && home_for_fold(inquiry, cell, share)) {
+            sharing->folds = true;
+            return sharing_adopt(inquiry, sharing, share, cell, grounds);
+        }
+        share = share_of(inquiry, cell, reduction);
+        object_to_order(inquiry, cell, reduction, grounds);
+    }
+    if (!home_for_reduction(inquiry, sharing, cell, reduction->type, share) &&
+        (share->is_enum || !home_for_atomics(inquiry, cell, share)))
+        return false;
     EACH (Access, access, share->home == HOME_ATOMIC ? cell : NULL)
         sharing->overhead += access->writes ? COST_OF_ATOMIC * (double)node_runs(access->node) : 0;
     if (share->variable && share->variable->rank && share->variable->size > 0)

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "facts/extent.h"
+#include "facts/presence.h"
 #include "facts/route.h"
 #include "spell/spell.h"
 
@@ -77,6 +78,55 @@ static const char *written_target(Region *region, const Node *store)
                : NULL;
 }
 
+static bool is_assignment(const Expression *expression)
+{
+    static const char *const forms[] = {
+        "=", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", NULL};
+    return g_strv_contains(forms, expression->operator);
+}
+
+static bool assigns_behind_test(const Expression *expression, bool is_behind)
+{
+    static const char *const tests[] = {"&&", "||", "?:", NULL};
+    EACH (Expression, operand, expression->operands)
+        if (assigns_behind_test(operand, is_behind || g_strv_contains(tests, expression->operator)))
+            return true;
+    return is_behind && is_assignment(expression);
+}
+
+const Expression *home_update_of(const Region *region, const Node *store)
+{
+    const Definition *definition = region->statement->definition;
+    const Syntax *statement =
+        store->frame->parent ? NULL : source_statement_at(definition, store->stmt->place);
+    if (!statement || statement->in_macro || statement->shares_span)
+        return NULL;
+    const Expression *update = NULL;
+    if (statement->kind == SYNTAX_EXPRESSION)
+        update = source_expression(definition, statement->span);
+    else if (statement->kind == SYNTAX_FOR && !source_declarators(statement)->len &&
+             source_span_holds(definition, statement->init, store->stmt->place))
+        update = source_header(statement, HEADER_INIT);
+    return update && !assigns_behind_test(update, false) ? update : NULL;
+}
+
+bool home_for_early_read(Inquiry *inquiry, Sharing *sharing, const GPtrArray *accesses, Share *share)
+{
+    Region *region = inquiry->region;
+    const Access *first = accesses->pdata[0];
+    Presence presence = presence_of(region, accesses);
+    if (presence == PRESENCE_ALWAYS)
+        return true;
+    const Poly *pointer = poly_atom(region->arena, first->base->atom);
+    const char *text = !first->base->object && poly_is_constant(first->offset, NULL) &&
+                               share->home == HOME_TEMPORARY && !share->is_enum
+                           ? spell_value(region, pointer)
+                           : NULL;
+    share->pointer = text ? arena_strdup(inquiry->checker->arena, text) : NULL;
+    sharing->needs_entry |= text ? spell_reads_memory(region, pointer) : presence == PRESENCE_IF_ENTERED;
+    return text || presence == PRESENCE_IF_ENTERED;
+}
+
 bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
 {
     Region *region = inquiry->region;
@@ -126,36 +176,75 @@ static bool home_in_container(Inquiry *inquiry, const Route *route, Share *share
     return true;
 }
 
-bool home_for_reduction(Inquiry *inquiry, const GPtrArray *accesses, Type type, Share *share)
+static void start_anew(Share *share)
+{
+    *share = (Share){.kind = share->kind,
+                     .combiner = share->combiner,
+                     .nan_rules = share->nan_rules,
+                     .is_enum = share->is_enum,
+                     .is_declared = share->is_declared,
+                     .declarations = share->declarations};
+}
+
+/* A temporary that starts at the operator's identity needs the original only once it has changed. */
+static bool home_for_one(Inquiry *inquiry, Sharing *sharing, const GPtrArray *accesses, Share *share)
+{
+    if (!home_for_scalar(inquiry, accesses, share))
+        return false;
+    if (share->home == HOME_CLAUSE)
+        return true;
+    if (combiner_is_order(share->combiner) || share->is_enum)
+        return home_for_early_read(inquiry, sharing, accesses, share);
+    share->may_be_absent = presence_of(inquiry->region, accesses) != PRESENCE_ALWAYS;
+    return true;
+}
+
+/* What a pointer points to, as an array of one element. */
+static bool home_in_section(Inquiry *inquiry, Sharing *sharing, const GPtrArray *accesses, Type type,
+                            Share *share)
+{
+    Region *region = inquiry->region;
+    Route route = route_of(region, accesses);
+    if (route.kind != ROUTE_POINTER || ((const Access *)accesses->pdata[0])->offset->count ||
+        route.variable->element_size != type.bits / 8 || !home_can_name(region, route.variable) ||
+        !spell_lvalue(region, one_place(accesses)))
+        return false;
+    home_by_clause(share, route.variable);
+    share->name = arena_printf(inquiry->checker->arena, "%s[:1]", route.variable->name);
+    return home_for_early_read(inquiry, sharing, accesses, share);
+}
+
+bool home_for_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray *accesses, Type type,
+                        Share *share)
 {
     Region *region = inquiry->region;
     const Base *base = ((const Access *)accesses->pdata[0])->base;
     Route route = route_of(region, accesses);
     const Node *store = one_place(accesses);
-    if (store && home_for_scalar(inquiry, accesses, share))
+    Combiner combiner = share->combiner;
+    if (store && home_for_one(inquiry, sharing, accesses, share))
         return true;
-    *share = (Share){.kind = share->kind, .symbol = share->symbol, .declarations = share->declarations};
+    start_anew(share);
     /* A copy starts at zero, or, where combining twice does no harm, with the original. */
-    bool starts_as_original = share->symbol[0] == 'm' || share->symbol[0] == '&';
-    if (accesses->len != base->accesses->len)
+    bool starts_as_original =
+        combiner_is_order(combiner) || combiner == COMBINE_AND || combiner == COMBINE_BIT_AND;
+    bool can_merge = !store && combiner != COMBINE_MULTIPLY;
+    if (accesses->len != base->accesses->len || share->is_enum)
         return false;
-    if (!store && share->symbol[0] != '*' && home_in_container(inquiry, &route, share)) {
+    if (can_merge && home_in_container(inquiry, &route, share)) {
         share->copy_in = starts_as_original;
         return true;
     }
     if (has_fields(accesses))
         return false;
-    if (store && route.kind == ROUTE_POINTER && !((const Access *)accesses->pdata[0])->offset->count &&
-        route.variable->element_size == type.bits / 8 && home_can_name(region, route.variable) &&
-        spell_lvalue(region, store)) {
-        home_by_clause(share, route.variable);
-        share->name = arena_printf(inquiry->checker->arena, "%s[:1]", route.variable->name);
-        return true;
-    }
     if (route.kind == ROUTE_VARIABLE && route.variable->rank && home_fits_stack(inquiry, route.variable))
         return home_can_name(region, route.variable) && home_by_clause(share, route.variable);
+    if (store)
+        return home_in_section(inquiry, sharing, accesses, type, share);
     share->copy_in = starts_as_original;
-    return !store && share->symbol[0] != '*' && home_on_heap(inquiry, accesses, share) &&
+    /* The copy may be as long as a subscript can get, which says nothing of the original. */
+    share->may_be_absent = !starts_as_original;
+    return can_merge && home_on_heap(inquiry, accesses, share) &&
            (!share->copy_in || extent_of_block(region, base));
 }
 
@@ -184,8 +273,10 @@ static bool is_spelled_out_update(const Definition *definition, const Expression
 bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
 {
     Arena *arena = inquiry->checker->arena;
-    *share = (Share){
-        .kind = share->kind, .home = HOME_ATOMIC, .symbol = share->symbol, .declarations = arena_list(arena)};
+    *share = (Share){.kind = share->kind,
+                     .home = HOME_ATOMIC,
+                     .combiner = share->combiner,
+                     .declarations = arena_list(arena)};
     EACH (Access, access, accesses) {
         const Node *store = access->node;
         const Definition *definition =

@@ -12,7 +12,7 @@ typedef struct {
     Sources *sources;
     Routines *routines;  /* freed when the plan is made, so an emitter cannot use it */
     GHashTable *regions; /* on `scratch`: an admitted Loop, to its Region */
-    bool exact_fp;
+    bool exact_fp, reorder_fp;
 } Checker;
 
 #endif

@@ -39,11 +39,12 @@ const Access *sharing_first_write(const GPtrArray *accesses)
 bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,
                    const Grounds *grounds)
 {
-    static const RemedyKind remedies[] = {[SHARE_COUNTER] = REMEDY_INDUCTION,
-                                          [SHARE_INDUCTION] = REMEDY_INDUCTION,
-                                          [SHARE_SCRATCH] = REMEDY_COPY,
-                                          [SHARE_REDUCTION] = REMEDY_REDUCTION,
-                                          [SHARE_WINNER] = REMEDY_WINNER};
+    static const RemedyKind remedies[] = {
+        [SHARE_COUNTER] = REMEDY_INDUCTION, [SHARE_INDUCTION] = REMEDY_INDUCTION,
+        [SHARE_SCRATCH] = REMEDY_COPY,      [SHARE_REDUCTION] = REMEDY_REDUCTION,
+        [SHARE_WINNER] = REMEDY_WINNER,     [SHARE_FOLD] = REMEDY_REDUCTION};
+    if (share->conditional)
+        accumulate_keep_latest(inquiry, sharing, share, accesses);
     g_ptr_array_add(sharing->shares, share);
     remedy_apply(inquiry, share->home == HOME_ATOMIC ? REMEDY_ATOMIC : remedies[share->kind], accesses,
                  grounds);

@@ -11,7 +11,8 @@ typedef enum {
     SHARE_INDUCTION, /* it gains `step` in each iteration */
     SHARE_SCRATCH,
     SHARE_REDUCTION,
-    SHARE_WINNER, /* a minimum or maximum with its `companions` */
+    SHARE_WINNER, /* a minimum or maximum with its `companions`; with no combiner, the last value assigned */
+    SHARE_FOLD,   /* a sum or product whose terms are stored, and then taken in order */
 } ShareKind;
 
 /* Where a thread's copy lives. */
@@ -24,6 +25,21 @@ typedef enum {
     HOME_ATOMIC,    /* there is no copy: the `declarations` are statements that run one at a time */
 } Home;
 
+/* The iterations whose terms are stored at a time. */
+enum { FOLD_BLOCK = 4096 };
+
+typedef struct {
+    Span span;
+    char sign; /* the operator that takes it */
+} FoldTerm;
+
+typedef struct {
+    Span span;        /* of the assignment */
+    GPtrArray *terms; /* FoldTerm, in the order in which they are taken */
+    int wider_bits;   /* of the type that they are taken in, where that is not the accumulator's; else 0 */
+    bool is_conditional;
+} FoldUpdate;
+
 typedef struct {
     ShareKind kind;
     Home home;
@@ -35,18 +51,28 @@ typedef struct {
     const char *element;      /* the type of a heap block's numbers */
     GPtrArray *mentions;      /* Span: the text that `name` replaces */
     GPtrArray *declarations;  /* Declaration */
-    const char *symbol, *step, *length;
+    const char *step, *length;
     bool copy_in, copy_out;
     bool conditional; /* not every iteration assigns what is copied out */
+    /* Of an accumulator. */
+    Combiner combiner;
+    int nan_rules;       /* as in Reduction */
+    bool is_enum;        /* of C++, which has no operators for it */
+    bool is_declared;    /* OpenMP's own operator will not do, so the patch declares one */
+    bool may_be_absent;  /* the original is touched only where an iteration changes it */
+    const char *pointer; /* or else, unless NULL, where this is not null */
+    GPtrArray *updates;  /* of a fold, FoldUpdate; of a winner, the Expression that takes a new one */
     /* Of a winner. */
     GPtrArray *companions; /* Share */
     bool last_wins;
-    Span update; /* the statement that takes a new winner */
 } Share;
 
 typedef struct {
     GPtrArray *shares;
     bool needs_iteration;   /* the clauses are right only for at least one iteration, or on one thread */
+    bool needs_entry;       /* nothing of the patch may run unless there is an iteration */
+    bool needs_blocks;      /* each thread must take one block of consecutive iterations */
+    bool folds;             /* one of the shares is a fold */
     bool needs_order;       /* each thread must take its iterations in order */
     double overhead;        /* the work that atomic updates add, over all runs */
     double work_per_thread; /* that of setting up and merging one thread's copies */

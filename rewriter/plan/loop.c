@@ -9,6 +9,8 @@
 
 /* A chunk that is handed out at run time should be worth this much work. */
 enum { WORK_OF_CHUNK = 40000, MANY_ENTRIES = 8 };
+/* The work of storing one term, and of taking it on one thread. */
+enum { COST_OF_TERM = 4 };
 
 double loop_iterations(const Loop *loop)
 {
@@ -123,12 +125,17 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
     suggestion->construct = "parallel for";
     suggestion->detail = plan;
     suggestion->critical = loop->work * entries / loop_iterations(loop);
+    double terms = plan->sharing->folds ? loop_iterations(loop) : 0;
     suggestion->overhead =
-        entries * (COST_OF_REGION + plan->sharing->work_per_thread) + plan->sharing->overhead;
+        MAX(entries, terms / FOLD_BLOCK) * (COST_OF_REGION + plan->sharing->work_per_thread) +
+        terms * COST_OF_TERM + plan->sharing->overhead;
     planner_claim(suggestion, plan->sharing, inquiry);
     count_flows(suggestion, inquiry);
     nest_add_knob(planner, suggestion, inquiry->region);
-    add_schedules(planner, suggestion, inquiry->region, plan->sharing->needs_order);
+    if (plan->sharing->needs_blocks)
+        planner_knob(planner, suggestion, "schedule", "static", NULL);
+    else
+        add_schedules(planner, suggestion, inquiry->region, plan->sharing->needs_order);
     add_thresholds(planner, suggestion, loop, plan);
 }
 
@@ -145,8 +152,10 @@ static bool is_in_header(const Header *header, const Variable *variable)
 /* A winner notes its iteration by the counter and the start, inside the body. */
 static bool can_tell_turn(const Header *header, const Share *share)
 {
-    return header->start_is_plain &&
-           !header_hides(header, source_header(header->statement, HEADER_INIT), share->update.begin);
+    EACH (Expression, update, share->updates)
+        if (header_hides(header, source_header(header->statement, HEADER_INIT), update->span.begin))
+            return false;
+    return header->start_is_plain;
 }
 
 /* OpenMP leaves open whether a header sees the copies, and when each thread evaluates it. */
@@ -161,18 +170,19 @@ static bool header_can_stay(const LoopPlan *plan)
             (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
             return false;
     }
-    return !plan->peels;
+    return !plan->peels && !plan->sharing->folds && (header->has_ends || !plan->sharing->needs_entry);
 }
 
 /* Where an #if starts or ends in the middle of the loop, a line can go before it, but nothing around it. */
 static bool fits_text(const LoopPlan *plan, Grounds *grounds)
 {
     const Syntax *statement = plan->header->statement;
-    bool is_one_line = plan->header->canonical && !plan->header->needs_entry && !plan->peels;
+    bool is_one_line =
+        plan->header->canonical && !plan->header->needs_entry && !plan->peels && !plan->sharing->needs_entry;
     EACH (Share, share, plan->sharing->shares)
-        is_one_line = is_one_line && share->kind != SHARE_WINNER && share->home != HOME_HEAP &&
-                      share->home != HOME_CONTAINER && share->home != HOME_TEMPORARY &&
-                      !(share->kind == SHARE_COUNTER && share->copy_out);
+        is_one_line = is_one_line && !share->is_declared && share->kind != SHARE_WINNER &&
+                      share->home != HOME_HEAP && share->home != HOME_CONTAINER &&
+                      share->home != HOME_TEMPORARY && !(share->kind == SHARE_COUNTER && share->copy_out);
     if ((is_one_line && !plan->carries) || !source_splits_conditional(statement->definition, statement->span))
         return true;
     grounds_block(grounds, REASON_NOT_EDITABLE, "an #if starts or ends in the middle of the loop");

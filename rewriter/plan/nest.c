@@ -18,10 +18,10 @@ typedef struct {
 static bool only_has_plain_copies(const Sharing *sharing)
 {
     EACH (Share, share, sharing->shares)
-        if (share->home != HOME_CLAUSE || share->copy_out || share->kind == SHARE_INDUCTION ||
-            share->kind == SHARE_WINNER)
+        if (share->home != HOME_CLAUSE || share->is_declared || share->copy_out ||
+            share->kind == SHARE_INDUCTION || share->kind == SHARE_WINNER)
             return false;
-    return true;
+    return !sharing->needs_entry;
 }
 
 static bool is_plain(const Header *header)

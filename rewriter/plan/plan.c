@@ -198,7 +198,8 @@ Plan *plan_make(const Program *program, const PlanOptions *options, GError **err
                        .program = program,
                        .sources = plan->sources,
                        .routines = routines,
-                       .exact_fp = options->exact_fp};
+                       .exact_fp = options->exact_fp,
+                       .reorder_fp = options->reorder_fp};
     Planner planner = {.plan = plan, .arena = arena, .checker = &checker};
     /* The hottest come first, so that the limits of the analysis fall on cold code. */
     g_autoptr(GPtrArray) functions = g_ptr_array_copy(program->functions, NULL, NULL);

@@ -77,7 +77,7 @@ typedef struct {
 
 typedef struct {
     int threads;
-    bool exact_fp;
+    bool exact_fp, reorder_fp;
     char **assume;       /* IDs; or NULL */
     char **only;         /* function names; or NULL */
     const char *effects; /* a file of declared effects; or NULL */

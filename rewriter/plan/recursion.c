@@ -136,7 +136,7 @@ static void share_result(Case *c, const Base *base)
     EACH (Access, access, accesses)
         is_all_in_tasks = is_all_in_tasks && spawn_of(c, access);
     if (other && (!reduction || reduction->companions->len || !is_all_in_tasks || base->local ||
-                  (reduction->reorders_fp && c->planner->plan->options.exact_fp)))
+                  !accumulate_in_any_order(c->inquiry, accesses, reduction, c->grounds)))
         return;
     if (other)
         remedy_apply(c->inquiry, REMEDY_ATOMIC, accesses, NULL);
@@ -144,7 +144,6 @@ static void share_result(Case *c, const Base *base)
         array_add_once(spawn_of(c, access)->shared, variable);
         spawn_of(c, access)->is_critical |= other != NULL;
     }
-    c->grounds->reorders_fp |= reduction && reduction->reorders_fp;
 }
 
 static bool share_accumulators(Case *c, const GPtrArray *accesses)
@@ -152,9 +151,7 @@ static bool share_accumulators(Case *c, const GPtrArray *accesses)
     const Node *misuse;
     const Reduction *reduction = reduction_of(c->region, accesses, &misuse);
     Share *share = sharing_new_share(c->inquiry, SHARE_REDUCTION);
-    if (!reduction || reduction->companions->len ||
-        (reduction->reorders_fp && c->planner->plan->options.exact_fp) ||
-        !home_for_atomics(c->inquiry, accesses, share))
+    if (!reduction || reduction->companions->len || !home_for_atomics(c->inquiry, accesses, share))
         return false;
     /* An update that holds a call of the function would keep its lock, or be moved. */
     EACH (Declaration, update, share->declarations) {
@@ -163,11 +160,12 @@ static bool share_accumulators(Case *c, const GPtrArray *accesses)
                 update->span.begin <= call->span.begin && call->span.end <= update->span.end)
                 return false;
     }
+    if (!accumulate_in_any_order(c->inquiry, accesses, reduction, c->grounds))
+        return false;
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
     EACH (Access, access, accesses)
         if (access->writes && g_hash_table_add(counted, (void *)access->node->stmt))
             c->overhead += COST_OF_ATOMIC * (double)access->node->stmt->block->count;
-    c->grounds->reorders_fp |= reduction->reorders_fp;
     g_ptr_array_add(c->plan->shares, share);
     remedy_apply(c->inquiry, REMEDY_ATOMIC, accesses, NULL);
     return true;
@@ -381,9 +379,6 @@ static const Verdict *examine(Case *c, Shape shape)
         if (frame->parent && frame->parent->function != function && frame->function == function)
             grounds_block(c->grounds, REASON_NOT_EDITABLE, "%s() also calls itself through %s()",
                           function->name, frame->parent->function->name);
-    if (c->grounds->reorders_fp)
-        grounds_note(c->grounds,
-                     "the calls' results are combined in another order, so their last digits may change");
     Schedule *schedule = schedule_new(c->calls->graph);
     for (int i = 0; i <= c->calls->count; i++)
         schedule_add(schedule, PIECE(i), 0, i == c->calls->count);

@@ -167,6 +167,8 @@ bool source_is_constant(const Syntax *statement, const Variable *variable);
 bool source_is_void(const Expression *expression);
 /* That of a number; TYPE_OTHER for anything else. */
 Type source_number_type(const Expression *expression);
+/* Whether its type is an enumeration. */
+bool source_is_enum(const Expression *expression);
 /* Whether it is real, and no constant that is a whole number. */
 bool source_may_have_fraction(const Expression *expression);
 /* Expression: each mention of a variable in the statement, those that macros spell included. Its `written`

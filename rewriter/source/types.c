@@ -342,6 +342,11 @@ Type source_number_type(const Expression *expression)
     return (Type){kind, 8 * (int)clang_Type_getSizeOf(type)};
 }
 
+bool source_is_enum(const Expression *expression)
+{
+    return clang_getCanonicalType(clang_getCursorType(expression_cursor(expression))).kind == CXType_Enum;
+}
+
 bool source_may_have_fraction(const Expression *expression)
 {
     if (source_number_type(expression).kind != TYPE_REAL)

@@ -1,0 +1,11 @@
+/* Whether the last digits of a floating-point sum decide a test for equality. */
+#ifndef CUTASK_FACTS_EQUALITY_H
+#define CUTASK_FACTS_EQUALITY_H
+
+#include "facts/region.h"
+
+/* The place of an == or != that the sum reaches, in its function or a caller; it has no file where there is
+ * none. The accesses are those of the accumulator. */
+Place equality_test_of(Region *region, const GPtrArray *accesses);
+
+#endif

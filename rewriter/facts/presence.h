@@ -1,0 +1,20 @@
+/* Whether memory may be read, and code may run, where the original would not have got there. */
+#ifndef CUTASK_FACTS_PRESENCE_H
+#define CUTASK_FACTS_PRESENCE_H
+
+#include "facts/region.h"
+
+typedef enum {
+    PRESENCE_ALWAYS,
+    PRESENCE_IF_ENTERED, /* each pass touches it */
+    PRESENCE_UNKNOWN, /* its pointer may be null, or its subscript out of range, where no pass touches it */
+} Presence;
+
+/* Of one fixed place, which all of the accesses touch. */
+Presence presence_of(Region *region, const GPtrArray *accesses);
+
+/* A load or division between a branch and its join that could fail if the branch let it run in every pass;
+ * or NULL. `runs_first` says that the first pass does run it. */
+const Node *presence_needs_branch(Region *region, const Node *branch, bool runs_first);
+
+#endif
