@@ -2,9 +2,9 @@
 """Crosses safe kernels with their circumstances, and checks what `parrewrite apply --all` makes of them.
 
 The circumstances are counters, storage, absent and aliased arguments, outside readers, templates, lambdas and
-macros. A failure names each guilty kernel with its traits. A kernel depends on its seed alone: `--seed 412 --count 1`
-reruns k412 and prints its patch, and `--print` prints its program. The test also fails if too few of the kernels
-without a hazard are parallelized.
+macros. A failure names each guilty kernel with its traits. A kernel depends on its seed alone, so
+`--seed 412 --count 1` reruns k412 and prints its patch, and `--print` prints its program. The test also
+fails if too few of the kernels without a hazard are parallelized.
 """
 
 import argparse
@@ -41,7 +41,8 @@ def title(kernels: list[Crossed]) -> str:
 def explain(batch: Batch, report: Entry, kernel: Crossed) -> str:
     owners = owners_of_lines(batch.text)
     reasons = {f"  {why['code']}: {why['message']}" for entry in report["suggestions"] + report["blocked"]
-               if owners[entry["line"]] == kernel.name for why in entry.get("reasons", []) + entry.get("doubts", [])}
+               if owners[entry["line"]] == kernel.name
+               for why in entry.get("reasons", []) + entry.get("doubts", [])}
     return "\n".join([f"missed {kernel.name} ({', '.join(kernel.traits)})", *sorted(reasons)])
 
 
@@ -54,7 +55,8 @@ def check_batch(kernels: list[Crossed], options: argparse.Namespace, done: set[s
     remarks = [explain(batch, report, kernel) for kernel in kernels
                if options.explain and kernel.safe and kernel.name not in done | batch.faults.keys()]
     if options.count == 1:
-        remarks += difflib.unified_diff(batch.text.splitlines(), batch.patched.splitlines(), "before", "after", lineterm="")
+        remarks += difflib.unified_diff(batch.text.splitlines(), batch.patched.splitlines(), "before",
+                                        "after", lineterm="")
     if faults := batch.describe_faults():
         raise Failure("\n".join([faults, *remarks]))
     return "\n".join(remarks)
@@ -74,8 +76,9 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0, help="of the first kernel")
     parser.add_argument("--count", type=int, default=100, help="kernels in all")
     parser.add_argument("--batch", type=int, default=100, help="kernels in one file")
-    parser.add_argument("--trait", default="", help="take only those of the kernels whose traits hold this text")
-    parser.add_argument("--clang", default="", metavar="COMMAND", help="also build the patches with this clang")
+    parser.add_argument("--trait", default="",
+                        help="take only those of the kernels whose traits hold this text")
+    parser.add_argument("--clang", action="store_true", help="also build and run the patches with clang")
     parser.add_argument("--explain", action="store_true", help="say why each safe kernel stays sequential")
     parser.add_argument("--print", action="store_true", help="only print the programs")
     options = parser.parse_args()

@@ -1,7 +1,8 @@
 """A crossed kernel, and the program around many of them. gen_crossed.py fills the kernels in.
 
-The program's last argument has a digit for each kernel, which says whether it runs. Each line of output starts with
-its kernel's name, and each kernel's text is one section of the file, so every fault can be traced to a kernel.
+The program's last argument has a digit for each kernel, which says whether it runs. Each line of output
+starts with its kernel's name, and each kernel's text is one section of the file, so every fault can be
+traced to a kernel.
 """
 
 import re
@@ -99,13 +100,17 @@ class Crossed(Kernel):
         result = "0u"
         for value in self.results:
             result = f"({result} * 31u + (unsigned){value})"
-        parameters = ", ".join(["int n, unsigned *a, unsigned *b, const unsigned *c, int flag, int off", *self.parameters])
+        parameters = ", ".join(["int n, unsigned *a, unsigned *b, const unsigned *c, int flag, int off",
+                                *self.parameters])
         arguments = ", ".join([f"n, {self.arrays}, mode, shift", *self.arguments])
         calls = [f'show("@", @{instance}({arguments}));' for _, instance in self.instances]
-        calls = [f"if ({test})\n    {call}" if test else call for (test, _), call in zip(self.instances, calls)]
+        calls = [f"if ({test})\n    {call}" if test else call
+                 for (test, _), call in zip(self.instances, calls)]
         parts = [f"/* @: {', '.join(self.traits)} */", *self.outside, *[self.template] * bool(self.template),
-                 function(f"unsigned @({parameters})", [*self.before, *self.body, *self.after, f"return {result};"]),
-                 function("void @_call(void)", ['begin("@");', f"const int n = {self.size};", *self.setup, *calls,
+                 function(f"unsigned @({parameters})",
+                          [*self.before, *self.body, *self.after, f"return {result};"]),
+                 function("void @_call(void)",
+                          ['begin("@");', f"const int n = {self.size};", *self.setup, *calls,
                                                 *self.cleanup]), "\n"]
         return "\n".join(parts).replace("@", self.name)
 
@@ -116,10 +121,13 @@ def file_name(kernels: Sequence[Crossed]) -> str:
 
 def crossed_text(kernels: Sequence[Crossed]) -> str:
     """The kernels must be of one language."""
-    header = [f"// run: {PROFILED}", f"// other: {', '.join(OTHERS + FAILING)}", *(f"// trap: {k.name}" for k in kernels),
+    header = [f"// run: {PROFILED}", f"// other: {', '.join(OTHERS + FAILING)}",
+              *(f"// trap: {k.name}" for k in kernels),
               *sorted({f"#include <{name}>" for k in kernels for name in k.includes})]
-    calls = indent([f"if (argc == 5 || argv[5][{at}] == '1')\n    {k.name}_call();" for at, k in enumerate(kernels)])
-    return "\n".join([*header, PRELUDE]) + "".join(k.text() for k in kernels) + MAIN % "".join(f"{line}\n" for line in calls)
+    calls = indent([f"if (argc == 5 || argv[5][{at}] == '1')\n    {k.name}_call();"
+                    for at, k in enumerate(kernels)])
+    main = MAIN % "".join(f"{line}\n" for line in calls)
+    return "\n".join([*header, PRELUDE]) + "".join(k.text() for k in kernels) + main
 
 
 def section_name(section: str) -> str:
@@ -137,6 +145,7 @@ def only(text: str, names: Collection[str]) -> str:
     """The program, patched or not, with all other kernels emptied."""
     def kept(section: str) -> str:
         name = section_name(section)
-        return section if not name or name in names else f"/* {name}: left out */\nstatic void {name}_call(void) {{}}\n"
+        stub = f"/* {name}: left out */\nstatic void {name}_call(void) {{}}\n"
+        return section if not name or name in names else stub
 
     return "".join(map(kept, SECTION.split(text)))

@@ -1,7 +1,7 @@
 """The counters of crossed kernels: a type, a form of header, and bounds that come near the type's limits.
 
-The profiled run has calm bounds. A form returns the loop's head and the value of `i`, which stays in 0 to n + 2.
-No form overflows a signed type or fails to end.
+The profiled run has calm bounds. A form returns the loop's head and the value of `i`, which stays in
+0 to n + 2. No form overflows a signed type or fails to end.
 """
 
 from collections.abc import Callable
@@ -111,8 +111,8 @@ def cast_step(k: Crossed, t: Integer) -> tuple[str, str]:
     bounds(k, t, above=3)
     k.hazard()
     k.pass_in("int step", "mode ? 257 + shift % 3 : 1")
-    step = k.one_of("t += (unsigned char)step", f"t = ({t.name})(t + (signed char)step)", f"t = ({t.name})(t + 1)",
-                    "t -= (signed char)-step")
+    step = k.one_of("t += (unsigned char)step", f"t = ({t.name})(t + (signed char)step)",
+                    f"t = ({t.name})(t + 1)", "t -= (signed char)-step")
     return f"t = low; t < high; {step}", "t - low"
 
 
@@ -165,4 +165,5 @@ def crossed_loop(k: Crossed, body: list[str]) -> list[str]:
     if t.bits == 8:
         k.size = "size < 100 ? size : 100"
     head, position = chosen(k, t)
-    return ["long turn = 0;"] * (chosen is spanning) + written(k, t, head, [f"const long i = (long)({position});", *body])
+    loop = written(k, t, head, [f"const long i = (long)({position});", *body])
+    return ["long turn = 0;"] * (chosen is spanning) + loop

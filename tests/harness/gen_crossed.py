@@ -37,12 +37,12 @@ def updated(k: Crossed, storage: Storage, lines: list[str]) -> list[str]:
 
 
 def through(k: Crossed, storage: Storage, value: str, target: str) -> list[str]:
-    """Fills scratch storage, and reads it back. Both are recurrences, so that only the subject can be parallel."""
-    fill = k.fresh("fill")
-    term = f"{storage.array}[(c[i] + (unsigned)q) % (unsigned){storage.length}]" if k.chance(0.3) else f"{storage.array}[q]"
+    """Fills scratch storage, and reads it back. Both are recurrences, so only the subject can be parallel."""
+    fill, each = k.fresh("fill"), f"for (int q = 0; q < {storage.length}; q++)\n   "
+    index = f"(c[i] + (unsigned)q) % (unsigned){storage.length}" if k.chance(0.3) else "q"
     return storage.using([f"unsigned {fill} = {value};",
-                          f"for (int q = 0; q < {storage.length}; q++)\n    {storage.array}[q] = {fill} = {fill} * 5u + 1;",
-                          f"for (int q = 0; q < {storage.length}; q++)\n    {target} = {target} * 3u + (unsigned){term};",
+                          f"{each} {storage.array}[q] = {fill} = {fill} * 5u + 1;",
+                          f"{each} {target} = {target} * 3u + (unsigned){storage.array}[{index}];",
                           *[f"{target} += {storage.extra};"] * bool(storage.extra)])
 
 
@@ -75,7 +75,8 @@ def real_extreme(k: Crossed, value: str) -> list[str]:
     k.results.append("(isnan(best) ? 7 : best)")
     order = k.one_of("<", ">")
     return [*error_path(k, None), f"const double v = flag && c[i] % 16 == 0 ? (double)NAN : {value} % 1000;",
-            k.one_of(f"if (v {order} best)\n    best = v;", f"best = best {order} v ? best : v;", "best = fmax(best, v);")]
+            k.one_of(f"if (v {order} best)\n    best = v;", f"best = best {order} v ? best : v;",
+                     "best = fmax(best, v);")]
 
 
 STORAGELESS = tuple(LOOPS)
@@ -91,7 +92,9 @@ def reduction(k: Crossed, value: str) -> list[str]:
 @loop
 def extreme(k: Crossed, value: str) -> list[str]:
     storage = storage_of(k, False)
-    return updated(k, storage, [f"const {k.element} v = {value} % 251;", f"if (v > {storage.scalar})\n    {storage.scalar} = v;"])
+    return updated(k, storage,
+                   [f"const {k.element} v = {value} % 251;",
+                    f"if (v > {storage.scalar})\n    {storage.scalar} = v;"])
 
 
 @loop
@@ -101,7 +104,8 @@ def short_circuit(k: Crossed, value: str) -> list[str]:
     k.hazard()
     k.before.append("const long stop = flag ? n / 2 : n + 9;")
     divisor = "(unsigned)(i != stop + 3)" if k.is_in_order else "1"
-    return updated(k, storage, [f"{storage.scalar} = {storage.scalar} || ({value} % 7 / {divisor} > 9) != (i == stop);"])
+    return updated(k, storage,
+                   [f"{storage.scalar} = {storage.scalar} || ({value} % 7 / {divisor} > 9) != (i == stop);"])
 
 
 @loop
@@ -110,7 +114,8 @@ def winner(k: Crossed, value: str) -> list[str]:
     k.before.append("long where = -1;")
     k.results.append("where")
     return updated(k, storage, [f"const {k.element} v = {value} % 41;",
-                                *block(f"if (v {k.one_of('>', '>=')} {storage.scalar})", [f"{storage.scalar} = v;", "where = i;"])])
+                                *block(f"if (v {k.one_of('>', '>=')} {storage.scalar})",
+                                       [f"{storage.scalar} = v;", "where = i;"])])
 
 
 @loop
@@ -122,7 +127,8 @@ def temporary(k: Crossed, value: str) -> list[str]:
 @loop
 def histogram(k: Crossed, value: str) -> list[str]:
     storage = storage_of(k, True)
-    return updated(k, storage, [f"{storage.array}[{value} % (unsigned){storage.length}]{k.one_of('++', ' += c[i]')};"])
+    return updated(k, storage,
+                   [f"{storage.array}[{value} % (unsigned){storage.length}]{k.one_of('++', ' += c[i]')};"])
 
 
 @loop
@@ -153,7 +159,8 @@ def sections(k: Crossed, value: str) -> list[str]:
     is_shared = k.chance(0.5)
     k.hazard(is_shared)
     other = through(k, storage, "right", "right") if is_shared else [CHURN.replace("x", "right")]
-    return [*block("for (int i = 0; i < n; i++)", [*error_path(k, storage), *through(k, storage, f"(left ^ {value})", "left"),
+    return [*block("for (int i = 0; i < n; i++)",
+                   [*error_path(k, storage), *through(k, storage, f"(left ^ {value})", "left"),
                                                    "a[i] = left;", *spoiler(k)]),
             *block("for (int i = 0; i < n; i++)", [*other, "b[i] = right += c[i];", *spoiler(k)])]
 
@@ -166,15 +173,21 @@ def recursion(k: Crossed, value: str) -> list[str]:
     outer = storage_of(k, is_scratch, is_scratch)
     inner = Storage("work", "(*work)", "length", "work" * bool(outer.present))
     use = through(k, inner, "x", "x") if is_scratch else inner.using(["*work += x;"])
-    leaf = [*error_path(k, inner), f"unsigned x = {value};", CHURN, *use, "a[i] = x;", "sum += x;", *spoiler(k)]
+    leaf = [*error_path(k, inner), f"unsigned x = {value};", CHURN, *use, "a[i] = x;", "sum += x;",
+            *spoiler(k)]
     index = k.one_of("int", "long", "unsigned", "size_t")
-    lines = [*block("if (to - from < 6)", ["unsigned sum = 0;", *block(f"for ({index} i = from; i < to; i++)", leaf), "return sum;"]),
-             f"const {index} middle = from + (to - from) / 2;", "unsigned left = @_go(a, c, work, length, from, middle);",
+    lines = [*block("if (to - from < 6)",
+                    ["unsigned sum = 0;", *block(f"for ({index} i = from; i < to; i++)", leaf),
+                     "return sum;"]),
+             f"const {index} middle = from + (to - from) / 2;",
+             "unsigned left = @_go(a, c, work, length, from, middle);",
              "unsigned right = @_go(a, c, work, length, middle, to);", "return left * 31u + right;"]
-    k.outside.append(function(f"unsigned @_go(unsigned *a, const unsigned *c, {k.element} *work, int length, {index} from, {index} to)", lines))
+    parameters = f"unsigned *a, const unsigned *c, {k.element} *work, int length, {index} from, {index} to"
+    k.outside.append(function(f"unsigned @_go({parameters})", lines))
     k.before.append("unsigned total = 0;")
     k.results.append("total")
-    return [f"total = @_go(a, c, {'cell' if k.home in PASSED else f'&{outer.array}[0]'}, {outer.length}, 0, n);"]
+    work = "cell" if k.home in PASSED else f"&{outer.array}[0]"
+    return [f"total = @_go(a, c, {work}, {outer.length}, 0, n);"]
 
 
 # ---- Circumstances ----
@@ -182,7 +195,8 @@ def recursion(k: Crossed, value: str) -> list[str]:
 
 def choose_storage(k: Crossed, shape: Shape) -> None:
     is_array = shape in (histogram, scratch, pipeline, sections)
-    k.home = k.rng.choice([home for home in HOMES if is_array or home not in ("aligned", "large", "sizeof", "short")])
+    k.home = k.rng.choice([home for home in HOMES
+                           if is_array or home not in ("aligned", "large", "sizeof", "short")])
     k.element = k.one_of("unsigned", "unsigned", "unsigned", "unsigned long", "unsigned char")
     k.is_cxx = k.home in ("vector", "std::array") or (k.is_cxx and k.home != "run-time")
 
@@ -207,7 +221,8 @@ def choose_aliases(k: Crossed, shape: Shape) -> None:
 
 
 def choose_macro(k: Crossed, shape: Shape) -> None:
-    name = k.one_of("LAG", "inactive branch", *["LENGTH", "LENGTH", "LENGTH", "ELEMENT"] * (shape not in STORAGELESS))
+    name = k.one_of("LAG", "inactive branch",
+                    *["LENGTH", "LENGTH", "LENGTH", "ELEMENT"] * (shape not in STORAGELESS))
     k.traits.append(name if " " in name else f"macro {name}")
     name = name.replace("inactive branch", "LAG")
     usual, other = {"LAG": ("0", "1"), "LENGTH": ("16", k.one_of("5", "40")),
@@ -222,9 +237,11 @@ def choose_wrapper(k: Crossed, shape: Shape) -> None:
     """The second instance of a template runs in the profiled run, or only on other inputs."""
     k.is_cxx = True
     k.home = "vector" if k.home == "run-time" else k.home
-    is_own = k.home not in ("global", "exported", "thread-local", *PASSED) and k.reader in ("", "after", "rarely after", "error path")
+    is_own = (k.home not in ("global", "exported", "thread-local", *PASSED)
+              and k.reader in ("", "after", "rarely after", "error path")
+              and shape not in (*STORAGELESS, recursion))
     wrapper = k.one_of("lambda", *["template lag", "generic lambda"] * (shape is not recursion),
-                       *["template type", "template length"] * (is_own and shape not in (*STORAGELESS, recursion)))
+                       *["template type", "template length"] * is_own)
     k.traits.append(wrapper)
     if wrapper in ("template lag", "generic lambda"):
         k.hazard()
@@ -242,7 +259,8 @@ def wrapped(k: Crossed, lines: list[str]) -> list[str]:
     if "lambda" in k.traits:
         return [*block("auto run = [&]()", lines, ";"), "run();"]
     if "generic lambda" in k.traits:
-        return [*block("auto run = [&](auto tag)", lines, ";"), "run('x');", k.one_of("", "if (flag)\n    ") + "run((short)1);"]
+        return [*block("auto run = [&](auto tag)", lines, ";"), "run('x');",
+                k.one_of("", "if (flag)\n    ") + "run((short)1);"]
     return lines
 
 
@@ -250,7 +268,8 @@ def choose_circumstances(k: Crossed, shape: Shape) -> set[str]:
     axes = ["reader", "macro", "wrapper", *["storage"] * 4 * (shape not in STORAGELESS),
             *["counter"] * 3 * (shape not in (sections, recursion)), *["aliases"] * (shape in LOOPS)]
     chosen = set(k.rng.choices(axes, k=k.rng.choice((1, 1, 2, 2, 3))))
-    # The runs may be trusted on pointers whose ranges cannot be written down, and aliases could forge a bad element.
+    # The runs may be trusted on pointers whose ranges cannot be written down, and aliases could
+    # forge a bad element.
     if chosen & {"counter", "reader", "macro", "wrapper"}:
         chosen.discard("aliases")
     if "wrapper" in chosen:

@@ -9,8 +9,8 @@ from kernel import block, function
 LASTING = ("static", "global", "exported", "heap")
 # The caller owns these.
 PASSED = ("parameter", "optional", "absent", "short")
-HOMES = ("local", *LASTING, *PASSED, "member", "aligned", "aligned heap", "run-time", "large", "derived", "sizeof",
-         "thread-local", "vector", "std::array")
+HOMES = ("local", *LASTING, *PASSED, "member", "aligned", "aligned heap", "run-time", "large", "derived",
+         "sizeof", "thread-local", "vector", "std::array")
 READERS = ("after", "rarely after", "error path", "exit handler", "destructor", "guard object")
 
 
@@ -36,7 +36,8 @@ def named(k: Crossed, length: str) -> Storage:
     aligned = " __attribute__((aligned(256)))" * (k.home == "aligned")
     line = f"{k.element} {name}{size}{aligned}"
     if k.home == "member":
-        line, name = f"struct {{ int spare; {line}; }} holder = {{0, {'{0}' if size else '0'}}}", f"holder.{name}"
+        line = f"struct {{ int spare; {line}; }} holder = {{0, {'{0}' if size else '0'}}}"
+        name = f"holder.{name}"
     elif name == "cell" and not prefix:
         line += " = {0}" if size else " = 0"
     (k.outside if "@" in name else k.before).append(f"{prefix}{line};")
@@ -60,13 +61,15 @@ def allocated(k: Crossed, length: str) -> Storage:
         k.hazard()
         k.before.append(f"{e} *inner = cell + 2;")
         return Storage("inner", "cell[2]", count, extra="(unsigned)(inner - cell - 2)")
-    return Storage("cell", "(*cell)", count, extra="(unsigned)((uintptr_t)cell % 256)" * (k.home == "aligned heap"))
+    return Storage("cell", "(*cell)", count,
+                   extra="(unsigned)((uintptr_t)cell % 256)" * (k.home == "aligned heap"))
 
 
 def passed(k: Crossed, length: str) -> Storage:
     """Null where it is optional or no iteration needs it, and no longer than its uses."""
     count = f"({length} - off)" if length and k.home == "short" else length or "1"
-    k.setup.append(f"{k.element} *cell = ({k.element} *)calloc({count.replace('off', 'shift')}, sizeof *cell);")
+    outside = count.replace("off", "shift")
+    k.setup.append(f"{k.element} *cell = ({k.element} *)calloc({outside}, sizeof *cell);")
     k.cleanup.append("free(cell);")
     k.pass_in(f"{k.element} *cell", {"optional": "mode ? NULL : cell", "absent": "n ? cell : NULL",
                                      "aliased": "mode ? input + 5 : cell"}.get(k.home, "cell"))
@@ -84,13 +87,11 @@ def sized_late(k: Crossed, length: str) -> Storage:
     return Storage("cell", "cell[0]", count if length else "1")
 
 
-def digest(storage: Storage, array: str) -> list[str]:
-    return [f"for (int q = 0; q < {storage.length}; q++)\n    kept = kept * 33u + (unsigned){array}[q];"]
-
-
 def read_after(k: Crossed, storage: Storage, test: str) -> None:
     test = " && ".join(filter(None, (test, "cell" * (k.home in ("optional", "absent")))))
-    lines = [f"kept = (unsigned){storage.scalar};"] if storage.length == "1" else digest(storage, storage.array)
+    each = (f"for (int q = 0; q < {storage.length}; q++)\n"
+            f"    kept = kept * 33u + (unsigned){storage.array}[q];")
+    lines = [f"kept = (unsigned){storage.scalar};" if storage.length == "1" else each]
     k.after[:0] = ["unsigned kept = 0;", *storage._replace(present=test).using(lines)]
     k.results.append("kept")
 
@@ -102,20 +103,26 @@ def read_elsewhere(k: Crossed, storage: Storage) -> None:
         k.outside.append(f"static const {k.element} *@_seen;")
         k.before.append(f"@_seen = &{storage.array}[0];")
     test = k.one_of("@_ran", "@_ran && mode")
-    k.outside += ["static int @_ran;", function("void @_report(void)", [f'if ({test})\n    printf("@ left %u\\n", (unsigned){seen}[0]);'])]
+    k.outside += ["static int @_ran;",
+                  function("void @_report(void)",
+                           [f'if ({test})\n    printf("@ left %u\\n", (unsigned){seen}[0]);'])]
     k.setup.append("@_ran = 1;")
     if k.reader == "exit handler":
         k.setup.append("atexit(@_report);")
     elif k.is_cxx:
         k.outside.append("struct @_guard { ~@_guard() { @_report(); } };")
-        (k.before if k.reader == "guard object" else k.outside).append("static " * (k.reader == "destructor") + "@_guard @_last;")
+        if k.reader == "guard object":
+            k.before.append("@_guard @_last;")
+        else:
+            k.outside.append("static @_guard @_last;")
     else:
         k.outside.append("__attribute__((destructor)) static void @_last(void) { @_report(); }")
 
 
 def storage_of(k: Crossed, is_array: bool, is_scratch: bool = False) -> Storage:
     """Zeroed at first. Unless it is scratch, someone reads it."""
-    make = (passed if k.home in (*PASSED, "aliased") else allocated if k.home in ("heap", "aligned heap", "derived")
+    make = (passed if k.home in (*PASSED, "aliased")
+            else allocated if k.home in ("heap", "aligned heap", "derived")
             else sized_late if k.home in ("run-time", "vector", "std::array") else named)
     storage = make(k, k.length if is_array else "")
     k.hazard(is_scratch and is_array and k.reader not in ("", "error path"))
@@ -134,4 +141,5 @@ def error_path(k: Crossed, storage: Storage | None) -> list[str]:
     if storage and k.chance(0.7):
         k.hazard()
         shown = f"{storage.present} ? {storage.scalar} : 0" if storage.present else storage.scalar
-    return [f'if (c[i] == {BAD}) {{\n    fprintf(stderr, "@ fails with %u\\n", (unsigned)({shown}));\n    exit(3);\n}}']
+    return block(f"if (c[i] == {BAD})",
+                 [f'fprintf(stderr, "@ fails with %u\\n", (unsigned)({shown}));', "exit(3);"])

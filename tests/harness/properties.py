@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks two properties of the analysis on random kernels of every family.
 
-    names    renaming the program's identifiers changes no verdict, even to names such as allocate_a or va_total
+    names    renaming identifiers changes no verdict, even to names such as allocate_a or va_total
     limits   with every limit of the analysis set very low, evidence only falls, and the patches stay right
 """
 
@@ -21,16 +21,18 @@ from crossed import batches_of, make_crossed
 from generated import FAMILIES, make_kernel
 from workshop import Entry, Failure, Program, Workshop, reason_codes, succeed
 
-PERCENTAGES = (1, 10, 30)
+PERCENTAGES = (1, 4, 10)
 # From the strongest to the weakest.
 EVIDENCE = ("proved", "guarded", "observed", "doubtful", "blocked")
-KEYWORDS = set("""auto break case char const continue default defined do double else for if int long main return short signed
-                  sizeof static struct switch template typename unsigned void while aligned destructor""".split())
+KEYWORDS = set("""aligned auto break case char const continue default defined destructor do double else for if
+                  int long main return short signed sizeof static struct switch template typename unsigned
+                  void while""".split())
 # Each holds a word that means something to C, to its library or to a patch.
-DISGUISES = ("allocate_{}", "static_{}", "va_{}", "{}_alloca", "goto_{}", "return_{}", "{}_break", "continue_{}", "errno_{}",
-             "volatile_{}", "asm_{}", "setjmp_{}", "sizeof_{}", "const_{}", "exit_{}", "free_{}", "{}_malloc", "main_{}",
-             "pragma_omp_{}", "{}_serial", "rand_{}", "stderr_{}", "struct_{}", "{}_for", "operator_{}", "this_{}", "{}_1e5")
-TOKEN = re.compile(r"""#include .*|#\w+|//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\w.]*|(?P<name>\w+)""")
+DISGUISES = """allocate_{} static_{} va_{} {}_alloca goto_{} return_{} {}_break continue_{} errno_{}
+               volatile_{} asm_{} setjmp_{} sizeof_{} const_{} exit_{} free_{} {}_malloc main_{} pragma_omp_{}
+               {}_serial rand_{} stderr_{} struct_{} {}_for operator_{} this_{} {}_1e5""".split()
+TOKEN = re.compile(r"""#include .*|#\w+|//.*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\w.]*"""
+                   r"|(?P<name>\w+)")
 
 
 class Sample(NamedTuple):
@@ -67,7 +69,8 @@ def library_names(sample: Sample, folder: Path) -> set[str]:
     """All that the program's headers spell."""
     headers = folder / f"headers{Path(sample.name).suffix}"
     headers.write_text("\n".join(re.findall(r"^#include .*", sample.text, re.MULTILINE)))
-    return set(re.findall(r"\w+", succeed(["gcc", "-E", "-P", "-dD", headers.name], folder, "the preprocessor")))
+    return set(re.findall(r"\w+",
+                          succeed(["gcc", "-E", "-P", "-dD", headers.name], folder, "the preprocessor")))
 
 
 def renamed(sample: Sample, kept: set[str]) -> str:
@@ -81,7 +84,8 @@ def renamed(sample: Sample, kept: set[str]) -> str:
 
 
 def verdicts(report: Entry) -> set[tuple[int, str, str, str]]:
-    return {(entry["line"], entry.get("kind", ""), entry["evidence"], " ".join(sorted(set(reason_codes(entry)))))
+    return {(entry["line"], entry.get("kind", ""), entry["evidence"],
+             " ".join(sorted(set(reason_codes(entry)))))
             for entry in entries(report)}
 
 
@@ -92,9 +96,11 @@ def check_names(sample: Sample, folder: Path) -> str:
     if disguised == sample.text or not before:
         raise Failure("nothing is renamed, or nothing is judged")
     if before != after:
-        raise Failure("\n".join(f"{where(sample, verdict[0])}\n  as {disguised.splitlines()[verdict[0] - 1].strip()}\n"
-                                f"  only {'before' if verdict in before else 'after'}: {' '.join(verdict[1:])}"
-                                for verdict in sorted(before ^ after)))
+        lines = ["", *disguised.splitlines()]
+        raise Failure("\n".join(
+            f"{where(sample, verdict[0])}\n  as {lines[verdict[0]].strip()}\n"
+            f"  only {'before' if verdict in before else 'after'}: {' '.join(verdict[1:])}"
+            for verdict in sorted(before ^ after)))
     return f"{len(before)} verdicts"
 
 
@@ -103,14 +109,15 @@ def check_names(sample: Sample, folder: Path) -> str:
 
 def strengths(report: Entry) -> dict[tuple[int, str], int]:
     """The best evidence of each kind at each line, as an index of EVIDENCE."""
-    ranked = [(EVIDENCE.index(entry["evidence"]), entry["line"], entry.get("kind", "")) for entry in entries(report)]
+    ranked = [(EVIDENCE.index(entry["evidence"]), entry["line"], entry.get("kind", ""))
+              for entry in entries(report)]
     return {(line, kind): rank for rank, line, kind in sorted(ranked, reverse=True)}
 
 
 def risen(sample: Sample, usual: Entry, low: Entry) -> list[str]:
-    """Where one pattern fails, another may be proposed for the first time. So only verdicts on the same one compare."""
+    """Where one pattern fails, another may be tried. So only verdicts on the same pattern compare."""
     before = strengths(usual)
-    return [f"{where(sample, line)}\n  the {kind} rises from {EVIDENCE[before[line, kind]]} to {EVIDENCE[rank]}"
+    return [f"{where(sample, line)}\n  the {kind} was {EVIDENCE[before[line, kind]]}, and is {EVIDENCE[rank]}"
             for (line, kind), rank in sorted(strengths(low).items())
             if rank < before.get((line, kind), 0) and EVIDENCE[rank] != "doubtful"]
 
@@ -121,7 +128,8 @@ def patch_faults(sample: Sample, setting: str, folder: Path) -> str:
         batch.apply(setting)
         batch.check()
         return batch.describe_faults()
-    workshop = Workshop(Program(sample.name, sample.text.encode(), [sample.arguments], list(kernel.OTHERS)), folder)
+    workshop = Workshop(Program(sample.name, sample.text.encode(), [sample.arguments], list(kernel.OTHERS)),
+                        folder)
     succeed(["env", setting, "parrewrite", "apply", "-i", "--all"], folder, "parrewrite apply")
     try:
         workshop.check()
@@ -134,10 +142,12 @@ def check_limits(sample: Sample, patched: int, folder: Path) -> str:
     """The patches are checked at the percentage `patched`."""
     usual = profiled(sample, sample.text, folder)
     reports = {percentage: report_of(folder, f"CUTASK_LIMITS={percentage}") for percentage in PERCENTAGES}
-    faults = [f"at {percentage}%: {fault}" for percentage, low in reports.items() for fault in risen(sample, usual, low)]
+    faults = [f"at {percentage}%: {fault}" for percentage, low in reports.items()
+              for fault in risen(sample, usual, low)]
     if strengths(reports[PERCENTAGES[0]]) == strengths(usual) and len(usual["suggestions"]) > 20:
         faults.append("the lowest limits change no verdict")
-    if reports[patched]["suggestions"] and (wrong := patch_faults(sample, f"CUTASK_LIMITS={patched}", folder)):
+    if reports[patched]["suggestions"] and (wrong := patch_faults(sample, f"CUTASK_LIMITS={patched}",
+                                                                  folder)):
         faults.append(f"at {patched}%: {wrong}")
     if faults:
         raise Failure("\n".join(faults))
@@ -150,24 +160,29 @@ def samples_of(seeds: range, size: int) -> list[Sample]:
     families = list(FAMILIES)
     others = [make_kernel(families[seed % len(families)], seed) for seed in seeds]
     groups = [others[start:start + size] for start in range(0, len(others), size)]
-    return [*(Sample(f"mixed {group[0].name} to {group[-1].name}", "kernels.c", kernel.program_text(group), kernel.PROFILED)
+    return [*(Sample(f"mixed {group[0].name} to {group[-1].name}", "kernels.c", kernel.program_text(group),
+                     kernel.PROFILED)
               for group in groups),
-            *(Sample(f"crossed {group[0].name} to {group[-1].name}", crossing.file_name(group), crossing.crossed_text(group),
+            *(Sample(f"crossed {group[0].name} to {group[-1].name}", crossing.file_name(group),
+                     crossing.crossed_text(group),
                      crossing.PROFILED, group) for group in batches_of(list(map(make_crossed, seeds)), size))]
 
 
 def main() -> int:
     parser = tap.parser(__doc__)
-    parser.add_argument("properties", nargs="*", metavar="PROPERTY", default=["names", "limits"], help="names, limits")
+    parser.add_argument("properties", nargs="*", metavar="PROPERTY", default=["names", "limits"],
+                        help="names, limits")
     parser.add_argument("--seed", type=int, default=0, help="of the first kernel")
-    parser.add_argument("--count", type=int, default=20, help="crossed kernels, and kernels of the other families")
+    parser.add_argument("--count", type=int, default=20,
+                        help="crossed kernels, and kernels of the other families")
     parser.add_argument("--batch", type=int, default=50, help="kernels in one file")
     parser.add_argument("--percentage", type=int, choices=PERCENTAGES, help="of the limits, for all patches")
     options = parser.parse_args()
     if not {"names", "limits"}.issuperset(options.properties):
         parser.error("the properties are names and limits")
     tests: list[tap.Test] = []
-    for index, sample in enumerate(samples_of(range(options.seed, options.seed + options.count), options.batch)):
+    for index, sample in enumerate(samples_of(range(options.seed, options.seed + options.count),
+                                              options.batch)):
         patched = options.percentage or PERCENTAGES[(index + 1) % len(PERCENTAGES)]
         checks = {"names": partial(check_names, sample), "limits": partial(check_limits, sample, patched)}
         tests += [(f"{name}: {sample.title}", checks[name]) for name in options.properties]
