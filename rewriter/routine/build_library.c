@@ -204,7 +204,7 @@ static void touch_states(const Call *call)
         state = "files";
     if (state && strcmp(state, "stderr") != 0)
         update_state(call, state_address(call, state));
-    if (!standard)
+    if (!standard && call->builder->routine->routines->files_repeat)
         touch_files(call);
     /* A null stream stands for all of them. */
     if (standard || (stream && node_is_integer(stream, NULL)))

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "routine/effects.h"
 #include "routine/errno_flow.h"
+#include "routine/files.h"
 #include "routine/threads.h"
 
 Routines *routines_new(const Program *program, const char *effects, GError **error)
@@ -20,6 +21,7 @@ Routines *routines_new(const Program *program, const char *effects, GError **err
         .sourced = arena_table(arena),
         .errno_flow = errno_flow_new(arena, program),
         .threads = threads_of(arena, program),
+        .files_repeat = files_may_repeat(program),
     };
     EACH (Dependence, dependence, program->dependences) {
         GPtrArray *list = g_hash_table_lookup(routines->sourced, dependence->source.stmt);

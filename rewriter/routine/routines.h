@@ -20,6 +20,7 @@ typedef struct {
     int node_count;          /* of all routines so far */
     ErrnoFlow *errno_flow;   /* NULL where no code of the program reads errno */
     const Threads *threads;
+    bool files_repeat; /* two streams can lead to one file */
 } Routines;
 
 /* `effects` names a file of declared effects, or is NULL. */

@@ -71,18 +71,48 @@ static void survey_operand(Threads *threads, const Stmt *stmt, const Operand *op
     threads->walks_memory |= has_subscript(reference) && (!variable || variable->is_static);
 }
 
-/* A library may read whatever a pointer leads to. One that prints reads only text. */
+/* Whether a pointer that a call is given can lead out of the thread's own variables. */
+static bool leads_outside(const Operand *argument)
+{
+    const Reference *reference = argument->kind == OPERAND_ADDRESS ? argument->reference : NULL;
+    if (reference)
+        return reference->pointer || (reference->variable && reference->variable->is_static);
+    return argument->kind == OPERAND_VALUE && argument->type.kind == TYPE_POINTER;
+}
+
+static bool has_open_range(const LibcFunction *library, int argument)
+{
+    for (int i = 0; i < LIBC_MOST_RANGES; i++)
+        if (library->ranges[i].mode && library->ranges[i].pointer == argument)
+            return library->ranges[i].extent != LIBC_BYTES && library->ranges[i].extent != LIBC_STRING;
+    return false;
+}
+
+/* A function without a row may read all of a block. It is not taken to where it is given a member, such as a
+ * mutex, or where the C++ library calls itself. */
 static void survey_library_call(Threads *threads, const Stmt *call)
 {
     const LibcFunction *library = stmt_library(call);
     for (int i = 0; i < call->operand_count; i++) {
         const Operand *argument = operand_source(&call->operands[i]);
-        bool is_stream = library && library->flags & LIBC_STREAM && library->stream == i;
-        if (argument->kind != OPERAND_VALUE || argument->type.kind != TYPE_POINTER || is_stream)
+        if (!leads_outside(argument) || (library && library->flags & LIBC_STREAM && library->stream == i))
             continue;
-        threads->uses_pointers = true;
-        threads->walks_memory |= !library || !(library->flags & (LIBC_PRINTS | LIBC_ATOMIC | LIBC_FREES));
+        threads->uses_pointers |= argument->kind == OPERAND_VALUE;
+        threads->walks_memory |=
+            library ? has_open_range(library, i)
+                    : argument->kind == OPERAND_VALUE && !function_is_system(call->block->function);
     }
+}
+
+/* A constant offset leads to a member, unless a loop adds it again and again. */
+static bool moves_pointer(const Stmt *stmt)
+{
+    if (!stmt->result || stmt->result->type.kind != TYPE_POINTER)
+        return false;
+    if (stmt->kind == STMT_PHI)
+        return stmt->block->loop && stmt->block->loop->header == stmt->block;
+    return g_strcmp0(stmt->code, "pointer_plus_expr") == 0 && stmt->operand_count == 2 &&
+           (stmt->operands[1].kind != OPERAND_INTEGER || stmt->block->loop);
 }
 
 static void survey_stmt(Survey *survey, const Stmt *stmt)
@@ -98,8 +128,7 @@ static void survey_stmt(Survey *survey, const Stmt *stmt)
     if (stmt->callee && !stmt_calls_pointer(stmt) &&
         (!stmt->callee->function || stmt->callee->function->is_opaque))
         survey_library_call(threads, stmt);
-    bool moves_pointer = g_strcmp0(stmt->code, "pointer_plus_expr") == 0 || stmt->kind == STMT_PHI;
-    threads->walks_memory |= moves_pointer && stmt->result && stmt->result->type.kind == TYPE_POINTER;
+    threads->walks_memory |= moves_pointer(stmt);
 }
 
 const Threads *threads_of(Arena *arena, const Program *program)
