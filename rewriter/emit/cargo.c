@@ -30,12 +30,14 @@ static bool is_in_scope(const Writer *writer, const Variable *variable)
     return source_sees(loop, variable) || source_span_holds(loop->definition, loop->init, variable->place);
 }
 
-/* Returns the name under which the stage has the value. */
-static const char *receive_value(const Writer *writer, Draft *draft, const Variable *variable, bool loads)
+/* Returns the name under which the stage has the value. Without OpenMP a private variable is the original, so
+ * only scratch can be private. */
+static const char *receive_value(const Writer *writer, Draft *draft, const Cargo *cargo, bool loads)
 {
+    const Variable *variable = cargo->variable;
     const char *kept = member(writer, variable->name);
     bool is_known = is_in_scope(writer, variable);
-    if (is_known && !source_is_constant(writer->plan->loop, variable)) {
+    if (cargo->is_outer) {
         g_ptr_array_add(draft->private, (char *)variable->name);
         if (loads)
             g_string_append_printf(draft->loading, "%s = %s;\n", variable->name, kept);
@@ -55,8 +57,8 @@ static void write_value(const Writer *writer, const Cargo *cargo)
     for (StageSet rest = cargo->users | cargo->saves; rest; rest &= rest - 1) {
         StageSet stage = PIECE(piece_first(rest));
         Draft *draft = first_of(writer, stage);
-        const char *name = cargo->users & stage ? receive_value(writer, draft, variable, cargo->loads & stage)
-                                                : variable->name;
+        const char *name =
+            cargo->users & stage ? receive_value(writer, draft, cargo, cargo->loads & stage) : variable->name;
         if (cargo->saves & stage)
             g_string_append_printf(draft->closing, "%s = %s;\n", member(writer, variable->name), name);
     }

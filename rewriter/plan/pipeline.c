@@ -67,6 +67,7 @@ static void hand_on_value(Builder *builder, const Buffer *buffer)
     Cargo *cargo = add_cargo(builder, CARGO_VALUE, variable);
     int owner = owner_of(builder, buffer);
     bool is_needed = false;
+    cargo->is_outer = buffer->is_scratch && source_sees(builder->plan->loop, variable);
     for (int i = builder->staging->count - 1; i > owner; i--) {
         if (!(buffer->touches & members_of(builder, i)))
             continue;

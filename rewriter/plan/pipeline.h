@@ -25,7 +25,7 @@ typedef struct {
     StageSet users; /* those that work on the item's own in place of the original */
     StageSet loads; /* of those, the ones that need what an earlier stage has left */
     StageSet saves; /* those that put it into the slot */
-    bool is_outer;  /* an array that is declared before the loop, and that only the slots take the place of */
+    bool is_outer;  /* it is scratch that is declared before the loop; of an array, none that is copied */
 } Cargo;
 
 typedef struct {

@@ -113,8 +113,10 @@ const char *source_forwarded(const Definition *definition, int parameter)
     CXCursor cursor = clang_Cursor_getArgument(body->candidate->cursor, (unsigned)parameter);
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
     const char *name = cursor_name(cursor);
-    bool moves =
-        type.kind == CXType_RValueReference || (type.kind == CXType_Record && !clang_isPODType(type));
+    const Variable *variable = definition->function->variables->pdata[parameter];
+    /* GCC passes an object whose copy runs code as a reference. */
+    bool moves = type.kind == CXType_RValueReference ||
+                 (type.kind == CXType_Record && (variable->is_class || variable->is_reference));
     return definition->cxx && moves && !flags_mean_cxx98(definition->function->unit)
                ? arena_printf(body->arena, "static_cast<decltype(%s) &&>(%s)", name, name)
                : name;

@@ -163,7 +163,6 @@ bool source_have_same_type(const Definition *definition, const Expression *a, co
 bool source_variable_is_assignable(const Syntax *statement, const Variable *variable);
 bool source_is_assignable(const Expression *expression);
 bool source_has_attributes(const Syntax *statement, const Variable *variable);
-bool source_is_constant(const Syntax *statement, const Variable *variable);
 bool source_is_void(const Expression *expression);
 /* That of a number; TYPE_OTHER for anything else. */
 Type source_number_type(const Expression *expression);

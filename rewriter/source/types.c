@@ -263,12 +263,6 @@ bool source_has_attributes(const Syntax *statement, const Variable *variable)
     return clang_Cursor_hasAttrs(names_declaration(statement, variable));
 }
 
-bool source_is_constant(const Syntax *statement, const Variable *variable)
-{
-    return clang_isConstQualifiedType(
-        clang_getCanonicalType(clang_getCursorType(names_declaration(statement, variable))));
-}
-
 bool source_is_assignable(const Expression *expression)
 {
     return type_is_assignable(clang_getCursorType(expression_cursor(expression)));
