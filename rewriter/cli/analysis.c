@@ -1,6 +1,7 @@
 #include "cli/analysis.h"
 
 #include "cli/deliver.h"
+#include "emit/emit.h"
 #include "workspace/profiling.h"
 
 Analysis *analysis_load(const Options *options, GError **error)
@@ -14,7 +15,8 @@ Analysis *analysis_load(const Options *options, GError **error)
                           .reorder_fp = options->setup.reorder_fp,
                           .assume = options->assume,
                           .only = options->only,
-                          .effects = options->effects};
+                          .effects = options->effects,
+                          .write = emit_describe};
     analysis->plan = plan_make(analysis->program, &wishes, error);
     return analysis->plan ? g_steal_pointer(&analysis) : NULL;
 }

@@ -1,5 +1,6 @@
 /* parrewrite: finds the command, runs it, and turns its error into a message and an exit status. */
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/process.h"
 #include "base/progress.h"
 #include "base/scratch.h"
@@ -40,7 +41,7 @@ static bool run_command(const Subcommand *command, char **words, GError **error)
     g_autofree char *name = g_strconcat("parrewrite ", command->name, NULL);
     g_set_prgname(name);
     g_autoptr(Options) options = options_parse(command, words, error);
-    if (!options)
+    if (!options || !limits_check(error))
         return false;
     if (!options->quiet)
         progress_listen(print_progress);

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "emit/bindings.h"
+#include "emit/settings.h"
 #include "emit/text.h"
 #include "plan/planner.h"
 
@@ -11,6 +12,14 @@ static void (*const emitters[])(Emitter *) = {
 #undef PATTERN
 };
 
+static void emit_pattern(Emitter *emitter)
+{
+    const GPtrArray *bindings = source_bindings(emitter->definition, emitter->suggestion->span);
+    bindings_open(emitter, bindings);
+    emitters[emitter->suggestion->pattern->index](emitter);
+    bindings_close(emitter, bindings);
+}
+
 void emit_choice(const Choice *choice, EmitPurpose purpose, Edits *edits)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -19,10 +28,14 @@ void emit_choice(const Choice *choice, EmitPurpose purpose, Edits *edits)
         arena,   choice, suggestion,       suggestion->definition, suggestion->definition->file,
         purpose, edits,  arena_list(arena)};
     text_keep_line_numbers(&emitter);
-    const GPtrArray *bindings = source_bindings(suggestion->definition, suggestion->span);
-    bindings_open(&emitter, bindings);
-    emitters[suggestion->pattern->index](&emitter);
-    bindings_close(&emitter, bindings);
+    emit_under_settings(&emitter, emit_pattern);
+}
+
+char *emit_describe(const Suggestion *suggestion)
+{
+    g_autoptr(Edits) edits = edits_new();
+    emit_choice(&(Choice){suggestion, NULL}, EMIT_RACE_CHECK, edits);
+    return edits_describe(edits);
 }
 
 const char *choice_setting(const Choice *choice, const char *knob)

@@ -20,6 +20,9 @@ typedef struct {
 /* Adds the edits of one choice. Choices that do not clash can share `edits`. */
 void emit_choice(const Choice *choice, EmitPurpose purpose, Edits *edits);
 
+/* For PlanOptions.write. */
+char *emit_describe(const Suggestion *suggestion);
+
 /* The value of one of the suggestion's knobs; NULL if it has no such knob. */
 const char *choice_setting(const Choice *choice, const char *knob);
 /* Gives the choice a new table of settings, with one knob turned. The old table stays as it is. */

@@ -73,7 +73,7 @@ static void add_slice(Region *region, const Node *start, GHashTable *slice)
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, (Node *)start);
     EACH (Node, node, pending) {
-        if (!region_holds(region, node) || g_hash_table_size(slice) > (guint)limit(LIMIT_SLICE_NODES) ||
+        if (!region_holds(region, node) || limit_is_passed(LIMIT_SLICE_NODES, g_hash_table_size(slice)) ||
             !g_hash_table_add(slice, node))
             continue;
         if (node->value)
@@ -167,8 +167,12 @@ static bool ends_on_terminator(Region *region, const GPtrArray *accesses, const 
 static bool can_pass_the_writes(Region *region, const GPtrArray *earlier, Access *read)
 {
     Arena *arena = region->arena;
+    guint passes = limits_count_passes();
     Range written = extent_of_accesses(region, earlier, DEPTH_PASS);
     Range wanted = extent_of_access(region, read, DEPTH_PASS);
+    /* An end that a limit hides may be the one that the read passes. */
+    if (limits_count_passes() != passes && !(written.low && written.high && wanted.low && wanted.high))
+        return true;
     Constraints facts = access_facts(region, read);
     return (written.high && wanted.high &&
             !prover_implies(arena, facts, poly_subtract(arena, written.high, wanted.high))) ||
@@ -278,7 +282,7 @@ Coverage coverage_of(Region *region, const GPtrArray *accesses)
     EACH (Access, read, accesses) {
         if (read->writes || worst.kind == COVERAGE_EXPOSED || fill_covers(region, writes, read))
             continue;
-        if (writes->len > (guint)limit(LIMIT_SCRATCH_WRITES))
+        if (limit_is_passed(LIMIT_SCRATCH_WRITES, writes->len))
             return (Coverage){COVERAGE_EXPOSED, read};
         first = first ? first : first_writes(region, writes);
         CoverageKind kind = judge_read(region, accesses, first, read);

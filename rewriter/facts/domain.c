@@ -339,6 +339,8 @@ static void bound_atom(Region *region, Constraints facts, const Atom *atom)
         bound_division(region, facts, atom);
     else if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX)
         bound_order(region, facts, atom);
+    else if (atom->kind == ATOM_NODE && atom->node->macro && atom->node->macro->value >= 0)
+        constraints_add(facts, poly_plus(arena, value, -MIN(atom->node->macro->value, 1)));
     else if (atom->kind == ATOM_NODE && atom->node->op == OP_AND &&
              node_is_integer(atom->node->in[1], &mask) && mask >= 0 && mask < G_MAXINT32)
         add_range(region, facts, value, poly_constant(arena, 0), poly_constant(arena, mask));
@@ -401,6 +403,12 @@ static void add_array_bounds(Region *region, Access *access)
     }
 }
 
+const Poly *region_size_of(Region *region, const Object *object)
+{
+    return object->size ? region_value(region, object->size)
+                        : poly_constant(region->arena, object->variable->size);
+}
+
 Constraints access_facts(Region *region, Access *access)
 {
     Arena *arena = region->arena;
@@ -415,7 +423,7 @@ Constraints access_facts(Region *region, Access *access)
     constraints_add(facts, poly_plus(arena, access->size, -1));
     if (variable && variable->size > 0)
         add_range(region, facts, access->offset, poly_constant(arena, 0),
-                  poly_subtract(arena, poly_constant(arena, variable->size), access->size));
+                  poly_subtract(arena, region_size_of(region, access->base->object), access->size));
     add_array_bounds(region, access);
     return facts;
 }

@@ -66,7 +66,7 @@ static const Poly *greatest(Search *search, const Poly *value)
         return NULL;
     g_ptr_array_add(search->gone, (Atom *)atom);
     EACH (Poly, fact, search->facts.at_least_zero) {
-        const Poly *bound = found || search->tries >= limit(LIMIT_BOUND_TRIES)
+        const Poly *bound = found || limit_is_passed(LIMIT_BOUND_TRIES, search->tries + 1)
                                 ? NULL
                                 : bound_from(search, fact, atom, sign, weight);
         search->tries += bound != NULL;
@@ -100,7 +100,7 @@ static const Poly *outermost(Region *region, const GPtrArray *ends, Constraints 
         }
         if (!is_passed)
             g_ptr_array_add(rivals, end);
-        if (rivals->len > (guint)limit(LIMIT_BOUND_RIVALS))
+        if (limit_is_passed(LIMIT_BOUND_RIVALS, rivals->len))
             return NULL;
     }
     const Poly *result = NULL;
@@ -178,6 +178,13 @@ static const Poly *translate(Region *inner, Region *outer, const Caller *caller,
         if (outside)
             express_by(&translation, outside, root);
     }
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(translation.value, atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->kind == ATOM_NODE && atom->node->macro)
+            g_hash_table_insert(
+                translation.meanings, atom,
+                (void *)region_value(inner, routine_macro(inner->routine, atom->node->macro)));
     const Poly *sum = translation.value ? poly_constant(arena, 0) : NULL;
     for (int i = 0; sum && i < translation.value->count; i++) {
         const Term *term = &translation.value->terms[i];
@@ -217,7 +224,7 @@ static const Poly *block_size(Region *region, const Node *pointer, int budget)
         return NULL;
     if (root->op == OP_ADDRESS) {
         const Variable *variable = root->object->variable;
-        return variable && variable->size > 0 ? poly_constant(region->arena, variable->size) : NULL;
+        return variable && variable->size > 0 ? region_size_of(region, root->object) : NULL;
     }
     if (node_allocates(root))
         return root->in[root->count - 1]->op == OP_UNKNOWN ? NULL

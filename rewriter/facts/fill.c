@@ -317,7 +317,7 @@ bool fill_covers(Region *region, const GPtrArray *writes, Access *access)
     if (is_on_every_path(region, writes, access))
         return true;
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(Range));
-    for (guint i = 0; i < MIN(writes->len, (guint)limit(LIMIT_FILLS)); i++) {
+    for (guint i = 0; i < writes->len && !limit_is_passed(LIMIT_FILLS, i + 1); i++) {
         g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(Level));
         Fill fill = {.write = writes->pdata[i], .levels = levels};
         GPtrArray *twins = twins_of(region->arena, writes, fill.write);

@@ -132,7 +132,7 @@ static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
     if (!reads->len || (quarry->variable && quarry->variable->type.bits))
         return reads->len ? LIVENESS_LIVE : LIVENESS_DEAD;
     const GPtrArray *blocks = quarry->routine->blocks;
-    if (reads->len > (guint)limit(LIMIT_LATER_READS) || blocks->len > (guint)limit(LIMIT_LATER_BLOCKS))
+    if (limit_is_passed(LIMIT_LATER_READS, reads->len) || limit_is_passed(LIMIT_LATER_BLOCKS, blocks->len))
         return LIVENESS_LIVE;
     Liveness worst =
         reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
@@ -204,8 +204,9 @@ static Liveness follow(const Quarry *quarry, int depth)
     if (worst == LIVENESS_LIVE || !walk.returns || !outlives_call(quarry) ||
         strcmp(quarry->routine->function->symbol, "main") == 0)
         return worst;
-    const GPtrArray *callers =
-        depth < limit(LIMIT_READER_DEPTH) ? callers_of(quarry->region->arena, quarry->routine) : NULL;
+    const GPtrArray *callers = !limit_is_passed(LIMIT_READER_DEPTH, depth + 1)
+                                   ? callers_of(quarry->region->arena, quarry->routine)
+                                   : NULL;
     EACH (Caller, caller, callers) {
         Liveness found =
             worst == LIVENESS_LIVE || (caller->routine == quarry->routine && quarry->is_above_itself)

@@ -44,8 +44,10 @@ static bool varies_in(const Node *node, const RoutineLoop *loop)
 static bool folds(const Node *number, const RoutineLoop *loop, bool data_folds, int depth)
 {
     number = node_source(number);
-    if (!depth || !varies_in(number, loop))
+    if (!varies_in(number, loop))
         return false;
+    if (!depth)
+        return limit_is_passed(LIMIT_COMPARISON_DEPTH, G_MAXINT64);
     switch (number->op) {
     case OP_REMAINDER:
     case OP_DIVIDE:
@@ -96,8 +98,10 @@ static bool offset_folds(const Node *address, const RoutineLoop *loop, bool is_t
 static bool repeats(const Node *value, const Node *store, const RoutineLoop *loop, int depth)
 {
     value = without_conversions(value);
-    if (value->op == OP_INTEGER || !depth)
+    if (value->op == OP_INTEGER)
         return false;
+    if (!depth)
+        return limit_is_passed(LIMIT_POINTER_CHOICES, G_MAXINT64);
     if (value->op == OP_PHI && !block_is_header(value->block) && routine_loop_holds(loop, value->block)) {
         for (int i = 0; i < value->count; i++)
             if (repeats(value->in[i], store, loop, depth - 1))
@@ -232,7 +236,7 @@ static const Node *sharing_in_table(Arena *arena, Routine *routine, const Node *
     EACH (Node, root, node_roots(routine, table)) {
         const Node *store = sharing_in_routine(routine, root);
         bool is_older = depth > 0 && !store && !node_allocates(root);
-        EACH (Caller, caller, is_older ? callers_of(arena, routine) : NULL) {
+        EACH (Caller, caller, is_older ? callers_in_sight(arena, routine) : NULL) {
             const Node *outside = caller_value(caller, root);
             if (outside && outside->op == OP_ADDRESS)
                 store = store ? store : sharing_in_routine(caller->routine, outside);

@@ -227,9 +227,10 @@ static Overlap refute(Question *question, Constraints constraints, const GPtrArr
             Split split = split_by(arena, constraints, differences, difference, stride);
             GPtrArray *needed = arena_list(arena);
             split.depth = depth + 1;
-            Overlap overlap = split.quotient && ++question->attempts < limit(LIMIT_SPLIT_ATTEMPTS)
-                                  ? refute_split(question, split, needed)
-                                  : OVERLAP_MAYBE;
+            Overlap overlap =
+                split.quotient && !limit_is_passed(LIMIT_SPLIT_ATTEMPTS, ++question->attempts + 1)
+                    ? refute_split(question, split, needed)
+                    : OVERLAP_MAYBE;
             if (overlap == OVERLAP_NEVER)
                 return overlap;
             if (overlap == OVERLAP_GUARDED && (!best || needed->len < best->len))

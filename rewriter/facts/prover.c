@@ -70,7 +70,7 @@ static void add_row(Table *table, Row *row)
             return;
         }
     }
-    if (table->rows->len < (guint)limit(LIMIT_PROVER_ROWS))
+    if (!limit_is_passed(LIMIT_PROVER_ROWS, table->rows->len + 1))
         g_array_append_val(table->rows, *row);
 }
 

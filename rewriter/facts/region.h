@@ -105,6 +105,8 @@ const Poly *region_trips(Region *region, const RoutineLoop *loop);
 Constraints region_facts(Region *region, const RoutineBlock *block);
 /* Adds what follows from a test that comes out as `holds`. */
 void region_add_test(Region *region, Constraints facts, const Node *test, bool holds);
+/* The bytes of a variable whose size is constant. */
+const Poly *region_size_of(Region *region, const Object *object);
 /* What holds at an access, and that it stays inside its array. Do not change them. */
 Constraints access_facts(Region *region, Access *access);
 /* Adds what is known of each atom in the constraints and in `more`, which may be NULL. */

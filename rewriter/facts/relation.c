@@ -77,8 +77,11 @@ static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node
 
 static Relation relate_in_callers(Trace *trace, const Routine *routine, const Node *a, const Node *b)
 {
-    const GPtrArray *callers = callers_of(trace->region->arena, routine);
-    Relation worst = callers ? RELATION_DISTINCT : RELATION_UNKNOWN;
+    const GPtrArray *callers = callers_in_sight(trace->region->arena, routine);
+    /* A call that is not followed may be the one that passes one block twice. */
+    if (!callers)
+        return RELATION_SUSPECT;
+    Relation worst = callers_are_all_in_sight(routine) ? RELATION_DISTINCT : RELATION_UNKNOWN;
     EACH (Caller, caller, callers) {
         const Node *first = caller_value(caller, a), *second = caller_value(caller, b);
         Relation relation =
@@ -126,8 +129,8 @@ static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node
     Relation worst = RELATION_DISTINCT;
     a = without_offset(a);
     b = without_offset(b);
-    if (++trace->questions > limit(LIMIT_POINTER_STEPS))
-        return RELATION_UNKNOWN;
+    if (limit_is_passed(LIMIT_POINTER_STEPS, ++trace->questions))
+        return RELATION_SUSPECT;
     if (a != b && (a->op == OP_PHI || a->op == OP_MERGE) && a->op == b->op && a->block == b->block &&
         a->count == b->count) {
         for (int i = is_new_pair(trace, a, b) ? 0 : a->count; i < a->count; i++) {

@@ -9,7 +9,7 @@
 GPtrArray *accumulate_cells(Region *region, const Base *base)
 {
     GPtrArray *cells = arena_list(region->arena);
-    if (base->accesses->len > (guint)limit(LIMIT_FIELD_ACCESSES) ||
+    if (limit_is_passed(LIMIT_FIELD_ACCESSES, base->accesses->len) ||
         (base->object && base->object->in_register)) {
         g_ptr_array_add(cells, base->accesses);
         return cells;

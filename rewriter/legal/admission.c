@@ -44,6 +44,13 @@ static void add_flows(const Loop *loop, Grounds *grounds)
     }
 }
 
+static Region *refuse_at_limit(const Loop *loop, Limit passed, Grounds *grounds)
+{
+    add_flows(loop, grounds);
+    grounds_block_at_limit(grounds, passed, "the loop, with the code around it,");
+    return NULL;
+}
+
 static bool has_calls(const Syntax *statement)
 {
     EACH (Stmt, stmt, statement->definition->function->stmts)
@@ -69,25 +76,24 @@ Region *admit_loop(Checker *checker, const Loop *loop, Grounds *grounds)
     int flows = 0;
     EACH (Dependence, dependence, loop->carried)
         flows += dependence->kind == DEPENDENCE_RAW;
-    bool is_worth_it = flows <= limit(LIMIT_FLOWS) &&
-                       (checker->routines->node_count < limit(LIMIT_ALL_NODES) ||
-                        loop->work >= least_share * checker->program->work || !has_calls(statement));
-    Routine *routine = is_worth_it ? routine_of(checker->routines, loop->function) : NULL;
+    if (flows > limit(LIMIT_FLOWS))
+        return refuse_at_limit(loop, LIMIT_FLOWS, grounds);
+    if (checker->routines->node_count >= limit(LIMIT_ALL_NODES) &&
+        loop->work < least_share * checker->program->work && has_calls(statement))
+        return refuse_at_limit(loop, LIMIT_ALL_NODES, grounds);
+    Routine *routine = routine_of(checker->routines, loop->function);
     const RoutineLoop *own = routine ? routine_loop(routine, loop) : NULL;
-    if (is_worth_it && (!own || !own->latch || !own->preheader)) {
+    if (!own || !own->latch || !own->preheader) {
         grounds_block(grounds, REASON_NON_LOCAL_JUMP, "the jumps of %s() do not form plain loops",
                       loop->function->name);
         return NULL;
     }
-    Region *region = own ? region_of_loop(checker->scratch, routine, own, statement) : NULL;
-    bool is_light = loop->work < light_share * checker->program->work;
-    if (!region || evidence_is_too_large(region) ||
-        (is_light && region->accesses->len > (guint)limit(LIMIT_LIGHT_ACCESSES))) {
-        add_flows(loop, grounds);
-        grounds_block(grounds, REASON_TOO_LARGE,
-                      "the loop, or the program around it, is too large to be followed");
-        return NULL;
-    }
+    Region *region = region_of_loop(checker->scratch, routine, own, statement);
+    if (evidence_is_too_large(region))
+        return refuse_at_limit(loop, evidence_passed_limit(region), grounds);
+    if (loop->work < light_share * checker->program->work &&
+        region->accesses->len > (guint)limit(LIMIT_LIGHT_ACCESSES))
+        return refuse_at_limit(loop, LIMIT_LIGHT_ACCESSES, grounds);
     g_hash_table_insert(checker->regions, (void *)loop, region);
     return region;
 }

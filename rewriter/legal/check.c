@@ -8,6 +8,7 @@
 
 struct Verdict {
     bool passed, has_futile_guards;
+    Inquiry *inquiry;
     Grounds *grounds;
     GPtrArray *conditions;
 };
@@ -163,7 +164,8 @@ const Verdict *check_schedule(const Schedule *schedule)
     Arena *arena = inquiry->checker->arena;
     Verdict *verdict = ARENA_NEW(arena, Verdict);
     Grounds *grounds = grounds_new(arena);
-    *verdict = (Verdict){.passed = false, .grounds = grounds, .conditions = arena_list(arena)};
+    *verdict =
+        (Verdict){.passed = false, .inquiry = inquiry, .grounds = grounds, .conditions = arena_list(arena)};
     grounds_merge(grounds, inquiry->grounds);
     add_grounds_of(inquiry->remedies, grounds);
     add_grounds_of(schedule->remedies, grounds);
@@ -194,6 +196,11 @@ Evidence verdict_evidence(const Verdict *verdict)
     if (verdict->grounds->assumptions->len)
         return EVIDENCE_OBSERVED;
     return verdict->conditions->len ? EVIDENCE_GUARDED : EVIDENCE_PROVED;
+}
+
+Inquiry *verdict_inquiry(const Verdict *verdict)
+{
+    return verdict->inquiry;
 }
 
 const Grounds *verdict_grounds(const Verdict *verdict)

@@ -39,6 +39,7 @@ bool verdict_is_blocked(const Verdict *verdict);
 /* Whether it is blocked since its guards contradict each other. Without guards, the reasons say more. */
 bool verdict_has_futile_guards(const Verdict *verdict);
 Evidence verdict_evidence(const Verdict *verdict);
+Inquiry *verdict_inquiry(const Verdict *verdict);
 const Grounds *verdict_grounds(const Verdict *verdict);
 /* Condition: the guards, simplified together. The plan's arena owns them, as it does the grounds. */
 GPtrArray *verdict_conditions(const Verdict *verdict);

@@ -230,9 +230,10 @@ static void search_same_shape(Search *search, const AccessGroup *a, const Access
                 (is_settled(search, first) && is_settled(search, second)))
                 continue;
             asked = true;
-            bool apart = walked       ? a->ran && b->ran
-                         : comparable ? ++proofs <= limit(LIMIT_PROOFS) && stay_apart(search, first, second)
-                                      : node_types_differ(first->node, second->node);
+            bool apart = walked ? a->ran && b->ran
+                         : comparable
+                             ? !limit_is_passed(LIMIT_PROOFS, ++proofs) && stay_apart(search, first, second)
+                             : node_types_differ(first->node, second->node);
             if (!apart && !is_exempt(search, first, second)) {
                 add_conflict(search, first, second, NULL);
                 return;

@@ -36,6 +36,11 @@ Inquiry *evidence_open(Checker *checker, Region *region)
 
 bool evidence_is_too_large(const Region *region)
 {
+    return evidence_passed_limit(region) != LIMIT_COUNT;
+}
+
+Limit evidence_passed_limit(const Region *region)
+{
     int written = 0;
     EACH (Base, base, region->bases)
         written += base->written && !base->local && !(base->object && base->object->in_register);
@@ -43,8 +48,10 @@ bool evidence_is_too_large(const Region *region)
     EACH (Node, node, region->hazards)
         if ((node->hazard == HAZARD_TOO_LARGE || node->hazard == HAZARD_JUMP) &&
             region->accesses->len > (guint)limit(LIMIT_DOUBTFUL_ACCESSES))
-            return true;
-    return region->accesses->len > (guint)limit(LIMIT_ACCESSES) || written > limit(LIMIT_WRITTEN_BASES);
+            return node->hazard == HAZARD_TOO_LARGE ? node->limit : LIMIT_DOUBTFUL_ACCESSES;
+    if (region->accesses->len > (guint)limit(LIMIT_ACCESSES))
+        return LIMIT_ACCESSES;
+    return written > limit(LIMIT_WRITTEN_BASES) ? LIMIT_WRITTEN_BASES : LIMIT_COUNT;
 }
 
 GPtrArray *evidence_accesses(Inquiry *inquiry, Span span)
@@ -147,7 +154,7 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
         const char *text;
     } kinds[] = {
         [HAZARD_UNKNOWN] = {REASON_UNKNOWN_CALLEE, "has unknown effects"},
-        [HAZARD_TOO_LARGE] = {REASON_TOO_LARGE, "reaches too much code to be followed"},
+        [HAZARD_TOO_LARGE] = {REASON_TOO_LARGE, "is past the limit of "},
         [HAZARD_JUMP] = {REASON_NON_LOCAL_JUMP, "can jump out of the region"},
         [HAZARD_ASSEMBLY] = {REASON_ASSEMBLY, "has unknown effects"},
         [HAZARD_VOLATILE] = {REASON_VOLATILE, "is volatile"},
@@ -162,9 +169,10 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
     bool blocks =
         node_runs(node) && !node_allocates(node) &&
         (node->hazard == HAZARD_ENDS || node->hazard == HAZARD_JUMP || node->hazard == HAZARD_TOO_LARGE);
-    Reason *reason =
-        (blocks ? grounds_block : grounds_doubt)(grounds, kinds[node->hazard].code, "`%s' at %s %s", name,
-                                                 evidence_where(inquiry, node), kinds[node->hazard].text);
+    g_autofree char *passed = node->hazard == HAZARD_TOO_LARGE ? limit_describe(node->limit) : NULL;
+    Reason *reason = (blocks ? grounds_block : grounds_doubt)(
+        grounds, kinds[node->hazard].code, "`%s' at %s %s%s", name, evidence_where(inquiry, node),
+        kinds[node->hazard].text, passed ? passed : "");
     reason->variable = node->op == OP_CALL ? NULL : arena_strdup(grounds->arena, name);
     reason->ends[0] = evidence_end(inquiry, node, "here");
     reason->untested = node_runs(node) ? (Place){0} : node_place(node);

@@ -38,6 +38,8 @@ Inquiry *evidence_open(Checker *checker, Region *region);
 
 /* Whether a region is past the limits of the analysis, which compares its accesses in pairs. */
 bool evidence_is_too_large(const Region *region);
+/* The limit that it is past; LIMIT_COUNT for none. */
+Limit evidence_passed_limit(const Region *region);
 
 /* Adds what speaks against running the statements in `span` on another thread, whatever runs beside them:
  * unknown callees, non-local jumps, assembly, volatile, the state of a thread, and exits other than errors.

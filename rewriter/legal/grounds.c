@@ -54,6 +54,12 @@ Reason *grounds_doubt(Grounds *grounds, ReasonCode code, const char *format, ...
     return new_reason(grounds, code, false, message);
 }
 
+Reason *grounds_block_at_limit(Grounds *grounds, Limit passed, const char *subject)
+{
+    g_autofree char *text = limit_describe(passed);
+    return grounds_block(grounds, REASON_TOO_LARGE, "%s is past the limit of %s", subject, text);
+}
+
 static void add_text(GPtrArray *texts, const char *text)
 {
     if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))

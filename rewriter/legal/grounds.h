@@ -23,6 +23,9 @@ Grounds *grounds_new(Arena *arena);
 Reason *grounds_block(Grounds *grounds, ReasonCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 Reason *grounds_doubt(Grounds *grounds, ReasonCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* `subject` is such as "the loop". */
+Reason *grounds_block_at_limit(Grounds *grounds, Limit passed, const char *subject);
+
 void grounds_add(Grounds *grounds, Reason *reason);
 
 /* Each adds only what is new. The guard must be one that spell_guard can write. */

@@ -50,12 +50,6 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
                  grounds);
     if (share->variable && (share->home == HOME_CLAUSE || share->home == HOME_THREAD))
         inquiry->stacked += share->variable->size;
-    if (share->home == HOME_HEAP &&
-        g_regex_match_simple("\\b([2-9]|\\d\\d+)\\b", share->length, G_REGEX_RAW, 0))
-        grounds_note(
-            inquiry->grounds,
-            "the length of each copy of `%s' holds a number, which will not follow a macro that you change",
-            share->name);
     sharing->needs_iteration |= share->copy_out && share->home == HOME_CLAUSE;
     return true;
 }

@@ -245,7 +245,7 @@ void plan_loop(Planner *planner, const Function *function)
 {
     for (guint i = function->loops->len; i-- > 0;) {
         const Loop *loop = function->loops->pdata[i];
-        if (loop->entries)
+        if (loop->entries || planner->is_shared)
             plan_one(planner, loop);
     }
 }

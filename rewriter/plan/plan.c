@@ -1,4 +1,4 @@
-#include "plan/planner.h"
+#include "plan/draft.h"
 
 #include "base/each.h"
 #include "base/error.h"
@@ -17,18 +17,61 @@ static const Pattern patterns[] = {
 };
 
 /* From the function's name and the region's place in it, so that edits elsewhere do not change it. */
-static const char *make_id(Planner *planner, const Definition *definition, Span span)
+static const char *make_id(const Plan *plan, const Suggestion *suggestion)
 {
+    const Definition *definition = suggestion->definition;
+    Span span = suggestion->span;
     g_autofree char *file = g_path_get_basename(definition->file->path);
     for (int attempt = 0;; attempt++) {
         g_autofree char *key =
             g_strdup_printf("%s %s %zu %zu %d", file, definition->function->name,
                             span.begin - definition->span.begin, span.end - span.begin, attempt);
         g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, key, -1);
-        const char *id = arena_printf(planner->arena, "%c%.4s", planner->pattern->letter, digest);
-        if (!plan_find(planner->plan, id))
+        const char *id = arena_printf(plan->arena, "%c%.4s", suggestion->pattern->letter, digest);
+        if (!plan_find(plan, id))
             return id;
     }
+}
+
+void planner_admit(Plan *plan, Suggestion *suggestion)
+{
+    const char *const *assume = (const char *const *)plan->options.assume;
+    suggestion->id = make_id(plan, suggestion);
+    suggestion->assumed = suggestion->doubts->len && assume && g_strv_contains(assume, suggestion->id);
+    g_ptr_array_add(plan->suggestions, suggestion);
+}
+
+/* The patched build defines _OPENMP, and so has code that the profile lacks. */
+static void doubt_openmp_branches(Arena *arena, Suggestion *suggestion)
+{
+    EACH (Setting, setting, suggestion->premises->settings)
+        if (setting->names_openmp) {
+            g_ptr_array_add(
+                suggestion->doubts,
+                grounds_doubt(grounds_new(arena), REASON_UNTESTED_CODE,
+                              "%s has code under an #if on _OPENMP, which differs in the patched build",
+                              setting->file->name));
+            suggestion->evidence = EVIDENCE_DOUBTFUL;
+            return;
+        }
+}
+
+/* What the analysis says after it has passed a limit may be no dependence at all. What a run saw is one. */
+static void name_limit(Arena *arena, GPtrArray *reasons)
+{
+    Limit passed = limits_take_passed();
+    bool blocks = false;
+    EACH (Reason, reason, reasons) {
+        if (reason->dependence || reason->code == REASON_TOO_LARGE)
+            return;
+        blocks |= reason->blocks;
+    }
+    if (passed == LIMIT_COUNT || !reasons->len)
+        return;
+    Reason *reason =
+        grounds_block_at_limit(grounds_new(arena), passed, "the rest is not certain, since the code");
+    reason->blocks = blocks;
+    g_ptr_array_insert(reasons, 0, reason);
 }
 
 Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span span, double work,
@@ -37,10 +80,8 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
     g_assert(!verdict_is_blocked(verdict));
     const Grounds *grounds = verdict_grounds(verdict);
     Arena *arena = planner->arena;
-    char **assume = planner->plan->options.assume;
     Suggestion *suggestion = ARENA_NEW(arena, Suggestion);
     *suggestion = (Suggestion){
-        .id = make_id(planner, definition, span),
         .kind = planner->pattern->kind,
         .pattern = planner->pattern,
         .function = definition->function,
@@ -61,9 +102,10 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
         .statics = arena_list(arena),
         .far_edits = arena_list(arena),
     };
-    suggestion->assumed =
-        grounds->reasons->len && assume && g_strv_contains((const char **)assume, suggestion->id);
-    g_ptr_array_add(planner->plan->suggestions, suggestion);
+    suggestion->premises = premises_of(verdict_inquiry(verdict), span, suggestion->guards->len > 0);
+    name_limit(arena, suggestion->doubts);
+    doubt_openmp_branches(arena, suggestion);
+    planner_admit(planner->plan, suggestion);
     return suggestion;
 }
 
@@ -83,6 +125,7 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
                          program_share(planner->plan->program, work),
                          grounds->reasons,
                          arena_list(planner->arena)};
+    name_limit(planner->arena, blocked->reasons);
     g_ptr_array_sort(blocked->reasons, by_weight);
     g_ptr_array_add(planner->plan->blocked, blocked);
     return blocked;
@@ -171,17 +214,31 @@ static int by_share(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
-static void find_patterns(Planner *planner, const Function *function)
+Draft *draft_make(const Planner *planner, const Function *function, Routines *routines)
 {
     g_autoptr(Arena) scratch = arena_new();
-    planner->scratch = scratch;
-    planner->orders = NULL;
-    planner->checker->scratch = scratch;
-    planner->checker->regions = arena_table(scratch);
-    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
-        planner->pattern = &patterns[i];
-        patterns[i].find(planner, function);
+    Draft *draft = ARENA_NEW(planner->arena, Draft);
+    *draft = (Draft){function, arena_list(planner->arena), arena_list(planner->arena)};
+    Plan plan = *planner->plan;
+    plan.suggestions = draft->suggestions;
+    plan.blocked = draft->blocked;
+    Checker checker = *planner->checker;
+    checker.routines = routines;
+    checker.scratch = scratch;
+    checker.regions = arena_table(scratch);
+    const GPtrArray *instances = g_hash_table_lookup(planner->instances, function);
+    Planner own = {.plan = &plan,
+                   .arena = planner->arena,
+                   .scratch = scratch,
+                   .checker = &checker,
+                   .is_shared = instances->len > 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns) && !function->is_opaque; i++) {
+        own.pattern = &patterns[i];
+        limits_take_passed();
+        if (function->calls || own.pattern->kind == KIND_LOOP)
+            patterns[i].find(&own, function);
     }
+    return draft;
 }
 
 Plan *plan_make(const Program *program, const PlanOptions *options, GError **error)
@@ -200,13 +257,19 @@ Plan *plan_make(const Program *program, const PlanOptions *options, GError **err
                        .routines = routines,
                        .exact_fp = options->exact_fp,
                        .reorder_fp = options->reorder_fp};
-    Planner planner = {.plan = plan, .arena = arena, .checker = &checker};
+    routines->sources = plan->sources;
+    routines->outside = outside_new(arena, program, plan->sources);
+    Planner planner = {
+        .plan = plan, .arena = arena, .checker = &checker, .instances = instances_find(arena, program)};
+    g_autoptr(GHashTable) planned = g_hash_table_new(NULL, NULL);
     /* The hottest come first, so that the limits of the analysis fall on cold code. */
     g_autoptr(GPtrArray) functions = g_ptr_array_copy(program->functions, NULL, NULL);
     g_ptr_array_sort(functions, functions_by_work);
-    EACH (Function, function, functions)
-        if (is_wanted(function, options))
-            find_patterns(&planner, function);
+    EACH (Function, function, functions) {
+        GPtrArray *instances = g_hash_table_lookup(planner.instances, function);
+        if (is_wanted(function, options) && g_hash_table_add(planned, instances))
+            instances_plan(&planner, instances);
+    }
     g_ptr_array_sort_with_data(plan->suggestions, suggestions_by_saving,
                                GINT_TO_POINTER(MAX(plan->options.threads, 2)));
     g_ptr_array_sort(plan->blocked, by_share);

@@ -26,6 +26,7 @@ typedef struct {
 } Part;
 
 typedef struct Pattern Pattern;
+typedef struct Premises Premises;
 
 typedef struct {
     const char *id; /* such as "L3f2a"; the same as long as the function and its name are */
@@ -44,6 +45,8 @@ typedef struct {
     GPtrArray *guards;      /* Condition: all must hold */
     GPtrArray *doubts;      /* Reason */
     GPtrArray *notes;       /* char: what the user should know, such as that last digits may change */
+    GPtrArray *settings;    /* Setting: of the macros, outside which the patch must not be compiled */
+    Premises *premises;     /* what those follow from */
     bool reorders_fp;
     bool may_use_cache_better; /* a knob can gain more than the threads do */
 
@@ -81,6 +84,8 @@ typedef struct {
     char **assume;       /* IDs; or NULL */
     char **only;         /* function names; or NULL */
     const char *effects; /* a file of declared effects; or NULL */
+    /* The edits of a suggestion without its thresholds and schedule, to compare; the caller frees them. */
+    char *(*write)(const Suggestion *suggestion);
 } PlanOptions;
 
 typedef struct {

@@ -13,6 +13,8 @@ typedef struct {
     GPtrArray *orders; /* on that arena: see order_find */
     Checker *checker;
     const Pattern *pattern; /* the one at work */
+    GHashTable *instances;  /* see instances_find */
+    bool is_shared;         /* the function's text has other instances, so loops that did not run count too */
 } Planner;
 
 struct Pattern {
@@ -36,6 +38,9 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
                             const Verdict *verdict);
 Blocked *planner_block(Planner *planner, const Function *function, const Loop *loop, Place place, double work,
                        const Grounds *grounds);
+
+/* Gives the suggestion its final ID, and adds it to the plan. */
+void planner_admit(Plan *plan, Suggestion *suggestion);
 
 /* Fills in what tells whether the suggestion clashes with another. */
 void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inquiry);

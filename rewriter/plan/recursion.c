@@ -454,7 +454,11 @@ void plan_recursion(Planner *planner, const Function *function)
                      : plan->loop ? g_hash_table_lookup(planner->checker->regions, plan->loop)
                                   : region_of_statements(planner->scratch, routine, plan->first, plan->last);
     if (region && (evidence_is_too_large(region) || plan->spawns->len >= MOST_PIECES)) {
-        grounds_block(grounds, REASON_TOO_LARGE, "%s() reaches too much code to be followed", function->name);
+        if (evidence_is_too_large(region))
+            grounds_block_at_limit(grounds, evidence_passed_limit(region), "the recursion");
+        else
+            grounds_block(grounds, REASON_TOO_LARGE, "the recursion is past the limit of %d calls",
+                          MOST_PIECES - 1);
         region = NULL;
     }
     if (!region) {

@@ -13,6 +13,8 @@ Linker *linker_new(Program *program)
     linker->globals = g_hash_table_new(g_str_hash, g_str_equal);
     linker->functions = g_hash_table_new(g_str_hash, g_str_equal);
     linker->owners = g_hash_table_new(NULL, NULL);
+    linker->digests = g_hash_table_new(NULL, NULL);
+    linker->ambiguous = g_hash_table_new(g_str_hash, g_str_equal);
     linker->mentions = g_ptr_array_new_with_free_func(g_free);
     program->units = arena_list(arena);
     program->files = arena_list(arena);
@@ -28,6 +30,8 @@ void linker_free(Linker *linker)
     g_hash_table_unref(linker->globals);
     g_hash_table_unref(linker->functions);
     g_hash_table_unref(linker->owners);
+    g_hash_table_unref(linker->digests);
+    g_hash_table_unref(linker->ambiguous);
     g_ptr_array_unref(linker->mentions);
     g_free(linker);
 }
@@ -223,12 +227,18 @@ static Function *bound_function(Linker *linker, const Mention *mention)
 {
     g_autofree char *key = g_strdup_printf("%s %s", mention->unit->id, mention->operand->symbol);
     Function *own = g_hash_table_lookup(linker->functions, key);
-    return own ? own : g_hash_table_lookup(linker->functions, mention->operand->symbol);
+    if (own || g_hash_table_contains(linker->ambiguous, mention->operand->symbol))
+        return own;
+    return g_hash_table_lookup(linker->functions, mention->operand->symbol);
 }
 
 void linker_finish(Linker *linker)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    /* Nothing tells which of two bodies another unit's call reaches, so each has callers out of sight. */
+    EACH (Function, function, linker->program->functions)
+        function->address_taken |=
+            function->is_public && g_hash_table_contains(linker->ambiguous, function->symbol);
     EACH (Mention, mention, linker->mentions) {
         Function *function = bound_function(linker, mention);
         mention->operand->function = function;

@@ -249,6 +249,9 @@ static void read_body(Reader *reader, const json_t *record)
     if ((json = json_object_get(record, "result")))
         function->result = unit_element(reader->linker, function->variables, json);
     reader->linker->damaged |= !edges_agree(function);
+    if (function->unit->cxx && !reader->linker->damaged && function->place.file &&
+        !function->place.file->system)
+        captures_place(function);
 }
 
 static Function *read_heading(Linker *linker, const json_t *record)
@@ -286,6 +289,25 @@ static Function *read_heading(Linker *linker, const json_t *record)
     return function;
 }
 
+/* Over the operations and constants, and not over what each unit numbers in its own way. */
+static guint digest_of(const json_t *json)
+{
+    static const char *const keys[] = {"blocks", "stmts", "of", "to", "steps", "index", NULL};
+    guint digest = (guint)unit_number(json, "int") * 31 + (guint)unit_number(json, "offset");
+    const char *code = json_string_value(json_object_get(json, "code"));
+    digest += code ? g_str_hash(code) : 0;
+    for (size_t i = 0; i < json_array_size(json); i++)
+        digest = digest * 33 + digest_of(json_array_get(json, i));
+    for (const char *const *key = keys; json_is_object(json) && *key; key++)
+        digest = digest * 37 + digest_of(json_object_get(json, *key));
+    return digest;
+}
+
+static bool is_users(const Function *function)
+{
+    return function->place.file && !function->place.file->system;
+}
+
 /* An inline function or a template's instance that an earlier unit had, with the same statements. */
 static Function *earlier_copy(Linker *linker, const Function *function, const json_t *record)
 {
@@ -299,6 +321,11 @@ static Function *earlier_copy(Linker *linker, const Function *function, const js
                 known->place.line == function->place.line && known->blocks->len == json_array_size(blocks) &&
                 known->stmts->len == stmts &&
                 known->loops->len == json_array_size(json_object_get(record, "loops"));
+    guint digest = function->is_public && is_users(function) ? digest_of(record) : 0;
+    g_hash_table_insert(linker->digests, (void *)function, GUINT_TO_POINTER(digest));
+    same = same && GPOINTER_TO_UINT(g_hash_table_lookup(linker->digests, known)) == digest;
+    if (known && !same && is_users(function) && !g_str_equal(function->symbol, "main"))
+        g_hash_table_add(linker->ambiguous, (char *)function->symbol);
     return same ? known : NULL;
 }
 

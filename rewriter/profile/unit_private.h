@@ -13,6 +13,8 @@ struct Linker {
     GHashTable *globals;   /* by linker_key */
     GHashTable *functions; /* by linker_key */
     GHashTable *owners;    /* a static local, to the key of its function */
+    GHashTable *digests;   /* a public Function of the user's, to a hash of its code */
+    GHashTable *ambiguous; /* the public symbols that have different bodies */
     GPtrArray *mentions;   /* Mention */
 };
 
@@ -32,5 +34,8 @@ const char *unit_required_text(Linker *linker, const json_t *object, const char 
 Place unit_place(Linker *linker, const json_t *place);
 Type unit_type(Linker *linker, const json_t *type);
 Variable *unit_variable(Linker *linker, const json_t *record);
+
+/* Corrects the places of a C++ function's loads. */
+void captures_place(Function *function);
 
 #endif

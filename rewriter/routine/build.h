@@ -42,6 +42,13 @@ Object *build_variable(Builder *builder, const Variable *variable);
 RoutineBlock *build_block(Builder *builder, const Block *block, const RoutineLoop *loop);
 void build_edge(RoutineBlock *from, RoutineBlock *to);
 
+/* ---- build_macro.c. Each is NULL unless the routine is generic, and macros give the number. ---- */
+
+Node *build_generic_constant(Builder *builder, const Operand *constant);
+/* The operation that the text has where GCC has `op`; else `op`. */
+Op build_generic_op(Builder *builder, const Stmt *stmt, Op op);
+Node *build_generic_size(Builder *builder, const Variable *variable);
+
 /* ---- build_stmt.c ---- */
 
 Node *build_operand(Builder *builder, const Operand *operand);

@@ -15,6 +15,14 @@ Node *build_opaque_call(Builder *builder, const char *name, const GPtrArray *arg
     return call;
 }
 
+static Node *call_past_limit(Builder *builder, const char *name, const GPtrArray *arguments, Type type,
+                             Limit passed)
+{
+    Node *call = build_opaque_call(builder, name, arguments, type, HAZARD_TOO_LARGE);
+    call->limit = passed;
+    return call;
+}
+
 static Node *fold(Builder *builder, Activation *target, const GPtrArray *arguments, Type type)
 {
     const Function *function = target->frame->function;
@@ -49,7 +57,8 @@ static bool outgrew_limit(Builder *builder)
     for (const Activation *each = builder->active; each->caller; each = each->caller) {
         bool too_deep = builder->active->depth - each->depth >= limit(LIMIT_CALL_DEPTH);
         if (too_deep || builder->routine->node_count - first_node_of(each) > limit(LIMIT_CALLEE_NODES)) {
-            g_hash_table_add(builder->routine->routines->too_large, (void *)each->frame->function);
+            g_hash_table_insert(builder->routine->routines->too_large, (void *)each->frame->function,
+                                GINT_TO_POINTER(too_deep ? LIMIT_CALL_DEPTH : LIMIT_CALLEE_NODES));
             builder->again = true;
         }
     }
@@ -61,11 +70,14 @@ static Node *inline_call(Builder *builder, const Function *function, const GPtrA
     for (Activation *each = builder->active; each->caller; each = each->caller)
         if (each->frame->function == function)
             return fold(builder, each, arguments, type);
-    if (g_hash_table_contains(builder->routine->routines->too_large, function) ||
-        builder->routine->node_count > (builder->routine->routines->node_count < limit(LIMIT_ALL_NODES)
-                                            ? limit(LIMIT_ROUTINE_NODES)
-                                            : limit(LIMIT_LATE_ROUTINE_NODES)))
-        return build_opaque_call(builder, function->name, arguments, type, HAZARD_TOO_LARGE);
+    const Routines *routines = builder->routine->routines;
+    void *passed;
+    if (g_hash_table_lookup_extended(routines->too_large, function, NULL, &passed))
+        return call_past_limit(builder, function->name, arguments, type, GPOINTER_TO_INT(passed));
+    Limit room =
+        routines->node_count < limit(LIMIT_ALL_NODES) ? LIMIT_ROUTINE_NODES : LIMIT_LATE_ROUTINE_NODES;
+    if (builder->routine->node_count > limit(room))
+        return call_past_limit(builder, function->name, arguments, type, room);
     g_autoptr(GPtrArray) order = function->is_opaque ? NULL : build_order(function);
     if (!order || function->is_variadic)
         return build_opaque_call(builder, function->name, arguments, type, HAZARD_UNKNOWN);
@@ -144,6 +156,29 @@ static bool fits(const Operand *target, const GPtrArray *arguments, Type type)
     return type.kind == TYPE_OTHER || (type.kind == TYPE_REAL) == (function->result_type.kind == TYPE_REAL);
 }
 
+/* Whether a library's result goes straight into the pointer. */
+static bool comes_from_library(const Operand *pointer, int depth)
+{
+    const Stmt *stmt = pointer->value && depth > 0 ? pointer->value->definition : NULL;
+    if (stmt && stmt->kind == STMT_CALL)
+        return stmt->callee->kind == OPERAND_FUNCTION && !stmt->callee->function;
+    const Reference *place = pointer->kind == OPERAND_MEMORY ? pointer->reference : NULL;
+    if (place)
+        return place->variable && place->variable->is_static && !place->variable->is_defined;
+    for (int i = 0; stmt && i < stmt->operand_count; i++)
+        if (comes_from_library(&stmt->operands[i], depth - 1))
+            return true;
+    return false;
+}
+
+static bool can_lead_outside(const Builder *builder)
+{
+    enum { LONGEST_CHAIN = 5 };
+    Outside *outside = builder->routine->routines->outside;
+    return outside && (outside_supplies_functions(outside, builder->routine->function) ||
+                       comes_from_library(builder->stmt->callee, LONGEST_CHAIN));
+}
+
 /* A pointer can lead to any function of its shape whose address the program takes. */
 static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *arguments, Type type)
 {
@@ -151,7 +186,9 @@ static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *argum
     EACH (Operand, target, builder->routine->routines->program->taken)
         if (fits(target, arguments, type))
             g_ptr_array_add(targets, target);
-    if (!targets->len || targets->len > (guint)limit(LIMIT_CALL_TARGETS))
+    if (targets->len > (guint)limit(LIMIT_CALL_TARGETS))
+        return call_past_limit(builder, "a function pointer", arguments, type, LIMIT_CALL_TARGETS);
+    if (!targets->len)
         return build_opaque_call(builder, "a function pointer", arguments, type, HAZARD_UNKNOWN);
 
     build_binary(builder, OP_SWITCH, (Type){0}, callee, NULL);
@@ -163,6 +200,12 @@ static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *argum
         if (builder->again)
             return NULL;
         g_ptr_array_add(results, result ? result : build_node(builder, OP_UNKNOWN, type, 0));
+        build_edge(builder->block, after);
+    }
+    if (can_lead_outside(builder)) {
+        build_edge(before, builder->block = build_block(builder, before->block, before->loop));
+        g_ptr_array_add(results,
+                        build_opaque_call(builder, "a function pointer", arguments, type, HAZARD_UNKNOWN));
         build_edge(builder->block, after);
     }
     builder->block = after;

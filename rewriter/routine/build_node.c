@@ -93,7 +93,9 @@ Object *build_variable(Builder *builder, const Variable *variable)
     object = new_object(builder, OBJECT_VARIABLE, variable->name ? variable->name : "a temporary");
     object->variable = variable;
     object->frame = variable->is_static ? NULL : builder->active->frame;
-    object->escapes = variable->address_taken;
+    Outside *outside = builder->routine->routines->outside;
+    object->escapes = variable->address_taken || (outside && outside_user_of_variable(outside, variable));
+    object->size = build_generic_size(builder, variable);
     g_hash_table_insert(objects, (void *)variable, object);
     return object;
 }

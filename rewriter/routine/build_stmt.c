@@ -90,7 +90,9 @@ static Node *add_subscript(Builder *builder, Node *address, const Step *step, bo
     if (step->scale > 1)
         stride = build_binary(builder, OP_MULTIPLY, size_type, stride, build_integer(builder, step->scale));
     /* &a[0][0] is often used to walk all of `a`, so only an access is held to its array. */
-    if (step->last && is_access) {
+    if (is_access && address->op == OP_ADDRESS && address->object->size) {
+        address = build_binary(builder, OP_WITHIN, pointer_type, address, address->object->size);
+    } else if (step->last && is_access) {
         Node *count = build_binary(builder, OP_ADD, size_type, build_operand(builder, step->last),
                                    build_integer(builder, 1));
         address = build_binary(builder, OP_WITHIN, pointer_type, address,
@@ -135,7 +137,10 @@ static Node *build_access(Builder *builder, const Operand *operand, Node *value)
 {
     Node *origin = origin_of(builder, operand->reference);
     Node *address = take_steps(builder, origin, operand->reference, true);
-    Node *size = size_node(builder, operand->reference->size);
+    bool is_whole_array = origin->op == OP_ADDRESS && origin->object->size &&
+                          origin->object->variable->size == operand->reference->size &&
+                          !operand->reference->step_count;
+    Node *size = is_whole_array ? origin->object->size : size_node(builder, operand->reference->size);
     Node *access = value ? build_store(builder, address, size, value)
                          : build_load(builder, operand->type, address, size);
     access->origin = origin;
@@ -148,7 +153,9 @@ static Node *build_access(Builder *builder, const Operand *operand, Node *value)
 
 Node *build_operand(Builder *builder, const Operand *operand)
 {
-    Node *node;
+    Node *node = operand->kind == OPERAND_INTEGER ? build_generic_constant(builder, operand) : NULL;
+    if (node)
+        return node;
     switch (operand->kind) {
     case OPERAND_VALUE:
         return build_value(builder, operand->value);
@@ -195,7 +202,7 @@ static Node *build_operation(Builder *builder, const Stmt *stmt, Op op, Type typ
     bool is_arithmetic = op >= OP_COPY && op <= OP_UNEQUAL;
     if (is_arithmetic && stmt->operand_count != (is_unary ? 1 : 2))
         op = OP_UNKNOWN;
-    Node *node = build_node(builder, op, type, stmt->operand_count);
+    Node *node = build_node(builder, build_generic_op(builder, stmt, op), type, stmt->operand_count);
     for (int i = 0; i < stmt->operand_count; i++)
         node->in[i] = inputs[i];
     return node;

@@ -11,20 +11,41 @@ static const Frame *frame_of(const Routine *routine, const Stmt *call)
     return NULL;
 }
 
-GPtrArray *callers_of(Arena *arena, const Routine *routine)
+static void note_limit(const Routine *routine, const Stmt *call)
+{
+    EACH (Node, node, routine->unknown_calls)
+        if (node->stmt == call && node->hazard == HAZARD_TOO_LARGE)
+            limit_is_passed(node->limit, G_MAXINT64);
+}
+
+bool callers_are_all_in_sight(const Routine *routine)
 {
     const Function *function = routine->function;
-    if (function->address_taken || !function->callers->len ||
-        function->callers->len > (guint)limit(LIMIT_CALLERS))
+    Outside *outside = routine->routines->outside;
+    return !function->address_taken && function->callers->len &&
+           !(outside && outside_user_of_function(outside, function));
+}
+
+GPtrArray *callers_of(Arena *arena, const Routine *routine)
+{
+    return callers_are_all_in_sight(routine) ? callers_in_sight(arena, routine) : NULL;
+}
+
+GPtrArray *callers_in_sight(Arena *arena, const Routine *routine)
+{
+    const Function *function = routine->function;
+    if (limit_is_passed(LIMIT_CALLERS, function->callers->len))
         return NULL;
     GPtrArray *callers = arena_list(arena);
     EACH (Stmt, call, function->callers) {
         Caller *caller = ARENA_NEW(arena, Caller);
-        if (routine->routines->node_count >= limit(LIMIT_ALL_NODES) &&
-            !g_hash_table_contains(routine->routines->by_function, call->block->function))
+        if (!g_hash_table_contains(routine->routines->by_function, call->block->function) &&
+            limit_is_passed(LIMIT_ALL_NODES, routine->routines->node_count))
             return NULL;
         caller->routine = routine_of(routine->routines, call->block->function);
         caller->frame = caller->routine ? frame_of(caller->routine, call) : NULL;
+        if (!caller->frame && caller->routine)
+            note_limit(caller->routine, call);
         if (!caller->frame)
             return NULL;
         if (caller->frame->entry->order >= 0)

@@ -10,7 +10,11 @@ typedef struct {
     const Frame *frame;
 } Caller;
 
-/* Caller; the arena owns them. NULL where not all calls are known, or they are too many to follow. */
+/* Caller: the direct calls; the arena owns them. NULL where they are too many, or too large, to follow. */
+GPtrArray *callers_in_sight(Arena *arena, const Routine *routine);
+/* Whether no pointer and no code outside the profile can call it. */
+bool callers_are_all_in_sight(const Routine *routine);
+/* NULL unless all calls are in sight. */
 GPtrArray *callers_of(Arena *arena, const Routine *routine);
 /* The caller's value for a root of a pointer in the callee's routine; NULL where it knows no more. */
 Node *caller_value(const Caller *caller, const Node *root);

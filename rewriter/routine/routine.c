@@ -34,7 +34,8 @@ static Routine *attempt(Routines *routines, const Function *function)
                          .loops = arena_list(arena),
                          .objects = arena_list(arena),
                          .unknown_calls = arena_list(arena),
-                         .by_variable = arena_table(arena)};
+                         .by_variable = arena_table(arena),
+                         .macros = arena_table(arena)};
     g_autoptr(GHashTable) states = g_hash_table_new(g_str_hash, g_str_equal);
     Builder builder = {.routine = routine, .arena = arena, .states = states};
     build_frame(&builder, function, NULL, NULL);

@@ -9,7 +9,10 @@
 #ifndef CUTASK_ROUTINE_ROUTINE_H
 #define CUTASK_ROUTINE_ROUTINE_H
 
+#include "base/limits.h"
+#include "routine/outside.h"
 #include "routine/routines.h"
+#include "source/settings.h"
 
 typedef struct Frame Frame;
 typedef struct Node Node;
@@ -44,6 +47,7 @@ typedef struct {
     bool escapes;        /* a pointer of unknown origin may lead to it */
     bool tracked;        /* every access to it is known, so its loads can have a `value` */
     GPtrArray *accesses; /* Node: the LOADs, STOREs and CLOBBERs that visibly lead to it, in order */
+    Node *size;          /* in a generic routine, the bytes of an array whose length macros give; or NULL */
     GHashTable *slots;
 } Object;
 
@@ -52,6 +56,7 @@ typedef enum {
     OP_INTEGER,
     OP_REAL,
     OP_FUNCTION,
+    OP_MACRO,     /* the value of `macro`, in a generic routine */
     OP_ADDRESS,   /* of `object` */
     OP_PARAMETER, /* number `integer` of the routine's own function */
     OP_CONTENT,   /* what `object` holds at offset `integer`, at the entry or after the write in[0] */
@@ -126,7 +131,9 @@ struct Node {
     const LibcFunction *library; /* of a CALL, and of the accesses that it makes */
     const Frame *folded;         /* the frame that a recursive CALL enters again */
     const char *name;            /* of a callee */
+    const Macro *macro;
     Hazard hazard;
+    Limit limit; /* that a callee of HAZARD_TOO_LARGE is past */
     bool partly; /* the access may stop short of its size */
     bool string; /* the access ends at a terminator */
     bool stream; /* the access stands for the state of a stream */
@@ -167,7 +174,7 @@ typedef struct {
     GPtrArray *loops;
     GPtrArray *objects;
     GPtrArray *unknown_calls; /* Node: they may change any variable of static storage */
-    GHashTable *by_variable;
+    GHashTable *by_variable, *macros;
     int node_count;
 } Routine;
 
@@ -184,6 +191,9 @@ Routine *routine_of(Routines *routines, const Function *function);
 const RoutineLoop *routine_loop(const Routine *routine, const Loop *loop);
 /* The object of a local of the routine's own function or of a static variable; NULL if it is not used. */
 Object *routine_object(const Routine *routine, const Variable *variable);
+
+/* The value of a macro, in a generic routine. */
+Node *routine_macro(Routine *routine, const Macro *macro);
 
 /* The BRANCH or SWITCH that ends it, or NULL. */
 Node *block_branch(const RoutineBlock *block);

@@ -32,6 +32,18 @@ Routines *routines_new(const Program *program, const char *effects, GError **err
     return !effects || effects_read(routines, effects, error) ? g_steal_pointer(&routines) : NULL;
 }
 
+Routines *routines_generic(const Routines *model, Generic *generic)
+{
+    Arena *arena = arena_new();
+    Routines *routines = ARENA_NEW(arena, Routines);
+    *routines = *model;
+    routines->arena = arena;
+    routines->generic = generic;
+    routines->by_function = arena_table(arena);
+    routines->node_count = 0;
+    return routines;
+}
+
 void routines_free(Routines *routines)
 {
     arena_free(routines->arena);

@@ -5,16 +5,28 @@
 #include "common/libc.h"
 #include "profile/model.h"
 
+/* Makes routines generic: the numbers that macros give are unknowns there. */
+typedef struct {
+    GPtrArray *fixed;  /* Macro: those that keep their values */
+    GPtrArray *met;    /* Macro: the others, as the routines come across them */
+    GHashTable *users; /* each of those, to a Function that uses it */
+} Generic;
+
 typedef struct ErrnoFlow ErrnoFlow;
+typedef struct Outside Outside;
+typedef struct Sources Sources;
 typedef struct Threads Threads;
 
 typedef struct {
     Arena *arena;
     const Program *program;
+    Sources *sources;
+    Outside *outside;        /* NULL where only the profiled program is of interest */
+    Generic *generic;        /* or NULL */
     GHashTable *declared;    /* a symbol, to the LibcFunction that the user declares for it */
     GHashTable *by_function; /* Function to Routine, or to NULL where it has none */
     GHashTable *recursive;   /* the Functions that were found to reach themselves */
-    GHashTable *too_large;   /* the Functions that are not worth an attempt to inline */
+    GHashTable *too_large;   /* a Function that is not worth inlining, to the Limit that it passed */
     GHashTable *sourced;     /* a Stmt, to the list of Dependences that start at it */
     GHashTable *covered;     /* see handlers.c; NULL until it is needed */
     int node_count;          /* of all routines so far */
@@ -25,6 +37,8 @@ typedef struct {
 
 /* `effects` names a file of declared effects, or is NULL. */
 Routines *routines_new(const Program *program, const char *effects, GError **error);
+/* New routines of the same program. `model` must outlive them. */
+Routines *routines_generic(const Routines *model, Generic *generic);
 void routines_free(Routines *routines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Routines, routines_free)
 

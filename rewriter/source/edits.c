@@ -147,6 +147,30 @@ void edits_include(Edits *edits, const SourceFile *file, size_t offset, const ch
         edits_lines_before_once(edits, file, spot.offset, "", line);
 }
 
+bool edits_are_directives(const Edits *edits)
+{
+    static const char lines[] = "\\A([ \t]*(#[ \t]*pragma\\b(.*\\\\\n)*.*|/\\*(?s:.*?)\\*/)\n?)*+\\z";
+    GHashTableIter files;
+    g_hash_table_iter_init(&files, edits->files);
+    for (gpointer list; g_hash_table_iter_next(&files, NULL, &list);)
+        EACH (const Edit, edit, list)
+            if (edit->kind < EDIT_LINES_BEFORE || !g_regex_match_simple(lines, edit->text, G_REGEX_RAW, 0))
+                return false;
+    return true;
+}
+
+char *edits_describe(const Edits *edits)
+{
+    GString *text = g_string_new(NULL);
+    GHashTableIter files;
+    g_hash_table_iter_init(&files, edits->files);
+    for (gpointer file, list; g_hash_table_iter_next(&files, &file, &list);)
+        EACH (const Edit, edit, list)
+            g_string_append_printf(text, "in%pfrom%zuto%zu %s\n", file, edit->span.begin, edit->span.end,
+                                   edit->text);
+    return g_string_free(text, FALSE);
+}
+
 /* ---- Writing ---- */
 
 typedef struct {

@@ -36,6 +36,11 @@ void edits_indent(Edits *edits, const SourceFile *file, Span span, const char *s
 /* Adds `#include <header>` near the file's other includes, before `offset`, unless it is there. */
 void edits_include(Edits *edits, const SourceFile *file, size_t offset, const char *header);
 
+/* Whether they only add pragmas and comments. */
+bool edits_are_directives(const Edits *edits);
+/* A text that is the same for the same edits, and holds all that they add. The caller frees it. */
+char *edits_describe(const Edits *edits);
+
 /* The new text of one file. */
 typedef struct {
     const SourceFile *file;

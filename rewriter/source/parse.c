@@ -18,6 +18,9 @@ Sources *sources_new(const Program *program)
         .program_files = name_table(arena),
         .bodies = arena_table(arena),
         .refusals = arena_table(arena),
+        .homes = arena_table(arena),
+        .macros = name_table(arena),
+        .dimensions = arena_table(arena),
     };
     EACH (ProgramFile, file, program->files)
         g_hash_table_insert(sources->program_files, (gpointer)file->path, file);

@@ -22,6 +22,9 @@ struct Sources {
     GHashTable *program_files; /* path to ProgramFile */
     GHashTable *bodies;        /* Function to Body */
     GHashTable *refusals;      /* Function to its message */
+    GHashTable *homes;         /* Function to Home */
+    GHashTable *macros;        /* a definition and its value, to Macro */
+    GHashTable *dimensions;    /* Variable to Formula */
 };
 
 typedef struct {
@@ -55,6 +58,7 @@ typedef struct {
     GPtrArray *candidates;
     GHashTable *heads; /* a presumed line to the Candidates whose heads touch it */
     GHashTable *paths; /* a presumed file name to its path */
+    GPtrArray *leaves; /* from numbers.c, on demand */
 } Parsed;
 
 typedef struct {
@@ -83,6 +87,7 @@ typedef struct {
     const File *file;
     GArray *words, *skipped; /* Word, Span */
     bool renumbered;         /* it has #line */
+    GPtrArray *groups;       /* from conditionals.c, on demand */
 } View;
 
 typedef struct {

@@ -237,6 +237,8 @@ static const char *operation_text(Region *region, const Atom *atom, int budget)
 static const char *node_text(Region *region, const Node *node, int budget)
 {
     gint64 mask;
+    if (node->macro)
+        return source_sees_macro(region->statement, node->macro) ? node->macro->text : NULL;
     if (node->op == OP_REAL)
         return node->real - node->real == 0 ? arena_printf(region->arena, "%.17g", node->real) : NULL;
     if (node->op != OP_AND || !node_is_integer(node->in[1], &mask) || mask < 0)
@@ -373,7 +375,7 @@ bool spell_reads_memory(Region *region, const Poly *value)
     EACH (Atom, atom, atoms) {
         const Name *name = name_for(region, poly_atom(region->arena, atom), 0);
         bool is_direct =
-            atom->node && (atom->node->op == OP_REAL ||
+            atom->node && (atom->node->op == OP_REAL || atom->node->macro ||
                            (atom->node->object && atom->node->reference && atom->node->reference->variable));
         if (!name || name->variable || is_direct)
             continue;
@@ -449,6 +451,21 @@ const char *spell_test(Region *region, const Node *test, bool holds)
                         signs[comparison.op - OP_LESS], right);
 }
 
+/* The rows in an offset, so that the text follows their length. NULL where its constant is no number of rows,
+ * give or take a few elements. */
+static const Poly *whole_rows(Arena *arena, const Poly *offset, gint64 size)
+{
+    enum { FEW_BYTES = 32 };
+    gint64 constant = poly_constant_term(offset), count = (ABS(constant) + size / 2) / size;
+    const Poly *rows = poly_constant(arena, constant < 0 ? -count : count);
+    for (int i = 0; i < offset->count; i++)
+        if (offset->terms[i].degree && offset->terms[i].factor % size == 0)
+            rows =
+                poly_add(arena, rows,
+                         poly_divide(arena, poly_term(arena, offset->terms[i]), poly_constant(arena, size)));
+    return size > 2 * FEW_BYTES && ABS(ABS(constant) - count * size) <= FEW_BYTES ? rows : NULL;
+}
+
 static const char *address_text(Region *region, const Base *base, const Poly *offset, bool as_bytes)
 {
     Arena *arena = region->arena;
@@ -462,6 +479,13 @@ static const char *address_text(Region *region, const Base *base, const Poly *of
         return as_bytes ? arena_printf(arena, "(const char *)%s", start) : start;
     gint64 size = variable && (name || variable->rank) ? variable->element_size : 0;
     const Poly *elements = size > 1 ? poly_divide(arena, offset, poly_constant(arena, size)) : NULL;
+    const Poly *rows =
+        !elements && size > 1 && variable->rank > !name ? whole_rows(arena, offset, size) : NULL;
+    const char *row = rows && rows->count ? spell_operand(arena, spell_value(region, rows)) : NULL;
+    if (row) {
+        start = arena_printf(arena, "(%s + %s)", start, row);
+        offset = poly_subtract(arena, offset, poly_scale(arena, rows, size));
+    }
     const char *count = spell_operand(arena, spell_value(region, elements ? elements : offset));
     if (!count)
         return NULL;

@@ -1,0 +1,335 @@
+#include "legal/premises.h"
+
+#include "base/each.h"
+#include "base/limits.h"
+#include "facts/liveness.h"
+
+typedef struct {
+    Inquiry *inquiry;
+    Region *region;
+    Sources *sources;
+    Span span;
+    Premises *premises;
+    GPtrArray *functions; /* the routine's own, then those that the statements reach */
+    GPtrArray *nodes;     /* the slice: what the subscripts and the loops' tests are computed from */
+    GHashTable *in_slice;
+    GHashTable *stmts; /* a Function, to its Stmts that the slice or a contested access has a node of */
+} Survey;
+
+static bool is_reached(const Survey *survey, const Node *node)
+{
+    return region_reaches(survey->region, node) && region_span_holds(survey->region, survey->span, node);
+}
+
+static void find_functions(Survey *survey)
+{
+    const Routine *routine = survey->region->routine;
+    g_ptr_array_add(survey->functions, (Function *)routine->function);
+    EACH (Frame, frame, routine->frames)
+        if (frame->parent && frame->entry->order >= 0 && frame->function->place.file &&
+            !frame->function->place.file->system && is_reached(survey, frame->entry->nodes->pdata[0]))
+            array_add_once(survey->functions, frame->function);
+}
+
+static bool is_own(const Survey *survey, const Function *function)
+{
+    return function == survey->region->routine->function;
+}
+
+static void add_settings(Premises *premises, const GPtrArray *settings)
+{
+    EACH (Setting, setting, settings) {
+        bool is_new = true;
+        EACH (Setting, known, premises->settings)
+            is_new = is_new &&
+                     !(g_str_equal(known->condition, setting->condition) && known->unit == setting->unit &&
+                       (known->offset == setting->offset || (known->is_lasting && setting->is_lasting)));
+        if (is_new)
+            g_ptr_array_add(premises->settings, setting);
+    }
+}
+
+/* ---- Branches of #if ---- */
+
+static bool lies_in(const Survey *survey, const Function *function, Span span, Place place)
+{
+    size_t offset = source_offset(survey->sources, function, place);
+    return span.begin <= offset && offset < span.end;
+}
+
+static bool stems_from(const Survey *survey, const Node *node, const Function *function, Span span)
+{
+    const Stmt *stmt = node->stmt;
+    for (const Frame *frame = node->frame; frame; stmt = frame->call, frame = frame->parent)
+        if (frame->function == function && stmt && lies_in(survey, function, span, stmt->place))
+            return true;
+    return false;
+}
+
+/* Lines that only read, as a check does, can go without making a conflict. */
+static bool is_dispensable(const Function *function, Span span, gconstpointer data)
+{
+    const Survey *survey = data;
+    EACH (Stmt, stmt, function->stmts) {
+        const Operand *result = stmt->kind == STMT_CLOBBER ? NULL : stmt->result;
+        const Variable *variable = result && result->value ? result->value->variable : NULL;
+        if (variable && variable->name && lies_in(survey, function, span, stmt->place) &&
+            !lies_in(survey, function, span, variable->place))
+            return false;
+    }
+    EACH (Access, access, survey->region->accesses) {
+        const Object *object = access->base->object;
+        if (access->writes && stems_from(survey, access->node, function, span) &&
+            !(object && object->frame && object->frame->function == function &&
+              lies_in(survey, function, span, object->variable->place)))
+            return false;
+    }
+    return true;
+}
+
+/* Skipped code outside the region may read what its copies no longer leave, or redirect its pointers. */
+static void add_skipped_uses(const Survey *survey, GPtrArray *settings)
+{
+    const Function *function = survey->region->routine->function;
+    EACH (Base, base, survey->region->bases) {
+        const Variable *variable = base->object ? base->object->variable : NULL;
+        if (!variable || base->local || (variable->function && variable->function != function))
+            continue;
+        g_autoptr(GPtrArray) readers = g_ptr_array_new();
+        if (base->written && (base->object->in_register ||
+                              g_hash_table_contains(survey->inquiry->settled, base->accesses->pdata[0])))
+            source_add_skipped_uses(survey->sources, function, variable, true, readers);
+        if (readers->len && liveness_after(survey->region, base) != LIVENESS_LIVE)
+            g_ptr_array_extend(settings, readers, NULL, NULL);
+        const Node *value = node_source(((const Access *)base->accesses->pdata[0])->node);
+        bool is_known = value->op != OP_LOAD && value->op != OP_CONTENT && value->op != OP_CALL;
+        if (!base->written && (variable->type.kind == TYPE_POINTER ||
+                               (is_known && g_hash_table_contains(survey->in_slice, value) &&
+                                region_value(survey->region, value)->count <= 1 && value->op == OP_INTEGER)))
+            source_add_skipped_uses(survey->sources, function, variable, false, settings);
+    }
+}
+
+static void add_branches(const Survey *survey)
+{
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    EACH (Function, function, survey->functions)
+        source_add_branches(survey->sources,
+                            (Passage){function, is_own(survey, function) ? survey->span : (Span){0, 0}},
+                            is_dispensable, survey, settings);
+    add_skipped_uses(survey, settings);
+    add_settings(survey->premises, settings);
+}
+
+/* ---- The slice ---- */
+
+static void add_stmt(Survey *survey, const Stmt *stmt)
+{
+    if (!stmt)
+        return;
+    GHashTable *stmts = g_hash_table_lookup(survey->stmts, stmt->block->function);
+    if (!stmts)
+        g_hash_table_insert(survey->stmts, (void *)stmt->block->function,
+                            stmts = arena_table(survey->region->arena));
+    g_hash_table_add(stmts, (void *)stmt);
+}
+
+static void add_node(Survey *survey, const Node *node)
+{
+    if (node && g_hash_table_add(survey->in_slice, (void *)node))
+        g_ptr_array_add(survey->nodes, (Node *)node);
+}
+
+static bool is_contested(const Region *region, const Base *base)
+{
+    return base->written && !(base->object && base->object->in_register) &&
+           !(base->local && region->loop && base->object && base->object->frame &&
+             base->object->frame->parent);
+}
+
+static void add_tests_of_loops(Survey *survey)
+{
+    EACH (RoutineLoop, loop, survey->region->routine->loops) {
+        const Node *branch = loop->header && loop->header->order >= 0 ? block_branch(loop->header) : NULL;
+        if (branch && region_reaches(survey->region, branch))
+            add_node(survey, branch);
+    }
+}
+
+/* The stores themselves are left out, so that what they store does not count. */
+static void find_slice(Survey *survey, bool has_guards, GPtrArray *accesses)
+{
+    EACH (Access, access, survey->region->accesses) {
+        const Object *object = access->base->object;
+        if (!is_contested(survey->region, access->base) && (!has_guards || (object && object->in_register)))
+            continue;
+        add_node(survey, access->node->in[IN_ADDRESS]);
+        add_node(survey, access->node->in[IN_SIZE]);
+        g_ptr_array_add(accesses, access);
+    }
+    if (accesses->len)
+        add_tests_of_loops(survey);
+    EACH (Node, node, survey->nodes) {
+        add_stmt(survey, node->stmt ? node->stmt : node->frame->call);
+        add_node(survey, node->value);
+        for (int i = 0; i < node->count && !node->value; i++)
+            add_node(survey, node->in[i]);
+    }
+}
+
+static bool hands_on_value(const Stmt *stmt)
+{
+    const Value *result = stmt->result ? stmt->result->value : NULL;
+    return stmt->kind == STMT_RETURN || stmt->kind == STMT_CALL || stmt->kind == STMT_BRANCH ||
+           (result && result->variable && result->variable->name);
+}
+
+static bool feeds_slice(const Survey *survey, const Function *function, const MacroUse *use)
+{
+    GHashTable *stmts = g_hash_table_lookup(survey->stmts, function);
+    GHashTableIter each;
+    if (!stmts)
+        return false;
+    g_hash_table_iter_init(&each, stmts);
+    for (void *stmt; g_hash_table_iter_next(&each, &stmt, NULL);)
+        if ((use->kind == USE_ADDRESS || hands_on_value(stmt)) &&
+            lies_in(survey, function, use->span, ((const Stmt *)stmt)->place))
+            return true;
+    return false;
+}
+
+/* ---- Macros ---- */
+
+static void add_macros(const Survey *survey, GPtrArray *list, const Function *function,
+                       const Formula *formula)
+{
+    g_autoptr(GPtrArray) macros = g_ptr_array_new();
+    formula_add_macros(formula, macros);
+    EACH (Macro, macro, macros) {
+        gint64 length = list == survey->premises->lengths ? formula->value : 0;
+        bool is_new = true;
+        EACH (UsedMacro, known, list)
+            is_new = is_new && (known->macro != macro || known->length != length);
+        UsedMacro *used = is_new ? ARENA_NEW(survey->inquiry->checker->arena, UsedMacro) : NULL;
+        if (used) {
+            *used = (UsedMacro){macro, function, length};
+            g_ptr_array_add(list, used);
+        }
+    }
+}
+
+static void add_pin(Premises *premises, const Setting *setting)
+{
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, (Setting *)setting);
+    add_settings(premises, one);
+}
+
+void premises_fix(Premises *premises, Sources *sources, const UsedMacro *used)
+{
+    if (array_add_once(premises->fixed, used->macro))
+        add_pin(premises, source_pin(sources, used->function, used->macro, NULL));
+}
+
+static void pin_use(const Survey *survey, const Function *function, const MacroUse *use)
+{
+    g_autoptr(GPtrArray) macros = g_ptr_array_new();
+    formula_add_macros(use->formula, macros);
+    EACH (Macro, macro, macros)
+        if (use->truth)
+            add_pin(survey->premises, source_pin(survey->sources, function, macro, use->truth));
+        else
+            premises_fix(survey->premises, survey->sources, &(UsedMacro){macro, function, 0});
+}
+
+static void add_use(const Survey *survey, const Function *function, const MacroUse *use)
+{
+    Premises *premises = survey->premises;
+    bool is_inside = !is_own(survey, function) ||
+                     (survey->span.begin < use->span.end && use->span.begin < survey->span.end);
+    if (use->kind == USE_TYPE) {
+        add_macros(survey, premises->lengths, function, use->formula);
+    } else if (use->is_traced) {
+        add_macros(survey, premises->traced, function, use->formula);
+        if (feeds_slice(survey, function, use))
+            add_macros(survey, premises->suspects, function, use->formula);
+    } else if ((is_inside && (use->kind == USE_CHOICE || (use->kind == USE_TEST && survey->nodes->len))) ||
+               feeds_slice(survey, function, use)) {
+        pin_use(survey, function, use);
+    }
+}
+
+static void add_dimensions(const Survey *survey, const GPtrArray *accesses)
+{
+    EACH (Access, access, accesses) {
+        const Variable *variable = access->base->object ? access->base->object->variable : NULL;
+        const Function *function = access->node->frame->function;
+        function =
+            g_ptr_array_find(survey->functions, function, NULL) ? function : survey->functions->pdata[0];
+        const Formula *length = variable ? source_dimension(survey->sources, function->unit, variable) : NULL;
+        add_macros(survey, survey->premises->traced, function, length);
+        add_macros(survey, survey->premises->suspects, function, length);
+    }
+}
+
+static bool callers_use_macros(Sources *sources, const Function *function)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (Function *)function);
+    EACH (Function, callee, pending) {
+        const GPtrArray *uses = source_macro_uses(sources, callee);
+        if (uses && uses->len)
+            return true;
+        EACH (Stmt, call, callee->callers)
+            array_add_once(pending, call->block->function);
+    }
+    return false;
+}
+
+static bool copies_block(const Survey *survey)
+{
+    EACH (Base, base, survey->region->bases)
+        if (!base->object && base->written &&
+            g_hash_table_contains(survey->inquiry->settled, base->accesses->pdata[0]))
+            return true;
+    return false;
+}
+
+Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards)
+{
+    Arena *arena = inquiry->checker->arena, *scratch = inquiry->region->arena;
+    Premises *premises = ARENA_NEW(arena, Premises);
+    *premises = (Premises){arena_list(arena), arena_list(arena), arena_list(arena),
+                           arena_list(arena), arena_list(arena), false};
+    Survey survey = {inquiry,
+                     inquiry->region,
+                     inquiry->checker->sources,
+                     span,
+                     premises,
+                     arena_list(scratch),
+                     arena_list(scratch),
+                     arena_table(scratch),
+                     arena_table(scratch)};
+    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
+    find_functions(&survey);
+    find_slice(&survey, has_guards, accesses);
+    add_branches(&survey);
+    /* A callee before the region may compute a subscript, or allocate a block. */
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+    EACH (Node, node, survey.nodes)
+        if (!g_ptr_array_find(survey.functions, node->frame->function, NULL))
+            array_add_once(earlier, node->frame->function);
+    EACH (Access, access, accesses)
+        add_stmt(&survey, access->writes || access->node->library ? access->node->stmt : NULL);
+    EACH (Function, function, survey.functions)
+        EACH (MacroUse, use, source_macro_uses(survey.sources, function))
+            add_use(&survey, function, use);
+    EACH (Function, function, earlier)
+        EACH (MacroUse, use, source_macro_uses(survey.sources, function))
+            if (use->is_traced || feeds_slice(&survey, function, use))
+                add_use(&survey, function, use);
+    add_dimensions(&survey, accesses);
+    premises->is_sized_by_callers =
+        copies_block(&survey) && callers_use_macros(survey.sources, inquiry->region->routine->function);
+    return premises;
+}

@@ -1,0 +1,31 @@
+/* What a verdict takes from the preprocessor. GCC's code has one branch of each #if, and a number in place of
+ * each macro. */
+#ifndef CUTASK_LEGAL_PREMISES_H
+#define CUTASK_LEGAL_PREMISES_H
+
+#include "legal/evidence.h"
+#include "source/settings.h"
+
+/* A macro, and a function that uses it. */
+typedef struct {
+    const Macro *macro;
+    const Function *function;
+    gint64 length; /* in Premises.lengths: the one that it goes into */
+} UsedMacro;
+
+typedef struct Premises {
+    GPtrArray *settings; /* Setting: the verdict says nothing where one of these fails */
+    GPtrArray *fixed;    /* Macro: those whose very value a setting states */
+    /* UsedMacro. A generic routine tells whether the verdict rests on the first two. */
+    GPtrArray *traced;   /* all whose constants the region can see */
+    GPtrArray *suspects; /* those of them that go into the subscripts of what it writes, or into its loops */
+    GPtrArray *lengths;  /* those that set the length of a row or a member */
+    bool is_sized_by_callers; /* they use macros, which may give the length of a block */
+} Premises;
+
+/* For the statements in `span`; on the checker's arena. Guards compare all addresses. */
+Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards);
+/* Adds that a macro keeps its value. */
+void premises_fix(Premises *premises, Sources *sources, const UsedMacro *used);
+
+#endif

@@ -1,0 +1,23 @@
+/* The program is open: code that the profile does not hold may call its functions, use its variables, and
+ * hand it pointers to other functions. */
+#ifndef CUTASK_ROUTINE_OUTSIDE_H
+#define CUTASK_ROUTINE_OUTSIDE_H
+
+#include "source/source.h"
+
+typedef struct Outside Outside;
+
+/* The arena owns it, and the texts below. */
+Outside *outside_new(Arena *arena, const Program *program, Sources *sources);
+
+/* Each tells who else may use it, such as "tests/smooth.c" or "a shared library's user"; or is NULL. */
+const char *outside_user_of_function(Outside *outside, const Function *function);
+const char *outside_user_of_variable(Outside *outside, const Variable *variable);
+/* A file of the project that names the function, and can so make other instances of a template; or NULL. */
+const char *outside_file_that_names(Outside *outside, const Function *function);
+
+/* Whether a pointer in the function or its callees may lead to a function whose address the program does
+ * not take. */
+bool outside_supplies_functions(Outside *outside, const Function *function);
+
+#endif

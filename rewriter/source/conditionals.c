@@ -1,0 +1,401 @@
+/* The #if groups of a file, and which of them decide what code a passage has. */
+#include "source/preprocessed.h"
+
+typedef struct {
+    const Word *directive; /* its name */
+    Span body;
+    bool is_taken;
+} Branch;
+
+/* From #if to #endif, where the #if itself is not skipped. */
+typedef struct {
+    View *view;
+    Span span;
+    GPtrArray *branches;
+} Group;
+
+static Arena *arena_of(const View *view)
+{
+    return view->parsed->sources->arena;
+}
+
+static bool is_skipped(const View *view, size_t offset)
+{
+    for (guint i = 0; i < view->skipped->len; i++)
+        if (span_holds(g_array_index(view->skipped, Span, i), offset))
+            return true;
+    return false;
+}
+
+static const Word *line_end(const Word *word)
+{
+    while (word[1].in_directive && !word[1].starts_directive)
+        word++;
+    return word;
+}
+
+static void end_branch(Group *group, size_t offset)
+{
+    Branch *last = group->branches->pdata[group->branches->len - 1];
+    last->body.end = group->span.end = offset;
+    last->is_taken = !is_skipped(group->view, offset - 1);
+}
+
+static void start_branch(Group *group, const Word *directive)
+{
+    Branch *branch = ARENA_NEW(arena_of(group->view), Branch);
+    *branch = (Branch){directive, {line_end(directive)->public.span.end, 0}, false};
+    g_ptr_array_add(group->branches, branch);
+}
+
+static const GPtrArray *groups_of(View *view)
+{
+    view_load(view);
+    if (view->groups)
+        return view->groups;
+    view->groups = arena_list(arena_of(view));
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    for (const Word *word = view_word(view, 0); *word->public.text; word++) {
+        const char *name = word->starts_directive && line_end(word) != word ? word[1].public.text : "";
+        size_t offset = word->public.span.begin;
+        Group *group = open->len ? open->pdata[open->len - 1] : NULL;
+        if (g_str_has_prefix(name, "if")) {
+            group = ARENA_NEW(arena_of(view), Group);
+            *group = (Group){view, {offset, offset}, arena_list(arena_of(view))};
+            g_ptr_array_add(open, group);
+            if (!offset || !is_skipped(view, offset - 1))
+                g_ptr_array_add(view->groups, group);
+        } else if (group && (g_str_has_prefix(name, "el") || g_str_equal(name, "endif"))) {
+            end_branch(group, offset);
+        } else {
+            continue;
+        }
+        if (g_str_equal(name, "endif"))
+            g_ptr_array_set_size(open, (int)open->len - 1);
+        else
+            start_branch(group, word + 1);
+    }
+    return view->groups;
+}
+
+/* As in `#ifndef X`, `#define X` and nothing more in that line. */
+static bool is_guard(const Group *group)
+{
+    const Word *test = ((const Branch *)group->branches->pdata[0])->directive, *next = line_end(test) + 1;
+    return group->branches->len == 1 && word_is(test, "ifndef") && next->starts_directive &&
+           line_end(next) == next + 2 && word_is(next + 1, "define") &&
+           word_is(next + 2, test[1].public.text);
+}
+
+bool view_is_conditional(View *view, size_t offset)
+{
+    EACH (const Group, group, groups_of(view))
+        if (span_holds(group->span, offset) && !is_guard(group))
+            return true;
+    return false;
+}
+
+/* ---- Functions ---- */
+
+Home *home_of(Sources *sources, const Function *function)
+{
+    Home *home = NULL;
+    if (!function->place.file || function->place.file->system ||
+        g_hash_table_lookup_extended(sources->homes, function, NULL, (void **)&home))
+        return home;
+    Parsed *parsed = parsed_unit(sources, function->unit);
+    const Candidate *candidate = parsed->tree ? parsed_candidate(parsed, function) : NULL;
+    CXFile handle = NULL;
+    if (candidate)
+        location_offset(cursor_start(candidate->body), &handle);
+    if (handle) {
+        View *view = parsed_view(parsed, handle);
+        view_load(view);
+        home = ARENA_NEW(sources->arena, Home);
+        *home = (Home){parsed, candidate, view, view_span(view, candidate->cursor), NULL, NULL};
+    }
+    home = home && home->span.begin != NOWHERE ? home : NULL;
+    g_hash_table_insert(sources->homes, (void *)function, home);
+    return home;
+}
+
+size_t home_offset(const Home *home, Place place)
+{
+    const File *file = home->view->file;
+    if (!place.file || !place.column || !g_str_equal(place.file->path, file->public.path))
+        return NOWHERE;
+    return file_line_start(file, (guint)place.line - 1) + (size_t)place.column - 1;
+}
+
+size_t source_offset(Sources *sources, const Function *function, Place place)
+{
+    const Home *home = home_of(sources, function);
+    if (!home || !home->view->renumbered)
+        return home ? home_offset(home, place) : NOWHERE;
+    const Definition *definition = source_definition(sources, function, NULL);
+    return definition ? body_offset(body_of(definition), place) : NOWHERE;
+}
+
+/* ---- Conditions ---- */
+
+static const char *test_of(const View *view, const Branch *branch, bool holds)
+{
+    const Word *first = branch->directive + 1, *last = line_end(branch->directive);
+    const char *name = branch->directive->public.text;
+    if (g_str_has_suffix(name, "def"))
+        return arena_printf(arena_of(view), "%sdefined(%s)",
+                            holds == g_str_has_suffix(name, "ndef") ? "!" : "", first->public.text);
+    GString *text = arena_text(arena_of(view));
+    bool is_compound = false, is_choice = false;
+    for (const Word *word = first; word <= last; word++) {
+        bool has_gap = word > first && word[-1].public.span.end < word->public.span.begin;
+        g_string_append_printf(text, "%s%s", has_gap ? " " : "", word->public.text);
+        is_compound |= !word->public.is_name && !strchr("()!", *word->public.text);
+        is_compound |= word_is(word, "!=");
+        is_choice |= word_is(word, "||") || word_is(word, "?");
+    }
+    if (holds)
+        return is_choice ? arena_printf(arena_of(view), "(%s)", text->str) : text->str;
+    if (!is_compound && word_is(first, "!"))
+        return g_strchug(text->str + 1);
+    return arena_printf(arena_of(view), is_compound ? "!(%s)" : "!%s", text->str);
+}
+
+/* libclang answers these as another compiler than GCC, and no user sets them. */
+static bool names_compiler(const char *name)
+{
+    return g_regex_match_simple("^(defined|__(GNU[CG].*|clang.*|cplusplus|cpp_.*|STDC.*|has_.*|INTEL.*|ICC)|"
+                                "_MSC_VER|_WIN(32|64)|__(APPLE|linux|unix|MINGW..|CYGWIN)__)$",
+                                name, G_REGEX_RAW, 0);
+}
+
+/* Whether a later #define or #undef, in the unit or in this file, may change what the name means. */
+static bool changes_later(const Group *group, const char *name)
+{
+    const View *view = group->view;
+    guint order = G_MAXUINT;
+    for (guint i = view->landmarks->len; i-- > 0;) {
+        Landmark landmark = g_array_index(view->landmarks, Landmark, i);
+        order = landmark.offset >= group->span.begin || order == G_MAXUINT ? landmark.order : order;
+    }
+    EACH (const Named, named, g_hash_table_lookup(view->parsed->macros, name))
+        if (named->order >= order || order == G_MAXUINT)
+            return true;
+    for (const Word *word = view_word(view, 0); *word->public.text; word++)
+        if (word->starts_directive && word_is(word + 1, "undef") && word_is(word + 2, name))
+            return true;
+    return false;
+}
+
+/* Returns whether it names a macro that a user can set. */
+static bool look_at_names(const Group *group, const Branch *branch, Setting *setting)
+{
+    bool can_change = false;
+    for (const Word *word = branch->directive + 1; word <= line_end(branch->directive); word++)
+        if (word->public.is_name && !names_compiler(word->public.text)) {
+            can_change = true;
+            setting->names_openmp |= word_is(word, "_OPENMP");
+            setting->is_lasting &= !changes_later(group, word->public.text);
+        }
+    return can_change;
+}
+
+static void add_setting(const Group *group, GPtrArray *settings)
+{
+    const View *view = group->view;
+    Setting *setting = ARENA_NEW(arena_of(view), Setting);
+    *setting = (Setting){.unit = view->parsed->unit,
+                         .file = &view->file->public,
+                         .offset = group->span.begin,
+                         .is_lasting = true};
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    EACH (const Branch, branch, group->branches) {
+        if (look_at_names(group, branch, setting))
+            g_ptr_array_add(tests, (char *)test_of(view, branch, branch->is_taken));
+        if (branch->is_taken)
+            break;
+    }
+    setting->condition = arena_join(arena_of(view), " && ", tests);
+    if (tests->len)
+        g_ptr_array_add(settings, setting);
+}
+
+/* ---- Which groups count ---- */
+
+/* A pragma or a message of the preprocessor changes no access. */
+static bool has_code(const View *view, Span span)
+{
+    static const char *const harmless[] = {"pragma", "error", "warning", "if",    "ifdef",
+                                           "ifndef", "elif",  "else",    "endif", NULL};
+    for (const Word *word = view_word(view, span.begin); word->public.span.begin < span.end; word++)
+        if (word->starts_directive ? !g_strv_contains(harmless, word[1].public.text) : !word->in_directive)
+            return true;
+    return false;
+}
+
+typedef struct {
+    const Home *home;
+    const Function *function;
+    Dispensable *is_dispensable;
+    gconstpointer data;
+} Survey;
+
+static bool has_jump(const View *view, Span span)
+{
+    static const char *const jumps[] = {"break", "continue", "goto",    "return",
+                                        "else",  "case",     "default", NULL};
+    int depth = 0;
+    const Word *last = NULL;
+    for (const Word *word = view_word(view, span.begin); word->public.span.begin < span.end; word++) {
+        depth += word_is(word, "{") - word_is(word, "}");
+        last = word->in_directive ? last : word;
+        if (depth < 0 || g_strv_contains(jumps, word->public.text) || word_is(word, "define"))
+            return true;
+    }
+    return depth || !last || !strchr(";}", *last->public.text);
+}
+
+static bool chooses_code(const Survey *survey, const Group *group)
+{
+    EACH (const Branch, branch, group->branches)
+        if (has_code(group->view, branch->body) &&
+            (!branch->is_taken || has_jump(group->view, branch->body) ||
+             !survey->is_dispensable(survey->function, branch->body, survey->data)))
+            return true;
+    return false;
+}
+
+/* The first mention of a name in what a group skips, from `after` on if that is not NULL. */
+static const Word *skipped_word(const Group *group, const char *name, const Word *after)
+{
+    const Word *word = after ? after + 1 : view_word(group->view, group->span.begin);
+    for (; word->public.span.begin < group->span.end; word++)
+        if (word_is(word, name) && is_skipped(group->view, word->public.span.begin))
+            return word;
+    return NULL;
+}
+
+/* Whether the #define of a name only yields a value: it neither assigns, nor is a statement, nor calls what
+ * is not in <math.h>. */
+static bool is_inert(const Word *name)
+{
+    static const char maths[] =
+        "^(sqrt|cbrt|exp|exp2|log|log2|log10|pow|fabs|floor|ceil|a?(sin|cos|tan)h?)[fl]?$";
+    for (const Word *word = name + 1; word <= line_end(name); word++) {
+        const char *text = word->public.text;
+        bool calls = word->public.is_name && word < line_end(name) && word_is(word + 1, "(");
+        if (calls ? !g_regex_match_simple(maths, text, G_REGEX_RAW, 0)
+                  : g_regex_match_simple("^([-+*/%&|^]?=|<<=|>>=|\\+\\+|--|[;{\\[]|->|static|volatile)$",
+                                         text, G_REGEX_RAW, 0))
+            return false;
+    }
+    return true;
+}
+
+/* Whether it computes with its parameters, and so may be a subscript. */
+static bool has_operator(const Word *name)
+{
+    bool has_parameters = word_is(name + 1, "(") && name[1].public.span.begin == name->public.span.end;
+    for (const Word *word = name + 1; has_parameters && word <= line_end(name); word++)
+        if (strchr("+-*/%&|^<>?", *word->public.text))
+            return true;
+    return false;
+}
+
+static bool redefines(const Group *group, const char *name)
+{
+    bool has_other = false, acts = false;
+    for (const Word *word = view_word(group->view, group->span.begin);
+         word->public.span.begin < group->span.end; word++)
+        if (word->starts_directive && word_is(word + 1, "define") && word_is(word + 2, name)) {
+            has_other |= is_skipped(group->view, word->public.span.begin);
+            acts |= !is_inert(word + 2) || has_operator(word + 2);
+        }
+    return has_other && acts;
+}
+
+static void add_redefinitions(Parsed *parsed, const char *name, GPtrArray *settings)
+{
+    EACH (const Named, named, g_hash_table_lookup(parsed->macros, name)) {
+        CXFile handle;
+        location_offset(clang_getCursorLocation(named->cursor), &handle);
+        if (!handle || !macro_is_users(named->cursor))
+            continue;
+        EACH (const Group, group, groups_of(parsed_view(parsed, handle)))
+            if (!is_guard(group) && redefines(group, name))
+                add_setting(group, settings);
+    }
+}
+
+static bool has_other_definition(const Home *home, const Group *group)
+{
+    return span_covers(group->span, home->span) &&
+           skipped_word(group, cursor_name(home->candidate->cursor), NULL) && group->branches->len > 1;
+}
+
+void source_add_branches(Sources *sources, Passage passage, Dispensable *is_dispensable, gconstpointer data,
+                         GPtrArray *settings)
+{
+    const Home *home = home_of(sources, passage.function);
+    if (!home)
+        return;
+    Survey survey = {home, passage.function, is_dispensable, data};
+    bool is_whole = passage.span.begin == passage.span.end;
+    Span span = is_whole ? home->span : passage.span;
+    EACH (const Group, group, groups_of(home->view)) {
+        bool is_inside = span_holds(span, group->span.begin) || span_holds(span, group->span.end);
+        if (is_inside ? chooses_code(&survey, group) : is_whole && has_other_definition(home, group))
+            add_setting(group, settings);
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Word *word = view_word(home->view, span.begin); word->public.span.begin < span.end; word++)
+        if (word->is_code && word->public.is_name)
+            macro_add_closure(home->parsed, word->public.text, names);
+    EACH (const char, name, names)
+        add_redefinitions(home->parsed, name, settings);
+}
+
+static bool skips_use(const Group *group, const char *name, bool reads)
+{
+    const Word *word = skipped_word(group, name, NULL);
+    if (reads)
+        return word && !word_is(word + 1, "=");
+    for (; word; word = skipped_word(group, name, word))
+        if (word_is(word - 1, "&") || word_is(word - 1, "++") || word_is(word - 1, "--") ||
+            g_regex_match_simple("^([-+*/%&|^]?=|<<=|>>=|\\+\\+|--)$", word[1].public.text, G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+void source_add_skipped_uses(Sources *sources, const Function *function, const Variable *variable, bool reads,
+                             GPtrArray *settings)
+{
+    const Home *home = home_of(sources, function);
+    if (!home || !variable->name)
+        return;
+    bool is_global = variable->is_static && !variable->function && reads;
+    EACH (const Group, group, groups_of(home->view))
+        if ((is_global || span_holds(home->span, group->span.begin)) &&
+            skips_use(group, variable->name, reads))
+            add_setting(group, settings);
+}
+
+bool source_is_called_where_skipped(Sources *sources, const Function *function)
+{
+    const Home *home = home_of(sources, function);
+    if (!home)
+        return false;
+    const char *name = cursor_name(home->candidate->cursor);
+    CXFile source = clang_getFile(home->parsed->tree, function->unit->source->path);
+    View *views[] = {home->view, source ? parsed_view(home->parsed, source) : home->view};
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+        EACH (const Group, group, groups_of(views[i])) {
+            g_autoptr(GPtrArray) settings = g_ptr_array_new();
+            bool is_around = views[i] == home->view && span_covers(group->span, home->span);
+            if (!is_around && skipped_word(group, name, NULL))
+                add_setting(group, settings);
+            if (settings->len)
+                return true;
+        }
+    return false;
+}

@@ -1,0 +1,52 @@
+/* Between the files behind source/settings.h. */
+#ifndef CUTASK_SOURCE_PREPROCESSED_H
+#define CUTASK_SOURCE_PREPROCESSED_H
+
+#include "source/parsed.h"
+#include "source/settings.h"
+
+/* A function's text, whether or not it can be edited. */
+typedef struct {
+    Parsed *parsed;
+    const Candidate *candidate;
+    View *view;
+    Span span;
+    /* From origins.c, on demand. */
+    GPtrArray *uses;      /* MacroUse */
+    GHashTable *formulas; /* Operand to Formula */
+} Home;
+
+/* ---- conditionals.c ---- */
+
+/* NULL where the function has no text of the user's. */
+Home *home_of(Sources *sources, const Function *function);
+size_t home_offset(const Home *home, Place place);
+/* Whether an #if other than a header's guard holds the offset. */
+bool view_is_conditional(View *view, size_t offset);
+
+/* ---- numbers.c ---- */
+
+/* char: the tokens of a macro's definition that follow its name. */
+GPtrArray *macro_words(Parsed *parsed, CXCursor definition);
+bool macro_is_users(CXCursor definition);
+/* Adds the names of the user's macros that a word expands through, itself included. */
+void macro_add_closure(Parsed *parsed, const char *word, GPtrArray *names);
+/* Whether any macro of the user's gives a number. */
+bool macro_has_numbers(Parsed *parsed);
+/* The macro whose whole text the expression is; or NULL. */
+const Macro *macro_of_expression(Parsed *parsed, CXCursor expression, gint64 value);
+
+/* ---- constants.c ---- */
+
+/* NULL unless the expression is a whole number that the compiler folds. */
+const Formula *constant_formula(Parsed *parsed, CXCursor expression);
+/* Formula: the lengths in the array type of a declaration, the outermost first. */
+GPtrArray *constant_dimensions(Parsed *parsed, CXCursor declaration);
+/* An operation; where `sign` is 0, the number `value`. */
+const Formula *formula_new(Arena *arena, char sign, const Formula *left, const Formula *right, gint64 value);
+bool formula_has_macro(const Formula *formula);
+/* Whether it has only operations that a routine can repeat. */
+bool formula_is_exact(const Formula *formula);
+bool formula_equal(const Formula *a, const Formula *b);
+
+#endif

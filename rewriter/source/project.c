@@ -1,0 +1,313 @@
+#include "source/project.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "source/preprocessed.h"
+#include "source/scan.h"
+
+#include <sys/stat.h>
+
+/* The words of one file, or of one function that the profile lacks. */
+typedef struct {
+    const char *name;
+    const Unit *unit;     /* of such a function */
+    GHashTable *named;    /* the program's names that it holds */
+    GHashTable *defined;  /* those of which it has a function of its own */
+    GHashTable *external; /* those that it declares `extern` */
+    GHashTable *includes; /* the last parts of the paths that it includes */
+} Text;
+
+struct Project {
+    Arena *arena;
+    GHashTable *words;    /* the names of the program's functions and variables */
+    GHashTable *visited;  /* paths: the program's files, and what has been read */
+    GHashTable *included; /* the last parts of the paths that any Text includes */
+    GPtrArray *texts;
+    const Program *program;
+    const char *here;
+    const Unit *main_unit;
+    int entries;
+    gint64 bytes;
+    const char *excess; /* names the limit that the project is past; or NULL */
+};
+
+static GHashTable *word_set(Arena *arena)
+{
+    return arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
+}
+
+/* That of a template has no arguments, and that of a destructor no tilde. */
+static char *word_of(const char *name)
+{
+    name += *name == '~';
+    return g_strndup(name, strcspn(name, "<( "));
+}
+
+static const char *last_part(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+/* ---- Words ---- */
+
+typedef struct {
+    Project *project;
+    Text *text;
+    int braces, parentheses;
+    const char *last; /* the word before this token, if it is one of the program's */
+    const char *head; /* such a word before the first parenthesis of a declaration */
+    bool has_head, is_extern, is_include;
+} Lexer;
+
+static bool is_in_word(char letter)
+{
+    return g_ascii_isalnum(letter) || letter == '_' || letter == '$' || letter & 0x80;
+}
+
+static void take_word(Lexer *lexer, const char *start, size_t length)
+{
+    g_autofree char *word = g_strndup(start, length);
+    lexer->last = g_hash_table_lookup(lexer->project->words, word);
+    lexer->is_extern |= g_str_equal(word, "extern");
+    lexer->is_include = g_str_equal(word, "include");
+    if (lexer->last)
+        g_hash_table_add(lexer->text->named, (char *)lexer->last);
+    if (lexer->last && lexer->is_extern)
+        g_hash_table_add(lexer->text->external, (char *)lexer->last);
+}
+
+static void take_include(Lexer *lexer, const char *start)
+{
+    g_autofree char *path = g_strndup(start + 1, strcspn(start + 1, "\">\r\n"));
+    char *name = arena_strdup(lexer->project->arena, last_part(path));
+    g_hash_table_add(lexer->text->includes, name);
+    g_hash_table_add(lexer->project->included, name);
+}
+
+static void take_sign(Lexer *lexer, const char *start)
+{
+    if (lexer->is_include && strchr("\"<", *start))
+        take_include(lexer, start);
+    if (*start == '(' && !lexer->braces && !lexer->parentheses && !lexer->has_head) {
+        lexer->head = lexer->last;
+        lexer->has_head = lexer->last != NULL;
+    }
+    if (*start == '{' && !lexer->braces && lexer->head)
+        g_hash_table_add(lexer->text->defined, (char *)lexer->head);
+    lexer->parentheses = MAX(lexer->parentheses + (*start == '(') - (*start == ')'), 0);
+    lexer->braces = MAX(lexer->braces + (*start == '{') - (*start == '}'), 0);
+    if (strchr(";{}#=", *start) && !lexer->parentheses) {
+        lexer->head = NULL;
+        lexer->has_head = lexer->is_extern = false;
+    }
+    lexer->last = NULL;
+    lexer->is_include = false;
+}
+
+static Text *read_words(Project *project, const char *name, const SourceFile *file, Span span)
+{
+    Arena *arena = project->arena;
+    Text *text = ARENA_NEW(arena, Text);
+    *text = (Text){arena_strdup(arena, name), NULL,           word_set(arena), word_set(arena),
+                   word_set(arena),           word_set(arena)};
+    Lexer lexer = {.project = project, .text = text};
+    for (size_t at = span.begin, end; (at = scan_trailing_comments(file, at)) < span.end; at = end) {
+        for (end = at; is_in_word(file->text[end]);)
+            end++;
+        if (end > at) {
+            take_word(&lexer, file->text + at, end - at);
+            continue;
+        }
+        if (g_ascii_isgraph(file->text[at]))
+            take_sign(&lexer, file->text + at);
+        end = scan_next(file, at);
+    }
+    g_ptr_array_add(project->texts, text);
+    return text;
+}
+
+static size_t line_offset(const SourceFile *file, int line)
+{
+    size_t at = 0;
+    for (; line > 1 && at < file->size; at++)
+        line -= file->text[at] == '\n';
+    return at;
+}
+
+/* `function` is NULL for the whole file. */
+static void read_file(Project *project, const char *path, const Function *function)
+{
+    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    if (!bytes)
+        return;
+    SourceFile file = {.text = g_bytes_get_data(bytes, NULL), .size = g_bytes_get_size(bytes)};
+    Span span = {0, file.size};
+    if (function)
+        span = (Span){line_offset(&file, function->place.line), line_offset(&file, function->end_line + 1)};
+    if (file.size)
+        read_words(project, file_shown(project->here, path), &file, span)->unit =
+            function ? function->unit : NULL;
+}
+
+/* ---- Folders ---- */
+
+static bool is_within(Project *project, gint64 count, Limit which)
+{
+    if (count > limit(which) && !project->excess)
+        project->excess = arena_printf(project->arena, "a project of more than %s",
+                                       (char *)arena_keep(project->arena, limit_describe(which), g_free));
+    return !project->excess;
+}
+
+static bool is_source(const char *name)
+{
+    static const char *const endings[] = {"c",   "cc",  "cpp", "cxx", "c++", "C",   "cu",  "h",   "hh",
+                                          "hpp", "hxx", "H",   "inc", "inl", "ipp", "tcc", "tpp", NULL};
+    return strrchr(name, '.') && g_strv_contains(endings, strrchr(name, '.') + 1);
+}
+
+static void read_folder(Project *project, const char *folder, bool descends)
+{
+    if (!g_hash_table_add(project->visited, arena_strdup(project->arena, folder)))
+        return;
+    g_autoptr(GPtrArray) names = file_list(folder);
+    EACH (const char, name, names) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct stat status;
+        if (*name == '.' || !is_within(project, ++project->entries, LIMIT_PROJECT_FILES) ||
+            lstat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode) && descends)
+            read_folder(project, path, true);
+        if (!is_source(name) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        const char *real = arena_keep(project->arena, file_real_path(path), g_free);
+        if (g_hash_table_add(project->visited, (char *)real) &&
+            is_within(project, (project->bytes += status.st_size) >> 10, LIMIT_PROJECT_TEXT))
+            read_file(project, path, NULL);
+    }
+}
+
+static bool is_users(Place place)
+{
+    return place.file && !place.file->system;
+}
+
+static void add_words(Project *project)
+{
+    EACH (Function, function, project->program->functions) {
+        if (is_users(function->place))
+            g_hash_table_add(project->words, arena_keep(project->arena, word_of(function->name), g_free));
+        if (g_str_equal(function->symbol, "main"))
+            project->main_unit = function->unit;
+    }
+    EACH (Variable, variable, project->program->globals)
+        if (variable->name && is_users(variable->place))
+            g_hash_table_add(project->words, (char *)variable->name);
+}
+
+Project *project_read(Arena *arena, const Program *program)
+{
+    Project *project = ARENA_NEW(arena, Project);
+    *project = (Project){.arena = arena,
+                         .words = word_set(arena),
+                         .visited = word_set(arena),
+                         .included = word_set(arena),
+                         .texts = arena_list(arena),
+                         .program = program,
+                         .here = arena_keep(arena, file_real_path("."), g_free)};
+    add_words(project);
+    EACH (ProgramFile, file, program->files)
+        g_hash_table_add(project->visited, (char *)file->path);
+    EACH (Function, function, program->functions)
+        if (function->is_opaque && is_users(function->place))
+            read_file(project, function->place.file->path, function);
+    read_folder(project, project->here, true);
+    EACH (Unit, unit, program->units) {
+        g_autofree char *folder = g_path_get_dirname(unit->source->path);
+        read_folder(project, folder, false);
+    }
+    return project;
+}
+
+/* ---- Users ---- */
+
+/* The unit of `main` is linked into no other program, so only an #include leads there. */
+static bool can_link(const Project *project, bool is_public, Place place)
+{
+    return is_public && !(project->main_unit && project->main_unit->source == place.file);
+}
+
+static bool includes_program(const Project *project, const Text *text)
+{
+    EACH (ProgramFile, file, project->program->files)
+        if (!file->system && g_hash_table_contains(text->includes, last_part(file->path)))
+            return true;
+    return false;
+}
+
+/* A header may also be reached through another one. */
+static bool can_include(const Project *project, const Text *text, const ProgramFile *file)
+{
+    EACH (Unit, unit, project->program->units)
+        if (unit->source == file)
+            return g_hash_table_contains(text->includes, last_part(file->path));
+    return g_hash_table_contains(project->included, last_part(file->path)) || includes_program(project, text);
+}
+
+const char *project_user_of_function(const Project *project, const Function *function)
+{
+    if (!is_users(function->place) || g_str_equal(function->symbol, "main"))
+        return NULL;
+    g_autofree char *word = word_of(function->name);
+    bool links = can_link(project, function->is_public, function->place);
+    /* Nobody names an operator. */
+    bool is_unnamed = g_str_has_prefix(word, "operator") && function->unit->cxx && function->is_public;
+    EACH (Text, text, project->texts) {
+        bool is_own = g_hash_table_contains(text->defined, word) &&
+                      (text->unit || !function->unit->cxx || !includes_program(project, text));
+        bool names = is_unnamed ? includes_program(project, text) : g_hash_table_contains(text->named, word);
+        if (names && !is_own &&
+            (text->unit ? function->is_public || text->unit == function->unit
+                        : links || can_include(project, text, function->place.file)))
+            return text->name;
+    }
+    return links ? project->excess : NULL;
+}
+
+const char *project_user_of_variable(const Project *project, const Variable *variable)
+{
+    if (!is_users(variable->place) || !variable->name || variable->function)
+        return NULL;
+    bool links = can_link(project, variable->is_public, variable->place);
+    EACH (Text, text, project->texts) {
+        bool declares = g_hash_table_contains(text->external, variable->name);
+        if (g_hash_table_contains(text->named, variable->name) &&
+            (text->unit
+                 ? g_ptr_array_find(text->unit->files, variable->place.file, NULL) || variable->is_public
+                 : (links && (declares || includes_program(project, text))) ||
+                       (variable->is_public && can_include(project, text, variable->place.file))))
+            return text->name;
+    }
+    return links ? project->excess : NULL;
+}
+
+bool source_is_template(Sources *sources, const Function *function)
+{
+    const Home *home = function->unit->cxx ? home_of(sources, function) : NULL;
+    for (CXCursor cursor = home ? home->candidate->cursor : clang_getNullCursor();
+         clang_isDeclaration(cursor.kind); cursor = clang_getCursorSemanticParent(cursor))
+        if (cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_ClassTemplate ||
+            cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
+            return true;
+    return false;
+}
+
+bool source_is_from_system(Sources *sources, const Unit *unit, const char *name)
+{
+    const GPtrArray *declarations = g_hash_table_lookup(parsed_unit(sources, unit)->names, name);
+    EACH (const Named, named, declarations)
+        if (clang_Location_isInSystemHeader(clang_getCursorLocation(named->cursor)))
+            return true;
+    return !declarations;
+}

@@ -1,0 +1,23 @@
+/* Which names the code that a profile does not hold can mean: the project's other files, and functions that
+ * the plugin left out. Nobody parsed that code, so its words are all there is. A word can only make the
+ * evidence weaker. */
+#ifndef CUTASK_SOURCE_PROJECT_H
+#define CUTASK_SOURCE_PROJECT_H
+
+#include "source/source.h"
+
+typedef struct Project Project;
+
+/* Reads the C and C++ files below the current directory, and beside the program's sources. */
+Project *project_read(Arena *arena, const Program *program);
+
+/* Each gives the name of such a file, or NULL. */
+const char *project_user_of_function(const Project *project, const Function *function);
+const char *project_user_of_variable(const Project *project, const Variable *variable);
+
+/* Whether it is an instance of a template, or a member of one. */
+bool source_is_template(Sources *sources, const Function *function);
+/* Whether the unit has a name from a system header, or does not declare it at all. */
+bool source_is_from_system(Sources *sources, const Unit *unit, const char *name);
+
+#endif

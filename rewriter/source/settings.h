@@ -1,0 +1,96 @@
+/* What the preprocessor decided: the branches of #if that it took, and the numbers that macros gave. GCC's
+ * code shows neither, so a fact may hold for this setting of the macros alone. Sources owns all results. */
+#ifndef CUTASK_SOURCE_SETTINGS_H
+#define CUTASK_SOURCE_SETTINGS_H
+
+#include "source/source.h"
+
+/* A condition on macros that held when the program was profiled. */
+typedef struct {
+    const char *condition; /* such as "!defined(TRACE)" or "LAG == 0" */
+    const Unit *unit;
+    const SourceFile *file;
+    size_t offset;     /* where a directive can test it */
+    bool is_lasting;   /* it means the same wherever the unit's code follows that */
+    bool for_compiler; /* #if cannot evaluate it; `offset` follows the brace of a function */
+    bool names_openmp; /* so the patched build may see other code */
+} Setting;
+
+/* The text of a function, or of a part of it. */
+typedef struct {
+    const Function *function;
+    Span span; /* empty for all of it */
+} Passage;
+
+/* ---- conditionals.c ---- */
+
+/* Adds the Settings under which the passage has the code that it had: for each #if in it, around another
+ * definition of the function, and around another definition of a macro that it uses. `is_dispensable` tells
+ * whether nothing is lost without some compiled lines of the function. */
+typedef bool Dispensable(const Function *function, Span span, gconstpointer data);
+void source_add_branches(Sources *sources, Passage passage, Dispensable *is_dispensable, gconstpointer data,
+                         GPtrArray *settings);
+/* Adds the Settings of each #if, in the function or for a static variable in its file, whose skipped text
+ * can read the variable, or else can set it. */
+void source_add_skipped_uses(Sources *sources, const Function *function, const Variable *variable, bool reads,
+                             GPtrArray *settings);
+bool source_is_called_where_skipped(Sources *sources, const Function *function);
+/* The offset of a place in the function's file, even where it cannot be edited; G_MAXSIZE for none. */
+size_t source_offset(Sources *sources, const Function *function, Place place);
+
+/* ---- numbers.c, constants.c and origins.c ---- */
+
+/* A macro of the user's that gives a whole number. Units that see one definition share it. */
+typedef struct {
+    const char *name;
+    const char *text; /* as an operand */
+    gint64 value;
+    Type type;
+    bool is_optional; /* the command line or an #if chooses its definition */
+    bool is_plain;    /* #if can evaluate it */
+} Macro;
+
+/* How a constant follows from macros. */
+typedef struct Formula {
+    char sign; /* of an operator, with '<' and '>' for shifts; or 0 */
+    const struct Formula *left, *right;
+    const Macro *macro;
+    gint64 value;
+} Formula;
+
+/* What a constant of the function's code was folded from; NULL if no macro is known to be in it. Where its
+ * value is not the constant's, it is the divisor that GCC made this mask or shift of. */
+const Formula *source_formula(Sources *sources, const Function *function, const Operand *constant);
+/* The same for the outermost dimension of an array that a unit declares. */
+const Formula *source_dimension(Sources *sources, const Unit *unit, const Variable *variable);
+/* Adds each Macro of a formula, which may be NULL, to a list that lacks it. */
+void formula_add_macros(const Formula *formula, GPtrArray *macros);
+
+typedef enum {
+    USE_VALUE,   /* it goes into a value */
+    USE_ADDRESS, /* into a subscript, a pointer or an argument */
+    USE_TEST,    /* into a comparison */
+    USE_CHOICE,  /* it chooses code, and GCC has dropped the rest */
+    USE_TYPE,    /* it is a length in the type of a row or a member, and so goes into their sizes */
+} UseKind;
+
+/* A constant expression with macros in it. */
+typedef struct {
+    UseKind kind;
+    const Formula *formula;
+    Span span;         /* of the whole expression that it is part of */
+    bool is_traced;    /* source_formula knows its constant */
+    const char *truth; /* of a choice: a condition for #if that keeps it as it is; or NULL */
+} MacroUse;
+
+/* MacroUse: those in the function. */
+const GPtrArray *source_macro_uses(Sources *sources, const Function *function);
+/* That a macro keeps its value, or else `condition` its truth, in the function. */
+const Setting *source_pin(Sources *sources, const Function *function, const Macro *macro,
+                          const char *condition);
+/* Whether the macro's name, written just before the statement, would mean that macro. */
+bool source_sees_macro(const Syntax *statement, const Macro *macro);
+/* Whether a directive just before a statement of the definition can test the setting. */
+bool source_can_test(const Definition *definition, const Setting *setting);
+
+#endif
