@@ -193,24 +193,25 @@ END_TEST
 #define REDUCE(type, statement) type " s = 1; " EACH_I "{ " statement " } sink = s;"
 
 static const struct {
-    const char *code, *symbol;
+    const char *code;
+    Combiner combiner;
     bool reorders_fp;
 } reductions[] = {
-    {REDUCE("int", "s += b[i];"), "+", false},
-    {REDUCE("int", "s = b[i] + s - 3;"), "+", false},
-    {REDUCE("int", "if (b[i]) s++; else s -= i;"), "+", false},
-    {REDUCE("unsigned", "s *= b[i];"), "*", false},
-    {REDUCE("int", "s ^= b[i];"), "^", false},
-    {REDUCE("int", "if (b[i] > s) s = b[i];"), "max", false},
-    {REDUCE("int", "s = s < b[i] ? s : b[i];"), "min", false},
-    {REDUCE("double", "s += b[i] * 0.5;"), "+", true},
-    {REDUCE("int", "s = b[i] - s;"), NULL, false},
-    {REDUCE("unsigned", "s = s * 3 + b[i];"), NULL, false},
-    {REDUCE("unsigned", "s += b[i]; if (k) s *= 2;"), NULL, false},
-    {REDUCE("int", "s += b[i]; a[i] = s;"), NULL, false},
-    {REDUCE("int", "if (s < 100) s += b[i];"), NULL, false},
-    {REDUCE("int", "if (b[i] > s) s = b[i] / 2;"), NULL, false},
-    {REDUCE("int", "s += b[i] * 0.5;"), NULL, false},
+    {REDUCE("int", "s += b[i];"), COMBINE_ADD, false},
+    {REDUCE("int", "s = b[i] + s - 3;"), COMBINE_ADD, false},
+    {REDUCE("int", "if (b[i]) s++; else s -= i;"), COMBINE_ADD, false},
+    {REDUCE("unsigned", "s *= b[i];"), COMBINE_MULTIPLY, false},
+    {REDUCE("int", "s ^= b[i];"), COMBINE_BIT_XOR, false},
+    {REDUCE("int", "if (b[i] > s) s = b[i];"), COMBINE_MAX, false},
+    {REDUCE("int", "s = s < b[i] ? s : b[i];"), COMBINE_MIN, false},
+    {REDUCE("double", "s += b[i] * 0.5;"), COMBINE_ADD, true},
+    {REDUCE("int", "s = b[i] - s;"), COMBINE_NONE, false},
+    {REDUCE("unsigned", "s = s * 3 + b[i];"), COMBINE_NONE, false},
+    {REDUCE("unsigned", "s += b[i]; if (k) s *= 2;"), COMBINE_NONE, false},
+    {REDUCE("int", "s += b[i]; a[i] = s;"), COMBINE_NONE, false},
+    {REDUCE("int", "if (s < 100) s += b[i];"), COMBINE_NONE, false},
+    {REDUCE("int", "if (b[i] > s) s = b[i] / 2;"), COMBINE_NONE, false},
+    {REDUCE("int", "s += b[i] * 0.5;"), COMBINE_NONE, false},
 };
 
 START_TEST(reduction_and_its_operator)
@@ -218,9 +219,8 @@ START_TEST(reduction_and_its_operator)
     Region *region = snippet_loop(reductions[_i].code);
     const Node *misuse;
     const Reduction *reduction = reduction_of(region, snippet_base(region, "s")->accesses, &misuse);
-    const char *symbol = reduction ? reduction->symbol : NULL;
-    ck_assert_msg(g_strcmp0(symbol, reductions[_i].symbol) == 0, "%s for: %s",
-                  symbol ? symbol : "no reduction", reductions[_i].code);
+    Combiner combiner = reduction ? reduction->combiner : COMBINE_NONE;
+    SNIPPET_EXPECT(reductions[_i].code, combiner, reductions[_i].combiner);
     SNIPPET_EXPECT(reductions[_i].code, reduction && reduction->reorders_fp, reductions[_i].reorders_fp);
 }
 END_TEST
