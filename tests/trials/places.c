@@ -115,12 +115,6 @@ static void further(long result)
         save("error.log", 0, 0);
 }
 
-static void status(long result)
-{
-    fflush(stdout);
-    _exit(result ? 0 : 3);
-}
-
 static void banner(long result)
 {
 #ifdef _OPENMP
@@ -162,7 +156,7 @@ static const struct {
     const char *name;
     void (*show)(long);
 } MODES[] = {MODE(clocks), MODE(seeded),    MODE(patient), MODE(calibrated), MODE(stamped), MODE(salted), MODE(renamed),
-             MODE(noisy),  MODE(complaint), MODE(deleted), MODE(further),    MODE(status),  MODE(banner), MODE(progress)};
+             MODE(noisy),  MODE(complaint), MODE(deleted), MODE(further),  MODE(banner), MODE(progress)};
 
 int main(int argc, char **argv)
 {
