@@ -5,6 +5,7 @@
  * That thread is the master. Under the race check, LLVM's runtime aborts on a `taskwait depend` in any other
  * thread that has been through an earlier team. */
 #include "emit/cargo.h"
+#include "emit/envelope.h"
 #include "emit/wrapper.h"
 
 #include "base/each.h"
@@ -70,7 +71,11 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
     const PipelinePlan *plan = writer->plan;
-    GPtrArray *carried = text_names(emitter, stage->carried);
+    Envelope copies = envelope_new(emitter);
+    GPtrArray *carried = copies.names;
+    EACH (Variable, variable, stage->carried)
+        envelope_add(emitter, &copies, variable, stage->task->statements, plan->loop->span,
+                     draft->replacements);
     const char *body = draft_lines(draft);
     const char *item = plan->is_batched ? writer->batch : writer->cargo.slot;
     if (plan->is_batched) {
@@ -91,9 +96,11 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
         g_ptr_array_add(carried, (char *)writer->cargo.slot);
     const char *token =
         stage->is_sequential ? arena_printf(arena, ", %s[%d]", writer->tokens, writer->token_count++) : "";
-    return arena_printf(arena, "#pragma omp task%s%s%s\n%s", emit_clause(emitter, "private(", draft->private),
-                        emit_clause(emitter, "firstprivate(", carried),
-                        has_ring ? arena_printf(arena, " depend(inout:%s[0]%s)", item, token) : "", body);
+    const char *task =
+        arena_printf(arena, "#pragma omp task%s%s%s\n%s", emit_clause(emitter, "private(", draft->private),
+                     emit_clause(emitter, "firstprivate(", carried),
+                     has_ring ? arena_printf(arena, " depend(inout:%s[0]%s)", item, token) : "", body);
+    return envelope_send(emitter, &copies, task);
 }
 
 static const char *filling_of(const Writer *writer)

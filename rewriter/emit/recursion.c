@@ -1,6 +1,7 @@
 /* Writes the three functions of plan/recursion.h. The copy has one more parameter: the number of tasks that
  * it may still make. Each level divides it, and at 1 the original takes over. */
 #include "emit/bindings.h"
+#include "emit/envelope.h"
 #include "emit/sharing.h"
 #include "emit/text.h"
 
@@ -45,42 +46,47 @@ static const char *declare(const Writer *writer, const char *name)
 
 /* The lines that copy the state before a task, and that begin and end the task. */
 typedef struct {
-    GString *declarations, *copying, *opening, *entering, *closing;
-    GPtrArray *carried;
+    Envelope carried;
+    GString *opening, *entering, *closing;
 } State;
 
 /* A thread's own global state is put back after the task, since it may have left another task to run this. */
+static void swap_global(const Writer *writer, State *state, const Variable *variable)
+{
+    Emitter *emitter = writer->emitter;
+    const char *name = variable->name, *copy = envelope_copy(emitter, &state->carried, variable),
+               *kept = fresh(writer, "_kept", name), *move = emit_library(emitter, "memcpy");
+    g_string_append_printf(state->opening, "__typeof__(%s) %s;\n", name, kept);
+    g_string_append_printf(state->entering, "%s(&%s, &%s, sizeof %s);\n", move, kept, name, name);
+    g_string_append_printf(state->entering, "%s(&%s, &%s, sizeof %s);\n", move, name, copy, name);
+    g_string_append_printf(state->closing, "%s(&%s, &%s, sizeof %s);\n", move, name, kept, name);
+}
+
 static State copy_state(const Writer *writer, const Spawn *spawn, GPtrArray *changes)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
-    State state = {arena_text(arena), arena_text(arena), arena_text(arena),
-                   arena_text(arena), arena_text(arena), text_names(emitter, spawn->carried)};
+    State state = {envelope_new(emitter), arena_text(arena), arena_text(arena), arena_text(arena)};
+    GPtrArray *statements = arena_list(arena);
     guint next = 0;
+    g_ptr_array_add(statements, (Syntax *)spawn->call->statement);
+    EACH (Variable, variable, spawn->carried)
+        envelope_add(emitter, &state.carried, variable, statements, spawn->call->span, changes);
     EACH (Share, share, writer->plan->shares) {
         if (share->kind != SHARE_SCRATCH)
             continue;
-        const char *name = share->variable->name, *copy = fresh(writer, "_copy", name),
-                   *kept = fresh(writer, "_kept", name);
-        edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, "string.h");
         if (share->home == HOME_THREAD) {
-            g_string_append_printf(state.declarations, "__typeof__(%s) %s;\n", name, copy);
-            g_string_append_printf(state.copying, "memcpy(&%s, &%s, sizeof %s);\n", copy, name, name);
-            g_string_append_printf(state.opening, "__typeof__(%s) %s;\n", name, kept);
-            g_string_append_printf(state.entering,
-                                   "memcpy(&%s, &%s, sizeof %s);\nmemcpy(&%s, &%s, sizeof %s);\n", kept, name,
-                                   name, name, copy, name);
-            g_string_append_printf(state.closing, "memcpy(&%s, &%s, sizeof %s);\n", name, kept, name);
-            g_ptr_array_add(state.carried, (char *)copy);
+            swap_global(writer, &state, share->variable);
             continue;
         }
-        g_string_append_printf(state.declarations, "%s = %s;\n",
+        const char *name = share->variable->name, *copy = fresh(writer, "_copy", name);
+        g_string_append_printf(state.carried.declarations, "%s = %s;\n",
                                source_declarator(spawn->call->statement, share->variable, copy),
                                emit_allocation(emitter, share, copy));
-        g_string_append_printf(state.copying, "if (!%s)\n%sabort();\nmemcpy(%s, %s, %s);\n", copy,
+        g_string_append_printf(state.carried.copying, "if (!%s)\n%sabort();\nmemcpy(%s, %s, %s);\n", copy,
                                emitter->definition->indent_step, copy, name,
                                emit_block_size(emitter, share, copy));
-        g_string_append_printf(state.closing, "free((void *)%s);\n", copy);
+        g_string_append_printf(state.closing, "%s((void *)%s);\n", emit_library(emitter, "free"), copy);
         text_change(emitter, changes, *(const Span *)spawn->arguments->pdata[next++], copy);
     }
     return state;
@@ -129,11 +135,8 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
         arena_printf(arena, "%s#pragma omp task%s%s\n%s",
                      spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "",
                      emit_clause(emitter, "shared(", shared),
-                     emit_clause(emitter, "firstprivate(", state.carried), text_paused(emitter, body));
-    if (state.declarations->len)
-        task = text_block(emitter, "",
-                          arena_printf(arena, "%s%s%s", state.declarations->str, state.copying->str, task));
-    return arena_printf(arena, "%s%s", hoisted, task);
+                     emit_clause(emitter, "firstprivate(", state.carried.names), text_paused(emitter, body));
+    return arena_printf(arena, "%s%s", hoisted, envelope_send(emitter, &state.carried, task));
 }
 
 /* Whether code follows in the line, which must not join a directive or look like the body of an `if`. */

@@ -1,0 +1,22 @@
+/* What a task gets a copy of when it is spawned. clang misaligns an array in `firstprivate`, and the copy can
+ * crash. So an array travels in a struct. */
+#ifndef CUTASK_EMIT_ENVELOPE_H
+#define CUTASK_EMIT_ENVELOPE_H
+
+#include "emit/text.h"
+
+typedef struct {
+    GPtrArray *names;                /* char: for the clause */
+    GString *declarations, *copying; /* lines before the task */
+} Envelope;
+
+Envelope envelope_new(Emitter *emitter);
+/* Adds a copy of a variable that is in scope, and returns the copy's name. */
+const char *envelope_copy(Emitter *emitter, Envelope *envelope, const Variable *variable);
+/* Adds a variable that some statements use. The replacements lead their mentions in `span` to the copy. */
+void envelope_add(Emitter *emitter, Envelope *envelope, const Variable *variable, const GPtrArray *statements,
+                  Span span, GPtrArray *replacements);
+/* The lines of a task, after those that make its copies. */
+const char *envelope_send(Emitter *emitter, const Envelope *envelope, const char *task);
+
+#endif

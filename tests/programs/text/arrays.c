@@ -1,0 +1,68 @@
+/* Arrays of which a task has its own, also where a macro names them. */
+// run: 200
+// other: 0, 1, 7, 300
+// apply: recursion/pipeline
+// find: routes recursion
+// find: frames pipeline
+// find: hidden_state pipeline
+// lacks: private(window
+// lacks: private(path)
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CURRENT (state ^ 1)
+
+static unsigned churn(unsigned x, int rounds)
+{
+    while (rounds-- > 0)
+        x = x * 69069u + (x >> 11) + 1;
+    return x;
+}
+
+static unsigned routes(const unsigned *before, int depth)
+{
+    unsigned sum = 0;
+    if (!depth)
+        return churn(before[0] + before[15], 3000);
+    for (unsigned k = 0; k < 3; k++) {
+        unsigned path[16];
+        for (int i = 0; i < 16; i++)
+            path[i] = before[i] * 3 + k;
+        sum += routes(path, depth - 1);
+    }
+    return sum;
+}
+
+static unsigned frames(int n)
+{
+    unsigned window[16], seed = 1, hash = 0, middle;
+    for (int i = 0; i < n; i++) {
+        seed = churn(seed, 9000);
+        for (int k = 0; k < 16; k++)
+            window[k] = seed + k;
+        middle = churn(window[3] + window[15], 30000);
+        hash = churn(hash + middle, 9000);
+    }
+    return hash;
+}
+
+static unsigned hidden_state(int n)
+{
+    unsigned seed = 1, state = 2, hash = 0;
+    for (int i = 0; i < n; i++) {
+        seed = churn(seed, 9000);
+        state = churn(state + seed, 9000);
+        hash = churn(hash + CURRENT, 9000);
+    }
+    return hash + state;
+}
+
+int main(int argc, char **argv)
+{
+    static const unsigned start[16] = {1, 2, 3};
+    int n = argc > 1 ? atoi(argv[1]) : 0;
+    printf("%u\n", routes(start, n % 7 + 1));
+    printf("%u\n", frames(n));
+    printf("%u\n", hidden_state(n));
+    return 0;
+}
