@@ -11,6 +11,7 @@ import argparse
 import difflib
 import random
 import sys
+import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -46,10 +47,32 @@ def explain(batch: Batch, report: Entry, kernel: Crossed) -> str:
     return "\n".join([f"missed {kernel.name} ({', '.join(kernel.traits)})", *sorted(reasons)])
 
 
+class Refusal(Failure):
+    """No patch was made."""
+
+
+def patch(batch: Batch) -> Entry:
+    """Returns the report."""
+    try:
+        report = batch.profile()
+        batch.apply()
+    except Failure as failure:
+        raise Refusal(str(failure)) from None
+    return report
+
+
+def is_refused(kernels: list[Crossed]) -> bool:
+    with tempfile.TemporaryDirectory(prefix="cutask-test-") as folder:
+        try:
+            patch(Batch(kernels, Path(folder)))
+        except Refusal:
+            return True
+    return False
+
+
 def check_batch(kernels: list[Crossed], options: argparse.Namespace, done: set[str], folder: Path) -> str:
     batch = Batch(kernels, folder, options.clang)
-    report = batch.profile()
-    batch.apply()
+    report = patch(batch)
     batch.check()
     done |= batch.parallelized(report)
     remarks = [explain(batch, report, kernel) for kernel in kernels
@@ -60,6 +83,21 @@ def check_batch(kernels: list[Crossed], options: argparse.Namespace, done: set[s
     if faults := batch.describe_faults():
         raise Failure("\n".join([faults, *remarks]))
     return "\n".join(remarks)
+
+
+def check_halving(kernels: list[Crossed], options: argparse.Namespace, done: set[str], folder: Path) -> str:
+    """Where parrewrite itself fails, only halving the batch finds a kernel that causes it."""
+    try:
+        return check_batch(kernels, options, done, folder)
+    except Refusal as refusal:
+        while len(kernels) > 1:
+            halves = kernels[:len(kernels) // 2], kernels[len(kernels) // 2:]
+            guilty = next((half for half in halves if is_refused(half)), None)
+            if not guilty:
+                break
+            kernels = guilty
+        names = [f"{kernel.name} ({', '.join(kernel.traits)})" for kernel in kernels]
+        raise Failure("\n".join([str(refusal).strip(), *names])) from None
 
 
 def check_floor(kernels: list[Crossed], done: set[str], _: Path) -> str:
@@ -89,7 +127,8 @@ def main() -> int:
         print("\n".join(map(crossed_text, batches)), end="")
         return 0
     done: set[str] = set()
-    tests: list[tap.Test] = [(title(batch), partial(check_batch, batch, options, done)) for batch in batches]
+    tests: list[tap.Test] = [(title(batch), partial(check_halving, batch, options, done))
+                             for batch in batches]
     floor: list[tap.Test] = [("enough crossed kernels are parallelized", partial(check_floor, kernels, done))]
     return 0 if all([tap.run_tests(group, options.jobs) for group in (tests, floor)]) else 1
 
