@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/wrap.h"
 
 static Op negated(Op op)
 {
@@ -64,8 +65,13 @@ static const Poly *margin_of(Region *region, Comparison test)
 {
     if (test.left->type.kind == TYPE_REAL || !test.left->type.bits)
         return NULL;
-    const Poly *lead =
-        poly_subtract(region->arena, region_value(region, test.left), region_value(region, test.right));
+    const Poly *left = region_value(region, test.left), *right = region_value(region, test.right);
+    const Poly *lead = poly_subtract(region->arena, left, right);
+    /* SIZE_MAX is the polynomial -1. */
+    if (test.left->type.kind == TYPE_UNSIGNED && test.op <= OP_AT_LEAST &&
+        ((poly_is_constant(left, NULL) && wrap_subtracts(left, true)) ||
+         (poly_is_constant(right, NULL) && wrap_subtracts(right, true))))
+        return NULL;
     if (test.op == OP_LESS || test.op == OP_AT_MOST)
         lead = poly_scale(region->arena, lead, -1);
     return poly_plus(region->arena, lead, test.op == OP_LESS || test.op == OP_GREATER ? -1 : 0);
@@ -98,6 +104,19 @@ bool region_is_steady_in(Region *region, const Poly *value, const RoutineLoop *l
     return value != NULL;
 }
 
+/* An unsigned counter gets to its bound from either side, by wrapping around. */
+static const Poly *way_around(Region *region, const Poly *distance, Type type)
+{
+    if (!distance || type.kind != TYPE_UNSIGNED || type.bits != 32)
+        return distance;
+    gint64 constant = poly_constant_term(distance);
+    distance =
+        poly_plus(region->arena, distance, wrap_constant(constant, (Type){TYPE_SIGNED, 32}) - constant);
+    return wrap_subtracts(distance, false) || poly_is_constant(distance, NULL)
+               ? region_cut(region, distance, type)
+               : distance;
+}
+
 static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch, bool stays_if, Count *count)
 {
     Arena *arena = region->arena;
@@ -109,14 +128,42 @@ static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch
     gint64 size = 1;
     if (!step || !step->count || (!poly_is_constant(step, &size) && test.op == OP_UNEQUAL))
         return false;
+    margin = poly_substitute(arena, margin, counter, poly_constant(arena, 0));
     /* A loop that runs until two values are equal comes to that point. */
     if (test.op == OP_UNEQUAL) {
-        margin = poly_plus(arena, poly_scale(arena, margin, size < 0 ? -1 : 1), -ABS(size));
+        margin = way_around(region, poly_scale(arena, margin, size < 0 ? -1 : 1), test.left->type);
+        margin = poly_plus(arena, margin, -ABS(size));
         step = poly_constant(arena, size = ABS(size));
     }
-    *count = (Count){branch, poly_substitute(arena, margin, counter, poly_constant(arena, 0)), step, false};
+    *count = (Count){branch, margin, step, false};
     return size > 0 && region_is_steady_in(region, count->margin, loop) &&
            region_is_steady_in(region, step, loop);
+}
+
+static bool looks_positive(const Poly *poly)
+{
+    for (int i = 0; i < poly->count; i++) {
+        bool positive = poly->terms[i].factor > 0;
+        for (int k = 0; k < poly->terms[i].degree; k++)
+            positive = positive && poly->terms[i].atoms[k]->type.kind == TYPE_UNSIGNED;
+        if (!positive)
+            return false;
+    }
+    return true;
+}
+
+/* An unsigned bound of -1 stands for "no limit" in a loop that something else ends. */
+static bool may_be_unlimited(Region *region, const RoutineLoop *loop, const Node *branch)
+{
+    Comparison test;
+    if (!node_compares(branch->in[0], routine_loop_holds(loop, branch->block->successors->pdata[0]), &test) ||
+        test.left->type.kind != TYPE_UNSIGNED || test.op > OP_AT_LEAST)
+        return false;
+    const Poly *greater =
+        poly_substitute(region->arena, region_value(region, test.op <= OP_AT_MOST ? test.right : test.left),
+                        region_counter(region, loop), poly_constant(region->arena, 0));
+    return !greater || (!looks_positive(greater) &&
+                        !prover_implies(region->arena, region_facts(region, loop->preheader), greater));
 }
 
 static bool find_count(Region *region, const RoutineLoop *loop, Count *count)
@@ -138,7 +185,7 @@ static bool find_count(Region *region, const RoutineLoop *loop, Count *count)
     }
     if (found)
         count->only_exit = exits == 1;
-    return found;
+    return found && (count->only_exit || !may_be_unlimited(region, loop, count->branch));
 }
 
 bool region_count(Region *region, const RoutineLoop *loop, Count *count)
@@ -169,18 +216,6 @@ const Poly *region_trips(Region *region, const RoutineLoop *loop)
 
 /* ---- Tests ---- */
 
-static bool looks_positive(const Poly *poly)
-{
-    for (int i = 0; i < poly->count; i++) {
-        bool positive = poly->terms[i].factor > 0;
-        for (int k = 0; k < poly->terms[i].degree; k++)
-            positive = positive && poly->terms[i].atoms[k]->type.kind == TYPE_UNSIGNED;
-        if (!positive)
-            return false;
-    }
-    return true;
-}
-
 /* GCC tests a range by one unsigned comparison, whose greater side may have wrapped around. */
 static void add_ordering(Region *region, Constraints facts, Comparison test)
 {
@@ -194,6 +229,12 @@ static void add_ordering(Region *region, Constraints facts, Comparison test)
         constraints_add(facts, region_value(region, left_is_less ? test.left : test.right));
 }
 
+static bool is_hashed(Region *region, const Node *side)
+{
+    const Poly *value = region_value(region, side);
+    return !poly_as_atom(value) && !poly_is_constant(value, NULL) && wrap_is_hash(side);
+}
+
 void region_add_test(Region *region, Constraints facts, const Node *node, bool holds)
 {
     Comparison test;
@@ -204,7 +245,8 @@ void region_add_test(Region *region, Constraints facts, const Node *node, bool h
     }
     const Poly *margin = node_compares(node, holds, &test) ? margin_of(region, test) : NULL;
     /* An unsigned -1 equals a large constant, though the polynomials differ. */
-    if (!margin || ABS(poly_constant_term(margin)) >= G_MAXINT32)
+    if (!margin || ABS(poly_constant_term(margin)) >= G_MAXINT32 || is_hashed(region, test.left) ||
+        is_hashed(region, test.right))
         return;
     if (test.op == OP_EQUAL)
         constraints_add_zero(region->arena, facts, margin);
@@ -286,10 +328,31 @@ static void bound_order(Region *region, Constraints facts, const Atom *atom)
     gint64 sign = atom->kind == ATOM_MAX ? 1 : -1;
     const Poly *value = poly_atom(arena, atom),
                *lead = poly_scale(arena, poly_subtract(arena, atom->a, atom->b), sign);
-    if (prover_implies(arena, facts, lead))
+    bool may_wrap = atom->type.kind == TYPE_UNSIGNED;
+    bool a_holds = !may_wrap || prover_implies(arena, facts, atom->a),
+         b_holds = !may_wrap || prover_implies(arena, facts, atom->b);
+    if (a_holds && b_holds && prover_implies(arena, facts, lead))
         constraints_add_zero(arena, facts, poly_subtract(arena, value, atom->a));
-    constraints_add(facts, poly_scale(arena, poly_subtract(arena, value, atom->a), sign));
-    constraints_add(facts, poly_scale(arena, poly_subtract(arena, value, atom->b), sign));
+    if (a_holds || sign > 0)
+        constraints_add(facts, poly_scale(arena, poly_subtract(arena, value, atom->a), sign));
+    if (b_holds || sign > 0)
+        constraints_add(facts, poly_scale(arena, poly_subtract(arena, value, atom->b), sign));
+    if (may_wrap)
+        constraints_add(facts, value);
+}
+
+/* Dropping the high bits makes a number that is not negative no greater. */
+static void bound_cut(Region *region, Constraints facts, const Atom *atom)
+{
+    Arena *arena = region->arena;
+    const Poly *value = poly_atom(arena, atom);
+    if (prover_implies(arena, facts, atom->a)) {
+        bool fits =
+            prover_implies(arena, facts, poly_subtract(arena, poly_constant(arena, G_MAXINT32), atom->a));
+        add_range(region, facts, value, fits ? atom->a : NULL, atom->a);
+    }
+    if (atom->type.kind == TYPE_UNSIGNED)
+        constraints_add(facts, value);
 }
 
 /* 1 or -1 where a PHI at a header only ever grows or shrinks by constants; else 0. */
@@ -339,6 +402,8 @@ static void bound_atom(Region *region, Constraints facts, const Atom *atom)
         bound_division(region, facts, atom);
     else if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX)
         bound_order(region, facts, atom);
+    else if (atom->kind == ATOM_CUT)
+        bound_cut(region, facts, atom);
     else if (atom->kind == ATOM_NODE && atom->node->macro && atom->node->macro->value >= 0)
         constraints_add(facts, poly_plus(arena, value, -MIN(atom->node->macro->value, 1)));
     else if (atom->kind == ATOM_NODE && atom->node->op == OP_AND &&

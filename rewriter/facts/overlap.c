@@ -264,6 +264,36 @@ static Constraints both_run(Region *region, Access *first, Access *second, When 
     return constraints;
 }
 
+/* A loop could not run to its end if this were huge. */
+static bool is_length(Region *region, const Atom *atom, const Access *access)
+{
+    Count count;
+    for (const RoutineLoop *loop = access->node->block->loop; loop; loop = loop->parent)
+        if (region_count(region, loop, &count) && count.only_exit && poly_has(count.margin, atom))
+            return true;
+    return false;
+}
+
+/* An unsigned offset or stride may stand for a negative one, and a limit for none. A guard must not take it
+ * for a large number. */
+static void bound_unsigned(Region *region, const Access *first, const Access *second, GPtrArray *guards)
+{
+    Arena *arena = region->arena;
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    EACH (Disjunction, guard, guards)
+        EACH (Poly, option, guard)
+            poly_list_atoms(option, atoms);
+    EACH (Atom, atom, atoms) {
+        if (atom->type.kind != TYPE_UNSIGNED || atom->type.bits < 32 || atom->kind == ATOM_COUNTER ||
+            is_length(region, atom, first) || is_length(region, atom, second))
+            continue;
+        Disjunction *is_small = arena_list(arena);
+        g_ptr_array_add(
+            is_small, (Poly *)poly_subtract(arena, poly_constant(arena, G_MAXINT32), poly_atom(arena, atom)));
+        g_ptr_array_add(guards, is_small);
+    }
+}
+
 Overlap overlap_between(Region *region, Access *first, Access *second, When when, GPtrArray *guards)
 {
     Arena *arena = region->arena;
@@ -292,7 +322,9 @@ Overlap overlap_between(Region *region, Access *first, Access *second, When when
         poly_plus(arena, poly_subtract(arena, overlap_twin(region, second->size, least), difference), -1));
     GPtrArray *needed = arena_list(arena);
     Overlap overlap = refute(&question, meeting, differences, 0, needed);
-    if (overlap == OVERLAP_GUARDED)
+    if (overlap == OVERLAP_GUARDED) {
+        bound_unsigned(region, first, second, needed);
         g_ptr_array_extend(guards, needed, NULL, NULL);
+    }
     return overlap;
 }

@@ -17,6 +17,7 @@ typedef enum {
     ATOM_REMAINDER,
     ATOM_MIN,
     ATOM_MAX,
+    ATOM_CUT,  /* `a`, converted to the `type`, whose range is `b` */
     ATOM_FREE, /* a number of which only the facts beside it are known */
     ATOM_NAME, /* a piece of C, in `text` */
 } AtomKind;

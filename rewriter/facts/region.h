@@ -82,6 +82,8 @@ bool region_is_fixed(Region *region, const Node *node);
 const Atom *region_counter(Region *region, const RoutineLoop *loop);
 Atom *region_new_atom(Region *region, AtomKind kind, int depth);
 const Poly *region_operation(Region *region, AtomKind kind, const Poly *a, const Poly *b);
+/* The value that a whole type of under 64 bits makes of a polynomial. */
+const Poly *region_cut(Region *region, const Poly *value, Type type);
 /* What the PHI at a loop's header gains in each iteration; NULL if that is not fixed during the loop. */
 const Poly *region_step(Region *region, const Node *phi);
 /* The pointer in an address; NULL if it has none, or several. */

@@ -1,11 +1,10 @@
-/* The value of a node as a polynomial.
- *
- * Arithmetic of 32 bits and more is taken not to wrap, since a subscript that wraps there leaves any array
- * below 4 Gi elements. Narrower types, masks and the large factors of hashes give atoms. */
+/* The value of a node as a polynomial. facts/wrap.h says how far that is the machine's value. Types below 32
+ * bits, masks and hashes give atoms. */
 #include "facts/region.h"
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/wrap.h"
 
 enum { LARGEST_STRIDE = 1 << 24 };
 
@@ -98,6 +97,28 @@ const Poly *region_operation(Region *region, AtomKind kind, const Poly *a, const
     return exact ? exact : structure(region, (Atom){.kind = kind, .type = {TYPE_SIGNED, 64}, .a = a, .b = b});
 }
 
+const Poly *region_cut(Region *region, const Poly *value, Type type)
+{
+    gint64 constant;
+    const Atom *atom = poly_as_atom(value);
+    if (poly_is_constant(value, &constant))
+        return poly_constant(region->arena, wrap_constant(constant, type));
+    if (atom &&
+        (atom->type.kind == type.kind ? atom->type.bits <= type.bits
+                                      : atom->type.kind == TYPE_UNSIGNED && atom->type.bits < type.bits))
+        return value;
+    const Poly *range = poly_constant(region->arena, G_GINT64_CONSTANT(1) << type.bits);
+    return structure(region, (Atom){.kind = ATOM_CUT, .type = type, .a = value, .b = range});
+}
+
+/* An unsigned difference that is "negative" is the greater one. Such an atom is marked by its type. */
+static const Poly *ordered(Region *region, AtomKind kind, Type type, const Poly *a, const Poly *b)
+{
+    if (type.kind == TYPE_UNSIGNED && (wrap_subtracts(a, true) || wrap_subtracts(b, true)))
+        return structure(region, (Atom){.kind = kind, .type = type, .a = a, .b = b});
+    return region_operation(region, kind, a, b);
+}
+
 const Atom *region_pointer(const Poly *address)
 {
     const Atom *pointer = NULL;
@@ -129,9 +150,32 @@ static bool converts_exactly(const Node *node)
 static const Poly *addend(Region *region, const Node *sum, const Node *node)
 {
     gint64 value;
-    if (sum->type.bits == 32 && node_is_integer(node, &value))
+    const Poly *poly = region_value(region, node);
+    if (sum->type.bits == 32 && poly_is_constant(poly, &value))
         return poly_constant(region->arena, (gint32)value);
-    return region_value(region, node);
+    return poly;
+}
+
+/* A step is added as often as the loop likes, so nothing about its size is taken for granted: what was
+ * computed in a narrower type has wrapped there. */
+static const Poly *exact_value(Region *region, const Node *node, int depth)
+{
+    node = node_source(node);
+    const Node *first = node->count ? node->in[0] : NULL;
+    if (node->op == OP_CONVERT && converts_exactly(node) && first->type.bits == 32)
+        return first->type.kind == TYPE_UNSIGNED || wrap_is_modular(first)
+                   ? region_cut(region, region_value(region, first), first->type)
+                   : region_value(region, node);
+    if (node->op == OP_CONVERT && converts_exactly(node) && first->type.bits == node->type.bits)
+        return exact_value(region, first, depth);
+    if (node->op != OP_ADD && node->op != OP_SUBTRACT && node->op != OP_MULTIPLY)
+        return region_value(region, node);
+    if (depth > limit(LIMIT_COMPARISON_DEPTH))
+        return NULL;
+    return (node->op == OP_ADD        ? poly_add
+            : node->op == OP_SUBTRACT ? poly_subtract
+                                      : poly_multiply)(region->arena, exact_value(region, first, depth + 1),
+                                                       exact_value(region, node->in[1], depth + 1));
 }
 
 /* ---- Inductions ---- */
@@ -200,7 +244,9 @@ static const Poly *gain_of_sum(Region *region, const Node *node, const Node *phi
     const Poly *before = steady < 0 ? NULL : gain(region, node->in[1 - steady], phi, budget);
     if (!before)
         return NULL;
-    const Poly *step = addend(region, node, node->in[steady]);
+    bool is_wide_number = phi->type.bits == 64 && phi->type.kind != TYPE_POINTER;
+    const Poly *step =
+        is_wide_number ? exact_value(region, node->in[steady], 0) : addend(region, node, node->in[steady]);
     return mentions_loop(step, loop)
                ? NULL
                : (node->op == OP_ADD ? poly_add : poly_subtract)(region->arena, before, step);
@@ -214,7 +260,8 @@ static const Poly *gain(Region *region, const Node *node, const Node *phi, int *
         return poly_constant(region->arena, 0);
     if (--*budget < 0 || !routine_loop_holds(phi->block->loop, node->block))
         return NULL;
-    if (node->op == OP_WITHIN || (node->op == OP_CONVERT && converts_exactly(node)))
+    if (node->op == OP_WITHIN ||
+        (node->op == OP_CONVERT && converts_exactly(node) && node->type.bits >= phi->type.bits))
         return gain(region, node->in[0], phi, budget);
     if (node->op == OP_ADD || node->op == OP_SUBTRACT)
         return gain_of_sum(region, node, phi, budget);
@@ -293,7 +340,7 @@ static const Poly *selected_order(Region *region, const Node *phi)
     for (int swapped = 0; swapped < 2; swapped++) {
         const Poly *difference = poly_subtract(region->arena, swapped ? b : a, swapped ? a : b);
         if (poly_equal(difference, lead) || poly_equal(difference, poly_plus(region->arena, lead, slack)))
-            return region_operation(region, left_is_less != swapped ? ATOM_MIN : ATOM_MAX, a, b);
+            return ordered(region, left_is_less != swapped ? ATOM_MIN : ATOM_MAX, test.left->type, a, b);
     }
     return NULL;
 }
@@ -399,6 +446,8 @@ static const Poly *shifted(Region *region, const Node *node)
     const Poly *power = poly_constant(region->arena, G_GINT64_CONSTANT(1) << count);
     if (node->op == OP_SHIFT_LEFT)
         return product(region, node, value, power);
+    if (!wrap_spares_division(node->in[0], value, power))
+        return NULL;
     return structure(
         region, (Atom){.kind = ATOM_QUOTIENT, .type = node->type, .a = value, .b = power, .floors = true});
 }
@@ -409,7 +458,21 @@ static const Poly *divided(Region *region, const Node *node)
     AtomKind kind = node->op == OP_DIVIDE ? ATOM_QUOTIENT : ATOM_REMAINDER;
     if (kind == ATOM_REMAINDER && node->type.kind == TYPE_UNSIGNED)
         return structure(region, (Atom){.kind = kind, .type = node->type, .a = a, .b = b});
-    return region_operation(region, kind, a, b);
+    return wrap_spares_division(node->in[0], a, b) ? region_operation(region, kind, a, b) : NULL;
+}
+
+static const Poly *converted(Region *region, const Node *node)
+{
+    Type from = node->in[0]->type;
+    if (!is_whole(from) || !is_whole(node->type))
+        return NULL;
+    const Poly *value = region_value(region, node->in[0]);
+    bool is_narrow_number = node->type.kind != TYPE_POINTER && node->type.bits > 1 && node->type.bits < 64;
+    if (is_narrow_number && poly_is_constant(value, NULL))
+        return region_cut(region, value, node->type);
+    if (!converts_exactly(node))
+        return NULL;
+    return is_narrow_number && wrap_cuts(node, value) ? region_cut(region, value, node->type) : value;
 }
 
 static const Poly *arithmetic(Region *region, const Node *node)
@@ -436,8 +499,8 @@ static const Poly *arithmetic(Region *region, const Node *node)
     case OP_MAX:
         return node->type.kind == TYPE_POINTER
                    ? NULL
-                   : region_operation(region, node->op == OP_MIN ? ATOM_MIN : ATOM_MAX,
-                                      region_value(region, node->in[0]), region_value(region, node->in[1]));
+                   : ordered(region, node->op == OP_MIN ? ATOM_MIN : ATOM_MAX, node->type,
+                             region_value(region, node->in[0]), region_value(region, node->in[1]));
     default:
         return NULL;
     }
@@ -456,12 +519,15 @@ static const Poly *evaluate(Region *region, const Node *node)
     case OP_WITHIN:
         return region_value(region, node->in[0]);
     case OP_CONVERT:
-        return converts_exactly(node) ? region_value(region, node->in[0]) : NULL;
+        return converted(region, node);
     case OP_PHI:
         return is_whole(node->type) ? phi_value(region, node) : NULL;
     default:
-        return is_whole(node->type) && node->type.bits >= 32 ? arithmetic(region, node) : NULL;
+        break;
     }
+    const Poly *value = is_whole(node->type) && node->type.bits >= 32 ? arithmetic(region, node) : NULL;
+    return node->type.bits == 32 && poly_is_constant(value, NULL) ? region_cut(region, value, node->type)
+                                                                  : value;
 }
 
 /* An operation that has no polynomial is still fixed where its inputs are. */

@@ -28,7 +28,10 @@ bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base)
     const Poly *step = phi && phi->block == region->loop->header ? region_step(region, phi) : NULL;
     if (variable->type.kind == TYPE_POINTER)
         step = poly_divide(region->arena, step, poly_constant(region->arena, MAX(variable->element_size, 1)));
-    const char *text = step && variable->element_size >= 0 ? spell_value(region, step) : NULL;
+    /* clang multiplies the step by the number of the iteration in the type of those two. */
+    bool widens = variable->type.bits == 64 && !poly_equal(step, poly_constant(region->arena, 1));
+    const char *text =
+        step && variable->element_size >= 0 ? (widens ? spell_wide_value : spell_value)(region, step) : NULL;
     if (!text || !step->count)
         return false;
     Share *share = sharing_new_share(inquiry, SHARE_INDUCTION);
@@ -36,5 +39,6 @@ bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base)
     share->name = variable->name;
     share->step = arena_strdup(inquiry->checker->arena, text);
     share->copy_out = true;
+    sharing->needs_entry |= spell_reads_memory(region, step);
     return sharing_adopt(inquiry, sharing, share, base->accesses, NULL);
 }

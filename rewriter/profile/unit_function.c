@@ -3,6 +3,8 @@
 
 #include "base/each.h"
 
+#include <math.h>
+
 enum { DEEPEST_OPERAND = 2 };
 
 typedef struct {
@@ -86,7 +88,9 @@ static void read_operand(Reader *reader, const json_t *json, Operand *operand, i
         operand->integer = unit_number(json, "int");
     } else if (json_object_get(json, "real")) {
         operand->kind = OPERAND_REAL;
-        operand->real = g_ascii_strtod(unit_required_text(linker, json, "real"), NULL);
+        const char *text = unit_required_text(linker, json, "real");
+        /* GCC writes "+QNaN", which strtod() reads as zero. */
+        operand->real = g_str_has_suffix(text, "NaN") ? NAN : g_ascii_strtod(text, NULL);
     } else if (json_object_get(json, "function")) {
         operand->kind = OPERAND_FUNCTION;
         operand->symbol = unit_required_text(linker, json, "function");

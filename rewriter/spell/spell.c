@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/control.h"
+#include "facts/wrap.h"
 #include "routine/names.h"
 
 /* What a piece of C means at the region's start. */
@@ -217,15 +218,19 @@ static const char *known_load_text(Region *region, const Poly *value, int budget
 
 /* ---- Atoms ---- */
 
+static const char *order_text(Region *region, const Atom *atom, int budget);
+
 static const char *operation_text(Region *region, const Atom *atom, int budget)
 {
     Arena *arena = region->arena;
+    if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX)
+        return order_text(region, atom, budget - 1);
     const char *a = value_text(region, atom->a, budget - 1), *b = value_text(region, atom->b, budget - 1);
     gint64 power;
     if (!a || !b)
         return NULL;
-    if (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX)
-        return arena_printf(arena, "(%s %c %s ? %s : %s)", a, atom->kind == ATOM_MIN ? '<' : '>', b, a, b);
+    if (atom->kind == ATOM_CUT)
+        return arena_printf(arena, "(%s)%s", spell_number_type(atom->type), spell_operand(arena, a));
     if (atom->floors && poly_is_constant(atom->b, &power))
         return arena_printf(arena, "(%s >> %d)", spell_operand(arena, a), g_bit_nth_msf((gulong)power, -1));
     if (!poly_is_constant(atom->b, NULL) || atom->type.kind == TYPE_UNSIGNED)
@@ -316,15 +321,16 @@ static bool has_pointer(const Poly *value)
     return false;
 }
 
-/* Products are formed in `long`, so that they overflow no sooner than an address does. */
-static void print_term(GString *text, const Term *term, bool as_signed)
+/* Products and sums are formed in 64 bits, so that they overflow no sooner than an address does. */
+static void print_term(GString *text, const Term *term, bool as_signed, bool starts_sum)
 {
     gint64 factor = ABS(term->factor);
     for (int k = 0; k < term->degree; k++) {
         Type type = term->atoms[k]->type;
-        bool widens = k == 0 && type.bits < 64 && (term->degree > 1 || factor > 1);
+        bool widens = k == 0 && type.bits < 64 && (term->degree > 1 || factor > 1 || starts_sum);
         bool casts = widens || (as_signed && type.kind != TYPE_SIGNED && type.bits >= 32);
-        g_string_append_printf(text, "%s%s%s", k ? " * " : "", casts ? "(long)" : "", term->atoms[k]->text);
+        const char *cast = as_signed || type.kind != TYPE_UNSIGNED ? "(long)" : "(unsigned long)";
+        g_string_append_printf(text, "%s%s%s", k ? " * " : "", casts ? cast : "", term->atoms[k]->text);
     }
     if (factor != 1 || !term->degree)
         g_string_append_printf(text, "%s%" G_GINT64_FORMAT, term->degree ? " * " : "", factor);
@@ -333,11 +339,15 @@ static void print_term(GString *text, const Term *term, bool as_signed)
 static const char *print_sum(Arena *arena, const Poly *value, bool as_signed)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    /* A name less a number, such as the last of n elements, is left as people write it. */
+    bool is_narrow = value->count > 2 ||
+                     (value->count == 2 && (value->terms[0].factor < 0 || poly_constant_term(value) >= 0));
     for (int negative = 0; negative < 2; negative++)
         for (int i = 0; i < value->count; i++)
             if ((value->terms[i].factor < 0) == negative) {
                 g_string_append(text, text->len ? (negative ? " - " : " + ") : (negative ? "-" : ""));
-                print_term(text, &value->terms[i], as_signed);
+                print_term(text, &value->terms[i], as_signed, is_narrow);
+                is_narrow &= !value->terms[i].degree;
             }
     return arena_strdup(arena, text->len ? text->str : "0");
 }
@@ -363,9 +373,38 @@ static const char *value_text(Region *region, const Poly *value, int budget)
     return print_sum(region->arena, value, subtracts || mixes_signs(value));
 }
 
+/* Both sides are signed, or neither is. An unsigned one that may have wrapped has no such text. */
+static const char *order_text(Region *region, const Atom *atom, int budget)
+{
+    Arena *arena = region->arena;
+    const Poly *a = over_names(region, atom->a, budget), *b = over_names(region, atom->b, budget);
+    if (!a || !b || has_pointer(a) || has_pointer(b) || atom->type.kind == TYPE_UNSIGNED)
+        return NULL;
+    bool as_signed = wrap_subtracts(a, true) || wrap_subtracts(b, true) || mixes_signs(poly_add(arena, a, b));
+    const char *first = print_sum(arena, a, as_signed), *second = print_sum(arena, b, as_signed);
+    const char *text = arena_printf(arena, "(%s %c %s ? %s : %s)", first, atom->kind == ATOM_MIN ? '<' : '>',
+                                    second, first, second);
+    bool is_unsigned = false;
+    for (const Poly *side = a; side && !as_signed; side = side == b ? NULL : b)
+        is_unsigned |=
+            side->count && side->terms[0].degree && side->terms[0].atoms[0]->type.kind == TYPE_UNSIGNED;
+    return is_unsigned ? arena_printf(arena, "(long)%s", text) : text;
+}
+
 const char *spell_value(Region *region, const Poly *value)
 {
     return value_text(region, value, limit(LIMIT_SPELLING_DEPTH));
+}
+
+const char *spell_wide_value(Region *region, const Poly *value)
+{
+    const char *text = spell_value(region, value);
+    const Name *name = text ? name_for(region, value, 0) : NULL;
+    if (!text || (name && name->name->type.bits == 64 && name->variable))
+        return text;
+    if (poly_is_constant(value, NULL))
+        return arena_printf(region->arena, "%sL", text);
+    return arena_printf(region->arena, "(long)%s", spell_operand(region->arena, text));
 }
 
 bool spell_reads_memory(Region *region, const Poly *value)

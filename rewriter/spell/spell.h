@@ -8,6 +8,8 @@
 
 /* A number, such as "n - 1". */
 const char *spell_value(Region *region, const Poly *value);
+/* The same in a type of 64 bits. */
+const char *spell_wide_value(Region *region, const Poly *value);
 /* A condition, such as "k >= n". */
 const char *spell_at_least_zero(Region *region, const Poly *value);
 /* That a branch's test is true, or false. */
