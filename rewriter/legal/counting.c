@@ -6,6 +6,7 @@
  * distance. The rules here say where the two agree. */
 #include "legal/counting.h"
 
+#include "base/each.h"
 #include "spell/spell.h"
 
 /* Up to these steps, only a loop of more than 10^8 iterations (10^13 in 64 bits) can span its type. */
@@ -31,6 +32,18 @@ Type counting_common_type(Type a, Type b)
 static int value_bits(Type type)
 {
     return type.bits - (type.kind == TYPE_SIGNED);
+}
+
+const Poly *counting_as_profiled(Region *region, const Poly *value)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms) {
+        const Macro *macro = atom->kind == ATOM_NODE ? atom->node->macro : NULL;
+        if (macro && macro->value > 1)
+            value = poly_substitute(region->arena, value, atom, poly_constant(region->arena, macro->value));
+    }
+    return value;
 }
 
 static bool is_at_least(Region *region, const Poly *value, gint64 least)
@@ -110,6 +123,7 @@ Counting counting_of(Region *region, const Header *header, Type bound)
         return COUNTING_WRONG;
     Walk walk = {region, header, counter->type, region_value(region, start), NULL, count.margin};
     walk.last = (header->rises ? poly_add : poly_subtract)(region->arena, walk.first, count.margin);
+    walk.margin = counting_as_profiled(region, walk.margin);
     if (may_wrap_to_bound(&walk) || !distance_fits(&walk))
         return COUNTING_WRONG;
     return needs_entry(&walk, bound) ? COUNTING_IF_ENTERED : COUNTING_RIGHT;

@@ -159,7 +159,10 @@ static gint64 stride_of(const Reader *reader, const Variable *variable)
     const Node *phi = routine_value_at(region->routine, routine_object(region->routine, variable), 0,
                                        variable->type, (Point){region->loop->header, 0});
     gint64 step, unit = variable->type.kind == TYPE_POINTER ? MAX(variable->element_size, 1) : 1;
-    return phi && poly_is_constant(region_step(region, phi), &step) && step % unit == 0 ? step / unit : 0;
+    const Poly *gain = phi ? region_step(region, phi) : NULL;
+    /* A step of one is the only one that a patch builds on, and a sum of macros may change its sign. */
+    gain = gain && gain->count == 1 ? counting_as_profiled(region, gain) : gain;
+    return poly_is_constant(gain, &step) && step % unit == 0 ? step / unit : 0;
 }
 
 static bool is_step_of(const Expression *step, const char *name)

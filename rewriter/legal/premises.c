@@ -221,7 +221,8 @@ static void add_macros(const Survey *survey, GPtrArray *list, const Function *fu
 static void add_pin(Premises *premises, const Setting *setting)
 {
     g_autoptr(GPtrArray) one = g_ptr_array_new();
-    g_ptr_array_add(one, (Setting *)setting);
+    if (setting)
+        g_ptr_array_add(one, (Setting *)setting);
     add_settings(premises, one);
 }
 

@@ -79,6 +79,15 @@ static bool is_one_operand(const GPtrArray *words)
     return true;
 }
 
+static bool names_one_operand(Parsed *parsed, const GPtrArray *words)
+{
+    const GPtrArray *definitions =
+        words->len == 1 ? g_hash_table_lookup(parsed->macros, words->pdata[0]) : NULL;
+    g_autoptr(GPtrArray) inner =
+        definitions ? macro_words(parsed, ((const Named *)definitions->pdata[0])->cursor) : NULL;
+    return inner && definitions->len == 1 && is_one_operand(inner);
+}
+
 static bool is_optional(Parsed *parsed, CXCursor definition)
 {
     CXFile file;
@@ -106,7 +115,9 @@ static const Macro *macro_of(Parsed *parsed, CXCursor definition, CXCursor expre
     macro = ARENA_NEW(sources->arena, Macro);
     *macro =
         (Macro){.name = name,
-                .text = is_one_operand(words) ? name : arena_printf(sources->arena, "(%s)", name),
+                .text = is_one_operand(words) || names_one_operand(parsed, words)
+                            ? name
+                            : arena_printf(sources->arena, "(%s)", name),
                 .value = value,
                 .type = {TYPE_SIGNED, clang_Type_getSizeOf(clang_getCursorType(expression)) > 4 ? 64 : 32},
                 .is_optional = is_optional(parsed, definition),
@@ -255,20 +266,31 @@ const Macro *macro_of_expression(Parsed *parsed, CXCursor expression, gint64 val
 
 /* ---- Settings ---- */
 
+/* Whether the preprocessor has read a definition when it comes to the function. */
+static bool precedes(const Home *home, const Named *definition)
+{
+    const GArray *landmarks = home->view->landmarks;
+    CXFile file;
+    location_offset(clang_getCursorLocation(definition->cursor), &file);
+    for (guint i = 0; file && i < landmarks->len; i++)
+        if (g_array_index(landmarks, Landmark, i).offset >= home->span.begin)
+            return definition->order < g_array_index(landmarks, Landmark, i).order;
+    return !file || g_str_equal(home->view->file->public.path, home->parsed->unit->source->path) ||
+           (landmarks->len &&
+            definition->order <= g_array_index(landmarks, Landmark, landmarks->len - 1).order);
+}
+
 static bool is_defined_for(const Home *home, const Macro *macro)
 {
     const GPtrArray *definitions = g_hash_table_lookup(home->parsed->macros, macro->name);
     if (!definitions || definitions->len > 1)
         return false;
-    CXCursor definition = ((const Named *)definitions->pdata[0])->cursor;
-    CXFile file;
-    size_t offset = location_offset(clang_getCursorLocation(definition), &file);
+    const Named *definition = definitions->pdata[0];
     for (const Word *word = view_word(home->view, 0); word->public.span.begin < home->span.end; word++)
         if (word->starts_directive && word_is(word + 1, "undef") && word_is(word + 2, macro->name))
             return false;
-    return (!clang_File_isEqual(file, home->view->handle) || offset < home->span.begin) &&
-           g_hash_table_lookup(home->parsed->sources->macros,
-                               key_of(home->parsed, definition, macro->value)) == macro;
+    const char *key = key_of(home->parsed, definition->cursor, macro->value);
+    return precedes(home, definition) && g_hash_table_lookup(home->parsed->sources->macros, key) == macro;
 }
 
 bool source_sees_macro(const Syntax *statement, const Macro *macro)
@@ -278,29 +300,47 @@ bool source_sees_macro(const Syntax *statement, const Macro *macro)
     return home && is_defined_for(home, macro);
 }
 
+/* Where the function first names it, or a macro that expands to it; else at the end of the unit. */
+static void place_where_defined(const Home *home, const Macro *macro, Setting *setting)
+{
+    const View *view = home->view;
+    for (const Word *word = view_word(view, home->span.begin); word->public.span.begin < home->span.end;
+         word++) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        if (word->is_code)
+            macro_add_closure(home->parsed, word->public.text, names);
+        if (g_ptr_array_find_with_equal_func(names, macro->name, g_str_equal, NULL)) {
+            setting->offset = file_line_start(view->file, file_line(view->file, word->public.span.begin));
+            return;
+        }
+    }
+    View *last =
+        parsed_view(home->parsed, clang_getFile(home->parsed->tree, home->parsed->unit->source->path));
+    view_load(last);
+    setting->file = &last->file->public;
+    setting->offset = setting->file->size;
+}
+
 const Setting *source_pin(Sources *sources, const Function *function, const Macro *macro,
                           const char *condition)
 {
     const Home *home = home_of(sources, function);
+    if (!home)
+        return NULL;
     Setting *setting = ARENA_NEW(sources->arena, Setting);
-    *setting = (Setting){.condition = condition ? condition
-                                                : arena_printf(sources->arena, "%s == %" G_GINT64_FORMAT,
-                                                               macro->text, macro->value),
+    if (!condition)
+        condition = arena_printf(sources->arena, "%s == %" G_GINT64_FORMAT, macro->text, macro->value);
+    *setting = (Setting){.condition = condition,
                          .unit = function->unit,
                          .file = &home->view->file->public,
                          .offset = home->span.begin,
                          .is_lasting = is_defined_for(home, macro),
                          .for_compiler = !macro->is_plain};
-    /* A macro may be defined in the function itself, so the test stands where the function first names it. */
-    const Word *first = view_word(home->view, view_span(home->view, home->candidate->body).begin);
-    for (const Word *word = first; !setting->is_lasting && word->public.span.begin < home->span.end; word++)
-        if (word->is_code && word_is(word, macro->name)) {
-            setting->offset =
-                file_line_start(home->view->file, file_line(home->view->file, word->public.span.begin));
-            break;
-        }
-    if (setting->for_compiler)
-        setting->offset = first->public.span.end;
+    if (!setting->is_lasting)
+        place_where_defined(home, macro, setting);
+    if (setting->for_compiler && setting->offset != setting->file->size)
+        setting->offset =
+            view_word(home->view, view_span(home->view, home->candidate->body).begin)->public.span.end;
     return setting;
 }
 

@@ -11,8 +11,9 @@ typedef enum { ROLE_ALONE, ROLE_FACTOR, ROLE_ADDEND, ROLE_COMPARED, ROLE_MODULUS
 typedef struct {
     MacroUse use;
     Role role;
-    GArray *rings; /* Span: the expressions around it, the narrowest first */
-    guint ring;    /* the one in which it found its constants */
+    GArray *rings;    /* Span: the expressions around it, the narrowest first */
+    guint ring;       /* the one in which it found its constants */
+    bool is_compared; /* its sum is, so GCC may have moved it by one */
     bool is_lost;
 } Claim;
 
@@ -168,6 +169,9 @@ static void join_outer(Tracer *tracer, guint user, Claim *claim)
         formula = formula_new(tracer->arena, sign, formula, other, value);
     }
     claim->use.formula = formula;
+    claim->is_compared = claim->role == ROLE_ADDEND &&
+                         CURSOR_AT(tracer->path, user).kind == CXCursor_BinaryOperator &&
+                         role_in(CURSOR_AT(tracer->path, user_of(tracer, user))) == ROLE_COMPARED;
 }
 
 /* Whether join_outer has taken it in. */
@@ -316,9 +320,11 @@ static const Formula *explain(Arena *arena, const Claim *claim, const Constant *
         return formula;
     if (claim->role != constant->role && !(constant->is_extreme && claim->role == ROLE_ALONE))
         return NULL;
-    if (claim->role == ROLE_COMPARED && own != value && (guint64)value - (guint64)own + 1 <= 2)
+    bool is_near =
+        claim->role == ROLE_COMPARED || (claim->is_compared && g_str_equal(constant->code, "plus_expr"));
+    if (is_near && own != value && (guint64)value - (guint64)own + 1 <= 2)
         return formula_new(arena, '+', formula, formula_new(arena, 0, NULL, NULL, value - own), value);
-    if (claim->role != ROLE_FACTOR && claim->role != ROLE_ADDEND)
+    if (is_near || (claim->role != ROLE_FACTOR && claim->role != ROLE_ADDEND))
         return own == value ? formula : NULL;
     /* These leave no operation behind, and would explain any other. */
     if (own == 0 || (claim->role == ROLE_FACTOR && ABS(own) == 1) || value == G_MININT64 || value % own)
@@ -411,6 +417,8 @@ static Home *traced_home(Sources *sources, const Function *function)
     g_array_append_val(path, home->candidate->body);
     if (macro_has_numbers(home->parsed))
         clang_visitChildren(home->candidate->body, visit, &tracer);
+    if (function->unit->cxx && macro_has_numbers(home->parsed))
+        arguments_add_uses(home, function);
     if (!names_macro(&tracer))
         return home;
     EACH (Stmt, stmt, function->stmts) {

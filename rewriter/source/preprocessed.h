@@ -36,6 +36,11 @@ bool macro_has_numbers(Parsed *parsed);
 /* The macro whose whole text the expression is; or NULL. */
 const Macro *macro_of_expression(Parsed *parsed, CXCursor expression, gint64 value);
 
+/* ---- arguments.c ---- */
+
+/* Adds a use for each macro that may have given this instance of a template a number that it reads. */
+void arguments_add_uses(Home *home, const Function *function);
+
 /* ---- constants.c ---- */
 
 /* NULL unless the expression is a whole number that the compiler folds. */

@@ -85,7 +85,8 @@ typedef struct {
 
 /* MacroUse: those in the function. */
 const GPtrArray *source_macro_uses(Sources *sources, const Function *function);
-/* That a macro keeps its value, or else `condition` its truth, in the function. */
+/* That a macro keeps its value, or else `condition` its truth, in the function; NULL where that has no
+ * text of the user's. */
 const Setting *source_pin(Sources *sources, const Function *function, const Macro *macro,
                           const char *condition);
 /* Whether the macro's name, written just before the statement, would mean that macro. */

@@ -6,6 +6,7 @@
 #include "facts/control.h"
 #include "facts/wrap.h"
 #include "routine/names.h"
+#include "source/captures.h"
 
 /* What a piece of C means at the region's start. */
 typedef struct {
@@ -177,8 +178,41 @@ static const char *element_text(Region *region, const Node *load, int budget)
     return text && spell_can_hoist(region, load) ? arena_printf(arena, "%s[%s]", variable->name, text) : NULL;
 }
 
+/* The name of the captured variable whose member of the closure is accessed; or NULL. */
+static const char *captured_name(const Region *region, const Node *access, Capture *capture)
+{
+    const Reference *reference = access->reference;
+    const Value *closure = reference && reference->pointer ? reference->pointer->value : NULL;
+    if (!closure || !closure->variable || g_strcmp0(closure->variable->name, "__closure") != 0 ||
+        access->frame->parent || reference->step_count != 1 || !reference->steps[0].field ||
+        !g_str_has_prefix(reference->steps[0].field, "__"))
+        return NULL;
+    const char *name = reference->steps[0].field + strlen("__");
+    *capture = source_capture(region->statement->definition, name);
+    return *capture == CAPTURE_NONE || g_str_equal(name, "this") ? NULL : name;
+}
+
+/* A closure holds a value, or the address of what it captures by reference. */
+static const char *captured_text(Region *region, const Node *access)
+{
+    Capture capture;
+    const char *name = captured_name(region, access, &capture);
+    if (name)
+        return capture == CAPTURE_BY_VALUE ? name : arena_printf(region->arena, "(&%s)", name);
+    const Node *pointer = access->origin;
+    name = pointer && pointer->op == OP_LOAD ? captured_name(region, pointer, &capture) : NULL;
+    bool is_whole = !access->reference->step_count && !access->reference->aliases_all && access->type.bits;
+    return name && capture == CAPTURE_BY_REFERENCE && is_whole &&
+                   source_captures_scalar(region->statement->definition, name, access->reference->size)
+               ? name
+               : NULL;
+}
+
 static const char *place_text_of(Region *region, const Node *access, int budget)
 {
+    const char *captured = captured_text(region, access);
+    if (captured)
+        return captured;
     for (int i = 0; i < access->reference->step_count; i++)
         if (access->reference->steps[i].field)
             return access->object || spell_can_hoist(region, access) ? member_text(region, access, budget)

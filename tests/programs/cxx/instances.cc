@@ -1,0 +1,153 @@
+/* One text that is several functions, and the variables that a lambda captures. */
+// run: 20000 0
+// other: 0 1, 1 1, 50000 1
+// find: scale loop
+// refuse: sweep loop
+// refuse: visit loop
+// refuse: count_keys loop shared-text
+// holds: reduction(+:total
+// holds: reduction(+:steps
+#include <complex>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+#include <vector>
+
+static unsigned mix(unsigned x)
+{
+    for (int k = 0; k < 40; k++)
+        x = x * 31 % 1009 + k;
+    return x;
+}
+
+template <class T> static void scale(T *values, int n)
+{
+    for (int i = 0; i < n; i++)
+        values[i] = values[i] * 2 + mix(i);
+}
+
+template <int Lag> static void sweep(unsigned *a, int n)
+{
+    for (int i = 1; i < n; i++)
+        a[i] = mix(a[i - Lag] + i);
+}
+
+struct Square {
+    unsigned operator()(int i) const
+    {
+        return mix(i * i);
+    }
+};
+
+struct Counter {
+    unsigned state;
+    unsigned operator()(int i)
+    {
+        return state = mix(state + i);
+    }
+};
+
+template <class Source> static void visit(unsigned *a, int n, Source source)
+{
+    for (int i = 0; i < n; i++)
+        a[i] += source(i);
+}
+
+template <class T> struct Bins {
+    static T counts[16];
+};
+template <class T> T Bins<T>::counts[16];
+
+template <class T> static void note(unsigned key)
+{
+    Bins<T>::counts[key % 16] += T(1);
+}
+
+static void count_keys(int n)
+{
+    for (int i = 0; i < n; i++)
+        note<long>(mix(i));
+}
+
+static unsigned by_reference(int n)
+{
+    unsigned term = 0, hash = 0, sum = 0;
+    [&] {
+        for (int i = 0; i < n; i++) {
+            term = mix(i);
+            hash = mix(hash + term);
+            sum = mix(sum ^ term);
+        }
+    }();
+    return hash + sum;
+}
+
+static unsigned captured_sums(const unsigned *in, int n)
+{
+    unsigned total = 1, steps = 2;
+    [&] {
+        for (int i = 0; i < n; i++)
+            total += mix(in[i]);
+    }();
+    auto count = [=]() mutable {
+        for (int i = 0; i < n; i++)
+            steps += mix(in[i] + total);
+        return steps;
+    };
+    unsigned first = count();
+    return first + count() + steps;
+}
+
+static unsigned captured_pointers(unsigned *a, int n, int shift)
+{
+    unsigned *to = a + shift;
+    const unsigned *from = a + n / 2;
+    [to, &from, n] {
+        for (int i = 0; i < n / 4; i++)
+            to[i] = mix(from[i]);
+    }();
+    return a[n / 2 + n / 8];
+}
+
+static unsigned by_binding(int n)
+{
+    auto [term, hash] = std::make_pair(0u, 0u);
+    for (int i = 0; i < n; i++) {
+        term = mix(term + i);
+        hash = mix(hash + term);
+    }
+    return hash;
+}
+
+static unsigned generic(unsigned *a, int n, bool in_order)
+{
+    auto fill = [a, n](auto pick) {
+        for (int i = 1; i < n; i++)
+            a[i] = mix(pick(i));
+    };
+    fill([](int i) { return i; });
+    if (in_order)
+        fill([a](int i) { return a[i - 1]; });
+    return a[n / 2];
+}
+
+int main(int, char **argv)
+{
+    int n = atoi(argv[1]), more = atoi(argv[2]);
+    std::vector<float> floats(n + 1);
+    std::vector<double> doubles(n + 1);
+    std::vector<unsigned> a(n + 1);
+    scale(floats.data(), n);
+    sweep<0>(a.data(), n);
+    visit(a.data(), n, Square());
+    count_keys(n);
+    if (more) {
+        scale(doubles.data(), n);
+        sweep<1>(a.data(), n);
+        visit(a.data(), n, Counter{1});
+        note<std::complex<double>>(3);
+    }
+    unsigned hash = a[n / 2] + by_reference(n) + by_binding(n) + generic(a.data(), n, more);
+    hash += captured_sums(a.data(), n) + captured_pointers(a.data(), n, more ? n / 2 + 1 : 0);
+    printf("%g %g %u %ld\n", floats[n / 2], doubles[n / 2], hash, Bins<long>::counts[3]);
+}
