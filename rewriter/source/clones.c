@@ -59,13 +59,16 @@ static bool has_default_arguments(CXCursor function)
     return false;
 }
 
-static bool has_named_parameters(const Body *body)
+/* Whether each parameter can be passed on as it is. */
+static bool has_plain_parameters(const Body *body)
 {
     CXCursor function = body->candidate->cursor;
     int count = clang_Cursor_getNumArguments(function);
-    for (int i = 0; i < count; i++)
-        if (!*cursor_name(clang_Cursor_getArgument(function, (unsigned)i)))
+    for (int i = 0; i < count; i++) {
+        CXCursor parameter = clang_Cursor_getArgument(function, (unsigned)i);
+        if (!*cursor_name(parameter) || type_has_own_copying(clang_getCursorType(parameter)))
             return false;
+    }
     /* A method has one more, which is `this`. */
     return count > 0 && count == body->public.function->parameter_count;
 }
@@ -88,7 +91,7 @@ bool source_has_plain_head(const Definition *definition)
            view_word(body->view, definition->name.begin)->public.is_name &&
            !view_expansion(body->view, definition->name.begin) && !definition->old_style && !is_c99_inline &&
            !view_expansion(body->view, definition->parameters.end) && !clang_Cursor_isVariadic(function) &&
-           clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)) && has_named_parameters(body) &&
+           clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)) && has_plain_parameters(body) &&
            !has_default_arguments(function) && is_defined_in_its_scope(function) &&
            clang_getCursorSemanticParent(function).kind != CXCursor_ClassTemplate &&
            clang_getCanonicalType(result).kind != CXType_LValueReference &&
@@ -104,7 +107,8 @@ bool source_takes_static(const Definition *definition)
         if (source_expands(definition, (Span){definition->span.begin, definition->name.begin}, obstacles[i]))
             return false;
     /* What an inline function calls must be the same in every unit. */
-    return definition->function->is_public && !clang_Cursor_isFunctionInlined(function);
+    return definition->function->is_public && !clang_Cursor_isFunctionInlined(function) &&
+           clang_getCursorLexicalParent(function).kind != CXCursor_LinkageSpec;
 }
 
 const char *source_forwarded(const Definition *definition, int parameter)

@@ -235,7 +235,7 @@ static bool can_split(const Body *body, CXCursor variable, const Declarator *dec
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(variable));
     const Expression *value = declarator->initializer;
-    if (declarator->is_static || declarator->in_macro || clang_Cursor_hasAttrs(variable) ||
+    if (declarator->is_static || declarator->in_macro || !type_allows_redeclaring(body, variable) ||
         clang_isVolatileQualifiedType(type) || is_constant(body, variable) || !type_is_assignable(type))
         return false;
     const Word *sign = view_code(body->view, declarator->name_span.end);

@@ -166,6 +166,9 @@ bool macros_quote(const View *view, Span span);
 /* ---- types.c ---- */
 
 bool type_is_assignable(CXType type);
+/* Whether one more copy of an object would run code of the program's. */
+bool type_has_own_copying(CXType type);
+bool type_allows_redeclaring(const Body *body, CXCursor variable);
 
 /* ---- flags.c ---- */
 

@@ -162,6 +162,8 @@ bool source_have_same_type(const Definition *definition, const Expression *a, co
 /* Whether a variable of the type can be declared with no value and assigned later, with no other effect. */
 bool source_variable_is_assignable(const Syntax *statement, const Variable *variable);
 bool source_is_assignable(const Expression *expression);
+/* Whether what source_declarator writes would serve each of the variable's uses. */
+bool source_can_redeclare(const Syntax *statement, const Variable *variable);
 bool source_has_attributes(const Syntax *statement, const Variable *variable);
 bool source_is_void(const Expression *expression);
 /* That of a number; TYPE_OTHER for anything else. */

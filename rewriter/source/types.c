@@ -199,6 +199,8 @@ bool source_variable_has_named_type(const Syntax *statement, const Variable *var
 static enum CXVisitorResult check_field(CXCursor field, CXClientData is_assignable)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(field));
+    if (cursor_is_system(field) && clang_getCXXAccessSpecifier(field) > CX_CXXPublic)
+        return CXVisit_Continue;
     *(bool *)is_assignable &= !clang_isConstQualifiedType(type) && type_is_assignable(type);
     return CXVisit_Continue;
 }
@@ -221,11 +223,42 @@ static bool is_quiet_constructor(CXCursor constructor)
     return true;
 }
 
+static GArray *members_of(CXCursor record)
+{
+    CXCursor pattern = clang_getSpecializedCursorTemplate(record);
+    return cursor_children(clang_Cursor_isNull(pattern) ? record : clang_getCursorDefinition(pattern));
+}
+
+static enum CXVisitorResult find_own_copying(CXCursor field, CXClientData found)
+{
+    *(bool *)found |= type_has_own_copying(clang_getCursorType(field));
+    return CXVisit_Continue;
+}
+
+bool type_has_own_copying(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    CXCursor record = clang_getTypeDeclaration(type);
+    if (type.kind != CXType_Record || cursor_is_system(record))
+        return false;
+    g_autoptr(GArray) members = members_of(record);
+    bool found = false;
+    for (guint i = 0; i < members->len; i++) {
+        CXCursor member = CURSOR_AT(members, i);
+        if (member.kind == CXCursor_CXXBaseSpecifier)
+            found |= type_has_own_copying(clang_getCursorType(member));
+        else if (member.kind == CXCursor_Destructor || clang_CXXConstructor_isCopyConstructor(member) ||
+                 clang_CXXConstructor_isMoveConstructor(member))
+            found |= !clang_CXXMethod_isDefaulted(member);
+    }
+    clang_Type_visitFields(type, find_own_copying, &found);
+    return found;
+}
+
 static bool record_is_assignable(CXType type)
 {
-    CXCursor record = clang_getTypeDeclaration(type), pattern = clang_getSpecializedCursorTemplate(record);
-    g_autoptr(GArray) members =
-        cursor_children(clang_Cursor_isNull(pattern) ? record : clang_getCursorDefinition(pattern));
+    CXCursor record = clang_getTypeDeclaration(type);
+    g_autoptr(GArray) members = members_of(record);
     bool has_constructor = false, has_default = false, is_assignable = true;
     for (guint i = 0; i < members->len; i++) {
         CXCursor member = CURSOR_AT(members, i);
@@ -237,8 +270,7 @@ static bool record_is_assignable(CXType type)
             clang_CXXMethod_isMoveAssignmentOperator(member))
             is_assignable &= cursor_is_system(member) || clang_CXXMethod_isDefaulted(member);
     }
-    if (!cursor_is_system(record) || !has_constructor)
-        clang_Type_visitFields(type, check_field, &is_assignable);
+    clang_Type_visitFields(type, check_field, &is_assignable);
     /* The library declares some default constructors as templates. */
     return is_assignable && (!has_constructor || has_default || cursor_is_system(record));
 }
@@ -249,13 +281,61 @@ bool type_is_assignable(CXType type)
     if (type.kind == CXType_ConstantArray)
         return type_is_assignable(clang_getArrayElementType(type));
     if (type.kind == CXType_Record)
-        return record_is_assignable(type);
+        return !type_has_own_copying(type) && record_is_assignable(type);
     return type.kind != CXType_LValueReference && type.kind != CXType_RValueReference && !is_array(type);
 }
 
 bool source_variable_is_assignable(const Syntax *statement, const Variable *variable)
 {
     return type_is_assignable(clang_getCursorType(names_declaration(statement, variable)));
+}
+
+/* ---- Declaring anew ---- */
+
+static bool is_overloaded(const Parsed *parsed, CXCursor function)
+{
+    if (cursor_is_system(function))
+        return false;
+    EACH (const Named, named, g_hash_table_lookup(parsed->names, cursor_name(function)))
+        if (!clang_equalCursors(clang_getCanonicalCursor(named->cursor), clang_getCanonicalCursor(function)))
+            return true;
+    return false;
+}
+
+/* Whether a call takes the variable itself, a member of it or its address, and not only its value. */
+static bool takes_object(CXCursor operand, CXCursor variable)
+{
+    if (operand.kind == CXCursor_DeclRefExpr)
+        return clang_equalLocations(clang_getCursorLocation(clang_getCursorReferenced(operand)),
+                                    clang_getCursorLocation(variable));
+    if (operand.kind != CXCursor_CallExpr && operand.kind != CXCursor_MemberRefExpr &&
+        operand.kind != CXCursor_ParenExpr && operand.kind != CXCursor_UnaryOperator)
+        return false;
+    g_autoptr(GArray) operands = cursor_children(operand);
+    for (guint i = 0; i < operands->len; i++)
+        if (takes_object(CURSOR_AT(operands, i), variable))
+            return true;
+    return false;
+}
+
+/* A new declaration has neither attributes nor `const`, by which C++ can pick among overloads. */
+bool type_allows_redeclaring(const Body *body, CXCursor variable)
+{
+    bool is_const = clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(variable)));
+    g_autoptr(GArray) calls =
+        is_const && body->public.cxx ? cursor_descendants(body->candidate->body, CXCursor_CallExpr) : NULL;
+    for (guint i = 0; calls && i < calls->len; i++) {
+        CXCursor callee = clang_getCursorReferenced(CURSOR_AT(calls, i));
+        if (callee.kind != CXCursor_Constructor && takes_object(CURSOR_AT(calls, i), variable) &&
+            is_overloaded(body->view->parsed, callee))
+            return false;
+    }
+    return !clang_Cursor_hasAttrs(variable);
+}
+
+bool source_can_redeclare(const Syntax *statement, const Variable *variable)
+{
+    return type_allows_redeclaring(body_of(statement->definition), names_declaration(statement, variable));
 }
 
 bool source_has_attributes(const Syntax *statement, const Variable *variable)

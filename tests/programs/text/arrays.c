@@ -5,6 +5,7 @@
 // find: routes recursion
 // find: frames pipeline
 // find: hidden_state pipeline
+// trap: aligned
 // lacks: private(window
 // lacks: private(path)
 #include <stdio.h>
@@ -19,16 +20,16 @@ static unsigned churn(unsigned x, int rounds)
     return x;
 }
 
-static unsigned routes(const unsigned *before, int depth)
+static unsigned routes(unsigned seed, int depth)
 {
     unsigned sum = 0;
     if (!depth)
-        return churn(before[0] + before[15], 3000);
+        return churn(seed, 3000);
     for (unsigned k = 0; k < 3; k++) {
         unsigned path[16];
         for (int i = 0; i < 16; i++)
-            path[i] = before[i] * 3 + k;
-        sum += routes(path, depth - 1);
+            path[i] = seed * 3 + k + i;
+        sum += routes(path[k] + path[15], depth - 1);
     }
     return sum;
 }
@@ -57,12 +58,26 @@ static unsigned hidden_state(int n)
     return hash + state;
 }
 
+static unsigned aligned(int n)
+{
+    unsigned seed = 1, hash = 0;
+    for (int i = 0; i < n; i++) {
+        unsigned lanes[8] __attribute__((aligned(64)));
+        seed = churn(seed, 9000);
+        for (int k = 0; k < 8; k++)
+            lanes[k] = seed + k;
+        unsigned middle = churn(lanes[7] + (size_t)lanes % 64, 30000);
+        hash = churn(hash + middle + lanes[2], 9000);
+    }
+    return hash;
+}
+
 int main(int argc, char **argv)
 {
-    static const unsigned start[16] = {1, 2, 3};
     int n = argc > 1 ? atoi(argv[1]) : 0;
-    printf("%u\n", routes(start, n % 7 + 1));
+    printf("%u\n", routes(1, n % 7 + 1));
     printf("%u\n", frames(n));
     printf("%u\n", hidden_state(n));
+    printf("%u\n", aligned(n));
     return 0;
 }

@@ -15,6 +15,9 @@
 // find: constants sections
 // find: no_default sections
 // find: mix pipeline
+// find: from_c recursion
+// refuse: by_value recursion not-editable
+// trap: fixed_key
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -174,6 +177,35 @@ struct Mixer : Base {
     }
 };
 
+extern "C" unsigned from_c(int low, int high)
+{
+    if (high - low < 2)
+        return churn(low, 3000);
+    return from_c(low, (low + high) / 2) + from_c((low + high) / 2, high);
+}
+
+struct Trail {
+    unsigned copies = 0;
+    Trail() = default;
+    Trail(const Trail &other) : copies(other.copies + 1) {}
+};
+
+static unsigned by_value(Trail trail, int depth)
+{
+    return depth ? by_value(trail, depth - 1) + 3 * by_value(trail, depth - 1) : churn(trail.copies, 3000);
+}
+
+static unsigned fixed_key(int n)
+{
+    unsigned seed = 1, hash = 0;
+    for (int i = 0; i < n; i++) {
+        seed = churn(seed, 9000);
+        std::pair<const unsigned, unsigned> entry(churn(seed, 30000), seed);
+        hash = churn(hash + entry.first + entry.second, 9000);
+    }
+    return hash;
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 1 ? std::atoi(argv[1]) : 0;
@@ -191,5 +223,8 @@ int main(int argc, char **argv)
     std::printf("%u\n", constants(n));
     std::printf("%u\n", no_default(n));
     std::printf("%u\n", Mixer().mix(n));
+    std::printf("%u\n", from_c(0, n));
+    std::printf("%u\n", by_value(Trail(), n % 9 + 6));
+    std::printf("%u\n", fixed_key(n));
     std::printf("%u\n", ended);
 }
