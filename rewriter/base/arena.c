@@ -3,7 +3,7 @@
 #include <stdalign.h>
 #include <stddef.h>
 
-enum { CHUNK = 32 * 1024 };
+enum { SMALLEST_CHUNK = 2048, CHUNK = 32 * 1024 };
 
 typedef struct {
     void *thing;
@@ -13,7 +13,7 @@ typedef struct {
 struct Arena {
     GArray *kept;
     char *next;
-    size_t left;
+    size_t left, chunk;
 };
 
 Arena *arena_new(void)
@@ -46,8 +46,10 @@ void *arena_alloc(Arena *arena, size_t size)
     if (size > CHUNK / 4)
         return arena_keep(arena, g_malloc0(size), g_free);
     if (size > arena->left) {
-        arena->next = arena_keep(arena, g_malloc0(CHUNK), g_free);
-        arena->left = CHUNK;
+        /* Many arenas live for one question, so they start small. */
+        arena->chunk = MIN(MAX(2 * arena->chunk, 4 * size + SMALLEST_CHUNK), CHUNK);
+        arena->next = arena_keep(arena, g_malloc0(arena->chunk), g_free);
+        arena->left = arena->chunk;
     }
     arena->next += size;
     arena->left -= size;

@@ -2,10 +2,12 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/bundle.h"
 #include "facts/control.h"
 #include "facts/extent.h"
 #include "facts/fill.h"
 #include "facts/overlap.h"
+#include "routine/summary.h"
 
 static GPtrArray *writes_among(Region *region, const GPtrArray *accesses)
 {
@@ -14,16 +16,6 @@ static GPtrArray *writes_among(Region *region, const GPtrArray *accesses)
         if (access->writes)
             g_ptr_array_add(writes, access);
     return writes;
-}
-
-/* Those that can be the first of their pass to write their bytes. */
-static GPtrArray *first_writes(Region *region, const GPtrArray *writes)
-{
-    GPtrArray *first = arena_list(region->arena);
-    EACH (Access, write, writes)
-        if (!fill_covers(region, writes, write))
-            g_ptr_array_add(first, write);
-    return first;
 }
 
 static bool is_uniform(Region *region, const GPtrArray *accesses, const Access *access)
@@ -44,7 +36,7 @@ static bool is_uniform(Region *region, const GPtrArray *accesses, const Access *
 
 bool coverage_is_uniform(Region *region, const GPtrArray *accesses)
 {
-    const GPtrArray *writes = first_writes(region, writes_among(region, accesses));
+    const GPtrArray *writes = fills_first(fills_new(region, writes_among(region, accesses)));
     EACH (Access, write, writes)
         if (!is_uniform(region, writes, write))
             return false;
@@ -275,19 +267,42 @@ static CoverageKind judge_read(Region *region, const GPtrArray *accesses, const 
     return earlier->len ? judge_extents(region, accesses, earlier, read) : COVERAGE_EXPOSED;
 }
 
+GPtrArray *coverage_open_reads(Fills *fills, const GPtrArray *accesses)
+{
+    Region *region = fills->region;
+    g_autoptr(GPtrArray) reads = g_ptr_array_new();
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    GPtrArray *open = arena_list(region->arena);
+    EACH (Access, read, accesses)
+        if (!read->writes && !(read->node->effect && read->node->effect->prior == PRIOR_WRITTEN))
+            g_ptr_array_add(reads, read);
+    EACH (Bundle, bundle, fills->writes->len ? bundles_of(region, reads, 0) : NULL) {
+        bool is_whole = bundle->members->len > 1 && fills_cover(fills, bundle->range);
+        EACH (Access, read, bundle->members)
+            if (is_whole || fills_cover(fills, read))
+                g_hash_table_add(covered, read);
+    }
+    EACH (Access, read, reads)
+        if (!g_hash_table_contains(covered, read))
+            g_ptr_array_add(open, read);
+    return open;
+}
+
 Coverage coverage_of(Region *region, const GPtrArray *accesses)
 {
     Coverage worst = {COVERAGE_FULL, NULL};
-    const GPtrArray *writes = writes_among(region, accesses), *first = NULL;
-    EACH (Access, read, accesses) {
-        if (read->writes || worst.kind == COVERAGE_EXPOSED || fill_covers(region, writes, read))
-            continue;
-        if (limit_is_passed(LIMIT_SCRATCH_WRITES, writes->len))
-            return (Coverage){COVERAGE_EXPOSED, read};
-        first = first ? first : first_writes(region, writes);
-        CoverageKind kind = judge_read(region, accesses, first, read);
+    Fills *fills = fills_new(region, writes_among(region, accesses));
+    const GPtrArray *open = coverage_open_reads(fills, accesses), *first = NULL;
+    if (open->len && limit_is_passed(LIMIT_SCRATCH_WRITES, fills_merged(fills)->len))
+        return (Coverage){COVERAGE_EXPOSED, open->pdata[0]};
+    EACH (Access, read, open) {
+        first = first ? first : fills_first(fills);
+        bool is_bounded = read->node->effect && read->node->effect->prior == PRIOR_BOUNDED;
+        CoverageKind kind = is_bounded ? COVERAGE_FOLLOWS : judge_read(region, accesses, first, read);
         if (kind > worst.kind)
             worst = (Coverage){kind, read};
+        if (worst.kind == COVERAGE_EXPOSED)
+            break;
     }
     return worst;
 }

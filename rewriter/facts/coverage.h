@@ -2,7 +2,7 @@
 #ifndef CUTASK_FACTS_COVERAGE_H
 #define CUTASK_FACTS_COVERAGE_H
 
-#include "facts/region.h"
+#include "facts/fill.h"
 
 /* From the best to the worst. */
 typedef enum {
@@ -20,6 +20,9 @@ typedef struct {
 
 /* Looks at these accesses alone, which have one base: all of a pass, or those of some of its statements. */
 Coverage coverage_of(Region *region, const GPtrArray *accesses);
+
+/* Access: the reads among `accesses` that no proof shows to follow a write of their bytes. */
+GPtrArray *coverage_open_reads(Fills *fills, const GPtrArray *accesses);
 
 /* Whether every pass writes the same bytes through these accesses. */
 bool coverage_is_uniform(Region *region, const GPtrArray *accesses);

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/wrap.h"
+#include "routine/summary.h"
 
 static Op negated(Op op)
 {
@@ -486,6 +487,9 @@ Constraints access_facts(Region *region, Access *access)
     region_bound_atoms(region, facts, access->offset);
     region_bound_atoms(region, facts, access->size);
     constraints_add(facts, poly_plus(arena, access->size, -1));
+    /* The range of a summary may hold more than its array does. */
+    if (access->node->effect && access->node->effect->low && !access->node->effect->is_tight)
+        return facts;
     if (variable && variable->size > 0)
         add_range(region, facts, access->offset, poly_constant(arena, 0),
                   poly_subtract(arena, region_size_of(region, access->base->object), access->size));

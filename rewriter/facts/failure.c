@@ -40,6 +40,11 @@ static bool tests_allocation(Routine *routine, const Node *branch)
             is_new_block(routine, value) || (value->op == OP_LOAD && reloads_new_block(routine, value)));
 }
 
+bool failure_is_assertion(const Node *call)
+{
+    return call->hazard == HAZARD_FAILS && call->library && strcmp(call->library->name, "__assert_fail") == 0;
+}
+
 static void follow_to_end(Failure *failure)
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -48,8 +53,7 @@ static void follow_to_end(Failure *failure)
         EACH (Node, node, block->nodes) {
             if (node->op == OP_LOAD && !node->stream)
                 g_ptr_array_add(failure->reads, node);
-            if (node->hazard == HAZARD_FAILS && node->library &&
-                strcmp(node->library->name, "__assert_fail") == 0)
+            if (failure_is_assertion(node))
                 failure->kind = FAILURE_ASSERTION;
         }
         EACH (RoutineBlock, next, block->successors)
@@ -65,6 +69,13 @@ static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Stmt *root = node_root(failure->branch);
     g_ptr_array_add(pending, (Node *)failure->branch);
+    /* A summary does not tell what its checks test. */
+    EACH (Access, access, failure->branch->frame->is_summary ? region->accesses : NULL)
+        if (node_root(access->node) == root || access->node->frame == failure->branch->frame)
+            g_ptr_array_add(pending, access->node);
+    for (int i = 0;
+         failure->branch->frame->is_summary && i < failure->branch->frame->function->parameter_count; i++)
+        g_ptr_array_add(pending, failure->branch->frame->parameters[i]);
     EACH (Node, node, pending) {
         if (!region_holds(region, node) || !g_hash_table_add(seen, node))
             continue;

@@ -19,6 +19,9 @@ typedef struct {
     GHashTable *checked; /* use failure_checks */
 } Failure;
 
+/* Whether a call is that of a failed `assert`. */
+bool failure_is_assertion(const Node *call);
+
 /* Failure: one for each way into one of region->failures. The region's arena owns them. */
 GPtrArray *failures_of(Region *region);
 

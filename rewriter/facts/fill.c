@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/bundle.h"
 #include "facts/control.h"
 #include "facts/extent.h"
 
@@ -24,13 +25,11 @@ static bool renews(const RoutineBlock *block, const Poly *value)
     return false;
 }
 
-static bool holds_bytes(Arena *arena, const Access *write, const Access *access)
+static bool holds_bytes(const Access *write, const Access *access)
 {
-    const Poly *lead = poly_subtract(arena, access->offset, write->offset);
-    gint64 before, after;
-    return write->exact && poly_is_constant(lead, &before) && before >= 0 &&
-           poly_is_constant(poly_subtract(arena, write->size, poly_add(arena, lead, access->size)), &after) &&
-           after >= 0;
+    gint64 before, spare;
+    return write->exact && poly_differs_by_constant(access->offset, write->offset, &before) && before >= 0 &&
+           poly_differs_by_constant(write->size, access->size, &spare) && spare >= before;
 }
 
 /* Whether a test on the way to `target` shows that `join` was not entered from its predecessor `index`, as
@@ -57,7 +56,7 @@ static bool is_on_every_path(Region *region, const GPtrArray *writes, const Acce
     const Node *target = access->node;
     g_autoptr(GHashTable) stops = g_hash_table_new(NULL, NULL), seen = g_hash_table_new(NULL, NULL);
     EACH (Access, write, writes) {
-        if (!holds_bytes(region->arena, write, access))
+        if (!holds_bytes(write, access))
             continue;
         if (write->node->block == target->block && write->node->position < target->position)
             return true;
@@ -160,20 +159,32 @@ static bool find_levels(Region *region, Fill *fill, const RoutineBlock *reader)
     return true;
 }
 
-/* `twins` are the writes of the same bytes as this one, in the same loop: any of them will do. */
-static bool find_fill(Region *region, Fill *fill, const GPtrArray *twins, const Access *access)
+/* The writes of the same bytes in the same loop: any of them will do. */
+typedef struct {
+    GPtrArray *nodes;
+    GHashTable *branches; /* a block, to the branches that decide from there whether one of them runs */
+} Twins;
+
+static const GPtrArray *branches_of_twins(Region *region, const Twins *twins, const RoutineBlock *from)
+{
+    if (twins->nodes->len == 1)
+        return control_branches_from(region, twins->nodes->pdata[0], from);
+    if (!g_hash_table_contains(twins->branches, from))
+        g_hash_table_insert(twins->branches, (void *)from, control_branches(region, twins->nodes, from));
+    return g_hash_table_lookup(twins->branches, from);
+}
+
+static bool find_fill(Region *region, Fill *fill, const Twins *twins, const Access *access)
 {
     const Node *write = fill->write->node;
     const RoutineBlock *reader = access->node->block;
     if (!fill->write->exact || write->frame->repeat || !find_levels(region, fill, reader))
         return false;
     fill->precedes = true;
-    EACH (Node, twin, twins)
+    EACH (Node, twin, twins->nodes)
         fill->precedes = fill->precedes && node_is_before(twin, access->node);
     const RoutineBlock *from = fill->common ? fill->common->header : NULL;
-    EACH (Node, branch,
-          twins->len > 1 ? control_branches(region, twins, from)
-                         : control_branches_from(region, write, from)) {
+    EACH (Node, branch, branches_of_twins(region, twins, from)) {
         bool leaves_common = false;
         EACH (RoutineBlock, next, fill->common ? branch->block->successors : NULL)
             leaves_common |= !routine_loop_holds(fill->common, next) && branch->block->loop == fill->common;
@@ -287,7 +298,7 @@ static bool ranges_cover(Region *region, const GArray *ranges, Access *access, c
                          guint64 used)
 {
     Arena *arena = region->arena;
-    for (guint i = 0; i < MIN(ranges->len, (guint)limit(LIMIT_FILLS)); i++) {
+    for (guint i = 0; i < MIN(ranges->len, 64); i++) {
         Range range = g_array_index(ranges, Range, i);
         bool fits = used ? poly_equal(range.low, reached)
                          : implies(region, access, poly_subtract(arena, reached, range.low));
@@ -302,29 +313,34 @@ static bool ranges_cover(Region *region, const GArray *ranges, Access *access, c
     return false;
 }
 
-static GPtrArray *twins_of(Arena *arena, const GPtrArray *writes, const Access *write)
+static const Twins *twins_of(Fills *fills, const GPtrArray *writes, const Access *write)
 {
-    GPtrArray *twins = arena_list(arena);
+    Twins *twins = g_hash_table_lookup(fills->twins, write);
+    if (twins)
+        return twins;
+    Arena *arena = fills->region->arena;
+    twins = ARENA_NEW(arena, Twins);
+    *twins = (Twins){arena_list(arena), arena_table(arena)};
     EACH (Access, other, writes)
         if (other->exact && other->node->block->loop == write->node->block->loop &&
             poly_equal(other->offset, write->offset) && poly_equal(other->size, write->size))
-            g_ptr_array_add(twins, other->node);
+            g_ptr_array_add(twins->nodes, other->node);
+    /* The first alone may do, where a later twin only writes the same bytes again. */
+    if (twins->nodes->len > 1 && twins->nodes->pdata[0] == write->node)
+        g_ptr_array_set_size(twins->nodes, 1);
+    g_hash_table_insert(fills->twins, (void *)write, twins);
     return twins;
 }
 
-bool fill_covers(Region *region, const GPtrArray *writes, Access *access)
+static bool are_filled_by(Fills *fills, const GPtrArray *writes, Access *access)
 {
-    if (is_on_every_path(region, writes, access))
-        return true;
+    Region *region = fills->region;
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(Range));
     for (guint i = 0; i < writes->len && !limit_is_passed(LIMIT_FILLS, i + 1); i++) {
         g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(Level));
         Fill fill = {.write = writes->pdata[i], .levels = levels};
-        GPtrArray *twins = twins_of(region->arena, writes, fill.write);
-        /* The first alone may do, where a later twin only writes the same bytes again. */
-        if (twins->len > 1 && twins->pdata[0] == fill.write->node)
-            g_ptr_array_set_size(twins, 1);
-        if (!twins->len || twins->len > (guint)limit(LIMIT_FILL_TWINS) ||
+        const Twins *twins = twins_of(fills, writes, fill.write);
+        if (!twins->nodes->len || twins->nodes->len > (guint)limit(LIMIT_FILL_TWINS) ||
             !find_fill(region, &fill, twins, access))
             continue;
         if (fill.precedes && has_iteration(region, &fill, access))
@@ -332,4 +348,55 @@ bool fill_covers(Region *region, const GPtrArray *writes, Access *access)
         add_ranges(region, &fill, ranges);
     }
     return ranges_cover(region, ranges, access, access->offset, 0);
+}
+
+Fills *fills_new(Region *region, const GPtrArray *writes)
+{
+    Fills *fills = ARENA_NEW(region->arena, Fills);
+    *fills = (Fills){region, writes, NULL, NULL, arena_table(region->arena)};
+    return fills;
+}
+
+const GPtrArray *fills_merged(Fills *fills)
+{
+    if (!fills->merged) {
+        fills->merged = arena_list(fills->region->arena);
+        fills->bundles = bundles_of(fills->region, fills->writes, 0);
+        EACH (Bundle, bundle, fills->bundles)
+            g_ptr_array_add(fills->merged, bundle->range);
+    }
+    return fills->merged;
+}
+
+/* Branches that each write a different part of a range are twins only cell by cell. */
+bool fills_cover(Fills *fills, Access *access)
+{
+    Region *region = fills->region;
+    if (is_on_every_path(region, fills->writes, access))
+        return true;
+    const GPtrArray *merged = fills_merged(fills);
+    if (merged->len == fills->writes->len)
+        return are_filled_by(fills, fills->writes, access);
+    return is_on_every_path(region, merged, access) || are_filled_by(fills, merged, access) ||
+           (fills->writes->len <= (guint)limit(LIMIT_FILLS) && are_filled_by(fills, fills->writes, access));
+}
+
+GPtrArray *fills_first(Fills *fills)
+{
+    GPtrArray *first = arena_list(fills->region->arena);
+    if (fills->writes->len <= (guint)limit(LIMIT_FILLS)) {
+        EACH (Access, write, fills->writes)
+            if (!fills_cover(fills, write))
+                g_ptr_array_add(first, write);
+        return first;
+    }
+    fills_merged(fills);
+    EACH (Bundle, bundle, fills->bundles) {
+        Access before = *bundle->range;
+        EACH (Access, member, bundle->members)
+            before.node = member->node->position < before.node->position ? member->node : before.node;
+        if (!fills_cover(fills, &before))
+            g_ptr_array_add(first, bundle->range);
+    }
+    return first;
 }

@@ -4,7 +4,20 @@
 
 #include "facts/region.h"
 
-/* `writes` holds Accesses of the same base. A "no" only means that no proof was found. */
-bool fill_covers(Region *region, const GPtrArray *writes, Access *access);
+typedef struct {
+    Region *region;
+    const GPtrArray *writes;     /* Access, of one base */
+    GPtrArray *bundles, *merged; /* use fills_merged */
+    GHashTable *twins;
+} Fills;
+
+/* On the region's arena. */
+Fills *fills_new(Region *region, const GPtrArray *writes);
+/* Access: the same bytes, with the neighbouring writes of a basic block as one. */
+const GPtrArray *fills_merged(Fills *fills);
+/* Access: those that can be the first of their pass to write their bytes. Many are taken range by range. */
+GPtrArray *fills_first(Fills *fills);
+/* A "no" only means that no proof was found. */
+bool fills_cover(Fills *fills, Access *access);
 
 #endif

@@ -6,6 +6,7 @@
 #include "facts/coverage.h"
 #include "facts/relation.h"
 #include "routine/callers.h"
+#include "routine/summary.h"
 #include "routine/threads.h"
 
 /* The storage that is followed, in one routine. */
@@ -84,7 +85,7 @@ static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
         if (ends_value(quarry, node))
             return false;
         walk->meets_unknown |= is_unknown;
-        if (node->op == OP_LOAD)
+        if (node->op == OP_LOAD && !(node->effect && node->effect->prior == PRIOR_WRITTEN))
             g_ptr_array_add(walk->reads, node);
     }
     walk->returns |= !from.block->successors->len && from.block->block->id == 1 && !from.block->frame->parent;
@@ -220,15 +221,18 @@ static Liveness follow(const Quarry *quarry, int depth)
 static bool run_saw_read(Region *region, const Base *base)
 {
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
-    EACH (Access, access, region->accesses)
-        g_hash_table_add(own, (void *)access->node->stmt);
-    EACH (Access, write, base->accesses)
-        EACH (Dependence, dependence,
-              write->writes ? g_hash_table_lookup(region->routine->routines->sourced, write->node->stmt)
-                            : NULL)
-            if (dependence->kind == DEPENDENCE_RAW && node_is_site(write->node, dependence->source) &&
-                !g_hash_table_contains(own, dependence->sink.stmt))
+    EACH (Access, access, region->accesses) {
+        g_autoptr(GList) stmts = node_stmts(access->node);
+        for (const GList *each = stmts; each; each = each->next)
+            g_hash_table_add(own, each->data);
+    }
+    EACH (Access, write, base->accesses) {
+        g_autoptr(GPtrArray) flows =
+            write->writes ? node_flows(region->routine->routines, write->node) : NULL;
+        EACH (Dependence, flow, flows)
+            if (!g_hash_table_contains(own, flow->sink.stmt))
                 return true;
+    }
     return false;
 }
 

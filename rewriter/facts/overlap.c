@@ -14,7 +14,7 @@ typedef struct {
     int attempts;
 } Question;
 
-const Poly *overlap_twin(Region *region, const Poly *poly, int least_depth)
+static const Poly *twin_of(Arena *arena, Region *region, const Poly *poly, int least_depth)
 {
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     poly_list_atoms(poly, atoms);
@@ -24,9 +24,14 @@ const Poly *overlap_twin(Region *region, const Poly *poly, int least_depth)
         if (!atom->twin) {
             atom->twin = region_new_atom(region, ATOM_FREE, atom->depth);
         }
-        poly = poly_substitute(region->arena, poly, atom, poly_atom(region->arena, atom->twin));
+        poly = poly_substitute(arena, poly, atom, poly_atom(arena, atom->twin));
     }
     return poly;
+}
+
+const Poly *overlap_twin(Region *region, const Poly *poly, int least_depth)
+{
+    return twin_of(region->arena, region, poly, least_depth);
 }
 
 static gint64 stride_of(const Poly *poly, gint64 stride)
@@ -243,23 +248,22 @@ static Overlap refute(Question *question, Constraints constraints, const GPtrArr
     return OVERLAP_GUARDED;
 }
 
-static Constraints both_run(Region *region, Access *first, Access *second, When when)
+static Constraints both_run(Arena *arena, Region *region, Access *first, Access *second, When when)
 {
-    Arena *arena = region->arena;
     int least = when == WHEN_LATER_PASS ? DEPTH_PASS : DEPTH_INNER;
     Constraints constraints = constraints_copy(arena, access_facts(region, first)),
                 later = access_facts(region, second);
     EACH (Poly, fact, later.at_least_zero)
-        constraints_add(constraints, overlap_twin(region, fact, least));
+        constraints_add(constraints, twin_of(arena, region, fact, least));
     EACH (Poly, fact, later.not_zero)
         if (poly_depth(fact) >= least)
-            g_ptr_array_insert(constraints.not_zero, 0, (Poly *)overlap_twin(region, fact, least));
+            g_ptr_array_insert(constraints.not_zero, 0, (Poly *)twin_of(arena, region, fact, least));
     if (when == WHEN_LATER_PASS) {
         const Poly *counter = poly_atom(arena, region_counter(region, region->loop));
         constraints_add(constraints, counter);
         constraints_add(
             constraints,
-            poly_plus(arena, poly_subtract(arena, overlap_twin(region, counter, least), counter), -1));
+            poly_plus(arena, poly_subtract(arena, twin_of(arena, region, counter, least), counter), -1));
     }
     return constraints;
 }
@@ -294,24 +298,35 @@ static void bound_unsigned(Region *region, const Access *first, const Access *se
     }
 }
 
+static void keep_guards(Arena *arena, const GPtrArray *found, GPtrArray *guards)
+{
+    EACH (Disjunction, guard, found) {
+        Disjunction *kept = arena_list(arena);
+        EACH (Poly, option, guard)
+            g_ptr_array_add(kept, (Poly *)poly_add(arena, option, poly_constant(arena, 0)));
+        g_ptr_array_add(guards, kept);
+    }
+}
+
 Overlap overlap_between(Region *region, Access *first, Access *second, When when, GPtrArray *guards)
 {
-    Arena *arena = region->arena;
+    g_autoptr(Arena) arena = arena_new();
     gint64 first_size, second_size;
     if (poly_is_constant(first->size, &first_size) && poly_is_constant(second->size, &second_size) &&
         ranges_apart(arena, first->offset, first_size, second->offset, second_size))
         return OVERLAP_NEVER;
     int least = when == WHEN_LATER_PASS ? DEPTH_PASS : DEPTH_INNER;
-    const Poly *difference = poly_subtract(arena, first->offset, overlap_twin(region, second->offset, least));
+    const Poly *difference =
+        poly_subtract(arena, first->offset, twin_of(arena, region, second->offset, least));
     if (!difference)
         return OVERLAP_MAYBE;
-    Question question = {arena, both_run(region, first, second, when), guards != NULL, 0};
+    Question question = {arena, both_run(arena, region, first, second, when), false, 0};
     Constraints meeting = constraints_copy(arena, question.given);
     GPtrArray *differences = arena_list(arena);
     g_ptr_array_add(differences, (Poly *)difference);
     for (const Base *a = first->base, *b = second->base; a->parent && b->parent;
          a = a->parent, b = b->parent) {
-        const Poly *apart = poly_subtract(arena, a->place, overlap_twin(region, b->place, least));
+        const Poly *apart = poly_subtract(arena, a->place, twin_of(arena, region, b->place, least));
         constraints_add_zero(arena, meeting, apart);
         if (apart)
             g_ptr_array_add(differences, (Poly *)apart);
@@ -319,12 +334,17 @@ Overlap overlap_between(Region *region, Access *first, Access *second, When when
     constraints_add(meeting, poly_plus(arena, poly_add(arena, difference, first->size), -1));
     constraints_add(
         meeting,
-        poly_plus(arena, poly_subtract(arena, overlap_twin(region, second->size, least), difference), -1));
+        poly_plus(arena, poly_subtract(arena, twin_of(arena, region, second->size, least), difference), -1));
     GPtrArray *needed = arena_list(arena);
     Overlap overlap = refute(&question, meeting, differences, 0, needed);
+    /* Looking for guards costs several times as much as a proof. */
+    if (overlap != OVERLAP_NEVER && guards) {
+        question = (Question){arena, question.given, true, 0};
+        overlap = refute(&question, meeting, differences, 0, needed);
+    }
     if (overlap == OVERLAP_GUARDED) {
         bound_unsigned(region, first, second, needed);
-        g_ptr_array_extend(guards, needed, NULL, NULL);
+        keep_guards(region->arena, needed, guards);
     }
     return overlap;
 }

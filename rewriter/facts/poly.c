@@ -285,3 +285,19 @@ bool poly_follows_data(const Poly *a)
         }
     return false;
 }
+
+static int varying_terms(const Poly *a)
+{
+    return a->count - (a->count && !a->terms[a->count - 1].degree);
+}
+
+bool poly_differs_by_constant(const Poly *a, const Poly *b, gint64 *gap)
+{
+    if (!a || !b || varying_terms(a) != varying_terms(b))
+        return false;
+    for (int i = varying_terms(a); i-- > 0;)
+        if (a->terms[i].factor != b->terms[i].factor || term_compare(&a->terms[i], &b->terms[i]) != 0)
+            return false;
+    *gap = poly_constant_term(a) - poly_constant_term(b);
+    return true;
+}

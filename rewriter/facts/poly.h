@@ -69,6 +69,8 @@ const Poly *poly_substitute(Arena *arena, const Poly *a, const Atom *atom, const
 const Poly *poly_coefficient(Arena *arena, const Poly *a, const Atom *atom);
 
 bool poly_equal(const Poly *a, const Poly *b);
+/* Whether a - b is a constant, which goes to `gap`. */
+bool poly_differs_by_constant(const Poly *a, const Poly *b, gint64 *gap);
 bool poly_is_listed(const Poly *a, const GPtrArray *list);
 guint poly_hash(const Poly *a);
 /* `value` may be NULL. */

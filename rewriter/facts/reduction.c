@@ -503,7 +503,7 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
     int stores = 0;
     *misuse = NULL;
     EACH (Access, access, accesses) {
-        if (!is_plain_number(access, reduction->type))
+        if (access->node->effect || !is_plain_number(access, reduction->type))
             return NULL;
         g_hash_table_insert(analysis.own, access->node, access);
     }

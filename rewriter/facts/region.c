@@ -39,6 +39,14 @@ bool region_span_holds(const Region *region, Span span, const Node *node)
     return root && source_span_holds(region->statement->definition, span, root->place);
 }
 
+static bool is_struct_parameter(const Object *object)
+{
+    const Function *function = object->frame->function;
+    guint index;
+    return !object->variable->type.bits && g_ptr_array_find(function->variables, object->variable, &index) &&
+           (int)index < function->parameter_count;
+}
+
 bool region_is_local(const Region *region, const Object *object)
 {
     const Variable *variable = object->variable;
@@ -46,6 +54,9 @@ bool region_is_local(const Region *region, const Object *object)
         return false;
     if (object->frame->parent)
         return region_holds(region, object->frame->entry->nodes->pdata[0]);
+    /* The copy of a struct that is passed by value holds the caller's pointers. */
+    if (region->is_call)
+        return !is_struct_parameter(object);
     if (variable->name)
         return region->statement &&
                source_span_holds(region->statement->definition, region->inside, variable->place);
@@ -249,8 +260,8 @@ static bool copies_foreign_bytes(Region *region, const Access *store)
 {
     EACH (Access, read, region->accesses)
         if (!read->writes && read->node->stmt == store->node->stmt &&
-            read->node->frame == store->node->frame && !read->node->type.bits && !read->base->local &&
-            !is_kept_locally(read->base))
+            (read->node->frame == store->node->frame || read->node->frame->parent == store->node->frame) &&
+            !read->node->type.bits && !read->base->local && !is_kept_locally(read->base))
             return true;
     return false;
 }
@@ -330,6 +341,15 @@ static Region *region_new(Arena *arena, Region shape)
 Region *region_between(Arena *arena, Routine *routine, Point begin, Point end)
 {
     return region_new(arena, (Region){.routine = routine, .begin = begin, .end = end});
+}
+
+Region *region_of_call(Arena *arena, Routine *routine)
+{
+    RoutineBlock *first = routine->blocks->pdata[0];
+    return region_new(arena, (Region){.routine = routine,
+                                      .begin = {first, (int)first->nodes->len},
+                                      .end = {routine->blocks->pdata[routine->blocks->len - 1], G_MAXINT},
+                                      .is_call = true});
 }
 
 Region *region_at(Arena *arena, Routine *routine, Point point)

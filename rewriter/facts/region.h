@@ -42,6 +42,7 @@ typedef struct {
     Span inside;             /* a variable that is declared here is local */
     const RoutineLoop *loop; /* NULL for statements */
     Point begin, end;
+    bool is_call;        /* see region_of_call */
     GPtrArray *accesses; /* in order */
     GPtrArray *bases;
     GPtrArray *hazards;  /* Node */
@@ -58,6 +59,8 @@ Region *region_of_loop(Arena *arena, Routine *routine, const RoutineLoop *loop, 
 Region *region_of_statements(Arena *arena, Routine *routine, const Syntax *first, const Syntax *last);
 /* All that lies between two points; it has no statement, so nothing is spelled there. */
 Region *region_between(Arena *arena, Routine *routine, Point begin, Point end);
+/* One whole call of the routine's function. All its variables are local, and what it is given is fixed. */
+Region *region_of_call(Arena *arena, Routine *routine);
 /* An empty one, for the values at a point. */
 Region *region_at(Arena *arena, Routine *routine, Point point);
 

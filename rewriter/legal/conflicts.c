@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/bundle.h"
 #include "facts/relation.h"
 #include "routine/names.h"
 #include "spell/guard.h"
@@ -11,6 +12,8 @@
 
 /* After this many conflicts, one of which no copy can remove, further pairs of bases change nothing. */
 enum { MOST_CONFLICTS = 12 };
+/* Accesses this near to each other are first asked about as one range. */
+enum { WIDEST_GAP = 64 };
 
 /* The accesses of one side that have one base. */
 typedef struct {
@@ -128,7 +131,8 @@ static Access *likely_reader(Search *search, const GPtrArray *first, Access *wri
 static void search_runs(Search *search, const GPtrArray *first, const GPtrArray *second)
 {
     const GPtrArray *all_observed = observed_dependences(search->inquiry, search->when);
-    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL), later = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL), later = g_hash_table_new(NULL, NULL),
+                          unnamed = g_hash_table_new(NULL, NULL);
     EACH (Access, access, all_observed->len ? first : NULL)
         g_hash_table_add(earlier, access);
     EACH (Access, access, all_observed->len ? second : NULL)
@@ -142,8 +146,13 @@ static void search_runs(Search *search, const GPtrArray *first, const GPtrArray 
                 (source && is_out_of_question(search, source->base)) ||
                 (is_settled(search, sink) && (!source || is_settled(search, source))))
                 continue;
-            if (!observed->dependence->source.stmt && !(source = likely_reader(search, first, sink)))
-                continue;
+            if (!observed->dependence->source.stmt) {
+                if (has_conflict(search, sink->base, sink->base) || !g_hash_table_add(unnamed, sink))
+                    continue;
+                source = likely_reader(search, first, sink);
+                if (!source)
+                    continue;
+            }
             if (!has_conflict(search, source ? source->base : NULL, sink->base) &&
                 !is_exempt(search, source, sink))
                 add_conflict(search, source, sink, observed->dependence);
@@ -164,10 +173,33 @@ static bool add_guard(Search *search, const Disjunction *guard)
     return spelled->len > 0;
 }
 
+typedef struct {
+    Overlap overlap;
+    GPtrArray *guards; /* Disjunction */
+} Answer;
+
+/* A loop asks about each base when it looks for remedies, and again in the check. */
+static const Answer *answer_for(Search *search, Access *first, Access *second)
+{
+    Arena *arena = search->region->arena;
+    GHashTable *answers = search->inquiry->answers[search->when];
+    if (!g_hash_table_contains(answers, first))
+        g_hash_table_insert(answers, first, arena_table(arena));
+    GHashTable *row = g_hash_table_lookup(answers, first);
+    Answer *answer = g_hash_table_lookup(row, second);
+    if (!answer) {
+        g_hash_table_insert(row, second, answer = ARENA_NEW(arena, Answer));
+        answer->guards = search->inquiry->may_guard ? arena_list(arena) : NULL;
+        answer->overlap = overlap_between(search->region, first, second, search->when, answer->guards);
+    }
+    return answer;
+}
+
 static bool stay_apart(Search *search, Access *first, Access *second)
 {
-    GPtrArray *guards = search->inquiry->may_guard ? arena_list(search->region->arena) : NULL;
-    Overlap overlap = overlap_between(search->region, first, second, search->when, guards);
+    const Answer *answer = answer_for(search, first, second);
+    const GPtrArray *guards = answer->guards;
+    Overlap overlap = answer->overlap;
     if (overlap == OVERLAP_NEVER || is_exempt(search, first, second))
         return true;
     EACH (Disjunction, guard, overlap == OVERLAP_GUARDED ? guards : NULL)
@@ -176,23 +208,68 @@ static bool stay_apart(Search *search, Access *first, Access *second)
     return overlap == OVERLAP_GUARDED;
 }
 
-/* Leaves out those that a proof cannot tell from an earlier one. */
-static GPtrArray *distinct(Search *search, const AccessGroup *group, bool writes_first)
+/* Bundle, with the writes first or last. Accesses with a remedy and without one are kept apart. */
+static GPtrArray *bundled(Search *search, const AccessGroup *group, bool writes_first)
 {
-    GPtrArray *kept = arena_list(search->region->arena);
-    for (int first = 1; first >= 0; first--)
-        EACH (Access, access, group->accesses) {
-            bool is_new = (access->writes == writes_first) == first;
-            for (guint i = 0; i < kept->len && is_new; i++) {
-                const Access *known = kept->pdata[i];
-                is_new = known->node->block != access->node->block || known->writes != access->writes ||
-                         is_settled(search, known) != is_settled(search, access) ||
-                         !poly_equal(known->offset, access->offset) || !poly_equal(known->size, access->size);
-            }
-            if (is_new)
-                g_ptr_array_add(kept, access);
+    GPtrArray *bundles = arena_list(search->region->arena);
+    for (int kind = 0; kind < 4; kind++) {
+        g_autoptr(GPtrArray) alike = g_ptr_array_new();
+        EACH (Access, access, group->accesses)
+            if ((access->writes != writes_first) == kind / 2 && is_settled(search, access) == kind % 2)
+                g_ptr_array_add(alike, access);
+        if (alike->len)
+            g_ptr_array_extend(bundles, bundles_of(search->region, alike, WIDEST_GAP), NULL, NULL);
+    }
+    return bundles;
+}
+
+static bool repeats_previous(const GPtrArray *members, guint index)
+{
+    const Access *own = members->pdata[index], *previous = index ? members->pdata[index - 1] : NULL;
+    return previous && poly_equal(own->offset, previous->offset) && poly_equal(own->size, previous->size);
+}
+
+static bool are_plainly_apart(Search *search, Access *first, Access *second)
+{
+    return overlap_between(search->region, first, second, search->when, NULL) == OVERLAP_NEVER;
+}
+
+/* Asks about the two ranges, then about each member of the first, and only then about each pair. */
+static bool bundles_stay_apart(Search *search, const Bundle *a, const Bundle *b, int *proofs)
+{
+    if (a->members->len > 1 && b->members->len > 1 && are_plainly_apart(search, a->range, b->range))
+        return true;
+    for (guint i = 0; i < a->members->len; i++) {
+        Access *first = a->members->pdata[i];
+        if (repeats_previous(a->members, i) ||
+            (b->members->len > 1 && are_plainly_apart(search, first, b->range)))
+            continue;
+        for (guint k = 0; k < b->members->len; k++) {
+            Access *second = b->members->pdata[k];
+            bool is_past_limit = !repeats_previous(b->members, k) && ++*proofs > limit(LIMIT_PROOFS);
+            if (repeats_previous(b->members, k) || (!is_past_limit && stay_apart(search, first, second)) ||
+                is_exempt(search, first, second))
+                continue;
+            add_conflict(search, first, second, NULL);
+            if (is_past_limit)
+                conflict_past_limit(search->inquiry, search->conflicts->pdata[search->conflicts->len - 1],
+                                    LIMIT_PROOFS);
+            return false;
         }
-    return kept;
+    }
+    return true;
+}
+
+static bool types_stay_apart(Search *search, const Bundle *a, const Bundle *b, bool trusts_runs)
+{
+    EACH (Access, first, a->members)
+        EACH (Access, second, b->members)
+            if (!trusts_runs && !node_types_differ(first->node, second->node) &&
+                !is_exempt(search, first, second)) {
+                add_conflict(search, first, second, NULL);
+                return false;
+            }
+    return true;
 }
 
 /* Whether offsets tell anything: the base is the same pointer at both times, or one that is loaded from a
@@ -217,27 +294,33 @@ static const Base *root_of(const Base *base)
 
 static bool guard_unrelated(Search *search, const AccessGroup *a, const AccessGroup *b);
 
+static bool are_all_settled(const Search *search, const AccessGroup *group)
+{
+    EACH (Access, access, group->accesses)
+        if (!is_settled(search, access))
+            return false;
+    return true;
+}
+
 static void search_same_shape(Search *search, const AccessGroup *a, const AccessGroup *b)
 {
     Region *region = search->region;
+    if (are_all_settled(search, a) && are_all_settled(search, b))
+        return;
     bool comparable = is_comparable(search, a->base) && is_comparable(search, b->base), asked = false;
     bool walked = search->when == WHEN_LATER_PASS && relation_is_walked(region, a->base);
-    const GPtrArray *seconds = distinct(search, b, false);
+    const GPtrArray *seconds = bundled(search, b, false);
     int proofs = 0;
-    EACH (Access, first, distinct(search, a, true))
-        EACH (Access, second, seconds) {
-            if ((!first->writes && !second->writes) ||
-                (is_settled(search, first) && is_settled(search, second)))
+    EACH (Bundle, first, bundled(search, a, true))
+        EACH (Bundle, second, seconds) {
+            if ((!first->range->writes && !second->range->writes) ||
+                (is_settled(search, first->members->pdata[0]) &&
+                 is_settled(search, second->members->pdata[0])))
                 continue;
             asked = true;
-            bool apart = walked ? a->ran && b->ran
-                         : comparable
-                             ? !limit_is_passed(LIMIT_PROOFS, ++proofs) && stay_apart(search, first, second)
-                             : node_types_differ(first->node, second->node);
-            if (!apart && !is_exempt(search, first, second)) {
-                add_conflict(search, first, second, NULL);
+            if (comparable && !walked ? !bundles_stay_apart(search, first, second, &proofs)
+                                      : !types_stay_apart(search, first, second, walked && a->ran && b->ran))
                 return;
-            }
         }
     if (asked && a->base->parent &&
         (evidence_doubts_blocks(search->inquiry, search->grounds, a->base) ||

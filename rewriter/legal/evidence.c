@@ -8,6 +8,7 @@
 #include "legal/thread_state.h"
 #include "profile/profile.h"
 #include "routine/names.h"
+#include "routine/summary.h"
 #include "spell/spell.h"
 
 Inquiry *evidence_open(Checker *checker, Region *region)
@@ -21,14 +22,17 @@ Inquiry *evidence_open(Checker *checker, Region *region)
                          .failures = failures_of(region),
                          .settled = arena_table(arena),
                          .by_stmt = arena_table(arena),
+                         .answers = {arena_table(arena), arena_table(arena)},
                          .relations = arena_table(arena),
                          .sharers = arena_table(arena),
                          .exemptions = arena_table(arena)};
     EACH (Access, access, region->accesses) {
-        GPtrArray *list = g_hash_table_lookup(inquiry->by_stmt, access->node->stmt);
-        if (!list)
-            g_hash_table_insert(inquiry->by_stmt, (void *)access->node->stmt, list = arena_list(arena));
-        g_ptr_array_add(list, access);
+        g_autoptr(GList) stmts = node_stmts(access->node);
+        for (const GList *each = stmts; each; each = each->next) {
+            if (!g_hash_table_contains(inquiry->by_stmt, each->data))
+                g_hash_table_insert(inquiry->by_stmt, each->data, arena_list(arena));
+            g_ptr_array_add(g_hash_table_lookup(inquiry->by_stmt, each->data), access);
+        }
     }
     atomics_keep(inquiry);
     return inquiry;

@@ -5,6 +5,7 @@
 #ifndef CUTASK_LEGAL_EVIDENCE_H
 #define CUTASK_LEGAL_EVIDENCE_H
 
+#include "base/limits.h"
 #include "facts/failure.h"
 #include "facts/overlap.h"
 #include "legal/checker.h"
@@ -23,6 +24,7 @@ typedef struct {
     /* The rest belongs to the files below. */
     GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions;
     GPtrArray *failures;        /* Failure */
+    GHashTable *answers[2];     /* by When */
     GPtrArray *all_observed[2]; /* by When */
 } Inquiry;
 
@@ -98,5 +100,8 @@ bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gro
 /* Words the reason why two accesses must keep their order. `seen` is NULL where no run saw them meet. */
 Reason *conflict_reason(Inquiry *inquiry, const Access *first, const Access *second, When when,
                         const Dependence *seen);
+
+/* Rewords a conflict that stands only for want of effort. */
+void conflict_past_limit(Inquiry *inquiry, Conflict *conflict, Limit which);
 
 #endif

@@ -2,6 +2,7 @@
 #include "legal/evidence.h"
 
 #include "base/each.h"
+#include "routine/summary.h"
 
 /* `root` is the statement of the region's function that leads to the site, or NULL for any. */
 static GPtrArray *accesses_at(Inquiry *inquiry, Site site, const Stmt *root, bool writes)
@@ -79,22 +80,24 @@ const Observed *observed_flow(Inquiry *inquiry, const GPtrArray *accesses)
     return NULL;
 }
 
+static bool leaks(Inquiry *inquiry, const Access *write, const Dependence *flow)
+{
+    const GPtrArray *sinks = accesses_at(inquiry, flow->sink, NULL, false);
+    EACH (Access, sink, sinks)
+        if (sink->base == write->base)
+            return false;
+    return sinks->len && accesses_at(inquiry, flow->source, NULL, true)->len <= 1;
+}
+
 bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses)
 {
-    const Routines *routines = inquiry->region->routine->routines;
-    EACH (Access, write, accesses)
-        EACH (Dependence, dependence,
-              write->writes && !(write->base->object && write->base->object->tracked)
-                  ? g_hash_table_lookup(routines->sourced, write->node->stmt)
-                  : NULL) {
-            if (dependence->kind != DEPENDENCE_RAW || !node_is_site(write->node, dependence->source))
-                continue;
-            const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, NULL, false);
-            bool is_known = !sinks->len || accesses_at(inquiry, dependence->source, NULL, true)->len > 1;
-            EACH (Access, sink, sinks)
-                is_known |= sink->base == write->base;
-            if (!is_known)
+    EACH (Access, write, accesses) {
+        if (!write->writes || (write->base->object && write->base->object->tracked))
+            continue;
+        g_autoptr(GPtrArray) flows = node_flows(inquiry->region->routine->routines, write->node);
+        EACH (Dependence, flow, flows)
+            if (leaks(inquiry, write, flow))
                 return true;
-        }
+    }
     return false;
 }

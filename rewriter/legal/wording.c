@@ -151,3 +151,13 @@ Reason *conflict_reason(Inquiry *inquiry, const Access *first, const Access *sec
     reason->message = sentence(inquiry, reason, first, second, when);
     return reason;
 }
+
+void conflict_past_limit(Inquiry *inquiry, Conflict *conflict, Limit which)
+{
+    g_autofree char *bound = limit_describe(which);
+    Reason *reason = conflict->reason;
+    reason->code = REASON_TOO_LARGE;
+    reason->blocks = false;
+    reason->message =
+        arena_printf(inquiry->checker->arena, "`%s' is past the limit of %s", reason->variable, bound);
+}

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "facts/summarize.h"
 #include "profile/profile.h"
 
 enum {
@@ -246,6 +247,7 @@ Plan *plan_make(const Program *program, const PlanOptions *options, GError **err
     g_autoptr(Routines) routines = routines_new(program, options->effects, error);
     if (!routines)
         return NULL;
+    routines->summarize = summarize_routine;
     Arena *arena = arena_new();
     g_autoptr(Plan) plan = ARENA_NEW(arena, Plan);
     *plan = (Plan){

@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "facts/region.h"
+#include "facts/summarize.h"
 #include "profile/profile.h"
 #include "recheck/crossings.h"
 
@@ -250,6 +251,7 @@ GPtrArray *claims_check(const ClaimQuery *query, const char *effects, GError **e
     g_autoptr(Routines) routines = routines_new(query->program, effects, error);
     if (!routines)
         return NULL;
+    routines->summarize = summarize_routine;
     g_autoptr(Sources) sources = sources_new(query->program);
     GPtrArray *all = arena_list(query->arena);
     EACH (const Function, function, query->program->functions) {

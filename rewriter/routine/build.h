@@ -60,6 +60,11 @@ bool build_is_register(const Builder *builder, const Value *value);
 
 /* ---- build_call.c, build_library.c and build_frame.c. Each returns the result, or NULL. ---- */
 
+/* In the active frame, which is the summarized function's. */
+Node *build_summary(Builder *builder, const Summary *summary, const GPtrArray *arguments, Node *result_place);
+/* A frame for that. */
+Node *build_summarized(Builder *builder, const Function *function, const Summary *summary,
+                       const GPtrArray *arguments, Node *result_place);
 Node *build_call(Builder *builder, const Stmt *call);
 Node *build_call_of(Builder *builder, Node *callee, const GPtrArray *arguments, Type type);
 Node *build_opaque_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type,

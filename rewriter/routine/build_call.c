@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "routine/summary.h"
 
 Node *build_opaque_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type,
                         Hazard hazard)
@@ -65,31 +66,54 @@ static bool outgrew_limit(Builder *builder)
     return builder->again;
 }
 
+static Node *result_place_of(Builder *builder, const Function *function)
+{
+    const Operand *target = builder->stmt->result;
+    bool by_reference = function->result && function->result->type.kind == TYPE_POINTER &&
+                        function->result_type.kind == TYPE_AGGREGATE;
+    if (!by_reference)
+        return NULL;
+    return target && target->reference ? build_reference(builder, target->reference) : NULL;
+}
+
+static Limit room_of(const Routine *routine)
+{
+    return routine->routines->node_count < limit(LIMIT_ALL_NODES) ? LIMIT_ROUTINE_NODES : LIMIT_LATE_ROUTINE_NODES;
+}
+
+static bool is_out_of_room(const Routine *routine)
+{
+    return routine->node_count > limit(room_of(routine));
+}
+
+/* A call of the routine's own function is inlined if it can be, since a recursion is planned on its calls. */
+static const Summary *summary_to_use(const Routine *routine, const Function *function)
+{
+    if (is_out_of_room(routine) || g_hash_table_contains(routine->routines->too_large, function))
+        return summary_of(routine->routines, function);
+    return function == routine->function ? NULL : summary_for_call(routine->routines, function);
+}
+
 static Node *inline_call(Builder *builder, const Function *function, const GPtrArray *arguments, Type type)
 {
     for (Activation *each = builder->active; each->caller; each = each->caller)
         if (each->frame->function == function)
             return fold(builder, each, arguments, type);
-    const Routines *routines = builder->routine->routines;
+    const Summary *summary = summary_to_use(builder->routine, function);
     void *passed;
-    if (g_hash_table_lookup_extended(routines->too_large, function, NULL, &passed))
-        return call_past_limit(builder, function->name, arguments, type, GPOINTER_TO_INT(passed));
-    Limit room =
-        routines->node_count < limit(LIMIT_ALL_NODES) ? LIMIT_ROUTINE_NODES : LIMIT_LATE_ROUTINE_NODES;
-    if (builder->routine->node_count > limit(room))
-        return call_past_limit(builder, function->name, arguments, type, room);
-    g_autoptr(GPtrArray) order = function->is_opaque ? NULL : build_order(function);
-    if (!order || function->is_variadic)
+ if (!summary && g_hash_table_lookup_extended(builder->routine->routines->too_large, function, NULL, &passed))
+ return call_past_limit(builder, function->name, arguments, type, GPOINTER_TO_INT(passed));
+ if (!summary && is_out_of_room(builder->routine))
+ return call_past_limit(builder, function->name, arguments, type, room_of(builder->routine));
+    g_autoptr(GPtrArray) order = summary || function->is_opaque ? NULL : build_order(function);
+    if (!summary && (!order || function->is_variadic))
         return build_opaque_call(builder, function->name, arguments, type, HAZARD_UNKNOWN);
     if (outgrew_limit(builder))
         return NULL;
 
-    const Operand *target = builder->stmt->result;
-    bool by_reference = function->result && function->result->type.kind == TYPE_POINTER &&
-                        function->result_type.kind == TYPE_AGGREGATE;
-    Node *place =
-        by_reference && target && target->reference ? build_reference(builder, target->reference) : NULL;
-    Node *result = build_frame(builder, function, arguments, place);
+    Node *place = result_place_of(builder, function);
+    Node *result = summary ? build_summarized(builder, function, summary, arguments, place)
+                           : build_frame(builder, function, arguments, place);
     if (place || builder->again)
         return NULL;
     return result ? result : build_node(builder, OP_UNKNOWN, type, 0);

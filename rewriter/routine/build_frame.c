@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "profile/profile.h"
+#include "routine/summary.h"
 
 typedef struct {
     Builder *builder;
@@ -252,6 +253,10 @@ static Node *inline_body(Inliner *inliner, const GPtrArray *arguments)
         build_edge(before, builder->block);
     build_integer(builder, 0); /* tells the number of the frame's first node */
     pass_parameters(builder, arguments);
+    if (!arguments && function->result && function->result->type.kind == TYPE_POINTER &&
+        function->result_type.kind == TYPE_AGGREGATE)
+        builder->routine->result_place = builder->active->result_address =
+            build_node(builder, OP_UNKNOWN, function->result->type, 0);
 
     g_autoptr(GPtrArray) order = build_order(function);
     EACH (Block, block, order)
@@ -298,5 +303,50 @@ Node *build_frame(Builder *builder, const Function *function, const GPtrArray *a
         build_edge(builder->block, after);
         builder->block = after;
     }
+    return result;
+}
+
+/* The functions inside a summary get empty frames, so that the frames still tell all that a routine reaches.
+ */
+static void add_inner_frames(Builder *builder, const Frame *outer, const Summary *summary)
+{
+    EACH (Function, function, summary->functions) {
+        if (function == outer->function)
+            continue;
+        Frame *frame = ARENA_NEW(builder->arena, Frame);
+        *frame = (Frame){.function = function,
+                         .parent = outer,
+                         .call = outer->call,
+                         .root = outer->root,
+                         .entry = outer->entry};
+        g_ptr_array_add(builder->routine->frames, frame);
+    }
+}
+
+Node *build_summarized(Builder *builder, const Function *function, const Summary *summary,
+                       const GPtrArray *arguments, Node *result_place)
+{
+    RoutineBlock *before = builder->block;
+    Frame *frame = new_frame(builder, function);
+    Activation activation = {.frame = frame, .caller = builder->active, .depth = builder->active->depth + 1};
+    frame->is_summary = true;
+    frame->repeat = frame->parent->repeat;
+    frame->contexts = contexts_of(builder, frame);
+    builder->active = &activation;
+    builder->block = frame->entry = build_block(builder, function->blocks->pdata[0], before->loop);
+    build_edge(before, frame->entry);
+    build_integer(builder, 0);
+    for (int i = 0; i < function->parameter_count; i++) {
+        frame->parameters[i] = parameter_value(builder, i, arguments);
+        if (frame->parameters[i]->op == OP_MERGE)
+            frame->parameters[i]->op = OP_COPY;
+    }
+    Node *result = build_summary(builder, summary, arguments, result_place);
+    RoutineBlock *exit = build_block(builder, function->blocks->pdata[1], before->loop);
+    build_edge(builder->block, exit);
+    add_inner_frames(builder, frame, summary);
+    builder->active = activation.caller;
+    builder->block = build_block(builder, before->block, before->loop);
+    build_edge(exit, builder->block);
     return result;
 }

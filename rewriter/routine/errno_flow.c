@@ -14,11 +14,11 @@ typedef struct {
     const Stmt *read; /* of the value at the entry */
     bool passes;      /* that value can be there at the return */
     bool can_fail;    /* it can set errno, and tell of that */
-} Summary;
+} ErrnoUse;
 
 struct ErrnoFlow {
     GHashTable *summaries;    /* by Function */
-    Summary of_pointer;       /* for a call through one */
+    ErrnoUse of_pointer;      /* for a call through one */
     GPtrArray *pointer_calls; /* Stmt */
 };
 
@@ -81,10 +81,10 @@ bool errno_flow_is_set_by(const Stmt *call, const LibcFunction *library)
            (call->result || !(library->flags & (LIBC_INPUT | LIBC_OUTPUT)));
 }
 
-static const Summary *summary_of(const ErrnoFlow *flow, const Stmt *call)
+static const ErrnoUse *use_of(const ErrnoFlow *flow, const Stmt *call)
 {
-    static const Summary of_library = {.passes = true};
-    const Summary *summary =
+    static const ErrnoUse of_library = {.passes = true};
+    const ErrnoUse *summary =
         stmt_library(call) ? NULL : g_hash_table_lookup(flow->summaries, call->callee->function);
     return summary ? summary : stmt_calls_pointer(call) ? &flow->of_pointer : &of_library;
 }
@@ -97,7 +97,7 @@ static bool can_fail(const ErrnoFlow *flow, const Stmt *call)
     const LibcFunction *library = stmt_library(call);
     if (library)
         return library->flags & (LIBC_SETS_ERRNO | LIBC_INPUT | LIBC_OUTPUT | LIBC_STORES_BLOCK);
-    return summary_of(flow, call)->can_fail || (!call->callee->function && !stmt_calls_pointer(call));
+    return use_of(flow, call)->can_fail || (!call->callee->function && !stmt_calls_pointer(call));
 }
 
 /* ---- Branches on a failure ---- */
@@ -193,7 +193,7 @@ static Failed failed_by(const Walk *walk, const Stmt *test, int depth)
 static bool reports(const Walk *walk, const Block *block)
 {
     EACH (Stmt, stmt, block->stmts)
-        if (reads(stmt) || (stmt->callee && summary_of(walk->flow, stmt)->read))
+        if (reads(stmt) || (stmt->callee && use_of(walk->flow, stmt)->read))
             return block->predecessors->len == 1;
     return false;
 }
@@ -220,7 +220,7 @@ static bool walk_stmt(Walk *walk, const Stmt *stmt)
     if (walk->scope.holds && stmt->place.file &&
         walk->scope.holds(stmt, walk->scope.data) != walk->stays_inside)
         return !walk->stays_inside;
-    const Summary *summary = stmt->callee ? summary_of(walk->flow, stmt) : NULL;
+    const ErrnoUse *summary = stmt->callee ? use_of(walk->flow, stmt) : NULL;
     walk->read = reads(stmt) ? stmt : summary ? summary->read : NULL;
     if (summary)
         g_hash_table_add(walk->calls, (void *)stmt);
@@ -257,10 +257,10 @@ static Walk walk_from(Walk walk, const Block *start, int first)
 /* Tells whether the summary has grown. */
 static bool summarize(ErrnoFlow *flow, const Function *function)
 {
-    Summary *summary = g_hash_table_lookup(flow->summaries, function);
+    ErrnoUse *summary = g_hash_table_lookup(flow->summaries, function);
     if (!summary)
         return false;
-    Summary before = *summary;
+    ErrnoUse before = *summary;
     Walk walk = walk_from((Walk){.flow = flow}, function->blocks->pdata[0], 0);
     summary->read = summary->read ? summary->read : walk.read;
     summary->passes |= walk.returns || walk.read;
@@ -271,7 +271,7 @@ static bool summarize(ErrnoFlow *flow, const Function *function)
 
 static bool note_failures(ErrnoFlow *flow, const Function *function)
 {
-    Summary *summary = g_hash_table_lookup(flow->summaries, function);
+    ErrnoUse *summary = g_hash_table_lookup(flow->summaries, function);
     if (!summary || summary->can_fail)
         return false;
     EACH (Stmt, stmt, function->stmts)
@@ -306,7 +306,7 @@ ErrnoFlow *errno_flow_new(Arena *arena, const Program *program)
         .summaries = arena_table(arena), .of_pointer.passes = true, .pointer_calls = pointer_calls};
     EACH (Function, function, program->functions)
         if (!function->is_opaque)
-            g_hash_table_insert(flow->summaries, function, ARENA_NEW(arena, Summary));
+            g_hash_table_insert(flow->summaries, function, ARENA_NEW(arena, ErrnoUse));
     iterate(flow, program, note_failures);
     iterate(flow, program, summarize);
     return flow;

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "routine/summary.h"
 
 bool node_is_before(const Node *a, const Node *b)
 {
@@ -59,8 +60,10 @@ bool node_reads_unseen(const Node *node)
                                  call->callee->symbol ? call->callee->symbol : "", G_REGEX_RAW, 0);
 }
 
-static bool has_plain_type(const Node *access)
+bool node_has_plain_type(const Node *access)
 {
+    if (access->has_plain_type)
+        return true;
     return access->reference && !access->reference->aliases_all && !access->reference->is_bit_field &&
            access->type.bits > 8;
 }
@@ -68,7 +71,7 @@ static bool has_plain_type(const Node *access)
 bool node_types_differ(const Node *a, const Node *b)
 {
     bool both_integers = a->type.kind <= TYPE_UNSIGNED && b->type.kind <= TYPE_UNSIGNED;
-    return has_plain_type(a) && has_plain_type(b) &&
+    return node_has_plain_type(a) && node_has_plain_type(b) &&
            (a->type.bits != b->type.bits || (a->type.kind != b->type.kind && !both_integers));
 }
 
@@ -122,9 +125,23 @@ guint64 node_runs(const Node *node)
     return node->block->runs;
 }
 
+/* Whether a call path can lead through one of some contexts. NULL for either means any. */
+static bool passes_through(const Context *path, const GPtrArray *contexts)
+{
+    if (!path || !contexts)
+        return true;
+    for (; path; path = path->parent)
+        if (path->flat || path->folded || g_ptr_array_find((GPtrArray *)contexts, path, NULL))
+            return true;
+    return false;
+}
+
 bool node_is_site(const Node *node, Site site)
 {
     const GPtrArray *contexts = node->frame->contexts;
+    if (node->effect)
+        return g_hash_table_contains(node->effect->stmts, site.stmt) &&
+               passes_through(site.context, contexts);
     return node->stmt == site.stmt &&
            (!contexts || !site.context || g_ptr_array_find((GPtrArray *)contexts, site.context, NULL));
 }

@@ -16,13 +16,15 @@ static guint64 runs_of(const Frame *frame, const Block *block)
 
 static guint64 count_runs(const RoutineBlock *block)
 {
+    if (block->is_idle)
+        return 0;
     for (const Frame *frame = block->frame; frame->parent; frame = frame->parent)
         if (!runs_of(frame->parent, frame->call->block))
             return 0;
     return runs_of(block->frame, block->block);
 }
 
-static Routine *attempt(Routines *routines, const Function *function)
+static Routine *attempt(Routines *routines, const Function *function, Arena *owner)
 {
     g_autoptr(Arena) arena = arena_new();
     Routine *routine = ARENA_NEW(arena, Routine);
@@ -41,12 +43,20 @@ static Routine *attempt(Routines *routines, const Function *function)
     build_frame(&builder, function, NULL, NULL);
     if (builder.again)
         return NULL;
-    routines->node_count += routine->node_count;
     routine_order(routine);
     routine_resolve(routine);
     EACH (RoutineBlock, block, routine->blocks)
         block->runs = count_runs(block);
-    arena_keep(routines->arena, g_steal_pointer(&arena), (GDestroyNotify)arena_free);
+    arena_keep(owner, g_steal_pointer(&arena), (GDestroyNotify)arena_free);
+    return routine;
+}
+
+Routine *routine_build(Routines *routines, const Function *function, Arena *owner)
+{
+    Routine *routine = NULL;
+    g_autoptr(GPtrArray) order = function->is_opaque ? NULL : build_order(function);
+    while (order && !routine)
+        routine = attempt(routines, function, owner);
     return routine;
 }
 
@@ -55,9 +65,8 @@ Routine *routine_of(Routines *routines, const Function *function)
     Routine *routine = NULL;
     if (g_hash_table_lookup_extended(routines->by_function, function, NULL, (void **)&routine))
         return routine;
-    g_autoptr(GPtrArray) order = function->is_opaque ? NULL : build_order(function);
-    while (order && !routine)
-        routine = attempt(routines, function);
+    routine = routine_build(routines, function, routines->arena);
+    routines->node_count += routine ? routine->node_count : 0;
     g_hash_table_insert(routines->by_function, (void *)function, routine);
     return routine;
 }

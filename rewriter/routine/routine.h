@@ -14,6 +14,7 @@
 #include "routine/routines.h"
 #include "source/settings.h"
 
+typedef struct Effect Effect;
 typedef struct Frame Frame;
 typedef struct Node Node;
 typedef struct RoutineBlock RoutineBlock;
@@ -26,6 +27,7 @@ struct Frame {
     const Stmt *call;    /* in the parent's function */
     const Stmt *root;    /* the statement of the routine's own function that leads here; NULL for its frame */
     const Frame *repeat; /* the outermost frame, this or above, onto which a recursion folds; or NULL */
+    bool is_summary;     /* its nodes stand for the function's summary */
     RoutineBlock *entry;
     Node **parameters;   /* the value of each at the entry */
     GPtrArray *contexts; /* Context: the call paths that it stands for; NULL where the profile cannot tell */
@@ -129,15 +131,17 @@ struct Node {
     const Reference *reference;  /* of an access that the code spells */
     const Node *origin;          /* the pointer or address that `reference` starts from */
     const LibcFunction *library; /* of a CALL, and of the accesses that it makes */
+    const Effect *effect;        /* of a summary, that an access stands for */
     const Frame *folded;         /* the frame that a recursive CALL enters again */
     const char *name;            /* of a callee */
     const Macro *macro;
     Hazard hazard;
     Limit limit; /* that a callee of HAZARD_TOO_LARGE is past */
-    bool partly; /* the access may stop short of its size */
-    bool string; /* the access ends at a terminator */
-    bool stream; /* the access stands for the state of a stream */
-    bool frees;  /* the STORE ends a heap block */
+ bool has_plain_type; /* C's aliasing rules hold for an access that has no `reference` */
+    bool partly;         /* the access may stop short of its size */
+    bool string;         /* the access ends at a terminator */
+    bool stream;         /* the access stands for the state of a stream */
+    bool frees;          /* the STORE ends a heap block */
     GPtrArray *roots;
 };
 
@@ -151,6 +155,7 @@ struct RoutineBlock {
     RoutineBlock *dominator; /* immediate */
     int first, last;         /* its subtree of the dominator tree, in preorder */
     guint64 runs;            /* how often the runs executed it on this call path */
+    bool is_idle;            /* it stands for code of a summarized callee that no run reached */
     bool fails;              /* every path from it ends the process with an error */
 };
 
@@ -165,7 +170,7 @@ struct RoutineLoop {
     GPtrArray *exits;    /* RoutineBlock: those outside it that it branches to */
 };
 
-typedef struct {
+struct Routine {
     Arena *arena;
     Routines *routines;
     const Function *function;
@@ -175,8 +180,9 @@ typedef struct {
     GPtrArray *objects;
     GPtrArray *unknown_calls; /* Node: they may change any variable of static storage */
     GHashTable *by_variable, *macros;
+    Node *result_place; /* where its function builds a result that is returned in memory; or NULL */
     int node_count;
-} Routine;
+};
 
 /* A point between two nodes: just before `position`. */
 typedef struct {
@@ -186,6 +192,9 @@ typedef struct {
 
 /* Owned by `routines`. NULL for a function that is opaque, or has a cycle that is no natural loop. */
 Routine *routine_of(Routines *routines, const Function *function);
+
+/* The same, but `owner` owns it, and it is built anew. */
+Routine *routine_build(Routines *routines, const Function *function, Arena *owner);
 
 /* The loop of the routine's own function; NULL where it cannot be reached. */
 const RoutineLoop *routine_loop(const Routine *routine, const Loop *loop);
@@ -229,6 +238,8 @@ bool node_allocates(const Node *node);
 bool node_is_pure_call(const Node *node);
 /* A call of a function that is only declared pure: it may read whatever its library can reach. */
 bool node_reads_unseen(const Node *node);
+/* Whether an access can touch only objects of its own type. */
+bool node_has_plain_type(const Node *access);
 /* Whether C's aliasing rules keep two accesses apart. */
 bool node_types_differ(const Node *a, const Node *b);
 

@@ -16,6 +16,9 @@ Routines *routines_new(const Program *program, const char *effects, GError **err
         .declared =
             arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref),
         .by_function = arena_table(arena),
+        .summaries = arena_table(arena),
+        .lossy = arena_table(arena),
+        .sizes = arena_table(arena),
         .recursive = arena_table(arena),
         .too_large = arena_table(arena),
         .sourced = arena_table(arena),

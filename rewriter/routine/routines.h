@@ -16,6 +16,8 @@ typedef struct ErrnoFlow ErrnoFlow;
 typedef struct Outside Outside;
 typedef struct Sources Sources;
 typedef struct Threads Threads;
+typedef struct Routine Routine;
+typedef struct Summary Summary;
 
 typedef struct {
     Arena *arena;
@@ -32,7 +34,12 @@ typedef struct {
     int node_count;          /* of all routines so far */
     ErrnoFlow *errno_flow;   /* NULL where no code of the program reads errno */
     const Threads *threads;
-    bool files_repeat; /* two streams can lead to one file */
+    bool files_repeat;     /* two streams can lead to one file */
+    GHashTable *summaries; /* Function to Summary, or to NULL where it has none */
+    GHashTable *lossy;     /* the Functions that inlining tells more about than a summary */
+    GHashTable *sizes;     /* Function to the number of statements that inlining it brings in */
+    /* Summaries rest on facts, which rest on routines, so the owner supplies this. NULL makes none. */
+    Summary *(*summarize)(Routine *routine, bool only_lossless);
 } Routines;
 
 /* `effects` names a file of declared effects, or is NULL. */
