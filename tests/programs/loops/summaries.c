@@ -21,15 +21,17 @@
 
 enum { WIDTH = 8, MOST = 256 };
 
-static unsigned level0(unsigned x) { return x * 2654435761u + (x >> 7) + (x % 13 ? 1 : 5); }
+__attribute__((noinline)) static unsigned level0(unsigned x) { return x * 2654435761u + (x >> 7) + (x % 13) + (x >> 11) * 3; }
 #define LEVEL(name, below) \
     static unsigned name(unsigned x) { return below(below(x) ^ below(x + 1)) + below(below(x + 2)); }
 LEVEL(level1, level0)
 LEVEL(level2, level1)
+LEVEL(level3, level2)
+LEVEL(level4, level3)
 
-/* Brings in the same work as code that no summary can leave out. */
+/* Calls of a function that is small enough to be inlined make their caller too large for that. */
 #define FOUR(line) line line line line
-#define BULK(x) FOUR(FOUR(FOUR(FOUR(FOUR(x = x * 3 + (x >> 5) + 1;)))))
+#define BULK(x) FOUR(FOUR(x = level2(x);))
 
 static unsigned results[MOST], grid[MOST * WIDTH + 1], table[WIDTH], leftover[WIDTH], carry, calls, *hidden;
 static int mode, links[MOST];
@@ -37,7 +39,7 @@ static int mode, links[MOST];
 static void only_computes(int n)
 {
     for (int i = 0; i < n; i++)
-        results[i] = level2(level2((unsigned)i));
+        results[i] = level4((unsigned)i);
 }
 
 static void fill(unsigned *row, int width, unsigned x)
