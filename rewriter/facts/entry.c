@@ -180,8 +180,8 @@ static const Origin *find_origin(Entry *entry, const Node *root)
         return origin_new(
             entry, (Origin){.kind = ORIGIN_PARAMETER, .type = root->type, .index = (int)root->integer});
     case OP_MACRO:
- return origin_new(entry, (Origin){.kind = ORIGIN_MACRO, .macro = root->macro});
- case OP_CONTENT:
+        return origin_new(entry, (Origin){.kind = ORIGIN_MACRO, .macro = root->macro});
+    case OP_CONTENT:
         return of_content(entry, root);
     case OP_LOAD:
         return of_load(entry, root);

@@ -81,7 +81,8 @@ static void add_spare_row(Table *table, int first)
             return;
         }
     }
-    table->count += table->count - first < table->most_rows || !limit_is_passed(LIMIT_PROVER_ROWS, table->count - first + 1);
+    table->count += table->count - first < table->most_rows ||
+                    !limit_is_passed(LIMIT_PROVER_ROWS, table->count - first + 1);
 }
 
 /* -1 where the term has none, and none is left or `adds` is false. */

@@ -305,7 +305,7 @@ static void add_call(const Summarizer *summarizer, const Node *node)
                       .argument_count = is_call && node->library ? node->count : 0,
                       .hazard = prints ? HAZARD_NONE : node->hazard,
                       .limit = node->limit,
-.ran = node_runs(node) > 0 && !(node->hazard && node_allocates(node))};
+                      .ran = node_runs(node) > 0 && !(node->hazard && node_allocates(node))};
     if (node->folded || (node_allocates(node) && !call.hazard) ||
         (node->block->fails && call.hazard != HAZARD_FAILS))
         return;

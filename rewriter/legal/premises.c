@@ -14,9 +14,9 @@ typedef struct {
     GPtrArray *functions; /* the routine's own, then those that the statements reach */
     GPtrArray *nodes;     /* the slice: what the subscripts and the loops' tests are computed from */
     GHashTable *in_slice;
- bool has_summary_in_slice;
- GHashTable *summarized; /* the functions that the statements reach through a summary */
-    GHashTable *stmts; /* a Function, to its Stmts that the slice or a contested access has a node of */
+    GHashTable *stmts;      /* a Function, to its Stmts that the slice or a contested access has a node of */
+    GHashTable *summarized; /* the functions that the statements reach through a summary */
+    bool has_summary_in_slice;
 } Survey;
 
 static bool is_reached(const Survey *survey, const Node *node)
@@ -26,17 +26,15 @@ static bool is_reached(const Survey *survey, const Node *node)
 
 static void find_functions(Survey *survey)
 {
- survey->summarized = arena_table(survey->region->arena);
     const Routine *routine = survey->region->routine;
     g_ptr_array_add(survey->functions, (Function *)routine->function);
     EACH (Frame, frame, routine->frames)
         if (frame->parent && frame->entry->order >= 0 && frame->function->place.file &&
-            !frame->function->place.file->system && is_reached(survey, frame->entry->nodes->pdata[0]))
-            {
- array_add_once(survey->functions, frame->function);
- if (frame->is_summary || frame->parent->is_summary)
- g_hash_table_add(survey->summarized, (void *)frame->function);
-}
+            !frame->function->place.file->system && is_reached(survey, frame->entry->nodes->pdata[0])) {
+            array_add_once(survey->functions, frame->function);
+            if (frame->is_summary || frame->parent->is_summary)
+                g_hash_table_add(survey->summarized, (void *)frame->function);
+        }
 }
 
 static bool is_own(const Survey *survey, const Function *function)
@@ -68,12 +66,14 @@ static bool lies_in(const Survey *survey, const Function *function, Span span, P
 static bool stems_from(const Survey *survey, const Node *node, const Function *function, Span span)
 {
     g_autoptr(GList) inner = node->effect ? node_stmts(node) : NULL;
- /* A summary does not tell through which calls its statements are reached. */
- for (const GList *each = inner; each; each = each->next)
- if (g_hash_table_contains(survey->summarized, function) && (((const Stmt *)each->data)->block->function != function || lies_in(survey, function, span, ((const Stmt *)each->data)->place)))
- return true;
- const Stmt *stmt = node->stmt;
- for (const Frame *frame = node->frame; frame; stmt = frame->call, frame = frame->parent)
+    /* A summary does not tell through which calls its statements are reached. */
+    for (const GList *each = inner; each; each = each->next)
+        if (g_hash_table_contains(survey->summarized, function) &&
+            (((const Stmt *)each->data)->block->function != function ||
+             lies_in(survey, function, span, ((const Stmt *)each->data)->place)))
+            return true;
+    const Stmt *stmt = node->stmt;
+    for (const Frame *frame = node->frame; frame; stmt = frame->call, frame = frame->parent)
         if (frame->function == function && stmt && lies_in(survey, function, span, stmt->place))
             return true;
     return false;
@@ -179,7 +179,7 @@ static void find_slice(Survey *survey, bool has_guards, GPtrArray *accesses)
         add_node(survey, access->node->in[IN_ADDRESS]);
         add_node(survey, access->node->in[IN_SIZE]);
         survey->has_summary_in_slice |= access->node->effect != NULL;
- g_ptr_array_add(accesses, access);
+        g_ptr_array_add(accesses, access);
     }
     if (accesses->len)
         add_tests_of_loops(survey);
@@ -202,9 +202,9 @@ static bool feeds_slice(const Survey *survey, const Function *function, const Ma
 {
     GHashTable *stmts = g_hash_table_lookup(survey->stmts, function);
     GHashTableIter each;
- if (g_hash_table_contains(survey->summarized, function) && survey->has_summary_in_slice)
- return true;
- if (!stmts)
+    if (g_hash_table_contains(survey->summarized, function) && survey->has_summary_in_slice)
+        return true;
+    if (!stmts)
         return false;
     g_hash_table_iter_init(&each, stmts);
     for (void *stmt; g_hash_table_iter_next(&each, &stmt, NULL);)
@@ -326,7 +326,8 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards)
                      arena_list(scratch),
                      arena_list(scratch),
                      arena_table(scratch),
-                     arena_table(scratch)};
+                     arena_table(scratch),
+                     .summarized = arena_table(scratch)};
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     find_functions(&survey);
     find_slice(&survey, has_guards, accesses);

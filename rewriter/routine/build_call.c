@@ -78,7 +78,8 @@ static Node *result_place_of(Builder *builder, const Function *function)
 
 static Limit room_of(const Routine *routine)
 {
-    return routine->routines->node_count < limit(LIMIT_ALL_NODES) ? LIMIT_ROUTINE_NODES : LIMIT_LATE_ROUTINE_NODES;
+    return routine->routines->node_count < limit(LIMIT_ALL_NODES) ? LIMIT_ROUTINE_NODES
+                                                                  : LIMIT_LATE_ROUTINE_NODES;
 }
 
 static bool is_out_of_room(const Routine *routine)
@@ -101,10 +102,11 @@ static Node *inline_call(Builder *builder, const Function *function, const GPtrA
             return fold(builder, each, arguments, type);
     const Summary *summary = summary_to_use(builder->routine, function);
     void *passed;
- if (!summary && g_hash_table_lookup_extended(builder->routine->routines->too_large, function, NULL, &passed))
- return call_past_limit(builder, function->name, arguments, type, GPOINTER_TO_INT(passed));
- if (!summary && is_out_of_room(builder->routine))
- return call_past_limit(builder, function->name, arguments, type, room_of(builder->routine));
+    if (!summary &&
+        g_hash_table_lookup_extended(builder->routine->routines->too_large, function, NULL, &passed))
+        return call_past_limit(builder, function->name, arguments, type, GPOINTER_TO_INT(passed));
+    if (!summary && is_out_of_room(builder->routine))
+        return call_past_limit(builder, function->name, arguments, type, room_of(builder->routine));
     g_autoptr(GPtrArray) order = summary || function->is_opaque ? NULL : build_order(function);
     if (!summary && (!order || function->is_variadic))
         return build_opaque_call(builder, function->name, arguments, type, HAZARD_UNKNOWN);

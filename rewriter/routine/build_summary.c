@@ -84,8 +84,8 @@ static Node *lower_origin(Lowering *lowering, const Origin *origin)
     case ORIGIN_LOADED:
         return lower_load(lowering, origin);
     case ORIGIN_MACRO:
- return routine_macro(builder->routine, origin->macro);
- case ORIGIN_FRESH:
+        return routine_macro(builder->routine, origin->macro);
+    case ORIGIN_FRESH:
         return lowering->fresh;
     default:
         return lowering->any;
@@ -149,7 +149,7 @@ static void lower_call(Lowering *lowering, const InnerCall *inner)
     Node *call = build_opaque_call(lowering->builder, inner->name, arguments, (Type){0}, inner->hazard);
     call->library = inner->library;
     call->stmt = inner->stmt;
- call->limit = inner->limit;
+    call->limit = inner->limit;
 }
 
 static bool ends_process(const InnerCall *inner)

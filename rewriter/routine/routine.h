@@ -136,8 +136,8 @@ struct Node {
     const char *name;            /* of a callee */
     const Macro *macro;
     Hazard hazard;
-    Limit limit; /* that a callee of HAZARD_TOO_LARGE is past */
- bool has_plain_type; /* C's aliasing rules hold for an access that has no `reference` */
+    Limit limit;         /* that a callee of HAZARD_TOO_LARGE is past */
+    bool has_plain_type; /* C's aliasing rules hold for an access that has no `reference` */
     bool partly;         /* the access may stop short of its size */
     bool string;         /* the access ends at a terminator */
     bool stream;         /* the access stands for the state of a stream */

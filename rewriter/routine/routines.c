@@ -43,6 +43,7 @@ Routines *routines_generic(const Routines *model, Generic *generic)
     routines->arena = arena;
     routines->generic = generic;
     routines->by_function = arena_table(arena);
+    routines->summaries = arena_table(arena);
     routines->node_count = 0;
     return routines;
 }

@@ -30,8 +30,8 @@ typedef enum {
     ORIGIN_VARIABLE,  /* the address of `variable`, which has static storage */
     ORIGIN_STATE,     /* the address of a library's hidden state */
     ORIGIN_LOADED,    /* what is loaded `offset` bytes after `holder` */
-    ORIGIN_MACRO, /* the value of `macro`, in a generic routine */
- ORIGIN_FRESH,     /* a block that the call allocates */
+    ORIGIN_MACRO,     /* the value of `macro`, in a generic routine */
+    ORIGIN_FRESH,     /* a block that the call allocates */
     ORIGIN_ANY,       /* a pointer that cannot be traced */
 } OriginKind;
 
@@ -41,7 +41,7 @@ struct Origin {
     Type type;
     int index;
     const Variable *variable;
- const Macro *macro;
+    const Macro *macro;
     ObjectKind state;
     const char *name; /* of the state */
     const Origin *holder;
@@ -81,7 +81,7 @@ typedef struct {
     const LibcFunction *library;
     int argument_count;
     Hazard hazard;
- Limit limit;
+    Limit limit;
     bool ran;
 } InnerCall;
 
