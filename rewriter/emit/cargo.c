@@ -1,7 +1,7 @@
 #include "emit/cargo.h"
 
 #include "base/each.h"
-#include "emit/sharing.h"
+#include "emit/copy.h"
 
 typedef struct {
     Emitter *emitter;
@@ -90,18 +90,17 @@ static void write_block(const Writer *writer, const Cargo *cargo)
     const char *kept = member(writer, block->name);
     for (StageSet rest = cargo->users; rest; rest &= rest - 1) {
         Draft *draft = first_of(writer, rest);
-        g_string_append_printf(draft->opening, "%s = %s;\n", block->declarator, kept);
+        g_string_append(draft->opening, emit_declaration(emitter, block, block->declarator, kept));
         EACH (Span, span, block->mentions)
-            text_change(emitter, draft->replacements, *span, block->name);
+            text_change(emitter, draft->replacements, *span, emit_stand_in(emitter, block));
     }
     if (cargo->saves)
-        g_string_append_printf(first_of(writer, cargo->saves)->closing, "%s(%s, %s, %s);\n",
-                               emit_library(emitter, "memcpy"), kept, block->original,
-                               emit_block_size(emitter, block, kept));
+        g_string_append(first_of(writer, cargo->saves)->closing, emit_filling(emitter, block, kept));
     g_string_append_printf(writer->text.members, "%s;\n", block->declarator);
-    g_string_append_printf(writer->text.allocations, "if (!%s && !(%s = %s))\n%s%s();\n", kept, kept,
-                           emit_allocation(emitter, block, kept), emitter->definition->indent_step,
-                           emit_library(emitter, "abort"));
+    g_string_append_printf(writer->text.allocations, "%sif (!%s)\n%s%s = %s;\n%s",
+                           emit_use_of_original(emitter, block), kept, emitter->definition->indent_step, kept,
+                           emit_allocation(emitter, block, kept),
+                           emit_allocation_check(emitter, block, kept));
     g_string_append_printf(writer->text.frees, "%s(%s);\n", emit_library(emitter, "free"), kept);
 }
 

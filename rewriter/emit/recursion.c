@@ -1,8 +1,8 @@
 /* Writes the three functions of plan/recursion.h. The copy has one more parameter: the number of tasks that
  * it may still make. Each level divides it, and at 1 the original takes over. */
 #include "emit/bindings.h"
+#include "emit/copy.h"
 #include "emit/envelope.h"
-#include "emit/sharing.h"
 #include "emit/text.h"
 
 #include "base/each.h"
@@ -81,11 +81,12 @@ static State copy_state(const Writer *writer, const Spawn *spawn, GPtrArray *cha
         }
         const char *name = share->variable->name, *copy = fresh(writer, "_copy", name);
         g_string_append_printf(state.carried.declarations, "%s = %s;\n",
-                               source_declarator(spawn->call->statement, share->variable, copy),
+                               share->shape == SHAPE_SAME
+                                   ? source_declarator(spawn->call->statement, share->variable, copy)
+                                   : spell_copy_declarator(arena, share->shape, name, copy),
                                emit_allocation(emitter, share, copy));
-        g_string_append_printf(state.carried.copying, "if (!%s)\n%sabort();\nmemcpy(%s, %s, %s);\n", copy,
-                               emitter->definition->indent_step, copy, name,
-                               emit_block_size(emitter, share, copy));
+        g_string_append_printf(state.carried.copying, "%s%s", emit_allocation_check(emitter, share, copy),
+                               emit_filling(emitter, share, copy));
         g_string_append_printf(state.closing, "%s((void *)%s);\n", emit_library(emitter, "free"), copy);
         text_change(emitter, changes, *(const Span *)spawn->arguments->pdata[next++], copy);
     }

@@ -93,18 +93,17 @@ void emit_temporary(ShareWriter *writer, const Share *share)
                            share->original, combiners[share->combiner].operator, name);
 }
 
-void emit_merge(ShareWriter *writer, const Share *share)
+void emit_merge(ShareWriter *writer, const Share *share, const char *totals, const char *parts,
+                const char *length)
 {
     Emitter *emitter = writer->emitter;
     const char *step = emitter->definition->indent_step, *at = source_fresh_name(emitter->definition, "at");
-    const char *all = arena_printf(emitter->arena, "%s[%s]", share->keeper_name, at);
-    const char *own = arena_printf(emitter->arena, "((%s *)%s)[%s]", share->element, share->name, at);
-    if (share->home == HOME_CONTAINER ||
-        (share->variable && share->variable->type.kind == TYPE_POINTER && !share->variable->rank))
-        own = arena_printf(emitter->arena, "%s[%s]", share->name, at);
-    g_string_append_printf(writer->thread_end, "%s{\n%slong %s;\n%sfor (%s = 0; %s < (long)%s; %s++)\n%s%s",
-                           emit_critical(emitter), step, at, step, at, at,
-                           spell_operand(emitter->arena, share->length), at, step, step);
+    const char *all = arena_printf(emitter->arena, "%s[%s]", totals, at),
+               *own = arena_printf(emitter->arena, "%s[%s]", parts, at);
+    g_string_append_printf(
+        writer->thread_end, "%s{\n%slong %s;\n%sfor (%s = 0; %s%s%s < (long)%s; %s++)\n%s%s",
+        emit_critical(emitter), step, at, step, at, share->is_optional ? share->name : "",
+        share->is_optional ? " && " : "", at, spell_operand(emitter->arena, length), at, step, step);
     if (share->may_be_absent)
         g_string_append_printf(writer->thread_end, "if (%s != 0)\n%s%s%s", own, step, step, step);
     if (combiner_is_order(share->combiner))
@@ -113,18 +112,6 @@ void emit_merge(ShareWriter *writer, const Share *share)
     else
         g_string_append_printf(writer->thread_end, "%s %s= %s;\n}\n", all,
                                combiners[share->combiner].operator, own);
-}
-
-void emit_container_copy(ShareWriter *writer, const Share *share)
-{
-    const Definition *definition = writer->emitter->definition;
-    const char *name = share->name, *all = share->keeper_name, *at = source_fresh_name(definition, "at");
-    g_string_append_printf(writer->declarations, "__typeof__(%s) &%s = %s;\n__typeof__(%s) %s = %s;\n", name,
-                           all, name, all, name, all);
-    if (!share->copy_in)
-        g_string_append_printf(writer->set_up, "for (long %s = 0; %s < (long)%s; %s++)\n%s%s[%s] = 0;\n", at,
-                               at, share->length, at, definition->indent_step, name, at);
-    emit_merge(writer, share);
 }
 
 /* The names of the iterations at which the thread, and all threads so far, took their winner; and at which

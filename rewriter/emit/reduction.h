@@ -6,10 +6,10 @@
 
 void emit_reduction_clauses(ShareWriter *writer, const Sharing *sharing);
 /* Of a block or a container. */
-void emit_merge(ShareWriter *writer, const Share *share);
+void emit_merge(ShareWriter *writer, const Share *share, const char *totals, const char *parts,
+                const char *length);
 /* A scalar in place of a member, an element or `*p`. */
 void emit_temporary(ShareWriter *writer, const Share *share);
-void emit_container_copy(ShareWriter *writer, const Share *share);
 void emit_winner(ShareWriter *writer, const Share *share, const char *turn);
 
 #endif

@@ -2,12 +2,13 @@
 
 #include "base/each.h"
 #include "emit/reduction.h"
-#include "spell/spell.h"
+#include "emit/copy.h"
 
 void emit_renaming(ShareWriter *writer, const Share *share)
 {
     EACH (Span, span, share->mentions)
-        edits_replace(writer->emitter->edits, writer->emitter->file, *span, share->name);
+        edits_replace(writer->emitter->edits, writer->emitter->file, *span,
+                      emit_stand_in(writer->emitter, share));
 }
 
 static void write_clause_copy(ShareWriter *writer, const Share *share)
@@ -21,62 +22,13 @@ static void write_clause_copy(ShareWriter *writer, const Share *share)
         g_ptr_array_add(writer->private, name);
 }
 
-static const char *block_length(Emitter *emitter, const Share *share)
-{
-    bool is_number = !share->length[strspn(share->length, G_CSET_DIGITS)];
-    return is_number ? share->length
-                     : arena_printf(emitter->arena, "(%s > 0 ? %s : 1)", share->length, share->length);
-}
-
-const char *emit_block_size(Emitter *emitter, const Share *share, const char *pointer)
-{
-    const char *length = spell_operand(emitter->arena, share->length);
-    if (g_strcmp0(share->element, "char") == 0)
-        return share->length;
-    return share->element ? arena_printf(emitter->arena, "sizeof(%s) * %s", share->element, length)
-                          : arena_printf(emitter->arena, "sizeof *%s * %s", pointer, length);
-}
-
-const char *emit_allocation(Emitter *emitter, const Share *share, const char *pointer)
-{
-    Arena *arena = emitter->arena;
-    const char *cast = emitter->definition->cxx ? arena_printf(arena, "(__typeof__(%s))", pointer) : "";
-    const char *unit = share->element ? arena_printf(arena, "sizeof(%s)", share->element)
-                                      : arena_printf(arena, "sizeof *%s", pointer);
-    edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, "stdlib.h");
-    return arena_printf(arena, "%scalloc(%s, %s)", cast, block_length(emitter, share), unit);
-}
-
-/* The copy hides the original's name, so that the loop's text stays as it is. */
-static void write_heap_copy(ShareWriter *writer, const Share *share)
-{
-    Emitter *emitter = writer->emitter;
-    const char *step = emitter->definition->indent_step;
-    if (share->kind == SHARE_REDUCTION)
-        g_string_append_printf(writer->declarations, "%s *%s = (%s *)%s;\n", share->element,
-                               share->keeper_name, share->element, share->original);
-    else if (share->copy_in)
-        g_string_append_printf(writer->declarations, "const void *%s = %s;\n", share->keeper_name,
-                               share->original);
-    g_string_append_printf(writer->declarations, "%s = %s;\n", share->declarator,
-                           emit_allocation(emitter, share, share->name));
-    g_string_append_printf(writer->set_up, "if (!%s)\n%sabort();\n", share->name, step);
-    if (share->copy_in) {
-        edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, "string.h");
-        if (block_length(emitter, share) != share->length)
-            g_string_append_printf(writer->set_up, "if (%s > 0)\n%s", share->length, step);
-        g_string_append_printf(writer->set_up, "memcpy(%s, %s, %s);\n", share->name, share->keeper_name,
-                               emit_block_size(emitter, share, share->name));
-    }
-    if (share->kind == SHARE_REDUCTION)
-        emit_merge(writer, share);
-    g_string_append_printf(writer->thread_end, "free(%s);\n", share->name);
-    emit_renaming(writer, share);
-}
-
 static void write_share(ShareWriter *writer, const Share *share, const char *turn)
 {
     Emitter *emitter = writer->emitter;
+    if (share->home == HOME_THREAD && share->declarator) {
+        emit_thread_pointer(writer, share);
+        return;
+    }
     EACH (Declaration, edit, share->declarations) {
         const char *indent = source_indent(edit->file, edit->span.begin);
         if (share->home == HOME_ATOMIC)
@@ -94,7 +46,7 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
                                strcmp(share->step, "1") == 0 ? " linear(%s)" : " linear(%s:%s)", share->name,
                                share->step);
     } else if (share->home == HOME_HEAP) {
-        write_heap_copy(writer, share);
+        emit_heap_copy(writer, share);
     } else if (share->home == HOME_CONTAINER) {
         emit_container_copy(writer, share);
     } else if (share->home == HOME_TEMPORARY) {

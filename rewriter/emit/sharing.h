@@ -38,9 +38,4 @@ void emit_renaming(ShareWriter *writer, const Share *share);
  * `turn` is as in Header. */
 SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *turn);
 
-/* The expression that allocates a share's heap block. */
-const char *emit_allocation(Emitter *emitter, const Share *share, const char *pointer);
-/* The number of its bytes. */
-const char *emit_block_size(Emitter *emitter, const Share *share, const char *pointer);
-
 #endif

@@ -197,17 +197,25 @@ static const Poly *translate(Region *inner, Region *outer, const Caller *caller,
     return sum;
 }
 
-static const Poly *block_size(Region *region, const Node *pointer, int budget);
+static const Poly *block_size(Region *region, const Node *pointer, int budget, bool *may_be_null);
 
-static const Poly *size_in_callers(Region *region, const Node *root, int budget)
+static bool is_null(const Node *pointer, bool *may_be_null)
+{
+    bool is_constant = node_is_integer(pointer, NULL);
+    *may_be_null |= is_constant;
+    return is_constant;
+}
+
+static const Poly *size_in_callers(Region *region, const Node *root, int budget, bool *may_be_null)
 {
     const Poly *agreed = NULL;
     EACH (Caller, caller, callers_of(region->arena, region->routine)) {
         const Node *argument = caller_value(caller, root);
-        if (argument && caller->routine == region->routine && node_source(argument) == root)
+        if (is_null(argument, may_be_null) ||
+            (argument && caller->routine == region->routine && node_source(argument) == root))
             continue;
         Region *outer = region_at(region->arena, caller->routine, (Point){caller->frame->entry, 0});
-        const Poly *size = argument ? block_size(outer, argument, budget - 1) : NULL;
+        const Poly *size = argument ? block_size(outer, argument, budget - 1, may_be_null) : NULL;
         size = size ? translate(region, outer, caller, size) : NULL;
         if (!size || (agreed && !poly_equal(agreed, size)))
             return NULL;
@@ -216,7 +224,22 @@ static const Poly *size_in_callers(Region *region, const Node *root, int budget)
     return agreed;
 }
 
-static const Poly *block_size(Region *region, const Node *pointer, int budget)
+/* As in `wanted ? malloc(n) : NULL`. */
+static const Poly *size_of_choice(Region *region, const Node *phi, int budget, bool *may_be_null)
+{
+    const Poly *agreed = NULL;
+    for (int i = 0; i < phi->count; i++) {
+        if (is_null(phi->in[i], may_be_null))
+            continue;
+        const Poly *size = block_size(region, phi->in[i], budget - 1, may_be_null);
+        if (!size || (agreed && !poly_equal(agreed, size)))
+            return NULL;
+        agreed = size;
+    }
+    return agreed;
+}
+
+static const Poly *block_size(Region *region, const Node *pointer, int budget, bool *may_be_null)
 {
     const Atom *start = poly_as_atom(region_value(region, pointer));
     const Node *root = start ? start->node : NULL;
@@ -229,10 +252,14 @@ static const Poly *block_size(Region *region, const Node *pointer, int budget)
     if (node_allocates(root))
         return root->in[root->count - 1]->op == OP_UNKNOWN ? NULL
                                                            : region_value(region, root->in[root->count - 1]);
-    return size_in_callers(region, root, budget);
+    if (root->op == OP_PHI && !block_is_header(root->block))
+        return size_of_choice(region, root, budget, may_be_null);
+    return size_in_callers(region, root, budget, may_be_null);
 }
 
-const Poly *extent_of_block(Region *region, const Base *base)
+const Poly *extent_of_block(Region *region, const Base *base, bool *may_be_null)
 {
-    return base->atom->node ? block_size(region, base->atom->node, limit(LIMIT_ALLOCATION_DEPTH)) : NULL;
+    *may_be_null = false;
+    return base->atom->node ? block_size(region, base->atom->node, limit(LIMIT_ALLOCATION_DEPTH), may_be_null)
+                            : NULL;
 }

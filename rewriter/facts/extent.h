@@ -15,7 +15,8 @@ Range extent_of_access(Region *region, Access *access, int depth);
 Range extent_of_accesses(Region *region, const GPtrArray *accesses, int depth);
 
 /* The exact size in bytes of the variable or block that a base is the start of, traced through the
- * arguments of all calls; NULL if it is not known. */
-const Poly *extent_of_block(Region *region, const Base *base);
+ * arguments of all calls; NULL if it is not known. `*may_be_null` tells that the pointer can be null instead.
+ */
+const Poly *extent_of_block(Region *region, const Base *base, bool *may_be_null);
 
 #endif

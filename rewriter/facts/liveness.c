@@ -8,6 +8,7 @@
 #include "routine/callers.h"
 #include "routine/summary.h"
 #include "routine/threads.h"
+#include "routine/exits.h"
 
 /* The storage that is followed, in one routine. */
 typedef struct {
@@ -17,7 +18,18 @@ typedef struct {
     GPtrArray *roots;         /* Node: else where pointers to it come from */
     Point begin, end;         /* of the region, or of the call that leads to it */
     bool is_above_itself;     /* that call is one of the routine by itself */
+    bool is_read_at_exit;
+    gint64 low, high; /* the bytes that count, from the variable or from each root; all where `high` is 0 */
+    /* Where the routine is an exit handler's: */
+    const ExitHandler *handler;
+    const GPtrArray *holders; /* Holder */
 } Quarry;
+
+/* Static storage that can hold a pointer to what is followed. */
+typedef struct {
+    const Variable *variable;
+    gint64 offset;
+} Holder;
 
 static bool is_own(const Region *region, const Node *node)
 {
@@ -34,8 +46,34 @@ static bool is_own(const Region *region, const Node *node)
     return false;
 }
 
+/* Where a pointer is loaded from. `argument` is what the routine's first parameter points to, or NULL. */
+static Holder holder_of(const Node *root, const Variable *argument)
+{
+    Holder holder = {NULL, 0};
+    if (root->op != OP_CONTENT && root->op != OP_LOAD)
+        return holder;
+    if (root->object)
+        return (Holder){root->object->frame ? NULL : root->object->variable, root->integer};
+    const Node *at = node_source(root->in[IN_ADDRESS]);
+    for (gint64 step; at->op == OP_ADD && node_is_integer(at->in[1], &step); at = node_source(at->in[0]))
+        holder.offset += step;
+    holder.variable = at->op == OP_PARAMETER && !at->integer ? argument : NULL;
+    return holder;
+}
+
+static bool handler_reaches(const Quarry *quarry, const Node *root)
+{
+    Holder source = holder_of(root, quarry->handler->argument);
+    EACH (Holder, holder, quarry->holders)
+        if (holder->variable == source.variable && holder->offset == source.offset)
+            return true;
+    return root->op == OP_PARAMETER && quarry->variable && quarry->handler->argument == quarry->variable;
+}
+
 static bool is_target(const Quarry *quarry, const Node *root)
 {
+    if (quarry->handler && handler_reaches(quarry, root))
+        return true;
     const Object *object = root->op == OP_ADDRESS ? root->object : NULL;
     if (quarry->variable)
         return object && object->variable == quarry->variable && !(object->frame && object->frame->parent);
@@ -46,12 +84,41 @@ static bool is_target(const Quarry *quarry, const Node *root)
     return false;
 }
 
+/* The bound of an array is a sum or product of constants. */
+static bool bound_of(const Node *node, gint64 *value)
+{
+    gint64 a, b;
+    if (node->op != OP_ADD && node->op != OP_MULTIPLY)
+        return node_is_integer(node, value);
+    return bound_of(node->in[0], &a) && bound_of(node->in[1], &b) &&
+           !(node->op == OP_ADD ? __builtin_add_overflow(a, b, value) : __builtin_mul_overflow(a, b, value));
+}
+
+/* Whether an access stays outside the bytes that count, by constant offsets and the bounds of arrays. */
+static bool is_other_part(const Quarry *quarry, const Node *node)
+{
+    gint64 offset = 0, size, step;
+    bool is_known = node_is_integer(node->in[IN_SIZE], &size);
+    const Node *at = node_source(node->in[IN_ADDRESS]);
+    for (; at->op == OP_ADD || at->op == OP_WITHIN; at = node_source(at->in[0]))
+        if (at->op == OP_ADD) {
+            is_known = is_known && node_is_integer(at->in[1], &step);
+            offset += is_known ? step : 0;
+        } else if (!is_known) {
+            is_known = bound_of(at->in[1], &size);
+            offset = 0;
+        }
+    return is_known && is_target(quarry, at) && (offset >= quarry->high || offset + size <= quarry->low);
+}
+
 static bool touches(const Quarry *quarry, const Node *node)
 {
     if (node->op != OP_LOAD && node->op != OP_STORE && node->op != OP_CLOBBER)
         return false;
     if (node->object && node->object->in_register)
         return node->object->variable == quarry->variable;
+    if (quarry->high && is_other_part(quarry, node))
+        return false;
     EACH (Node, root, node_roots(quarry->routine, node->in[IN_ADDRESS]))
         if (is_target(quarry, root))
             return true;
@@ -69,7 +136,7 @@ static bool ends_value(const Quarry *quarry, const Node *node)
 
 typedef struct {
     GPtrArray *reads; /* Node */
-    bool returns, meets_unknown;
+    bool returns, exits, meets_unknown;
 } Walk;
 
 static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
@@ -78,6 +145,8 @@ static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
         bool is_unknown =
             node->op == OP_CALL && (node->hazard == HAZARD_UNKNOWN || node->hazard == HAZARD_TOO_LARGE ||
                                     node->hazard == HAZARD_JUMP || node_reads_unseen(node));
+        walk->exits |=
+            node->position >= from.position && exits_runs_handlers(node) && !is_own(quarry->region, node);
         if (node->position < from.position ||
             !(is_unknown || touches(quarry, node) || ends_value(quarry, node)) ||
             is_own(quarry->region, node))
@@ -94,7 +163,7 @@ static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
 
 static Walk walk_forward(const Quarry *quarry)
 {
-    Walk walk = {arena_list(quarry->region->arena), false, false};
+    Walk walk = {.reads = arena_list(quarry->region->arena)};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     if (walk_block(quarry, quarry->begin, &walk))
@@ -160,6 +229,9 @@ static Liveness follow_in_caller(const Quarry *quarry, const Caller *caller, int
             outer.begin = outer.end = (Point){block, 0};
     EACH (Node, root, quarry->roots) {
         const Node *value = caller_value(caller, root);
+        if (value && !g_ptr_array_find(node_roots(caller->routine, value), node_source(value), NULL) &&
+            node_source(value)->op != OP_ADDRESS)
+            outer.high = 0;
         if (value)
             g_ptr_array_extend(outer.roots, node_roots(caller->routine, value), NULL, NULL);
         else if (root->op != OP_ADDRESS)
@@ -198,12 +270,14 @@ static bool has_other_pointers(const Quarry *quarry)
 static Liveness follow(const Quarry *quarry, int depth)
 {
     Walk walk = walk_forward(quarry);
+    bool is_main = strcmp(quarry->routine->function->symbol, "main") == 0;
+    if (quarry->is_read_at_exit && (walk.exits || (walk.returns && is_main)))
+        return LIVENESS_LIVE;
     Liveness worst = judge_reads(quarry, walk.reads);
     if ((walk.meets_unknown && (outlives_call(quarry) || catches(quarry->routine->function))) ||
         has_other_pointers(quarry))
         worst = MAX(worst, LIVENESS_UNSEEN);
-    if (worst == LIVENESS_LIVE || !walk.returns || !outlives_call(quarry) ||
-        strcmp(quarry->routine->function->symbol, "main") == 0)
+    if (worst == LIVENESS_LIVE || !walk.returns || !outlives_call(quarry) || is_main)
         return worst;
     const GPtrArray *callers = !limit_is_passed(LIMIT_READER_DEPTH, depth + 1)
                                    ? callers_of(quarry->region->arena, quarry->routine)
@@ -216,6 +290,97 @@ static Liveness follow(const Quarry *quarry, int depth)
         worst = MAX(worst, found);
     }
     return callers ? worst : LIVENESS_LIVE;
+}
+
+/* ---- Exit handlers ---- */
+
+static void add_holder(Arena *arena, GPtrArray *holders, Holder holder)
+{
+    if (holder.variable)
+        g_ptr_array_add(holders, memcpy(ARENA_NEW(arena, Holder), &holder, sizeof holder));
+}
+
+static bool stores_pointer_to(const Quarry *quarry, const Node *store)
+{
+    const Node *value = store->op == OP_STORE && store->object ? store->in[IN_VALUE] : NULL;
+    if (!value || value->type.kind != TYPE_POINTER)
+        return false;
+    EACH (Node, root, node_roots(quarry->routine, value))
+        if (is_target(quarry, root))
+            return true;
+    return false;
+}
+
+static void find_holders(const Quarry *quarry, GPtrArray *holders, int depth)
+{
+    Arena *arena = quarry->region->arena;
+    bool is_passed = false;
+    EACH (Node, root, quarry->roots) {
+        add_holder(arena, holders, holder_of(root, NULL));
+        is_passed |= root->op == OP_PARAMETER || (root->op == OP_LOAD && !root->object);
+    }
+    EACH (Object, object, quarry->routine->objects)
+        EACH (Node, access, object->accesses)
+            if (!object->frame && stores_pointer_to(quarry, access))
+                add_holder(arena, holders, (Holder){object->variable, access->integer});
+    if (!is_passed || depth >= limit(LIMIT_READER_DEPTH))
+        return;
+    EACH (Caller, caller, callers_in_sight(arena, quarry->routine)) {
+        Quarry outer = {.region = quarry->region, .routine = caller->routine, .roots = arena_list(arena)};
+        EACH (Node, root, quarry->roots)
+            if (caller_value(caller, root))
+                g_ptr_array_extend(outer.roots, node_roots(caller->routine, caller_value(caller, root)), NULL,
+                                   NULL);
+        if (caller->routine != quarry->routine)
+            find_holders(&outer, holders, depth + 1);
+    }
+}
+
+static bool handlers_read(const Quarry *quarry)
+{
+    Routines *routines = quarry->routine->routines;
+    const Variable *variable = quarry->variable && quarry->variable->is_static ? quarry->variable : NULL;
+    GPtrArray *holders = arena_list(quarry->region->arena);
+    if (exits_handlers(routines)->len)
+        find_holders(quarry, holders, 0);
+    if (!variable && !holders->len)
+        return false;
+    EACH (ExitHandler, handler, exits_handlers(routines)) {
+        Routine *routine = routine_of(routines, handler->function);
+        if (!routine)
+            continue;
+        Point entry = {routine->blocks->pdata[0], 0};
+        Quarry late = {.region = quarry->region,
+                       .routine = routine,
+                       .variable = variable,
+                       .begin = entry,
+                       .end = entry,
+                       .handler = handler,
+                       .holders = holders};
+        if (judge_reads(&late, walk_forward(&late).reads) != LIVENESS_DEAD)
+            return true;
+    }
+    return false;
+}
+
+/* ---- The answers ---- */
+
+static Quarry quarry_of(Region *region, const Base *base)
+{
+    Quarry quarry = {.region = region,
+                     .routine = region->routine,
+                     .variable = base->object ? base->object->variable : NULL,
+                     .roots = base->object ? NULL : node_roots(region->routine, base->atom->node),
+                     .begin = region->begin,
+                     .end = region->end};
+    quarry.is_read_at_exit = !(base->object && base->object->in_register) && handlers_read(&quarry);
+    return quarry;
+}
+
+bool liveness_at_exit(Region *region, const Base *base)
+{
+    return (base->object ? base->object->variable != NULL : base->atom->node != NULL) &&
+           quarry_of(region, base).is_read_at_exit;
 }
 
 static bool run_saw_read(Region *region, const Base *base)
@@ -238,16 +403,19 @@ static bool run_saw_read(Region *region, const Base *base)
 
 Liveness liveness_after(Region *region, const Base *base)
 {
+    return liveness_of_part(region, base, 0, 0);
+}
+
+Liveness liveness_of_part(Region *region, const Base *base, gint64 begin, gint64 end)
+{
     const Object *object = base->object;
     if (object ? !object->variable : !base->atom->node)
         return LIVENESS_LIVE;
-    Quarry quarry = {region,
-                     region->routine,
-                     object ? object->variable : NULL,
-                     object ? NULL : node_roots(region->routine, base->atom->node),
-                     region->begin,
-                     region->end,
-                     false};
+    Quarry quarry = quarry_of(region, base);
+    if (object || g_ptr_array_find(quarry.roots, node_source(base->atom->node), NULL)) {
+        quarry.low = begin;
+        quarry.high = end;
+    }
     Liveness found = follow(&quarry, 0);
     if (found == LIVENESS_LIVE || (object && object->in_register))
         return found;

@@ -12,6 +12,10 @@ typedef enum {
 
 /* The region's own reads, when it runs again, do not count. */
 Liveness liveness_after(Region *region, const Base *base);
+/* The same for the bytes from `begin` up to `end`, which hold all that the region writes. */
+Liveness liveness_of_part(Region *region, const Base *base, gint64 begin, gint64 end);
+/* Whether an exit handler or a destructor can read it. */
+bool liveness_at_exit(Region *region, const Base *base);
 
 /* Whether the storage can hold a value at the region's start. */
 bool liveness_is_set_before(Region *region, const Base *base);

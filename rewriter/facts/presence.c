@@ -35,9 +35,11 @@ static bool is_inside_block(Region *region, const Access *access, const RoutineB
     Constraints facts = facts_for(region, access, block);
     if (!access->exact || !prover_implies(arena, facts, access->offset))
         return false;
-    const Poly *room = poly_subtract(arena, extent_of_block(region, access->base),
+    bool may_be_null;
+    const Poly *room = poly_subtract(arena, extent_of_block(region, access->base, &may_be_null),
                                      poly_add(arena, access->offset, access->size));
-    return prover_implies(arena, facts, room) || is_before_end_pointer(region, access, facts);
+    return (!may_be_null && prover_implies(arena, facts, room)) ||
+           is_before_end_pointer(region, access, facts);
 }
 
 static bool is_member(const Node *access)

@@ -13,6 +13,7 @@
 #include "source/source.h"
 
 typedef struct Base Base;
+typedef struct Endings Endings;
 
 /* What a pointer is counted from. */
 struct Base {
@@ -51,6 +52,9 @@ typedef struct {
     GHashTable *values, *atoms, *unstable, *base_of, *controls, *counts;
     GPtrArray *names;
     int atom_count;
+    /* Those of ending.c and address.c. */
+    Endings *endings;
+    GPtrArray *observers;
 } Region;
 
 /* `statement` is the loop's. */

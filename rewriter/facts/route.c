@@ -2,22 +2,29 @@
 #include "facts/route.h"
 
 #include "base/each.h"
+#include "facts/ending.h"
 
 typedef struct {
     Region *region;
-    Route route;
-    bool found, mixed;
+    GPtrArray *parts; /* Route */
+    bool mixed;
     bool owned; /* an address leads through a pointer in a C++ object */
 } Tracer;
 
-static void arrive(Tracer *tracer, RouteKind kind, const Variable *variable)
+static void arrive(Tracer *tracer, RouteKind kind, const Variable *variable, Node *load)
 {
-    Route *route = &tracer->route;
-    bool both_name_it = kind <= ROUTE_STATIC && route->kind <= ROUTE_STATIC;
-    tracer->mixed |= tracer->found && (variable != route->variable || (kind != route->kind && !both_name_it));
+    Route *route = NULL;
+    EACH (Route, part, tracer->parts)
+        route = part->variable == variable ? part : route;
+    if (!route) {
+        route = ARENA_NEW(tracer->region->arena, Route);
+        *route = (Route){kind, variable, arena_list(tracer->region->arena), NULL};
+        g_ptr_array_add(tracer->parts, route);
+    }
+    tracer->mixed |= kind != route->kind && MAX(kind, route->kind) > ROUTE_STATIC;
     route->kind = MAX(route->kind, kind);
-    route->variable = variable;
-    tracer->found = true;
+    if (load)
+        g_ptr_array_add(route->loads, load);
 }
 
 static bool is_assigned(const Region *region, const Node *load)
@@ -36,7 +43,6 @@ static void follow_load(Tracer *tracer, Node *load, GPtrArray *pending)
         g_ptr_array_add(pending, load->value);
     } else if (variable && variable->is_class && load->frame->parent &&
                region_is_fixed(tracer->region, load)) {
-        g_ptr_array_add(tracer->route.loads, load);
         g_ptr_array_add(pending, load->in[IN_ADDRESS]);
         tracer->owned = true;
     } else if (load->frame->parent || !region_is_fixed(tracer->region, load)) {
@@ -44,8 +50,7 @@ static void follow_load(Tracer *tracer, Node *load, GPtrArray *pending)
     } else {
         bool is_named = variable && variable->name && variable->type.kind == TYPE_POINTER &&
                         load->in[IN_ADDRESS]->op == OP_ADDRESS;
-        arrive(tracer, is_named ? ROUTE_POINTER : ROUTE_LOADED, is_named ? variable : NULL);
-        g_ptr_array_add(tracer->route.loads, load);
+        arrive(tracer, is_named ? ROUTE_POINTER : ROUTE_LOADED, is_named ? variable : NULL, load);
     }
 }
 
@@ -54,30 +59,50 @@ static void follow(Tracer *tracer, Node *node, GPtrArray *pending)
     bool returns_argument = node->op == OP_CALL && node->library && node->library->flags & LIBC_RETURNS_ARG;
     if (node->op == OP_INTEGER || node->folded)
         return;
-    if (!region_holds(tracer->region, node))
+    if (!region_holds(tracer->region, node) && !ending_holds(tracer->region, node))
         tracer->mixed = true;
     else if (node->op == OP_ADDRESS && node->object->variable)
-        arrive(tracer, node->frame->parent ? ROUTE_STATIC : ROUTE_VARIABLE, node->object->variable);
+        arrive(tracer, node->frame->parent ? ROUTE_STATIC : ROUTE_VARIABLE, node->object->variable, NULL);
     else if (node->op == OP_LOAD)
         follow_load(tracer, node, pending);
     else if (node->value)
         g_ptr_array_add(pending, node->value);
     else if (returns_argument || (node->op >= OP_COPY && node->op <= OP_ADD))
         g_ptr_array_add(pending, node->in[0]);
-    else if (node->op == OP_PHI || node->op == OP_MERGE || node->op == OP_UNKNOWN)
+    else if (node->op == OP_PHI || node->op == OP_MERGE || node->op == OP_UNKNOWN || node->op == OP_MIN ||
+             node->op == OP_MAX)
         for (int i = 0; i < node->count; i++)
             g_ptr_array_add(pending, node->in[i]);
     else if (node->op != OP_CONTENT || node->count || !node->object->frame)
         tracer->mixed = true;
 }
 
-Route route_of(Region *region, const GPtrArray *accesses)
+static Route conclude(const Tracer *tracer)
 {
-    Tracer tracer = {.region = region, .route.loads = arena_list(region->arena)};
+    Route mixed = {.kind = ROUTE_MIXED, .loads = arena_list(tracer->region->arena)};
+    if (tracer->mixed || !tracer->parts->len)
+        return mixed;
+    if (tracer->parts->len > 1) {
+        mixed.parts = tracer->owned ? NULL : tracer->parts;
+        return mixed;
+    }
+    Route route = *(const Route *)tracer->parts->pdata[0];
+    if (tracer->owned)
+        route.kind = route.kind == ROUTE_VARIABLE ? ROUTE_OWNED : ROUTE_MIXED;
+    return route;
+}
+
+Route route_with_pointers(Region *region, const GPtrArray *accesses, const GPtrArray *pointers)
+{
+    Tracer tracer = {.region = region, .parts = arena_list(region->arena)};
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (Access, access, accesses)
         g_ptr_array_add(pending, access->node->in[IN_ADDRESS]);
+    EACH (Access, access, ending_accesses(region, accesses))
+        g_ptr_array_add(pending, access->node->in[IN_ADDRESS]);
+    EACH (Node, pointer, pointers)
+        g_ptr_array_add(pending, pointer);
     EACH (Node, node, pending) {
         /* A pointer of an inner scope has no value yet when an iteration starts. */
         bool is_stale = node->op == OP_PHI && node->object && region->loop &&
@@ -85,9 +110,10 @@ Route route_of(Region *region, const GPtrArray *accesses)
         if (!tracer.mixed && !is_stale && g_hash_table_add(seen, node))
             follow(&tracer, node, pending);
     }
-    if (tracer.owned)
-        tracer.route.kind = tracer.route.kind == ROUTE_VARIABLE ? ROUTE_OWNED : ROUTE_MIXED;
-    if (tracer.mixed)
-        tracer.route.kind = ROUTE_MIXED;
-    return tracer.route;
+    return conclude(&tracer);
+}
+
+Route route_of(Region *region, const GPtrArray *accesses)
+{
+    return route_with_pointers(region, accesses, NULL);
 }

@@ -17,8 +17,13 @@ typedef struct {
     RouteKind kind;
     const Variable *variable;
     GPtrArray *loads; /* Node: those of the pointer */
+    /* Route: under ROUTE_MIXED, one for each variable, where every address starts at one; else NULL. */
+    GPtrArray *parts;
 } Route;
 
+/* What the region touches of the same bytes on its way to an end counts too. */
 Route route_of(Region *region, const GPtrArray *accesses);
+/* Likewise, and so do `pointers`, which are Nodes. */
+Route route_with_pointers(Region *region, const GPtrArray *accesses, const GPtrArray *pointers);
 
 #endif

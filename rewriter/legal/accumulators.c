@@ -2,10 +2,11 @@
 #include "legal/accumulate.h"
 
 #include "base/each.h"
-#include "facts/extent.h"
 #include "facts/presence.h"
 #include "facts/route.h"
 #include "spell/spell.h"
+#include "legal/copy.h"
+#include "source/copying.h"
 
 static GPtrArray *nodes_of(Arena *arena, const GPtrArray *accesses)
 {
@@ -74,7 +75,7 @@ static const char *written_target(Region *region, const Node *store)
                    is_fixed_element(region, target, false) &&
                    is_only_update(region, definition, statement->span, store) &&
                    spell_can_hoist(region, store)
-               ? source_text(definition, target->span)
+               ? source_path(definition, target)
                : NULL;
 }
 
@@ -135,19 +136,15 @@ bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     if (!store || !store->type.bits)
         return false;
     if (route.kind == ROUTE_VARIABLE && route.variable->type.bits)
-        return home_can_name(region, route.variable) && home_by_clause(share, route.variable);
+        return copy_can_name(region, route.variable) && copy_by_clause(share, route.variable);
     const char *text = spell_lvalue(region, store);
     const GPtrArray *nodes = nodes_of(region->arena, accesses);
-    bool is_first =
-        text && route.kind == ROUTE_POINTER && g_str_has_suffix(text, "[0]") && !strpbrk(text, ".>");
     if (!text && route.kind == ROUTE_POINTER && route.variable->is_reference &&
         route.variable->element_size * 8 == store->type.bits)
         text = route.variable->name;
     text = text ? text : written_target(region, store);
     share->home = HOME_TEMPORARY;
-    return home_rename_text(inquiry, text, nodes, share) ||
-           (is_first && home_rename_text(inquiry, arena_printf(region->arena, "*%s", route.variable->name),
-                                         nodes, share));
+    return copy_rename_path(inquiry, text, nodes, share);
 }
 
 static bool has_fields(const GPtrArray *accesses)
@@ -157,23 +154,6 @@ static bool has_fields(const GPtrArray *accesses)
             if (access->node->reference->steps[i].field)
                 return true;
     return false;
-}
-
-static bool home_in_container(Inquiry *inquiry, const Route *route, Share *share)
-{
-    static const char number[] = "(unsigned|long|int|short|float|double|(std::)?(size|u?int[0-9]+)_t| )+[,>]";
-    Arena *arena = inquiry->checker->arena;
-    const Variable *variable = route->variable;
-    if ((route->kind != ROUTE_OWNED && route->kind != ROUTE_VARIABLE) ||
-        !home_can_name(inquiry->region, variable) || !home_fits_stack(inquiry, variable) ||
-        !home_is_container(inquiry->region, variable, number))
-        return false;
-    home_by_clause(share, variable);
-    share->home = HOME_CONTAINER;
-    share->length = arena_printf(arena, "%s.size()", share->name);
-    share->keeper_name =
-        source_fresh_name(inquiry->region->statement->definition, arena_printf(arena, "all_%s", share->name));
-    return true;
 }
 
 static void start_anew(Share *share)
@@ -206,10 +186,10 @@ static bool home_in_section(Inquiry *inquiry, Sharing *sharing, const GPtrArray 
     Region *region = inquiry->region;
     Route route = route_of(region, accesses);
     if (route.kind != ROUTE_POINTER || ((const Access *)accesses->pdata[0])->offset->count ||
-        route.variable->element_size != type.bits / 8 || !home_can_name(region, route.variable) ||
+        route.variable->element_size != type.bits / 8 || !copy_can_name(region, route.variable) ||
         !spell_lvalue(region, one_place(accesses)))
         return false;
-    home_by_clause(share, route.variable);
+    copy_by_clause(share, route.variable);
     share->name = arena_printf(inquiry->checker->arena, "%s[:1]", route.variable->name);
     return home_for_early_read(inquiry, sharing, accesses, share);
 }
@@ -221,31 +201,14 @@ bool home_for_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray *acc
     const Base *base = ((const Access *)accesses->pdata[0])->base;
     Route route = route_of(region, accesses);
     const Node *store = one_place(accesses);
-    Combiner combiner = share->combiner;
     if (store && home_for_one(inquiry, sharing, accesses, share))
         return true;
     start_anew(share);
-    /* A copy starts at zero, or, where combining twice does no harm, with the original. */
-    bool starts_as_original =
-        combiner_is_order(combiner) || combiner == COMBINE_AND || combiner == COMBINE_BIT_AND;
-    bool can_merge = !store && combiner != COMBINE_MULTIPLY;
     if (accesses->len != base->accesses->len || share->is_enum)
         return false;
-    if (can_merge && home_in_container(inquiry, &route, share)) {
-        share->copy_in = starts_as_original;
-        return true;
-    }
-    if (has_fields(accesses))
-        return false;
-    if (route.kind == ROUTE_VARIABLE && route.variable->rank && home_fits_stack(inquiry, route.variable))
-        return home_can_name(region, route.variable) && home_by_clause(share, route.variable);
-    if (store)
-        return home_in_section(inquiry, sharing, accesses, type, share);
-    share->copy_in = starts_as_original;
-    /* The copy may be as long as a subscript can get, which says nothing of the original. */
-    share->may_be_absent = !starts_as_original;
-    return can_merge && home_on_heap(inquiry, accesses, share) &&
-           (!share->copy_in || extent_of_block(region, base));
+    if (!store || (route.kind == ROUTE_VARIABLE && route.variable->rank))
+        return copy_for_totals(inquiry, base, type, share);
+    return !has_fields(accesses) && home_in_section(inquiry, sharing, accesses, type, share);
 }
 
 static bool is_atomic_form(const Expression *update)

@@ -13,6 +13,9 @@ typedef struct {
     Routines *routines;  /* freed when the plan is made, so an emitter cannot use it */
     GHashTable *regions; /* on `scratch`: an admitted Loop, to its Region */
     bool exact_fp, reorder_fp;
+    /* Over all suggestions so far, for legal/copy_static.c and legal/stack.c: */
+    GHashTable *thread_homes;
+    gint64 thread_bytes, deepest_stack;
 } Checker;
 
 #endif

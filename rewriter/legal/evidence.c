@@ -10,6 +10,9 @@
 #include "routine/names.h"
 #include "routine/summary.h"
 #include "spell/spell.h"
+#include "legal/stack.h"
+#include "facts/ending.h"
+#include "facts/liveness.h"
 
 Inquiry *evidence_open(Checker *checker, Region *region)
 {
@@ -182,6 +185,23 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
     reason->untested = node_runs(node) ? (Place){0} : node_place(node);
 }
 
+/* An exit handler sees no copy, and would find other work half done. */
+static void check_exit_handlers(Inquiry *inquiry, Span span, Grounds *grounds)
+{
+    Region *region = inquiry->region;
+    const Node *exit = ending_exit(region);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    if (!exit)
+        return;
+    EACH (Access, access, evidence_accesses(inquiry, span))
+        if (access->writes && !access->base->local && g_hash_table_add(seen, access->base) &&
+            liveness_at_exit(region, access->base))
+            grounds_doubt(grounds, REASON_ERROR_ORDER,
+                          "the program can end at %s, and an exit handler then reads `%s'",
+                          evidence_where(inquiry, exit), access->base->name)
+                ->ends[0] = evidence_end(inquiry, exit, "ends here");
+}
+
 void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     Region *region = inquiry->region;
@@ -189,6 +209,8 @@ void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds)
         if (region_span_holds(region, span, node))
             add_hazard(inquiry, node, grounds);
     thread_state_check(inquiry, span, grounds);
+    stack_check(inquiry, span, grounds);
+    check_exit_handlers(inquiry, span, grounds);
     EACH (RoutineBlock, block, region->failures)
         if (!block->nodes->len || region_span_holds(region, span, block->nodes->pdata[0]))
             grounds_note(grounds,

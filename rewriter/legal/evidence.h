@@ -22,6 +22,7 @@ typedef struct {
     unsigned carries;    /* and that it must */
     gint64 stacked;      /* the bytes of the copies so far that lie on each thread's stack */
     /* The rest belongs to the files below. */
+    gint64 framed;
     GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions;
     GPtrArray *failures;        /* Failure */
     GHashTable *answers[2];     /* by When */

@@ -20,8 +20,48 @@ static const Node *tested_static(const Node *branch, bool holds, Comparison *tes
                : NULL;
 }
 
+static bool as_number(const Node *node, double *number)
+{
+    node = node_source(node);
+    *number = node->op == OP_REAL ? node->real : (double)node->integer;
+    return node->op == OP_INTEGER || node->op == OP_REAL;
+}
+
+/* Whether a stored value turns the test false. One from the input does so under a guard, which is added. */
+static bool is_mark(Inquiry *inquiry, const Node *value, const Comparison *test, GPtrArray *guards)
+{
+    Region *region = inquiry->region;
+    double stored, tested;
+    as_number(test->right, &tested);
+    if (as_number(value, &stored))
+        return (stored == tested) != (test->op == OP_EQUAL);
+    const Node *source = node_source(value);
+    while (source->op == OP_CONVERT && source->in[0]->type.kind == TYPE_POINTER &&
+           source->type.kind == TYPE_POINTER)
+        source = node_source(source->in[0]);
+    if (node_allocates(source) || source->op == OP_ADDRESS || source->op == OP_FUNCTION)
+        return test->op == OP_EQUAL && tested == 0;
+    if (!region_is_fixed(region, value) || !inquiry->may_guard)
+        return false;
+    Node *again = ARENA_NEW(region->arena, Node);
+    *again = (Node){.op = test->op,
+                    .type = {TYPE_UNSIGNED, 1},
+                    .block = value->block,
+                    .position = value->position,
+                    .frame = value->frame,
+                    .stmt = value->stmt,
+                    .in = ARENA_ARRAY(region->arena, Node *, 2),
+                    .count = 2};
+    again->in[0] = (Node *)value;
+    again->in[1] = (Node *)test->right;
+    const Guard *guard = guard_of_test(region, again, false);
+    g_ptr_array_add(guards, (Guard *)guard);
+    return spell_guard(region->arena, region, guard) != NULL;
+}
+
 /* The first iteration reaches the test if any does, and the code behind it turns the test false for good. */
-static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node *branch, bool holds)
+static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node *branch, bool holds,
+                         GPtrArray *guards)
 {
     Region *region = inquiry->region;
     Comparison test;
@@ -38,12 +78,7 @@ static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node
         if (store->integer != load->integer)
             continue;
         const Node *value = store->in[IN_VALUE];
-        bool is_constant = value && (node_is_integer(value, NULL) || node_source(value)->op == OP_REAL);
-        bool ends_it = is_constant
-                           ? node_is_same(value, test.right) != (test.op == OP_EQUAL)
-                           : value && test.op == OP_EQUAL && node_runs(store) == 1 &&
-                                 (region_is_fixed(region, value) || node_allocates(node_source(value)));
-        if (!routine_dominates(block, store->block) || !ends_it)
+        if (!routine_dominates(block, store->block) || !value || !is_mark(inquiry, value, &test, guards))
             return false;
         g_ptr_array_add(stores, store);
     }
@@ -54,7 +89,7 @@ static bool is_first_use(Inquiry *inquiry, const RoutineBlock *block, const Node
 }
 
 typedef struct {
-    const Guard *guard; /* rules the block out; or NULL */
+    GPtrArray *guards; /* Guard: they rule the block out, or make its first use the only one */
     bool is_first_use;
 } Exemption;
 
@@ -63,12 +98,19 @@ static Exemption own_exemption(Inquiry *inquiry, const RoutineBlock *block)
     Region *region = inquiry->region;
     bool holds;
     const Node *branch = block_condition(block, &holds);
-    if (branch && inquiry->may_guard && !block->runs && region_is_fixed(region, branch->in[0])) {
+    if (!branch)
+        return (Exemption){NULL, false};
+    GPtrArray *guards = arena_list(region->arena);
+    if (inquiry->may_guard && !block->runs && region_is_fixed(region, branch->in[0])) {
         const Guard *guard = guard_of_test(region, branch->in[0], !holds);
-        if (spell_guard(region->arena, region, guard))
-            return (Exemption){guard, false};
+        if (spell_guard(region->arena, region, guard)) {
+            g_ptr_array_add(guards, (Guard *)guard);
+            return (Exemption){guards, false};
+        }
     }
-    return (Exemption){NULL, branch && inquiry->may_peel && is_first_use(inquiry, block, branch, holds)};
+    return inquiry->may_peel && is_first_use(inquiry, block, branch, holds, guards)
+               ? (Exemption){guards, true}
+               : (Exemption){NULL, false};
 }
 
 static Exemption exemption_of(Inquiry *inquiry, const RoutineBlock *block)
@@ -79,7 +121,7 @@ static Exemption exemption_of(Inquiry *inquiry, const RoutineBlock *block)
     if (!known) {
         known = ARENA_NEW(inquiry->region->arena, Exemption);
         *known = exemption_of(inquiry, block->dominator);
-        if (!known->guard && !known->is_first_use)
+        if (!known->guards)
             *known = own_exemption(inquiry, block);
         g_hash_table_insert(inquiry->exemptions, (void *)block, known);
     }
@@ -90,7 +132,7 @@ bool evidence_exempts(Inquiry *inquiry, const Node *node, Grounds *grounds)
 {
     Exemption exemption = exemption_of(inquiry, node->block);
     inquiry->peels |= exemption.is_first_use;
-    if (exemption.guard)
-        grounds_guard(grounds, exemption.guard);
-    return exemption.guard || exemption.is_first_use;
+    EACH (Guard, guard, exemption.guards)
+        grounds_guard(grounds, guard);
+    return exemption.guards != NULL;
 }

@@ -4,9 +4,10 @@
 #include "facts/control.h"
 #include "facts/coverage.h"
 #include "facts/liveness.h"
-#include "facts/route.h"
 #include "legal/frame.h"
-#include "legal/sharing.h"
+#include "facts/ending.h"
+#include "legal/copy.h"
+#include "legal/stack.h"
 
 double graph_work(const Definition *definition, Span span)
 {
@@ -67,22 +68,33 @@ static void note_use(Region *region, Usage *usage, const Piece *piece)
         usage->exposed |= bit;
 }
 
+/* What a piece reads on its way to an end must reach it like any other value, whichever copy holds it. */
+static void add_ending_reads(PieceGraph *graph)
+{
+    Region *region = graph->inquiry->region;
+    EACH (Base, base, region->bases)
+        EACH (Access, read, base->written ? ending_reads(region, base->accesses) : NULL)
+            EACH (Piece, piece, graph->pieces)
+                if (region_span_holds(region, piece->syntax->span, read->node))
+                    g_ptr_array_add(piece->accesses, read);
+}
+
 static void find_usages(PieceGraph *graph)
 {
     Region *region = graph->inquiry->region;
+    gint64 stacked = 0;
     EACH (Base, base, region->bases) {
         const Object *object = base->object;
         const Variable *variable = object ? object->variable : NULL;
         if (!variable || !variable->name || (object->frame && object->frame->parent) || !base->written ||
-            (!object->in_register &&
-             (object->escapes || route_of(region, base->accesses).kind != ROUTE_VARIABLE)))
+            !copy_can_replace(graph->inquiry, base))
             continue;
         Usage *usage = ARENA_NEW(region->arena, Usage);
         *usage = (Usage){
             .base = base, .variable = variable, .live = liveness_after(region, base) != LIVENESS_DEAD};
-        usage->shared = variable->is_class || variable->is_reference || variable->is_volatile ||
-                        variable->is_vla || variable->size < 0 || variable->size > LARGEST_ON_STACK ||
-                        (!variable->type.bits && !source_variable_is_assignable(region->statement, variable));
+        usage->shared = !copy_is_plain(graph->inquiry, base) ||
+                        !stack_suits(graph->inquiry, variable->size + (variable->type.bits ? 0 : stacked));
+        stacked += usage->shared ? 0 : variable->size;
         EACH (Piece, piece, graph->pieces)
             note_use(region, usage, piece);
         g_ptr_array_add(graph->usages, usage);
@@ -165,6 +177,7 @@ PieceGraph *graph_new(Inquiry *inquiry, const GPtrArray *statements, const Split
             add_piece(graph, statement, split, true);
         add_piece(graph, statement, is_split ? split : NULL, false);
     }
+    add_ending_reads(graph);
     find_usages(graph);
     return graph;
 }
@@ -211,9 +224,11 @@ PieceSet graph_web(const PieceGraph *graph, const Usage *usage, int index, bool 
         }
     }
     /* In a loop, what comes in is what the iteration before has left. */
-    *from_outside = web & (entry | exit) ||
-                    (graph->inquiry->region->loop && !usage->base->local &&
-                     coverage_of(graph->inquiry->region, usage->base->accesses).kind != COVERAGE_FULL);
+    *from_outside =
+        web & (entry | exit) ||
+        (graph->inquiry->region->loop && !usage->base->local &&
+         coverage_of(graph->inquiry->region, ending_with_reads(graph->inquiry->region, usage->base->accesses))
+                 .kind != COVERAGE_FULL);
     return web & ~(entry | exit);
 }
 

@@ -2,12 +2,32 @@
 
 #include "base/each.h"
 #include "facts/coverage.h"
+#include "facts/ending.h"
+#include "spell/spell.h"
 
 static Remedy *remedy_new(Arena *arena, Remedy value)
 {
     Remedy *remedy = ARENA_NEW(arena, Remedy);
     *remedy = value;
     return remedy;
+}
+
+/* An accumulator has its value only once all parts are combined. */
+static void check_reports(Inquiry *inquiry, const GPtrArray *accesses)
+{
+    Region *region = inquiry->region;
+    EACH (Access, access, accesses) {
+        g_autoptr(GPtrArray) alone = g_ptr_array_new();
+        g_ptr_array_add(alone, access);
+        const GPtrArray *reads = ending_reads(region, alone);
+        if (!access->writes || !reads->len)
+            continue;
+        const Node *reader = ((const Access *)reads->pdata[0])->node;
+        grounds_doubt(inquiry->grounds, REASON_FALSE_REDUCTION,
+                      "`%s' is accumulated, but also read at %s before the program ends",
+                      spell_access(region->arena, access), evidence_where(inquiry, reader))
+            ->ends[0] = evidence_end(inquiry, reader, "read here");
+    }
 }
 
 void remedy_apply(Inquiry *inquiry, RemedyKind kind, const GPtrArray *accesses, const Grounds *grounds)
@@ -17,6 +37,8 @@ void remedy_apply(Inquiry *inquiry, RemedyKind kind, const GPtrArray *accesses, 
         remedy_new(inquiry->region->arena, (Remedy){.kind = kind, .accesses = accesses, .grounds = grounds}));
     EACH (Access, access, accesses)
         g_hash_table_add(inquiry->settled, access);
+    if (kind == REMEDY_REDUCTION || kind == REMEDY_WINNER || kind == REMEDY_ATOMIC)
+        check_reports(inquiry, accesses);
 }
 
 Remedy *remedy_rename(const PieceGraph *graph, const Usage *usage, PieceSet members)
@@ -38,7 +60,8 @@ static bool is_temporary(const PieceGraph *graph, const Base *base)
     if (base->local)
         return base->object != NULL;
     return usage && !usage->shared && !usage->live &&
-           coverage_of(graph->inquiry->region, base->accesses).kind == COVERAGE_FULL;
+           coverage_of(graph->inquiry->region, ending_with_reads(graph->inquiry->region, base->accesses))
+                   .kind == COVERAGE_FULL;
 }
 
 Remedy *remedy_temporary(PieceGraph *graph, const Base *base)

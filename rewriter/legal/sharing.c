@@ -11,6 +11,8 @@
 #include "legal/induction.h"
 #include "legal/remedy.h"
 #include "spell/spell.h"
+#include "facts/ending.h"
+#include "legal/copy.h"
 
 Share *sharing_new_share(Inquiry *inquiry, ShareKind kind)
 {
@@ -48,8 +50,9 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
     g_ptr_array_add(sharing->shares, share);
     remedy_apply(inquiry, share->home == HOME_ATOMIC ? REMEDY_ATOMIC : remedies[share->kind], accesses,
                  grounds);
-    if (share->variable && (share->home == HOME_CLAUSE || share->home == HOME_THREAD))
+    if (share->variable && share->home == HOME_CLAUSE)
         inquiry->stacked += share->variable->size;
+    sharing->needs_entry |= share->reads_memory;
     sharing->needs_iteration |= share->copy_out && share->home == HOME_CLAUSE;
     return true;
 }
@@ -85,7 +88,7 @@ bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gr
     EACH (Access, access, accesses)
         if (access->node->stream || access->node->frees)
             return false;
-    Coverage coverage = coverage_of(region, accesses);
+    Coverage coverage = coverage_of(region, ending_with_reads(region, accesses));
     if (coverage.kind == COVERAGE_EXPOSED ||
         (coverage.kind == COVERAGE_VARIES && base->object && base->object->variable->type.bits) ||
         !evidence_is_alone(inquiry, accesses, grounds))
@@ -118,12 +121,11 @@ static bool runs_saw_reuse(Inquiry *inquiry, const Base *base)
 }
 
 /* What no pass writes in one entry of the loop, one may have written in the entry before. */
-static bool may_read_last_entry(Region *region, const Base *base)
+static bool may_read_last_entry(Region *region, const Base *base, const GPtrArray *accesses)
 {
     bool is_renewed =
         (base->object && base->object->frame) || strcmp(region->routine->function->symbol, "main") == 0;
-    return (region->loop->parent || !is_renewed) &&
-           coverage_of(region, base->accesses).kind == COVERAGE_OR_FIXED;
+    return (region->loop->parent || !is_renewed) && coverage_of(region, accesses).kind == COVERAGE_OR_FIXED;
 }
 
 /* A conditional lastprivate notices no store through a pointer. */
@@ -142,7 +144,7 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
     const Access *store = sharing_first_write(base->accesses);
     Liveness liveness = liveness_after(region, base);
     bool is_scalar = share->variable && share->variable->type.bits && base->object;
-    if (liveness == LIVENESS_DEAD && may_read_last_entry(region, base))
+    if (liveness == LIVENESS_DEAD && may_read_last_entry(region, base, base->accesses))
         liveness = LIVENESS_UNSEEN;
     if (liveness == LIVENESS_DEAD)
         return;
@@ -162,6 +164,23 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
     }
 }
 
+/* It is tried only where the whole object can have no copy, or is read afterwards. */
+static bool share_member(Inquiry *inquiry, Sharing *sharing, const Base *base)
+{
+    Region *region = inquiry->region;
+    Grounds *grounds = grounds_new(inquiry->checker->arena);
+    Share *share = sharing_new_share(inquiry, SHARE_SCRATCH);
+    MemberArray member;
+    if (!copy_find_member(inquiry, base, &member) ||
+        !sharing_is_scratch(inquiry, member.accesses, grounds, &share->copy_in) ||
+        !copy_for_member(inquiry, base, &member, share))
+        return false;
+    Liveness liveness = liveness_of_part(region, base, member.begin, member.end);
+    if (liveness == LIVENESS_UNSEEN || may_read_last_entry(region, base, member.accesses))
+        evidence_observe_scratch(inquiry, grounds, base);
+    return liveness != LIVENESS_LIVE && sharing_adopt(inquiry, sharing, share, member.accesses, grounds);
+}
+
 static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
     Grounds *grounds = grounds_new(inquiry->checker->arena);
@@ -179,9 +198,11 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
     /* The runs cannot vouch for scratch that they never saw reused. */
     if (!is_reused && !is_scalar && grounds->assumptions->len && node_runs(store->node))
         return false;
-    if (!home_for_scratch(inquiry, base->accesses, share)) {
+    if (!copy_for_scratch(inquiry, base, share, grounds)) {
         if (!is_read || !is_reused)
             return false;
+        if (share_member(inquiry, sharing, base))
+            return true;
         sharing_blame(
             inquiry,
             grounds_block(grounds, REASON_NO_PRIVATE_COPY,
@@ -192,6 +213,8 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
         return sharing_adopt(inquiry, sharing, share, base->accesses, grounds);
     }
     settle_last_value(inquiry, base, share, grounds);
+    if (grounds->reasons->len && is_reused && share_member(inquiry, sharing, base))
+        return true;
     return sharing_adopt(inquiry, sharing, share, base->accesses, grounds);
 }
 
@@ -210,6 +233,9 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
     Region *region = inquiry->region;
     if (base->atom->depth > DEPTH_FIXED || stays_apart(inquiry, base->accesses))
+        return;
+    /* The report of an error finds the value of an induction, but only a part of a sum. */
+    if (ending_reads(region, base->accesses)->len && induction_share(inquiry, sharing, base))
         return;
     const GPtrArray *cells = accumulate_cells(region, base);
     const Node *misuse = NULL;
@@ -259,4 +285,10 @@ const Share *sharing_find(const Sharing *sharing, const Variable *variable)
         if (share->variable == variable)
             return share;
     return NULL;
+}
+
+bool sharing_needs_thread_lines(const Share *share)
+{
+    return share->kind == SHARE_WINNER || share->home == HOME_HEAP || share->home == HOME_CONTAINER ||
+           (share->home == HOME_THREAD && share->declarator && !share->owner);
 }

@@ -5,6 +5,7 @@
 
 #include "facts/reduction.h"
 #include "legal/evidence.h"
+#include "spell/copy.h"
 
 typedef enum {
     SHARE_COUNTER,   /* the loop's own */
@@ -17,10 +18,12 @@ typedef enum {
 
 /* Where a thread's copy lives. */
 typedef enum {
-    HOME_CLAUSE,    /* a clause names it */
-    HOME_THREAD,    /* threadprivate, after each of the `declarations` */
-    HOME_HEAP,      /* a block of `length` elements, behind a pointer called `name` */
-    HOME_CONTAINER, /* a copy of a C++ container of numbers, under the same name */
+    HOME_CLAUSE, /* a clause names it */
+    HOME_THREAD, /* threadprivate, after each of the `declarations`; with a `declarator`, a pointer to it is
+                  */
+    HOME_HEAP,   /* a block of `length` elements, or without one the original's size, behind a pointer called
+                    `name` */
+    HOME_CONTAINER, /* a copy of a C++ container of numbers */
     HOME_TEMPORARY, /* a scalar called `name`, which a clause names */
     HOME_ATOMIC,    /* there is no copy: the `declarations` are statements that run one at a time */
 } Home;
@@ -47,8 +50,7 @@ typedef struct {
     const char *name;         /* in a clause, such as "sum" or "energy[:1]" */
     const char *declarator;   /* of `name`, where the patch declares it */
     const char *original;     /* the expression that `name` stands for */
-    const char *keeper_name;  /* leads to the original from inside the threads */
-    const char *element;      /* the type of a heap block's numbers */
+    const char *element;      /* the type that `length` counts; NULL for what the original points to */
     GPtrArray *mentions;      /* Span: the text that `name` replaces */
     GPtrArray *declarations;  /* Declaration */
     const char *step, *length;
@@ -62,6 +64,18 @@ typedef struct {
     bool may_be_absent;  /* the original is touched only where an iteration changes it */
     const char *pointer; /* or else, unless NULL, where this is not null */
     GPtrArray *updates;  /* of a fold, FoldUpdate; of a winner, the Expression that takes a new one */
+    /* Of a copy on the heap. */
+    CopyShape shape;
+    Type number;      /* of the accumulators in it */
+    GPtrArray *twins; /* Share: further pointers into it; an `element` of "char" counts their distance */
+    GPtrArray *far_mentions; /* Declaration: the text that a threadprivate pointer replaces */
+    const Definition *owner; /* the callee that declares the original, and allocates on first use; or NULL */
+    gint64 alignment;        /* 0 for that of malloc */
+    bool keeps_alignment;    /* it is the one that the original's declaration asks for */
+    bool hides;              /* it has the original's name */
+    bool is_optional;        /* there is none where the original is null */
+    bool is_never_empty;
+    bool reads_memory; /* making it follows a pointer, which may be invalid where there is no pass */
     /* Of a winner. */
     GPtrArray *companions; /* Share */
     bool last_wins;
@@ -78,13 +92,7 @@ typedef struct {
     double work_per_thread; /* that of setting up and merging one thread's copies */
 } Sharing;
 
-/* A thread's stack has 8 MB as a rule, and holds its threadprivate variables too. Larger copies go to the
- * heap. */
-enum { LARGEST_ON_STACK = 1 << 20, MOST_ON_STACK = 5 << 20 };
-
 enum { COST_OF_ATOMIC = 60 };
-
-/* ---- sharing.c ---- */
 
 Share *sharing_new_share(Inquiry *inquiry, ShareKind kind);
 
@@ -106,17 +114,7 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
 Reason *sharing_blame(Inquiry *inquiry, Reason *reason, const Access *access, const char *label);
 const Access *sharing_first_write(const GPtrArray *accesses);
 
-/* ---- homes.c: each fills in the share, and tells whether a patch can give it a copy ---- */
-
-bool home_for_scratch(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
-/* A copy of the block behind a pointer, or of an array, under the same name. */
-bool home_on_heap(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
-bool home_by_clause(Share *share, const Variable *variable);
-/* Under a new name, in place of `text`, which must spell all of the nodes. */
-bool home_rename_text(Inquiry *inquiry, const char *text, const GPtrArray *nodes, Share *share);
-
-bool home_can_name(const Region *region, const Variable *variable);
-bool home_fits_stack(const Inquiry *inquiry, const Variable *variable);
-bool home_is_container(const Region *region, const Variable *variable, const char *element);
+/* Whether each thread runs lines of its own before and after its iterations. */
+bool sharing_needs_thread_lines(const Share *share);
 
 #endif

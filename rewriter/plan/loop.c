@@ -166,7 +166,7 @@ static bool header_can_stay(const LoopPlan *plan)
         bool needs_ends = share->copy_out || share->kind == SHARE_WINNER;
         if ((needs_ends && !header->has_ends) ||
             (share->kind == SHARE_WINNER && !can_tell_turn(header, share)) ||
-            (share->home == HOME_HEAP && header->start && !header->start_is_plain) ||
+            (sharing_needs_thread_lines(share) && header->start && !header->start_is_plain) ||
             (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
             return false;
     }
@@ -180,8 +180,7 @@ static bool fits_text(const LoopPlan *plan, Grounds *grounds)
     bool is_one_line =
         plan->header->canonical && !plan->header->needs_entry && !plan->peels && !plan->sharing->needs_entry;
     EACH (Share, share, plan->sharing->shares)
-        is_one_line = is_one_line && !share->is_declared && share->kind != SHARE_WINNER &&
-                      share->home != HOME_HEAP && share->home != HOME_CONTAINER &&
+        is_one_line = is_one_line && !share->is_declared && !sharing_needs_thread_lines(share) &&
                       share->home != HOME_TEMPORARY && !(share->kind == SHARE_COUNTER && share->copy_out);
     if ((is_one_line && !plan->carries) || !source_splits_conditional(statement->definition, statement->span))
         return true;

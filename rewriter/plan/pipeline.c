@@ -6,6 +6,7 @@
 #include "plan/loop.h"
 #include "plan/stages.h"
 #include "profile/profile.h"
+#include "legal/copy.h"
 
 enum { WORK_OF_BATCH = 400000, LEAST_WORK_ALONE = 100000, LARGEST_BATCH = 4096, BYTES_OF_BATCH = 1 << 20 };
 
@@ -109,13 +110,13 @@ static bool hand_on_block(Builder *builder, const Buffer *buffer)
     for (int i = owner + 1; i < builder->staging->count; i++)
         if (buffer->touches & members_of(builder, i)) {
             cargo->users |= PIECE(i);
-            g_ptr_array_add(builder->receives[i], (char *)block->name);
+            g_ptr_array_add(builder->receives[i], (char *)block->original);
         }
     if (buffer->touches & members_of(builder, owner) || buffer->copy_in) {
         cargo->saves = PIECE(owner);
         /* Only a block whose size is known can be copied whole. */
         if (!block->copy_in && (block->copy_in = true) &&
-            !home_on_heap(builder->staging->graph->inquiry, buffer->base->accesses, block))
+            !copy_for_slot(builder->staging->graph->inquiry, buffer->base, block))
             return false;
     }
     builder->slot_size += BYTES_OF_BATCH / 64;

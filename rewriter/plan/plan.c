@@ -139,6 +139,8 @@ void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inqu
         if (share->home == HOME_THREAD)
             g_ptr_array_add(suggestion->thread_private, (Variable *)share->variable);
         g_ptr_array_extend(suggestion->far_edits, share->declarations, NULL, NULL);
+        EACH (Declaration, mention, share->far_mentions)
+            g_ptr_array_add(suggestion->far_edits, mention);
     }
 }
 
@@ -257,6 +259,7 @@ Plan *plan_make(const Program *program, const PlanOptions *options, GError **err
                        .program = program,
                        .sources = plan->sources,
                        .routines = routines,
+                       .thread_homes = arena_table(arena),
                        .exact_fp = options->exact_fp,
                        .reorder_fp = options->reorder_fp};
     routines->sources = plan->sources;

@@ -4,11 +4,12 @@
 #include "base/each.h"
 #include "facts/liveness.h"
 #include "facts/restore.h"
-#include "facts/route.h"
 #include "legal/accumulate.h"
 #include "legal/calls.h"
 #include "legal/frame.h"
 #include "profile/profile.h"
+#include "legal/copy.h"
+#include "source/copying.h"
 
 enum { FEW_ENTRIES = 8, DEEP_BUDGET = 4096 };
 
@@ -184,7 +185,8 @@ static bool find_arguments(Case *c, const Variable *pointer)
                     found = mention;
                     count++;
                 }
-            if (count != 1 || found->in_macro)
+            if (count != 1 || found->in_macro ||
+                source_survey(spawn->call->statement, spawn->call->span, pointer).is_whole)
                 return false;
             if (adds)
                 g_ptr_array_add(spawn->arguments, (Span *)&found->span);
@@ -227,26 +229,14 @@ static bool share_state(Case *c, const Base *base, const GPtrArray *accesses, Cl
     if (task_writes && !is_restored)
         evidence_observe_scratch(c->inquiry, c->grounds, base);
     Share *share = sharing_new_share(c->inquiry, SHARE_SCRATCH);
-    share->copy_in = true;
-    if (variable && !variable->is_static) {
+    if (!copy_for_task(c->inquiry, base, accesses, share) ||
+        (share->home == HOME_HEAP && !find_arguments(c, share->variable)))
+        return false;
+    if (share->home != HOME_CLAUSE)
+        g_ptr_array_add(c->plan->shares, share);
+    else
         EACH (Spawn, spawn, c->plan->spawns)
             g_ptr_array_add(spawn->carried, (Variable *)variable);
-        return route_of(region, accesses).kind == ROUTE_VARIABLE && variable->size <= LARGEST_ON_STACK / 16 &&
-               !variable->is_class;
-    }
-    if (variable) {
-        share->declarations = source_declarations(c->planner->plan->sources, variable);
-        share->home = HOME_THREAD;
-        share->variable = variable;
-        if (!share->declarations || variable->function || variable->size > LARGEST_ON_STACK / 16 ||
-            variable->is_class || route_of(region, accesses).kind > ROUTE_STATIC ||
-            route_of(region, accesses).kind == ROUTE_MIXED || !source_sees(region->statement, variable))
-            return false;
-    } else if (!home_on_heap(c->inquiry, base->accesses, share) || !share->variable ||
-               !find_arguments(c, share->variable)) {
-        return false;
-    }
-    g_ptr_array_add(c->plan->shares, share);
     return true;
 }
 
@@ -274,19 +264,18 @@ static void share_base(Case *c, const Base *base)
                 array_add_once(spawn->shared, object->variable);
 }
 
-/* A task would get a copy of the object behind a C++ reference. */
+/* A task would get a copy of the object behind a C++ reference, and of an array of run-time length. */
 static void share_references(Case *c)
 {
     EACH (Access, access, c->region->accesses) {
         const Object *object = access->base->object;
         const Spawn *own = spawn_of(c, access);
         if (!own || !object || !object->frame || object->frame->parent || !object->variable->name ||
-            !object->variable->is_reference)
+            !(object->variable->is_reference || object->variable->is_vla))
             continue;
         if (c->plan->loop && access->base->local)
             grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
-                          "the reference `%s' ends with its iteration, while a task may still use it",
-                          access->base->name);
+                          "`%s' ends with its iteration, while a task may still use it", access->base->name);
         EACH (Spawn, spawn, c->plan->spawns)
             if (spawn->call->statement == own->call->statement)
                 array_add_once(spawn->shared, object->variable);

@@ -6,6 +6,7 @@
 #include "facts/liveness.h"
 #include "legal/failures.h"
 #include "legal/header.h"
+#include "legal/copy.h"
 
 /* A stage with less than this part of the work joins a neighbour. */
 static const double light_part = 0.08;
@@ -108,7 +109,7 @@ static Buffer *make_buffer(Cutter *cutter, const Base *base)
     buffer->block = ARENA_NEW(cutter->planner->arena, Share);
     *buffer->block = (Share){.kind = SHARE_SCRATCH,
                              .copy_in = buffer->copy_in || !buffer->is_scratch || buffer->touches & 1};
-    return !base->local && home_on_heap(inquiry, base->accesses, buffer->block) ? buffer : NULL;
+    return !base->local && copy_for_slot(inquiry, base, buffer->block) ? buffer : NULL;
 }
 
 static Buffer *buffer_of(Cutter *cutter, const Base *base)

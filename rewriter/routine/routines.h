@@ -33,6 +33,8 @@ typedef struct {
     GHashTable *covered;     /* see handlers.c; NULL until it is needed */
     int node_count;          /* of all routines so far */
     ErrnoFlow *errno_flow;   /* NULL where no code of the program reads errno */
+    /* Use exits_handlers. */
+    GPtrArray *exit_handlers;
     const Threads *threads;
     bool files_repeat;     /* two streams can lead to one file */
     GHashTable *summaries; /* Function to Summary, or to NULL where it has none */

@@ -213,6 +213,11 @@ static inline bool word_is(const Word *word, const char *text)
 const Syntax *statements_build(Body *body);
 bool syntax_encloses(const Syntax *outer, const Syntax *inner);
 
+/* ---- types.c ---- */
+
+/* TYPE_OTHER for what is no number. */
+Type type_as_number(CXType type);
+
 /* ---- places.c ---- */
 
 /* NOWHERE if the place is on no line of the function. */

@@ -407,7 +407,12 @@ const char *source_type_of(const Definition *definition, const Expression *expre
 
 Type source_number_type(const Expression *expression)
 {
-    CXType type = clang_getCanonicalType(clang_getCursorType(expression_cursor(expression)));
+    return type_as_number(clang_getCursorType(expression_cursor(expression)));
+}
+
+Type type_as_number(CXType type)
+{
+    type = clang_getCanonicalType(type);
     if (!is_arithmetic(type))
         return (Type){TYPE_OTHER, 0};
     TypeKind kind = type.kind <= CXType_UInt128  ? TYPE_UNSIGNED

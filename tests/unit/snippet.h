@@ -74,7 +74,8 @@ static inline void snippets_profile(Arena *arena, const char *folder)
                                  .program = program,
                                  .sources = sources_new(program),
                                  .routines = routines_new(program, NULL, NULL),
-                                 .regions = arena_table(arena)};
+                                 .regions = arena_table(arena),
+                                 .thread_homes = arena_table(arena)};
     /* The file is parsed here, once for all tests. */
     source_definition(snippets.checker.sources, program->functions->pdata[0], &error);
     g_assert_no_error(error);

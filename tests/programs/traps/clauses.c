@@ -23,7 +23,7 @@
 // trap: other_member_cleared
 // refuse: exits_with_status loop early-exit
 // refuse: listed_scratch loop
-// refuse: huge_scratch loop
+// find: huge_scratch loop
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

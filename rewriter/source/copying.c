@@ -1,0 +1,129 @@
+/* Reads from a type what copying an object of it does. */
+#include "source/copying.h"
+
+#include "source/parsed.h"
+
+static bool is_standard(CXCursor declaration, const char *const *names)
+{
+    CXCursor scope = clang_getCursorSemanticParent(declaration);
+    while (scope.kind == CXCursor_Namespace && clang_Cursor_isInlineNamespace(scope))
+        scope = clang_getCursorSemanticParent(scope);
+    return scope.kind == CXCursor_Namespace && strcmp(cursor_name(scope), "std") == 0 &&
+           g_strv_contains(names, cursor_name(declaration));
+}
+
+static bool is_container(CXType type)
+{
+    static const char *const containers[] = {"vector", "valarray", "array", NULL};
+    return is_standard(clang_getTypeDeclaration(type), containers);
+}
+
+static CXType element_of(CXType container)
+{
+    return clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(container, 0));
+}
+
+static Copying copying_of(CXType type);
+
+static enum CXVisitorResult add_field(CXCursor field, CXClientData data)
+{
+    Copying *worst = data, own = copying_of(clang_getCursorType(field));
+    *worst = MAX(*worst, own);
+    return CXVisit_Continue;
+}
+
+static enum CXChildVisitResult add_member(CXCursor member, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+{
+    Copying *worst = data, own = COPYING_BYTES;
+    bool is_usual =
+        clang_CXXMethod_isDefaulted(member) && clang_getCXXAccessSpecifier(member) == CX_CXXPublic;
+    if (member.kind == CXCursor_CXXBaseSpecifier)
+        own = copying_of(clang_getCursorType(member));
+    else if (clang_CXXConstructor_isMoveConstructor(member) ||
+             clang_CXXMethod_isMoveAssignmentOperator(member))
+        own = COPYING_CODE;
+    else if (member.kind == CXCursor_Destructor || clang_CXXConstructor_isCopyConstructor(member) ||
+             clang_CXXMethod_isCopyAssignmentOperator(member))
+        own = is_usual ? COPYING_BYTES : COPYING_CODE;
+    *worst = MAX(*worst, own);
+    return CXChildVisit_Continue;
+}
+
+static Copying copying_of(CXType type)
+{
+    static const char *const values[] = {"complex", "basic_string", NULL};
+    type = clang_getCanonicalType(type);
+    while (clang_getArrayElementType(type).kind != CXType_Invalid)
+        type = clang_getCanonicalType(clang_getArrayElementType(type));
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    if (is_container(type)) {
+        Copying element = copying_of(element_of(type));
+        return MAX(element, COPYING_DEEP);
+    }
+    if (is_standard(declaration, values))
+        return COPYING_DEEP;
+    if (type.kind != CXType_Record)
+        return type.kind == CXType_Unexposed || type.kind == CXType_Dependent || type.kind == CXType_Auto
+                   ? COPYING_DEPENDENT
+                   : COPYING_BYTES;
+    Copying worst = clang_isPODType(type) ? COPYING_BYTES : COPYING_FROM_ORIGINAL;
+    clang_Type_visitFields(type, add_field, &worst);
+    /* libclang shows no members of an instance, but those of its template. */
+    CXCursor pattern = clang_getSpecializedCursorTemplate(declaration);
+    clang_visitChildren(declaration, add_member, &worst);
+    if (!clang_Cursor_isNull(pattern))
+        clang_visitChildren(clang_getCursorDefinition(pattern), add_member, &worst);
+    return worst;
+}
+
+/* The type that a subscript gives; any other type stays as it is. */
+static CXType target_of(CXType type)
+{
+    for (CXType form = type;; form = clang_getCanonicalType(type)) {
+        if (form.kind == CXType_Pointer)
+            return clang_getPointeeType(form);
+        if (clang_getArrayElementType(form).kind != CXType_Invalid)
+            return clang_getArrayElementType(form);
+        if (clang_equalTypes(form, clang_getCanonicalType(type)))
+            return type;
+    }
+}
+
+TypeTraits source_traits(const Syntax *statement, const Variable *variable)
+{
+    CXCursor cursor = names_declaration(statement, variable);
+    if (clang_Cursor_isNull(cursor))
+        return (TypeTraits){.copying = COPYING_CODE};
+    CXType written = clang_getNonReferenceType(clang_getCursorType(cursor)),
+           type = clang_getCanonicalType(written);
+    TypeTraits traits = {.copying = statement->definition->cxx ? copying_of(type) : COPYING_BYTES,
+                         .is_container = is_container(type)};
+    traits.element = type_as_number(target_of(written));
+    if (traits.is_container)
+        traits.holds_numbers =
+            element_of(type).kind > CXType_Bool && element_of(type).kind <= CXType_LongDouble;
+    if (traits.copying != COPYING_DEPENDENT)
+        traits.alignment = clang_Type_getAlignOf(target_of(written));
+    g_autoptr(GArray) children = cursor_children(cursor);
+    for (guint i = 0; i < children->len; i++)
+        traits.asks_alignment |= CURSOR_AT(children, i).kind == CXCursor_AlignedAttr;
+    return traits;
+}
+
+static CXType plain_element(const Syntax *statement, const Variable *variable)
+{
+    CXType type = clang_getCursorType(names_declaration(statement, variable));
+    return clang_getUnqualifiedType(clang_getCanonicalType(target_of(type)));
+}
+
+bool source_have_same_elements(const Syntax *statement, const Variable *a, const Variable *b)
+{
+    CXType first = plain_element(statement, a);
+    return first.kind != CXType_Void && clang_equalTypes(first, plain_element(statement, b));
+}
+
+bool source_declares(const Definition *definition, const char *name)
+{
+    const Parsed *parsed = body_of(definition)->view->parsed;
+    return g_hash_table_contains(parsed->names, name) || g_hash_table_contains(parsed->macros, name);
+}

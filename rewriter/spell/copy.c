@@ -1,0 +1,38 @@
+#include "spell/copy.h"
+
+const char *spell_copy_name(Arena *arena, const Definition *definition, const char *original)
+{
+    return source_fresh_name(definition, arena_printf(arena, "my_%s", original));
+}
+
+const char *spell_path_name(Arena *arena, const Definition *definition, const char *path)
+{
+    g_autoptr(GString) wish = g_string_new(NULL);
+    if (g_str_has_prefix(path, "this->"))
+        path += strlen("this->");
+    for (const char *at = path; *at; at++)
+        if (g_ascii_isalnum(*at))
+            g_string_append_c(wish, *at);
+        else if (wish->len && g_ascii_isalnum(at[1]))
+            g_string_append_c(wish, '_');
+    return strcmp(wish->str, path) == 0 || !g_ascii_isalpha(*wish->str)
+               ? spell_copy_name(arena, definition, wish->str)
+               : source_fresh_name(definition, wish->str);
+}
+
+const char *spell_copy_declarator(Arena *arena, CopyShape shape, const char *original, const char *name)
+{
+    return arena_printf(arena, "__typeof__(%s%s) %s%s", original, shape == SHAPE_ELEMENTS ? "[0]" : "",
+                        shape == SHAPE_SAME ? "" : "*", name);
+}
+
+/* The value of `?:` has no qualifiers, in C and in C++. */
+const char *spell_mutable_declarator(Arena *arena, const char *original, const char *name)
+{
+    return arena_printf(arena, "__typeof__(1 ? %s : 0) %s", original, name);
+}
+
+const char *spell_stand_in(Arena *arena, CopyShape shape, const char *name)
+{
+    return shape == SHAPE_WHOLE ? arena_printf(arena, "(*%s)", name) : name;
+}

@@ -1,0 +1,257 @@
+/* Code that no run reached reads what a thread would copy: on the way to an error, or when the program ends.
+ * The second argument picks the kernel whose iteration 700 fails; the third makes the handlers talk. */
+// run: 1000 0 0
+// other: 0 0 1, 1000 0 1, 1000 1 0, 1000 2 0, 1000 3 0, 1000 4 0, 1000 5 0, 1000 6 1, 1000 7 0
+// other: 1000 8 0, 1000 9 0
+// find: names_item loop
+// find: dumps_row loop
+// find: counts_lines loop
+// refuse: shows_previous loop
+// refuse: shows_total loop
+// refuse: fails_before_summary loop
+// refuse: counts_in_global loop
+// find: leaves_last loop
+// find: leaves_for_destructor loop
+// refuse: leaves_block loop
+// find: marks_with_size loop guarded
+// refuse: marks_with_zero loop
+// trap: two_phases
+// trap: stream_of_rows
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST = 1000, WIDTH = 40 };
+static unsigned out[MOST], current, last, latest, *history;
+static int faulty, talks, line;
+static long finished;
+
+static unsigned mix(unsigned x)
+{
+    for (int round = 0; round < 20; round++)
+        x = (x + 1) * 40503u % 977777;
+    return x;
+}
+
+static int fails(int kernel, int i)
+{
+    return kernel * 1000 + 700 == faulty * 1000 + i;
+}
+
+static void die(const char *what, unsigned number)
+{
+    fprintf(stderr, "%s %u\n", what, number);
+    exit(3);
+}
+
+static void die_on_item(void)
+{
+    die("item", current);
+}
+
+static void die_on_line(void)
+{
+    die("line", line);
+}
+
+static void summary(void)
+{
+    if (talks)
+        printf("%ld finished, last %u, history %u\n", finished, last, history[3]);
+}
+
+__attribute__((destructor)) void farewell(void)
+{
+    if (talks)
+        printf("latest %u\n", latest);
+}
+
+static void names_item(int n)
+{
+    for (int i = 0; i < n; i++) {
+        current = mix(i);
+        if (fails(1, i))
+            die_on_item();
+        out[i] = i;
+    }
+}
+
+static void dumps_row(int n, int m, unsigned *row)
+{
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < m; j++)
+            row[j] = mix(i + j);
+        if (fails(2, i)) {
+            for (int j = 0; j < m; j++)
+                fprintf(stderr, "%u ", row[j]);
+            exit(3);
+        }
+        for (int j = 0; j < m; j++)
+            out[i] = out[i] * 3 + row[j];
+    }
+}
+
+static int counts_lines(int n)
+{
+    int lines = 10;
+    for (int i = 0; i < n; i++) {
+        lines += 2;
+        if (fails(3, i))
+            die("lines", lines);
+        out[i] += mix(i);
+    }
+    return lines;
+}
+
+static void shows_previous(int n)
+{
+    unsigned key = 0;
+    for (int i = 0; i < n; i++) {
+        if (fails(4, i))
+            die("after", key);
+        key = mix(i);
+        out[i] += key * key;
+    }
+}
+
+static unsigned shows_total(int n)
+{
+    unsigned total = 0;
+    for (int i = 0; i < n; i++) {
+        if (fails(5, i))
+            die("so far", total);
+        total += mix(i);
+    }
+    return total;
+}
+
+static void fails_before_summary(int n)
+{
+    for (int i = 0; i < n; i++) {
+        if (fails(6, i))
+            die("at", i);
+        finished += mix(i) & 1;
+    }
+}
+
+static void counts_in_global(int n)
+{
+    for (line = 0; line < n; line++) {
+        out[line] += mix(line);
+        if (fails(7, line))
+            die_on_line();
+    }
+}
+
+static void leaves_last(int n)
+{
+    for (int i = 0; i < n; i++) {
+        last = mix(i);
+        out[i] += last * last;
+    }
+}
+
+static void leaves_for_destructor(int n)
+{
+    for (int i = 0; i < n; i++) {
+        latest = mix(i + 3);
+        out[i] += latest * latest;
+    }
+}
+
+static void leaves_block(int n, unsigned *row)
+{
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < WIDTH; j++)
+            row[j] = mix(i + j);
+        for (int j = 0; j < WIDTH; j++)
+            out[i] = out[i] * 3 + row[j];
+    }
+}
+
+static unsigned weight(int i, int size)
+{
+    static unsigned weights[8];
+    static int known;
+    if (!known) {
+        known = size;
+        for (int j = 0; j < 8; j++)
+            weights[j] += mix(j);
+    }
+    return weights[i % 8];
+}
+
+static void marks_with_size(int n, int size)
+{
+    for (int i = 0; i < n; i++)
+        out[i] += weight(i, size) + mix(i);
+}
+
+static unsigned drift(int i, int once)
+{
+    static unsigned offset;
+    static char ready;
+    if (ready == 0) {
+        ready = (char)(once * 256);
+        offset += 5;
+    }
+    return offset + mix(i);
+}
+
+static void marks_with_zero(int n, int once)
+{
+    for (int i = 0; i < n; i++)
+        out[i] += drift(i, once);
+}
+
+static unsigned steps, state;
+
+static void die_on_step(void)
+{
+    die("step", steps);
+}
+
+static unsigned two_phases(int n)
+{
+    unsigned other = 1;
+    for (int i = 0; i < 20 * n; i++) {
+        steps = mix(steps + i);
+        if (fails(8, i))
+            die_on_step();
+    }
+    for (int i = 0; i < 20 * n; i++)
+        other = mix(other + i);
+    return other + steps;
+}
+
+static void stream_of_rows(int n)
+{
+    for (int i = 0; i < n; i++) {
+        unsigned seed = state = mix(state + i), key = seed;
+        for (int j = 0; j < WIDTH; j++)
+            key = mix(key + j);
+        if (fails(9, i))
+            die("seed", seed);
+        out[0] = out[0] * 3 + key;
+    }
+}
+
+int main(int argc, char **argv)
+{
+    int n = argc > 3 ? atoi(argv[1]) : 0;
+    unsigned *row = malloc(WIDTH * sizeof *row), sum = 0;
+    faulty = argc > 3 && atoi(argv[2]) ? atoi(argv[2]) : -1;
+    talks = argc > 3 && atoi(argv[3]);
+    history = calloc(WIDTH, sizeof *history);
+    atexit(summary);
+    names_item(n), dumps_row(n, WIDTH - talks, row), shows_previous(n);
+    sum += counts_lines(n), sum += shows_total(n);
+    fails_before_summary(n), counts_in_global(n);
+    leaves_last(n), leaves_for_destructor(n), leaves_block(n, history);
+    marks_with_size(n, talks ? 0 : n), marks_with_zero(n, 1);
+    sum += two_phases(n), stream_of_rows(n);
+    for (int i = 0; i < MOST; i++)
+        sum = sum * 3 + out[i];
+    printf("%u\n", sum);
+    free(row);
+    return 0;
+}
