@@ -221,11 +221,12 @@ bool copy_for_task(Inquiry *inquiry, const Base *base, const GPtrArray *accesses
     if (!copy_survey(inquiry, base, variable ? accesses : base->accesses, &original) ||
         original.route.kind == ROUTE_MIXED || (variable && variable->is_class))
         return false;
-    bool is_small =
-        variable && variable->size > 0 && inquiry->stacked + variable->size <= MOST_COPIED_BY_TASK;
+    /* A task also keeps what its thread held in a static variable. */
+    gint64 size = variable ? variable->size * (1 + variable->is_static) : 0;
+    bool is_small = size > 0 && inquiry->stacked + size <= MOST_COPIED_BY_TASK;
     if (is_small && original.route.kind <= ROUTE_STATIC && keeps_alignment(&original, variable) &&
         can_construct(&original, variable, share)) {
-        inquiry->stacked += variable->size;
+        inquiry->stacked += size;
         if (!variable->is_static)
             return copy_by_clause(share, variable);
         return !variable->function && source_sees(inquiry->region->statement, variable) &&

@@ -6,8 +6,8 @@
 
 #include "legal/evidence.h"
 
-/* In bytes. A task of a recursion holds its state up to three times, on each of some 16 levels. */
-enum { MOST_COPIED_ON_STACK = 1 << 20, MOST_COPIED_BY_TASK = 32 << 10 };
+/* In bytes. A recursion makes its tasks on some 13 levels, and each holds the state and its copy. */
+enum { MOST_COPIED_ON_STACK = 1 << 20, MOST_COPIED_BY_TASK = 64 << 10 };
 
 /* Whether a copy of so many more bytes belongs there, and not on the heap. */
 bool stack_suits(Inquiry *inquiry, gint64 size);

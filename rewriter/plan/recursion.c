@@ -282,6 +282,18 @@ static void share_references(Case *c)
     }
 }
 
+/* No clause copies an array of run-time length for a task, whichever pointer leads to it. */
+static void check_sized_arrays(Case *c)
+{
+    EACH (Access, access, c->region->accesses) {
+        const Node *block = c->plan->loop && access->base->local ? access->base->atom->node : NULL;
+        if (block && node_allocates(block) && block->library->flags & LIBC_ON_STACK && !block->frame->parent &&
+            spawn_of(c, access))
+            grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
+                          "`%s' ends with its iteration, while a task may still use it", access->base->name);
+    }
+}
+
 /* No clause can name a compound literal, or what a structured binding stands for. */
 static void check_unnamed_storage(Case *c)
 {
@@ -362,6 +374,7 @@ static const Verdict *examine(Case *c, Shape shape)
             share_base(c, base);
     check_moved_code(c);
     share_references(c);
+    check_sized_arrays(c);
     check_unnamed_storage(c);
     hoist_results(c);
     EACH (Frame, frame, c->region->routine->frames)

@@ -41,12 +41,23 @@ static const char *path_of_subscript(const Survey *survey, CXCursor cursor)
     return number ? number : path_of(survey, cursor);
 }
 
+static bool is_dereference(CXCursor cursor)
+{
+    if (!is_transparent(cursor))
+        return cursor.kind == CXCursor_UnaryOperator &&
+               clang_getCanonicalType(clang_getCursorType(cursor)).kind != CXType_Pointer;
+    g_autoptr(GArray) operands = cursor_children(cursor);
+    return operands->len == 1 && is_dereference(CURSOR_AT(operands, 0));
+}
+
 static const char *path_of_member(const Survey *survey, CXCursor member, const GArray *operands)
 {
     Arena *arena = survey->body->arena;
     if (!operands->len)
         return arena_printf(arena, "this->%s", cursor_name(member));
     const char *holder = path_of(survey, CURSOR_AT(operands, 0));
+    if (holder && is_dereference(CURSOR_AT(operands, 0)))
+        return arena_printf(arena, "%.*s->%s", (int)(strlen(holder) - strlen("[0]")), holder, cursor_name(member));
     bool is_pointer =
         clang_getCanonicalType(clang_getCursorType(CURSOR_AT(operands, 0))).kind == CXType_Pointer;
     return holder ? arena_printf(arena, "%s%s%s", holder, is_pointer ? "->" : ".", cursor_name(member))

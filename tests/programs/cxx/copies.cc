@@ -4,14 +4,14 @@
 // find: without_default loop
 // find: counted_constructor loop
 // find: inside_owner loop
-// find: Filter::run loop
+// find: run loop
 // find: beside_results loop
 // find: named_by_alias loop
 // find: counts_by_alias loop
 // find: wide_elements loop
 // find: in_lambda loop
 // find: whole_range loop
-// refuse: owners_in_vector loop
+// trap: owners_in_vector
 // trap: end_taken_before
 // trap: leaves_for_destructor
 #include <cstdio>

@@ -254,8 +254,7 @@ static void remembers_winner(int n)
     unsigned row[WIDTH];
     const unsigned *last = none;
     for (int i = 0; i < n; i++) {
-        for (int j = 0; j < WIDTH; j++)
-            row[j] = mix(i + j);
+        memset(row, i, sizeof row);
         out[i] = digest(row, WIDTH);
         last = row;
     }
@@ -267,8 +266,7 @@ static void hashes_address(int n)
     unsigned row[WIDTH];
     uintptr_t start = (uintptr_t)row;
     for (int i = 0; i < n; i++) {
-        for (int j = 0; j < WIDTH; j++)
-            row[j] = mix(i + j);
+        memset(row, i, sizeof row);
         out[i] = digest(row, WIDTH) + (unsigned)((uintptr_t)&row[i % WIDTH] - start);
     }
 }

@@ -53,13 +53,11 @@ static unsigned long tours(unsigned long seed, int depth, unsigned char *visits)
 {
     unsigned long sum = 0;
     if (depth == 0)
-        return mix(seed + (visits ? visits[1] : 9), 300);
+        return mix(seed + (visits ? visits[1] + 3 * visits[2] : 9), 300);
     for (int way = 0; way < 3; way++) {
         if (visits)
-            visits[way]++;
+            visits[depth] = way;
         sum += tours(seed * 3 + way, depth - 1, visits);
-        if (visits)
-            visits[way]--;
     }
     return sum;
 }
@@ -130,7 +128,7 @@ int main(int argc, char **argv)
 {
     static unsigned char empty[80000];
     int n = argc > 2 ? atoi(argv[1]) : 0, wanted = argc > 2 && atoi(argv[2]);
-    unsigned char *visits = wanted ? calloc(3, 1) : NULL;
+    unsigned char *visits = wanted ? calloc(8, 1) : NULL;
     unsigned long start[4] = {1, 2, 3, 4};
     printf("%lu\n", best_of(1, n, 3 + wanted));
     printf("%lu\n", rows_of_moves(start, n, 3 + wanted));

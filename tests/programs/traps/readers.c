@@ -34,7 +34,7 @@ static unsigned mix(unsigned x)
 
 static int fails(int kernel, int i)
 {
-    return kernel * 1000 + 700 == faulty * 1000 + i;
+    return ((kernel ^ faulty) | (i ^ 700)) == 0;
 }
 
 static void die(const char *what, unsigned number)
