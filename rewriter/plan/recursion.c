@@ -287,8 +287,8 @@ static void check_sized_arrays(Case *c)
 {
     EACH (Access, access, c->region->accesses) {
         const Node *block = c->plan->loop && access->base->local ? access->base->atom->node : NULL;
-        if (block && node_allocates(block) && block->library->flags & LIBC_ON_STACK && !block->frame->parent &&
-            spawn_of(c, access))
+        if (block && node_allocates(block) && block->library->flags & LIBC_ON_STACK &&
+            !block->frame->parent && spawn_of(c, access))
             grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
                           "`%s' ends with its iteration, while a task may still use it", access->base->name);
     }

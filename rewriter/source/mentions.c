@@ -57,7 +57,8 @@ static const char *path_of_member(const Survey *survey, CXCursor member, const G
         return arena_printf(arena, "this->%s", cursor_name(member));
     const char *holder = path_of(survey, CURSOR_AT(operands, 0));
     if (holder && is_dereference(CURSOR_AT(operands, 0)))
-        return arena_printf(arena, "%.*s->%s", (int)(strlen(holder) - strlen("[0]")), holder, cursor_name(member));
+        return arena_printf(arena, "%.*s->%s", (int)(strlen(holder) - strlen("[0]")), holder,
+                            cursor_name(member));
     bool is_pointer =
         clang_getCanonicalType(clang_getCursorType(CURSOR_AT(operands, 0))).kind == CXType_Pointer;
     return holder ? arena_printf(arena, "%s%s%s", holder, is_pointer ? "->" : ".", cursor_name(member))
