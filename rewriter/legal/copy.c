@@ -221,6 +221,9 @@ bool copy_for_task(Inquiry *inquiry, const Base *base, const GPtrArray *accesses
     if (!copy_survey(inquiry, base, variable ? accesses : base->accesses, &original) ||
         original.route.kind == ROUTE_MIXED || (variable && variable->is_class))
         return false;
+    /* Where a deeper call names a local variable, it means its own. */
+    if (original.route.kind == ROUTE_STATIC && !original.route.variable->is_static)
+        original.route.kind = ROUTE_VARIABLE;
     /* A task also keeps what its thread held in a static variable. */
     gint64 size = variable ? variable->size * (1 + variable->is_static) : 0;
     bool is_small = size > 0 && inquiry->stacked + size <= MOST_COPIED_BY_TASK;

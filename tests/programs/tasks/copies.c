@@ -7,7 +7,6 @@
 // find: packets pipeline
 // find: frames pipeline
 // trap: rows_of_moves
-// trap: keeps_pointer
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

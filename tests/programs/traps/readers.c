@@ -12,13 +12,14 @@
 // refuse: counts_in_global loop
 // find: leaves_last loop
 // find: leaves_for_destructor loop
-// refuse: leaves_block loop
+// refuse: leaves_block loop last-value
 // find: marks_with_size loop guarded
 // refuse: marks_with_zero loop
 // trap: two_phases
 // trap: stream_of_rows
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST = 1000, WIDTH = 40 };
 static unsigned out[MOST], current, last, latest, *history;
@@ -161,10 +162,8 @@ static void leaves_for_destructor(int n)
 static void leaves_block(int n, unsigned *row)
 {
     for (int i = 0; i < n; i++) {
-        for (int j = 0; j < WIDTH; j++)
-            row[j] = mix(i + j);
-        for (int j = 0; j < WIDTH; j++)
-            out[i] = out[i] * 3 + row[j];
+        memset(row, i, WIDTH * sizeof *row);
+        out[i] += mix(row[i % WIDTH]);
     }
 }
 
