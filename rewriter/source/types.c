@@ -30,6 +30,18 @@ static const char *join(Arena *arena, const char *type, const char *declarator)
     return arena_printf(arena, "%s%s%s", type, g_str_has_suffix(type, "*") ? "" : " ", declarator);
 }
 
+/* Whether the function has a variable with the name of the type, or of what that points to. */
+static bool is_hidden(const Body *body, CXType type)
+{
+    while (type.kind == CXType_Pointer || type.kind == CXType_ConstantArray)
+        type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
+    const char *name = clang_text(clang_getTypeSpelling(clang_getUnqualifiedType(type)));
+    EACH (const Variable, variable, body->public.function->variables)
+        if (g_strcmp0(variable->name, name) == 0)
+            return true;
+    return false;
+}
+
 /* ---- Variables ---- */
 
 typedef struct {
@@ -153,7 +165,7 @@ const char *source_declarator(const Syntax *statement, const Variable *variable,
         return NULL;
     Declared declared = declared_at(body, cursor);
     CXType type = clang_getNonReferenceType(clang_getCursorType(cursor));
-    const char *text = spell_variable(&declared, type, name);
+    const char *text = is_hidden(body, type) ? NULL : spell_variable(&declared, type, name);
     if (text)
         return text;
     /* The value of a comma expression in C has no qualifiers. */
@@ -190,7 +202,7 @@ bool source_variable_has_named_type(const Syntax *statement, const Variable *var
     Need need = {body_of(statement->definition)->view, statement->span,
                  clang_Cursor_getVarDeclInitializer(cursor), false};
     clang_visitChildren(cursor, find_need, &need);
-    return !need.found &&
+    return !need.found && !is_hidden(body_of(statement->definition), clang_getCursorType(cursor)) &&
            spell_variable(&declared, clang_getNonReferenceType(clang_getCursorType(cursor)), "");
 }
 
@@ -364,7 +376,7 @@ static const char *type_name(const Definition *definition, const Expression *exp
     const Body *body = body_of(definition);
     CXCursor cursor = expression_cursor(expression), origin = origin_of(expression);
     CXType type = clang_getUnqualifiedType(clang_getNonReferenceType(clang_getCursorType(cursor)));
-    const char *text = plain_spelling(type);
+    const char *text = is_hidden(body, type) ? NULL : plain_spelling(type);
     /* In C++ the printed name of a member type, such as value_type, is not in scope. */
     if (definition->cxx && type.kind != CXType_Void && !(text && g_str_has_suffix(text, "size_t")))
         text = is_arithmetic(type) ? plain_spelling(clang_getUnqualifiedType(clang_getCanonicalType(type)))

@@ -6,6 +6,7 @@
 // find: walk pipeline
 // find: count recursion
 // find: chain pipeline
+// find: hidden_type recursion
 // holds: #pragma push_macro("parallel")
 // holds: __builtin_free
 // lacks: #include <stdlib.h>
@@ -86,6 +87,16 @@ static unsigned chain(int n, unsigned free, int abort)
     return hash;
 }
 
+typedef unsigned span;
+
+static span hidden_type(int low, int high)
+{
+    int span = high - low;
+    if (span < 2)
+        return churn(low, 3000);
+    return hidden_type(low, low + span / 2) + hidden_type(low + span / 2, high);
+}
+
 int main(int argc, char **argv)
 {
     int n = 0;
@@ -100,5 +111,6 @@ int main(int argc, char **argv)
     printf("%u\n", div(cells[n / 2].value, 3));
     printf("%u\n", count(0, n));
     printf("%u\n", chain(n, 5, 2));
+    printf("%u\n", hidden_type(0, n));
     return 0;
 }
