@@ -14,6 +14,7 @@ typedef enum {
     EVENT_MOVE = 'm',    /* renames a folder */
     EVENT_EXECUTE = 'x', /* starts a program */
     EVENT_ESCAPE = 'e',  /* tries to start one that hands work to a daemon or another machine */
+    EVENT_ENTER = 'd',   /* leaves a copy by changing its directory */
     /* Only where reads are traced: */
     EVENT_LOOK = 'l',    /* asks for a file's times */
     EVENT_READ = 'r',    /* opens it */

@@ -134,6 +134,62 @@ int main(void) { return !tmpfile(); }' >temporary.c
     [ ! -e "$memory" ]
 }
 
+@test "in a copy, a file in /tmp that the run removes works, and one that it leaves or finds there is named" {
+    public=$(mktemp -p /tmp)
+    echo precious >"$public"
+    export FAR=$public
+    run -0 without namespaces parrewrite profile \
+        --run 'f=$(mktemp -p "${FAR%/*}") && echo x >>"$f" && grep x "$f" && rm "$f" && {}' sim.c
+    for name in .new ''; do
+        run -1 without namespaces parrewrite profile --run "echo lost >\${FAR}$name; {}" sim.c
+        says "needs to write $public$name"
+    done
+    [ "$(cat "$public"*)" = precious ]
+}
+
+@test "logs and caches at home work, and so does a run from a folder beside the project" {
+    export HOME=$top/home XDG_CACHE_HOME=$top/home/results
+    mkdir -p ../cases/a
+    echo precious | tee ~/.history "$XDG_CACHE_HOME/cache"
+    before=$(state)
+    for prefix in env 'without namespaces'; do
+        # shellcheck disable=SC2086 # two words
+        run -0 $prefix parrewrite profile --build 'make && install -D sim ~/.local/bin/sim' \
+            --run 'echo lost >>~/.history && rm "$XDG_CACHE_HOME/cache" && ~/.local/bin/sim' \
+            --run 'cd ../cases/a && ../../project/sim'
+    done
+    [ "$(state)" = "$before" ]
+}
+
+@test "a run maps a large file, and exchanges two folders" {
+    add_data
+    cat >update.c <<'END'
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+int main(void)
+{
+    char *data = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED, open("large", O_RDWR), 0);
+    if (++*data != 1 || renameat2(AT_FDCWD, "old", AT_FDCWD, "tree", RENAME_EXCHANGE) || remove("old/leaf"))
+        abort();
+}
+END
+    before=$(state)
+    run -0 parrewrite profile --run '{}' --run '{}' update.c
+    run -0 without namespaces parrewrite profile --run '{}' --run '{}' update.c
+    [ "$(state)" = "$before" ]
+}
+
+@test "a build may clean a TMPDIR that lies inside the project" {
+    mkdir tmp
+    echo precious >tmp/kept
+    before=$(state)
+    TMPDIR=$PWD/tmp run -0 parrewrite profile --build 'rm -rf tmp/* && make' --run ./sim
+    [ "$(state)" = "$before" ]
+}
+
 @test "with neither, nothing runs unless --unconfined is given" {
     neither=(without namespaces without landlock parrewrite)
     run -1 "${neither[@]}" profile --build "touch $top/ran; make" --run ./sim
@@ -155,11 +211,11 @@ int main(void) { return !tmpfile(); }' >temporary.c
 
 @test "what a launcher starts is confined, and what it writes beside itself stays out of the project" {
     add_data
-    printf '#!/bin/sh\necho started >launcher.log\nexec env -i PATH="$PATH" TMPDIR="$TMPDIR" "$@"\n' >launch
+    printf '#!/bin/sh\necho started | tee launcher.log .state/last >../beside\nexec env -i PATH="$PATH" TMPDIR="$TMPDIR" "$@"\n' >launch
     before=$(state)
     for prefix in env 'without namespaces'; do
         # shellcheck disable=SC2086 # two words
-        run -0 $prefix parrewrite profile --launcher 'sh launch' --scratch "$TMPDIR" --run "$ROUGH" sim.c
+        run -0 $prefix parrewrite profile --launcher 'sh launch >out/r 2>large' --scratch "$TMPDIR" --run "$ROUGH" sim.c
     done
     run -0 parrewrite profile --launcher 'without namespaces' --scratch "$TMPDIR" --run "$ROUGH" sim.c
     says 'working in a copy'

@@ -12,14 +12,26 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 /* These have one number on every processor, and older headers lack them. */
-enum { CALL_FCHMODAT2 = 452, FLAG_WAIT_KILLABLE = 1 << 5 };
-enum { NONE = -1, WRITING = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC };
+enum { CALL_FCHMODAT2 = 452, CALL_SETXATTRAT = 463, CALL_REMOVEXATTRAT = 466, FLAG_WAIT_KILLABLE = 1 << 5 };
+enum { NONE = -1, WRITING = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC, SLOW_TO_COPY = 1 << 20 };
 
-typedef enum { OPENS, CHANGES, CHANGES_LINK, MAKES, REPLACES, REMOVES, MOVES, EXECUTES, LOOKS } Action;
+typedef enum {
+    OPENS,
+    CHANGES,
+    CHANGES_LINK,
+    MAKES,
+    REPLACES,
+    REMOVES,
+    MOVES,
+    EXECUTES,
+    ENTERS,
+    LOOKS
+} Action;
 
 static const Use USES[] = {
     [OPENS] = {EVENT_WRITE, PATH_ANY, true},
@@ -30,6 +42,7 @@ static const Use USES[] = {
     [REMOVES] = {EVENT_NAME, PATH_PRESENT, false},
     [MOVES] = {EVENT_MOVE, PATH_PRESENT, false},
     [EXECUTES] = {EVENT_EXECUTE, PATH_PRESENT, true},
+    [ENTERS] = {EVENT_ENTER, PATH_PRESENT, true},
     [LOOKS] = {EVENT_LOOK, PATH_PRESENT, true},
 };
 
@@ -49,6 +62,7 @@ static const Call CALLS[] = {
     {SYS_lchown, CHANGES_LINK, NONE, 0, NONE},
     {SYS_utime, CHANGES, NONE, 0, NONE},
     {SYS_utimes, CHANGES, NONE, 0, NONE},
+    {SYS_futimesat, CHANGES, 0, 1, NONE},
     {SYS_mkdir, MAKES, NONE, 0, NONE},
     {SYS_mknod, MAKES, NONE, 0, NONE},
     {SYS_symlink, MAKES, NONE, 1, NONE},
@@ -82,14 +96,17 @@ static const Call CALLS[] = {
     {SYS_removexattr, CHANGES, NONE, 0, NONE},
     {SYS_lremovexattr, CHANGES_LINK, NONE, 0, NONE},
     {SYS_fremovexattr, CHANGES, 0, NONE, NONE},
+    {CALL_SETXATTRAT, CHANGES, 0, 1, 2},
+    {CALL_REMOVEXATTRAT, CHANGES, 0, 1, 2},
     {SYS_mkdirat, MAKES, 0, 1, NONE},
     {SYS_mknodat, MAKES, 0, 1, NONE},
     {SYS_symlinkat, MAKES, 1, 2, NONE},
     {SYS_linkat, CHANGES_LINK, 0, 1, NONE},
     {SYS_linkat, MAKES, 2, 3, NONE},
     {SYS_renameat2, MOVES, 0, 1, NONE},
-    {SYS_renameat2, REPLACES, 2, 3, NONE},
+    {SYS_renameat2, REPLACES, 2, 3, 4},
     {SYS_unlinkat, REMOVES, 0, 1, NONE},
+    {SYS_chdir, ENTERS, NONE, 0, NONE},
     {SYS_execve, EXECUTES, NONE, 0, NONE},
 };
 
@@ -175,6 +192,8 @@ static Use use_of(const struct seccomp_notif *request, const Call *call)
     if (call->flags == NONE)
         return use;
     __u64 flags = request->data.args[call->flags];
+    if (call->action == REPLACES)
+        return flags & RENAME_EXCHANGE ? USES[MOVES] : use;
     if (call->action != OPENS)
         return (Use){use.kind, use.needs, !(flags & AT_SYMLINK_NOFOLLOW)};
     if (flags & WRITING)
@@ -185,33 +204,72 @@ static Use use_of(const struct seccomp_notif *request, const Call *call)
                  true};
 }
 
-/* tmpfile() ignores TMPDIR. A file without a name serves as well wherever it lies. */
-static void give_nameless_file(const Orders *orders, int listener, const struct seccomp_notif *request,
-                               int flags, struct seccomp_notif_resp *response)
+/* Answers a call with a descriptor, unless that is -1. */
+static bool give_file(int listener, int file, int flags, struct seccomp_notif_resp *response)
 {
-    int file = open(orders->writable[0], flags | O_CLOEXEC, 0600);
-    struct seccomp_notif_addfd gift = {.id = request->id, .srcfd = file, .newfd_flags = flags & O_CLOEXEC};
+    struct seccomp_notif_addfd gift = {.id = response->id, .srcfd = file, .newfd_flags = flags & O_CLOEXEC};
     int given = file < 0 ? -1 : ioctl(listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
     if (given >= 0)
-        *response = (struct seccomp_notif_resp){.id = request->id, .val = given};
+        *response = (struct seccomp_notif_resp){.id = response->id, .val = given};
     close(file);
+    return given >= 0;
 }
 
-void calls_answer(const Orders *orders, int listener, FILE *log)
+static int open_flags(const struct seccomp_notif *request, const Call *call)
+{
+    return call->action == OPENS && call->flags != NONE ? (int)request->data.args[call->flags] : 0;
+}
+
+/* In a copy, the warden itself makes the calls on temporary files that ignore TMPDIR. A file without a name,
+ * as from tmpfile(), serves as well wherever it lies. */
+static bool serve(const Orders *orders, int listener, const struct seccomp_notif *request, const Call *call,
+                  const char *path, struct seccomp_notif_resp *response)
+{
+    int flags = open_flags(request, call);
+    if (!orders->writable[0] || orders->lenient)
+        return false;
+    if (call->action == REMOVES && lent_remove(path)) {
+        response->flags = 0;
+        return true;
+    }
+    if (!(flags & WRITING))
+        return false;
+    mode_t mode = (mode_t)request->data.args[call->flags + 1];
+    int file = (flags & O_TMPFILE) == O_TMPFILE ? open(orders->writable[0], flags | O_CLOEXEC, mode)
+                                                : lent_open(path, flags, mode);
+    return give_file(listener, file, flags, response);
+}
+
+/* An overlay copies a file when it is first opened for an update. The warden has that done while the command
+ * waits, and returns how long it took. */
+static double copy_up(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < SLOW_TO_COPY)
+        return 0;
+    double start = warden_now();
+    close(open(path, O_WRONLY | O_CLOEXEC));
+    return warden_now() - start;
+}
+
+double calls_answer(const Orders *orders, int listener, FILE *log)
 {
     struct seccomp_notif request = {0};
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request) != 0)
-        return;
+        return 0;
+    double copying = 0;
     struct seccomp_notif_resp response = {.id = request.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
     for (const Call *call = CALLS; call < CALLS + COUNT(CALLS); call++) {
-        if (call->number != request.data.nr)
-            continue;
-        int flags = call->action == OPENS && call->flags != NONE ? (int)request.data.args[call->flags] : 0;
         char path[PATH_MAX];
-        if ((flags & O_TMPFILE) == O_TMPFILE && orders->writable[0])
-            give_nameless_file(orders, listener, &request, flags, &response);
-        else if (find_path(&request, call, path) && !paths_judge(orders, path, use_of(&request, call), log))
+        if (call->number != request.data.nr || !find_path(&request, call, path) ||
+            serve(orders, listener, &request, call, path, &response))
+            continue;
+        int flags = open_flags(&request, call);
+        if (!paths_judge(orders, path, use_of(&request, call), log))
             response = (struct seccomp_notif_resp){.id = request.id, .error = -EACCES};
+        else if (!orders->writable[0] && (flags & O_ACCMODE) != O_RDONLY && !(flags & (O_TRUNC | O_EXCL)))
+            copying = copy_up(path);
     }
     ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+    return copying;
 }

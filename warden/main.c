@@ -42,7 +42,7 @@ static _Noreturn void fail(const char *what, int status)
     _exit(status);
 }
 
-static double now(void)
+double warden_now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -131,7 +131,7 @@ static bool reap(Child *child)
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         if (pid == child->pid) {
-            child->end = now();
+            child->end = warden_now();
             child->status = WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
         }
     }
@@ -143,8 +143,14 @@ static void warn(Child *child)
     if (child->warned)
         return;
     child->warned = true;
-    child->deadline = now() + GRACE_SECONDS;
+    child->deadline = warden_now() + GRACE_SECONDS;
     kill(-child->pid, SIGTERM);
+}
+
+static void leave_out(Child *child, double seconds)
+{
+    child->start += seconds;
+    child->deadline += seconds;
 }
 
 /* After a warning, all descendants get their time: a launcher under a shell outlives that shell. */
@@ -152,7 +158,7 @@ static void supervise(const Orders *orders, Child *child, int signals, int liste
 {
     struct pollfd watched[] = {{signals, POLLIN, 0}, {listener, POLLIN, 0}};
     for (bool left = true; left && (child->status < 0 || child->warned);) {
-        double wait = (child->deadline - now()) * 1000;
+        double wait = (child->deadline - warden_now()) * 1000;
         if (wait <= 0 && child->warned)
             return;
         if (wait <= 0) {
@@ -162,7 +168,7 @@ static void supervise(const Orders *orders, Child *child, int signals, int liste
         }
         poll(watched, COUNT(watched), wait < LONGEST_WAIT_MS ? (int)wait + 1 : LONGEST_WAIT_MS);
         if (watched[1].revents & POLLIN)
-            calls_answer(orders, listener, log);
+            leave_out(child, calls_answer(orders, listener, log));
         else if (watched[1].revents)
             watched[1].fd = -1;
         struct signalfd_siginfo signal;
@@ -250,11 +256,12 @@ int main(int argc, char **argv)
     if (!receive_ready(channel[0], &listener))
         return FAILED;
     FILE *log = orders.box ? open_in_box(&orders, WARDEN_LOG) : NULL;
-    child.start = now();
+    child.start = warden_now();
     child.deadline = child.start + orders.limit;
     supervise(&orders, &child, signals, listener, log);
     end_descendants(&child);
     paths_clean_up();
+    lent_clean_up(child.warned || child.status > SIGNALLED ? NULL : log);
     if (log)
         write_end(&orders, &child, log);
     return child.status;

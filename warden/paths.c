@@ -91,7 +91,7 @@ static bool is_kernels(const char *path)
            (is_below("/dev", path) && !is_below(SHARED_MEMORY, path));
 }
 
-static void note(FILE *log, EventKind kind, const char *path)
+void paths_note(FILE *log, EventKind kind, const char *path)
 {
     (void)fprintf(log, "%c%s%c", kind, path, '\0');
 }
@@ -101,7 +101,7 @@ static bool judge_change(const Orders *orders, const char *path, const char *rea
     if (is_writable(orders, real) || (orders->lenient && !is_writable(orders, path)) ||
         (orders->shares_memory && is_below(SHARED_MEMORY, real) && claim_shared(real)))
         return true;
-    note(log, kind, real);
+    paths_note(log, kind, real);
     return !orders->writable[0];
 }
 
@@ -118,9 +118,11 @@ bool paths_judge(const Orders *orders, const char *path, Use use, FILE *log)
         return judge_change(orders, path, real, S_ISDIR(status.st_mode) ? EVENT_MOVE : EVENT_NAME, log);
     if (use.kind == EVENT_WRITE || use.kind == EVENT_NAME)
         return judge_change(orders, path, real, present ? use.kind : EVENT_NAME, log);
+    if (use.kind == EVENT_ENTER && is_writable(orders, path) && !is_writable(orders, real))
+        paths_note(log, EVENT_ENTER, real);
     bool escapes = use.kind == EVENT_EXECUTE && !orders->lenient && is_escape(path);
     if (present && S_ISREG(status.st_mode))
-        note(log, escapes ? EVENT_ESCAPE : use.kind, escapes ? path : real);
+        paths_note(log, escapes ? EVENT_ESCAPE : use.kind, escapes ? path : real);
     return !escapes;
 }
 

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define SHARED_MEMORY "/dev/shm"
@@ -24,6 +25,11 @@ typedef struct {
     char **command;
 } Orders;
 
+/* ---- main.c ---- */
+
+/* Seconds on a monotonic clock. */
+double warden_now(void);
+
 /* ---- landlock.c ---- */
 
 /* For this process and all that it starts. Sets errno where it fails. */
@@ -34,8 +40,8 @@ bool landlock_confine(const Orders *orders, bool shares_memory);
 /* Makes this process and all that it starts wait at each call on a path. Returns the descriptor on which
  * they ask, or -1 where the kernel has no such thing. */
 int calls_intercept(const Orders *orders);
-/* Answers one call. */
-void calls_answer(const Orders *orders, int listener, FILE *log);
+/* Answers one call. Returns the seconds of that which were the view's work, and not the command's. */
+double calls_answer(const Orders *orders, int listener, FILE *log);
 
 /* ---- paths.c ---- */
 
@@ -50,7 +56,17 @@ typedef struct {
 
 /* Logs the use of an absolute path, and tells whether it is allowed. */
 bool paths_judge(const Orders *orders, const char *path, Use use, FILE *log);
+void paths_note(FILE *log, EventKind kind, const char *path);
 /* Removes what the command left in SHARED_MEMORY. */
 void paths_clean_up(void);
+
+/* ---- lent.c ---- */
+
+/* Makes a new file in /tmp, or opens one that it made. Returns -1 for any other path. */
+int lent_open(const char *path, int flags, mode_t mode);
+/* Tells whether the path is one of those. */
+bool lent_remove(const char *path);
+/* Removes those that are left. They may be results, so `log`, unless NULL, gets them as refused writes. */
+void lent_clean_up(FILE *log);
 
 #endif

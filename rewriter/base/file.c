@@ -30,7 +30,7 @@ static bool put(FILE *stream, const void *data, size_t size)
     return (!size || fwrite(data, size, 1, stream) == 1) && fflush(stream) == 0;
 }
 
-static bool write_through(const char *path, const void *data, size_t size, GError **error)
+bool file_write_in_place(const char *path, const void *data, size_t size, GError **error)
 {
     FILE *stream = fopen(path, "we");
     bool written = stream && put(stream, data, size);
@@ -43,7 +43,7 @@ bool file_write(const char *path, const void *data, gssize size, GError **error)
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists && (!S_ISREG(old.st_mode) || old.st_nlink > 1))
-        return write_through(path, data, length, error);
+        return file_write_in_place(path, data, length, error);
     g_autofree char *real = file_real_path(path);
     if (!g_file_set_contents_full(real, length ? data : "", (gssize)length, G_FILE_SET_CONTENTS_CONSISTENT,
                                   0666, NULL))

@@ -12,6 +12,8 @@ GBytes *file_read(const char *path, GError **error);
 /* Replaces a file at once or not at all, and keeps its mode and the links to it. A device or a pipe is
  * written as it is. A size of -1 is the length of a string. */
 bool file_write(const char *path, const void *data, gssize size, GError **error);
+/* In place and with no wait for the disk, so only for a file that nobody needs after a crash. */
+bool file_write_in_place(const char *path, const void *data, size_t size, GError **error);
 bool file_write_bytes(const char *path, GBytes *bytes, GError **error);
 /* To a file, or to standard output where `path` is NULL or "-". */
 bool file_output(const char *path, const void *data, gssize size, GError **error);

@@ -8,6 +8,8 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <poll.h>
+#include <sched.h>
+#include <stdalign.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -24,6 +26,8 @@ typedef struct {
     double start, deadline;
     bool warned;
 } Child;
+
+static const int INTERRUPTS[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 
 static volatile sig_atomic_t interruption;
 static int wakeup[2] = {-1, -1};
@@ -57,12 +61,17 @@ static void catch_signal(int number)
         sigaction(number, &action, NULL);
 }
 
+static void open_pipe(int ends[2], int flags)
+{
+    if (pipe2(ends, O_CLOEXEC | flags) != 0)
+        g_error("no pipe: %s", g_strerror(errno));
+}
+
 static void prepare(void)
 {
     if (wakeup[0] >= 0)
         return;
-    if (pipe2(wakeup, O_CLOEXEC | O_NONBLOCK) != 0)
-        g_error("no pipe: %s", g_strerror(errno));
+    open_pipe(wakeup, O_NONBLOCK);
     catch_signal(SIGCHLD);
     /* Descendants that leave their group come back to this process, for end_strays. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -71,17 +80,57 @@ static void prepare(void)
 void process_catch_interrupts(void)
 {
     prepare();
-    catch_signal(SIGINT);
-    catch_signal(SIGTERM);
-    catch_signal(SIGHUP);
-    catch_signal(SIGPIPE);
+    for (size_t i = 0; i < G_N_ELEMENTS(INTERRUPTS); i++)
+        catch_signal(INTERRUPTS[i]);
 }
 
-static void set_up_child(gpointer unused G_GNUC_UNUSED)
+typedef struct {
+    char *const *argv, *const *environment;
+    const char *directory;
+    int out[2], err[2];
+    int cause; /* an errno, where the program does not start */
+} Launch;
+
+/* This shares the parent's memory, and the parent waits until it is over. */
+static int become_program(void *data)
 {
+    Launch *launch = data;
+    for (size_t i = 0; i < G_N_ELEMENTS(INTERRUPTS); i++)
+        (void)signal(INTERRUPTS[i], SIG_DFL);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (dup2(launch->out[1], STDOUT_FILENO) >= 0 && dup2(launch->err[1], STDERR_FILENO) >= 0 &&
+        dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
+        (!launch->directory || chdir(launch->directory) == 0)) {
+        closefrom(STDERR_FILENO + 1);
+        execvpe(launch->argv[0], launch->argv, launch->environment);
+    }
+    launch->cause = errno;
+    return EXIT_FAILURE;
+}
+
+/* GLib would fork, and to copy this process with libclang in it costs more than a small run. */
+static bool spawn(Child *child, Launch *launch, GError **error)
+{
+    static alignas(max_align_t) char stack[1 << 18];
+    open_pipe(launch->out, 0);
+    open_pipe(launch->err, 0);
+    pid_t pid = clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
+    int cause = pid < 0 ? errno : launch->cause;
+    close(launch->out[1]);
+    close(launch->err[1]);
+    if (cause) {
+        close(launch->out[0]);
+        close(launch->err[0]);
+        if (pid > 0)
+            waitpid(pid, NULL, 0);
+        return error_fail(error, "cannot start %s: %s", launch->argv[0], g_strerror(cause));
+    }
+    child->pid = pid;
+    child->pipes[0] = launch->out[0];
+    child->pipes[1] = launch->err[0];
+    return true;
 }
 
 static char **environment_of(const Command *command)
@@ -107,10 +156,9 @@ static bool start(Child *child, const Command *command, Outcome *outcome, GError
     g_auto(GStrv) environment = environment_of(command);
     child->start = process_clock();
     child->deadline = child->start + limit_of(command);
-    if (!g_spawn_async_with_pipes(command->directory, (char **)argv, environment,
-                                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES,
-                                  set_up_child, NULL, &child->pid, NULL, &child->pipes[0], &child->pipes[1],
-                                  error))
+    Launch launch = {
+        .argv = (char *const *)argv, .environment = environment, .directory = command->directory};
+    if (!spawn(child, &launch, error))
         return false;
     for (int i = 0; i < 2; i++)
         g_unix_set_fd_nonblocking(child->pipes[i], TRUE, NULL);

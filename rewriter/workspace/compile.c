@@ -124,7 +124,7 @@ static bool write_script(const Workspace *workspace, const char *path, GError **
                 script, (const char *[]){command_line(arena, compile_argv(arena, workspace, file)), NULL});
     g_string_append_printf(script, " | xargs -0 -n 1 -P %u sh -c || exit 1\nexec%s\n", g_get_num_processors(),
                            command_line(arena, link_argv(arena, workspace)));
-    return file_write(path, script->str, (gssize)script->len, error);
+    return file_write_in_place(path, script->str, script->len, error);
 }
 
 Outcome *compile_files(Workspace *workspace, const char *const *environment, GError **error)

@@ -14,6 +14,10 @@
 /* A program that takes a new name outside the view at each start would be repeated for ever. */
 enum { MOST_STARTS = 100 };
 
+/* Programs find these folders by name, and in a copy they get the copy's. */
+static const char *const HOMES[] = {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+                                    "XDG_STATE_HOME"};
+
 typedef struct {
     const Command *command;
     Slot *slot;
@@ -36,14 +40,12 @@ static const char *const *keep_words(Arena *arena, GStrvBuilder *words)
 /* The scratch folder may lie in a place, and an overlay must not show its own upper layer. */
 static const char *const *guard_of(const View *view, Arena *arena, const Attempt *attempt, GError **error)
 {
-    const Job *job = &attempt->job;
     const Slot *slot = attempt->slot;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "bwrap", "--die-with-parent", "--unshare-pid", "--as-pid-1", NULL);
     if (!overlay_add_options(words, attempt->read_only ? NULL : view->places, slot->tree, slot->work, error))
         return NULL;
-    g_strv_builder_add_many(words, "--tmpfs", view->scratch, "--bind", view->own, view->own, "--bind",
-                            slot->box, slot->box, "--ro-bind", job->warden, job->warden, "--", NULL);
+    g_strv_builder_add_many(words, "--tmpfs", view->scratch, "--bind", view->own, view->own, "--", NULL);
     return keep_words(arena, words);
 }
 
@@ -61,8 +63,14 @@ static const char *const *orders_of(const View *view, Arena *arena, const Attemp
         g_strv_builder_add(words, "-r");
     if (view->confinement == CONFINE_OVERLAY)
         return keep_words(arena, words);
-    g_strv_builder_add_many(words, "-w", slot->tree, "-w", view->own, "-w", slot->box, "-e",
+    g_strv_builder_add_many(words, "-w", slot->tree, "-w", view->own, "-e",
                             arena_printf(arena, "TMPDIR=%s%s", slot->tree, view->temporary), NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(HOMES); i++) {
+        const char *home = g_getenv(HOMES[i]);
+        if (home && *home == '/')
+            g_strv_builder_add_many(words, "-e", arena_printf(arena, "%s=%s%s", HOMES[i], slot->tree, home),
+                                    NULL);
+    }
     if (!file_below("/dev/shm", view->root))
         g_strv_builder_add(words, "-m");
     return keep_words(arena, words);
@@ -82,7 +90,7 @@ static Command command_in_copy(const View *view, Arena *arena, const Attempt *at
 static const char *launcher_directory(const View *view, Arena *arena, GError **error)
 {
     Copy copy = {arena_printf(arena, "%s/launcher", view->scratch), view->root, view->scratch};
-    if (!g_file_test(copy.tree, G_FILE_TEST_IS_DIR) && !copy_project(&copy, error))
+    if (!g_file_test(copy.tree, G_FILE_TEST_IS_DIR) && !copy_for_command(&copy, view->setup->launcher, error))
         return NULL;
     return arena_printf(arena, "%s%s", copy.tree, view->root);
 }
@@ -104,7 +112,7 @@ static bool prepare(const View *view, Arena *arena, Attempt *attempt, Command *c
 {
     Job *job = &attempt->job;
     *job = (Job){.command = *attempt->command,
-                 .warden = arena_printf(arena, "%s/warden", view->top),
+                 .warden = arena_printf(arena, "%s/warden", view->own),
                  .box = attempt->slot->box,
                  .orders = orders_of(view, arena, attempt),
                  .launcher = attempt->launched ? view->setup->launcher : NULL};
@@ -253,8 +261,9 @@ static bool check_events(const View *view, Arena *arena, const Attempt *attempt,
 static bool admit_writes(View *view, const Attempt *attempt, bool *grew, GError **error)
 {
     EACH (const Event, event, attempt->events)
-        if (!file_below(view->scratch, event->path) && is_users_to_write(event) &&
-            !view_admit(view, event->path, event->kind == EVENT_MOVE, grew, error))
+        if (!file_below(view->scratch, event->path) &&
+            (is_users_to_write(event) || event->kind == EVENT_ENTER) &&
+            !view_admit(view, event->path, event->kind, grew, error))
             return false;
     return true;
 }

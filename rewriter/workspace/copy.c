@@ -62,10 +62,20 @@ bool copy_own(const Copy *copy, const char *path, bool *grew, GError **error)
            (!is_own_folder(copy, parent) || replace_placeholder(copy, path, grew, error));
 }
 
-/* Breadth first. Hidden folders, such as .git, are seldom written. */
-static bool copy_ahead(const Copy *copy, const char *top, GError **error)
+/* Hidden folders are seldom written. */
+typedef enum { NO_FOLDERS, PLAIN_FOLDERS, ALL_BUT_GIT } Reach;
+
+static bool reaches(Reach reach, const char *name)
 {
-    bool descends = file_below(copy->root, top) && strcmp(top, "/") != 0, grew;
+    return reach == ALL_BUT_GIT ? strcmp(name, ".git") != 0 : reach == PLAIN_FOLDERS && *name != '.';
+}
+
+/* Breadth first. */
+static bool copy_ahead(const Copy *copy, const char *top, Reach reach, GError **error)
+{
+    if (strcmp(top, "/") == 0)
+        reach = NO_FOLDERS;
+    bool grew;
     gint64 entries = TREE_ENTRIES_AHEAD, bytes = TREE_BYTES_AHEAD;
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(folders, g_strdup(top));
@@ -78,7 +88,7 @@ static bool copy_ahead(const Copy *copy, const char *top, GError **error)
             bool is_folder = S_ISDIR(status.st_mode);
             if (--entries < 0)
                 return true;
-            if (is_folder ? !descends || *name == '.' : status.st_size > MIN(bytes, TREE_BYTES_A_FILE))
+            if (is_folder ? !reaches(reach, name) : status.st_size > MIN(bytes, TREE_BYTES_A_FILE))
                 continue;
             bytes -= status.st_size;
             if (!replace_placeholder(copy, path, &grew, error))
@@ -94,7 +104,7 @@ bool copy_project(const Copy *copy, GError **error)
 {
     bool grew;
     return open_folder(copy, "/", error) && copy_own(copy, copy->root, &grew, error) &&
-           copy_ahead(copy, copy->root, error);
+           copy_ahead(copy, copy->root, PLAIN_FOLDERS, error);
 }
 
 bool copy_own_around(const Copy *copy, const char *path, bool *grew, GError **error)
@@ -104,5 +114,42 @@ bool copy_own_around(const Copy *copy, const char *path, bool *grew, GError **er
     if (!copy_own(copy, path, &added, error))
         return false;
     *grew |= added;
-    return !added || copy_ahead(copy, parent, error);
+    return !added ||
+           copy_ahead(copy, parent, file_below(copy->root, parent) ? PLAIN_FOLDERS : NO_FOLDERS, error);
+}
+
+bool copy_own_within(const Copy *copy, const char *folder, bool *grew, GError **error)
+{
+    bool added = false;
+    if (!copy_own(copy, folder, &added, error))
+        return false;
+    *grew |= added;
+    return !added || copy_ahead(copy, folder, PLAIN_FOLDERS, error);
+}
+
+/* A path may follow an option's letter, an equals sign or a redirection. */
+static bool own_named(const Copy *copy, const char *word, GError **error)
+{
+    bool is_short_option = word[0] == '-' && g_ascii_isalpha(word[1]), grew;
+    g_auto(GStrv) names = g_strsplit_set(word + (is_short_option ? 2 : 0), "=<>", 0);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = **name && **name != '/' ? file_real_path(*name) : NULL;
+        if (path && !copy_own(copy, path, &grew, error))
+            return false;
+    }
+    return true;
+}
+
+bool copy_for_command(const Copy *copy, const char *command, GError **error)
+{
+    g_autofree char *parent = g_path_get_dirname(copy->root);
+    if (!copy_project(copy, error) || !copy_ahead(copy, copy->root, ALL_BUT_GIT, error) ||
+        !copy_ahead(copy, parent, NO_FOLDERS, error))
+        return false;
+    g_auto(GStrv) words = NULL;
+    (void)g_shell_parse_argv(command, NULL, &words, NULL);
+    for (char **word = words; word && *word; word++)
+        if (!own_named(copy, *word, error))
+            return false;
+    return true;
 }

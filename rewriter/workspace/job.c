@@ -40,7 +40,7 @@ static bool write_script(const Job *job, const char *const *argv, const char *pa
     g_string_append(script, " || exit\nmkdir once 2>/dev/null || exit 0\nexec </dev/null >out 2>err\n");
     text_append_words(script, argv);
     g_string_append(script, "\nexit 0\n");
-    return file_write(path, script->str, -1, error);
+    return file_write_in_place(path, script->str, script->len, error);
 }
 
 bool job_prepare(const Job *job, Arena *arena, Command *command, GError **error)

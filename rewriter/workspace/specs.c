@@ -106,5 +106,5 @@ bool specs_write(const char *folder, const char *top, const Setup *setup, Flavou
     if (link->len)
         g_string_append_printf(builtin->out, "*link:\n+ %%{!r:%s}\n\n", link->str);
     g_autofree char *path = g_build_filename(folder, "specs", NULL);
-    return file_write(path, builtin->out->str, -1, error);
+    return file_write_in_place(path, builtin->out->str, builtin->out->len, error);
 }

@@ -3,6 +3,7 @@
 #define CUTASK_WORKSPACE_STATE_H
 
 #include "base/arena.h"
+#include "common/warden.h"
 #include "workspace/copy.h"
 #include "workspace/view.h"
 
@@ -32,8 +33,8 @@ struct View {
 Slot *view_slot(View *view, guint index);
 Copy view_copy(const View *view);
 /* Lets commands write a path from now on, as far as that can be done. Sets `*grew` where they could not.
- * `moves` is for a folder that is to get another name. */
-bool view_admit(View *view, const char *path, bool moves, bool *grew, GError **error);
+ * `use` is what a command did with it. */
+bool view_admit(View *view, const char *path, EventKind use, bool *grew, GError **error);
 
 /* ---- confine.c ---- */
 

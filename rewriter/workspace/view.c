@@ -15,7 +15,7 @@
 
 typedef struct {
     char *path;
-    bool moves;
+    EventKind use;
 } Admission;
 
 /* What one view learns holds for the later ones of this process. */
@@ -27,7 +27,7 @@ Slot *view_slot(View *view, guint index)
     while (view->slots->len <= index) {
         Slot *slot = ARENA_NEW(view->arena, Slot);
         const char *folder = arena_printf(view->arena, "%s/%03u", view->top, view->slots->len);
-        *slot = (Slot){folder, arena_printf(view->arena, "%s-box", folder),
+        *slot = (Slot){folder, arena_printf(view->arena, "%s/box-%u", view->own, view->slots->len),
                        arena_printf(view->arena, "%s-work", folder), TREE_NEVER};
         g_ptr_array_add(view->slots, slot);
     }
@@ -39,36 +39,38 @@ Copy view_copy(const View *view)
     return (Copy){view->saved, view->root, view->scratch};
 }
 
-static bool open_for_writing(View *view, const char *path, bool moves, bool *grew, GError **error)
+static bool open_for_writing(View *view, const char *path, EventKind use, bool *grew, GError **error)
 {
     Copy copy = view_copy(view);
     if (view->confinement != CONFINE_OVERLAY)
-        return copy_own_around(&copy, path, grew, error);
+        return use == EVENT_ENTER ? copy_own_within(&copy, path, grew, error)
+                                  : copy_own_around(&copy, path, grew, error);
     return overlay_add_place(view->places, view->saved, path, grew, error) &&
            overlay_adopt(view->saved, path, grew, error) &&
-           (!moves || file_below(path, view->scratch) || overlay_detach(view->saved, path, grew, error));
+           (use != EVENT_MOVE || file_below(path, view->scratch) ||
+            overlay_detach(view->saved, path, grew, error));
 }
 
-bool view_admit(View *view, const char *path, bool moves, bool *grew, GError **error)
+bool view_admit(View *view, const char *path, EventKind use, bool *grew, GError **error)
 {
     bool added = false;
-    if (!open_for_writing(view, path, moves, &added, error))
+    if (!open_for_writing(view, path, use, &added, error))
         return false;
     if (added && !admitted)
         admitted = g_ptr_array_new();
     if (added)
-        g_ptr_array_add(admitted, g_memdup2(&(Admission){g_strdup(path), moves}, sizeof(Admission)));
+        g_ptr_array_add(admitted, g_memdup2(&(Admission){g_strdup(path), use}, sizeof(Admission)));
     *grew |= added;
     return true;
 }
 
 /* ---- A new view ---- */
 
-/* Beside the trees, where a launcher's nodes see it. */
+/* Where a launcher's nodes see it. The boxes lie there too, so that one mount serves for all. */
 static bool add_warden(const View *view, GError **error)
 {
     g_autofree char *installed = shims_path("warden", error);
-    const char *path = arena_printf(view->arena, "%s/warden", view->top);
+    const char *path = arena_printf(view->arena, "%s/warden", view->own);
     return installed && tree_copy_file(installed, path, error) &&
            (chmod(path, S_IRWXU) == 0 || file_fail(error, "write", path));
 }
@@ -96,7 +98,7 @@ static bool fill(View *view, GError **error)
             : !copy_project(&copy, error) || !copy_own(&copy, view->temporary, &grew, error))
         return false;
     EACH (const Admission, admission, admitted)
-        if (!open_for_writing(view, admission->path, admission->moves, &grew, error))
+        if (!open_for_writing(view, admission->path, admission->use, &grew, error))
             return false;
     return true;
 }
@@ -208,7 +210,7 @@ bool view_put(View *view, const char *path, GBytes *text, GError **error)
     if (!text)
         return !is_users || view->confinement != CONFINE_OVERLAY || mknod(own, S_IFCHR, 0) == 0 ||
                file_fail(error, "write", own);
-    return file_write_bytes(own, text, error) &&
+    return file_write_in_place(own, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error) &&
            (!is_users || chmod(own, status.st_mode | S_IRUSR | S_IWUSR) == 0 ||
             file_fail(error, "write", own));
 }

@@ -13,11 +13,14 @@ static bool is_plain(const char *path)
     return g_regex_match_simple("^[\\w+./\\x80-\\xff-]*\\z", path, G_REGEX_RAW, 0);
 }
 
-/* A cluster's nodes share the home directory, and seldom /tmp. */
+/* A cluster's nodes share the home directory, and seldom /tmp. Inside the project, `make clean` would take
+ * our files with it. */
 static char *scratch_parent(const char *given, bool shared)
 {
     g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "cutask", NULL);
-    const char *local = is_plain(g_get_tmp_dir()) ? g_get_tmp_dir() : "/tmp";
+    g_autofree char *root = file_real_path("."), *temporary = file_real_path(g_get_tmp_dir());
+    bool is_inside = strcmp(root, "/") != 0 && file_below(root, temporary);
+    const char *local = is_plain(temporary) && !is_inside ? temporary : "/tmp";
     return file_real_path(given ? given : shared ? cache : local);
 }
 
