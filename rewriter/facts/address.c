@@ -127,12 +127,28 @@ static gint64 alignment_of_vectors(const Base *base)
     return most;
 }
 
+/* A summary does not show what its function compares, so that may be any of its arguments, or null. */
+static void note_summaries(Region *region, const Base *base, AddressUses *uses)
+{
+    EACH (Frame, frame, region->routine->frames) {
+        if (!frame->is_summary || frame->entry->order < 0 ||
+            !region_reaches(region, frame->entry->nodes->pdata[0]))
+            continue;
+        for (int i = 0; i < frame->function->parameter_count; i++)
+            if (is_pointer(frame->parameters[i]) && leads_to(region, frame->parameters[i], base)) {
+                g_ptr_array_add(uses->compared, frame->parameters[i]);
+                uses->tests_null |= !base->object;
+            }
+    }
+}
+
 AddressUses address_uses(Region *region, const Base *base)
 {
     AddressUses uses = {.compared = arena_list(region->arena)};
     if (!base->atom->node || (base->object && base->object->in_register))
         return uses;
     uses.needed_alignment = alignment_of_vectors(base);
+    note_summaries(region, base, &uses);
     EACH (Node, node, observers_of(region)) {
         gint64 alignment;
         if (compares(node))

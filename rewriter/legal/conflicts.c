@@ -496,6 +496,14 @@ GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GP
     return search.conflicts;
 }
 
+static bool any_ran(const GPtrArray *accesses)
+{
+    EACH (Access, access, accesses)
+        if (node_runs(access->node))
+            return true;
+    return false;
+}
+
 bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds)
 {
     const Base *base = ((const Access *)accesses->pdata[0])->base;
@@ -509,7 +517,9 @@ bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gro
         if (relation == RELATION_DISTINCT ||
             !find_pair(&own, &(AccessGroup){other, other->accesses, true, true}, &first, &second))
             continue;
-        if (relation == RELATION_SUSPECT)
+        /* The runs say nothing of a pointer that they never followed. Nor does a guard help, since the copy
+         * stays when it fails. */
+        if (relation == RELATION_SUSPECT || (any_ran(accesses) && !any_ran(other->accesses)))
             return false;
         assume_apart(inquiry, grounds, base, other);
     }

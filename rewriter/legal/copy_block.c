@@ -227,5 +227,5 @@ bool copy_on_heap(const Original *original, Share *share)
         !copy_align(original, share->variable, share))
         return false;
     share->home = HOME_HEAP;
-    return !(share->is_optional && share->twins->len);
+    return true;
 }

@@ -129,7 +129,7 @@ bool copy_find_member(Inquiry *inquiry, const Base *base, MemberArray *member)
     Region *region = inquiry->region;
     const Node *store = sharing_first_write(base->accesses)->node;
     Original original;
-    if (!copy_survey(inquiry, base, base->accesses, &original) || original.uses.tests_null ||
+    if (!copy_survey(inquiry, base, base->accesses, &original) ||
         (original.route.kind != ROUTE_VARIABLE && original.route.kind != ROUTE_POINTER))
         return false;
     EACH (Node, load, original.route.loads)
@@ -162,6 +162,8 @@ bool copy_for_member(Inquiry *inquiry, const Base *base, const MemberArray *memb
     share->mentions = mentions.spans;
     /* Only a pass is sure to have an object. */
     share->reads_memory = share->copy_in && !base->object;
+    if (share->reads_memory && original.uses.tests_null)
+        return false;
     bool is_aligned = copy_align(&original, original.route.variable, share);
     share->keeps_alignment = false;
     return is_aligned && !original.uses.tested_alignment &&

@@ -43,7 +43,8 @@ bool formula_equal(const Formula *a, const Formula *b)
 
 static bool evaluate(CXCursor expression, gint64 *value)
 {
-    CXEvalResult result = clang_Cursor_Evaluate(expression);
+    /* libclang crashes on the list that initializes a vector. */
+    CXEvalResult result = expression.kind == CXCursor_InitListExpr ? NULL : clang_Cursor_Evaluate(expression);
     bool is_whole = result && clang_EvalResult_getKind(result) == CXEval_Int;
     *value = is_whole ? clang_EvalResult_getAsLongLong(result) : 0;
     if (result)

@@ -20,6 +20,8 @@
 // find: compared_with_input loop
 // refuse: remembers_winner loop
 // refuse: hashes_address loop
+// trap: reached_through_table
+// trap: spelled_by_macro
 // trap: tells_small_from_large
 #include <assert.h>
 #include <stdint.h>
@@ -163,7 +165,7 @@ static void vectors(int n, int m, unsigned *row)
         for (int j = 0; j < 16 * m; j++)
             row[j] = mix(i + j);
         for (int j = 0; j < m; j++)
-            ((Lanes *)row)[j] *= 3;
+            ((Lanes *)row)[j] *= (Lanes){3, 5, i};
         out[i] = digest(row, 16 * m);
     }
 }
@@ -271,6 +273,31 @@ static void hashes_address(int n)
     }
 }
 
+/* No run follows the second way to the scratch, which a flag opens. */
+static void reached_through_table(int n, int deep)
+{
+    unsigned cells[2 * WIDTH], *rows[2] = {cells, cells + WIDTH};
+    for (int i = 0; i < n; i++) {
+        memset(cells, i, sizeof cells);
+        out[i] += digest(cells, WIDTH);
+        if (deep)
+            out[i] += rows[i & 1][3];
+    }
+}
+
+#define CELL(j) work[j]
+
+static void spelled_by_macro(int n, int m)
+{
+    unsigned *work = malloc(m * sizeof(unsigned));
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j < m; j++)
+            CELL(j) = mix(i + j);
+        out[i] += digest(&CELL(0), m);
+    }
+    free(work);
+}
+
 static void tells_small_from_large(int n, int m)
 {
     unsigned small[8], *row = m <= 8 ? small : malloc(m * sizeof *row);
@@ -314,6 +341,7 @@ int main(int argc, char **argv)
     only_named_here(n, 40 + wanted, row), show();
     compared_with_input(n), show();
     remembers_winner(n), hashes_address(n), show();
+    reached_through_table(n, !wanted), spelled_by_macro(n, 12 + wanted), show();
     tells_small_from_large(n, wanted ? 20 : 8), show();
     free(row), free(spare), free(keys), free(lanes), free(job.row);
     return 0;
