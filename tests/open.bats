@@ -58,13 +58,13 @@ END
         body "$function" settings.c | grep -q 'pragma omp'
         [ "$(body "$function" settings.c | grep -c '#if')" = "$(body "$function" .before/settings.c | grep -c '#if')" ]
     done
-    for function in by_{constant,enumerator,default,switch,argument,reset,hook,other_callee,later_reader,other_call}; do
+    for function in by_{constant,enumerator,default,switch,argument,reset,hook,other_callee,later_reader,dropped_reader,member,other_call}; do
         body "$function" settings.c | grep -q 'pragma omp'
     done
     agrees gcc -DN=9000 -DTAPS=200 -DSTEP=3 -DTILE=7 -DMASK=7 -DNDEBUG -fsanitize=address settings.c
     agrees gcc -DSKIP=2 -DGAP=1 -DCOLUMNS=600 -DMODE=2 -DRULE=2 -DNO_RESET -DCOUNTED -DSTATEFUL -DSHOW_LAST \
-        -DIN_PLACE settings.c
-    for macro in SKIP GAP COLUMNS MODE RULE NO_RESET COUNTED STATEFUL SHOW_LAST; do
+        -DIN_PLACE -DVERBOSE=1 -DDIMENSIONS=5 settings.c
+    for macro in SKIP GAP COLUMNS MODE RULE NO_RESET COUNTED STATEFUL SHOW_LAST VERBOSE DIMENSIONS; do
         diff .before/settings.c settings.c | grep -q "^>.*#if.*$macro"
     done
 }

@@ -100,6 +100,12 @@ static bool is_dispensable(const Function *function, Span span, gconstpointer da
     return true;
 }
 
+static bool is_copied(const Survey *survey, const Base *base)
+{
+    return base->written && ((base->object && base->object->in_register) ||
+                             g_hash_table_contains(survey->inquiry->settled, base->accesses->pdata[0]));
+}
+
 /* Skipped code outside the region may read what its copies no longer leave, or redirect its pointers. */
 static void add_skipped_uses(const Survey *survey, GPtrArray *settings)
 {
@@ -109,8 +115,7 @@ static void add_skipped_uses(const Survey *survey, GPtrArray *settings)
         if (!variable || base->local || (variable->function && variable->function != function))
             continue;
         g_autoptr(GPtrArray) readers = g_ptr_array_new();
-        if (base->written && (base->object->in_register ||
-                              g_hash_table_contains(survey->inquiry->settled, base->accesses->pdata[0])))
+        if (is_copied(survey, base))
             source_add_skipped_uses(survey->sources, function, variable, true, readers);
         if (readers->len && liveness_after(survey->region, base) != LIVENESS_LIVE)
             g_ptr_array_extend(settings, readers, NULL, NULL);
@@ -184,6 +189,8 @@ static void find_slice(Survey *survey, bool has_guards, GPtrArray *accesses)
     if (accesses->len)
         add_tests_of_loops(survey);
     EACH (Node, node, survey->nodes) {
+        if (node_allocates(node))
+            continue;
         add_stmt(survey, node->stmt ? node->stmt : node->frame->call);
         add_node(survey, node->value);
         for (int i = 0; i < node->count && !node->value; i++)
@@ -259,6 +266,18 @@ static void pin_use(const Survey *survey, const Function *function, const MacroU
             premises_fix(survey->premises, survey->sources, &(UsedMacro){macro, function, 0});
 }
 
+/* As `if (VERBOSE) print(last)` does after the region. */
+static void pin_dropped_readers(const Survey *survey)
+{
+    const Function *function = survey->region->routine->function;
+    EACH (MacroUse, use, source_macro_uses(survey->sources, function))
+        EACH (Base, base, survey->region->bases)
+            if (is_copied(survey, base) && base->object && !base->local &&
+                source_choice_names(survey->sources, function, use, base->object->name) &&
+                liveness_after(survey->region, base) != LIVENESS_LIVE)
+                pin_use(survey, function, use);
+}
+
 static void add_use(const Survey *survey, const Function *function, const MacroUse *use)
 {
     Premises *premises = survey->premises;
@@ -289,25 +308,37 @@ static void add_dimensions(const Survey *survey, const GPtrArray *accesses)
     }
 }
 
-static bool callers_use_macros(Sources *sources, const Function *function)
+static bool allocates_in(const Survey *survey, const Function *function, Span span)
 {
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_ptr_array_add(pending, (Function *)function);
-    EACH (Function, callee, pending) {
-        const GPtrArray *uses = source_macro_uses(sources, callee);
-        if (uses && uses->len)
+    EACH (Stmt, stmt, function->stmts) {
+        const LibcFunction *row =
+            stmt->callee && stmt->callee->symbol ? libc_find(stmt->callee->symbol) : NULL;
+        if (row && row->flags & LIBC_ALLOCATES && lies_in(survey, function, span, stmt->place))
             return true;
-        EACH (Stmt, call, callee->callers)
-            array_add_once(pending, call->block->function);
     }
     return false;
+}
+
+/* A copy may be as long as the block that a caller allocates. */
+static void add_callers(const Survey *survey)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (Function *)survey->region->routine->function);
+    EACH (Function, function, pending) {
+        EACH (MacroUse, use, source_macro_uses(survey->sources, function)) {
+            survey->premises->is_sized_by_callers |= use->is_traced;
+            if (!use->is_traced && use->kind == USE_ADDRESS && allocates_in(survey, function, use->span))
+                pin_use(survey, function, use);
+        }
+        EACH (Stmt, call, function->callers)
+            array_add_once(pending, call->block->function);
+    }
 }
 
 static bool copies_block(const Survey *survey)
 {
     EACH (Base, base, survey->region->bases)
-        if (!base->object && base->written &&
-            g_hash_table_contains(survey->inquiry->settled, base->accesses->pdata[0]))
+        if (!base->object && is_copied(survey, base))
             return true;
     return false;
 }
@@ -347,7 +378,8 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards)
             if (use->is_traced || feeds_slice(&survey, function, use))
                 add_use(&survey, function, use);
     add_dimensions(&survey, accesses);
-    premises->is_sized_by_callers =
-        copies_block(&survey) && callers_use_macros(survey.sources, inquiry->region->routine->function);
+    pin_dropped_readers(&survey);
+    if (copies_block(&survey))
+        add_callers(&survey);
     return premises;
 }

@@ -100,12 +100,24 @@ static Suggestion *generalize(Search *search, Suggestion *own)
     return found ? found : own;
 }
 
+/* Small counts and the values of knobs are the patch's own. A step has a suffix. */
+static bool is_size(const Suggestion *suggestion, const GMatchInfo *numeral)
+{
+    int end;
+    g_autofree char *digits = g_match_info_fetch(numeral, 0);
+    g_match_info_fetch_pos(numeral, 0, NULL, &end);
+    EACH (Knob, knob, suggestion->kind == KIND_LOOP ? NULL : suggestion->knobs)
+        if (g_str_equal(knob->values->pdata[0], digits))
+            return false;
+    return g_ascii_strtoll(digits, NULL, 10) > (g_match_info_get_string(numeral)[end] == 'L' ? 1 : 2);
+}
+
 /* The sizes of rows and members stay numbers in every routine. A patch that writes one asserts its macros. */
 static void fix_written_lengths(Search *search, const Suggestion *suggestion)
 {
     Premises *premises = suggestion->premises;
     g_autofree char *edits = premises->lengths->len ? draft_edits(search->planner, suggestion) : NULL;
-    g_autoptr(GRegex) numeral = g_regex_new("(?<![\\w.])\\d+(?![\\w.])", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) numeral = g_regex_new("(?<![\\w.])\\d+(?=L?[^\\w.])", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(numeral, edits ? edits : "", 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
@@ -115,7 +127,7 @@ static void fix_written_lengths(Search *search, const Suggestion *suggestion)
         bool is_users = g_regex_match_simple(alone, source_text(suggestion->definition, suggestion->span),
                                              G_REGEX_RAW, 0);
         EACH (UsedMacro, used, premises->lengths)
-            if (number > 2 && used->length > 0 && number % used->length == 0 && !is_users)
+            if (is_size(suggestion, match) && used->length > 0 && number % used->length == 0 && !is_users)
                 premises_fix(premises, search->sources, used);
     }
 }

@@ -92,6 +92,19 @@ const char *outside_file_that_names(Outside *outside, const Function *function)
     return project_user_of_function(outside->project, function);
 }
 
+/* As in `if (IN_PLACE) smooth(a, a)`, next to a call that GCC kept. */
+static bool has_dropped_call(const Outside *outside, const Function *function)
+{
+    g_autoptr(GPtrArray) callers = g_ptr_array_new();
+    EACH (Stmt, call, function->callers)
+        array_add_once(callers, call->block->function);
+    EACH (Function, caller, callers)
+        EACH (MacroUse, use, source_macro_uses(outside->sources, caller))
+            if (source_choice_names(outside->sources, caller, use, function->name))
+                return true;
+    return false;
+}
+
 const char *outside_user_of_function(Outside *outside, const Function *function)
 {
     const char *user = NULL;
@@ -100,8 +113,9 @@ const char *outside_user_of_function(Outside *outside, const Function *function)
         return user;
     user = function->is_public ? user_of_public(outside, function->unit) : NULL;
     user = user ? user : outside_file_that_names(outside, function);
-    if (!user && source_is_called_where_skipped(outside->sources, function))
-        user = "code that an #if skips";
+    if (!user &&
+        (source_is_called_where_skipped(outside->sources, function) || has_dropped_call(outside, function)))
+        user = "code that a macro switches off";
     g_hash_table_insert(outside->users, (void *)function, (char *)user);
     return user;
 }

@@ -51,7 +51,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     const Formula *formula = constant_formula(home->parsed, cursor);
     if (formula_has_macro(formula) && is_in_symbol(search->symbol, formula->value)) {
         MacroUse *use = ARENA_NEW(home->parsed->sources->arena, MacroUse);
-        *use = (MacroUse){USE_CHOICE, formula, home->span, false, NULL};
+        *use = (MacroUse){.kind = USE_CHOICE, .formula = formula, .span = home->span};
         g_ptr_array_add(home->uses, use);
     }
     return formula ? CXChildVisit_Continue : CXChildVisit_Recurse;

@@ -14,6 +14,7 @@ typedef struct {
     GArray *rings;    /* Span: the expressions around it, the narrowest first */
     guint ring;       /* the one in which it found its constants */
     bool is_compared; /* its sum is, so GCC may have moved it by one */
+    int argument;     /* its position in a call, from 1 for the last; else 0 */
     bool is_lost;
 } Claim;
 
@@ -25,6 +26,7 @@ typedef struct {
     Role role;
     bool is_extreme; /* it is an operand of a minimum or maximum, which is both compared and chosen */
     const char *code;
+    int argument;
     GPtrArray *claims;
     size_t width; /* of the text in which they claim it */
 } Constant;
@@ -118,6 +120,8 @@ static void add_rings(const Tracer *tracer, guint user, Claim *claim)
                  (cursor.kind != CXCursor_CompoundStmt && is_first_operand(tracer, i)))
             span.begin = MIN(span.begin, around.begin);
         g_array_append_val(claim->rings, span);
+        if (claim->use.kind == USE_CHOICE && cursor.kind != CXCursor_CompoundStmt && around.begin != NOWHERE)
+            claim->use.choice = around;
         if (is_statement || clang_isDeclaration(cursor.kind))
             break;
     }
@@ -201,6 +205,18 @@ static bool is_only_flag(const Claim *claim)
            claim->role != ROLE_FACTOR && (claim->use.kind == USE_VALUE || claim->use.kind == USE_TEST);
 }
 
+/* Counted from the end, since GCC puts `this` in front. */
+static int position_in_call(const Tracer *tracer, guint user)
+{
+    CXCursor call = CURSOR_AT(tracer->path, user);
+    CXSourceRange own = clang_getCursorExtent(CURSOR_AT(tracer->path, user + 1));
+    int count = call.kind == CXCursor_CallExpr ? clang_Cursor_getNumArguments(call) : 0;
+    for (int i = 0; i < count; i++)
+        if (clang_equalRanges(clang_getCursorExtent(clang_Cursor_getArgument(call, (unsigned)i)), own))
+            return count - i;
+    return 0;
+}
+
 static void add_claim(Tracer *tracer, CXCursor cursor, const Formula *formula)
 {
     guint user = user_of(tracer, tracer->path->len - 1);
@@ -218,6 +234,7 @@ static void add_claim(Tracer *tracer, CXCursor cursor, const Formula *formula)
     }
     if (claim->use.kind == USE_CHOICE && CURSOR_AT(tracer->path, user).kind != CXCursor_SwitchStmt)
         claim->use.truth = truth_of(tracer, cursor, formula);
+    claim->argument = position_in_call(tracer, user);
     add_rings(tracer, user, claim);
     g_ptr_array_add(tracer->claims, claim);
 }
@@ -233,10 +250,30 @@ static void add_type(Tracer *tracer, CXCursor declaration)
     const GPtrArray *lengths = constant_dimensions(tracer->home->parsed, declaration);
     for (guint i = is_variable && kind == CXType_ConstantArray; i < lengths->len; i++) {
         MacroUse *use = ARENA_NEW(tracer->arena, MacroUse);
-        *use = (MacroUse){USE_TYPE, lengths->pdata[i], tracer->home->span, false, NULL};
+        *use = (MacroUse){.kind = USE_TYPE, .formula = lengths->pdata[i], .span = tracer->home->span};
         if (formula_has_macro(use->formula))
             g_ptr_array_add(tracer->home->uses, use);
     }
+}
+
+static enum CXVisitorResult add_member(CXCursor member, CXClientData tracer)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(member));
+    while (type.kind == CXType_ConstantArray)
+        type = clang_getArrayElementType(type);
+    add_type(tracer, member);
+    clang_Type_visitFields(type, add_member, tracer);
+    return CXVisit_Continue;
+}
+
+/* What `sizeof` measures has all the lengths of its members in it. */
+static enum CXChildVisitResult add_measured(CXCursor cursor, CXCursor parent, CXClientData tracer)
+{
+    if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr)
+        add_type(tracer, clang_getCursorReferenced(cursor));
+    if (parent.kind == CXCursor_UnaryExpr)
+        clang_Type_visitFields(clang_getCanonicalType(clang_getCursorType(cursor)), add_member, tracer);
+    return CXChildVisit_Recurse;
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -253,6 +290,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     const Formula *formula = constant_formula(tracer->home->parsed, cursor);
     if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr)
         add_type(tracer, clang_getCursorReferenced(cursor));
+    if (formula)
+        clang_visitChildren(cursor, add_measured, tracer);
     /* libclang also evaluates what has effects, such as `f(), 0`. */
     if (formula && cursor.kind != CXCursor_StmtExpr && !g_str_equal(sign_of(cursor), ",") &&
         !g_str_equal(sign_of(cursor), "="))
@@ -287,6 +326,7 @@ static void add_constant(Tracer *tracer, const Stmt *stmt, const Operand *operan
     if (!operand || operand->kind != OPERAND_INTEGER)
         return;
     Constant *constant = ARENA_NEW(tracer->scratch, Constant);
+    bool is_argument = stmt->kind == STMT_CALL && role == ROLE_ALONE;
     bool wraps = (role == ROLE_FACTOR || role == ROLE_ADDEND) && operand->type.bits == 32;
     *constant = (Constant){home_offset(tracer->home, stmt->place),
                            operand,
@@ -294,6 +334,7 @@ static void add_constant(Tracer *tracer, const Stmt *stmt, const Operand *operan
                            role,
                            role == ROLE_COMPARED && *stmt->code == 'm',
                            stmt->code ? stmt->code : "",
+                           is_argument ? (int)(stmt->operands + stmt->operand_count - operand) : 0,
                            arena_list(tracer->scratch),
                            NOWHERE};
     g_ptr_array_add(tracer->constants, constant);
@@ -316,6 +357,8 @@ static const Formula *explain(Arena *arena, const Claim *claim, const Constant *
 {
     const Formula *formula = claim->use.formula;
     gint64 own = formula->value, value = constant->value;
+    if (claim->argument && constant->argument && claim->argument != constant->argument)
+        return NULL;
     if (is_power_of_two(claim, constant))
         return formula;
     if (claim->role != constant->role && !(constant->is_extreme && claim->role == ROLE_ALONE))
@@ -447,4 +490,13 @@ const GPtrArray *source_macro_uses(Sources *sources, const Function *function)
 {
     const Home *home = traced_home(sources, function);
     return home ? home->uses : NULL;
+}
+
+bool source_choice_names(Sources *sources, const Function *function, const MacroUse *use, const char *name)
+{
+    const Word *word = view_word(home_of(sources, function)->view, use->choice.begin);
+    for (; name && word->public.span.begin < use->choice.end; word++)
+        if (word_is(word, name))
+            return true;
+    return false;
 }

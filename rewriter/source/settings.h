@@ -79,12 +79,15 @@ typedef struct {
     UseKind kind;
     const Formula *formula;
     Span span;         /* of the whole expression that it is part of */
+    Span choice;       /* of the statement whose code a choice may have dropped */
     bool is_traced;    /* source_formula knows its constant */
     const char *truth; /* of a choice: a condition for #if that keeps it as it is; or NULL */
 } MacroUse;
 
 /* MacroUse: those in the function. */
 const GPtrArray *source_macro_uses(Sources *sources, const Function *function);
+/* Whether the code that a choice may have dropped has this name. */
+bool source_choice_names(Sources *sources, const Function *function, const MacroUse *use, const char *name);
 /* That a macro keeps its value, or else `condition` its truth, in the function; NULL where that has no
  * text of the user's. */
 const Setting *source_pin(Sources *sources, const Function *function, const Macro *macro,

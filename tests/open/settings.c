@@ -36,6 +36,12 @@
 #ifndef TILE
 #define TILE 32
 #endif
+#ifndef VERBOSE
+#define VERBOSE 0
+#endif
+#ifndef DIMENSIONS
+#define DIMENSIONS 3
+#endif
 #ifdef COUNTED
 #define NOTE(x) (seen = seen * 3 + (x))
 #else
@@ -188,6 +194,28 @@ static void by_later_reader(void)
 #endif
 }
 
+static void by_dropped_reader(void)
+{
+    unsigned last = 0;
+    for (int i = 0; i < 4000; i++) {
+        last = mix(i);
+        a[i] += last;
+    }
+    if (VERBOSE)
+        seen += last;
+}
+
+static void by_member(unsigned *p)
+{
+    struct Point {
+        unsigned at[DIMENSIONS];
+    };
+    for (int i = 0; i < 4000; i++) {
+        *p += mix(i);
+        p += sizeof(struct Point) / sizeof *p;
+    }
+}
+
 static void by_other_call(unsigned *to, const unsigned *from)
 {
     for (int i = 0; i < 4000; i++)
@@ -227,6 +255,8 @@ int main(void)
     by_hook();
     by_other_callee();
     by_later_reader();
+    by_dropped_reader();
+    by_member(a);
     by_other_call(b, a);
 #ifdef IN_PLACE
     by_other_call(a + 1, a);
