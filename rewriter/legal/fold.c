@@ -75,7 +75,9 @@ bool home_for_fold(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
 {
     Arena *arena = inquiry->checker->arena;
     Region *region = inquiry->region;
-    if (!home_for_scalar(inquiry, accesses, share))
+    /* The blocks are ranges of turns, which these headers cannot count. */
+    if (region->statement->kind == SYNTAX_RANGE_FOR || region->statement->in_macro ||
+ !home_for_scalar(inquiry, accesses, share))
         return false;
     share->may_be_absent = presence_of(region, accesses) == PRESENCE_UNKNOWN;
     share->updates = arena_list(arena);
