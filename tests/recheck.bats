@@ -69,3 +69,16 @@ breaks() {
     run -1 parrewrite recheck --run '{}' plain.c
     [[ $output == *"plain.c:3: no OpenMP directive"* ]]
 }
+
+@test "a reordered sum is stated in the patch, and no input breaks that" {
+    cd "$BATS_TEST_TMPDIR"
+    cp "$CUTASK_SOURCE/tests/programs/loops/reordered.c" .
+    parrewrite profile -q --run '{} 3000' reordered.c
+    run -2 parrewrite apply --all --exact-fp --reorder-fp
+    [[ $output == *"not both"* ]]
+    echo --reorder-fp >cutask.conf
+    parrewrite apply -q --all -i
+    [ "$(grep -c 'cutask assumes: the terms of' reordered.c)" = 4 ]
+    run -0 parrewrite recheck --run '{} 500' reordered.c
+    [[ $output != *broken* ]]
+}

@@ -20,8 +20,10 @@ static const struct {
 static const char *better_of(Arena *arena, const Share *share, const char *all, const char *own)
 {
     const char *is_nan = share->nan_rules & NAN_SKIPPED ? arena_printf(arena, " || %s != %s", all, all) : "";
-    return arena_printf(arena, "%s %s %s%s ? %s : %s", own, combiners[share->combiner].operator, all, is_nan,
-                        own, all);
+    /* In a declared reduction, clang takes `omp_in <` for the start of a template's arguments. */
+    bool is_max = share->combiner == COMBINE_MAX;
+    return arena_printf(arena, "%s > %s%s ? %s : %s", is_max ? own : all, is_max ? all : own, is_nan, own,
+                        all);
 }
 
 /* Each thread starts with the original value, which does no harm under these operators. */
@@ -32,15 +34,20 @@ static void declare_reduction(ShareWriter *writer, const Share *share)
     const char *variable = share->home == HOME_CLAUSE ? share->variable->name : share->name;
     const char *name = source_fresh_name(
         emitter->definition, arena_printf(arena, "%s_%s", combiners[share->combiner].word, variable));
+    const char *type = "float, double, long double";
+    if (share->is_enum) {
+        type = source_fresh_name(emitter->definition, arena_printf(arena, "%s_type", variable));
+        g_string_append_printf(writer->before, "typedef __typeof__(%s) %s __attribute__((unused));\n",
+                               variable, type);
+    }
     const char *value = combiner_is_order(share->combiner)
                             ? better_of(arena, share, "omp_out", "omp_in")
-                            : arena_printf(arena, "(__typeof__(omp_out))((long)omp_out %s (long)omp_in)",
+                            : arena_printf(arena, "(%s)((long)omp_out %s (long)omp_in)", type,
                                            combiners[share->combiner].operator);
     g_string_append_printf(
         writer->before,
         "#pragma omp declare reduction(%s : %s : \\\n%somp_out = %s) initializer(omp_priv = omp_orig)\n",
-        name, share->is_enum ? arena_printf(arena, "__typeof__(%s)", variable) : "float, double, long double",
-        emitter->definition->indent_step, value);
+        name, type, emitter->definition->indent_step, value);
     g_string_append_printf(writer->clauses, " reduction(%s:%s)", name, share->name);
 }
 

@@ -30,6 +30,11 @@ static bool is_never_negative(const Node *node, int depth)
            (node_is_pure_call(node) && g_strv_contains(calls, node->library->name));
 }
 
+bool node_is_never_negative(const Node *node)
+{
+    return is_never_negative(node, 0);
+}
+
 static bool adds_no_negative(const Node *store)
 {
     const Node *sum = node_source(store->in[IN_VALUE]);

@@ -7,5 +7,7 @@
 /* The place of an == or != that the sum reaches, in its function or a caller; it has no file where there is
  * none. The accesses are those of the accumulator. */
 Place equality_test_of(Region *region, const GPtrArray *accesses);
+/* Whether a real value is never below zero, nor a negative zero. */
+bool node_is_never_negative(const Node *node);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "facts/control.h"
+#include "facts/equality.h"
 #include "facts/liveness.h"
 #include "facts/overlap.h"
 #include "facts/presence.h"
@@ -14,12 +15,13 @@ typedef struct {
     Region *region;
     const GPtrArray *accesses;
     Reduction *reduction;
-    GHashTable *own;     /* a LOAD or STORE of the accumulator, to its Access */
-    GHashTable *tainted; /* Node */
-    GHashTable *entered; /* the PHIs that the present derivation has passed */
-    GPtrArray *branches; /* Node: the tainted ones that a form accounts for */
-    GPtrArray *choices;  /* Node: the PHIs that those decide */
-    const Access *store; /* the one being derived */
+    GHashTable *own;       /* a LOAD or STORE of the accumulator, to its Access */
+    GHashTable *tainted;   /* Node */
+    GHashTable *entered;   /* the PHIs that the present derivation has passed */
+    GPtrArray *branches;   /* Node: the tainted ones that a form accounts for */
+    GPtrArray *choices;    /* Node: the PHIs that those decide */
+    const Access *store;   /* the one being derived */
+    bool has_signed_terms; /* one of a minimum or maximum may be a negative zero */
 } Analysis;
 
 static bool is_tainted(const Analysis *analysis, const Node *node)
@@ -132,6 +134,11 @@ static bool may_be_nan(const Node *node)
     return node->type.kind == TYPE_REAL && (node->op != OP_REAL || isnan(node->real));
 }
 
+static bool may_be_negative_zero(const Node *term)
+{
+    return may_be_nan(term) && !node_is_never_negative(term);
+}
+
 /* A comparison with a NaN is false, so an update that runs where it fails takes the NaN. */
 static int nan_rule_of(const Node *branch, Op op, const Node *term)
 {
@@ -157,6 +164,7 @@ static bool derive_order(Analysis *analysis, const Node *branch, bool holds, con
     analysis->reduction->last_wins = test.op == OP_AT_MOST || test.op == OP_AT_LEAST;
     if (analysis->reduction->type.kind == TYPE_REAL)
         analysis->reduction->nan_rules |= nan_rule_of(branch, test.op, other);
+    analysis->has_signed_terms |= may_be_negative_zero(other);
     array_add_once(analysis->branches, branch);
     return is_fresh_load(analysis, own) && !is_tainted(analysis, other) &&
            fits_accumulator(analysis, other) && node_is_same(other, plain(analysis, candidate)) &&
@@ -180,6 +188,33 @@ static bool derive_conditional(Analysis *analysis, const Node *phi, const Condit
     return (is_fresh_load(analysis, kept) || is_reloaded(analysis, conditional->branch, kept)) &&
            derive_order(analysis, conditional->branch, !keeps_if_true,
                         keeps_if_true ? conditional->if_false : conditional->if_true);
+}
+
+static bool is_untouched_between(const Analysis *analysis, const Node *first, const Node *second)
+{
+    EACH (Access, access, analysis->region->accesses)
+        if (access->writes && node_is_before(first, access->node) && node_is_before(access->node, second))
+            return false;
+    return true;
+}
+
+/* std::max() compares what two references lead to, and returns one of the references. */
+static bool derive_reference(Analysis *analysis, const Node *load)
+{
+    const Node *phi = node_source(load->in[IN_ADDRESS]), *own = analysis->store->node->in[IN_ADDRESS];
+    Conditional conditional;
+    Comparison test;
+    if (!node_selects(phi, &conditional) || !node_compares(conditional.test, true, &test) ||
+        node_root(conditional.branch) != node_root(phi) || !conditional.branch->frame->parent)
+        return false;
+    bool keeps_if_true = node_is_same(conditional.if_true, own);
+    const Node *candidate = is_tainted(analysis, test.left) ? test.right : test.left;
+    g_ptr_array_add(analysis->choices, (Node *)phi);
+    return (keeps_if_true || node_is_same(conditional.if_false, own)) && candidate->op == OP_LOAD &&
+           node_is_same(candidate->in[IN_ADDRESS],
+                        keeps_if_true ? conditional.if_false : conditional.if_true) &&
+           is_untouched_between(analysis, candidate, load) &&
+           derive_order(analysis, conditional.branch, !keeps_if_true, candidate);
 }
 
 static Combiner combiner_of(const Node *node)
@@ -224,6 +259,7 @@ static bool derive_operation(Analysis *analysis, const Node *node)
         return false;
     if (combiner_is_order(combiner) && node->type.kind == TYPE_REAL)
         analysis->reduction->nan_rules |= NAN_SKIPPED;
+    analysis->has_signed_terms |= may_be_negative_zero(node->in[!side]);
     return use_operator(analysis, combiner) && derive(analysis, node->in[side]);
 }
 
@@ -233,7 +269,11 @@ static bool derive(Analysis *analysis, const Node *node)
     Type type = analysis->reduction->type;
     Conditional conditional;
     node = plain(analysis, node);
-    if (g_hash_table_contains(analysis->own, node))
+    const Access *load = g_hash_table_lookup(analysis->own, node);
+    if (load && !load->exact && node_source(node->in[IN_ADDRESS])->op == OP_PHI &&
+        !node_is_same(node->in[IN_ADDRESS], analysis->store->node->in[IN_ADDRESS]))
+        return derive_reference(analysis, node);
+    if (load)
         return is_fresh_load(analysis, node);
     if (node->op == OP_CONVERT)
         return (node->in[0]->type.kind == TYPE_REAL) == (type.kind == TYPE_REAL) &&
@@ -477,12 +517,12 @@ static const Node *find_shielded(const Analysis *analysis, const Node *start)
     return NULL;
 }
 
-static bool is_finite_constant(const Node *node)
+static bool is_finite_constant(const Node *node, bool may_be_zero)
 {
     node = node_source(node);
     if (node->op == OP_CONVERT && node->in[0]->type.kind != TYPE_REAL)
-        return true;
-    return node->op == OP_REAL && isfinite(node->real);
+        return may_be_zero;
+    return node->op == OP_REAL && isfinite(node->real) && (may_be_zero || node->real != 0);
 }
 
 Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **misuse)
@@ -491,15 +531,14 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
     Reduction *reduction = ARENA_NEW(arena, Reduction);
     *reduction = (Reduction){.type = ((const Access *)accesses->pdata[0])->node->type,
                              .companions = arena_list(arena)};
-    Analysis analysis = {region,
-                         accesses,
-                         reduction,
-                         arena_table(arena),
-                         arena_table(arena),
-                         arena_table(arena),
-                         arena_list(arena),
-                         arena_list(arena),
-                         NULL};
+    Analysis analysis = {.region = region,
+                         .accesses = accesses,
+                         .reduction = reduction,
+                         .own = arena_table(arena),
+                         .tainted = arena_table(arena),
+                         .entered = arena_table(arena),
+                         .branches = arena_list(arena),
+                         .choices = arena_list(arena)};
     int stores = 0;
     *misuse = NULL;
     EACH (Access, access, accesses) {
@@ -526,7 +565,7 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
         (is_logical && reduction->type.bits > 1 && !(start && is_truth(start, seen))))
         return NULL;
     reduction->reorders_fp = reduction->type.kind == TYPE_REAL && !combiner_is_order(reduction->combiner);
-    reduction->starts_finite = start && is_finite_constant(start);
+    reduction->starts_finite = start && is_finite_constant(start, !analysis.has_signed_terms);
     reduction->shielded = find_shielded(&analysis, start);
     return reduction;
 }

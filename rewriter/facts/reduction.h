@@ -29,7 +29,7 @@ typedef struct {
     Type type;
     bool reorders_fp;
     int nan_rules;      /* 0 for whole numbers */
-    bool starts_finite; /* it is a real number that starts as a finite constant */
+    bool starts_finite; /* it is real, and starts as a finite constant that no term equals but for its sign */
     /* A node that the accumulator's value keeps from running, and that could fail if it ran; or NULL. */
     const Node *shielded;
     /* A minimum or maximum that is taken by `if`: */

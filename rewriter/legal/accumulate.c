@@ -138,7 +138,7 @@ static bool rename_variable(Inquiry *inquiry, Share *share)
         if (is_new)
             g_ptr_array_add(share->mentions, (Span *)&mention->written);
     }
-    return share->declarator != NULL;
+    return share->declarator && home_spares_header(inquiry->region, share);
 }
 
 static bool name_copy(Inquiry *inquiry, const GPtrArray *cell, Share *share, Grounds *grounds)

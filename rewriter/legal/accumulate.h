@@ -26,6 +26,9 @@ bool home_for_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray *acc
                         Share *share);
 /* One scalar, by its own name or a temporary's. */
 bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+/* A copy is made after the loop's start has run, which so keeps the original's name. Tells whether the rest
+ * of the header does without the copy. */
+bool home_spares_header(const Region *region, Share *share);
 /* Lets a patch read a scalar before the loop, though it may be absent. */
 bool home_for_early_read(Inquiry *inquiry, Sharing *sharing, const GPtrArray *accesses, Share *share);
 bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share);

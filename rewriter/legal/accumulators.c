@@ -22,7 +22,8 @@ static const Node *one_place(const GPtrArray *accesses)
     const Node *store = NULL;
     EACH (Access, access, accesses) {
         if (poly_depth(access->offset) > DEPTH_FIXED || !poly_equal(access->offset, first->offset) ||
-            !access->exact || !poly_equal(access->size, first->size))
+            (!access->exact && (access->writes || access->node->partly)) ||
+            !poly_equal(access->size, first->size))
             return NULL;
         store = access->writes ? access->node : store;
     }
@@ -128,11 +129,44 @@ bool home_for_early_read(Inquiry *inquiry, Sharing *sharing, const GPtrArray *ac
     return text || presence == PRESENCE_IF_ENTERED;
 }
 
+static bool has_fields(const GPtrArray *accesses)
+{
+    EACH (Access, access, accesses)
+        for (int i = 0; access->node->reference && i < access->node->reference->step_count; i++)
+            if (access->node->reference->steps[i].field)
+                return true;
+    return false;
+}
+
+bool home_spares_header(const Region *region, Share *share)
+{
+    const Syntax *statement = region->statement;
+    for (guint i = share->mentions->len; i-- > 0;) {
+        const Span *mention = share->mentions->pdata[i];
+        if (mention->begin >= region->inside.begin)
+            continue;
+        if (mention->end > statement->init.end)
+            return false;
+        g_ptr_array_remove_index(share->mentions, i);
+    }
+    return true;
+}
+
+/* A read through the reference that std::max() returns has the name of one of its arguments. */
+static Route route_by_name(Region *region, const GPtrArray *accesses)
+{
+    GPtrArray *named = arena_list(region->arena);
+    EACH (Access, access, accesses)
+        if (access->exact)
+            g_ptr_array_add(named, access);
+    return route_of(region, named);
+}
+
 bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
 {
     Region *region = inquiry->region;
     const Node *store = one_place(accesses);
-    Route route = route_of(region, accesses);
+    Route route = route_by_name(region, accesses);
     if (!store || !store->type.bits)
         return false;
     if (route.kind == ROUTE_VARIABLE && route.variable->type.bits)
@@ -144,16 +178,7 @@ bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
         text = route.variable->name;
     text = text ? text : written_target(region, store);
     share->home = HOME_TEMPORARY;
-    return copy_rename_path(inquiry, text, nodes, share);
-}
-
-static bool has_fields(const GPtrArray *accesses)
-{
-    EACH (Access, access, accesses)
-        for (int i = 0; i < access->node->reference->step_count; i++)
-            if (access->node->reference->steps[i].field)
-                return true;
-    return false;
+    return copy_rename_path(inquiry, text, nodes, share) && home_spares_header(region, share);
 }
 
 static void start_anew(Share *share)

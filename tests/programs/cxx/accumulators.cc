@@ -4,7 +4,7 @@
 // find: worst loop proved
 // find: note_failure loop
 // find: highest loop
-// find: Stats::take loop
+// find: take loop
 // find: all_positive loop
 // find: norm loop proved
 // find: best_kind loop proved

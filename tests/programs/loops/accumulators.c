@@ -15,6 +15,8 @@
 // find: latest loop proved
 // find: all_small loop proved
 // find: any_prime loop proved
+// find: from_zero loop proved
+// find: set_in_header loop
 // refuse: same_text loop
 // refuse: any_divides loop
 // lacks: conditional:
@@ -40,6 +42,23 @@ static double from_first(int n)
         if (x[i] > top)
             top = x[i];
     return top;
+}
+
+static double from_zero(int n)
+{
+    double top = 0;
+    for (int i = 0; i < n; i++) {
+        double loss = -(double)(i % 2);
+        top = loss > top ? loss : top;
+    }
+    return top;
+}
+
+void set_in_header(int n, struct tally *tally)
+{
+    int i;
+    for (tally->count = 1, i = 0; i < n; i++)
+        tally->count += kind[i];
 }
 
 static float skips_nan(int n, float low)
@@ -182,6 +201,8 @@ int main(int argc, char **argv)
         x[odd == 1 ? 0 : n - 1] = x[n / 3] = NAN;
     printf("%g %g %g\n", from_first(n), skips_nan(n, odd ? NAN : 1), takes_nan(n));
     printf("%d %g\n", takes_nan_with_index(n), lowest_bins(n));
+    printf("%g\n", from_zero(n));
+    set_in_header(n, &tally);
     optional_count(n, odd ? 99 : 4, odd ? NULL : &tally);
     optional_mask(n, n ? &tally : NULL);
     optional_peak(n, odd ? 99 : 4, odd ? NULL : &tally);
