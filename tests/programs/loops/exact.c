@@ -1,11 +1,11 @@
 /* With --exact-fp, a sum in double keeps every digit. */
-// run: 9000
-// other: 0, 1, 4097
-// flags: -std=c89 -lm
-// options: --exact-fp
-// find: integrate loop proved
-// refuse: light loop inexact-sum
-// lacks: reduction(
+/* run: 9000 */
+/* other: 0, 1, 4097 */
+/* flags: -std=c89 -lm */
+/* options: --exact-fp */
+/* find: integrate loop proved */
+/* refuse: light loop inexact-sum */
+/* lacks: reduction( */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
