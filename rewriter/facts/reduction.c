@@ -136,7 +136,9 @@ static bool may_be_nan(const Node *node)
 
 static bool may_be_negative_zero(const Node *term)
 {
-    return may_be_nan(term) && !node_is_never_negative(term);
+    term = node_source(term);
+    const Node *number = term->op == OP_CONVERT ? term->in[0] : term;
+    return number->type.kind == TYPE_REAL && !node_is_never_negative(term);
 }
 
 /* A comparison with a NaN is false, so an update that runs where it fails takes the NaN. */
