@@ -60,7 +60,7 @@ static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
         (!usage->base->local && !source_sees(loop, variable) &&
          !source_span_holds(loop->definition, loop->init, variable->place)))
         return false;
-    if (!source_can_redeclare(loop, variable))
+    if (!source_can_redeclare(loop, variable) || !source_variable_is_assignable(loop, variable))
         return false;
     bool is_array = variable->rank && !variable->type.bits;
     if (is_array && !source_can_rename(loop, variable))

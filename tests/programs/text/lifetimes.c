@@ -1,6 +1,7 @@
 /* Storage that lasts to the end of a block or a function must not end with a region. */
 // run: 200
 // other: 0, 1, 7, 300
+// apply: loop/sections/recursion/pipeline
 // refuse: keeps_names loop no-private-copy
 // find: passing_scratch loop
 // find: similar_names sections
