@@ -223,6 +223,33 @@ END
     says "the same text is also"
 }
 
+@test "a buffer that is read two callers further up stays shared" {
+    cat >m.c <<'END'
+#include <stdio.h>
+static unsigned a[9000], cell[16];
+static void fill(unsigned *work)
+{
+    for (int i = 0; i < 9000; i++) {
+        for (int k = 0; k < 16; k++)
+            work[k] = i * k;
+        a[i] = work[i % 16];
+    }
+}
+static void step(void)
+{
+    fill(cell);
+}
+int main(int argc, char **argv)
+{
+    step();
+    printf("%u\n", a[77] + (argc > 1 ? cell[argv[1][0] % 16] : 0));
+}
+END
+    rewrite m.c
+    agrees gcc m.c
+    [ "$(./.got 3)" = "$(./.want 3)" ]
+}
+
 @test "past a limit the evidence falls, and the message names the limit" {
     { kernel | sed 's/^void/static void/' && caller | sed '2d; s/^    shift.*/&&&&/'; } >main.c
     sed -i 's/(from\[i\]/(from[from[i] % 7]/' main.c

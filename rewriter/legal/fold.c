@@ -77,7 +77,7 @@ bool home_for_fold(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     Region *region = inquiry->region;
     /* The blocks are ranges of turns, which these headers cannot count. */
     if (region->statement->kind == SYNTAX_RANGE_FOR || region->statement->in_macro ||
- !home_for_scalar(inquiry, accesses, share))
+        !home_for_scalar(inquiry, accesses, share))
         return false;
     share->may_be_absent = presence_of(region, accesses) == PRESENCE_UNKNOWN;
     share->updates = arena_list(arena);

@@ -96,13 +96,26 @@ static Node *content_at_call(const Caller *caller, const Node *content)
                   : NULL;
 }
 
+/* Each routine has its own object for a static variable, and nodes are compared by their objects. */
+static Node *address_in(const Routine *routine, const Node *address)
+{
+    const Variable *variable = address->object->variable;
+    const Object *object = variable ? routine_object(routine, variable) : NULL;
+    if (object && object != address->object)
+        EACH (RoutineBlock, block, routine->blocks)
+            EACH (Node, node, block->nodes)
+                if (node->op == OP_ADDRESS && node->object == object)
+                    return node;
+    return (Node *)address;
+}
+
 Node *caller_value(const Caller *caller, const Node *root)
 {
     switch (root->op) {
     case OP_PARAMETER:
         return caller->frame->parameters[root->integer];
     case OP_ADDRESS:
-        return root->object->frame ? NULL : (Node *)root;
+        return root->object->frame ? NULL : address_in(caller->routine, root);
     case OP_CONTENT:
         return content_at_call(caller, root);
     case OP_LOAD:
