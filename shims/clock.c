@@ -14,7 +14,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -28,6 +27,7 @@ int omp_get_level(void) __attribute__((weak));
 #pragma weak dlsym
 
 static atomic_llong epoch, step;
+static atomic_bool stops_in_teams;
 static const char *_Atomic log_path;
 static int (*_Atomic read_quickly)(clockid_t, struct timespec *);
 /* Nanoseconds: those that the main thread and its teams have used, and its last time outside a team. */
@@ -44,6 +44,7 @@ static void configure(void)
         epoch = strtoll(setting, &setting, 10) * CUTASK_BILLION;
         step = strtoll(setting, NULL, 10);
     }
+    stops_in_teams = getenv("CUTASK_CLOCK_STOPS") != NULL;
     log_path = getenv("CUTASK_CLOCK_LOG");
     if (dlsym)
         read_quickly = (int (*)(clockid_t, struct timespec *))dlsym(RTLD_NEXT, "clock_gettime");
@@ -66,7 +67,7 @@ static bool is_main_thread(void)
 {
     static _Thread_local int known;
     if (!known)
-        known = syscall(SYS_gettid) == getpid() ? 1 : -1;
+        known = syscall(SYS_gettid) == syscall(SYS_getpid) ? 1 : -1;
     return known > 0;
 }
 
@@ -86,6 +87,8 @@ int cutask_clock_real(clockid_t clock, struct timespec *reading)
 void cutask_clock_pass(long long nanoseconds)
 {
     bool in_team = omp_get_level && omp_get_level() > 0;
+    if (in_team && stops_in_teams)
+        return;
     if (!in_team && is_main_thread()) {
         total += nanoseconds;
         serial = own = total;
@@ -99,7 +102,7 @@ void cutask_clock_pass(long long nanoseconds)
 long long cutask_clock_peek(clockid_t clock)
 {
     bool is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI;
-    return (is_calendar ? epoch : 0) + own;
+    return (is_calendar ? epoch : 0) + (own > serial ? own : serial);
 }
 
 long long cutask_clock_read(clockid_t clock)
@@ -113,26 +116,15 @@ long long cutask_clock_read(clockid_t clock)
     return cutask_clock_real(clock, &reading) == 0 ? cutask_nanoseconds(reading) : -1;
 }
 
-/* SplitMix64. */
-bool cutask_clock_seed(void *bytes, size_t size)
+long long cutask_clock_seed(void)
 {
-    static atomic_ullong state;
-    if (!cutask_clock_is_pinned()) {
-        count_reading();
-        return false;
-    }
-    for (size_t i = 0; i < size; i++) {
-        unsigned long long mixed = atomic_fetch_add(&state, 0x9e3779b97f4a7c15) + (unsigned long long)epoch;
-        mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
-        mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
-        ((unsigned char *)bytes)[i] = (unsigned char)(mixed ^ mixed >> 31);
-    }
-    return true;
+    if (cutask_clock_is_pinned())
+        return epoch;
+    count_reading();
+    return 0;
 }
 
 /* ---- In place of libc's ---- */
-
-#define STAND_IN __attribute__((weak, visibility("hidden")))
 
 static struct timeval read_microseconds(clockid_t clock)
 {
@@ -204,15 +196,5 @@ STAND_IN int getrusage(__rusage_who_t who, struct rusage *usage)
         return (int)syscall(SYS_getrusage, who, usage);
     *usage = (struct rusage){.ru_utime = used, .ru_maxrss = PINNED_KILOBYTES};
     return 0;
-}
-
-STAND_IN ssize_t getrandom(void *bytes, size_t size, unsigned flags)
-{
-    return cutask_clock_seed(bytes, size) ? (ssize_t)size : syscall(SYS_getrandom, bytes, size, flags);
-}
-
-STAND_IN int getentropy(void *bytes, size_t size)
-{
-    return cutask_clock_seed(bytes, size) || syscall(SYS_getrandom, bytes, size, 0) >= 0 ? 0 : -1;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,14 +1,23 @@
-/* The clock of a program on trial. Two variables of the environment set it:
+/* The clock of a program on trial, and its seeds. Variables of the environment set them.
  *
- *     CUTASK_CLOCK="EPOCH STEP"  pins it: it starts EPOCH seconds after 1970, and moves by STEP nanoseconds
- * at each reading, so that every run reads the same times CUTASK_CLOCK_LOG=FILE      counts the readings:
- * FILE gets a line whenever their number has doubled */
+ * CUTASK_CLOCK="EPOCH STEP" pins the clock. It starts EPOCH seconds after 1970, and moves by STEP nanoseconds
+ * at each reading, so that every run reads the same times. With CUTASK_CLOCK_STOPS it stands still inside
+ * parallel regions.
+ *
+ * CUTASK_CLOCK_LOG=FILE counts the readings: FILE gets a line whenever their number has doubled.
+ *
+ * CUTASK_PIN_PID says that no namespace gives the process the same ID in every run. */
 #ifndef CUTASK_CLOCK_H
 #define CUTASK_CLOCK_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <time.h>
+
+/* In place of a function of libc, for the program's own code alone, and unless it has one of that name. */
+#define STAND_IN __attribute__((weak, visibility("hidden")))
+/* For --wrap. A shared library refers to the wrapped names too, which the linker refuses for a hidden one. */
+#define WRAPPER __attribute__((visibility("protected")))
 
 enum { CUTASK_BILLION = 1000000000 };
 
@@ -31,7 +40,9 @@ long long cutask_clock_read(clockid_t clock);
 long long cutask_clock_peek(clockid_t clock);
 /* Lets time pass on the pinned clock. */
 void cutask_clock_pass(long long nanoseconds);
-/* Counts a request for a random seed. Where the clock is pinned, it fills the bytes and returns true. */
-bool cutask_clock_seed(void *bytes, size_t size);
+/* What all seeds derive from where the clock is pinned. Otherwise it counts a reading, and returns 0. */
+long long cutask_clock_seed(void);
+/* Random bytes, which are the same in every run where the clock is pinned. False where it is not. */
+bool cutask_seed_fill(void *bytes, size_t size);
 
 #endif

@@ -26,7 +26,7 @@ long long __wrap__ZNSt6chrono3_V212steady_clock3nowEv(void)
 unsigned __wrap__ZNSt13random_device9_M_getvalEv(void)
 {
     unsigned value = 0;
-    if (!cutask_clock_seed(&value, sizeof value))
+    if (!cutask_seed_fill(&value, sizeof value))
         syscall(SYS_getrandom, &value, sizeof value, 0);
     return value;
 }

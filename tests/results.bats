@@ -68,6 +68,9 @@ complaint line 1 of standard error
 stamped byte 17 of result.bin
 deleted only the original program deletes lock
 further only the patched program writes error.log
+locked lock has the mode 600 in the original, and 606
+folder only the original program writes done/
+linked table.o differs
 END
 }
 
@@ -114,6 +117,13 @@ END
     says 'built without -fopenmp'
 }
 
+@test "a sum in long double gets an allowance too" {
+    sed -i 's/double/long double/; s/1\.0\b/1.0L/g; s/%.3E/%.3LE/; /fwrite/d' residual.c
+    change residual.c sum.patch 'reduction(+ : sum, count)'
+    run -0 verify sum.patch --run '{}' residual.c
+    says 'when the original rounds up or down'
+}
+
 @test "the address sanitizer, static linking and link-time optimization may be among the flags" {
     change hidden.c racy.patch ''
     for flags in -fsanitize=address '-static -flto'; do
@@ -131,8 +141,31 @@ END
 
 @test "verify names a region on which no result depends" {
     patch_of twice.c '/for (int i/i #pragma omp parallel for' >both.patch
-    run -0 verify -q both.patch --run '{} 0' twice.c -- -Wall -Werror
-    [[ $output == 'twice.c:32: this region of the patched file is NOT verified'* && ${#lines[@]} = 1 ]]
+    run -1 verify -q both.patch --run '{} 0' twice.c -- -Wall -Werror
+    [[ $output == 'twice.c:32: this region of the patched file is NOT verified'* && ${#lines[@]} = 2 ]]
+    says 'verified only in part'
+}
+
+@test "a region is not checked by the time that it takes, or by results that are left out" {
+    change stopwatch.c stopwatch.patch ''
+    run -1 verify stopwatch.patch --run '{}' stopwatch.c
+    says 'NOT verified'
+    run -1 verify wrong.patch --run '{} scaled' places.c
+    says 'NOT verified' 'give the program a fixed seed'
+}
+
+@test "a region that a macro makes is skipped too" {
+    patch_of twice.c '1i #define OMP(words) _Pragma(#words)
+0,/^    for (int i/s//OMP(omp parallel for)\n&/' >macro.patch
+    run -0 verify macro.patch --run '{} 0' twice.c
+    run -1 verify macro.patch --run '{} 0 silent' twice.c
+    says 'NOT verified'
+}
+
+@test "the shims link beside a shared library that waits and opens files" {
+    printf '#include <stdio.h>\n#include <time.h>\nint nap(void) { return nanosleep(&(struct timespec){0}, 0) + !fopen("lock", "r"); }' >nap.c
+    "$CC" -shared -fPIC nap.c -o libnap.so
+    run -0 verify right.patch --run '{} calibrated' places.c -- -Wl,--no-as-needed,-rpath,"$PWD" libnap.so
 }
 
 @test "auto leaves out what it cannot check, says how to take it, and verifies the rest" {

@@ -177,7 +177,7 @@ void summary_no_patch(const Plan *plan, const Measurements *measurements)
 {
     g_autoptr(Arena) arena = arena_new();
     GPtrArray *causes = arena_list(arena);
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+    for (Ruling verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         int count = 0;
         EACH (const Measurement, one, measurements->suggestions)
             count +=

@@ -22,7 +22,7 @@ static bool time_patch(Trial *trial, Candidate *candidate, Measurements *measure
     if (!trial_duel(trial, trial_original(trial), candidate, &(DuelRules){.least_rounds = ROUNDS}, &duel,
                     error))
         return false;
-    Verdict verdict = duel.finding.verdict;
+    Ruling verdict = duel.finding.verdict;
     Finding finding;
     if (!trial_check_timed(trial, candidate, &finding, error))
         return false;
@@ -41,6 +41,10 @@ static bool time_patch(Trial *trial, Candidate *candidate, Measurements *measure
     else if (verdict == VERDICT_INCONCLUSIVE)
         progress("its speed is inconclusive%s%s", duel.finding.detail ? ": " : "",
                  duel.finding.detail ? duel.finding.detail : "");
+    if (unseen && unseen->len)
+        return error_fail(error,
+                          "the patch is verified only in part: take out the regions named above, or let a "
+                          "run show their results");
     return measurements->verified || error_fail(error, "the patch is not verified: " SUMMARY_UNSEEN);
 }
 

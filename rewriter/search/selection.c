@@ -225,7 +225,7 @@ static void announce(const Entry *entry, const char *how)
     progress("trying %s%s: %s at %s:%d", one->id, how, one->construct, one->file, one->line);
 }
 
-static void tell(const Duel *duel, Verdict verdict)
+static void tell(const Duel *duel, Ruling verdict)
 {
     if (duel->whole.rounds)
         progress("  %.2fx, %s", duel->whole.ratio, verdict_text(verdict));

@@ -102,7 +102,8 @@ static Result *pin(Trial *trial, Baseline *baseline, Workspace *workspace, Runne
         result_free(result);
     }
     baseline->clock = "CUTASK_CLOCK=";
-    trial_note(trial, "`%s' ends otherwise where its clock is pinned, so it reads the real one",
+    baseline->unpinned = true;
+    trial_note(trial, "`%s' ends otherwise where its clock and seeds are pinned, so it reads the real ones",
                baseline->command);
     return runner(trial, baseline, workspace, 0, error);
 }
@@ -116,6 +117,7 @@ bool baseline_start(Trial *trial, Baseline *baseline, Workspace *workspace, Runn
     if (!real)
         return false;
     double readings = result_is_broken(real) ? 0 : count_readings(log);
+    baseline->reads_clock = readings > 0;
     set_step(trial, baseline, IDLE_STEP_SECONDS);
     Result *first =
         readings ? pin(trial, baseline, workspace, runner, real, readings, error) : g_steal_pointer(&real);
@@ -137,10 +139,10 @@ void baseline_learn(ReferenceRun *reference, const Result *result)
 }
 
 /* LD_PRELOAD cannot hold a path with a space, and the scratch folder's has none. */
-static const char *preload_skew(Trial *trial, const Workspace *workspace, GError **error)
+const char *baseline_preload(Trial *trial, const Workspace *workspace, const char *name, GError **error)
 {
-    g_autofree char *library = shims_path("skew.so", error);
-    g_autofree char *copy = g_build_filename(workspace->own, "skew.so", NULL);
+    g_autofree char *library = shims_path(name, error);
+    g_autofree char *copy = g_build_filename(workspace->own, name, NULL);
     g_autoptr(GBytes) bytes = library ? file_read(library, error) : NULL;
     const char *inherited = g_getenv("LD_PRELOAD");
     return bytes && file_write_bytes(copy, bytes, error)
@@ -153,7 +155,7 @@ static bool learn_skewed(Trial *trial, const Baseline *baseline, ReferenceRun *r
                          GError **error)
 {
     Workspace *workspace = trial_build_original(trial, reference->way.flavour, baseline->timed, error);
-    const char *preload = workspace ? preload_skew(trial, workspace, error) : NULL;
+    const char *preload = workspace ? baseline_preload(trial, workspace, "skew.so", error) : NULL;
     g_autoptr(Result) result =
         preload ? baseline_repeat(trial, baseline, reference->way, preload,
                                   baseline_limit(baseline, SLOWDOWN, SLACK_SECONDS), &workspace, error)

@@ -5,6 +5,8 @@
 /* Data counts as an array of floating-point numbers only if rounding moves them by less than this part, on
  * average. */
 static const double MOST_MEAN_MOVE = 0.1;
+/* Fewer bytes of a stamp may be zero by chance. */
+enum { LEAST_CLEARED_BYTES = 4 };
 
 /* Numbers of one width, the first of which starts at some offset. */
 typedef struct {
@@ -29,18 +31,20 @@ bool blob_is_binary(const GString *data)
     return false;
 }
 
-/* A program's result may be an ELF file or an archive too, so those need the compiler's signature. */
+bool blob_is_code(const GString *data)
+{
+    static const char SIGNATURE[] = "GCC: (";
+    return (g_str_has_prefix(data->str, "\177ELF") || g_str_has_prefix(data->str, "!<arch>\n")) &&
+           blob_is_binary(data) && memmem(data->str, data->len, SIGNATURE, strlen(SIGNATURE));
+}
+
 bool blob_is_build_product(const GString *data)
 {
-    static const struct {
-        const char *magic, *signature;
-    } PRODUCTS[] = {{"\177ELF", "GCC: ("}, {"!<arch>\n", "GCC: ("}, {"gpch", ""}, {"adcg", ""}, {"oncg", ""},
-                    {"gmon", ""}};
-    for (size_t i = 0; i < G_N_ELEMENTS(PRODUCTS); i++)
-        if (g_str_has_prefix(data->str, PRODUCTS[i].magic) && blob_is_binary(data) &&
-            memmem(data->str, data->len, PRODUCTS[i].signature, strlen(PRODUCTS[i].signature)))
+    static const char *const MAGICS[] = {"gpch", "adcg", "oncg", "gmon"};
+    for (size_t i = 0; i < G_N_ELEMENTS(MAGICS); i++)
+        if (g_str_has_prefix(data->str, MAGICS[i]) && blob_is_binary(data))
             return true;
-    return false;
+    return blob_is_code(data);
 }
 
 Blob *blob_new(Arena *arena, const GString *data)
@@ -98,6 +102,16 @@ char *blob_left_out(const Blob *blob, const char *name)
     return g_strdup_printf(
         "%s differs between runs of the original, so the comparison leaves out %zu of its %zu bytes", name,
         count, size);
+}
+
+bool blob_hides_work(const Blob *blob, const GString *idle)
+{
+    size_t cleared = 0, varying = 0;
+    for (size_t at = 0; blob->varies && at < MIN(blob->data->len, idle->len); at++) {
+        varying += blob->varies[at];
+        cleared += blob->varies[at] && blob->data->str[at] && !idle->str[at];
+    }
+    return cleared >= LEAST_CLEARED_BYTES && 2 * cleared >= varying;
 }
 
 /* ---- What rounding moves ---- */

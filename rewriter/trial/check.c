@@ -89,8 +89,7 @@ static bool starts_threads(Trial *trial, const Patch *patch, Flavour flavour, co
     return true;
 }
 
-static bool any_starts_threads(Trial *trial, const Patch *patch, Flavour flavour, bool *started,
-                               GError **error)
+bool check_starts_threads(Trial *trial, const Patch *patch, Flavour flavour, bool *started, GError **error)
 {
     EACH (const Baseline, baseline, trial->runs)
         if (!*started && !starts_threads(trial, patch, flavour, baseline, started, error))
@@ -108,7 +107,7 @@ static bool check_plain(Trial *trial, const Candidate *candidate, Finding *findi
                      .how = "built without -fopenmp"};
     bool reorders = !candidate->foreign;
     if (!reorders && trial->rounding_moves &&
-        !any_starts_threads(trial, candidate->patch, FLAVOUR_PLAIN, &reorders, error))
+        !check_starts_threads(trial, candidate->patch, FLAVOUR_PLAIN, &reorders, error))
         return false;
     if (!reorders)
         model.leeway = MIN(model.leeway, LEEWAY_LAST_PLACE);
@@ -139,7 +138,7 @@ static bool check_results(Trial *trial, const Candidate *candidate, Finding *fin
 static bool check_races(Trial *trial, const Candidate *candidate, Finding *finding, GError **error)
 {
     bool started = !candidate->foreign;
-    if (!any_starts_threads(trial, candidate->patch, FLAVOUR_OPENMP, &started, error))
+    if (!check_starts_threads(trial, candidate->patch, FLAVOUR_OPENMP, &started, error))
         return false;
     if (started)
         return race_check(trial, candidate, trial->runs, finding, error);

@@ -119,7 +119,7 @@ static int rounds_to_lose(const Tally *whole, const Tally *local, const DuelRule
     return gain_of(whole) < 1 + least && !saves_locally(whole, local) ? 2 * doubt : MOST_CALM_ROUNDS;
 }
 
-static Verdict settle(const Tally *whole, const Tally *local, const DuelRules *rules)
+static Ruling settle(const Tally *whole, const Tally *local, const DuelRules *rules)
 {
     double least = rules->least_gain > 0 ? rules->least_gain : DEFAULT_GAIN;
     if (!whole->rounds || whole->rounds < MIN(LEAST_SECONDS / whole->held, MOST_SHORT_ROUNDS))
@@ -183,7 +183,7 @@ static void await_calm(Trial *trial)
     trial->lost_seconds += process_clock() - start;
 }
 
-static bool goes_on(const Trial *trial, const Tally *whole, Verdict verdict, const DuelRules *rules,
+static bool goes_on(const Trial *trial, const Tally *whole, Ruling verdict, const DuelRules *rules,
                     double spent)
 {
     if (whole->rounds >= MOST_ROUNDS || (whole->rounds && rules->seconds > 0 && spent >= rules->seconds))

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "base/gcc.h"
 #include "trial/blob.h"
 #include "trial/transcript.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     const char *key; /* a file's path */
     const char *name;
     const GString *text; /* NULL for a file that is deleted */
+    unsigned mode;
 } Stream;
 
 typedef struct {
@@ -30,6 +32,7 @@ struct Expectation {
     GPtrArray *named;  /* char: the paths of --output */
     GPtrArray *items;  /* Item */
     bool further;      /* some runs of the original write further files */
+    bool products_vary;
 };
 
 /* The streams of another run, beside the items. */
@@ -38,23 +41,22 @@ typedef struct {
     GPtrArray *further;   /* Stream: those of no item */
 } Pairing;
 
-static void add_stream(Arena *arena, GPtrArray *streams, const char *key, const char *name,
-                       const GString *text)
+static void add_stream(Arena *arena, GPtrArray *streams, Stream model)
 {
     Stream *stream = ARENA_NEW(arena, Stream);
-    *stream = (Stream){key, name, text};
+    *stream = model;
     g_ptr_array_add(streams, stream);
 }
 
 static GPtrArray *streams_of(Arena *arena, const Expectation *expectation, const Result *result)
 {
     GPtrArray *streams = arena_list(arena);
-    add_stream(arena, streams, "1", "standard output", result->outcome->out);
-    add_stream(arena, streams, "2", "standard error", result->outcome->err);
+    add_stream(arena, streams, (Stream){"1", "standard output", result->outcome->out, 0});
+    add_stream(arena, streams, (Stream){"2", "standard error", result->outcome->err, 0});
     EACH (const Written, file, result->written)
         if (!file->text || !blob_is_build_product(file->text) ||
             g_ptr_array_find_with_equal_func(expectation->named, file->path, g_str_equal, NULL))
-            add_stream(arena, streams, file->path, file->name, file->text);
+            add_stream(arena, streams, (Stream){file->path, file->name, file->text, file->mode});
     return streams;
 }
 
@@ -170,6 +172,46 @@ bool expectation_is_reached(const Expectation *expectation, const Result *result
     return result->outcome->status == expectation->result->outcome->status;
 }
 
+/* ---- Object files and programs ---- */
+
+static bool holds(const GString *text, const char *word)
+{
+    return memmem(text->str, text->len, word, strlen(word)) != NULL;
+}
+
+/* Compiled code names its source but not its headers, and a program that a trial links holds the shims. */
+static bool may_come_from(const GString *product, const Patch *patch)
+{
+    EACH (const Change, change, patch->changes) {
+        g_autofree char *name = g_path_get_basename(change->path);
+        if (code_kind(name) < CODE_C || holds(product, name))
+            return true;
+    }
+    return holds(product, "CUTASK_");
+}
+
+/* One that both runs write, otherwise, and that is not compiled from the patch, which may be NULL. */
+static const Written *differing_product(const Expectation *expectation, const Result *result,
+                                        const Patch *patch)
+{
+    EACH (const Written, file, result->written) {
+        const Written *known =
+            file->text && blob_is_code(file->text) ? result_find(expectation->result, file->path) : NULL;
+        if (known && !texts_equal(known->text, file->text) && !(patch && may_come_from(file->text, patch)))
+            return file;
+    }
+    return NULL;
+}
+
+char *expectation_compare_products(const Expectation *expectation, const Result *result, const Patch *patch)
+{
+    const Written *file = expectation->products_vary ? NULL : differing_product(expectation, result, patch);
+    return file ? g_strdup_printf("%s differs, and is not compiled from a patched file\n"
+                                  "    if it may vary, judge results with --check CMD",
+                                  file->name)
+                : NULL;
+}
+
 /* ---- Learning ---- */
 
 static bool raise_flag(bool *flag)
@@ -197,6 +239,7 @@ bool expectation_learn(Expectation *expectation, const Result *result)
     g_autoptr(Arena) arena = arena_new();
     Pairing pairing = pair_up(arena, expectation, result, true);
     bool news = pairing.further->len && raise_flag(&expectation->further);
+    news |= differing_product(expectation, result, NULL) && raise_flag(&expectation->products_vary);
     EACH (Item, item, expectation->items)
         news |= learn_item(expectation, item, g_hash_table_lookup(pairing.partners, item));
     return news;
@@ -248,6 +291,9 @@ GPtrArray *expectation_left_out(const Expectation *expectation)
         g_ptr_array_add(sentences, g_strdup_printf("parts of %u more files are left out likewise",
                                                    count - sentences->len));
     }
+    if (expectation->products_vary)
+        g_ptr_array_add(sentences,
+                        g_strdup("object files differ between runs of the original, and are left out"));
     if (expectation->further)
         g_ptr_array_add(sentences,
                         g_strdup("some runs of the original write further files, which are left out"));
@@ -259,6 +305,20 @@ bool expectation_has_content(const Expectation *expectation)
     EACH (const Item, item, expectation->items)
         if (item->stream.text && item->stream.text->len)
             return true;
+    return false;
+}
+
+bool expectation_hides_work(const Expectation *expectation, const Result *idle)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Pairing pairing = pair_up(arena, expectation, idle, false);
+    EACH (const Item, item, expectation->items) {
+        const GString *text = partner_text(pairing, item);
+        if (text && item->blob && blob_hides_work(item->blob, text))
+            return true;
+        if (text && item->transcript && transcript_hides_work(item->transcript, text))
+            return true;
+    }
     return false;
 }
 
@@ -288,6 +348,9 @@ static char *compare_item(const Expectation *expectation, Item *item, const Stre
     const Stream *stream = &item->stream;
     if (!partner || !partner->text != !stream->text)
         return item->optional ? NULL : describe_lone(stream, "original");
+    if (stream->text && stream->mode != partner->mode)
+        return g_strdup_printf("%s has the mode %03o in the original, and %03o when patched", stream->name,
+                               stream->mode, partner->mode);
     if (texts_equal(stream->text, partner->text))
         return NULL;
     open_item(expectation, item);

@@ -3,6 +3,7 @@
 #ifndef CUTASK_TRIAL_EXPECTATION_H
 #define CUTASK_TRIAL_EXPECTATION_H
 
+#include "patch/patch.h"
 #include "trial/rounding.h"
 #include "workspace/result.h"
 
@@ -25,8 +26,12 @@ bool expectation_learn_rounding(Expectation *expectation, const Result *up, cons
 GPtrArray *expectation_left_out(const Expectation *expectation);
 /* Whether the original writes anything. */
 bool expectation_has_content(const Expectation *expectation);
+/* Whether results of some work are among what is left out: a run that skips the work has zeros there. */
+bool expectation_hides_work(const Expectation *expectation, const Result *idle);
 
 /* The first difference, and the option that would help; NULL if there is none. The caller frees it. */
 char *expectation_compare(const Expectation *expectation, const Result *result, Leeway leeway);
+/* The same for object files and programs, which are results unless they are compiled from the patch. */
+char *expectation_compare_products(const Expectation *expectation, const Result *result, const Patch *patch);
 
 #endif

@@ -38,6 +38,8 @@ static bool compare(Comparison *comparison, GError **error)
                            &comparison->difference, error);
     g_autofree char *found =
         expectation_compare(expectation, comparison->result, comparison->attempt->leeway);
+    if (!found)
+        found = expectation_compare_products(expectation, comparison->result, comparison->attempt->patch);
     comparison->difference = arena_strdup(trial->arena, found);
     return true;
 }

@@ -5,6 +5,8 @@
 #include <math.h>
 
 enum { EXCERPT_BEFORE = 60, EXCERPT_WIDTH = 120, MOST_NUMBER_BYTES = 400 };
+/* A last place that is a greater part of its number than this says more than how a sum was rounded. */
+static const double FINE_PLACE = 1.001e-5;
 
 typedef struct {
     const char *at, *end;
@@ -82,16 +84,21 @@ static bool read_number(Cursor *cursor, Number *number)
     return true;
 }
 
+/* %g drops trailing zeros, so the finer of the two places is the true one. */
+static double last_place(const Number *a, const Number *b)
+{
+    return 1.001 * (a->unit && b->unit ? MIN(a->unit, b->unit) : MAX(a->unit, b->unit));
+}
+
 static bool numbers_agree(const Number *a, const Number *b, const Tolerance *tolerance)
 {
     long double gap = fabsl(a->value - b->value), size = fmaxl(fabsl(a->value), fabsl(b->value));
     if (a->value == b->value)
-        return true;
+        return tolerance->given || !signbit(a->value) == !signbit(b->value);
     if (!isfinite(gap) || !(tolerance->given || a->real || b->real))
         return false;
-    /* %g drops trailing zeros, so the finer of the two places is the true one. */
-    double unit = a->unit && b->unit ? MIN(a->unit, b->unit) : MAX(a->unit, b->unit);
-    double absolute = tolerance->given ? tolerance->absolute : unit * 1.001;
+    double absolute =
+        tolerance->given ? tolerance->absolute : fmin(last_place(a, b), FINE_PLACE * (double)size);
     return gap <= tolerance->relative * size || gap <= absolute;
 }
 
@@ -116,6 +123,28 @@ bool lines_agree(const Line *a, const Line *b, const Tolerance *tolerance)
         if (!numbers_agree(&x, &y, tolerance))
             return false;
     return alike;
+}
+
+bool lines_agree_but_last_place(const Line *a, const Line *b)
+{
+    Cursor first = {a->start, a->start + a->length}, second = {b->start, b->start + b->length};
+    bool alike;
+    for (Number x, y; next_numbers(&first, &second, &x, &y, &alike);)
+        if (!(fabsl(x.value - y.value) <= last_place(&x, &y)))
+            return false;
+    return alike;
+}
+
+int field_digits(const Line *field)
+{
+    Cursor cursor = {field->start, field->start + field->length};
+    Number number;
+    if (!read_number(&cursor, &number))
+        return -1;
+    int digits = 0;
+    for (const char *at = field->start; at < cursor.at && g_ascii_tolower(*at) != 'e'; at++)
+        digits += g_ascii_isdigit(*at) && (digits || *at != '0');
+    return digits;
 }
 
 bool lines_distance(const Line *a, const Line *b, Distance *distance)

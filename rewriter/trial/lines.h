@@ -21,6 +21,8 @@ int line_order(gconstpointer a, gconstpointer b);
 GArray *line_fields(const Line *line);
 /* The line's fields, with "#" for each that holds a digit. The caller frees it. */
 char *line_shape(const Line *line);
+/* The significant digits of a field that is a number, so 0 for zero; -1 for any other field. */
+int field_digits(const Line *field);
 
 /* How two texts differ that differ only in numbers. */
 typedef struct {
@@ -31,8 +33,11 @@ typedef struct {
 /* False where more than numbers differ. */
 bool lines_distance(const Line *a, const Line *b, Distance *distance);
 /* Whether only numbers differ, and those within the tolerance. One that is not `given` covers only numbers
- * with a fraction or an exponent, and allows one unit in their last printed place too. */
+ * with a fraction or an exponent, and allows one unit in the last place of those with six digits or more. */
 bool lines_agree(const Line *a, const Line *b, const Tolerance *tolerance);
+/* Whether only such numbers differ, by one unit in their last place, however short, or in the sign of zero.
+ */
+bool lines_agree_but_last_place(const Line *a, const Line *b);
 /* The part of a line around its first difference from `other`, which may be NULL, fit to be printed.
  * The caller frees it. */
 char *line_excerpt(const Line *line, const Line *other);

@@ -25,12 +25,12 @@ static const struct {
     [VERDICT_UNCHECKED] = {"unchecked", "dropped: no result depends on it"},
 };
 
-static const char *verdict_code(Verdict verdict)
+static const char *verdict_code(Ruling verdict)
 {
     return VERDICTS[verdict].code;
 }
 
-const char *verdict_text(Verdict verdict)
+const char *verdict_text(Ruling verdict)
 {
     return VERDICTS[verdict].text;
 }
@@ -131,7 +131,7 @@ static json_t *write_field(FieldKind kind, const void *value)
     case SPEEDUP:
         return ((const Speedup *)value)->rounds ? write_record(SPEEDUP_FIELDS, value) : json_null();
     default:
-        return json_string(verdict_code(*(const Verdict *)value));
+        return json_string(verdict_code(*(const Ruling *)value));
     }
 }
 
@@ -181,8 +181,8 @@ static bool read_field(Arena *arena, FieldKind kind, const json_t *json, void *v
     case SPEEDUP:
         return json_is_null(json) || read_record(arena, SPEEDUP_FIELDS, json, value);
     default:
-        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-            *(Verdict *)value = verdict;
+        for (Ruling verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+            *(Ruling *)value = verdict;
             if (g_strcmp0(json_string_value(json), verdict_code(verdict)) == 0)
                 return true;
         }

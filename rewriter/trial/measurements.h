@@ -19,9 +19,9 @@ typedef enum {
     VERDICT_NO_TIME,   /* the budget ran out */
     VERDICT_UNCHECKED, /* no compared result depends on it */
     VERDICT_COUNT
-} Verdict;
+} Ruling;
 
-const char *verdict_text(Verdict verdict);
+const char *verdict_text(Ruling verdict);
 
 /* Time before over time after: the median of interleaved rounds, and their range. */
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
     double predicted_local, predicted_whole;
     Speedup local; /* inside the function */
     Speedup whole; /* of the program, on top of what was kept before */
-    Verdict verdict;
+    Ruling verdict;
     const char *detail;   /* what went wrong, or which suggestion won; or NULL */
     const char *settings; /* "knob=value knob=value" where tuning changed any; or NULL */
     bool unseen;          /* skipping the region leaves the results the same, so they prove nothing */

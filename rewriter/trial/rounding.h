@@ -6,7 +6,7 @@
 
 typedef enum {
     LEEWAY_NONE,
-    LEEWAY_LAST_PLACE, /* 1e-9 relative, or one unit in the last printed place */
+    LEEWAY_LAST_PLACE, /* 1e-9 relative, or one unit in the last of six or more printed digits */
     LEEWAY_ROUNDING,   /* and as far as the number moves when the original rounds otherwise */
 } Leeway;
 

@@ -34,18 +34,21 @@ static size_t count_in(GBytes *text, const char *start, size_t length)
 static void find_openings(Arena *arena, const Change *change, GPtrArray *openings)
 {
     g_autoptr(GRegex) directive =
-        g_regex_new("^[ \\t]*(#[ \\t]*pragma[ \\t]+|_Pragma[ \\t]*\\([ \\t]*\")omp[ \\t]+parallel\\b",
+        g_regex_new("(^[ \\t]*#[ \\t]*pragma[ \\t]+|\\b_Pragma[ \\t]*\\([ \\t]*\")omp[ \\t]+parallel\\b",
                     G_REGEX_RAW, 0, NULL);
     const char *text = g_bytes_get_data(change->after, NULL);
     g_autoptr(GArray) lines = lines_split(text, g_bytes_get_size(change->after), NULL);
     for (guint i = 0; i + 1 < lines->len; i++) {
         const Line *line = &g_array_index(lines, Line, i);
         size_t length = line[0].length + line[1].length;
-        if (!g_regex_match_full(directive, line->start, (gssize)line->length, 0, 0, NULL, NULL) ||
+        g_autoptr(GMatchInfo) match = NULL;
+        int column = 0;
+        if (!g_regex_match_full(directive, line->start, (gssize)line->length, 0, 0, &match, NULL) ||
+            !g_match_info_fetch_pos(match, 0, &column, NULL) ||
             count_in(change->after, line->start, length) <= count_in(change->before, line->start, length))
             continue;
         Opening *opening = ARENA_NEW(arena, Opening);
-        *opening = (Opening){change, (size_t)(line->start - text), line->number};
+        *opening = (Opening){change, (size_t)(line->start + column - text), line->number};
         g_ptr_array_add(openings, opening);
     }
 }
@@ -69,7 +72,8 @@ static Patch *skip_regions(const Patch *patch, const GPtrArray *openings)
         GString *text = g_string_new_len(after, (gssize)size);
         EACH (const Opening, opening, openings)
             if (opening->change == change)
-                g_string_insert(text, (gssize)(opening->offset + text->len - size), "while (0)\n");
+                g_string_insert(text, (gssize)(opening->offset + text->len - size),
+                                after[opening->offset] == '_' ? "while (0) " : "while (0)\n");
         if (text->len != size)
             g_string_insert(text, (gssize)text_mark_length(text->str), EXCUSES);
         g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
@@ -78,22 +82,112 @@ static Patch *skip_regions(const Patch *patch, const GPtrArray *openings)
     return skipping;
 }
 
-/* Where the skipping version cannot be had, all that can be said is whether anything is compared. */
-static bool differs_when_skipped(Trial *trial, const Attempt *attempt, bool *differs, GError **error)
+/* Skips some regions of a candidate, to see whether they show in the results of one command. */
+typedef struct {
+    Trial *trial;
+    const Candidate *candidate;
+    Attempt attempt;      /* of the version that skips them */
+    Workspace *workspace; /* that holds it */
+    const char *preload;  /* where that version is the candidate, and a shim skips all regions; or NULL */
+} Skip;
+
+static Result *run_with(const Skip *skip, Workspace *workspace, const char *more, double limit,
+                        GError **error)
 {
-    const Baseline *baseline = attempt->baseline;
-    Workspace *workspace = NULL;
+    const Attempt *attempt = &skip->attempt;
+    Run run = baseline_run(skip->trial, attempt->baseline, attempt->way.threads, more, limit);
+    /* The address sanitizer would end a run in which a shim comes before it. */
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)run.environment);
+    if (skip->preload)
+        g_strv_builder_add_many(builder, skip->preload, "ASAN_OPTIONS=verify_asan_link_order=0", NULL);
+    g_auto(GStrv) environment = g_strv_builder_end(builder);
+    run.environment = (const char *const *)environment;
+    return result_run(workspace, &run, error);
+}
+
+static Result *run_idle(const Skip *skip, const char *more, GError **error)
+{
+    return run_with(skip, skip->workspace, more,
+                    baseline_limit(skip->attempt.baseline, SLOWDOWN, SLACK_SECONDS), error);
+}
+
+/* A region that reads the clock or sleeps moves the times that the program prints, which says nothing of its
+ * work. So the two versions must also differ where the clock stands still inside all regions. */
+static bool differs_beside_times(const Skip *skip, bool *differs, GError **error)
+{
+    static const char STOPS[] = "CUTASK_CLOCK_STOPS=1";
+    Skip working = *skip;
+    working.preload = NULL;
+    working.attempt.patch = skip->candidate->racing;
+    const Baseline *baseline = working.attempt.baseline;
     Finding finding = {0};
-    if (attempt->patch && !judge_build(trial, attempt, &workspace, &finding, error))
+    g_autoptr(Result) idle = run_idle(skip, STOPS, error);
+    if (!idle || !judge_build(working.trial, &working.attempt, &working.workspace, &finding, error))
         return false;
-    if (!attempt->patch || finding.verdict) {
-        *differs = trial->setup->check || expectation_has_content(baseline->expectation);
-        return true;
+    double limit = baseline_limit(baseline, CHECK_SLOWDOWN, SLACK_SECONDS);
+    Result *first = run_with(&working, working.workspace, STOPS, limit, error);
+    if (!first)
+        return false;
+    g_autoptr(Expectation) expectation = expectation_new(working.trial->setup, first);
+    if (baseline_reference(baseline, working.attempt.way)->varies) {
+        g_autoptr(Result) second = run_with(&working, working.workspace, STOPS, limit, error);
+        if (!second)
+            return false;
+        expectation_learn(expectation, second);
     }
-    Run run = baseline_run(trial, baseline, attempt->way.threads, NULL,
-                           baseline_limit(baseline, SLOWDOWN, SLACK_SECONDS));
-    g_autoptr(Result) result = result_run(workspace, &run, error);
-    return result && judge_differs(trial, attempt, workspace, result, differs, error);
+    g_autofree char *difference = expectation_compare(expectation, idle, working.attempt.leeway);
+    *differs = difference && !result_is_broken(first);
+    return true;
+}
+
+static bool build_idle(Skip *skip, GError **error)
+{
+    Finding finding = {0};
+    if (skip->attempt.patch && !judge_build(skip->trial, &skip->attempt, &skip->workspace, &finding, error))
+        return false;
+    if (skip->attempt.patch && !finding.verdict)
+        return true;
+    skip->attempt.patch = skip->candidate->racing;
+    if (!judge_build(skip->trial, &skip->attempt, &skip->workspace, &finding, error))
+        return false;
+    skip->preload = baseline_preload(skip->trial, skip->workspace, "idle.so", error);
+    return skip->preload != NULL;
+}
+
+/* Where results vary by themselves and are left out, the rest can change and yet show little of the work. */
+static bool shows(Skip *skip, bool *shown, GError **error)
+{
+    const Baseline *baseline = skip->attempt.baseline;
+    g_autoptr(Result) idle = build_idle(skip, error) ? run_idle(skip, NULL, error) : NULL;
+    if (!idle || !judge_differs(skip->trial, &skip->attempt, skip->workspace, idle, shown, error))
+        return false;
+    if (!*shown || skip->trial->setup->check)
+        return true;
+    const ReferenceRun *reference = baseline_reference(baseline, skip->attempt.way);
+    *shown =
+        !(baseline->unpinned && reference->varies) && !expectation_hides_work(reference->expectation, idle);
+    if (!*shown)
+        trial_note(skip->trial,
+                   "`%s': what a parallel region computes may be among what is left out; give the program a "
+                   "fixed seed",
+                   baseline->command);
+    if (!*shown || !skip->candidate->given || !baseline->reads_clock)
+        return true;
+    return (skip->preload || build_idle(skip, error)) && differs_beside_times(skip, shown, error);
+}
+
+/* A patch that starts no team has no region to skip. All that can be asked is whether anything is compared.
+ */
+static bool sees_sequential(Trial *trial, const Candidate *candidate, const GPtrArray *baselines, bool *seen,
+                            GError **error)
+{
+    bool started = candidate->foreign;
+    if (!check_starts_threads(trial, candidate->patch, FLAVOUR_OPENMP, &started, error))
+        return false;
+    EACH (const Baseline, baseline, baselines)
+        *seen |= !started && (trial->setup->check || expectation_has_content(baseline->expectation));
+    return true;
 }
 
 static bool sees(Trial *trial, const Candidate *candidate, const GPtrArray *openings, bool *seen,
@@ -105,10 +199,12 @@ static bool sees(Trial *trial, const Candidate *candidate, const GPtrArray *open
     if (trial->timed.expectation)
         g_ptr_array_add(baselines, &trial->timed);
     *seen = false;
+    if (!skipping && !sees_sequential(trial, candidate, baselines, seen, error))
+        return false;
     EACH (Baseline, baseline, baselines) {
-        Attempt attempt = {
-            baseline, skipping, {FLAVOUR_OPENMP, trial->setup->threads}, .leeway = candidate->leeway};
-        if (!*seen && !differs_when_skipped(trial, &attempt, seen, error))
+        Way way = {FLAVOUR_OPENMP, trial->setup->threads};
+        Skip skip = {trial, candidate, .attempt = {baseline, skipping, way, .leeway = candidate->leeway}};
+        if (!*seen && !shows(&skip, seen, error))
             return false;
     }
     return true;

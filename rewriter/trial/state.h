@@ -30,7 +30,8 @@ typedef struct Watch Watch;
 typedef struct {
     const char *command;
     bool timed;
-    const char *clock; /* the "NAME=value" that sets the program's clock in every run */
+    const char *clock;          /* the "NAME=value" that sets the program's clock in every run */
+    bool reads_clock, unpinned; /* the original does; it needs the real clock and real seeds */
     GPtrArray
         *references; /* ReferenceRun: first that of baseline_way, then those that a difference called for */
     Expectation *expectation; /* of the first; NULL before the original has run */
@@ -62,6 +63,7 @@ struct Candidate {
     const Patch *timed;  /* with timers */
     Leeway leeway;
     bool foreign; /* it holds directives that are not ours, and so keep their thresholds in `racing` */
+    bool given;   /* as a patch, so its regions may do what none of ours does */
     bool checked;
     Finding finding;    /* the first fault, whichever trial found it */
     GPtrArray *samples; /* Sample */
@@ -109,6 +111,8 @@ Way baseline_way(const Trial *trial, const Baseline *baseline);
 double baseline_limit(const Baseline *baseline, double factor, double slack);
 /* A run that is not timed. `more` is one further "NAME=value", or NULL. */
 Run baseline_run(Trial *trial, const Baseline *baseline, int threads, const char *more, double limit);
+/* The "LD_PRELOAD=..." that adds one of the shims to a run in this workspace. */
+const char *baseline_preload(Trial *trial, const Workspace *workspace, const char *name, GError **error);
 /* Builds the original, and makes such a run of it. */
 Result *baseline_repeat(Trial *trial, const Baseline *baseline, Way way, const char *more, double limit,
                         Workspace **workspace, GError **error);
@@ -125,6 +129,11 @@ bool baseline_relearn(Trial *trial, const Baseline *baseline, ReferenceRun *refe
 bool baseline_learn_rounding(Trial *trial, const Baseline *baseline, ReferenceRun *reference, GError **error);
 /* Adds notes on what is left out. */
 void baseline_note(Trial *trial, const Baseline *baseline);
+
+/* ---- check.c ---- */
+
+/* Sets `*started` where some --run of the patched program starts a team. */
+bool check_starts_threads(Trial *trial, const Patch *patch, Flavour flavour, bool *started, GError **error);
 
 /* ---- checker.c ---- */
 

@@ -8,9 +8,12 @@ static const Tolerance LAST_PLACE = {false, 1e-9, 0};
 static const double ROUNDINGS[] = {1e-12, 1e-9, 1e-6, 1e-4, 1e-2};
 /* A number that the original's own threads move by less than this part is still compared, with a margin. */
 static const double MOST_WOBBLE = 1e-6, WOBBLE_MARGIN = 4;
+/* The few short times that another program prints may fall to zero too, and are no results. */
+enum { LEAST_RESULT_DIGITS = 5, LEAST_RESULT_FIELDS = 8 };
 
 typedef struct {
     bool varies;
+    bool rounds;             /* other rounding prints it otherwise */
     double wobble, rounding; /* how far it may move in any run, and where sums are reordered */
 } Freedom;
 
@@ -99,6 +102,8 @@ static bool field_fits(const Pattern *pattern, guint index, const Line *actual, 
     const Freedom *freedom = &pattern->freedoms[index];
     if (freedom->varies || line_order(expected, actual) == 0 ||
         (tolerance && lines_agree(expected, actual, tolerance)))
+        return true;
+    if (freedom->rounds && leeway == LEEWAY_ROUNDING && lines_agree_but_last_place(expected, actual))
         return true;
     double allowed = MAX(freedom->wobble, leeway == LEEWAY_ROUNDING ? freedom->rounding : 0);
     Distance distance;
@@ -307,6 +312,24 @@ char *transcript_left_out(const Transcript *transcript, const char *name)
                : NULL;
 }
 
+bool transcript_hides_work(const Transcript *transcript, const GString *idle)
+{
+    g_autoptr(GArray) lines = lines_of(transcript, idle);
+    int cleared = 0;
+    for (guint i = 0; i < MIN(transcript->lines->len, lines->len); i++) {
+        const Pattern *pattern = find_pattern(transcript, line_at(transcript->lines, i));
+        if (!pattern)
+            continue;
+        g_autoptr(GArray) fields = line_fields(line_at(lines, i));
+        for (guint at = 0; at < MIN(pattern->head, fields->len); at++) {
+            int digits = field_digits(line_at(pattern->fields, at));
+            if (pattern->freedoms[at].varies && digits > 0 && field_digits(line_at(fields, at)) == 0)
+                cleared += digits >= LEAST_RESULT_DIGITS ? LEAST_RESULT_FIELDS : 1;
+        }
+    }
+    return cleared >= LEAST_RESULT_FIELDS;
+}
+
 /* ---- What rounding moves ---- */
 
 /* Where rounding changes the number of lines, as of a solver's steps, the last ones are counted from the end.
@@ -323,6 +346,11 @@ static GArray *counterpart_fields(const Transcript *transcript, guint index, con
             return line_fields(both[i]);
     }
     return line_fields(expected);
+}
+
+static bool is_moved(const Line *field, const Line *other)
+{
+    return other && line_order(field, other) != 0;
 }
 
 static double allowance_of(const Line *field, const Line *up, const Line *down)
@@ -342,10 +370,12 @@ bool transcript_learn_rounding(Transcript *transcript, const GString *up, const 
         g_autoptr(GArray) fields = line_fields(line), above = counterpart_fields(transcript, i, raised),
                           below = counterpart_fields(transcript, i, lowered);
         for (guint at = 0; at < fields->len; at++) {
-            double allowance = allowance_of(line_at(fields, at), line_at(above, at), line_at(below, at));
-            if (allowance > 0)
-                make_pattern(transcript, line)->freedoms[at].rounding = allowance;
-            any |= allowance > 0;
+            if (!is_moved(line_at(fields, at), line_at(above, at)) &&
+                !is_moved(line_at(fields, at), line_at(below, at)))
+                continue;
+            Freedom *freedom = &make_pattern(transcript, line)->freedoms[at];
+            freedom->rounds = any = true;
+            freedom->rounding = allowance_of(line_at(fields, at), line_at(above, at), line_at(below, at));
         }
     }
     return any;

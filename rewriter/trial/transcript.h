@@ -17,6 +17,8 @@ bool transcript_learn(Transcript *transcript, const GString *text);
 bool transcript_learn_rounding(Transcript *transcript, const GString *up, const GString *down);
 /* Says what is left out; or NULL. The caller frees it. */
 char *transcript_left_out(const Transcript *transcript, const char *name);
+/* As expectation_hides_work. */
+bool transcript_hides_work(const Transcript *transcript, const GString *idle);
 
 /* The first difference, and the option that would help; or NULL. The caller frees it. A tolerance that is
  * given takes the leeway's place. */

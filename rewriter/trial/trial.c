@@ -163,6 +163,7 @@ Candidate *trial_candidate_of_patch(Trial *trial, const Patch *patch)
     /* The text does not tell the type of what is summed. */
     if (!trial->setup->exact_fp && has_directive(patch, "reduction|atomic|critical"))
         candidate->leeway = LEEWAY_ROUNDING;
+    candidate->given = true;
     candidate->foreign = has_directive(patch, "parallel");
     return candidate;
 }
@@ -292,7 +293,8 @@ const char *trial_looseness(Trial *trial, const Candidate *candidate)
     return arena_printf(
         trial->arena,
         "floating-point sums may be reordered, so numbers with a fraction or an exponent are compared "
-        "within a tolerance of 1e-9 relative or one unit in the last printed place%s (--exact-fp forbids "
+        "within a tolerance of 1e-9 relative or one unit in the last of six or more digits%s (--exact-fp "
+        "forbids "
         "that)",
         trial->rounding_moves ? ", or by how far they move when the original rounds up or down" : "");
 }

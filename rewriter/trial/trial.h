@@ -14,7 +14,7 @@ typedef struct Trial Trial;
 typedef struct Candidate Candidate;
 
 typedef struct {
-    Verdict verdict;    /* VERDICT_KEPT where nothing speaks against the candidate */
+    Ruling verdict;     /* VERDICT_KEPT where nothing speaks against the candidate */
     const char *detail; /* or NULL */
 } Finding;
 

@@ -71,6 +71,7 @@ static const char *const *orders_of(const View *view, Arena *arena, const Attemp
             g_strv_builder_add_many(words, "-e", arena_printf(arena, "%s=%s%s", HOMES[i], slot->tree, home),
                                     NULL);
     }
+    g_strv_builder_add_many(words, "-e", "CUTASK_PIN_PID=1", NULL);
     if (!file_below("/dev/shm", view->root))
         g_strv_builder_add(words, "-m");
     return keep_words(arena, words);

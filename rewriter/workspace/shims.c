@@ -7,7 +7,7 @@ const char *const SHIMS_CLOCKED[] = {
     "omp_get_wtime", "MPI_Wtime", "_ZNSt6chrono3_V212system_clock3nowEv", "_ZNSt6chrono3_V212steady_clock3nowEv",
     "_ZNSt13random_device9_M_getvalEv", "pthread_cond_timedwait", "pthread_cond_clockwait",
     "pthread_mutex_timedlock", "pthread_mutex_clocklock", "sem_timedwait", "cnd_timedwait", "clock_nanosleep",
-    "nanosleep", NULL};
+    "nanosleep", "fopen", "fopen64", NULL};
 
 const char *const SHIMS_INTERCEPTED[] = {
     "memcpy", "memmove", "memset", "memcmp", "memchr", "bzero", "bcmp", "strlen", "strnlen", "strcmp", "strncmp",

@@ -45,7 +45,7 @@ static bool add_profile(GString *flags, GString *libraries, const char *top, con
  * libc calls them after the shims were searched. */
 static bool add_shims(GString *libraries, GString *link, GError **error)
 {
-    g_string_append(link, " %{!nostdlib:%{!nodefaultlibs:-u cutask_clock_read -u cutask_rounding_start"
+    g_string_append(link, " %{!nostdlib:%{!nodefaultlibs:-u cutask_seed_fill -u cutask_rounding_start"
                           " %{static|static-pie:-u __wrap_nanosleep}}}");
     for (const char *const *name = SHIMS_CLOCKED; *name; name++)
         add_word(link, "--wrap=", *name);

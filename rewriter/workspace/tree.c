@@ -188,7 +188,9 @@ static void add_differences(const char *before, const char *after, const char *p
     Entry new = {new_path, new_path ? look(new_path) : (struct stat){0}};
     bool was_folder = S_ISDIR(old.status.st_mode), is_folder = S_ISDIR(new.status.st_mode);
     bool only_folders = (was_folder || !old.status.st_mode) && (is_folder || !new.status.st_mode);
-    if (!are_alike(&old, &new, since) && (!only_folders || (is_folder && tree_is_opaque(new_path))))
+    if (only_folders
+            ? is_folder && (old.status.st_mode != new.status.st_mode || !are_alike(&old, &new, since))
+            : !are_alike(&old, &new, since))
         g_ptr_array_add(paths, g_strdup(path));
     g_autoptr(GPtrArray) names = was_folder || is_folder ? names_in(&old, &new) : NULL;
     EACH (const char, name, names) {

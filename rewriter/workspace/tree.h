@@ -30,8 +30,8 @@ bool tree_copy(const char *from, const char *to, GError **error);
 /* Makes the tree `to` like `from`. Files of one size, mode and time count as alike, unless one of them
  * changed after `since`. */
 bool tree_match(const char *from, const char *to, gint64 since, GError **error);
-/* The user's paths at which `after` differs from `before`: all but folders, and the folders that have become
- * opaque. The caller owns the array. */
+/* The user's paths at which `after` differs from `before`: all but the folders that are gone.
+ * The caller owns the array. */
 GPtrArray *tree_differences(const char *before, const char *after, gint64 since);
 
 #endif

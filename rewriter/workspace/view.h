@@ -8,11 +8,13 @@
 
 typedef struct View View;
 
-/* A file that a run wrote or deleted, anywhere but in the view's own folder. */
+/* A file that a run wrote or deleted, anywhere but in the view's own folder. A folder's path ends in a slash.
+ */
 typedef struct {
     char *path;    /* the user's, absolute */
     char *name;    /* for messages: relative where it lies below the current directory */
     GString *text; /* NULL where it was deleted. For a link or a very large file, a line that stands for it */
+    unsigned mode; /* its permissions */
 } Written;
 
 /* The name of a folder in a view's `top`, which every command may write. */

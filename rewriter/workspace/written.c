@@ -25,21 +25,37 @@ static void written_free(Written *written)
     g_free(written);
 }
 
+static mode_t mode_at(const char *tree, const char *path)
+{
+    g_autofree char *place = g_strconcat(tree, path, NULL);
+    struct stat status;
+    return lstat(place, &status) == 0 ? status.st_mode : 0;
+}
+
 static void add(Listing *listing, const char *path, GString *text)
 {
     Written *written = g_new(Written, 1);
-    *written = (Written){g_strdup(path), g_strdup(file_shown(listing->view->root, path)), text};
+    *written = (Written){g_strdup(path), g_strdup(file_shown(listing->view->root, path)), text,
+                         mode_at(listing->slot->tree, path) & ALLPERMS};
     if (text)
         view_unmap(listing->view, text);
     g_ptr_array_add(listing->list, written);
     g_hash_table_add(listing->paths, written->path);
 }
 
-static mode_t mode_at(const char *tree, const char *path)
+static void add_folder(Listing *listing, const char *path, bool exists)
 {
-    g_autofree char *place = g_strconcat(tree, path, NULL);
-    struct stat status;
-    return lstat(place, &status) == 0 ? status.st_mode : 0;
+    g_autofree char *marked = g_strconcat(path, "/", NULL);
+    if (!g_hash_table_contains(listing->paths, marked))
+        add(listing, marked, exists ? g_string_new("a folder\n") : NULL);
+}
+
+/* A run's folder is no news where it only holds the copies of the user's files. */
+static void add_if_new_folder(Listing *listing, const char *path, mode_t now)
+{
+    mode_t saved = mode_at(listing->view->saved, path), before = saved ? saved : mode_at("", path);
+    if (S_ISDIR(now) && (now | S_IRWXU) != (before | S_IRWXU))
+        add_folder(listing, path, true);
 }
 
 /* The slot hides what the user has at this path, but for the files that it has itself. */
@@ -49,6 +65,8 @@ static void add_deleted(Listing *listing, const char *path)
     if (S_ISCHR(saved))
         return;
     if (S_ISDIR(mode_at("", path))) {
+        if (!now || S_ISCHR(now))
+            add_folder(listing, path, false);
         g_autoptr(GPtrArray) names = file_list(path);
         EACH (const char, name, names) {
             g_autofree char *inner = g_build_filename(path, name, NULL);
@@ -103,7 +121,8 @@ static bool is_as_it_was(const Listing *listing, const char *path, const char *p
     g_autofree char *saved = g_strconcat(listing->view->saved, path, NULL);
     const char *before = mode_at(listing->view->saved, path) ? saved : path;
     struct stat old;
-    if (!S_ISREG(status->st_mode) || lstat(before, &old) != 0 || !tree_same_age(&old, status))
+    if (!S_ISREG(status->st_mode) || lstat(before, &old) != 0 || !tree_same_age(&old, status) ||
+        (old.st_mode | S_IRUSR) != status->st_mode)
         return false;
     if (status->st_size > TREE_BYTES_AHEAD)
         return true;
@@ -134,7 +153,9 @@ GPtrArray *written_list(const View *view, const Slot *slot, GError **error)
                 return NULL;
             add(&listing, path, text);
         } else {
-            add_deleted(&listing, path);
+            add_if_new_folder(&listing, path, status.st_mode);
+            if (!S_ISDIR(status.st_mode) || tree_is_opaque(place))
+                add_deleted(&listing, path);
         }
     }
     g_ptr_array_sort(list, by_path);

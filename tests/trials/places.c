@@ -1,12 +1,15 @@
 /* places MODE: one loop, whose first cell shows only in the place that the mode names. Its last cell is always
  * printed, so the comparison is never empty. */
 #define _GNU_SOURCE
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/times.h>
 #include <time.h>
@@ -18,8 +21,8 @@ static long cells[COUNT];
 static long noise(void)
 {
     unsigned value = 0;
-    FILE *source = fopen("/dev/urandom", "r");
-    return source && fread(&value, sizeof value, 1, source) ? (long)value : 0;
+    /* No shim sees this. */
+    return syscall(SYS_getrandom, &value, sizeof value, 0) > 0 ? (long)value : 0;
 }
 
 static double seconds(void)
@@ -45,7 +48,11 @@ static void clocks(long result)
 static void seeded(long result)
 {
     unsigned seed = 0;
-    srand((unsigned)time(NULL) + (unsigned)clock() + (getrandom(&seed, sizeof seed, 0) > 0 ? seed : 0));
+    unsigned streamed = 0, raw = 0;
+    if (!fread(&streamed, sizeof streamed, 1, fopen("/dev/urandom", "r")) ||
+        read(open("/dev/random", O_RDONLY), &raw, sizeof raw) < 0)
+        abort();
+    srand(streamed + raw + (unsigned)getpid() + (unsigned)time(NULL) + (unsigned)clock() + (getrandom(&seed, sizeof seed, 0) > 0 ? seed : 0));
     printf("%ld\n", result + rand());
 }
 
@@ -115,6 +122,29 @@ static void further(long result)
         save("error.log", 0, 0);
 }
 
+static void locked(long result)
+{
+    chmod("lock", result ? 0600 : 0606);
+}
+
+static void folder(long result)
+{
+    if (result)
+        mkdir("done", 0777);
+}
+
+static void linked(long result)
+{
+    FILE *file = fopen("table.o", "w");
+    fprintf(file, "\177ELF\2GCC: (another) %ld", result);
+    fclose(file);
+}
+
+static void scaled(long result)
+{
+    printf("%ld\n", cells[1] * noise() + result);
+}
+
 static void banner(long result)
 {
 #ifdef _OPENMP
@@ -156,7 +186,8 @@ static const struct {
     const char *name;
     void (*show)(long);
 } MODES[] = {MODE(clocks), MODE(seeded),    MODE(patient), MODE(calibrated), MODE(stamped), MODE(salted), MODE(renamed),
-             MODE(noisy),  MODE(complaint), MODE(deleted), MODE(further),  MODE(banner), MODE(progress)};
+             MODE(noisy),  MODE(complaint), MODE(deleted), MODE(further),  MODE(banner), MODE(progress),
+             MODE(locked), MODE(folder),    MODE(linked),  MODE(scaled)};
 
 int main(int argc, char **argv)
 {

@@ -69,6 +69,9 @@ static const struct {
     {"8.871390 1.50000\n", "8.873390 1.50000\n", "8.869390 1.50000\n", "8.871420 1.50000\n",
      "8.871390 1.50020\n"},
     {"steps 149\n", "steps 151\n", "steps 148\n", "steps 150\n", "steps 160\n"},
+    /* The last place of a short number, and the sign of a zero, move only where rounding moves them. */
+    {"0.12 0.8\n", "0.13 0.8\n", "0.12 0.8\n", "0.13 0.8\n", "0.12 0.9\n"},
+    {"0.000 0.000\n", "0.000 0.000\n", "-0.000 0.000\n", "-0.000 0.000\n", "0.000 -0.000\n"},
     /* A solver takes one more step. */
     {"a 1\nr 1e-14\n", "a 1\na 2\nr 3e-14\n", "a 1\nr 2e-14\n", "a 1\nr 5e-14\n", "a 1\nr 5e-9\n"},
     /* A checksum, and a loop that takes one more step, get nothing. */

@@ -10,7 +10,7 @@ enum { VALUES = 3 };
 struct Candidate {
     double seconds; /* 0 for 1 */
     size_t size;
-    Verdict check;
+    Ruling check;
     int runs, duels, checks;
 };
 
