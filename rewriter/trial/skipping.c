@@ -86,6 +86,7 @@ static Patch *skip_regions(const Patch *patch, const GPtrArray *openings)
 typedef struct {
     Trial *trial;
     const Candidate *candidate;
+    bool all;             /* the candidate has no other regions */
     Attempt attempt;      /* of the version that skips them */
     Workspace *workspace; /* that holds it */
     const char *preload;  /* where that version is the candidate, and a shim skips all regions; or NULL */
@@ -141,12 +142,19 @@ static bool differs_beside_times(const Skip *skip, bool *differs, GError **error
     return true;
 }
 
+/* Leaves the workspace NULL where the regions cannot be skipped alone. */
 static bool build_idle(Skip *skip, GError **error)
 {
     Finding finding = {0};
     if (skip->attempt.patch && !judge_build(skip->trial, &skip->attempt, &skip->workspace, &finding, error))
         return false;
     if (skip->attempt.patch && !finding.verdict)
+        return true;
+    bool others = !skip->all;
+    skip->workspace = NULL;
+    if (!check_starts_threads(skip->trial, skip->trial->original->patch, FLAVOUR_OPENMP, &others, error))
+        return false;
+    if (others)
         return true;
     skip->attempt.patch = skip->candidate->racing;
     if (!judge_build(skip->trial, &skip->attempt, &skip->workspace, &finding, error))
@@ -159,7 +167,11 @@ static bool build_idle(Skip *skip, GError **error)
 static bool shows(Skip *skip, bool *shown, GError **error)
 {
     const Baseline *baseline = skip->attempt.baseline;
-    g_autoptr(Result) idle = build_idle(skip, error) ? run_idle(skip, NULL, error) : NULL;
+    if (!build_idle(skip, error))
+        return false;
+    if (!skip->workspace)
+        return true;
+    g_autoptr(Result) idle = run_idle(skip, NULL, error);
     if (!idle || !judge_differs(skip->trial, &skip->attempt, skip->workspace, idle, shown, error))
         return false;
     if (!*shown || skip->trial->setup->check)
@@ -190,7 +202,7 @@ static bool sees_sequential(Trial *trial, const Candidate *candidate, const GPtr
     return true;
 }
 
-static bool sees(Trial *trial, const Candidate *candidate, const GPtrArray *openings, bool *seen,
+static bool sees(Trial *trial, const Candidate *candidate, const GPtrArray *openings, bool all, bool *seen,
                  GError **error)
 {
     g_autoptr(Patch) skipping = openings->len ? skip_regions(candidate->racing, openings) : NULL;
@@ -203,7 +215,8 @@ static bool sees(Trial *trial, const Candidate *candidate, const GPtrArray *open
         return false;
     EACH (Baseline, baseline, baselines) {
         Way way = {FLAVOUR_OPENMP, trial->setup->threads};
-        Skip skip = {trial, candidate, .attempt = {baseline, skipping, way, .leeway = candidate->leeway}};
+        Skip skip = {trial, candidate, all,
+                     .attempt = {baseline, skipping, way, .leeway = candidate->leeway}};
         if (!*seen && !shows(&skip, seen, error))
             return false;
     }
@@ -213,7 +226,7 @@ static bool sees(Trial *trial, const Candidate *candidate, const GPtrArray *open
 bool trial_sees(Trial *trial, const Candidate *candidate, bool *seen, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    return sees(trial, candidate, openings_of(arena, candidate->racing), seen, error);
+    return sees(trial, candidate, openings_of(arena, candidate->racing), true, seen, error);
 }
 
 const GPtrArray *trial_unseen_regions(Trial *trial, const Candidate *candidate, GError **error)
@@ -227,7 +240,7 @@ const GPtrArray *trial_unseen_regions(Trial *trial, const Candidate *candidate, 
         GPtrArray *alone = arena_list(arena);
         g_ptr_array_add(alone, opening);
         bool seen;
-        if (!sees(trial, candidate, alone, &seen, error))
+        if (!sees(trial, candidate, alone, false, &seen, error))
             return NULL;
         if (!seen)
             g_ptr_array_add(places, arena_printf(trial->arena, "%s:%u",
