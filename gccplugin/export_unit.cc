@@ -173,6 +173,29 @@ static void list_taken(json_t *functions, json_t *variables)
     }
 }
 
+/* The parameters of each function whose address the unit takes, and whose body it lacks: p for a pointer, f
+ * for a floating-point number, and o for any other. */
+static json_t *list_signatures()
+{
+    json_t *signatures = json_array();
+    cgraph_node *node;
+    FOR_EACH_FUNCTION (node) {
+        tree type = TREE_TYPE(node->decl), parameter;
+        function_args_iterator each;
+        std::string kinds;
+        if (!TREE_ADDRESSABLE(node->decl) || node->definition || !prototype_p(type) || stdarg_p(type))
+            continue;
+        FOREACH_FUNCTION_ARGS(type, parameter, each)
+        if (!VOID_TYPE_P(parameter))
+            kinds += POINTER_TYPE_P(parameter) || TREE_ADDRESSABLE(parameter) ? 'p'
+                     : SCALAR_FLOAT_TYPE_P(parameter)                         ? 'f'
+                                                                              : 'o';
+        json_array_append_new(signatures, json_pack("{s:o,s:s}", "function", export_symbol(node->decl),
+                                                    "parameters", kinds.c_str()));
+    }
+    return signatures;
+}
+
 std::string export_unit()
 {
     json_t *functions = json_array(), *variables = json_array();
@@ -182,6 +205,7 @@ std::string export_unit()
     json_t *unit = json_pack("{s:s,s:i,s:o,s:b,s:O,s:O*,s:o,s:o}", "t", "unit", "source", source, "directory",
                              export_text(mapped(getpwd())), "cxx", lang_GNU_CXX(), "files", files, "globals",
                              globals, "taken_functions", functions, "taken_globals", variables);
+    json_object_set_new(unit, "signatures", list_signatures());
     /* The flags stay out of the digest, since they name temporary files. */
     std::string id = digest(line_of(json_incref(unit)) + records);
     json_object_set_new(unit, "flags", compiler_flags());

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "facts/origins.h"
 #include "legal/atomics.h"
+#include "legal/remedy.h"
 #include "legal/thread_state.h"
 #include "profile/profile.h"
 #include "routine/names.h"
@@ -13,6 +14,18 @@
 #include "legal/stack.h"
 #include "facts/ending.h"
 #include "facts/liveness.h"
+
+/* A warning that no run printed blocks nothing. The library prints each under its own lock. */
+static void allow_messages(Inquiry *inquiry)
+{
+    EACH (Base, base, inquiry->region->bases)
+        if (base->object && base->object->kind == OBJECT_STATE &&
+            strcmp(base->name, STATE_OF_MESSAGES) == 0) {
+            Grounds *grounds = grounds_new(inquiry->checker->arena);
+            grounds_assume(grounds, ASSUME_MESSAGES, NULL, NULL);
+            remedy_apply(inquiry, REMEDY_ATOMIC, base->accesses, grounds);
+        }
+}
 
 Inquiry *evidence_open(Checker *checker, Region *region)
 {
@@ -38,6 +51,7 @@ Inquiry *evidence_open(Checker *checker, Region *region)
         }
     }
     atomics_keep(inquiry);
+    allow_messages(inquiry);
     return inquiry;
 }
 

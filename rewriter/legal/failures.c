@@ -15,7 +15,8 @@ static void object(Inquiry *inquiry, Grounds *grounds, const Failure *failure, c
 static const Node *output_of(const Piece *piece)
 {
     EACH (Access, access, piece->accesses)
-        if (access->node->stream && access->node->library->flags & LIBC_OUTPUT)
+        if (access->node->stream && access->node->library->flags & LIBC_OUTPUT &&
+            strcmp(access->base->name, STATE_OF_MESSAGES) != 0)
             return access->node;
     return NULL;
 }

@@ -248,7 +248,9 @@ typedef struct {
     Arena *arena;
     GPtrArray *units, *files, *globals;
     GPtrArray *functions; /* one for each definition; C++ inline functions are merged by symbol */
-    GPtrArray *taken;     /* Operand: each function whose address is taken, with or without a body */
+    GHashTable
+        *signatures;  /* the symbol of a taken function without a body, to p, f or o for each parameter */
+    GPtrArray *taken; /* Operand: each function whose address is taken, with or without a body */
     /* From the runs. */
     int runs;
     bool cut_short; /* a run ended by a signal or abort */

@@ -21,6 +21,8 @@ Linker *linker_new(Program *program)
     program->globals = arena_list(arena);
     program->functions = arena_list(arena);
     program->taken = arena_list(arena);
+    program->signatures =
+        arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
     return linker;
 }
 
@@ -186,6 +188,12 @@ static void read_taken(Linker *linker, const json_t *record)
         Variable *variable = unit_element(linker, linker->unit->globals, item);
         if (variable)
             variable->address_taken = variable->in_initializer = true;
+    }
+    json_array_foreach (json_object_get(record, "signatures"), i, item) {
+        const char *symbol = unit_required_text(linker, item, "function"),
+                   *kinds = unit_required_text(linker, item, "parameters");
+        if (symbol && kinds)
+            g_hash_table_insert(linker->program->signatures, (char *)symbol, (char *)kinds);
     }
     json_array_foreach (json_object_get(record, "taken_functions"), i, item) {
         Operand *operand = ARENA_NEW(linker->arena, Operand);

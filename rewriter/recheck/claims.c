@@ -12,10 +12,10 @@
 static const char MARK[] = "/* cutask assumes: ";
 
 typedef enum {
-    ABOUT_OVERLAP,  /* different pointers do not meet */
-    ABOUT_SCRATCH,  /* no value flows through storage of which each thread has a copy */
-    ABOUT_ORDER,    /* nothing meets: sibling calls, or --assume */
-    ABOUT_ROUNDING, /* the last digits of a sum may change, which no run can refute */
+    ABOUT_OVERLAP, /* different pointers do not meet */
+    ABOUT_SCRATCH, /* no value flows through storage of which each thread has a copy */
+    ABOUT_ORDER,   /* nothing meets: sibling calls, or --assume */
+    ABOUT_LEEWAY,  /* digits or messages may differ, which no run can refute */
 } Subject;
 
 /* One comment. */
@@ -32,8 +32,8 @@ static Subject subject_of(const Claim *claim)
     /* The names in quotes are the user's, and say nothing. */
     g_auto(GStrv) pieces = g_regex_split_simple("`[^']*'", claim->text, G_REGEX_RAW, 0);
     g_autofree char *words = g_strjoinv("", pieces);
-    if (strstr(words, "the terms of"))
-        return ABOUT_ROUNDING;
+    if (strstr(words, "the terms of") || strstr(words, "messages to"))
+        return ABOUT_LEEWAY;
     if (strstr(words, "scratch"))
         return ABOUT_SCRATCH;
     return strstr(words, "calls") || strstr(words, "--assume") ? ABOUT_ORDER : ABOUT_OVERLAP;

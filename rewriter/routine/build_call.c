@@ -163,9 +163,22 @@ static Node *call_function(Builder *builder, const Operand *callee, const GPtrAr
                     : unlisted_call(builder, name, arguments, type);
 }
 
-static bool fits(const Operand *target, const GPtrArray *arguments, Type type)
+static bool fits_signature(const char *kinds, const GPtrArray *arguments)
+{
+    for (guint i = 0; i < arguments->len; i++) {
+        TypeKind given = ((const Node *)arguments->pdata[i])->type.kind;
+        if (kinds[i] != (given == TYPE_POINTER ? 'p' : given == TYPE_REAL ? 'f' : 'o'))
+            return false;
+    }
+    return !kinds[arguments->len];
+}
+
+static bool fits(const Program *program, const Operand *target, const GPtrArray *arguments, Type type)
 {
     const Function *function = target->function;
+    const char *kinds = function ? NULL : g_hash_table_lookup(program->signatures, target->symbol);
+    if (kinds && !fits_signature(kinds, arguments))
+        return false;
     /* A C++ program takes the addresses of standard destructors and std::endl only to hand them to its
      * library. */
     if (!function)
@@ -210,7 +223,7 @@ static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *argum
 {
     g_autoptr(GPtrArray) targets = g_ptr_array_new();
     EACH (Operand, target, builder->routine->routines->program->taken)
-        if (fits(target, arguments, type))
+        if (fits(builder->routine->routines->program, target, arguments, type))
             g_ptr_array_add(targets, target);
     if (targets->len > (guint)limit(LIMIT_CALL_TARGETS))
         return call_past_limit(builder, "a function pointer", arguments, type, LIMIT_CALL_TARGETS);

@@ -155,12 +155,12 @@ static void update_state(const Call *call, Node *address)
             call->library->flags & (LIBC_INPUT | LIBC_OUTPUT);
 }
 
-/* The standard streams are states by name, however they are reached. Both outputs may share a terminal. */
+/* The standard streams are states by name, however they are reached. */
 static const char *standard_stream(const Node *stream)
 {
     static const char *const names[][2] = {
-        {"stdout", "stdout"},    {"stderr", "stdout"},    {"stdin", "stdin"},   {"_ZSt4cout", "stdout"},
-        {"_ZSt4cerr", "stdout"}, {"_ZSt4clog", "stdout"}, {"_ZSt3cin", "stdin"}};
+        {"stdout", "stdout"},    {"stderr", "stderr"},    {"stdin", "stdin"},   {"_ZSt4cout", "stdout"},
+        {"_ZSt4cerr", "stderr"}, {"_ZSt4clog", "stdout"}, {"_ZSt3cin", "stdin"}};
     const Node *source = node_source(stream);
     while (source->op == OP_CALL && source->library && source->library->flags & LIBC_RETURNS_ARG)
         source = node_source(source->in[0]);
@@ -181,8 +181,17 @@ static const char *standard_target(const Call *call)
     if (library->flags & LIBC_STREAM)
         return standard_stream(argument(call, library->stream));
     if (library->flags & LIBC_DESCRIPTOR && node_is_integer(argument(call, 0), &descriptor))
-        return descriptor == 0 ? "stdin" : descriptor <= 2 ? "stdout" : NULL;
-    return g_strcmp0(library->state, "stderr") == 0 ? "stdout" : NULL;
+        return descriptor == 0 ? "stdin" : descriptor == 1 ? "stdout" : descriptor == 2 ? "stderr" : NULL;
+    return g_strcmp0(library->state, "stderr") == 0 ? "stderr" : NULL;
+}
+
+/* Both outputs may share a terminal, so they have one state. A message that no run printed has its own. */
+static const char *state_of_standard(const Call *call, const char *stream)
+{
+    bool is_idle_message = call->library->flags & LIBC_OUTPUT && !call->builder->stmt->block->count;
+    if (strcmp(stream, "stderr") != 0)
+        return stream;
+    return is_idle_message ? STATE_OF_MESSAGES : "stdout";
 }
 
 /* Two streams can be one file. What one has flushed, the other may read. */
@@ -208,7 +217,7 @@ static void touch_states(const Call *call)
         touch_files(call);
     /* A null stream stands for all of them. */
     if (standard || (stream && node_is_integer(stream, NULL)))
-        update_state(call, state_address(call, standard ? standard : "stdout"));
+        update_state(call, state_address(call, standard ? state_of_standard(call, standard) : "stdout"));
     else if (stream)
         update_state(call, stream);
 }

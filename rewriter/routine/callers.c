@@ -31,6 +31,18 @@ GPtrArray *callers_of(Arena *arena, const Routine *routine)
     return callers_are_all_in_sight(routine) ? callers_in_sight(arena, routine) : NULL;
 }
 
+/* As a library's wrapper that the program does not use. */
+static bool is_dead(Outside *outside, const Function *function, int depth)
+{
+    if (function->calls || function->address_taken || !depth || !outside ||
+        outside_user_of_function(outside, function))
+        return false;
+    EACH (Stmt, call, function->callers)
+        if (call->block->function != function && !is_dead(outside, call->block->function, depth - 1))
+            return false;
+    return true;
+}
+
 GPtrArray *callers_in_sight(Arena *arena, const Routine *routine)
 {
     const Function *function = routine->function;
@@ -38,6 +50,9 @@ GPtrArray *callers_in_sight(Arena *arena, const Routine *routine)
         return NULL;
     GPtrArray *callers = arena_list(arena);
     EACH (Stmt, call, function->callers) {
+        if (function->calls &&
+            is_dead(routine->routines->outside, call->block->function, limit(LIMIT_READER_DEPTH)))
+            continue;
         Caller *caller = ARENA_NEW(arena, Caller);
         if (!g_hash_table_contains(routine->routines->by_function, call->block->function) &&
             limit_is_passed(LIMIT_ALL_NODES, routine->routines->node_count))

@@ -40,6 +40,9 @@ typedef enum {
     OBJECT_ERRNO,
 } ObjectKind;
 
+/* The state that output to standard error changes, where no run made it. */
+#define STATE_OF_MESSAGES "stderr"
+
 typedef struct {
     ObjectKind kind;
     const Variable *variable;
