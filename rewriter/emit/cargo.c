@@ -76,7 +76,13 @@ static void write_array(const Writer *writer, const Cargo *cargo)
     if (cargo->saves)
         g_string_append_printf(first_of(writer, cargo->saves)->closing, "%s(%s, %s, sizeof %s);\n",
                                emit_library(emitter, "memcpy"), kept, name, kept);
-    if (cargo->is_outer)
+    /* A class must not use a name before it declares a member of that name. */
+    if (cargo->is_outer && emitter->definition->cxx) {
+        const char *type =
+            source_fresh_name(emitter->definition, arena_printf(emitter->arena, "%s_type", name));
+        g_string_append_printf(writer->text.types, "typedef __typeof__(%s) %s;\n", name, type);
+        g_string_append_printf(writer->text.members, "%s %s;\n", type, name);
+    } else if (cargo->is_outer)
         g_string_append_printf(writer->text.members, "__typeof__(%s) %s;\n", name, name);
     else
         g_string_append_printf(writer->text.members, "%s;\n",
@@ -129,7 +135,7 @@ CargoText cargo_write(Emitter *emitter, const PipelinePlan *plan)
     Writer writer = {emitter,
                      plan,
                      {source_fresh_name(emitter->definition, "slot"), arena_text(arena), arena_text(arena),
-                      arena_text(arena), arena_list(arena)}};
+                      arena_text(arena), arena_text(arena), arena_list(arena)}};
     EACH (StagePlan, stage, plan->stages)
         g_ptr_array_add(writer.text.stages, draft_of_spawned(emitter, stage->task));
     EACH (Cargo, cargo, plan->cargo)

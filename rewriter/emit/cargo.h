@@ -7,6 +7,7 @@
 
 typedef struct {
     const char *slot;     /* the name of the pointer to an item's storage */
+    GString *types;       /* the typedefs that its members need */
     GString *members;     /* the declarations in that storage */
     GString *allocations; /* lines that give a slot its blocks on the heap, where it has none yet */
     GString *frees;       /* lines that free them */

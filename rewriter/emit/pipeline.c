@@ -166,6 +166,7 @@ static const char *with_ring(const Writer *writer, const char *team)
         plan->is_batched ? arena_printf(arena, "%s * %s", writer->slots, writer->batch_size) : writer->slots;
     GString *text = arena_text(arena);
     const GString *frees = writer->cargo.frees;
+    g_string_append(text, writer->cargo.types->str);
     g_string_append_printf(
         text, "struct {\n%s} *%s = %s%s(%s, sizeof *%s), *%s = %s%s%s;\nlong %s = 0%s%s;\n",
         emit_indented(emitter, step,
