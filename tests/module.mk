@@ -26,6 +26,11 @@ $(UNIT_TESTS): build/tests/unit/%: build/obj/tests/unit/%.c.o build/obj/librewri
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARY_LIBS) $(CHECK_LIBS) -o $@
 
+# A program finds the warden and the shims beside its own folder.
+build/tests/unit/workspace: | build/tests/lib
+build/tests/lib: | all
+	@mkdir -p $(@D) && ln -sfn ../lib $@
+
 .PHONY: check
 check: build/test-packages.stamp all $(filter $(UNIT_TESTS),$(TESTS)) $(CHECK_NEEDS)
 	@$(TEST_ENV) $(srcdir)/tests/run.sh $(TESTS)

@@ -124,16 +124,18 @@ static unsigned low_half_of(int argument)
            (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(__u32) : 0);
 }
 
-/* No file is read by opening a folder or a bare path, or by asking about a descriptor. */
-static struct sock_filter *add_call(struct sock_filter *step, const Call *call, bool traces_reads)
+/* No file is read by opening a folder or a bare path, or by asking about a descriptor. GCC opens its
+ * sources with O_NOCTTY, as few programs do. */
+static struct sock_filter *add_call(struct sock_filter *step, const Call *call, const Orders *orders)
 {
     bool by_flags = (call->action == OPENS || call->action == LOOKS) && call->flags != NONE;
     *step++ = JUMP(BPF_JEQ, call->number, 0, by_flags ? 5 : 1);
     if (by_flags) {
         unsigned idle = call->action == LOOKS ? AT_EMPTY_PATH : O_PATH | O_DIRECTORY;
+        unsigned watched = WRITING | (orders->traces_sources ? O_NOCTTY : 0);
         *step++ = LOAD(low_half_of(call->flags));
-        *step++ = JUMP(BPF_JSET, call->action == OPENS ? WRITING : 0, 2, 0);
-        *step++ = JUMP(BPF_JSET, idle, 0, traces_reads ? 1 : 0);
+        *step++ = JUMP(BPF_JSET, call->action == OPENS ? watched : 0, 2, 0);
+        *step++ = JUMP(BPF_JSET, idle, 0, orders->traces_reads ? 1 : 0);
         *step++ = RETURN(SECCOMP_RET_ALLOW);
     }
     *step++ = RETURN(SECCOMP_RET_USER_NOTIF);
@@ -146,7 +148,7 @@ int calls_intercept(const Orders *orders)
     *step++ = LOAD(offsetof(struct seccomp_data, nr));
     for (const Call *call = CALLS; call < CALLS + COUNT(CALLS); call++)
         if (call->action != LOOKS || orders->traces_reads)
-            step = add_call(step, call, orders->traces_reads);
+            step = add_call(step, call, orders);
     *step++ = RETURN(SECCOMP_RET_ALLOW);
     struct sock_fprog program = {(unsigned short)(step - steps), steps};
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);

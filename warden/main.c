@@ -1,4 +1,5 @@
-/* warden [-b BOX] [-C FOLDER] [-t SECONDS] [-e NAME=VALUE]... [-w FOLDER]... [-m] [-u] [-r] -- COMMAND...
+/* warden [-b BOX] [-C FOLDER] [-t SECONDS] [-e NAME=VALUE]... [-w FOLDER]... [-m] [-u] [-r] [-s] --
+ * COMMAND...
  *
  * The options are the fields of Orders. Without a box it only sees to it that nothing outlives the command,
  * or its own parent; a launcher runs that way. */
@@ -53,7 +54,7 @@ static Orders read_orders(int argc, char **argv)
 {
     Orders orders = {.limit = 1e9};
     int writable = 0;
-    for (int option; (option = getopt(argc, argv, "+b:C:t:e:w:mur")) != -1;) {
+    for (int option; (option = getopt(argc, argv, "+b:C:t:e:w:murs")) != -1;) {
         if (option == 'b')
             orders.box = optarg;
         else if (option == 'C')
@@ -64,11 +65,12 @@ static Orders read_orders(int argc, char **argv)
             putenv(optarg);
         else if (option == 'w' && writable < MOST_WRITABLE)
             orders.writable[writable++] = optarg;
-        else if (!strchr("mur", option))
+        else if (!strchr("murs", option))
             exit(FAILED);
         orders.shares_memory |= option == 'm';
         orders.lenient |= option == 'u';
         orders.traces_reads |= option == 'r';
+        orders.traces_sources |= option == 's';
     }
     if (optind == argc)
         exit(FAILED);

@@ -22,6 +22,7 @@ typedef struct {
     bool shares_memory; /* new names in SHARED_MEMORY are allowed too, and removed at the end */
     bool lenient;       /* only a path that starts in a writable folder and leaves it is refused */
     bool traces_reads;
+    bool traces_sources; /* only the compiler's reads, which costs far less */
     char **command;
 } Orders;
 

@@ -61,6 +61,8 @@ static const char *const *orders_of(const View *view, Arena *arena, const Attemp
         g_strv_builder_add(words, "-u");
     if (attempt->traces_reads)
         g_strv_builder_add(words, "-r");
+    if (attempt->builds && view->setup->build)
+        g_strv_builder_add(words, "-s");
     if (view->confinement == CONFINE_OVERLAY)
         return keep_words(arena, words);
     g_strv_builder_add_many(words, "-w", slot->tree, "-w", view->own, "-e",
@@ -370,6 +372,33 @@ static bool is_untouched(const View *view, const char *path)
            (stat(own, &ours) != 0 || tree_same_age(&ours, &users));
 }
 
+static const char *users_path(const Attempt *attempt, const Event *event)
+{
+    const char *in_copy = file_below(attempt->slot->tree, event->path);
+    return in_copy ? in_copy - 1 : event->path;
+}
+
+/* A build that compiles everything, as a view's first does, shows how many units read each file. */
+static void count_reads(View *view, const Attempt *attempt)
+{
+    view->is_behind = false;
+    if (!outcome_succeeded(attempt->outcome))
+        return;
+    g_autoptr(GHashTable) complete = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Event, event, attempt->events) {
+        const char *path = users_path(attempt, event);
+        int most = GPOINTER_TO_INT(g_hash_table_lookup(view->reads, path));
+        if (event->kind != EVENT_COMPILE || event->count < most)
+            continue;
+        if (most)
+            g_hash_table_add(complete, (gpointer)path);
+        g_hash_table_insert(view->reads, g_strdup(path), GINT_TO_POINTER(event->count));
+    }
+    EACH (const char, path, view->changed)
+        view->is_behind |= !g_hash_table_contains(complete, path);
+    g_ptr_array_set_size(view->changed, 0);
+}
+
 static void find_unbuilt(const View *view, const Attempt *attempt, GPtrArray *unbuilt, bool *stale)
 {
     g_autoptr(GHashTable) compiled = g_hash_table_new(g_str_hash, g_str_equal);
@@ -377,8 +406,7 @@ static void find_unbuilt(const View *view, const Attempt *attempt, GPtrArray *un
         if (event->kind == EVENT_COMPILE)
             g_hash_table_add(compiled, (gpointer)event->path);
     EACH (const Event, event, attempt->events) {
-        const char *in_copy = file_below(attempt->slot->tree, event->path);
-        const char *path = in_copy ? in_copy - 1 : event->path;
+        const char *path = users_path(attempt, event);
         if (event->kind != EVENT_LOOK || code_kind(path) < CODE_C || file_below(view->scratch, path) ||
             !is_untouched(view, path))
             continue;
@@ -416,6 +444,7 @@ Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool
         find_unbuilt(view, attempt, unbuilt, stale);
     if (unbuilt && *stale)
         return redirect_sources(view, unbuilt, error) ? g_steal_pointer(&attempt->outcome) : NULL;
+    count_reads(view, attempt);
     g_autoptr(GPtrArray) products =
         view->has_products ? NULL : tree_differences(view->saved, slot->tree, slot->since);
     view->has_products = !products || products->len;

@@ -114,11 +114,16 @@ GPtrArray *job_events(const Job *job, Arena *arena)
     gsize size = 0;
     const char *records = log ? g_bytes_get_data(log, &size) : "";
     for (const char *record = records; record < records + size; record += strlen(record) + 1) {
-        if (!*record || record[1] != '/' || !g_hash_table_add(seen, (gpointer)record))
+        if (!*record || record[1] != '/')
             continue;
-        Event *event = ARENA_NEW(arena, Event);
-        *event = (Event){(EventKind)*record, arena_strdup(arena, record + 1)};
-        g_ptr_array_add(events, event);
+        Event *event = g_hash_table_lookup(seen, record);
+        if (!event) {
+            event = ARENA_NEW(arena, Event);
+            *event = (Event){(EventKind)*record, arena_strdup(arena, record + 1), 0};
+            g_hash_table_insert(seen, (gpointer)record, event);
+            g_ptr_array_add(events, event);
+        }
+        event->count++;
     }
     return events;
 }

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     EventKind kind;
     const char *path;
+    int count; /* how often it happened */
 } Event;
 
 /* What stands for the job in process_run. It lives in the arena. */

@@ -24,6 +24,9 @@ struct View {
     const char *saved;  /* the tree that a slot is made like before each command */
     GPtrArray *slots;   /* Slot; builds use the first */
     GPtrArray *places;  /* of the overlays */
+    GPtrArray *changed; /* the paths that were put since the last build that succeeded */
+    GHashTable *reads;  /* a path to the most times that the compiler opened it in one build */
+    bool is_behind;     /* the last build compiled one of the changed files less often than that */
     bool has_new_texts; /* of the user's, since the last build */
     bool has_products;  /* the saved tree holds more than sources, so a run needs it */
 };

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/file.h"
 #include "base/gcc.h"
+#include "workspace/state.h"
 
 #include <dirent.h>
 
@@ -49,30 +50,12 @@ bool touch_all_sources(View *view, GError **error)
     return true;
 }
 
-bool touch_includers(View *view, const char *changed, GError **error)
+Outcome *touch_and_rebuild(View *view, const Command *command, GError **error)
 {
-    /* Of the files outside the current directory, only the sources are known. */
-    g_autofree char *root = file_real_path(".");
-    if (code_kind(changed) == CODE_HEADER && !file_below(root, changed))
-        return touch_all_sources(view, error);
-    g_autoptr(GPtrArray) reached = g_ptr_array_new();
-    g_ptr_array_add(reached, (gpointer)changed);
-    bool any_source = code_kind(changed) >= CODE_C;
-    EACH (const char, included, reached) {
-        g_autofree char *name = g_path_get_basename(included);
-        g_autofree char *quoted = g_strconcat(name, "\"", NULL), *angled = g_strconcat(name, ">", NULL);
-        EACH (const char, path, all_code()) {
-            g_autofree char *text = NULL;
-            if (!g_file_get_contents(path, &text, NULL, NULL) ||
-                !(strstr(text, quoted) || strstr(text, angled)) || !array_add_once(reached, path) ||
-                code_kind(path) == CODE_HEADER)
-                continue;
-            if (!view_touch(view, path, error))
-                return false;
-            any_source = true;
-        }
-    }
-    return any_source || touch_all_sources(view, error);
+    g_autoptr(Outcome) outcome = view_build(view, command, NULL, NULL, error);
+    if (!outcome || !view->is_behind)
+        return g_steal_pointer(&outcome);
+    return touch_all_sources(view, error) ? view_build(view, command, NULL, NULL, error) : NULL;
 }
 
 Outcome *touch_and_build(View *view, const Command *command, GError **error)

@@ -6,10 +6,11 @@
 
 /* The objects of a tree that is already built lack our flags. */
 bool touch_all_sources(View *view, GError **error);
-/* Many makefiles do not list headers. So whatever names a changed file counts as changed too. */
-bool touch_includers(View *view, const char *changed, GError **error);
 /* Runs a view's first build. The first of this process also shows which sources lie outside the current
  * directory, as they do in a build folder; where it skipped one, it runs again. */
 Outcome *touch_and_build(View *view, const Command *command, GError **error);
+/* Runs a later build. Many makefiles do not list headers, so where the compiler does not read a changed file
+ * as often as it did before, all is compiled again. */
+Outcome *touch_and_rebuild(View *view, const Command *command, GError **error);
 
 #endif

@@ -118,6 +118,9 @@ static View *make(const Setup *setup, const char *top, Confinement confinement, 
                    .temporary = arena_keep(arena, file_real_path(temporary), g_free),
                    .saved = arena_printf(arena, "%s/saved", top),
                    .slots = arena_list(arena),
+                   .changed = arena_list(arena),
+                   .reads = arena_keep(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                       (GDestroyNotify)g_hash_table_unref),
                    .has_new_texts = true,
                    .places = arena_keep(arena, g_ptr_array_new_with_free_func(g_free),
                                         (GDestroyNotify)g_ptr_array_unref)};
@@ -203,6 +206,7 @@ bool view_put(View *view, const char *path, GBytes *text, GError **error)
     if (!own)
         return false;
     unlink(own);
+    g_ptr_array_add(view->changed, arena_strdup(view->arena, path));
     view->has_new_texts |= code_kind(path) == CODE_NONE;
     view->has_products |= code_kind(path) == CODE_NONE;
     struct stat status;

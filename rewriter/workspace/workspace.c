@@ -92,8 +92,6 @@ static bool put_text(Workspace *workspace, const char *path, GBytes *text, GErro
     workspace->built = false;
     if (!workspace->setup->build)
         compile_mark_stale(workspace, path);
-    else if (!touch_includers(workspace->view, path, error))
-        return false;
     return view_put(workspace->view, path, text, error);
 }
 
@@ -136,7 +134,7 @@ static Outcome *run_build(Workspace *workspace, bool fresh, GError **error)
     if (!workspace->setup->build)
         return compile_files(workspace, environment, error);
     return fresh ? touch_and_build(workspace->view, &command, error)
-                 : view_build(workspace->view, &command, NULL, NULL, error);
+                 : touch_and_rebuild(workspace->view, &command, error);
 }
 
 bool workspace_build(Workspace *workspace, const Patch *patch, char **failure, GError **error)
