@@ -180,6 +180,11 @@ bool source_sees(const Syntax *statement, const Variable *variable)
 {
     if (!variable->name)
         return false;
+    /* The search in the function around a lambda also finds the lambda's own, later declarations. */
+    if (variable->function == statement->definition->function &&
+        body_of(statement->definition)->candidate->outer &&
+        clang_Cursor_isNull(lookup_local(statement, variable->name)))
+        return false;
     const Named *macro = lookup_macro(statement, variable->name);
     /* libc defines `stdout` as itself. */
     if (macro && !clang_Cursor_isMacroFunctionLike(macro->cursor) &&

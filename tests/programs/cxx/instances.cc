@@ -5,8 +5,8 @@
 // refuse: sweep loop
 // refuse: visit loop
 // refuse: count_keys loop shared-text
-// holds: reduction(+:total
-// holds: reduction(+:steps
+// holds: reduction(+:my_total)
+// holds: reduction(+:my_steps)
 #include <complex>
 #include <cstdio>
 #include <cstdlib>
