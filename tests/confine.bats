@@ -273,6 +273,14 @@ END
     [ "$(state)" = "$before" ]
 }
 
+@test "CMake installs the patched program over one of the same age" {
+    echo 'file(INSTALL sim DESTINATION bin USE_SOURCE_PERMISSIONS)' >install.cmake
+    install='make && touch -d 2001-01-01 sim && cmake -P install.cmake'
+    sh -c "$install"
+    run -1 parrewrite verify "$top/two.patch" --budget 0.01 --build "$install" --run bin/sim
+    says 'patched:  two'
+}
+
 @test "a build calls git, beside large data, in a project that is reached through a link" {
     git init -q . && git add . && git -c user.name=a -c user.email=a@example.org commit -qm first
     truncate -s 6G data.bin

@@ -129,7 +129,9 @@ static Outcome *run_build(Workspace *workspace, bool fresh, GError **error)
         g_strconcat("LIBRARY_PATH=", workspace->own, inherited ? ":" : NULL, inherited, NULL);
     /* A build may run programs of its own, whose profiles are not the user's. */
     g_autofree char *discard = g_strconcat("CUTASK_DIR=", workspace->own, "/while-building", NULL);
-    const char *environment[] = {specs, discard, "CCACHE_DISABLE=1", "LC_MESSAGES=C", NULL};
+    /* CMake would not install a program that is less than a second newer than the installed one. */
+    const char *environment[] = {specs,           discard, "CCACHE_DISABLE=1", "CMAKE_INSTALL_ALWAYS=1",
+                                 "LC_MESSAGES=C", NULL};
     Command command = {.shell = build_command(workspace), .environment = environment};
     if (!workspace->setup->build)
         return compile_files(workspace, environment, error);
