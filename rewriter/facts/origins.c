@@ -231,17 +231,20 @@ static const Node *sharing_in_routine(Routine *routine, const Node *table)
     return NULL;
 }
 
-static const Node *sharing_in_table(Arena *arena, Routine *routine, const Node *table, int depth)
+static const Node *sharing_in_table(Arena *arena, Routine *routine, const Node *table, int depth,
+                                    bool *is_cut_short)
 {
     EACH (Node, root, node_roots(routine, table)) {
         const Node *store = sharing_in_routine(routine, root);
-        bool is_older = depth > 0 && !store && !node_allocates(root);
-        EACH (Caller, caller, is_older ? callers_in_sight(arena, routine) : NULL) {
+        bool is_older = !store && !node_allocates(root) && routine->function->callers->len;
+        const GPtrArray *callers = is_older && depth > 0 ? callers_in_sight(arena, routine) : NULL;
+        *is_cut_short |= is_older && !callers;
+        EACH (Caller, caller, callers) {
             const Node *outside = caller_value(caller, root);
             if (outside && outside->op == OP_ADDRESS)
                 store = store ? store : sharing_in_routine(caller->routine, outside);
-            if (outside && !store)
-                store = sharing_in_table(arena, caller->routine, outside, depth - 1);
+            if (outside && !store && caller->routine != routine)
+                store = sharing_in_table(arena, caller->routine, outside, depth - 1, is_cut_short);
         }
         if (store)
             return store;
@@ -249,7 +252,7 @@ static const Node *sharing_in_table(Arena *arena, Routine *routine, const Node *
     return NULL;
 }
 
-const Node *origins_find_sharing(Region *region, const Base *base)
+const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short)
 {
     for (; base && base->atom->node && base->atom->node->op == OP_LOAD; base = base->parent) {
         const Node *load = base->atom->node, *store = NULL;
@@ -260,7 +263,7 @@ const Node *origins_find_sharing(Region *region, const Base *base)
             store = sharing_in_member(region->routine->routines, member);
         else
             store = sharing_in_table(region->arena, region->routine, load->in[IN_ADDRESS],
-                                     limit(LIMIT_ALLOCATION_DEPTH));
+                                     limit(LIMIT_TABLE_DEPTH), is_cut_short);
         if (store)
             return store;
     }

@@ -6,8 +6,9 @@
 #include "facts/region.h"
 
 /* A store by which two places get one pointer, among those that the base, or a pointer on the way to it, is
- * loaded from; NULL if none is in sight. It may belong to another routine. */
-const Node *origins_find_sharing(Region *region, const Base *base);
+ * loaded from; NULL if none is in sight. It may belong to another routine. `*is_cut_short` is set where a
+ * limit kept callers out of sight. */
+const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short);
 
 /* Whether two accesses name one member, of whichever structs. */
 bool origins_same_member(const Node *a, const Node *b);

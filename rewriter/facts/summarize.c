@@ -344,8 +344,11 @@ static void add_node(const Summarizer *summarizer, Node *node)
         hidden = node->in[IN_VALUE];
     else if (node->op == OP_CONVERT && node->type.kind != TYPE_POINTER)
         hidden = node->in[0];
-    if (hidden && hidden->type.kind == TYPE_POINTER)
+    if (hidden && hidden->type.kind == TYPE_POINTER) {
         entry_add_origins(summarizer->entry, hidden, summary->stored);
+        if (node->op == OP_CONVERT)
+            entry_add_origins(summarizer->entry, hidden, summary->numbered);
+    }
 }
 
 Summary *summarize_routine(Routine *routine, bool only_lossless)
@@ -355,7 +358,7 @@ Summary *summarize_routine(Routine *routine, bool only_lossless)
     Region *region = region_of_call(scratch, routine);
     Summary *summary = ARENA_NEW(arena, Summary);
     Summarizer summarizer = {region, entry_new(region, arena), summary, arena, NULL};
-    *summary = (Summary){arena_list(arena), arena_list(arena), arena_list(arena),
+    *summary = (Summary){arena_list(arena), arena_list(arena), arena_list(arena),  arena_list(arena),
                          arena_list(arena), arena_list(arena), .is_lossless = true};
     EACH (Frame, frame, routine->frames)
         array_add_once(summary->functions, frame->function);

@@ -136,21 +136,32 @@ void evidence_observe_scratch(Inquiry *inquiry, Grounds *grounds, const Base *ba
     evidence_observe(inquiry, grounds, ASSUME_SCRATCH, base->name, NULL);
 }
 
+static Grounds *doubts_on_blocks(Inquiry *inquiry, const Base *base)
+{
+    Grounds *doubts = grounds_new(inquiry->checker->arena);
+    bool is_cut_short = false;
+    const Node *store = origins_find_sharing(inquiry->region, base, &is_cut_short);
+    if (store) {
+        Reason *reason =
+            grounds_doubt(doubts, REASON_SHARED_BLOCKS,
+                          "`%s' is written through, and can get the same pointer several times at %s",
+                          base->name, evidence_where(inquiry, store));
+        reason->variable = arena_strdup(doubts->arena, base->name);
+        reason->ends[0] = (ReasonEnd){node_place(store), NULL, "stored here"};
+    } else if (is_cut_short) {
+        grounds_doubt(doubts, REASON_TOO_LARGE, "the code that fills `%s' lies past the limit on callers",
+                      base->name);
+    }
+    return doubts;
+}
+
 bool evidence_doubts_blocks(Inquiry *inquiry, Grounds *grounds, const Base *base)
 {
     if (!g_hash_table_contains(inquiry->sharers, base))
-        g_hash_table_insert(inquiry->sharers, (void *)base,
-                            (void *)origins_find_sharing(inquiry->region, base));
-    const Node *store = g_hash_table_lookup(inquiry->sharers, base);
-    if (!store)
-        return false;
-    Reason *reason =
-        grounds_doubt(grounds, REASON_SHARED_BLOCKS,
-                      "`%s' is written through, and can get the same pointer several times at %s", base->name,
-                      evidence_where(inquiry, store));
-    reason->variable = arena_strdup(grounds->arena, base->name);
-    reason->ends[0] = (ReasonEnd){node_place(store), NULL, "stored here"};
-    return true;
+        g_hash_table_insert(inquiry->sharers, (void *)base, doubts_on_blocks(inquiry, base));
+    const Grounds *doubts = g_hash_table_lookup(inquiry->sharers, base);
+    grounds_merge(grounds, doubts);
+    return doubts->reasons->len > 0;
 }
 
 /* ---- Hazards ---- */

@@ -90,6 +90,7 @@ struct Summary {
     GPtrArray *calls;      /* InnerCall: one for each library function and each kind of hazard */
     GPtrArray *results;    /* Origin: what a returned pointer may lead into */
     GPtrArray *stored;     /* Origin: the pointers that it puts into memory, its own included */
+    GPtrArray *numbered;   /* Origin: the pointers that it turns into numbers */
     GPtrArray *functions;  /* all that it can reach */
     const Stmt *real_stmt; /* one that computes with floating-point numbers; or NULL */
     bool returns;

@@ -6,10 +6,13 @@
 
 enum { N = 2000, ROWS = 40 };
 
+/* Subscripts from tables, so that no guard can stand in for an assumption. */
+static int order[N], starts[ROWS];
+
 static void scale(int n, double *to, const double *from)
 {
     for (int i = 0; i < n; i++)
-        to[i] = sin(from[i]);
+        to[i] = sin(from[order[i]]);
 }
 
 static void bend(int count, double **rows)
@@ -87,8 +90,12 @@ int main(int argc, char **argv)
     int input = atoi(argv[2]);
     double *data = calloc(ROWS * N, sizeof *data), *rows[ROWS];
     double *others[] = {calloc(N, sizeof *data), data + 1, data};
+    for (int i = 1; i < N; i++)
+        order[i] = order[i - 1] + 1;
+    for (int r = 1; r < ROWS; r++)
+        starts[r] = starts[r - 1] + (input && r == 9 ? 0 : N);
     for (int r = 0; r < ROWS; r++)
-        rows[r] = data + (input && r == 9 ? 0 : r) * N;
+        rows[r] = data + starts[r];
     Tree *tree = grow(10);
     if (input)
         tree->high->low = tree->low->high;

@@ -145,7 +145,8 @@ START_TEST(extent_in_bytes)
     Range range = extent_of_accesses(region, base->accesses, DEPTH_FIXED);
     SNIPPET_EXPECT(extents[_i].code, constant_or_unknown(range.low), extents[_i].low);
     SNIPPET_EXPECT(extents[_i].code, constant_or_unknown(range.high), extents[_i].high);
-    SNIPPET_EXPECT(extents[_i].code, constant_or_unknown(extent_of_block(region, base)), extents[_i].block);
+    SNIPPET_EXPECT(extents[_i].code, constant_or_unknown(extent_of_block(region, base, &(bool){false})),
+                   extents[_i].block);
 }
 END_TEST
 
