@@ -27,7 +27,7 @@ static void list_calls(const Expression *expression, const char *name, bool runs
                    calls);
 }
 
-/* Stmt: the call, and what computes its arguments. None unless the callee is inlined. */
+/* Stmt: the call, and what computes its arguments. None unless the callee is inlined, or a library's. */
 static GPtrArray *stmts_of(Region *region, const Syntax *statement, const Stmt *call)
 {
     GPtrArray *stmts = arena_list(region->arena);
@@ -39,6 +39,11 @@ static GPtrArray *stmts_of(Region *region, const Syntax *statement, const Stmt *
         for (int i = 0; i < frame->function->parameter_count; i++)
             array_add_once(pending, frame->parameters[i]);
     }
+    for (int order = region->begin.block->order; !call->callee->function && order <= region->end.block->order;
+         order++)
+        EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes)
+            if (node->op == OP_CALL && node->stmt == call && node->library)
+                array_add_once(pending, node);
     EACH (Node, node, pending) {
         if (!node || !region_span_holds(region, statement->span, node))
             continue;
@@ -52,15 +57,15 @@ static GPtrArray *stmts_of(Region *region, const Syntax *statement, const Stmt *
 static bool is_heavy_call(const Loop *loop, const Stmt *stmt)
 {
     const Operand *result = stmt->result;
-    return stmt->kind == STMT_CALL && stmt->callee->function && stmt->block->loop == loop &&
-           stmt->work > heavy_part * loop->work && result && result->type.bits && result->value &&
-           !(result->value->variable && result->value->variable->name);
+    return stmt->kind == STMT_CALL && (stmt->callee->function || stmt->callee_name) &&
+           stmt->block->loop == loop && stmt->work > heavy_part * loop->work && result && result->type.bits &&
+           result->value && !(result->value->variable && result->value->variable->name);
 }
 
 static SplitCall *split_at(Region *region, const Syntax *statement, const Expression *whole, const Stmt *stmt)
 {
     g_autoptr(GPtrArray) calls = g_ptr_array_new();
-    list_calls(whole, stmt->callee->function->name, true, calls);
+    list_calls(whole, stmt->callee->function ? stmt->callee->function->name : stmt->callee_name, true, calls);
     const Expression *call = calls->len == 1 ? calls->pdata[0] : NULL;
     if (!call || !source_has_plain_operands(call) || !source_has_named_type(statement->definition, call))
         return NULL;

@@ -175,6 +175,7 @@ static bool share_accumulators(Case *c, const GPtrArray *accesses)
 /* Each spawn must hand the pointer on by its bare name, once. */
 static bool find_arguments(Case *c, const Variable *pointer)
 {
+    bool is_array = pointer->type.kind != TYPE_POINTER || pointer->is_vla;
     for (int adds = 0; adds < 2; adds++)
         EACH (Spawn, spawn, c->plan->spawns) {
             const Expression *found = NULL;
@@ -186,7 +187,7 @@ static bool find_arguments(Case *c, const Variable *pointer)
                     count++;
                 }
             if (count != 1 || found->in_macro ||
-                source_survey(spawn->call->statement, spawn->call->span, pointer).is_whole)
+                (is_array && source_survey(spawn->call->statement, spawn->call->span, pointer).is_whole))
                 return false;
             if (adds)
                 g_ptr_array_add(spawn->arguments, (Span *)&found->span);
