@@ -118,12 +118,14 @@ survives() {
     [ "$(state)" = "$before" ]
 }
 
-@test "Landlock alone keeps the files, where calls cannot be watched" {
-    add_data
-    before=$(state)
-    run -0 without namespaces without seccomp parrewrite profile \
-        --run "echo lost >kept; echo lost >large; echo lost >out/r; rm $top/home/beside; {}" sim.c
-    [ "$(state)" = "$before" ]
+@test "Landlock without seccomp counts as no confinement" {
+    unwatched=(without namespaces without seccomp parrewrite profile --run '{}' --run 'touch "$RAN"; {}' sim.c)
+    export RAN=$top/ran
+    run -1 "${unwatched[@]}"
+    says 'nothing here can keep' 'seccomp, without which' --unconfined
+    [ ! -e "$RAN" ]
+    run -0 "${unwatched[@]}" --unconfined
+    [ -e "$RAN" ]
 }
 
 @test "in a copy, temporary files and shared memory work, and nothing stays" {
@@ -220,6 +222,46 @@ END
     run -0 parrewrite profile --launcher 'without namespaces' --scratch "$TMPDIR" --run "$ROUGH" sim.c
     says 'working in a copy'
     [ "$(state)" = "$before" ]
+}
+
+# launcher_is_confined [PREFIX...]
+launcher_is_confined() {
+    cat >launch <<END
+for file in "$PWD/kept" ../results/r; do
+    echo lost >>"\$file"; chmod 0 "\$file"; touch -d 2001-01-01 "\$file"; rm -f "\$file"
+done
+mkdir "$PWD/new"
+touch started && mktemp && exec "\$@"
+END
+    before=$(state; stat -c %a kept ../results/r)
+    run -0 "$@" parrewrite profile --launcher 'sh launch' --scratch "$TMPDIR" --run "$ROUGH" sim.c
+    launched=$output
+    run -1 "$@" parrewrite profile --launcher "exec >'$PWD/kept';" --scratch "$TMPDIR" --run '{}' sim.c
+    says 'brought back no result' "$PWD/kept"
+    [ "$(state; stat -c %a kept ../results/r)" = "$before" ]
+}
+
+@test "a launcher itself changes no real file" {
+    add_data
+    launcher_is_confined without namespaces
+    needs_overlays
+    launcher_is_confined
+    [[ $launched != *'working in a copy'* ]]
+}
+
+@test "nor does another user's launcher, whose tasks still get overlays" {
+    [ "$(id -u)" = 0 ] || skip 'every test runs without privileges'
+    as_other=(setpriv --reuid 61234 --regid 61234 --clear-groups)
+    needs_overlays "${as_other[@]}"
+    public=$(mktemp -d -p /tmp)
+    mkdir -p "$public/"{tmp,home/results}
+    cp -r . "$public/home/project"
+    cp -rL "$CUTASK_BUILD/"{bin,lib} "$public"
+    cd "$public/home/project"
+    add_data
+    chown -R 61234:61234 "$public"
+    TMPDIR=$public/tmp launcher_is_confined "${as_other[@]}" env PATH="$public/bin:$PATH"
+    [[ $launched != *'working in a copy'* ]]
 }
 
 @test "a run may not hand its work to a daemon" {

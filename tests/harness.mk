@@ -24,6 +24,7 @@ check-unchanged: all
 check-damage: all
 	@$(HARNESS)/damage.py --count 5000 $(ARGS)
 
+check-slurm: export CC := $(CC)
 check-slurm: all
 	@$(TEST_ENV) $(srcdir)/tests/slurm/cluster.sh bats $(srcdir)/tests/slurm/launcher.bats
 

@@ -142,9 +142,9 @@ END
 }
 
 @test "a launcher starts every run, and its failure is not taken for the program's" {
-    printf '#!/bin/sh\necho >>"%s"\nexec env -i PATH="%s" "$@"\n' "$BATS_TEST_TMPDIR/launches" "$PATH" >../launch
-    run -0 verify right.patch --launcher "sh $BATS_TEST_TMPDIR/launch" --scratch "$TMPDIR" -j 2 --run '{} 100' sums.c
-    [ "$(wc -l <../launches)" -ge 9 ]
+    printf '#!/bin/sh\nexec env -i PATH="%s" SIZE=100 "$@"\n' "$PATH" >../launch
+    # shellcheck disable=SC2016 # for the run's shell
+    run -0 verify right.patch --launcher "sh $BATS_TEST_TMPDIR/launch" --scratch "$TMPDIR" -j 2 --run '{} ${SIZE?}' sums.c
     run -1 parrewrite profile --launcher false --scratch "$TMPDIR" --run '{} 100' sums.c
     says "the launcher \`false' brought back no result"
 }
@@ -183,6 +183,7 @@ int main(void) { return !fopen(".state", "w"); }' >writer.c
     parrewrite report --format json | jq -e '.suggestions[0].function == "squares" and .blocked[0].function == "prefixes"'
     patch_of ranks.c '/int i = 0/i #pragma omp parallel for' >ranks.patch
     run -0 verify ranks.patch
+    run -0 parrewrite profile --launcher 'mpiexec.mpich -n 1' --scratch "$TMPDIR" --run ./ranks
 }
 
 @test "apply --set turns a knob, and names the settings where there is no such one" {

@@ -98,11 +98,11 @@ status_of() {
 
 @test "runs go through a launcher, several at a time" {
     template a _ b _
-    printf '#!/bin/sh\necho >>"%s/launches"\nexec "$@"\n' "$BATS_TEST_TMPDIR" >../launch
+    sed -i '/printf/i if (!getenv("LAUNCHED")) abort();' driver.c
+    printf '#!/bin/sh\nLAUNCHED=1 exec "$@"\n' >../launch
     chmod +x ../launch
     measure --launcher "$BATS_TEST_TMPDIR/launch" --jobs 2
     [ "$(status_of f_a) $(status_of f_b)" = "ok ok" ]
-    [ "$(wc -l <../launches)" -gt "$(wc -l <out/runs.jsonl)" ]
 }
 
 @test "a driver may declare VARIANT, with its own types, in C++" {

@@ -158,6 +158,33 @@ int calls_intercept(const Orders *orders)
     return (int)(listener >= 0 ? listener : syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program));
 }
 
+/* A process can have only one listener, and a launcher's tasks need theirs. A call that waits for a tracer
+ * fails where there is none, and unlike an error, that verdict yields to a listener's. `touch` sets the times
+ * of a file that it may write through its descriptor, with a null path. */
+bool calls_refuse_attributes(void)
+{
+    unsigned path = offsetof(struct seccomp_data, args[1]);
+    struct sock_filter steps[COUNT(CALLS) * 2 + 9] = {LOAD(offsetof(struct seccomp_data, nr)),
+                                                      JUMP(BPF_JEQ, SYS_utimensat, 0, 6),
+                                                      LOAD(path),
+                                                      JUMP(BPF_JEQ, 0, 0, 3),
+                                                      LOAD(path + sizeof(__u32)),
+                                                      JUMP(BPF_JEQ, 0, 0, 1),
+                                                      RETURN(SECCOMP_RET_ALLOW),
+                                                      RETURN(SECCOMP_RET_TRACE)};
+    struct sock_filter *step = steps + 8;
+    for (const Call *call = CALLS; call < CALLS + COUNT(CALLS); call++) {
+        if (call->action == CHANGES || call->action == CHANGES_LINK) {
+            *step++ = JUMP(BPF_JEQ, call->number, 0, 1);
+            *step++ = RETURN(SECCOMP_RET_TRACE);
+        }
+    }
+    *step++ = RETURN(SECCOMP_RET_ALLOW);
+    struct sock_fprog program = {(unsigned short)(step - steps), steps};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0;
+}
+
 /* ---- Answers ---- */
 
 /* Leaves `text`, which has room for a path, empty where the process does not let itself be read. */

@@ -46,7 +46,7 @@ static void allow_devices(int rules, uint64_t rights)
         allow(rules, AT_FDCWD, mounted[i], rights);
 }
 
-bool landlock_confine(const Orders *orders, bool shares_memory)
+bool landlock_confine(const Orders *orders)
 {
     long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
     if (version < 0)
@@ -59,7 +59,7 @@ bool landlock_confine(const Orders *orders, bool shares_memory)
     for (const char *const *folder = orders->writable; *folder; folder++)
         if (!allow(rules, AT_FDCWD, *folder, rights))
             return false;
-    if (shares_memory)
+    if (orders->shares_memory)
         allow(rules, AT_FDCWD, SHARED_MEMORY, rights);
     allow_devices(rules, rights & (LANDLOCK_ACCESS_FS_WRITE_FILE | RIGHT_TRUNCATE));
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_landlock_restrict_self, rules, 0) == 0;

@@ -1,8 +1,8 @@
 /* warden [-b BOX] [-C FOLDER] [-t SECONDS] [-e NAME=VALUE]... [-w FOLDER]... [-m] [-u] [-r] [-s] --
  * COMMAND...
  *
- * The options are the fields of Orders. Without a box it only sees to it that nothing outlives the command,
- * or its own parent; a launcher runs that way. */
+ * The options are the fields of Orders. Without a box it watches no calls and logs nothing; a launcher runs
+ * that way. */
 #include "warden/warden.h"
 
 #include <dirent.h>
@@ -115,9 +115,10 @@ static _Noreturn void become_command(const Orders *orders, int channel, const si
     if (orders->directory && chdir(orders->directory) != 0)
         fail(orders->directory, FAILED);
     int listener = orders->box ? calls_intercept(orders) : -1;
-    /* Landlock cannot tell new names from old ones, so shared memory opens only where calls are judged. */
-    if (orders->writable[0] && !orders->lenient &&
-        !landlock_confine(orders, orders->shares_memory && listener >= 0))
+    bool needs_landlock = orders->writable[0] && !orders->lenient;
+    if (needs_landlock && (orders->box ? listener < 0 : !calls_refuse_attributes()))
+        fail("seccomp, without which Landlock leaves modes and times open", FAILED);
+    if (needs_landlock && !landlock_confine(orders))
         fail("Landlock", FAILED);
     send_ready(channel, listener);
     execvp(orders->command[0], orders->command);

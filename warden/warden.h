@@ -34,13 +34,16 @@ double warden_now(void);
 /* ---- landlock.c ---- */
 
 /* For this process and all that it starts. Sets errno where it fails. */
-bool landlock_confine(const Orders *orders, bool shares_memory);
+bool landlock_confine(const Orders *orders);
 
 /* ---- calls.c ---- */
 
 /* Makes this process and all that it starts wait at each call on a path. Returns the descriptor on which
  * they ask, or -1 where the kernel has no such thing. */
 int calls_intercept(const Orders *orders);
+/* Makes each change of a file's mode, owner or times fail, except under a later calls_intercept. Sets errno
+ * where it fails. */
+bool calls_refuse_attributes(void);
 /* Answers one call. Returns the seconds of that which were the view's work, and not the command's. */
 double calls_answer(const Orders *orders, int listener, FILE *log);
 

@@ -38,12 +38,14 @@ static const char *const *keep_words(Arena *arena, GStrvBuilder *words)
 }
 
 /* The scratch folder may lie in a place, and an overlay must not show its own upper layer. */
-static const char *const *guard_of(const View *view, Arena *arena, const Attempt *attempt, GError **error)
+static const char *const *guard_of(const View *view, Arena *arena, const Attempt *attempt, bool nested,
+                                   GError **error)
 {
     const Slot *slot = attempt->slot;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "bwrap", "--die-with-parent", "--unshare-pid", "--as-pid-1", NULL);
-    if (!overlay_add_options(words, attempt->read_only ? NULL : view->places, slot->tree, slot->work, error))
+    if (!overlay_add_options(words, attempt->read_only ? NULL : view->places, slot->tree, slot->work, nested,
+                             error))
         return NULL;
     g_strv_builder_add_many(words, "--tmpfs", view->scratch, "--bind", view->own, view->own, "--", NULL);
     return keep_words(arena, words);
@@ -63,6 +65,8 @@ static const char *const *orders_of(const View *view, Arena *arena, const Attemp
         g_strv_builder_add(words, "-r");
     if (attempt->builds && view->setup->build)
         g_strv_builder_add(words, "-s");
+    if (view->confinement == CONFINE_OVERLAY && attempt->job.launcher)
+        g_strv_builder_add_many(words, "-e", arena_printf(arena, "TMPDIR=%s", view->temporary), NULL);
     if (view->confinement == CONFINE_OVERLAY)
         return keep_words(arena, words);
     g_strv_builder_add_many(words, "-w", slot->tree, "-w", view->own, "-e",
@@ -89,13 +93,36 @@ static Command command_in_copy(const View *view, Arena *arena, const Attempt *at
     return command;
 }
 
-/* A launcher needs the real machine, but what it writes beside itself is kept out of the project. */
+/* A real copy, since a launcher hands its directory on to its nodes, where no mount of ours shows. */
 static const char *launcher_directory(const View *view, Arena *arena, GError **error)
 {
     Copy copy = {arena_printf(arena, "%s/launcher", view->scratch), view->root, view->scratch};
     if (!g_file_test(copy.tree, G_FILE_TEST_IS_DIR) && !copy_for_command(&copy, view->setup->launcher, error))
         return NULL;
     return arena_printf(arena, "%s%s", copy.tree, view->root);
+}
+
+/* The launcher may write the scratch folder alone. Under Landlock its tasks could mount nothing, so where
+ * they have overlays, it has mounts too. They see its temporary files, in which MPI keeps its sockets. */
+static bool confine_launcher(const View *view, Arena *arena, Attempt *attempt, GError **error)
+{
+    Job *job = &attempt->job;
+    const char *temporary = arena_printf(arena, "%s/tmp", view->own);
+    g_autoptr(GStrvBuilder) orders = g_strv_builder_new(), guard = g_strv_builder_new();
+    g_strv_builder_add_many(orders, "-e", arena_printf(arena, "TMPDIR=%s", temporary), NULL);
+    if (view->confinement == CONFINE_LANDLOCK)
+        g_strv_builder_add_many(orders, "-w", view->scratch, file_below("/dev/shm", view->root) ? NULL : "-m",
+                                NULL);
+    job->launcher_orders = keep_words(arena, orders);
+    if (view->confinement == CONFINE_OVERLAY) {
+        g_strv_builder_add(guard, "bwrap");
+        overlay_add_launcher_options(guard, view->scratch);
+        job->launcher_guard = keep_words(arena, guard);
+        if (!(job->nested_guard = guard_of(view, arena, attempt, true, error)))
+            return false;
+    }
+    job->launcher_directory = launcher_directory(view, arena, error);
+    return job->launcher_directory && file_make_folder(temporary, error);
 }
 
 static bool reset_slot(const View *view, const Attempt *attempt, GError **error)
@@ -117,14 +144,14 @@ static bool prepare(const View *view, Arena *arena, Attempt *attempt, Command *c
     *job = (Job){.command = *attempt->command,
                  .warden = arena_printf(arena, "%s/warden", view->own),
                  .box = attempt->slot->box,
-                 .orders = orders_of(view, arena, attempt),
                  .launcher = attempt->launched ? view->setup->launcher : NULL};
+    job->orders = orders_of(view, arena, attempt);
     job->command.directory = view->root;
     if (view->confinement != CONFINE_OVERLAY)
         job->command = command_in_copy(view, arena, attempt);
-    else if (!(job->guard = guard_of(view, arena, attempt, error)))
+    else if (!(job->guard = guard_of(view, arena, attempt, false, error)))
         return false;
-    if (job->launcher && !(job->launcher_directory = launcher_directory(view, arena, error)))
+    if (job->launcher && !confine_launcher(view, arena, attempt, error))
         return false;
     return reset_slot(view, attempt, error) && job_prepare(job, arena, command, error);
 }
@@ -187,6 +214,8 @@ bool confine_probe(View *view, char **cause, GError **error)
             return false;
         if (!attempt->started)
             *cause = first_complaint(attempt->outcome);
+        else if (view->confinement == CONFINE_LANDLOCK && !attempt->events->len)
+            *cause = g_strdup("Landlock leaves modes and times open, and no command's calls can be read");
     }
     return true;
 }

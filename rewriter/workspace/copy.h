@@ -21,7 +21,7 @@ bool copy_own(const Copy *copy, const char *path, bool *grew, GError **error);
 bool copy_own_around(const Copy *copy, const char *path, bool *grew, GError **error);
 /* The same for a folder that a command works in, and for the small files below it. */
 bool copy_own_within(const Copy *copy, const char *folder, bool *grew, GError **error);
-/* For a shell command that no warden watches, whose writes would pass through a placeholder: the project with
+/* For a shell command that is not started again, whose writes fail at a placeholder: the project with
  * its hidden folders, the files beside it, and each relative path that the command names. */
 bool copy_for_command(const Copy *copy, const char *command, GError **error);
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "workspace/overlay.h"
 
 #include <sys/stat.h>
 
@@ -16,11 +17,11 @@ static void add_all(GPtrArray *argv, const char *const *words)
 }
 
 /* The warden sets the environment, so that a library to preload reaches the command alone. */
-static const char *const *confined_argv(const Job *job, Arena *arena, double limit)
+static const char *const *confined_argv(const Job *job, Arena *arena, const char *const *guard, double limit)
 {
     const Command *command = &job->command;
     GPtrArray *argv = arena_list(arena);
-    add_all(argv, job->guard);
+    add_all(argv, guard);
     add_all(argv, (const char *[]){job->warden, "-b", job->box, "-C", command->directory, "-t",
                                    arena_printf(arena, "%.3f", limit), NULL});
     add_all(argv, job->orders);
@@ -33,12 +34,17 @@ static const char *const *confined_argv(const Job *job, Arena *arena, double lim
 }
 
 /* A launcher may start several tasks, as srun does under SLURM_NTASKS. One of them runs the command. */
-static bool write_script(const Job *job, const char *const *argv, const char *path, GError **error)
+static bool write_script(const Job *job, Arena *arena, double limit, const char *path, GError **error)
 {
     g_autoptr(GString) script = g_string_new("cd ");
     text_append_word(script, job->box);
     g_string_append(script, " || exit\nmkdir once 2>/dev/null || exit 0\nexec </dev/null >out 2>err\n");
-    text_append_words(script, argv);
+    if (job->nested_guard) {
+        g_string_append(script, "if [ -d " OVERLAY_MACHINE " ]; then\n");
+        text_append_words(script, confined_argv(job, arena, job->nested_guard, limit));
+        g_string_append(script, "\nexit 0\nfi\n");
+    }
+    text_append_words(script, confined_argv(job, arena, job->guard, limit));
     g_string_append(script, "\nexit 0\n");
     return file_write_in_place(path, script->str, script->len, error);
 }
@@ -46,22 +52,26 @@ static bool write_script(const Job *job, const char *const *argv, const char *pa
 bool job_prepare(const Job *job, Arena *arena, Command *command, GError **error)
 {
     double limit = job->command.limit > 0 ? job->command.limit : PROCESS_DEFAULT_SECONDS;
-    const char *const *confined = confined_argv(job, arena, limit);
     GPtrArray *argv = arena_list(arena);
     if (!job->launcher) {
-        *command = (Command){.argv = confined, .limit = limit + MOUNT_SECONDS};
+        *command =
+            (Command){.argv = confined_argv(job, arena, job->guard, limit), .limit = limit + MOUNT_SECONDS};
         return true;
     }
     const char *script = arena_printf(arena, "%s/job", job->box);
     GString *launch = arena_text(arena);
     g_string_append(launch, job->launcher);
     text_append_words(launch, (const char *[]){"sh", script, NULL});
-    add_all(argv, (const char *[]){job->warden, "--", "/bin/sh", "-c", launch->str, NULL});
+    add_all(argv, (const char *[]){job->warden, NULL});
+    add_all(argv, job->launcher_orders);
+    add_all(argv, (const char *[]){"--", NULL});
+    add_all(argv, job->launcher_guard);
+    add_all(argv, (const char *[]){"/bin/sh", "-c", launch->str, NULL});
     g_ptr_array_add(argv, NULL);
     *command = (Command){.argv = (const char *const *)argv->pdata,
                          .directory = job->launcher_directory,
                          .limit = limit + QUEUE_SECONDS};
-    return write_script(job, confined, script, error);
+    return write_script(job, arena, limit, script, error);
 }
 
 static GBytes *read_box(const Job *job, const char *name)

@@ -16,6 +16,9 @@ typedef struct {
      * and what the launcher itself prints is left out. */
     const char *launcher;
     const char *launcher_directory;
+    const char *const *launcher_orders; /* options of the launcher's own warden */
+    const char *const *launcher_guard;  /* words before the launcher; or NULL */
+    const char *const *nested_guard;    /* replaces `guard` for a task that starts within that; or NULL */
 } Job;
 
 typedef struct {

@@ -184,13 +184,22 @@ static void add_devices(GStrvBuilder *words)
     }
 }
 
-bool overlay_add_options(GStrvBuilder *words, const GPtrArray *places, const char *tree, const char *work,
-                         GError **error)
+void overlay_add_launcher_options(GStrvBuilder *words, const char *scratch)
 {
+    g_strv_builder_add_many(words, "--ro-bind", "/", "/", "--dev", "/dev", "--bind", "/proc", "/proc",
+                            "--ro-bind", "/", OVERLAY_MACHINE, "--bind", scratch, scratch, NULL);
+    add_devices(words);
+}
+
+bool overlay_add_options(GStrvBuilder *words, const GPtrArray *places, const char *tree, const char *work,
+                         bool nested, GError **error)
+{
+    const char *machine = nested ? OVERLAY_MACHINE : "";
+    g_autofree char *memory = g_strconcat(machine, "/dev/shm", NULL);
     g_strv_builder_add_many(words, "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", NULL);
     add_devices(words);
     if (!places)
-        g_strv_builder_add_many(words, "--ro-bind-try", "/dev/shm", "/dev/shm", NULL);
+        g_strv_builder_add_many(words, "--ro-bind-try", memory, "/dev/shm", NULL);
     g_autoptr(GPtrArray) points = mount_points(), mounts = g_ptr_array_new();
     EACH (char, place, places) {
         g_ptr_array_add(mounts, place);
@@ -202,10 +211,11 @@ bool overlay_add_options(GStrvBuilder *words, const GPtrArray *places, const cha
     for (guint i = 0; i < mounts->len; i++) {
         const char *mount = mounts->pdata[i];
         g_autofree char *upper = g_strconcat(tree, mount, NULL), *room = g_strdup_printf("%s/%u", work, i);
+        g_autofree char *real = g_strconcat(machine, mount, NULL);
         if (!holds(places, mount))
-            g_strv_builder_add_many(words, "--ro-bind-try", mount, mount, NULL);
+            g_strv_builder_add_many(words, "--ro-bind-try", real, mount, NULL);
         else if (file_make_folder(room, error))
-            g_strv_builder_add_many(words, "--overlay-src", mount, "--overlay", upper, room, mount, NULL);
+            g_strv_builder_add_many(words, "--overlay-src", real, "--overlay", upper, room, mount, NULL);
         else
             return false;
     }

@@ -18,8 +18,15 @@ bool overlay_adopt(const char *tree, const char *path, bool *grew, GError **erro
  * done. */
 bool overlay_detach(const char *tree, const char *folder, bool *grew, GError **error);
 /* Appends bubblewrap's options for the places, which may be NULL. `work` is a folder for the kernel, on the
- * tree's disk. */
+ * tree's disk. `nested` says that bubblewrap starts among the mounts of overlay_add_launcher_options. */
 bool overlay_add_options(GStrvBuilder *words, const GPtrArray *places, const char *tree, const char *work,
-                         GError **error);
+                         bool nested, GError **error);
+
+/* Where a launcher's tasks find the machine's files with no mount of ours among them. Only root could lay an
+ * overlay over a folder with such a mount. */
+#define OVERLAY_MACHINE "/dev/.cutask-machine"
+
+/* Appends the options that make all read-only but the scratch folder. Sockets work as before. */
+void overlay_add_launcher_options(GStrvBuilder *words, const char *scratch);
 
 #endif

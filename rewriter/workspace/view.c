@@ -151,12 +151,13 @@ View *view_new(const Setup *setup, const char *top, GError **error)
     if (view)
         progress("note: working in a copy of this directory, since overlays fail here (%s)", no_overlay);
     if (no_landlock)
-        (void)error_fail(error,
-                         "nothing here can keep a build or a run from changing your files\n"
-                         "    overlays: %s\n    %s\n"
-                         "allow user namespaces and install bubblewrap 0.12, or use a kernel with Landlock; "
-                         "--unconfined goes on without either, so back your files up first",
-                         no_overlay, no_landlock);
+        (void)error_fail(
+            error,
+            "nothing here can keep a build or a run from changing your files\n"
+            "    overlays: %s\n    %s\n"
+            "allow user namespaces and install bubblewrap 0.12, or use a kernel with Landlock and seccomp; "
+            "--unconfined goes on without either, so back your files up first",
+            no_overlay, no_landlock);
     return view;
 }
 

@@ -31,6 +31,17 @@ no_job_is_left() {
     [ "$(cat kept ../beside)" = $'precious\nprecious' ]
 }
 
+@test "srun itself changes no real file, and works without namespaces" {
+    echo precious >kept
+    "$CC" "$CUTASK_SOURCE/tests/confine/without.c" -o ../without
+    for prefix in env '../without namespaces'; do
+        # shellcheck disable=SC2086 # two words
+        run -0 $prefix parrewrite profile --launcher "echo lost >'$PWD/kept'; srun -o job.log" --run '{} 40' raytrace.c -- -lm
+    done
+    [ "$(cat kept)" = precious ]
+    [ ! -e job.log ]
+}
+
 @test "the ranks of an MPI program talk inside a job" {
     cp "$CUTASK_SOURCE/tests/trials/ranks.c" .
     UCX_TLS=self,sm run -0 parrewrite profile --launcher 'srun -c 2' --build "mpicc.mpich -cc=$CC -O2 ranks.c -o ranks" \
