@@ -11,7 +11,7 @@ static bool is_pointer(const Node *node)
     return node && node->type.kind == TYPE_POINTER;
 }
 
-static bool compares(const Node *node)
+bool address_is_compared(const Node *node)
 {
     bool is_binary = node->op == OP_SUBTRACT || node->op == OP_MIN || node->op == OP_MAX ||
                      (node->op >= OP_LESS && node->op <= OP_UNEQUAL);
@@ -26,7 +26,7 @@ static bool assumes_alignment(const Node *node)
 
 static bool observes(const Node *node)
 {
-    return compares(node) || assumes_alignment(node) ||
+    return address_is_compared(node) || assumes_alignment(node) ||
            (node->op == OP_CONVERT && !is_pointer(node) && is_pointer(node->in[0])) ||
            (node->op == OP_STORE && is_pointer(node->in[IN_VALUE]));
 }
@@ -41,7 +41,7 @@ static const GPtrArray *observers_of(Region *region)
             if (observes(node) && region_reaches(region, node))
                 g_ptr_array_add(region->observers, node);
     EACH (Node, node, ending_nodes(region))
-        if (compares(node))
+        if (address_is_compared(node))
             g_ptr_array_add(region->observers, node);
     return region->observers;
 }
@@ -127,7 +127,7 @@ static gint64 alignment_of_vectors(const Base *base)
     return most;
 }
 
-/* A summary does not show what its function compares, so that may be any of its arguments, or null. */
+/* A summary leaves out the comparisons of pointers that come from one argument. */
 static void note_summaries(Region *region, const Base *base, AddressUses *uses)
 {
     EACH (Frame, frame, region->routine->frames) {
@@ -151,7 +151,7 @@ AddressUses address_uses(Region *region, const Base *base)
     note_summaries(region, base, &uses);
     EACH (Node, node, observers_of(region)) {
         gint64 alignment;
-        if (compares(node))
+        if (address_is_compared(node))
             note_comparison(region, node, base, &uses);
         else if (!leads_to(region, node->in[node->op == OP_STORE ? IN_VALUE : 0], base))
             continue;

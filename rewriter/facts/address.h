@@ -15,5 +15,7 @@ typedef struct {
 } AddressUses;
 
 AddressUses address_uses(Region *region, const Base *base);
+/* Whether the node compares or subtracts two pointers. */
+bool address_is_compared(const Node *node);
 
 #endif

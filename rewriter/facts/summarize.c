@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/address.h"
 #include "facts/coverage.h"
 #include "facts/entry.h"
 #include "facts/extent.h"
@@ -299,6 +300,7 @@ static void add_call(const Summarizer *summarizer, const Node *node)
     Summary *summary = summarizer->summary;
     bool is_call = node->op == OP_CALL, prints = prints_varargs(summarizer, node);
     summary->reads_varargs |= prints;
+    summary->takes_varargs |= is_call && node->library && strcmp(node->library->name, ".VA_ARG") == 0;
     InnerCall call = {.stmt = node->stmt,
                       .name = is_call ? node->name : "memory in a callee",
                       .library = is_call && !node_allocates(node) ? node->library : NULL,
@@ -317,6 +319,35 @@ static void add_call(const Summarizer *summarizer, const Node *node)
     g_ptr_array_add(summary->calls, kept);
     /* Whom a check protects shows only in its test. An assertion in a callee protects nothing outside it. */
     summary->is_lossless &= !call.hazard || (call.hazard == HAZARD_FAILS && failure_is_assertion(node));
+}
+
+static void add_test(const Summarizer *summarizer, AddressTest test)
+{
+    const Origin *fresh = summarizer->entry->fresh;
+    if (test.first == test.second || test.first == fresh || test.second == fresh)
+        return;
+    EACH (AddressTest, known, summarizer->summary->tests)
+        if (known->op == test.op && known->first == test.first && known->second == test.second &&
+            known->ran == test.ran)
+            return;
+    AddressTest *kept = ARENA_NEW(summarizer->arena, AddressTest);
+    *kept = test;
+    g_ptr_array_add(summarizer->summary->tests, kept);
+}
+
+/* A caller that hands in a copy must know what the callee makes of its address. */
+static void add_tests(const Summarizer *summarizer, const Node *node)
+{
+    g_autoptr(GPtrArray) firsts = g_ptr_array_new(), seconds = g_ptr_array_new();
+    bool swaps = node_is_integer(node->in[0], NULL);
+    entry_add_origins(summarizer->entry, node->in[swaps], firsts);
+    if (node_is_integer(node->in[!swaps], NULL))
+        g_ptr_array_add(seconds, NULL);
+    else
+        entry_add_origins(summarizer->entry, node->in[1], seconds);
+    EACH (Origin, first, firsts)
+        for (guint i = 0; i < seconds->len; i++)
+            add_test(summarizer, (AddressTest){node->op, first, seconds->pdata[i], node_runs(node) > 0});
 }
 
 /* Vectors and complex numbers have no type of their own here. */
@@ -349,6 +380,8 @@ static void add_node(const Summarizer *summarizer, Node *node)
         if (node->op == OP_CONVERT)
             entry_add_origins(summarizer->entry, hidden, summary->numbered);
     }
+    if (address_is_compared(node))
+        add_tests(summarizer, node);
 }
 
 Summary *summarize_routine(Routine *routine, bool only_lossless)
@@ -358,8 +391,14 @@ Summary *summarize_routine(Routine *routine, bool only_lossless)
     Region *region = region_of_call(scratch, routine);
     Summary *summary = ARENA_NEW(arena, Summary);
     Summarizer summarizer = {region, entry_new(region, arena), summary, arena, NULL};
-    *summary = (Summary){arena_list(arena), arena_list(arena), arena_list(arena),  arena_list(arena),
-                         arena_list(arena), arena_list(arena), .is_lossless = true};
+    *summary = (Summary){.effects = arena_list(arena),
+                         .calls = arena_list(arena),
+                         .results = arena_list(arena),
+                         .stored = arena_list(arena),
+                         .numbered = arena_list(arena),
+                         .functions = arena_list(arena),
+                         .tests = arena_list(arena),
+                         .is_lossless = true};
     EACH (Frame, frame, routine->frames)
         array_add_once(summary->functions, frame->function);
     EACH (RoutineBlock, block, routine->blocks) {

@@ -51,6 +51,9 @@ static Depth depth_of(const Region *region, Span span)
         gsize size = GPOINTER_TO_SIZE(g_hash_table_lookup(depths, frame->parent)) +
                      (gsize)size_of_frame(frame->function);
         g_hash_table_insert(depths, frame, GSIZE_TO_POINTER(size));
+        /* A summary does not tell which of its functions call each other, so all of them may. */
+        if (frame->parent->is_summary)
+            g_hash_table_insert(depths, (Frame *)frame->parent, GSIZE_TO_POINTER(size));
         if ((gint64)size > deepest.size &&
             source_span_holds(region->statement->definition, span, frame->root->place))
             deepest = (Depth){(gint64)size, frame};

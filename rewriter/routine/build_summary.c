@@ -3,6 +3,7 @@
 #include "routine/build.h"
 
 #include "base/each.h"
+#include "routine/format.h"
 #include "routine/summary.h"
 
 static const Type pointer_type = {TYPE_POINTER, 64}, size_type = {TYPE_SIGNED, 64};
@@ -157,16 +158,60 @@ static bool ends_process(const InnerCall *inner)
     return inner->hazard == HAZARD_ENDS || inner->hazard == HAZARD_FAILS;
 }
 
-static void read_varargs(Lowering *lowering)
+/* Node: the pointers among the further arguments of a variadic function. The caller owns the array. */
+static GPtrArray *further_pointers(const Lowering *lowering)
 {
+    GPtrArray *pointers = g_ptr_array_new();
     guint first = (guint)lowering->builder->active->frame->function->parameter_count;
-    for (guint i = first; i < lowering->arguments->len && lowering->summary->reads_varargs; i++) {
+    for (guint i = first; i < lowering->arguments->len; i++) {
         Node *argument = lowering->arguments->pdata[i];
-        if (argument->type.kind == TYPE_POINTER && !node_is_integer(argument, NULL)) {
-            Node *read = build_load(lowering->builder, (Type){0}, argument, NULL);
+        if (argument->type.kind == TYPE_POINTER && !node_is_integer(argument, NULL))
+            g_ptr_array_add(pointers, argument);
+    }
+    return pointers;
+}
+
+/* Any constant among the arguments may be the format. */
+static bool may_store_count(const Lowering *lowering)
+{
+    EACH (Node, argument, lowering->arguments) {
+        const Node *source = node_source(argument);
+        bool is_text =
+            source->op == OP_ADDRESS && source->object->kind == OBJECT_CONSTANT && source->object->name;
+        g_autofree char *letters = is_text ? format_conversions(source->object->name, false) : NULL;
+        if (letters && strchr(letters, 'n'))
+            return true;
+    }
+    return false;
+}
+
+/* What va_arg gives cannot be traced, so it may be any of these pointers, and may be kept. */
+static void touch_varargs(Lowering *lowering)
+{
+    Builder *builder = lowering->builder;
+    const Summary *summary = lowering->summary;
+    g_autoptr(GPtrArray) pointers = further_pointers(lowering);
+    EACH (Node, pointer, pointers) {
+        if (summary->reads_varargs) {
+            Node *read = build_load(builder, (Type){0}, pointer, NULL);
             read->partly = read->string = true;
         }
+        if (summary->reads_varargs && may_store_count(lowering))
+            build_store(builder, pointer, NULL, NULL)->partly = true;
+        if (summary->takes_varargs) {
+            build_load(builder, (Type){0}, address_after(lowering, pointer, NULL), NULL)->partly = true;
+            build_binary(builder, OP_CONVERT, size_type, pointer, NULL);
+        }
     }
+}
+
+static void lower_test(Lowering *lowering, const AddressTest *test)
+{
+    Builder *builder = lowering->builder;
+    Node *first = somewhere_in(lowering, test->first);
+    Node *second = test->second ? somewhere_in(lowering, test->second) : build_integer(builder, 0);
+    second->type = pointer_type;
+    build_binary(builder, test->op, size_type, first, second);
 }
 
 /* A pointer that the callee stores can change where its own paths lead, so these are followed again. */
@@ -182,6 +227,9 @@ static void lower_body(Lowering *lowering, bool ran)
         if (!round)
             lower_pointer_stores(lowering, ran);
     }
+    EACH (AddressTest, test, lowering->summary->tests)
+        if (test->ran == ran)
+            lower_test(lowering, test);
     EACH (InnerCall, inner, lowering->summary->calls)
         if (inner->ran == ran && !ends_process(inner))
             lower_call(lowering, inner);
@@ -221,7 +269,7 @@ static void lower_endings(Lowering *lowering)
             continue;
         RoutineBlock *before = inner == last && !summary->returns ? NULL : open_branch(lowering, inner->ran);
         lower_effects(lowering, false, false, true);
-        read_varargs(lowering);
+        touch_varargs(lowering);
         lower_call(lowering, inner);
         if (before)
             close_branch(lowering, before);
@@ -281,6 +329,10 @@ static Node *lower_result(Lowering *lowering, Type type)
     g_autoptr(GPtrArray) pointers = g_ptr_array_new();
     EACH (Origin, origin, results)
         g_ptr_array_add(pointers, somewhere_in(lowering, origin));
+    g_autoptr(GPtrArray) further = further_pointers(lowering);
+    EACH (Node, pointer, further)
+        if (results->len && lowering->summary->takes_varargs)
+            g_ptr_array_add(pointers, address_after(lowering, pointer, NULL));
     if (pointers->len == 1)
         return pointers->pdata[0];
     Node *result = build_opaque_call(lowering->builder, NULL, pointers, type, HAZARD_NONE);
@@ -292,6 +344,9 @@ static bool has_idle_part(const Summary *summary)
 {
     EACH (Effect, effect, summary->effects)
         if (!effect->ran && !effect->on_failure)
+            return true;
+    EACH (AddressTest, test, summary->tests)
+        if (!test->ran)
             return true;
     EACH (InnerCall, inner, summary->calls)
         if (!inner->ran && !ends_process(inner))
@@ -314,7 +369,7 @@ Node *build_summary(Builder *builder, const Summary *summary, const GPtrArray *a
         unknown(&lowering, (Type){TYPE_REAL, 64})->stmt = summary->real_stmt;
     for (int ran = 1; ran >= !has_idle_part(summary) && summary->returns; ran--) {
         RoutineBlock *before = open_branch(&lowering, ran);
-        read_varargs(&lowering);
+        touch_varargs(&lowering);
         lower_body(&lowering, ran);
         close_branch(&lowering, before);
     }

@@ -85,6 +85,13 @@ typedef struct {
     bool ran;
 } InnerCall;
 
+/* Pointers that the callee compares or subtracts. */
+typedef struct {
+    Op op;
+    const Origin *first, *second; /* the second is NULL for null */
+    bool ran;
+} AddressTest;
+
 struct Summary {
     GPtrArray *effects;    /* Effect */
     GPtrArray *calls;      /* InnerCall: one for each library function and each kind of hazard */
@@ -92,9 +99,11 @@ struct Summary {
     GPtrArray *stored;     /* Origin: the pointers that it puts into memory, its own included */
     GPtrArray *numbered;   /* Origin: the pointers that it turns into numbers */
     GPtrArray *functions;  /* all that it can reach */
+    GPtrArray *tests;      /* AddressTest */
     const Stmt *real_stmt; /* one that computes with floating-point numbers; or NULL */
     bool returns;
     bool reads_varargs; /* it prints its further arguments */
+    bool takes_varargs; /* it fetches them with va_arg */
     bool is_lossless;   /* inlining would tell a caller nothing more */
 };
 
