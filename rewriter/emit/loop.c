@@ -111,6 +111,26 @@ static void count_turns(Writer *writer)
         wrapper_nest(body, "do {\n", "} while (0);\n");
 }
 
+/* What a range-for does once moves before it. */
+static void hoist_range(const Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    const Header *header = writer->plan->header;
+    if (header->preamble.end > header->preamble.begin) {
+        char *text = arena_strdup(emitter->arena, source_text(emitter->definition, header->preamble));
+        wrapper_block(writer->wrapper);
+        wrapper_before(writer->wrapper, "%s\n", g_strchomp(text));
+        edits_replace(emitter->edits, emitter->file, header->preamble, "");
+    }
+    if (header->names_range) {
+        const char *name = source_fresh_name(emitter->definition, "range");
+        Span range = header->statement->condition;
+        wrapper_block(writer->wrapper);
+        wrapper_before(writer->wrapper, "auto &&%s = %s;\n", name, source_text(emitter->definition, range));
+        edits_replace(emitter->edits, emitter->file, range, name);
+    }
+}
+
 /* The guards speak of the values that the loop starts with, so they are tested before the first round.
  * Returns the clause that gives a round its threads. */
 static const char *take_rounds(const Writer *writer)
@@ -265,6 +285,7 @@ void emit_loop(Emitter *emitter)
     emit_carries(emitter, plan, &sharing);
     if (!header->canonical)
         count_turns(&writer);
+    hoist_range(&writer);
     const char *test = writer.from ? take_rounds(&writer) : NULL;
     bool is_entered = enclose(&writer, &sharing);
     bool swaps = has_setting(emitter, "nest", "interchange");

@@ -47,6 +47,20 @@ static bool is_struct_parameter(const Object *object)
            (int)index < function->parameter_count;
 }
 
+/* As an anonymous union, a temporary that a reference keeps, or what the init-statement of a range-for
+ * declares. */
+static bool is_declared_earlier(const Region *region, const Variable *variable)
+{
+    const Syntax *statement = region->statement;
+    if (!statement || (!variable->name && variable->type.bits))
+        return false;
+    bool has_preamble =
+        variable->name && statement->kind == SYNTAX_RANGE_FOR && region->loop && !statement->in_macro;
+    Span before = {statement->definition->body->span.begin,
+                   has_preamble ? statement->init.begin : statement->span.begin};
+    return source_span_holds(statement->definition, before, variable->place);
+}
+
 bool region_is_local(const Region *region, const Object *object)
 {
     const Variable *variable = object->variable;
@@ -57,6 +71,8 @@ bool region_is_local(const Region *region, const Object *object)
     /* The copy of a struct that is passed by value holds the caller's pointers. */
     if (region->is_call)
         return !is_struct_parameter(object);
+    if (is_declared_earlier(region, variable))
+        return false;
     if (variable->name)
         return region->statement &&
                source_span_holds(region->statement->definition, region->inside, variable->place);

@@ -169,7 +169,8 @@ bool home_for_scalar(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     Route route = route_by_name(region, accesses);
     if (!store || !store->type.bits)
         return false;
-    if (route.kind == ROUTE_VARIABLE && route.variable->type.bits)
+    if (route.kind == ROUTE_VARIABLE && route.variable->type.bits &&
+        !copy_is_always_shared(region, route.variable))
         return copy_can_name(region, route.variable) && copy_by_clause(share, route.variable);
     const char *text = spell_lvalue(region, store);
     const GPtrArray *nodes = nodes_of(region->arena, accesses);
@@ -212,7 +213,7 @@ static bool home_in_section(Inquiry *inquiry, Sharing *sharing, const GPtrArray 
     Route route = route_of(region, accesses);
     if (route.kind != ROUTE_POINTER || ((const Access *)accesses->pdata[0])->offset->count ||
         route.variable->element_size != type.bits / 8 || !copy_can_name(region, route.variable) ||
-        !spell_lvalue(region, one_place(accesses)))
+        copy_is_always_shared(region, route.variable) || !spell_lvalue(region, one_place(accesses)))
         return false;
     copy_by_clause(share, route.variable);
     share->name = arena_printf(inquiry->checker->arena, "%s[:1]", route.variable->name);

@@ -52,6 +52,12 @@ bool copy_can_name(const Region *region, const Variable *variable)
             (region->loop && source_span_holds(statement->definition, statement->init, variable->place)));
 }
 
+bool copy_is_always_shared(const Region *region, const Variable *variable)
+{
+    return variable->is_static && region->statement->definition->cxx &&
+           source_traits(region->statement, variable).is_member;
+}
+
 bool copy_by_clause(Share *share, const Variable *variable)
 {
     share->home = HOME_CLAUSE;
@@ -116,8 +122,9 @@ static bool keeps_alignment(const Original *original, const Variable *variable)
 static bool by_clause(const Original *original, Share *share)
 {
     const Variable *variable = original->route.variable;
-    return copy_can_name(original->region, variable) && keeps_alignment(original, variable) &&
-           can_construct(original, variable, share) && copy_by_clause(share, variable);
+    return copy_can_name(original->region, variable) && !copy_is_always_shared(original->region, variable) &&
+           keeps_alignment(original, variable) && can_construct(original, variable, share) &&
+           copy_by_clause(share, variable);
 }
 
 /* ---- Loops ---- */

@@ -33,6 +33,8 @@ bool copy_is_plain(Inquiry *inquiry, const Base *base);
 
 /* Whether a clause before the region can name the variable. */
 bool copy_can_name(const Region *region, const Variable *variable);
+/* OpenMP counts a static member of a class as shared, whatever a clause says. */
+bool copy_is_always_shared(const Region *region, const Variable *variable);
 bool copy_by_clause(Share *share, const Variable *variable);
 /* Gives a member or element a new name. `path` is as source_path has it, and must spell all of the nodes. */
 bool copy_rename_path(Inquiry *inquiry, const char *path, const GPtrArray *nodes, Share *share);

@@ -219,8 +219,8 @@ static bool start_can_change(const Reader *reader, const Variable *counter)
     Span header = {reader->header->statement->span.begin, reader->header->body->span.begin};
     for (int order = region->begin.block->order; order-- > 0;)
         EACH (Node, load, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes) {
-            bool counts = load->op == OP_LOAD && is_users(load) &&
-                          !(load->object && load->object->variable == counter) &&
+            bool counts = load->op == OP_LOAD && (is_users(load) || !counter) &&
+                          !(counter && load->object && load->object->variable == counter) &&
                           region_span_holds(region, header, load);
             EACH (Node, root, counts ? node_roots(region->routine, load->in[IN_ADDRESS]) : NULL)
                 if (may_overwrite(region, load, root))
@@ -296,6 +296,22 @@ static bool read_canonical(const Reader *reader)
         (has_effects(reader, statement->init, counter) || has_effects(reader, statement->condition, NULL)))
         return false;
     return !start_can_change(reader, counter) && keep_canonical(reader, counter, left);
+}
+
+static bool read_range(const Reader *reader)
+{
+    Header *header = reader->header;
+    const Syntax *statement = header->statement;
+    if (statement->in_macro)
+        return true;
+    const GPtrArray *head =
+        source_tokens(reader->definition, (Span){statement->span.begin, statement->init.begin});
+    /* The first two are the keyword and the parenthesis. */
+    if (head->len > 2)
+        header->preamble = (Span){((const Token *)head->pdata[2])->span.begin, statement->init.begin};
+    header->names_range = !is(source_bare(source_header(statement, HEADER_CONDITION)), "") &&
+                          (has_effects(reader, statement->condition, NULL) || start_can_change(reader, NULL));
+    return true;
 }
 
 /* One side of the condition, less an increment that it makes. */
@@ -416,7 +432,7 @@ Header *header_of(Checker *checker, Region *region, bool may_stay, Grounds *grou
         return NULL;
     }
     header->canonical = may_stay && !has_users_iterator(&reader) &&
-                        (statement->kind == SYNTAX_RANGE_FOR || read_canonical(&reader));
+                        (statement->kind == SYNTAX_RANGE_FOR ? read_range(&reader) : read_canonical(&reader));
     if (header->canonical || read_turns(&reader))
         return header;
     reason_at(grounds_block(grounds, REASON_NOT_EDITABLE,

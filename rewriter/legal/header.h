@@ -40,6 +40,9 @@ typedef struct {
     bool declares_counter;
     bool start_is_plain; /* it is arithmetic on names and numbers, and reads nothing else */
     bool needs_entry;    /* OpenMP counts rightly only where there is an iteration, so that is tested first */
+    /* Of a range-for. OpenMP takes no init-statement, and each thread may evaluate the range by itself. */
+    Span preamble;    /* its init-statement, with the semicolon; or empty */
+    bool names_range; /* the range is evaluated once, before the threads start */
     /* Of another. */
     Turns turns;
 } Header;

@@ -2,6 +2,7 @@
 
 #include "facts/liveness.h"
 #include "facts/route.h"
+#include "legal/copy.h"
 #include "spell/spell.h"
 
 bool induction_share_counter(Inquiry *inquiry, Sharing *sharing, const Base *base)
@@ -12,7 +13,8 @@ bool induction_share_counter(Inquiry *inquiry, Sharing *sharing, const Base *bas
     share->name = share->variable->name;
     share->copy_out = !source_span_holds(statement->definition, statement->init, share->variable->place) &&
                       liveness_after(inquiry->region, base) != LIVENESS_DEAD;
-    return route_of(inquiry->region, base->accesses).kind == ROUTE_VARIABLE &&
+    return !(share->copy_out && copy_is_always_shared(inquiry->region, share->variable)) &&
+           route_of(inquiry->region, base->accesses).kind == ROUTE_VARIABLE &&
            sharing_adopt(inquiry, sharing, share, base->accesses, NULL);
 }
 
@@ -21,7 +23,8 @@ bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base)
     Region *region = inquiry->region;
     const Variable *variable = base->object ? base->object->variable : NULL;
     if (!variable || !variable->name || (variable->is_enum && region->routine->function->unit->cxx) ||
-        variable->is_reference || route_of(region, base->accesses).kind != ROUTE_VARIABLE)
+        variable->is_reference || copy_is_always_shared(region, variable) ||
+        route_of(region, base->accesses).kind != ROUTE_VARIABLE)
         return false;
     const Node *phi =
         routine_value_at(region->routine, base->object, 0, variable->type, (Point){region->loop->header, 0});

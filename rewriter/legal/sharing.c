@@ -38,6 +38,17 @@ const Access *sharing_first_write(const GPtrArray *accesses)
     return NULL;
 }
 
+/* The range of a range-for is evaluated before any pass, so it means the originals. */
+static void spare_range(const Syntax *statement, Share *share)
+{
+    for (guint i = share->mentions && statement->kind == SYNTAX_RANGE_FOR ? share->mentions->len : 0;
+         i-- > 0;)
+        if (((const Span *)share->mentions->pdata[i])->end <= statement->condition.end)
+            g_ptr_array_remove_index(share->mentions, i);
+    EACH (Share, twin, share->twins)
+        spare_range(statement, twin);
+}
+
 bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,
                    const Grounds *grounds)
 {
@@ -47,6 +58,7 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
         [SHARE_WINNER] = REMEDY_WINNER,     [SHARE_FOLD] = REMEDY_REDUCTION};
     if (share->conditional)
         accumulate_keep_latest(inquiry, sharing, share, accesses);
+    spare_range(inquiry->region->statement, share);
     g_ptr_array_add(sharing->shares, share);
     remedy_apply(inquiry, share->home == HOME_ATOMIC ? REMEDY_ATOMIC : remedies[share->kind], accesses,
                  grounds);

@@ -98,6 +98,10 @@ TypeTraits source_traits(const Syntax *statement, const Variable *variable)
            type = clang_getCanonicalType(written);
     TypeTraits traits = {.copying = statement->definition->cxx ? copying_of(type) : COPYING_BYTES,
                          .is_container = is_container(type)};
+    enum CXCursorKind scope = clang_getCursorSemanticParent(cursor).kind;
+    traits.is_member = scope == CXCursor_StructDecl || scope == CXCursor_ClassDecl ||
+                       scope == CXCursor_UnionDecl || scope == CXCursor_ClassTemplate ||
+                       scope == CXCursor_ClassTemplatePartialSpecialization;
     traits.element = type_as_number(target_of(written));
     if (traits.is_container)
         traits.holds_numbers =

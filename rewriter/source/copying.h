@@ -22,6 +22,7 @@ typedef struct {
     Type element;        /* of a pointer or an array, where that is a number */
     gint64 alignment;    /* of its type, or for a pointer of what it points to */
     bool asks_alignment; /* its declaration has an attribute for that */
+    bool is_member;      /* it is a static member of a class */
 } TypeTraits;
 
 TypeTraits source_traits(const Syntax *statement, const Variable *variable);
