@@ -363,8 +363,11 @@ Node *build_summary(Builder *builder, const Summary *summary, const GPtrArray *a
     if (!result_place)
         lowering.result_place = lowering.any;
     let_stored_escape(&lowering, function);
-    EACH (Origin, origin, summary->numbered)
-        build_binary(builder, OP_CONVERT, size_type, lower_origin(&lowering, origin), NULL);
+    /* Nothing tells what becomes of such a number, so it gets a user of unknown kind. */
+    EACH (Origin, origin, summary->numbered) {
+        Node *number = build_binary(builder, OP_CONVERT, size_type, lower_origin(&lowering, origin), NULL);
+        build_binary(builder, OP_UNKNOWN, size_type, number, NULL);
+    }
     if (summary->real_stmt)
         unknown(&lowering, (Type){TYPE_REAL, 64})->stmt = summary->real_stmt;
     for (int ran = 1; ran >= !has_idle_part(summary) && summary->returns; ran--) {
