@@ -1,6 +1,7 @@
 # The tests that hand whole programs to parrewrite. docs/testing.md describes them.
 HARNESS = $(TEST_ENV) $(srcdir)/tests/harness
-TAP_TESTS += $(addprefix $(srcdir)/tests/harness/,programs.py generated.py oracle.py unchanged.py damage.py)
+TAP_TESTS += $(addprefix $(srcdir)/tests/harness/,programs.py generated.py crossed.py properties.py \
+    oracle.py unchanged.py damage.py)
 
 .PHONY: check-programs
 check-programs: all

@@ -339,8 +339,12 @@ Overlap overlap_between(Region *region, Access *first, Access *second, When when
     Overlap overlap = refute(&question, meeting, differences, 0, needed);
     /* Looking for guards costs several times as much as a proof. */
     if (overlap != OVERLAP_NEVER && guards) {
+        guint passes = limits_count_passes();
         question = (Question){arena, question.given, true, 0};
         overlap = refute(&question, meeting, differences, 0, needed);
+        /* A prover that has dropped facts takes for a guard what can never hold. */
+        if (overlap == OVERLAP_GUARDED && limits_count_passes() != passes)
+            overlap = OVERLAP_MAYBE;
     }
     if (overlap == OVERLAP_GUARDED) {
         bound_unsigned(region, first, second, needed);

@@ -259,6 +259,26 @@ static bool is_spelled_out_update(const Definition *definition, const Expression
     return false;
 }
 
+static int count_mentions(const Definition *definition, const Expression *expression, const char *target)
+{
+    if (strcmp(source_text(definition, expression->span), target) == 0)
+        return 1;
+    int count = 0;
+    EACH (Expression, operand, expression->operands)
+        count += count_mentions(definition, operand, target);
+    return count;
+}
+
+/* GCC folds x += 2 * x to one product, but `atomic` protects only the read that its form names. */
+static bool can_be_atomic(const Definition *definition, const Expression *update)
+{
+    if (!is_atomic_form(update) && !is_spelled_out_update(definition, update))
+        return false;
+    update = source_bare(update);
+    const char *target = source_text(definition, source_bare(update->operands->pdata[0])->span);
+    return count_mentions(definition, update, target) <= (is_atomic_form(update) ? 1 : 2);
+}
+
 bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
 {
     Arena *arena = inquiry->checker->arena;
@@ -278,7 +298,7 @@ bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
             statement->shares_span || !is_only_update(inquiry->region, definition, statement->span, store))
             return false;
         const Expression *update = source_expression(definition, statement->span);
-        if (!is_atomic_form(update) && !is_spelled_out_update(definition, update))
+        if (!can_be_atomic(definition, update))
             return false;
         Declaration *edit = ARENA_NEW(arena, Declaration);
         *edit = (Declaration){definition->file, statement->span};
