@@ -296,6 +296,30 @@ END
     done
 }
 
+@test "a file beside the {} program is a result, and no run finds another's" {
+    cat >beside.c <<'END'
+#include <libgen.h>
+#include <stdio.h>
+#include <unistd.h>
+int main(int argc, char **argv)
+{
+    if (chdir(dirname(argv[0])))
+        return 127;
+    return fputs("one", fopen(argv[argc - 1], "wx")) < 0;
+}
+END
+    patch_of beside.c 's/one/two/' >"$top/beside.patch"
+    for prefix in env 'without namespaces'; do
+        # shellcheck disable=SC2086 # two words
+        run -0 $prefix parrewrite profile -j 2 --run '{} out' --run '{} out' --run '{} out' beside.c
+        for name in out ../out; do
+            # shellcheck disable=SC2086 # two words
+            run -1 $prefix parrewrite verify "$top/beside.patch" --budget 0.01 --run "{} $name" beside.c
+            says 'results differ' "$name beside the program"
+        done
+    done
+}
+
 # ---- Ordinary set-ups ----
 
 @test "a build folder that is built already is built again with our flags" {

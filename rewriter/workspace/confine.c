@@ -5,6 +5,8 @@
 #include "base/each.h"
 #include "base/file.h"
 #include "base/gcc.h"
+#include "base/text.h"
+#include "workspace/compile.h"
 #include "workspace/job.h"
 #include "workspace/overlay.h"
 #include "workspace/tree.h"
@@ -125,6 +127,24 @@ static bool confine_launcher(const View *view, Arena *arena, Attempt *attempt, G
     return job->launcher_directory && file_make_folder(temporary, error);
 }
 
+/* Each run gets the {} program alone in a new folder, so that what it writes there is its own result. */
+static bool stage_program(const View *view, Arena *arena, Attempt *attempt, GError **error)
+{
+    const char *built = arena_printf(arena, "%s/" COMPILE_PROGRAM, view->own);
+    const char *folder = arena_printf(arena, "%s" STAGE_FOLDER, attempt->slot->stage);
+    const char *staged = arena_printf(arena, "%s/" COMPILE_PROGRAM, folder);
+    Command *command = &attempt->job.command;
+    if (attempt->builds || !command->shell || !g_file_test(built, G_FILE_TEST_IS_REGULAR))
+        return true;
+    GString *shell = g_string_append(arena_text(arena), command->shell);
+    text_replace(shell, built, staged);
+    command->shell = shell->str;
+    if (attempt->continues)
+        return true;
+    file_remove_tree(attempt->slot->stage);
+    return file_make_folder(folder, error) && tree_copy_file(built, staged, error);
+}
+
 static bool reset_slot(const View *view, const Attempt *attempt, GError **error)
 {
     Slot *slot = attempt->slot;
@@ -153,7 +173,8 @@ static bool prepare(const View *view, Arena *arena, Attempt *attempt, Command *c
         return false;
     if (job->launcher && !confine_launcher(view, arena, attempt, error))
         return false;
-    return reset_slot(view, attempt, error) && job_prepare(job, arena, command, error);
+    return stage_program(view, arena, attempt, error) && reset_slot(view, attempt, error) &&
+           job_prepare(job, arena, command, error);
 }
 
 static bool start_all(const View *view, Arena *arena, const GPtrArray *attempts, GError **error)

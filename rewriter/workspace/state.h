@@ -9,11 +9,15 @@
 
 typedef enum { CONFINE_UNKNOWN, CONFINE_OVERLAY, CONFINE_LANDLOCK, CONFINE_NONE } Confinement;
 
+/* The folder of a slot's stage in which the program lies, so that ../ from there is in the stage too. */
+#define STAGE_FOLDER "/bin"
+
 /* Where one command at a time runs. */
 typedef struct {
     const char *tree; /* the overlays' upper layer, or the copy */
     const char *box, *work;
-    gint64 since; /* when its last command started */
+    const char *stage; /* holds a run's own copy of the {} program, and what the run writes around that */
+    gint64 since;      /* when its last command started */
 } Slot;
 
 struct View {

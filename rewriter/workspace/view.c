@@ -28,7 +28,8 @@ Slot *view_slot(View *view, guint index)
         Slot *slot = ARENA_NEW(view->arena, Slot);
         const char *folder = arena_printf(view->arena, "%s/%03u", view->top, view->slots->len);
         *slot = (Slot){folder, arena_printf(view->arena, "%s/box-%u", view->own, view->slots->len),
-                       arena_printf(view->arena, "%s-work", folder), TREE_NEVER};
+                       arena_printf(view->arena, "%s-work", folder),
+                       arena_printf(view->arena, "%s/run-%03u", view->own, view->slots->len), TREE_NEVER};
         g_ptr_array_add(view->slots, slot);
     }
     return view->slots->pdata[index];
@@ -177,8 +178,12 @@ const char *view_prefix(const View *view)
 
 void view_unmap(const View *view, GString *text)
 {
-    EACH (const Slot, slot, view->slots)
+    EACH (const Slot, slot, view->slots) {
+        g_autofree char *folder = g_strconcat(slot->stage, STAGE_FOLDER, NULL);
+        text_replace(text, folder, view->own);
+        text_replace(text, slot->stage, view->own);
         text_replace(text, slot->tree, "");
+    }
     text_replace(text, view->top, "");
 }
 

@@ -8,10 +8,10 @@
 
 typedef struct View View;
 
-/* A file that a run wrote or deleted, anywhere but in the view's own folder. A folder's path ends in a slash.
- */
+/* A file that a run wrote or deleted, among the user's or around the {} program. A folder's path ends in a
+ * slash. */
 typedef struct {
-    char *path;    /* the user's, absolute */
+    char *path;    /* absolute: the user's, or one below /VIEW_OWN */
     char *name;    /* for messages: relative where it lies below the current directory */
     GString *text; /* NULL where it was deleted. For a link or a very large file, a line that stands for it */
     unsigned mode; /* its permissions */

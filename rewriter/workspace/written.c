@@ -4,9 +4,12 @@
 #include "base/each.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "workspace/compile.h"
 #include "workspace/tree.h"
 
 #include <stdio.h>
+
+static const char A_FOLDER[] = "a folder\n";
 
 typedef struct {
     const View *view;
@@ -32,22 +35,26 @@ static mode_t mode_at(const char *tree, const char *path)
     return lstat(place, &status) == 0 ? status.st_mode : 0;
 }
 
-static void add(Listing *listing, const char *path, GString *text)
+static void add_named(Listing *listing, const char *path, const char *name, GString *text, mode_t mode)
 {
     Written *written = g_new(Written, 1);
-    *written = (Written){g_strdup(path), g_strdup(file_shown(listing->view->root, path)), text,
-                         mode_at(listing->slot->tree, path) & ALLPERMS};
+    *written = (Written){g_strdup(path), g_strdup(name), text, mode & ALLPERMS};
     if (text)
         view_unmap(listing->view, text);
     g_ptr_array_add(listing->list, written);
     g_hash_table_add(listing->paths, written->path);
 }
 
+static void add(Listing *listing, const char *path, GString *text)
+{
+    add_named(listing, path, file_shown(listing->view->root, path), text, mode_at(listing->slot->tree, path));
+}
+
 static void add_folder(Listing *listing, const char *path, bool exists)
 {
     g_autofree char *marked = g_strconcat(path, "/", NULL);
     if (!g_hash_table_contains(listing->paths, marked))
-        add(listing, marked, exists ? g_string_new("a folder\n") : NULL);
+        add(listing, marked, exists ? g_string_new(A_FOLDER) : NULL);
 }
 
 /* A run's folder is no news where it only holds the copies of the user's files. */
@@ -130,6 +137,33 @@ static bool is_as_it_was(const Listing *listing, const char *path, const char *p
     return old_bytes && bytes && g_bytes_equal(old_bytes, bytes);
 }
 
+/* Adds all below a folder of the slot's stage, but the program and its folder. */
+static bool add_staged(Listing *listing, const char *folder, GError **error)
+{
+    g_autofree char *holder = g_strconcat(listing->slot->stage, folder, NULL);
+    g_autoptr(GPtrArray) names = file_list(holder);
+    EACH (const char, name, names) {
+        g_autofree char *inner = g_strconcat(folder, "/", name, NULL);
+        g_autofree char *place = g_build_filename(holder, name, NULL);
+        mode_t mode = mode_at("", place);
+        if (S_ISDIR(mode) && !add_staged(listing, inner, error))
+            return false;
+        struct stat status;
+        if (strcmp(inner, STAGE_FOLDER) == 0 || strcmp(inner, STAGE_FOLDER "/" COMPILE_PROGRAM) == 0 ||
+            !(S_ISDIR(mode) || S_ISREG(mode) || S_ISLNK(mode)) || lstat(place, &status) != 0)
+            continue;
+        GString *text = S_ISDIR(mode) ? g_string_new(A_FOLDER) : text_of(listing, place, &status, error);
+        if (!text)
+            return false;
+        const char *beside = file_below(STAGE_FOLDER, inner);
+        g_autofree char *path = g_strconcat("/" VIEW_OWN, inner, S_ISDIR(mode) ? "/" : "", NULL);
+        g_autofree char *shown =
+            g_strconcat(beside ? "" : "..", beside ? beside : inner, " beside the program", NULL);
+        add_named(listing, path, shown, text, mode);
+    }
+    return true;
+}
+
 static int by_path(gconstpointer a, gconstpointer b)
 {
     return strcmp((*(Written *const *)a)->path, (*(Written *const *)b)->path);
@@ -158,6 +192,8 @@ GPtrArray *written_list(const View *view, const Slot *slot, GError **error)
                 add_deleted(&listing, path);
         }
     }
+    if (!add_staged(&listing, "", error))
+        return NULL;
     g_ptr_array_sort(list, by_path);
     return g_steal_pointer(&list);
 }
