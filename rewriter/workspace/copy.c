@@ -70,34 +70,28 @@ static bool reaches(Reach reach, const char *name)
     return reach == ALL_BUT_GIT ? strcmp(name, ".git") != 0 : reach == PLAIN_FOLDERS && *name != '.';
 }
 
-/* Breadth first. */
+typedef struct {
+    const Copy *copy;
+    Reach reach;
+} Ahead;
+
+static bool take_ahead(const void *data, const char *path, const struct stat *status, bool *took,
+                       GError **error)
+{
+    const Ahead *ahead = data;
+    bool is_folder = S_ISDIR(status->st_mode), grew;
+    if (is_folder && !reaches(ahead->reach, strrchr(path, '/') + 1))
+        return true;
+    if (!replace_placeholder(ahead->copy, path, &grew, error))
+        return false;
+    *took = !is_folder || is_own_folder(ahead->copy, path);
+    return true;
+}
+
 static bool copy_ahead(const Copy *copy, const char *top, Reach reach, GError **error)
 {
-    if (strcmp(top, "/") == 0)
-        reach = NO_FOLDERS;
-    bool grew;
-    gint64 entries = TREE_ENTRIES_AHEAD, bytes = TREE_BYTES_AHEAD;
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(folders, g_strdup(top));
-    EACH (const char, folder, folders) {
-        g_autoptr(GPtrArray) names = is_own_folder(copy, folder) ? file_list(folder) : NULL;
-        EACH (const char, name, names) {
-            g_autofree char *path = g_build_filename(folder, name, NULL);
-            struct stat status = {0};
-            (void)lstat(path, &status);
-            bool is_folder = S_ISDIR(status.st_mode);
-            if (--entries < 0)
-                return true;
-            if (is_folder ? !reaches(reach, name) : status.st_size > MIN(bytes, TREE_BYTES_A_FILE))
-                continue;
-            bytes -= status.st_size;
-            if (!replace_placeholder(copy, path, &grew, error))
-                return false;
-            if (is_folder)
-                g_ptr_array_add(folders, g_steal_pointer(&path));
-        }
-    }
-    return true;
+    Ahead ahead = {copy, strcmp(top, "/") == 0 ? NO_FOLDERS : reach};
+    return !is_own_folder(copy, top) || tree_walk_ahead(top, take_ahead, &ahead, error);
 }
 
 bool copy_project(const Copy *copy, GError **error)

@@ -101,30 +101,13 @@ static bool adopt(const char *tree, const char *path, bool *grew, GError **error
             file_fail(error, "write", own));
 }
 
-/* Breadth first. A build would otherwise start again for each object that it replaces. */
-static bool adopt_ahead(const char *tree, const char *top, GError **error)
+/* A build would otherwise start again for each object that it replaces. Hidden folders are seldom written. */
+static bool adopt_ahead(const void *tree, const char *path, const struct stat *status, bool *took,
+                        GError **error)
 {
-    gint64 entries = TREE_ENTRIES_AHEAD, bytes = TREE_BYTES_AHEAD;
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(folders, g_strdup(top));
-    EACH (const char, folder, folders) {
-        g_autoptr(GPtrArray) names = file_list(folder);
-        EACH (const char, name, names) {
-            g_autofree char *path = g_build_filename(folder, name, NULL);
-            struct stat status;
-            bool grew = false;
-            if (--entries < 0)
-                return true;
-            if (lstat(path, &status) != 0 || status.st_size > MIN(bytes, TREE_BYTES_A_FILE) ||
-                access(path, W_OK) != 0)
-                continue;
-            if (!adopt(tree, path, &grew, error))
-                return false;
-            bytes -= grew ? status.st_size : 0;
-            if (grew && S_ISDIR(status.st_mode) && *name != '.')
-                g_ptr_array_add(folders, g_steal_pointer(&path));
-        }
-    }
+    if (access(path, W_OK) == 0 && !adopt(tree, path, took, error))
+        return false;
+    *took &= !S_ISDIR(status->st_mode) || strrchr(path, '/')[1] != '.';
     return true;
 }
 
@@ -135,7 +118,7 @@ bool overlay_adopt(const char *tree, const char *path, bool *grew, GError **erro
     if (geteuid() != 0 && !adopt(tree, path, &added, error))
         return false;
     *grew |= added;
-    return !added || adopt_ahead(tree, parent, error);
+    return !added || tree_walk_ahead(parent, adopt_ahead, tree, error);
 }
 
 /* Adds what the tree lacks of the user's entry. Its marks of deletion have then done their work. */

@@ -205,3 +205,29 @@ GPtrArray *tree_differences(const char *before, const char *after, gint64 since)
     add_differences(before, after, "", since, paths);
     return paths;
 }
+
+bool tree_walk_ahead(const char *top, TreeTaker *take, const void *data, GError **error)
+{
+    gint64 entries = TREE_ENTRIES_AHEAD, bytes = TREE_BYTES_AHEAD;
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(folders, g_strdup(top));
+    EACH (const char, folder, folders) {
+        g_autoptr(GPtrArray) names = file_list(folder);
+        EACH (const char, name, names) {
+            g_autofree char *path = g_build_filename(folder, name, NULL);
+            struct stat status;
+            bool took = false;
+            if (--entries < 0)
+                return true;
+            if (lstat(path, &status) != 0 ||
+                (!S_ISDIR(status.st_mode) && status.st_size > MIN(bytes, TREE_BYTES_A_FILE)))
+                continue;
+            if (!take(data, path, &status, &took, error))
+                return false;
+            bytes -= took ? status.st_size : 0;
+            if (took && S_ISDIR(status.st_mode))
+                g_ptr_array_add(folders, g_steal_pointer(&path));
+        }
+    }
+    return true;
+}

@@ -30,6 +30,12 @@ bool tree_copy(const char *from, const char *to, GError **error);
 /* Makes the tree `to` like `from`. Files of one size, mode and time count as alike, unless one of them
  * changed after `since`. */
 bool tree_match(const char *from, const char *to, gint64 since, GError **error);
+/* What tree_walk_ahead does with an entry of the user's. It sets `*took` where that uses up the entry's size,
+ * or, for a folder, where the walk is to go on inside. */
+typedef bool TreeTaker(const void *data, const char *path, const struct stat *status, bool *took,
+                       GError **error);
+/* Offers the folders and small files below `top`, breadth first, until the limits above are reached. */
+bool tree_walk_ahead(const char *top, TreeTaker *take, const void *data, GError **error);
 /* The user's paths at which `after` differs from `before`: all but the folders that are gone.
  * The caller owns the array. */
 GPtrArray *tree_differences(const char *before, const char *after, gint64 since);
