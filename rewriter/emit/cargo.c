@@ -120,7 +120,8 @@ static void write_result(const Writer *writer, const Cargo *cargo)
     text_change(emitter, caller, (Span){statement.begin, call.begin},
                 arena_printf(emitter->arena, "%s = ", kept));
     text_change(emitter, caller, (Span){call.end, statement.end}, ";");
-    text_change(emitter, first_of(writer, cargo->loads)->replacements, call, kept);
+    text_change(emitter, first_of(writer, cargo->loads)->replacements, call,
+                text_of_result(cargo->statement, cargo->call, kept));
     g_string_append_printf(writer->text.members, "%s;\n",
                            text_declarator(emitter, source_type_of(emitter->definition, cargo->call), name));
 }

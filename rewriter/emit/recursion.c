@@ -119,7 +119,7 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
     } else if (spawn->is_critical && !is_declaration) {
         const char *value = fresh(writer, "", "result");
         g_ptr_array_set_size(changes, 0);
-        text_change(emitter, changes, call->span, value);
+        text_change(emitter, changes, call->span, text_of_result(call->statement, call->expression, value));
         g_string_append_printf(state.opening, "%s;\n", declare(writer, value));
         body = arena_printf(arena, "%s = %s;\n%s%s\n", value, call_text, emit_critical(emitter),
                             text_replaced(emitter, call->statement->span, changes));
@@ -216,7 +216,8 @@ static void write_last(const Writer *writer)
             continue;
         const char *result =
             plan->result ? fresh(writer, arena_printf(arena, "%u", results->len + 1), "result") : NULL;
-        text_change(emitter, results, spawn->call->span, result ? result : "(void)0");
+        text_change(emitter, results, spawn->call->span,
+                    result ? text_of_result(plan->last, spawn->call->expression, result) : "(void)0");
         if (result)
             g_string_append_printf(declarations, "%s;\n", declare(writer, result));
         if (spawn != plan->spawns->pdata[plan->spawns->len - 1]) {

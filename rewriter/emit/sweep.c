@@ -8,7 +8,16 @@
 
 enum { BLOCKS_IN_FLIGHT = 64 };
 
-static void limit_loop(Emitter *emitter, const SweptLoop *loop, const char *from, int block,
+/* Whether the loop can have iterations in the block that starts at `from`. */
+static const char *reaches(Arena *arena, const SweptLoop *loop, const char *from)
+{
+    return arena_printf(arena, loop->lag ? "(%s && %s <= (long)(%s) + %d)" : "(%s && %s <= (long)(%s))",
+                        emit_header_entry(arena, loop->header), from,
+                        emit_header_distance(arena, loop->header), loop->lag);
+}
+
+/* Where another loop goes on for longer, a block's start may not fit into this one's counter. */
+static void limit_loop(Emitter *emitter, const SweptLoop *loop, const char *from, int block, bool is_longest,
                        GPtrArray *changes)
 {
     Arena *arena = emitter->arena;
@@ -22,8 +31,9 @@ static void limit_loop(Emitter *emitter, const SweptLoop *loop, const char *from
                     ? skipped
                     : arena_printf(arena, "%s + %s", emit_header_start(arena, header), skipped));
     text_change(emitter, changes, (Span){end, end},
-                arena_printf(arena, " && (long)(%s) < %s + %d", emit_header_turn(arena, header), from,
-                             block - loop->lag));
+                arena_printf(arena, " && (long)(%s) < %s + %d%s%s", emit_header_turn(arena, header), from,
+                             block - loop->lag, is_longest ? "" : " && ",
+                             is_longest ? "" : reaches(arena, loop, from)));
 }
 
 void emit_sweep(Emitter *emitter)
@@ -39,14 +49,12 @@ void emit_sweep(Emitter *emitter)
     GString *tasks = arena_text(arena);
     block = emitter->purpose == EMIT_RACE_CHECK ? MIN(block, 64) : block;
     EACH (SweptLoop, loop, plan->loops) {
-        const char *test =
-            arena_printf(arena, loop->lag ? "(%s && %s <= (long)(%s) + %d)" : "(%s && %s <= (long)(%s))",
-                         emit_header_entry(arena, loop->header), from,
-                         emit_header_distance(arena, loop->header), loop->lag);
+        const char *test = reaches(arena, loop, from);
         if (!g_ptr_array_find_with_equal_func(tests, test, g_str_equal, NULL))
             g_ptr_array_add(tests, (char *)test);
-        limit_loop(emitter, loop, from, block, limits);
     }
+    EACH (SweptLoop, loop, plan->loops)
+        limit_loop(emitter, loop, from, block, tests->len == 1, limits);
     EACH (Task, stage, plan->stages) {
         Draft *draft = draft_of_spawned(emitter, stage);
         g_ptr_array_extend(draft->replacements, limits, NULL, NULL);

@@ -72,6 +72,29 @@ const char *text_declarator(Emitter *emitter, const char *type, const char *name
     return arena_printf(emitter->arena, "%s%s%s", type, g_str_has_suffix(type, "*") ? "" : " ", name);
 }
 
+/* Whether the call is an operand of one of the language's own operators, which take only its value. */
+static bool is_plain_operand(const Expression *around, const Expression *call)
+{
+    static const char *const passes_on[] = {"", "call", "{}", "()", "?:", ",", "cast", NULL};
+    EACH (Expression, operand, around->operands) {
+        if (operand->span.begin > call->span.begin || operand->span.end < call->span.end)
+            continue;
+        if (operand->span.begin != call->span.begin || operand->span.end != call->span.end)
+            return is_plain_operand(operand, call);
+        return !around->overloaded && !g_strv_contains(passes_on, around->operator);
+    }
+    return false;
+}
+
+const char *text_of_result(const Syntax *statement, const Expression *call, const char *name)
+{
+    const Definition *definition = statement->definition;
+    const Expression *whole =
+        source_expression(definition, statement->kind == SYNTAX_IF ? statement->condition : statement->span);
+    bool is_plain = whole && statement->kind != SYNTAX_DECLARATION && is_plain_operand(whole, call);
+    return definition->cxx && !is_plain ? source_as_temporary(definition, name) : name;
+}
+
 static int by_start(gconstpointer a, gconstpointer b)
 {
     Span first = (*(Replacement *const *)a)->span, second = (*(Replacement *const *)b)->span;

@@ -24,6 +24,8 @@ const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *r
 GPtrArray *text_names(Emitter *emitter, const GPtrArray *variables);
 /* Declares `name` with a type that source_type_of has spelled. */
 const char *text_declarator(Emitter *emitter, const char *type, const char *name);
+/* What takes the place of a call in its statement, once the variable `name` holds the result. */
+const char *text_of_result(const Syntax *statement, const Expression *call, const char *name);
 
 /* The text of a span, with the replacements that lie in it. */
 const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacements);

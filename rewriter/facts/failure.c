@@ -1,6 +1,7 @@
 #include "facts/failure.h"
 
 #include "base/each.h"
+#include "facts/control.h"
 
 static const Node *without_conversions(const Node *node)
 {
@@ -61,6 +62,16 @@ static void follow_to_end(Failure *failure)
     }
 }
 
+/* Whether an outer branch is a part of the same check, as the left side of `&&` is. A loop's test is not. */
+static bool is_part_of_check(const Node *outer, const Node *branch)
+{
+    const RoutineLoop *loop = outer->block->loop;
+    EACH (RoutineBlock, next, outer->block->successors)
+        if (next->fails || (loop && !routine_loop_holds(loop, next)))
+            return false;
+    return loop == branch->block->loop || node_root(outer) == node_root(branch);
+}
+
 /* The backward slice of the branch inside the region, through values and through the storage that the region
  * writes. `by_node` leads from a load to its accesses. */
 static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
@@ -69,6 +80,9 @@ static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Stmt *root = node_root(failure->branch);
     g_ptr_array_add(pending, (Node *)failure->branch);
+    EACH (Node, outer, control_branches_of(region, failure->branch))
+        if (is_part_of_check(outer, failure->branch))
+            g_ptr_array_add(pending, outer);
     /* A summary does not tell what its checks test. */
     EACH (Access, access, failure->branch->frame->is_summary ? region->accesses : NULL)
         if (node_root(access->node) == root || access->node->frame == failure->branch->frame)
@@ -83,6 +97,7 @@ static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
             if (node->in[i])
                 g_ptr_array_add(pending, node->in[i]);
         EACH (Access, read, node->op == OP_LOAD ? g_hash_table_lookup(by_node, node) : NULL) {
+            g_ptr_array_add(failure->tested, read);
             if (!read->base->local)
                 g_hash_table_add(failure->checked, read->base);
             if (!g_hash_table_add(seen, read->base))
@@ -114,9 +129,13 @@ GPtrArray *failures_of(Region *region)
             if (!before->nodes->len || before->fails)
                 continue;
             Failure *failure = ARENA_NEW(arena, Failure);
-            *failure = (Failure){FAILURE_INPUT,        entry,
-                                 block_branch(before), before->nodes->pdata[before->nodes->len - 1],
-                                 arena_list(arena),    NULL};
+            *failure = (Failure){FAILURE_INPUT,
+                                 entry,
+                                 block_branch(before),
+                                 before->nodes->pdata[before->nodes->len - 1],
+                                 arena_list(arena),
+                                 NULL,
+                                 NULL};
             follow_to_end(failure);
             if (tests_allocation(region->routine, failure->branch))
                 failure->kind = FAILURE_MEMORY;
@@ -125,13 +144,20 @@ GPtrArray *failures_of(Region *region)
     return failures;
 }
 
-bool failure_checks(Region *region, Failure *failure, const Base *base)
+const GPtrArray *failure_tested(Region *region, Failure *failure)
 {
     if (!failure->checked) {
         failure->checked = arena_table(region->arena);
+        failure->tested = arena_list(region->arena);
         if (failure->kind != FAILURE_MEMORY && failure->branch)
             find_checked(region, failure, accesses_by_node(region));
     }
+    return failure->tested;
+}
+
+bool failure_checks(Region *region, Failure *failure, const Base *base)
+{
+    failure_tested(region, failure);
     return g_hash_table_contains(failure->checked, base);
 }
 

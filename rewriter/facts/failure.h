@@ -17,6 +17,7 @@ typedef struct {
     const Node *witness; /* the last node before it, which tells the statement that it belongs to */
     GPtrArray *reads;    /* Node: the loads on the way to the end */
     GHashTable *checked; /* use failure_checks */
+    GPtrArray *tested;   /* use failure_tested */
 } Failure;
 
 /* Whether a call is that of a failed `assert`. */
@@ -27,6 +28,8 @@ GPtrArray *failures_of(Region *region);
 
 /* Whether what a base holds decides on the failure. A base that is local to a pass never does. */
 bool failure_checks(Region *region, Failure *failure, const Base *base);
+/* Access: the reads that decide on the failure. */
+const GPtrArray *failure_tested(Region *region, Failure *failure);
 /* The load by which its report can show what an access of the same region writes; or NULL. */
 const Node *failure_shows(Region *region, const Failure *failure, const Access *write);
 

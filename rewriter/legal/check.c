@@ -120,6 +120,17 @@ static void check_edges(const Schedule *schedule, Grounds *grounds)
                     check_groups(schedule, first, second, when, grounds);
 }
 
+/* An object ends with its group, which may be before a later piece of the pass has run. */
+static void check_endings(const Schedule *schedule, const Group *group, Grounds *grounds)
+{
+    EACH (Piece, owner, schedule->graph->pieces)
+        EACH (Piece, later, schedule->graph->pieces)
+            if (group->members & PIECE(owner->index) && !(group->members & PIECE(later->index)))
+                EACH (Conflict, conflict,
+                      graph_outlasts(schedule->graph, owner->index, later->index, grounds))
+                    grounds_add(grounds, conflict->reason);
+}
+
 /* ---- The verdict ---- */
 
 static void add_grounds_of(const GPtrArray *remedies, Grounds *grounds)
@@ -170,6 +181,8 @@ const Verdict *check_schedule(const Schedule *schedule)
     add_grounds_of(inquiry->remedies, grounds);
     add_grounds_of(schedule->remedies, grounds);
     check_edges(schedule, grounds);
+    for (int i = 0; i < schedule->count; i++)
+        check_endings(schedule, &schedule->groups[i], grounds);
     add_code(schedule, grounds);
     thread_state_check_errno(schedule, grounds);
     if (!grounds_are_blocked(grounds)) {

@@ -96,6 +96,44 @@ static void check_shown(const Schedule *schedule, const Piece *failing, const Pi
         }
 }
 
+static bool piece_writes(const Piece *piece, const Base *base)
+{
+    EACH (Access, access, piece->accesses)
+        if (access->writes && access->base == base)
+            return true;
+    return false;
+}
+
+/* Whether a step or a later pass reads the part of an item that a check has tested. What is the same for all
+ * items does not count, and neither does the same part of the next item, which has a check of its own. */
+static bool uses_tested(Region *region, Access *tested, const Piece *user, Access *use, When when)
+{
+    const Base *base = tested->base;
+    if (use->writes || use->base != base || use->node->stream)
+        return false;
+    if (base->object && base->object->in_register)
+        return when == WHEN_SAME_PASS && base->written && !piece_writes(user, base);
+    if (base->written || (base->atom->depth == DEPTH_FIXED && poly_depth(tested->offset) == DEPTH_FIXED) ||
+        (when == WHEN_LATER_PASS && (base->local || poly_equal(tested->offset, use->offset))))
+        return false;
+    return overlap_between(region, tested, use, when, NULL) != OVERLAP_NEVER;
+}
+
+/* A loop must not run ahead by a link or a length that is not checked yet. */
+static void check_running_ahead(PieceGraph *graph, const Piece *checking, const Piece *later, When when,
+                                Grounds *grounds)
+{
+    Region *region = graph->inquiry->region;
+    EACH (Failure, failure, checking->failures)
+        EACH (Access, tested, failure_tested(region, failure))
+            EACH (Access, use, later->accesses)
+                if (tested != use && uses_tested(region, tested, later, use, when)) {
+                    object(graph->inquiry, grounds, failure, use->node, "used here",
+                           "and so protects the use");
+                    return;
+                }
+}
+
 void failures_check(const Schedule *schedule, int first, int second, When when, Grounds *grounds)
 {
     PieceGraph *graph = schedule->graph;
@@ -106,7 +144,9 @@ void failures_check(const Schedule *schedule, int first, int second, When when, 
     check_shown(schedule, a, b, when, NULL, grounds);
     check_output(graph->inquiry, a, b, when, NULL, grounds);
     check_output(graph->inquiry, b, a, when, schedule->drained, grounds);
-    if (when == WHEN_SAME_PASS && first < second && !(schedule->trailing & PIECE(second)))
+    if (when == WHEN_LATER_PASS || schedule->trailing & PIECE(second))
+        check_running_ahead(graph, a, b, when, grounds);
+    else if (first < second)
         check_protected(graph, a, b, grounds);
 }
 

@@ -156,6 +156,51 @@ static void add_piece(PieceGraph *graph, const Syntax *statement, const SplitCal
     evidence_check_code(inquiry, statement->span, piece->code);
 }
 
+/* Whether the code is a destructor or a cleanup function of a variable that another statement declares. */
+static bool ends_other_object(const Piece *piece, const Node *node)
+{
+    const Frame *frame = node->frame;
+    while (frame->parent && frame->parent->parent)
+        frame = frame->parent;
+    const Node *self = frame->parent && frame->function->parameter_count ? frame->parameters[0] : NULL;
+    const Object *object = self && node_source(self)->op == OP_ADDRESS ? node_source(self)->object : NULL;
+    return object && object->variable && object->variable->name && !graph_declares(piece, object->variable);
+}
+
+/* Whether the node runs only after a later statement has. */
+static bool is_delayed(const PieceGraph *graph, const Piece *piece, const Node *node)
+{
+    EACH (Piece, later, graph->pieces)
+        if (later->index > piece->index && later->accesses->len &&
+            node_is_before(((const Access *)later->accesses->pdata[0])->node, node))
+            return true;
+    return false;
+}
+
+/* GCC puts a destructor at the closing brace of the body, which is no statement's text. In a patch it goes
+ * wherever the declaration does, so it counts as a part of that piece. */
+static void add_ending(PieceGraph *graph, Piece *piece)
+{
+    Inquiry *inquiry = graph->inquiry;
+    Region *region = inquiry->region;
+    Span brace = {graph_piece(graph, (int)graph->pieces->len - 1)->span.end, region->inside.end};
+    piece->ending = arena_list(region->arena);
+    EACH (Access, access, piece->accesses)
+        if (is_delayed(graph, piece, access->node))
+            g_ptr_array_add(piece->ending, access);
+    EACH (Access, access, evidence_accesses(inquiry, brace))
+        if (!ends_other_object(piece, access->node)) {
+            g_ptr_array_add(piece->ending, access);
+            g_ptr_array_add(piece->accesses, access);
+            piece->uses_stream |= access->node->stream;
+        }
+    EACH (Failure, failure, inquiry->failures)
+        if (region_span_holds(region, brace, failure->witness) && !ends_other_object(piece, failure->witness))
+            g_ptr_array_add(piece->failures, failure);
+    piece->fails = piece->failures->len > 0;
+    evidence_check_code(inquiry, brace, piece->code);
+}
+
 PieceGraph *graph_of_loop(Inquiry *inquiry)
 {
     const Region *region = inquiry->region;
@@ -177,6 +222,10 @@ PieceGraph *graph_new(Inquiry *inquiry, const GPtrArray *statements, const Split
             add_piece(graph, statement, split, true);
         add_piece(graph, statement, is_split ? split : NULL, false);
     }
+    EACH (Piece, piece, graph->pieces)
+        if (inquiry->region->loop && piece->syntax->kind == SYNTAX_DECLARATION &&
+            source_makes_lasting_object(piece->syntax))
+            add_ending(graph, piece);
     add_ending_reads(graph);
     find_usages(graph);
     return graph;
@@ -239,6 +288,16 @@ bool graph_renames(const PieceGraph *graph, const Conflict *conflict, int first,
                              : NULL;
     bool from_outside;
     return usage && !usage->shared && !(graph_web(graph, usage, first, &from_outside) & PIECE(second));
+}
+
+GPtrArray *graph_outlasts(PieceGraph *graph, int first, int second, Grounds *grounds)
+{
+    const GPtrArray *ending = graph_piece(graph, first)->ending;
+    if (!ending || second <= first)
+        return NULL;
+    GPtrArray *conflicts = evidence_conflicts(graph->inquiry, graph_piece(graph, second)->accesses, ending,
+                                              WHEN_SAME_PASS, grounds);
+    return conflicts->len ? conflicts : NULL;
 }
 
 bool graph_declares(const Piece *piece, const Variable *variable)

@@ -30,6 +30,7 @@ typedef struct {
     const Syntax *syntax;
     Span span; /* of the text whose code it stands for */
     GPtrArray *accesses;
+    GPtrArray *ending; /* Access: those of them that end its objects, after all of a loop's body; or NULL */
     double work;
     Grounds *code;       /* what evidence_check_code finds */
     bool fails;          /* it can end the process with an error */
@@ -93,6 +94,8 @@ PieceSet graph_web(const PieceGraph *graph, const Usage *usage, int index, bool 
 bool graph_renames(const PieceGraph *graph, const Conflict *conflict, int first, int second);
 /* Whether one of the two declares a name that the other uses. */
 bool graph_shares_name(const PieceGraph *graph, int first, int second);
+/* Conflict: those that keep the objects of a piece from ending before a later piece has run; or NULL. */
+GPtrArray *graph_outlasts(PieceGraph *graph, int first, int second, Grounds *grounds);
 bool graph_declares(const Piece *piece, const Variable *variable);
 double graph_work_of(const PieceGraph *graph, PieceSet set);
 

@@ -275,6 +275,17 @@ static GPtrArray *error_reports(const Builder *builder)
     return reports;
 }
 
+/* The test of a batch is joined to the loop's own, which must not be a declaration then. */
+static bool can_batch(const Syntax *loop)
+{
+    const Expression *test = source_header(loop, HEADER_CONDITION);
+    bool is_whole = test && test->span.begin == loop->condition.begin &&
+                    (strcmp(test->operator, "=") != 0 ||
+                     ((const Expression *)test->operands->pdata[0])->span.begin == loop->condition.begin);
+    return !loop->in_macro && loop->kind != SYNTAX_DO &&
+           (is_whole || !loop->definition->cxx || loop->condition.begin == loop->condition.end);
+}
+
 static bool write_plan(Builder *builder, const Syntax *loop, double each)
 {
     Planner *planner = builder->planner;
@@ -287,8 +298,7 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
                            .tail = task_new(planner, staging->graph, staging->tail),
                            .cargo = arena_list(arena),
                            .drains = reports,
-                           .is_batched = each < LEAST_WORK_ALONE && !reports->len && !loop->in_macro &&
-                                         loop->kind != SYNTAX_DO};
+                           .is_batched = each < LEAST_WORK_ALONE && !reports->len && can_batch(loop)};
     EACH (Buffer, buffer, staging->buffers)
         if (buffer->usage && (buffer->is_scratch || buffer->writes & 1))
             buffer->usage->hot = 0;

@@ -43,6 +43,17 @@ static bool is_register(const Access *access)
     return access->base->object && access->base->object->in_register;
 }
 
+/* A statement that goes with a call moves up past those between, which must not skip it or declare for it. */
+static bool can_join_call(const Spawn *spawn, const Syntax *moved)
+{
+    const Syntax *call = spawn->call->statement;
+    EACH (Syntax, between, call->parent->children)
+        if (between->span.begin >= call->span.end && between->span.end <= moved->span.begin &&
+            (source_crossing_jump(between, false) || source_declares_for(between, moved)))
+            return false;
+    return !source_crossing_jump(moved, false) && moved->kind != SYNTAX_DECLARATION && graph_can_move(moved);
+}
+
 /* In a loop, the statements after a call that use its result go with it. */
 static void find_rest(Case *c, Spawn *spawn)
 {
@@ -57,8 +68,7 @@ static void find_rest(Case *c, Spawn *spawn)
         }
         if (uses)
             g_ptr_array_add(spawn->rest->statements, later);
-        if (uses && (source_crossing_jump(later, false) || later->kind == SYNTAX_DECLARATION ||
-                     !graph_can_move(later)))
+        if (uses && !can_join_call(spawn, later))
             grounds_block(c->grounds, REASON_EARLY_EXIT, "what follows the call at %s depends on its result",
                           place_text(c->grounds->arena, spawn->call->stmt->place));
         is_after |= later == statement;
@@ -110,6 +120,36 @@ static bool is_declared_in(const Syntax *statement, const Variable *variable)
     return source_span_holds(statement->definition, statement->span, variable->place);
 }
 
+/* Whether a place lies in a block inside the statements with the calls. Such a block ends before the wait. */
+static bool is_in_inner_block(const Case *c, Place place)
+{
+    const Syntax *first = c->plan->first, *last = c->plan->last;
+    const Syntax *statement = source_statement_at(first->definition, place);
+    return first != last && statement &&
+           source_span_holds(first->definition, (Span){first->span.begin, last->span.end}, place) &&
+           (statement->parent != first->parent || statement->children->len);
+}
+
+/* Whether storage of the function's own ends before the tasks are waited for. */
+static bool ends_before_wait(const Case *c, const Base *base)
+{
+    if (c->plan->loop)
+        return base->local;
+    if (base->object && base->object->variable->name)
+        return is_in_inner_block(c, base->object->variable->place);
+    EACH (Access, access, base->accesses)
+        if (!spawn_of(c, access) && node_root(access->node) &&
+            is_in_inner_block(c, node_root(access->node)->place))
+            return true;
+    return false;
+}
+
+static void object_to_end(Case *c, const Base *base)
+{
+    grounds_block(c->grounds, REASON_NO_PRIVATE_COPY, "`%s' ends with its %s, while a task may still use it",
+                  base->name, c->plan->loop ? "iteration" : "block");
+}
+
 /* A task reads the function's scalars when it is spawned. One that it writes is its result, or an
  * accumulator. */
 static void share_result(Case *c, const Base *base)
@@ -123,6 +163,8 @@ static void share_result(Case *c, const Base *base)
     Spawn *spawn = write ? spawn_of(c, write) : NULL;
     if (!write || (c->plan->loop && is_declared_in(spawn->call->statement, variable)))
         return;
+    if (!c->plan->loop && variable->name && ends_before_wait(c, base))
+        object_to_end(c, base);
     EACH (Access, access, accesses)
         other = spawn_of(c, access) != spawn || c->plan->loop ? access : other;
     EACH (Access, access, base->accesses)
@@ -247,8 +289,10 @@ static void share_base(Case *c, const Base *base)
     const Object *object = base->object;
     bool is_own = object && object->frame && !object->frame->parent && object->variable->name;
     Clash clash = calls_clash(c->calls, base);
-    /* What an iteration declares ends before its task runs. */
-    bool ends_early = accesses->len && is_own && c->plan->loop && base->local;
+    bool in_task = c->plan->loop && accesses->len;
+    EACH (Access, access, accesses)
+        in_task |= spawn_of(c, access) != NULL;
+    bool ends_early = in_task && is_own && ends_before_wait(c, base);
     if ((clash.second || ends_early) && share_state(c, base, accesses, clash)) {
         remedy_apply(c->inquiry, REMEDY_RESTORED, accesses, NULL);
         return;
@@ -256,8 +300,7 @@ static void share_base(Case *c, const Base *base)
     if (clash.second && !ends_early && share_accumulators(c, accesses))
         return;
     if (ends_early && !clash.second)
-        grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
-                      "`%s' ends with its iteration, while a task may still use it", base->name);
+        object_to_end(c, base);
     EACH (Access, access, accesses)
         EACH (Spawn, spawn, c->plan->spawns)
             if (is_own && spawn_of(c, access) &&
@@ -274,9 +317,8 @@ static void share_references(Case *c)
         if (!own || !object || !object->frame || object->frame->parent || !object->variable->name ||
             !(object->variable->is_reference || object->variable->is_vla))
             continue;
-        if (c->plan->loop && access->base->local)
-            grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
-                          "`%s' ends with its iteration, while a task may still use it", access->base->name);
+        if (ends_before_wait(c, access->base))
+            object_to_end(c, access->base);
         EACH (Spawn, spawn, c->plan->spawns)
             if (spawn->call->statement == own->call->statement)
                 array_add_once(spawn->shared, object->variable);
@@ -287,28 +329,28 @@ static void share_references(Case *c)
 static void check_sized_arrays(Case *c)
 {
     EACH (Access, access, c->region->accesses) {
-        const Node *block = c->plan->loop && access->base->local ? access->base->atom->node : NULL;
+        const Node *block = access->base->atom->node;
         if (block && node_allocates(block) && block->library->flags & LIBC_ON_STACK &&
-            !block->frame->parent && spawn_of(c, access))
-            grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
-                          "`%s' ends with its iteration, while a task may still use it", access->base->name);
+            !block->frame->parent && spawn_of(c, access) &&
+            (c->plan->loop ? access->base->local : is_in_inner_block(c, node_place(block))))
+            object_to_end(c, access->base);
     }
 }
 
 /* No clause can name a compound literal, or what a structured binding stands for. */
 static void check_unnamed_storage(Case *c)
 {
-    EACH (Base, base, c->plan->loop ? c->region->bases : NULL) {
+    EACH (Base, base, c->region->bases) {
         const Object *object = base->object;
         bool is_unnamed = object && object->frame && !object->frame->parent && !object->variable->name;
         bool in_task = false, outside = false;
-        EACH (Access, access, is_unnamed && base->local ? base->accesses : NULL) {
+        EACH (Access, access, is_unnamed && ends_before_wait(c, base) ? base->accesses : NULL) {
             in_task |= spawn_of(c, access) != NULL;
             outside |= spawn_of(c, access) == NULL;
         }
         if (in_task && outside)
             grounds_block(c->grounds, REASON_NO_PRIVATE_COPY,
-                          "an object with no name ends with its iteration, while a task may still use it");
+                          "an object with no name ends with its block, while a task may still use it");
     }
 }
 
@@ -343,6 +385,34 @@ static void check_moved_code(Case *c)
     }
 }
 
+/* The calls of the last statement run before all the rest of it, so they must need nothing that it declares
+ * or stores ahead of them, and change no variable that it has read by then. */
+static void check_hoisted_call(Case *c, const Spawn *spawn)
+{
+    const Syntax *statement = spawn->call->statement;
+    GPtrArray *ahead = arena_list(c->region->arena), *own = arena_list(c->region->arena);
+    EACH (Declarator, declarator,
+          statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL)
+        EACH (Token, token, source_tokens(statement->definition, spawn->call->span))
+            if (token->is_name && strcmp(token->text, declarator->name) == 0)
+                grounds_block(c->grounds, REASON_NOT_EDITABLE,
+                              "the call at %s needs `%s' of its own declaration",
+                              place_text(c->grounds->arena, spawn->call->stmt->place), declarator->name);
+    EACH (Access, access, c->region->accesses)
+        if (spawn_of(c, access) == spawn)
+            g_ptr_array_add(own, access);
+    EACH (Access, access, evidence_accesses(c->inquiry, statement->span)) {
+        const Object *object = access->base->object;
+        bool is_named = object && object->variable && object->variable->name;
+        if (!spawn_of(c, access) && !is_register(access) &&
+            node_root(access->node)->id < spawn->call->stmt->id &&
+            (is_named || (access->writes && !access->base->local)))
+            g_ptr_array_add(ahead, access);
+    }
+    EACH (Conflict, conflict, evidence_conflicts(c->inquiry, ahead, own, WHEN_SAME_PASS, c->grounds))
+        grounds_add(c->grounds, conflict->reason);
+}
+
 typedef struct {
     double entries, top_work;
     int levels;
@@ -374,6 +444,9 @@ static const Verdict *examine(Case *c, Shape shape)
         else
             share_base(c, base);
     check_moved_code(c);
+    EACH (Spawn, spawn, c->plan->spawns)
+        if (spawn->is_hoisted)
+            check_hoisted_call(c, spawn);
     share_references(c);
     check_sized_arrays(c);
     check_unnamed_storage(c);

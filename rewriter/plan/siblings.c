@@ -109,6 +109,14 @@ static void consider(RecursionPlan *plan, const Syntax *first, const Syntax *las
     }
 }
 
+static bool repeats_call(const RecursionPlan *plan, const Syntax *statement)
+{
+    EACH (Syntax, child, statement->children)
+        if (repeats_call(plan, child))
+            return true;
+    return syntax_is_loop(statement) && calls_in(plan, statement);
+}
+
 /* The loop with a call, or the statements with two, that the runs called most often. */
 static void find_site(RecursionPlan *plan, const Syntax *statement, double *most)
 {
@@ -117,10 +125,10 @@ static void find_site(RecursionPlan *plan, const Syntax *statement, double *most
     if ((is_loop && calls_in(plan, statement)) || (is_leaf(statement) && calls_in(plan, statement) > 1))
         consider(plan, statement, statement, most);
     EACH (Syntax, child, is_loop ? NULL : statement->children) {
-        /* A statement that can return ends a run of siblings. */
-        if (first && child != first &&
-            (source_jump(child, SYNTAX_RETURN) || source_jump(child, SYNTAX_GOTO)) &&
-            !(is_leaf(child) && calls_in(plan, child)))
+        /* A statement that can return ends a run of siblings. So does a loop, whose calls are siblings of
+         * each other. */
+        bool leaves = source_jump(child, SYNTAX_RETURN) || source_jump(child, SYNTAX_GOTO);
+        if (repeats_call(plan, child) || (first && leaves && !(is_leaf(child) && calls_in(plan, child))))
             first = NULL;
         else if (calls_in(plan, child) && (first || !source_jump(child, SYNTAX_RETURN)))
             first = first ? first : child;

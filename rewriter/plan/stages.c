@@ -207,6 +207,16 @@ static void follow_declarations(Cutter *cutter)
     }
 }
 
+/* An object ends with its stage. */
+static void follow_endings(Cutter *cutter)
+{
+    Grounds *unused = grounds_new(cutter->planner->scratch);
+    for (int owner = 1; owner < cutter->count; owner++)
+        for (int user = owner + 1; user < cutter->count; user++)
+            if (graph_outlasts(cutter->graph, owner, user, unused))
+                join(cutter, owner, user, false);
+}
+
 static void follow_jumps(Cutter *cutter)
 {
     for (int i = cutter->count - 1; i > 0; i--) {
@@ -330,6 +340,7 @@ Staging *stages_find(Planner *planner, Region *region)
         staging->tail |= PIECE(--cutter.count);
     follow_conflicts(&cutter);
     follow_declarations(&cutter);
+    follow_endings(&cutter);
     follow_snapshots(&cutter);
     follow_jumps(&cutter);
     follow_failures(&cutter);

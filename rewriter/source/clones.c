@@ -111,6 +111,14 @@ bool source_takes_static(const Definition *definition)
            clang_getCursorLexicalParent(function).kind != CXCursor_LinkageSpec;
 }
 
+const char *source_as_temporary(const Definition *definition, const char *name)
+{
+    return arena_printf(body_of(definition)->arena,
+                        flags_mean_cxx98(definition->function->unit) ? "static_cast<__typeof__(%s)>(%s)"
+                                                                     : "static_cast<decltype(%s) &&>(%s)",
+                        name, name);
+}
+
 const char *source_forwarded(const Definition *definition, int parameter)
 {
     const Body *body = body_of(definition);
@@ -122,6 +130,6 @@ const char *source_forwarded(const Definition *definition, int parameter)
     bool moves = type.kind == CXType_RValueReference ||
                  (type.kind == CXType_Record && (variable->is_class || variable->is_reference));
     return definition->cxx && moves && !flags_mean_cxx98(definition->function->unit)
-               ? arena_printf(body->arena, "static_cast<decltype(%s) &&>(%s)", name, name)
+               ? source_as_temporary(definition, name)
                : name;
 }

@@ -225,6 +225,8 @@ bool source_has_plain_head(const Definition *definition);
 bool source_takes_static(const Definition *definition);
 /* The argument that passes one of its parameters on, without a copy. */
 const char *source_forwarded(const Definition *definition, int parameter);
+/* A C++ variable as a temporary, so that it picks the overloads that a call's result does. */
+const char *source_as_temporary(const Definition *definition, const char *name);
 
 /* ---- Macros ---- */
 

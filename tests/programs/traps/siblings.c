@@ -1,0 +1,146 @@
+/* Recursions whose calls stand in inner blocks, in loops beside other calls, or behind what they need. */
+// run: 7 0
+// other: 0 0, 3 1, 8 1
+// apply: recursion
+// trap: midpoint_in_declaration
+// trap: threaded_state
+// trap: commas
+// trap: boxes_in_branches
+// trap: skips_some
+// find: first_then_loop recursion
+// trap: two_loops
+// trap: late_type
+#include <stdio.h>
+#include <stdlib.h>
+
+static int mode;
+
+static unsigned mix(unsigned x)
+{
+    for (int k = 0; k < 60; k++)
+        x = x * 2654435761u + (x >> 13);
+    return x;
+}
+
+struct point {
+    unsigned x, y;
+};
+
+static struct point between(struct point a, struct point b)
+{
+    struct point middle = {mix(a.x + b.y), a.y / 2 + b.x / 2};
+    return middle;
+}
+
+static struct point midpoint_in_declaration(struct point a, struct point b, int depth)
+{
+    if (depth <= 0)
+        return between(a, b);
+    struct point m = between(a, b), l = midpoint_in_declaration(a, m, depth - 1),
+                 r = midpoint_in_declaration(m, b, depth - 1);
+    return between(l, r);
+}
+
+static struct point threaded_state(struct point state, int depth)
+{
+    if (depth <= 0)
+        return between(state, state);
+    struct point l = threaded_state(state, depth - 1), r = threaded_state(l, depth - 1);
+    return between(l, r);
+}
+
+static unsigned commas(const struct point *at, int depth)
+{
+    struct point next;
+    if (depth <= 0)
+        return mix(at->x) + at->y;
+    next = *at;
+    return next.x += 3, commas(&next, depth - 1) + commas(at, depth - 1);
+}
+
+struct box {
+    unsigned low, high;
+};
+
+static unsigned boxes_in_branches(const struct box *box, int depth)
+{
+    unsigned left = 0, right = 0, middle = box->low / 2 + box->high / 2;
+    if (depth <= 0)
+        return mix(box->low) ^ box->high;
+    if (middle > box->low) {
+        struct box lower = {box->low, middle};
+        left = boxes_in_branches(&lower, depth - 1);
+    }
+    if (middle < box->high) {
+        struct box upper = {middle, box->high};
+        right = boxes_in_branches(&upper, depth - 1);
+    }
+    return left * 3 + right;
+}
+
+static unsigned skips_some(unsigned key, int depth)
+{
+    unsigned total = 0;
+    if (depth <= 0)
+        return mix(key);
+    for (unsigned i = 0; i < 3; i++) {
+        unsigned value = skips_some(key * 3 + i, depth - 2);
+        if (mode && i == 1)
+            continue;
+        total += value;
+    }
+    return total;
+}
+
+static unsigned first_then_loop(unsigned key, int depth)
+{
+    unsigned own, others = 0;
+    if (depth <= 0)
+        return mix(key);
+    own = first_then_loop(key * 4, depth - 2);
+    for (unsigned i = 1; i < 4; i++)
+        others += first_then_loop(key * 4 + i, depth - 2);
+    return own * 5 + others;
+}
+
+static unsigned two_loops(unsigned key, int depth)
+{
+    unsigned captures = 0, quiet = 0;
+    if (depth <= 0)
+        return mix(key);
+    for (unsigned i = 0; i < 2; i++)
+        captures = captures * 31 + two_loops(key * 4 + i, depth - 2);
+    for (unsigned i = 2; i < 4; i++)
+        quiet += two_loops(key * 4 + i, depth - 2);
+    return captures ^ quiet;
+}
+
+static unsigned late_type(unsigned key, int depth)
+{
+    unsigned total = 0;
+    if (depth <= 0)
+        return mix(key);
+    for (unsigned i = 0; i < 3; i++) {
+        unsigned value = late_type(key * 3 + i, depth - 2);
+        enum { WEIGHT = 7 };
+        total += value * WEIGHT;
+    }
+    return total;
+}
+
+int main(int argc, char **argv)
+{
+    int depth = argc > 2 ? atoi(argv[1]) : 0;
+    struct point a = {1, 2}, b = {30, 40};
+    struct box all = {0, 1u << 20};
+    mode = argc > 2 ? atoi(argv[2]) : 0;
+    printf("%u\n", midpoint_in_declaration(a, b, depth).x);
+    printf("%u\n", threaded_state(a, depth).x);
+    printf("%u\n", commas(&a, depth));
+    printf("%u\n", boxes_in_branches(&all, depth));
+    printf("%u\n", skips_some(1, depth + 2));
+    printf("%u\n", first_then_loop(1, depth));
+    printf("%u\n", two_loops(1, depth));
+    printf("%u\n", late_type(1, depth + 2));
+    return 0;
+}
