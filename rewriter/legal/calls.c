@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "facts/origins.h"
+#include "facts/relation.h"
 
 /* The call itself, and three levels below it. */
 enum { LEAST_LEVELS = 4 };
@@ -137,18 +138,28 @@ static bool is_own_variable(const Base *base)
     return base->object && base->object->frame && !base->object->frame->parent;
 }
 
-/* Each call has an errno, and callees' variables and blocks, of its own. */
-static bool is_beyond_reach(const Base *base)
+static bool is_handed_over(const Calls *calls, const Base *base)
+{
+    bool in_task = false, outside = false;
+    EACH (Access, access, calls_accesses(calls, base))
+        *(is_in_task(calls, access) ? &in_task : &outside) = true;
+    return in_task && outside;
+}
+
+/* Each call has an errno, and callees' variables and blocks, of its own, unless it hands a block to a task.
+ */
+static bool is_beyond_reach(const Calls *calls, const Base *base)
 {
     if (base->object && base->object->kind == OBJECT_ERRNO)
         return true;
-    return base->local && !is_own_variable(base) && (base->object || base->atom->node->frame->parent);
+    return base->local && !is_own_variable(base) &&
+           (base->object || (base->atom->node->frame->parent && !is_handed_over(calls, base)));
 }
 
 static Clash clash_among(const Calls *calls, const Base *base, PieceSet pieces)
 {
     const GPtrArray *accesses = accesses_among(calls, base, pieces);
-    if (!accesses->len || is_beyond_reach(base))
+    if (!accesses->len || is_beyond_reach(calls, base))
         return (Clash){NULL, NULL, NULL};
     if (base->object && base->object->in_register)
         return clash_on_scalar(calls, accesses);
@@ -171,7 +182,7 @@ bool calls_clash_unseen(const Calls *calls, const Base *base)
 /* Whether tasks write to a base, so that only the runs can say that they do so apart. */
 static bool rests_on_runs(const Calls *calls, const Base *base, PieceSet pieces)
 {
-    if (is_beyond_reach(base) || (base->object && base->object->in_register))
+    if (is_beyond_reach(calls, base) || (base->object && base->object->in_register))
         return false;
     const GPtrArray *accesses = accesses_among(calls, base, pieces);
     EACH (Access, write, accesses) {
@@ -217,6 +228,60 @@ static bool is_settled(const Calls *calls, const Base *base)
     return true;
 }
 
+/* What the spawning thread writes or frees while a task runs may reach the task by another pointer, such as a
+ * member of its argument. That is no question on siblings, so it is judged as between two statements. */
+static void add_other_routes(const Calls *calls, const Base *base, int task, Grounds *grounds,
+                             GPtrArray *conflicts)
+{
+    Arena *arena = region_of(calls)->arena;
+    GPtrArray *writes = arena_list(arena), *others = arena_list(arena);
+    if (is_beyond_reach(calls, base) || (base->object && base->object->in_register))
+        return;
+    EACH (Access, access, accesses_among(calls, base, PIECE(calls->count)))
+        if (access->writes)
+            g_ptr_array_add(writes, access);
+    EACH (Access, access, writes->len ? graph_piece(calls->graph, task)->accesses : NULL)
+        if (access->base != base)
+            g_ptr_array_add(others, access);
+    EACH (Conflict, conflict,
+          others->len ? evidence_conflicts(calls->graph->inquiry, others, writes, WHEN_SAME_PASS, grounds)
+                      : NULL)
+        g_ptr_array_add(conflicts, conflict);
+}
+
+/* A block that the region makes is reached only by a pointer that is read after the block's was stored. */
+static bool may_lead_to(Region *region, const Base *pointer, const Base *block)
+{
+    const Node *used = pointer->atom->node, *made = block->atom->node;
+    if (!pointer->local && !block->local)
+        return relation_between(region, pointer, block) != RELATION_DISTINCT;
+    if (!used || !made)
+        return true;
+    return pointer->atom->depth > DEPTH_FIXED && !node_allocates(used) &&
+           (!node_allocates(made) || relation_is_published(made, NULL));
+}
+
+/* A run does not record the end of a block, so only the code can show that no task still uses it. */
+static void add_frees(const Calls *calls, const Base *base, int task, GPtrArray *conflicts)
+{
+    Region *region = region_of(calls);
+    Access *end = NULL;
+    EACH (Access, access, accesses_among(calls, base, PIECE(calls->count)))
+        end = access->node->frees ? access : end;
+    EACH (Base, other, end ? region->bases : NULL) {
+        const GPtrArray *uses =
+            other == base || other->object ? NULL : accesses_among(calls, other, PIECE(task));
+        if (!uses || !uses->len || !may_lead_to(region, other, base))
+            continue;
+        Conflict *conflict = ARENA_NEW(region->arena, Conflict);
+        *conflict =
+            (Conflict){uses->pdata[0], end,
+                       conflict_reason(calls->graph->inquiry, uses->pdata[0], end, WHEN_SAME_PASS, NULL)};
+        g_ptr_array_add(conflicts, conflict);
+        return;
+    }
+}
+
 static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When when, Grounds *grounds)
 {
     const Calls *calls = graph->finder;
@@ -227,6 +292,10 @@ static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When 
     EACH (Base, base, region->bases) {
         if (is_settled(calls, base))
             continue;
+        if (first < calls->count && second == calls->count) {
+            add_other_routes(calls, base, first, grounds, conflicts);
+            add_frees(calls, base, first, conflicts);
+        }
         Clash clash = clash_among(calls, base, pieces);
         if (clash.second) {
             Conflict *conflict = ARENA_NEW(region->arena, Conflict);
