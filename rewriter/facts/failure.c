@@ -98,7 +98,7 @@ static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
                 g_ptr_array_add(pending, node->in[i]);
         EACH (Access, read, node->op == OP_LOAD ? g_hash_table_lookup(by_node, node) : NULL) {
             g_ptr_array_add(failure->tested, read);
-            if (!read->base->local)
+            if (!read->base->local || !region->loop)
                 g_hash_table_add(failure->checked, read->base);
             if (!g_hash_table_add(seen, read->base))
                 continue;

@@ -26,7 +26,7 @@ bool failure_is_assertion(const Node *call);
 /* Failure: one for each way into one of region->failures. The region's arena owns them. */
 GPtrArray *failures_of(Region *region);
 
-/* Whether what a base holds decides on the failure. A base that is local to a pass never does. */
+/* Whether what a base holds decides on the failure. One that is local to an iteration never does. */
 bool failure_checks(Region *region, Failure *failure, const Base *base);
 /* Access: the reads that decide on the failure. */
 const GPtrArray *failure_tested(Region *region, Failure *failure);

@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "facts/liveness.h"
+#include "legal/failures.h"
 #include "legal/header.h"
 
 /* A section needs this part of the loop's work, and a replicated statement has less than the second. */
@@ -181,6 +182,9 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
     double work = 0;
     bool fails = false, prints = false;
     EACH (Piece, piece, split.graph->pieces) {
+        /* The other sections would run ahead of a check by any number of iterations. */
+        if (failures_depend_on_input(piece))
+            return;
         fails |= piece->fails;
         prints |= piece->uses_stream;
     }

@@ -1,11 +1,12 @@
 /* A run that fails must fail with the same message, and keep what it had written. The second argument picks the
  * kernel whose input is bad. */
 // run: 300 0
-// other: 300 1, 300 2, 300 3, 300 4, 300 5, 300 6, 300 7, 0 0
+// other: 300 1, 300 2, 300 3, 300 4, 300 5, 300 6, 300 7, 300 8, 0 0
 // refuse: checks_deep_inside pipeline error-order
 // find: checks_its_result pipeline
 // find: checks_in_reader pipeline
 // refuse: checks_then_follows sections
+// refuse: checks_own_table sections
 // find: checks_own_input sections
 // find: allocates_twice sections
 // refuse: reports_other_result sections
@@ -102,6 +103,24 @@ static unsigned checks_then_follows(int n)
     return a ^ b;
 }
 
+static unsigned chase(const int *table, int n)
+{
+    unsigned sum = 0;
+    for (int i = n; i-- > 0;)
+        sum = churn(sum + (unsigned)table[table[i]]);
+    return sum;
+}
+
+static unsigned checks_own_table(int n)
+{
+    int *table = calloc(SIZE, sizeof *table);
+    table[SIZE / 2] = mode == 8 ? -2000000000 : 1;
+    unsigned a = audit(table, n);
+    unsigned b = chase(table, n);
+    free(table);
+    return a ^ b;
+}
+
 static unsigned checks_own_input(int n)
 {
     unsigned a = audit(weights, n);
@@ -176,6 +195,7 @@ int main(int argc, char **argv)
     checks_its_result(n);
     checks_in_reader(n);
     printf("%u\n", checks_then_follows(n));
+    printf("%u\n", checks_own_table(n));
     printf("%u\n", checks_own_input(n));
     printf("%u\n", allocates_twice(n));
     printf("%u\n", reports_other_result(n));
