@@ -3,13 +3,6 @@
 #include "base/each.h"
 #include "facts/control.h"
 
-static const Node *without_conversions(const Node *node)
-{
-    for (node = node_source(node); node->op == OP_CONVERT;)
-        node = node_source(node->in[0]);
-    return node;
-}
-
 static bool is_new_block(Routine *routine, const Node *value)
 {
     const GPtrArray *roots = value->type.kind == TYPE_POINTER ? node_roots(routine, value) : NULL;
@@ -35,7 +28,7 @@ static bool tests_allocation(Routine *routine, const Node *branch)
     Comparison test;
     if (!branch || !node_compares(branch->in[0], true, &test) || !node_is_integer(test.right, NULL))
         return false;
-    const Node *value = without_conversions(test.left);
+    const Node *value = node_unconverted(test.left);
     return test.op >= OP_EQUAL &&
            ((value->op == OP_CALL && value->library && value->library->flags & LIBC_STORES_BLOCK) ||
             is_new_block(routine, value) || (value->op == OP_LOAD && reloads_new_block(routine, value)));

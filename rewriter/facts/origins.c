@@ -4,13 +4,6 @@
 #include "base/limits.h"
 #include "routine/callers.h"
 
-static const Node *without_conversions(const Node *node)
-{
-    for (node = node_source(node); node->op == OP_CONVERT || node->op == OP_WITHIN;)
-        node = node_source(node->in[0]);
-    return node;
-}
-
 /* ---- One store ---- */
 
 /* As by a swap, or by the step of a cursor. */
@@ -80,15 +73,15 @@ static bool folds(const Node *number, const RoutineLoop *loop, bool data_folds, 
 static bool selects_struct(const Node *offset)
 {
     gint64 size;
-    offset = without_conversions(offset);
+    offset = node_unconverted(offset);
     return offset->op == OP_MULTIPLY && node_is_integer(offset->in[1], &size) &&
            size > (gint64)sizeof(double);
 }
 
 static bool offset_folds(const Node *address, const RoutineLoop *loop, bool is_table)
 {
-    for (address = without_conversions(address); address->op == OP_ADD;
-         address = without_conversions(address->in[0]))
+    for (address = node_unconverted(address); address->op == OP_ADD;
+         address = node_unconverted(address->in[0]))
         if (folds(address->in[1], loop, is_table || selects_struct(address->in[1]),
                   limit(LIMIT_COMPARISON_DEPTH)))
             return true;
@@ -97,7 +90,7 @@ static bool offset_folds(const Node *address, const RoutineLoop *loop, bool is_t
 
 static bool repeats(const Node *value, const Node *store, const RoutineLoop *loop, int depth)
 {
-    value = without_conversions(value);
+    value = node_unconverted(value);
     if (value->op == OP_INTEGER)
         return false;
     if (!depth)
@@ -119,7 +112,7 @@ static bool repeats(const Node *value, const Node *store, const RoutineLoop *loo
 /* Each call of a recursion hands its own node to all of its children, who keep it as their parent. */
 static bool is_handed_down(const Node *value)
 {
-    value = without_conversions(value);
+    value = node_unconverted(value);
     for (int i = 0;
          value->op == OP_MERGE && value->frame->repeat && i < value->frame->function->parameter_count; i++)
         if (value->frame->parameters[i] == value)

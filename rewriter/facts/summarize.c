@@ -351,17 +351,13 @@ static void add_tests(const Summarizer *summarizer, const Node *node)
 }
 
 /* Vectors and complex numbers have no type of their own here. */
-static bool is_real(Type type)
-{
-    return type.kind == TYPE_REAL || type.kind == TYPE_OTHER;
-}
-
 static void add_node(const Summarizer *summarizer, Node *node)
 {
     Summary *summary = summarizer->summary;
     const Stmt *stmt = node->stmt;
     if (stmt && stmt->code && stmt->kind != STMT_PHI &&
-        (is_real(node->type) || (node->count && node->in[0] && is_real(node->in[0]->type))) &&
+        (type_may_be_real(node->type) ||
+         (node->count && node->in[0] && type_may_be_real(node->in[0]->type))) &&
         node->op != OP_BRANCH && node->op != OP_STORE && node->op != OP_LOAD)
         summary->real_stmt = stmt;
     if (node->op == OP_CALL || node->hazard)

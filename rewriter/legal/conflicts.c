@@ -246,14 +246,14 @@ static bool bundles_stay_apart(Search *search, const Bundle *a, const Bundle *b,
             continue;
         for (guint k = 0; k < b->members->len; k++) {
             Access *second = b->members->pdata[k];
-            bool is_past_limit = !repeats_previous(b->members, k) && ++*proofs > limit(LIMIT_PROOFS);
+            bool is_past_limit = !repeats_previous(b->members, k) && limit_is_passed(LIMIT_PROOFS, ++*proofs);
             if (repeats_previous(b->members, k) || (!is_past_limit && stay_apart(search, first, second)) ||
                 is_exempt(search, first, second))
                 continue;
             add_conflict(search, first, second, NULL);
             if (is_past_limit)
                 conflict_past_limit(search->inquiry, search->conflicts->pdata[search->conflicts->len - 1],
-                                    LIMIT_PROOFS);
+                                    limits_take_passed());
             return false;
         }
     }

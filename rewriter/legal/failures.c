@@ -96,14 +96,6 @@ static void check_shown(const Schedule *schedule, const Piece *failing, const Pi
         }
 }
 
-static bool piece_writes(const Piece *piece, const Base *base)
-{
-    EACH (Access, access, piece->accesses)
-        if (access->writes && access->base == base)
-            return true;
-    return false;
-}
-
 /* Whether a step or a later pass reads the part of an item that a check has tested. What is the same for all
  * items does not count, and neither does the same part of the next item, which has a check of its own. */
 static bool uses_tested(Region *region, Access *tested, const Piece *user, Access *use, When when)
@@ -112,7 +104,7 @@ static bool uses_tested(Region *region, Access *tested, const Piece *user, Acces
     if (use->writes || use->base != base || use->node->stream)
         return false;
     if (base->object && base->object->in_register)
-        return when == WHEN_SAME_PASS && base->written && !piece_writes(user, base);
+        return when == WHEN_SAME_PASS && base->written && !graph_writes(user, base);
     if (base->written || (base->atom->depth == DEPTH_FIXED && poly_depth(tested->offset) == DEPTH_FIXED) ||
         (when == WHEN_LATER_PASS && (base->local || poly_equal(tested->offset, use->offset))))
         return false;

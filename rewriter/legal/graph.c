@@ -151,7 +151,6 @@ static void add_piece(PieceGraph *graph, const Syntax *statement, const SplitCal
         if (region_span_holds(inquiry->region, statement->span, failure->witness) &&
             (!split || g_ptr_array_find(split->stmts, node_root(failure->witness), NULL) == is_call))
             g_ptr_array_add(piece->failures, failure);
-    piece->fails = piece->failures->len > 0;
     piece->is_call = is_call;
     evidence_check_code(inquiry, statement->span, piece->code);
 }
@@ -197,7 +196,6 @@ static void add_ending(PieceGraph *graph, Piece *piece)
     EACH (Failure, failure, inquiry->failures)
         if (region_span_holds(region, brace, failure->witness) && !ends_other_object(piece, failure->witness))
             g_ptr_array_add(piece->failures, failure);
-    piece->fails = piece->failures->len > 0;
     evidence_check_code(inquiry, brace, piece->code);
 }
 
@@ -207,7 +205,6 @@ PieceGraph *graph_of_loop(Inquiry *inquiry)
     PieceGraph *graph = graph_empty(inquiry);
     Piece *piece = graph_add(graph, region->statement, region->accesses);
     piece->failures = inquiry->failures;
-    piece->fails = piece->failures->len > 0;
     evidence_check_code(inquiry, region->statement->span, piece->code);
     frame_check_loop(inquiry, piece->code);
     return graph;
@@ -304,6 +301,14 @@ bool graph_declares(const Piece *piece, const Variable *variable)
 {
     return piece->syntax->kind == SYNTAX_DECLARATION &&
            source_span_holds(piece->syntax->definition, piece->syntax->span, variable->place);
+}
+
+bool graph_writes(const Piece *piece, const Base *base)
+{
+    EACH (Access, access, piece->accesses)
+        if (access->writes && access->base == base)
+            return true;
+    return false;
 }
 
 static bool uses_name_of(const Piece *user, const Piece *declaration)

@@ -33,8 +33,7 @@ typedef struct {
     GPtrArray *ending; /* Access: those of them that end its objects, after all of a loop's body; or NULL */
     double work;
     Grounds *code;       /* what evidence_check_code finds */
-    bool fails;          /* it can end the process with an error */
-    GPtrArray *failures; /* Failure: the ways in which it can */
+    GPtrArray *failures; /* Failure: the ways in which it can end the process with an error */
     bool uses_stream;
     bool is_call; /* it is only the call of a SplitCall; the next piece is the rest of the statement */
 } Piece;
@@ -97,6 +96,7 @@ bool graph_shares_name(const PieceGraph *graph, int first, int second);
 /* Conflict: those that keep the objects of a piece from ending before a later piece has run; or NULL. */
 GPtrArray *graph_outlasts(PieceGraph *graph, int first, int second, Grounds *grounds);
 bool graph_declares(const Piece *piece, const Variable *variable);
+bool graph_writes(const Piece *piece, const Base *base);
 double graph_work_of(const PieceGraph *graph, PieceSet set);
 
 #endif

@@ -76,19 +76,11 @@ Remedy *remedy_temporary(PieceGraph *graph, const Base *base)
     return g_hash_table_lookup(graph->temporaries, base);
 }
 
-static bool writes(const PieceGraph *graph, int index, const Base *base)
-{
-    EACH (Access, access, graph_piece(graph, index)->accesses)
-        if (access->base == base && access->writes)
-            return true;
-    return false;
-}
-
 /* Whether a piece that runs in a later group writes the storage before `second` has its turn in the pass. */
 static bool is_written_beside(const PieceGraph *graph, const Base *base, Placement first, Placement second)
 {
     for (int i = 0; i <= first.piece; i++)
-        if (!(second.group & PIECE(i)) && writes(graph, i, base))
+        if (!(second.group & PIECE(i)) && graph_writes(graph_piece(graph, i), base))
             return true;
     return false;
 }
@@ -105,7 +97,7 @@ bool remedy_removes(const Remedy *remedy, const PieceGraph *graph, const Conflic
     case REMEDY_TEMPORARY:
         /* A value that flows inside a pass must come from a piece that the reader's group runs too. */
         return when == WHEN_LATER_PASS || second.group & PIECE(first.piece) ||
-               !writes(graph, first.piece, remedy->base) ||
+               !graph_writes(graph_piece(graph, first.piece), remedy->base) ||
                graph_renames(graph, conflict, first.piece, second.piece);
     case REMEDY_SLOT:
         return when == WHEN_LATER_PASS || !is_written_beside(graph, remedy->base, first, second);

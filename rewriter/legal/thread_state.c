@@ -151,12 +151,6 @@ void thread_state_check_errno(const Schedule *schedule, Grounds *grounds)
 
 /* ---- Modes, masks and children ---- */
 
-/* Vectors and complex numbers have no type of their own here. */
-static bool is_real(Type type)
-{
-    return type.kind == TYPE_REAL || type.kind == TYPE_OTHER;
-}
-
 static bool computes_with_reals(const Node *node)
 {
     const Stmt *stmt = node->stmt;
@@ -165,9 +159,9 @@ static bool computes_with_reals(const Node *node)
     if (!stmt || stmt->kind == STMT_PHI || (!stmt->code && node->op != OP_CALL))
         return false;
     for (int i = 0; i < stmt->operand_count; i++)
-        if (is_real(stmt->operands[i].type))
+        if (type_may_be_real(stmt->operands[i].type))
             return true;
-    return stmt->result && is_real(stmt->result->type);
+    return stmt->result && type_may_be_real(stmt->result->type);
 }
 
 static bool is_concerned(const Node *node, Concern concern)

@@ -154,10 +154,10 @@ Reason *conflict_reason(Inquiry *inquiry, const Access *first, const Access *sec
 
 void conflict_past_limit(Inquiry *inquiry, Conflict *conflict, Limit which)
 {
-    g_autofree char *bound = limit_describe(which);
     Reason *reason = conflict->reason;
-    reason->code = REASON_TOO_LARGE;
+    g_autofree char *subject = g_strdup_printf("`%s'", reason->variable);
+    const Reason *worded = grounds_block_at_limit(grounds_new(inquiry->checker->arena), which, subject);
+    reason->code = worded->code;
+    reason->message = worded->message;
     reason->blocks = false;
-    reason->message =
-        arena_printf(inquiry->checker->arena, "`%s' is past the limit of %s", reason->variable, bound);
 }

@@ -83,10 +83,11 @@ static bool must_follow(Order *order, int first, int second)
     PieceGraph *graph = order->graph;
     const Piece *a = graph_piece(graph, first), *b = graph_piece(graph, second);
     Grounds *errors = grounds_new(order->planner->scratch);
-    if (a->fails || b->fails)
+    if (a->failures->len || b->failures->len)
         failures_check(schedule_new(graph), first, second, WHEN_SAME_PASS, errors);
-    if (objects(order, a->code) || objects(order, b->code) || (a->fails && !(order->heavy & PIECE(first))) ||
-        objects(order, errors) || graph_shares_name(graph, first, second))
+    if (objects(order, a->code) || objects(order, b->code) ||
+        (a->failures->len && !(order->heavy & PIECE(first))) || objects(order, errors) ||
+        graph_shares_name(graph, first, second))
         return true;
     const Edge *edge = graph_edge(graph, first, second, WHEN_SAME_PASS);
     EACH (Conflict, conflict, edge->conflicts)

@@ -47,7 +47,7 @@ static void find_ties(Split *split)
 static void find_shared(Split *split)
 {
     EACH (Piece, piece, split->graph->pieces) {
-        bool is_pure = !piece->fails && !source_declares_static(piece->syntax) &&
+        bool is_pure = !piece->failures->len && !source_declares_static(piece->syntax) &&
                        !source_has_label(piece->syntax) && piece->work < cheap_part * split->loop->work &&
                        !(split->ties[piece->index] & (PIECE(piece->index) - 1) & ~split->shared);
         EACH (Access, access, piece->accesses)
@@ -185,7 +185,7 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
         /* The other sections would run ahead of a check by any number of iterations. */
         if (failures_depend_on_input(piece))
             return;
-        fails |= piece->fails;
+        fails |= piece->failures->len > 0;
         prints |= piece->uses_stream;
     }
     for (int i = 0; i < count && count > 1; i++) {

@@ -229,7 +229,7 @@ static void follow_jumps(Cutter *cutter)
     for (int i = 1; i < cutter->count; i++) {
         before += graph_piece(cutter->graph, i)->work;
         /* Nor after a cheap test of the input, before whose failure all earlier items must end. */
-        if (graph_piece(cutter->graph, i)->fails && before < light_part * all)
+        if (graph_piece(cutter->graph, i)->failures->len && before < light_part * all)
             join(cutter, 0, i, true);
         bool is_first = (cutter->joined | 1) == ((cutter->joined | 1) | (PIECE(i + 1) - 1));
         if (source_jump(graph_piece(cutter->graph, i)->syntax, SYNTAX_CONTINUE) && !is_first &&

@@ -38,7 +38,7 @@ static bool read_loop(Sweep *sweep, const Piece *piece)
         region ? header_of(planner->checker, region, true, grounds_new(planner->scratch)) : NULL;
     if (!header || !header->counter || !header->counter->type.bits || header->stride != 1 ||
         !header->has_ends || !header->rises || header->relation == RELATION_UNEQUAL || header->needs_entry ||
-        !starts_steadily(sweep, header) || piece->code->reasons->len || piece->fails ||
+        !starts_steadily(sweep, header) || piece->code->reasons->len || piece->failures->len ||
         (sweep->order->heavy & PIECE(piece->index) && !planner_sequential_loop(planner, loop)))
         return false;
     EACH (Usage, usage, sweep->order->graph->usages)

@@ -6,6 +6,7 @@
 #include "base/each.h"
 #include "routine/format.h"
 #include "routine/operands.h"
+#include "routine/routine.h"
 
 /* Of `!`, `&&` and `||` around the test of a result. */
 enum { DEEPEST_TEST = 12 };
@@ -71,7 +72,7 @@ static bool reads(const Stmt *stmt)
 
 static bool returns_real(const Stmt *call)
 {
-    return call->result && (call->result->type.kind == TYPE_REAL || call->result->type.kind == TYPE_OTHER);
+    return call->result && type_may_be_real(call->result->type);
 }
 
 /* Nobody learns that input or output has failed whose result is dropped. */

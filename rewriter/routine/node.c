@@ -33,6 +33,18 @@ Node *node_source(const Node *node)
     }
 }
 
+const Node *node_unconverted(const Node *node)
+{
+    for (node = node_source(node); node->op == OP_CONVERT || node->op == OP_WITHIN;)
+        node = node_source(node->in[0]);
+    return node;
+}
+
+bool type_may_be_real(Type type)
+{
+    return type.kind == TYPE_REAL || type.kind == TYPE_OTHER;
+}
+
 bool node_is_integer(const Node *node, gint64 *value)
 {
     if (!node)

@@ -221,6 +221,10 @@ bool node_dominates(const Node *a, const Node *b);
 bool node_is_before(const Node *a, const Node *b);
 /* Follows copies and known values. */
 Node *node_source(const Node *node);
+/* Follows conversions too, though they may change the value. */
+const Node *node_unconverted(const Node *node);
+/* Vectors and complex numbers have no type of their own here, and count. */
+bool type_may_be_real(Type type);
 /* Whether the source is an integer constant; `value` may be NULL. */
 bool node_is_integer(const Node *node, gint64 *value);
 /* Whether two nodes are the same operations on the same leaves. Loads count as equal where their
