@@ -69,6 +69,15 @@ END
     done
 }
 
+@test "a sum that keeps its order keeps its bits under fused multiply-add" {
+    cp "$CUTASK_SOURCE/tests/open/fused.c" .
+    rewrite fused.c -- -march=native -lm
+    for function in dot in_a_chain optional; do
+        body "$function" fused.c | grep -q 'pragma omp'
+    done
+    agrees gcc -O2 -march=native -fno-tree-vectorize fused.c -lm
+}
+
 @test "a callee in another unit refuses the setting that was not analysed" {
     printf '%s\n' 'unsigned calls;' 'unsigned weight(unsigned x)' '{' '#if LEVEL > 1' '    calls++;' '#endif' \
         '    return x * 40503u % 977;' '}' >weight.c

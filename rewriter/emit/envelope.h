@@ -8,6 +8,7 @@
 typedef struct {
     GPtrArray *names;                /* char: for the clause */
     GString *declarations, *copying; /* lines before the task */
+    GString *twins, *unpacking;      /* lines at its start */
 } Envelope;
 
 Envelope envelope_new(Emitter *emitter);
@@ -16,6 +17,8 @@ const char *envelope_copy(Emitter *emitter, Envelope *envelope, const Variable *
 /* Adds a variable that some statements use. The replacements lead their mentions in `span` to the copy. */
 void envelope_add(Emitter *emitter, Envelope *envelope, const Variable *variable, const GPtrArray *statements,
                   Span span, GPtrArray *replacements);
+/* The statement of a task, after the lines that take its copies in. */
+const char *envelope_open(Emitter *emitter, const Envelope *envelope, const char *statement);
 /* The lines of a task, after those that make its copies. */
 const char *envelope_send(Emitter *emitter, const Envelope *envelope, const char *task);
 

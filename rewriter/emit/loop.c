@@ -14,6 +14,7 @@ typedef struct {
     const LoopPlan *plan;
     const char *turn, *turns; /* the names of the patch's own variables */
     const char *from, *to;    /* where the turns are taken in rounds, the ends of one; else NULL */
+    const char *lap;          /* counts the counter's ways round its type; or NULL */
     const char *is_safe;      /* and then, where there are guards, their outcome */
     FoldText folds;
     Wrapper *wrapper, *body;
@@ -44,6 +45,10 @@ static const char *condition_of(const Writer *writer, bool is_entered)
     Emitter *emitter = writer->emitter;
     const Header *header = writer->plan->header;
     const char *threshold = threshold_of(emitter);
+    /* The verdict rests on the values that the first lap starts with. */
+    if (writer->lap)
+        return arena_printf(emitter->arena, "%s == 0 && %s > %s", writer->lap, writer->turns,
+                            threshold ? threshold : "1");
     if (!header->canonical)
         return arena_printf(emitter->arena, "%s > %s", writer->turns, threshold ? threshold : "1");
     bool needs_entry = !is_entered && header->has_ends &&
@@ -72,10 +77,12 @@ static const char *shape_clauses(const Writer *writer)
 
 static void declare_turns(const Writer *writer)
 {
-    const char *const all[] = {writer->turn, writer->turns, writer->from, writer->to, writer->is_safe};
+    const char *const all[] = {writer->turn, writer->turns, writer->lap,
+                               writer->from, writer->to,    writer->is_safe};
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(all) && all[i]; i++)
-        g_ptr_array_add(names, (char *)all[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i])
+            g_ptr_array_add(names, (char *)all[i]);
     wrapper_block(writer->wrapper);
     wrapper_before(writer->wrapper, "%slong %s;\n", writer->folds.declarations,
                    arena_join(writer->emitter->arena, ", ", names));
@@ -94,6 +101,14 @@ static void count_turns(Writer *writer)
     declare_turns(writer);
     if (*init)
         wrapper_before(writer->wrapper, "%s;\n", init);
+    if (writer->lap) {
+        wrapper_before(writer->wrapper, "/* The loop goes on if a step leads over the end of the type. */\n");
+        wrapper_nest(writer->wrapper,
+                     arena_printf(arena, "for (%s = 0; %s; %s++) {\n", writer->lap,
+                                  emit_header_entry(arena, header), writer->lap),
+                     "}\n");
+        wrapper_before(writer->wrapper, "(void)%s;\n", writer->lap);
+    }
     wrapper_before(writer->wrapper, "%s = %s;\n", writer->turns, emit_header_turns(arena, header));
     if (effect)
         wrapper_after(writer->wrapper, "%s;\n", source_text(emitter->definition, effect->span));
@@ -139,7 +154,7 @@ static const char *take_rounds(const Writer *writer)
     Arena *arena = emitter->arena;
     Wrapper *wrapper = writer->wrapper;
     const char *from = writer->from, *to = writer->to, *turns = writer->turns, *end = turns;
-    const char *gate = threshold_of(emitter) ? condition_of(writer, true) : NULL;
+    const char *gate = threshold_of(emitter) || writer->lap ? condition_of(writer, true) : NULL;
     if (writer->is_safe) {
         wrapper_before(wrapper, "%s = %s;\n(void)%s;\n", writer->is_safe,
                        emit_guard_test(emitter, wrapper, condition_of(writer, true)), writer->is_safe);
@@ -261,6 +276,7 @@ static Writer writer_for(Emitter *emitter)
                      .turns = source_fresh_name(definition, "turns"),
                      .folds = {"", "", ""},
                      .wrapper = wrapper_around(emitter, plan->header->statement, plan->header->statement)};
+    writer.lap = plan->header->turns.has_laps ? source_fresh_name(definition, "lap") : NULL;
     if (!plan->peels && !plan->sharing->folds)
         return writer;
     writer.from = source_fresh_name(definition, "from");

@@ -99,7 +99,8 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
     const char *task =
         arena_printf(arena, "#pragma omp task%s%s%s\n%s", emit_clause(emitter, "private(", draft->private),
                      emit_clause(emitter, "firstprivate(", carried),
-                     has_ring ? arena_printf(arena, " depend(inout:%s[0]%s)", item, token) : "", body);
+                     has_ring ? arena_printf(arena, " depend(inout:%s[0]%s)", item, token) : "",
+                     envelope_open(emitter, &copies, body));
     return envelope_send(emitter, &copies, task);
 }
 

@@ -110,7 +110,7 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
         call->statement->kind == SYNTAX_DECLARATION && !spawn->is_declared_apart && !spawn->is_hoisted;
     EACH (Binding, binding,
           source_bindings(emitter->definition, spawn->is_hoisted ? call->span : call->statement->span))
-        g_ptr_array_add(shared, (char *)source_text(emitter->definition, binding->name));
+        g_ptr_array_add(shared, (char *)binding->name);
     if (result) {
         g_ptr_array_add(shared, (char *)result);
         body = arena_printf(arena, "%s = %s;\n", result, call_text);
@@ -132,11 +132,11 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
         body = text_block(emitter, "",
                           arena_printf(arena, "%s%s%s%s", state.opening->str, state.entering->str, body,
                                        state.closing->str));
-    const char *task =
-        arena_printf(arena, "%s#pragma omp task%s%s\n%s",
-                     spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "",
-                     emit_clause(emitter, "shared(", shared),
-                     emit_clause(emitter, "firstprivate(", state.carried.names), text_paused(emitter, body));
+    const char *task = arena_printf(arena, "%s#pragma omp task%s%s\n%s",
+                                    spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "",
+                                    emit_clause(emitter, "shared(", shared),
+                                    emit_clause(emitter, "firstprivate(", state.carried.names),
+                                    text_paused(emitter, envelope_open(emitter, &state.carried, body)));
     return arena_printf(arena, "%s%s", hoisted, envelope_send(emitter, &state.carried, task));
 }
 

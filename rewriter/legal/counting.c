@@ -111,6 +111,58 @@ static bool distance_fits(const Walk *walk)
            (header->rises && (is_aligned || is_at_least(walk->region, walk->first, stride - 1)));
 }
 
+/* An element that the counter picks would lie outside its array once the counter had wrapped. */
+static bool picks_elements(Region *region, const Poly *step)
+{
+    Arena *arena = region->arena;
+    const Atom *counter = region_counter(region, region->loop);
+    EACH (Access, access, region->accesses) {
+        const Poly *offset = access->offset, *size = access->size;
+        for (const Base *base = access->base; base && offset; offset = base->place, base = base->parent) {
+            const Poly *stride = poly_coefficient(arena, offset, counter);
+            if (stride && stride->count && poly_divide(arena, stride, poly_multiply(arena, step, size)))
+                return true;
+            size = poly_constant(arena, sizeof(void *));
+        }
+    }
+    return false;
+}
+
+/* Whether the step after the last iteration still leads to a value of the counter's type. */
+static bool ends_in_range(Region *region, const Count *count, Type type)
+{
+    Arena *arena = region->arena;
+    const Atom *counter = region_counter(region, region->loop);
+    Comparison test;
+    node_compares(count->branch->in[0],
+                  routine_loop_holds(region->loop, count->branch->block->successors->pdata[0]), &test);
+    const Poly *low = region_value(region, test.op <= OP_AT_MOST ? test.left : test.right),
+               *high = region_value(region, test.op <= OP_AT_MOST ? test.right : test.left);
+    bool rises = poly_has(low, counter);
+    const Poly *first = poly_substitute(arena, rises ? low : high, counter, poly_constant(arena, 0));
+    const Poly *trips = poly_is_constant(count->margin, NULL) ? region_trips(region, region->loop) : NULL;
+    const Poly *way =
+        trips ? poly_multiply(arena, trips, count->step) : poly_add(arena, count->margin, count->step);
+    gint64 end, most = type.bits < 64 ? G_MAXUINT32 : G_MAXINT64;
+    if (!rises)
+        return test.op == OP_UNEQUAL || is_at_least(region, poly_subtract(arena, first, way), 0);
+    return test.op == OP_UNEQUAL ||
+           (poly_is_constant(counting_as_profiled(region, poly_add(arena, first, way)), &end) && end >= 0 &&
+            end <= most);
+}
+
+/* An unsigned counter may step over its bound and the end of its type at once, and go round again. By a power
+ * of two it would do so for ever, and so it would by a short step in 64 bits. */
+static bool may_take_laps(Region *region, const Count *count, Type type)
+{
+    gint64 step;
+    if (type.kind != TYPE_UNSIGNED || type.bits < 32 ||
+        (poly_is_constant(count->step, &step) &&
+         (!(step & (step - 1)) || (type.bits > 32 && step <= SHORT_STEP_OF_64_BITS))))
+        return false;
+    return !picks_elements(region, count->step) && !ends_in_range(region, count, type);
+}
+
 Counting counting_of(Region *region, const Header *header, Type bound)
 {
     const Variable *counter = header->counter;
@@ -124,7 +176,7 @@ Counting counting_of(Region *region, const Header *header, Type bound)
     Walk walk = {region, header, counter->type, region_value(region, start), NULL, count.margin};
     walk.last = (header->rises ? poly_add : poly_subtract)(region->arena, walk.first, count.margin);
     walk.margin = counting_as_profiled(region, walk.margin);
-    if (may_wrap_to_bound(&walk) || !distance_fits(&walk))
+    if (may_wrap_to_bound(&walk) || !distance_fits(&walk) || may_take_laps(region, &count, counter->type))
         return COUNTING_WRONG;
     return needs_entry(&walk, bound) ? COUNTING_IF_ENTERED : COUNTING_RIGHT;
 }
@@ -159,6 +211,9 @@ bool counting_turns(Arena *arena, Region *region, Header *header, const Variable
     const Poly *step = poly_divide(region->arena, count.step, poly_constant(region->arena, unit));
     bool is_constant = poly_is_constant(step, &turns->step);
     turns->distance = distance_type(region, header, &count);
+    turns->has_laps = may_take_laps(region, &count, moving->type);
+    if (turns->has_laps && turns->test_effect)
+        return false;
     if (is_constant)
         return turns->step > 0;
     const char *text = step ? spell_value(region, step) : NULL;

@@ -19,6 +19,7 @@ typedef struct {
     Type distance;         /* holds the distance of the ends, where their own type does not; else no bits */
     int reverse_bits;      /* of an unsigned counter that a "negative" step may lead down past zero; or 0 */
     const Expression *test_effect; /* what the condition does besides, such as n--; or NULL */
+    bool has_laps;   /* the counter may step over the end of its type, and the loop then goes on */
     bool seals_body; /* the step cannot simply follow the body, which has a `continue` or hides its names */
 } Turns;
 

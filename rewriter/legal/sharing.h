@@ -33,13 +33,15 @@ enum { FOLD_BLOCK = 4096 };
 
 typedef struct {
     Span span;
-    char sign; /* the operator that takes it */
+    char sign;       /* the operator that takes it */
+    Span factors[2]; /* of a product that the compiler may fuse with that operator; else empty */
 } FoldTerm;
 
 typedef struct {
     Span span;        /* of the assignment */
     GPtrArray *terms; /* FoldTerm, in the order in which they are taken */
     int wider_bits;   /* of the type that they are taken in, where that is not the accumulator's; else 0 */
+    int fusable_bits; /* of that type, where one of the terms is a product in it; else 0 */
     bool is_conditional;
 } FoldUpdate;
 

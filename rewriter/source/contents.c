@@ -152,6 +152,35 @@ bool source_can_indent(const Syntax *statement)
 
 /* ---- Structured bindings ---- */
 
+/* No jump to a `case` may pass a new declaration. */
+static const Syntax *part_with(const Syntax *statement, Span span, bool goes_down)
+{
+    EACH (Syntax, child, statement->children)
+        if (span_covers(child->span, span)) {
+            const Syntax *inner =
+                goes_down && child->span.begin < span.begin ? part_with(child, span, true) : NULL;
+            return inner ? inner : child;
+        }
+    return NULL;
+}
+
+static Binding *binding_of(const Definition *definition, CXCursor declaration, Span span)
+{
+    const Body *body = body_of(definition);
+    Span name = view_span(body->view, declaration);
+    const Syntax *statement = source_statement_at(definition, source_place(definition, name.begin));
+    while (statement->parent && statement->parent->span.begin >= name.begin)
+        statement = statement->parent;
+    bool is_plain = source_declares_bindings(statement) ||
+                    (statement->kind == SYNTAX_RANGE_FOR && span_holds(statement->init, name.begin));
+    Binding *binding = ARENA_NEW(body->arena, Binding);
+    *binding = (Binding){cursor_name(declaration), name, statement,
+                         part_with(statement, span, statement->kind == SYNTAX_SWITCH)};
+    if (!is_plain || view_expansion(body->view, name.begin))
+        binding->declared = (Span){0, 0};
+    return binding;
+}
+
 /* libclang exposes neither a binding nor its declaration, but only a binding of the two is ever named. */
 GPtrArray *source_bindings(const Definition *definition, Span span)
 {
@@ -168,13 +197,10 @@ GPtrArray *source_bindings(const Definition *definition, Span span)
         Span name = view_span(body->view, declaration);
         if (!span_holds(span, view_span(body->view, CURSOR_AT(references, i)).begin) ||
             span_holds(span, name.begin) || !span_holds(definition->body->span, name.begin) ||
-            view_expansion(body->view, name.begin) || !g_hash_table_add(listed, GSIZE_TO_POINTER(name.begin)))
+            !g_hash_table_add(listed, (char *)cursor_name(declaration)))
             continue;
-        Binding *binding = ARENA_NEW(body->arena, Binding);
-        *binding = (Binding){name, source_statement_at(definition, source_place(definition, name.begin))};
-        if (source_declares_bindings(binding->statement) ||
-            (binding->statement->kind == SYNTAX_RANGE_FOR &&
-             span_holds(binding->statement->init, name.begin)))
+        Binding *binding = binding_of(definition, declaration, span);
+        if (binding->part || binding->statement->span.end <= span.begin)
             g_ptr_array_add(bindings, binding);
     }
     return bindings;

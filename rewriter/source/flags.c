@@ -3,6 +3,7 @@
 #include "source/parsed.h"
 
 #include "base/gcc.h"
+#include "source/settings.h"
 
 #include <stdlib.h>
 
@@ -117,4 +118,23 @@ bool flags_mean_cxx98(const Unit *unit)
     static const char *const old[] = {"-ansi",        "-std=c++98",   "-std=c++03",
                                       "-std=gnu++98", "-std=gnu++03", NULL};
     return unit->cxx && g_strv_contains(old, standard_of(unit));
+}
+
+bool source_may_fuse(const Definition *definition)
+{
+    static const char without[] = "^-march=(x86-64(-v2)?|core2|nehalem|westmere|sandybridge|ivybridge)$";
+#ifdef __x86_64__
+    bool has_instruction = false;
+#else
+    bool has_instruction = true;
+#endif
+    bool contracts = true;
+    EACH (const char, flag, definition->function->unit->flags) {
+        if (g_str_has_prefix(flag, "-march="))
+            has_instruction |= !g_regex_match_simple(without, flag, G_REGEX_RAW, 0);
+        has_instruction |= g_str_has_prefix(flag, "-mfma") || g_str_has_prefix(flag, "-mavx512");
+        if (g_str_has_prefix(flag, "-ffp-contract="))
+            contracts = !g_str_equal(flag, "-ffp-contract=off");
+    }
+    return has_instruction && contracts;
 }

@@ -38,6 +38,11 @@ bool source_is_called_where_skipped(Sources *sources, const Function *function);
 /* The offset of a place in the function's file, even where it cannot be edited; G_MAXSIZE for none. */
 size_t source_offset(Sources *sources, const Function *function, Place place);
 
+/* ---- flags.c ---- */
+
+/* Whether the unit's flags let the compiler make one instruction of a product and a sum. */
+bool source_may_fuse(const Definition *definition);
+
 /* ---- numbers.c, constants.c and origins.c ---- */
 
 /* A macro of the user's that gives a whole number. Units that see one definition share it. */

@@ -208,8 +208,10 @@ bool source_can_indent(const Syntax *statement);
 
 /* A name that a structured binding declares. */
 typedef struct {
-    Span name;
-    const Syntax *statement; /* a declaration, or the range-for whose header holds it */
+    const char *name;
+    Span declared;           /* the name in its declaration; empty where no new one can take its place */
+    const Syntax *statement; /* a declaration, or the statement whose header holds it */
+    const Syntax *part;      /* in the second case, the statement inside that which holds the uses */
 } Binding;
 /* Binding: those that code in the span uses, and that are declared outside it. */
 GPtrArray *source_bindings(const Definition *definition, Span span);

@@ -16,6 +16,8 @@
 // find: walk loop
 // find: hidden_step loop proved
 // find: hidden_counter loop proved
+// find: over_the_top loop proved
+// find: below_zero loop proved
 // holds: if ((unsigned long)low < n)
 // lacks: linear(plain_i
 #include <limits.h>
@@ -156,6 +158,24 @@ static int hidden_counter(int n)
     return where;
 }
 
+static unsigned over_the_top(unsigned limit)
+{
+    unsigned sum = 0, at;
+    for (at = 5; at < limit; at += 1000003)
+        sum += mix(at);
+    return sum + at;
+}
+
+static unsigned below_zero(unsigned at, unsigned step)
+{
+    unsigned sum = 0;
+    while (at > 300000) {
+        sum += mix(at);
+        at -= step;
+    }
+    return sum;
+}
+
 int main(int argc, char **argv)
 {
     int low = atoi(argv[1]), high = atoi(argv[2]), step = atoi(argv[argc - 1]);
@@ -174,6 +194,8 @@ int main(int argc, char **argv)
     walk(n / 2, n, low < 0 ? -3 : 2);
     printf("%u\n", hidden_step(n, step % 9 + 1));
     printf("%d\n", hidden_counter(n));
+    printf("%u\n", over_the_top(is_wide ? UINT_MAX - 20000 : 2000000000));
+    printf("%u\n", below_zero(2000200000 + is_wide * 400000, 1000000));
     unsigned hash = 0;
     for (int i = 0; i < 4000; i++)
         hash = hash * 31 + cells[i] + (hash >> 9);

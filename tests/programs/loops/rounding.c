@@ -12,11 +12,14 @@
 // find: optional loop
 // find: shifted loop guarded
 // find: beside_a_winner loop proved
+// find: kept_in_array loop proved
+// find: kept_in_rows loop proved
 // refuse: in_bins loop inexact-sum
 // lacks: another order
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct totals {
     float mass;
@@ -138,6 +141,31 @@ static float in_bins(int n)
     return bins[1];
 }
 
+static int kept_in_array(int n)
+{
+    double sums[3], copies[3];
+    int ties = 0;
+    for (int k = 0; k < 3; k++) {
+        double sum = 0;
+        for (int i = 0; i < n; i++)
+            sum += wave(i + k / 2);
+        sums[k] = sum;
+        fflush(stdout);
+    }
+    memcpy(copies, sums, sizeof sums);
+    for (int k = 1; k < 3; k++)
+        ties = 2 * ties + (copies[k] == copies[k - 1]);
+    return ties;
+}
+
+static void kept_in_rows(int n, double **rows, int at)
+{
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += wave(i);
+    rows[at][at] = sum;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), odd = atoi(argv[argc - 1]);
@@ -150,5 +178,8 @@ int main(int argc, char **argv)
     optional(n, odd ? 20000 : 2, odd ? NULL : &totals);
     printf("%a %a\n", totals.mass, shifted(n, odd ? 1 : 9000));
     printf("%a %a\n", beside_a_winner(n), in_bins(n));
+    double *rows[] = {calloc(2, sizeof(double)), calloc(2, sizeof(double))};
+    kept_in_rows(n, rows, odd);
+    printf("%d %d\n", kept_in_array(n), rows[argc % 2][odd] == first);
     return 0;
 }

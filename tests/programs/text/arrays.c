@@ -5,13 +5,19 @@
 // find: routes recursion
 // find: frames pipeline
 // find: hidden_state pipeline
+// find: named_routes recursion
+// find: named_frames pipeline
 // trap: aligned
 // lacks: private(window
 // lacks: private(path)
+// lacks: private(steps)
+// lacks: private(taps,
 #include <stdio.h>
 #include <stdlib.h>
 
 #define CURRENT (state ^ 1)
+#define STEP(k) steps[k]
+#define TAP(k) taps[k]
 
 static unsigned churn(unsigned x, int rounds)
 {
@@ -42,6 +48,33 @@ static unsigned frames(int n)
         for (int k = 0; k < 16; k++)
             window[k] = seed + k;
         middle = churn(window[3] + window[15], 30000);
+        hash = churn(hash + middle, 9000);
+    }
+    return hash;
+}
+
+static unsigned named_routes(unsigned seed, int depth)
+{
+    unsigned sum = 0;
+    if (!depth)
+        return churn(seed, 3000);
+    for (unsigned k = 0; k < 3; k++) {
+        unsigned steps[16];
+        for (int i = 0; i < 16; i++)
+            steps[i] = seed * 3 + k + i;
+        sum += named_routes(STEP(k) + STEP(15), depth - 1);
+    }
+    return sum;
+}
+
+static unsigned named_frames(int n)
+{
+    unsigned taps[16], seed = 1, hash = 0, middle;
+    for (int i = 0; i < n; i++) {
+        seed = churn(seed, 9000);
+        for (int k = 0; k < 16; k++)
+            taps[k] = seed + k;
+        middle = churn(TAP(3) + TAP(15), 30000);
         hash = churn(hash + middle, 9000);
     }
     return hash;
@@ -79,5 +112,7 @@ int main(int argc, char **argv)
     printf("%u\n", frames(n));
     printf("%u\n", hidden_state(n));
     printf("%u\n", aligned(n));
+    printf("%u\n", named_routes(1, n % 7 + 1));
+    printf("%u\n", named_frames(n));
     return 0;
 }

@@ -10,6 +10,10 @@
 // find: bound_loop loop
 // find: bound_rows loop
 // find: bound_halves recursion
+// find: bound_in_if loop
+// find: bound_in_switch loop
+// find: bound_in_macro loop
+// find: halves_in_if recursion
 // find: guarded sections
 // find: extended sections
 // find: constants sections
@@ -106,6 +110,46 @@ static unsigned bound_halves(int low, int high)
     unsigned a = bound_halves(low, left);
     unsigned b = bound_halves(right, high);
     return a + 3 * b;
+}
+
+static void bound_in_if(int n, Pace pace)
+{
+    if (auto [seed, rounds] = pace; rounds > 0)
+        for (int i = 0; i < n; i++)
+            results[i] = churn(seed + i, rounds);
+    else
+        results[0] = seed;
+}
+
+static void bound_in_switch(int n, Pace pace)
+{
+    switch (auto [seed, rounds] = pace; seed) {
+    case 7:
+        for (int i = 0; i < n; i++)
+            results[i] += churn(seed + i, rounds);
+        break;
+    default:
+        results[0] = seed;
+    }
+}
+
+#define UNPACK(pace) auto [seed, rounds] = pace
+
+static void bound_in_macro(int n, Pace pace)
+{
+    UNPACK(pace);
+    for (int i = 0; i < n; i++)
+        results[i] += churn(seed * i, rounds);
+}
+
+static unsigned halves_in_if(int low, int high)
+{
+    if (auto [left, right] = Cut{(low + high) / 2, (low + high) / 2}; high - low >= 2) {
+        unsigned a = halves_in_if(low, left);
+        unsigned b = halves_in_if(right, high);
+        return a + 3 * b;
+    }
+    return churn(low, 3000);
 }
 
 static unsigned ended;
@@ -218,6 +262,11 @@ int main(int argc, char **argv)
     bound_rows(n);
     std::printf("%u\n", results[n / 3]);
     std::printf("%u\n", bound_halves(0, n));
+    bound_in_if(n, Pace{7, 3000});
+    bound_in_switch(n, Pace{7, 3000});
+    bound_in_macro(n, Pace{7, 3000});
+    std::printf("%u\n", results[n / 2]);
+    std::printf("%u\n", halves_in_if(0, n));
     std::printf("%u\n", guarded(n));
     std::printf("%u\n", extended(n));
     std::printf("%u\n", constants(n));
