@@ -88,6 +88,11 @@ Presence presence_of(Region *region, const GPtrArray *accesses)
                                                                                    : PRESENCE_UNKNOWN;
 }
 
+static bool is_division(const Node *node)
+{
+    return (node->op == OP_DIVIDE || node->op == OP_REMAINDER) && node->type.kind != TYPE_REAL;
+}
+
 static bool can_divide(Region *region, const Node *division, bool runs_first)
 {
     const Poly *divisor = region_value(region, division->in[1]);
@@ -97,6 +102,11 @@ static bool can_divide(Region *region, const Node *division, bool runs_first)
     region_bound_atoms(region, facts, divisor);
     constraints_add_zero(region->arena, facts, divisor);
     return prover_refutes(region->arena, facts);
+}
+
+bool presence_may_divide_by_zero(Region *region, const Node *node)
+{
+    return is_division(node) && !node_is_integer(node->in[1], NULL) && !can_divide(region, node, false);
 }
 
 static bool can_read(Region *region, const Access *access, const Node *branch, bool runs_first)
@@ -118,8 +128,7 @@ const Node *presence_needs_branch(Region *region, const Node *branch, bool runs_
     }
     for (int order = branch->block->order + 1; order < join->order; order++)
         EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes)
-            if ((node->op == OP_DIVIDE || node->op == OP_REMAINDER) && node->type.kind != TYPE_REAL &&
-                !can_divide(region, node, runs_first))
+            if (is_division(node) && !can_divide(region, node, runs_first))
                 return node;
     return NULL;
 }

@@ -16,5 +16,6 @@ Presence presence_of(Region *region, const GPtrArray *accesses);
 /* A load or division between a branch and its join that could fail if the branch let it run in every pass;
  * or NULL. `runs_first` says that the first pass does run it. */
 const Node *presence_needs_branch(Region *region, const Node *branch, bool runs_first);
+bool presence_may_divide_by_zero(Region *region, const Node *node);
 
 #endif

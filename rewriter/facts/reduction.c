@@ -468,7 +468,8 @@ static bool is_misuse(Analysis *analysis, const Node *node)
     case OP_BRANCH:
         return !g_ptr_array_find(analysis->branches, node, NULL);
     default:
-        return node->op == OP_SWITCH || node->op == OP_RETURN || node->op == OP_MERGE;
+        return node->op == OP_SWITCH || node->op == OP_RETURN || node->op == OP_MERGE ||
+               node->op == OP_UNKNOWN;
     }
 }
 

@@ -10,6 +10,8 @@
 #include "facts/extent.h"
 #include "facts/failure.h"
 #include "facts/fill.h"
+#include "facts/presence.h"
+#include "routine/operands.h"
 
 /* With fewer cells, what is read and written may be accumulators, which only inlining shows. */
 enum { LEAST_CELLS_OF_ARRAY = 16 };
@@ -292,7 +294,8 @@ static bool prints_varargs(const Summarizer *summarizer, const Node *call)
 static bool is_alike_call(const InnerCall *a, const InnerCall *b)
 {
     return a->library == b->library && a->hazard == b->hazard && a->ran == b->ran &&
-           (a->library || a->hazard || a->stmt == b->stmt) && !a->stmt->result == !b->stmt->result;
+           (a->library || a->hazard || a->stmt == b->stmt) && !a->stmt->result == !b->stmt->result &&
+           stmt_has_reals(a->stmt) == stmt_has_reals(b->stmt);
 }
 
 static void add_call(const Summarizer *summarizer, const Node *node)
@@ -360,6 +363,8 @@ static void add_node(const Summarizer *summarizer, Node *node)
          (node->count && node->in[0] && type_may_be_real(node->in[0]->type))) &&
         node->op != OP_BRANCH && node->op != OP_STORE && node->op != OP_LOAD)
         summary->real_stmt = stmt;
+    if (stmt && presence_may_divide_by_zero(summarizer->region, node))
+        summary->division = stmt;
     if (node->op == OP_CALL || node->hazard)
         add_call(summarizer, node);
     if (node->op == OP_RETURN && node->in[0]->type.kind == TYPE_POINTER)

@@ -6,6 +6,7 @@
 #include "legal/pure_calls.h"
 #include "profile/profile.h"
 #include "routine/errno_flow.h"
+#include "routine/operands.h"
 #include "routine/threads.h"
 
 /* The statements that would move to another thread. */
@@ -156,12 +157,7 @@ static bool computes_with_reals(const Node *node)
     const Stmt *stmt = node->stmt;
     if (node->library && node->library->flags & LIBC_SCANS)
         return true;
-    if (!stmt || stmt->kind == STMT_PHI || (!stmt->code && node->op != OP_CALL))
-        return false;
-    for (int i = 0; i < stmt->operand_count; i++)
-        if (type_may_be_real(stmt->operands[i].type))
-            return true;
-    return stmt->result && type_may_be_real(stmt->result->type);
+    return stmt && stmt->kind != STMT_PHI && (stmt->code || node->op == OP_CALL) && stmt_has_reals(stmt);
 }
 
 static bool is_concerned(const Node *node, Concern concern)

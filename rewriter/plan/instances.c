@@ -4,7 +4,9 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "plan/loop.h"
 #include "profile/profile.h"
+#include "source/copying.h"
 #include "source/project.h"
 
 static bool is_same_place(Place a, Place b)
@@ -40,19 +42,34 @@ static const char *name_of(Arena *arena, const Function *instance, const Functio
                         instance->name);
 }
 
+/* An instance may have no code for a statement. It still compiles the text, unless `if constexpr` drops it.
+ */
+static bool can_be_discarded(const Syntax *statement)
+{
+    for (; statement; statement = statement->parent) {
+        Span head = {statement->span.begin, statement->condition.begin};
+        EACH (Token, token, statement->kind == SYNTAX_IF ? source_tokens(statement->definition, head) : NULL)
+            if (g_str_equal(token->text, "constexpr"))
+                return true;
+    }
+    return false;
+}
+
 /* ---- Edits far from the region ---- */
 
 typedef struct {
     int calls, stores;
+    const Stmt *last; /* NULL where there is no code */
 } Update;
 
 static Update update_in(Sources *sources, const Function *function, Span span)
 {
-    Update update = {0, 0};
+    Update update = {0};
     EACH (Stmt, stmt, function->stmts) {
         size_t offset = source_offset(sources, function, stmt->place);
         if (offset < span.begin || offset >= span.end)
             continue;
+        update.last = stmt;
         update.calls += stmt->kind == STMT_CALL;
         update.stores += stmt->kind == STMT_ASSIGN && stmt->result->reference && stmt->result->type.bits &&
                          !stmt->result->reference->is_bit_field;
@@ -60,7 +77,13 @@ static Update update_in(Sources *sources, const Function *function, Span span)
     return update;
 }
 
-/* `atomic` takes only an update of a number, which another instance may make through an operator. */
+static bool is_discarded(Sources *sources, const Function *function, Update own, Update other)
+{
+    const Definition *definition = other.last ? NULL : source_definition(sources, function, NULL);
+    return definition && can_be_discarded(source_statement_at(definition, own.last->place));
+}
+
+/* `atomic` takes only an update of a plain number. Another instance may have an operator or a complex one. */
 static const Function *refuser_of(const Planner *planner, const Declaration *edit)
 {
     Sources *sources = planner->plan->sources;
@@ -71,7 +94,8 @@ static const Function *refuser_of(const Planner *planner, const Declaration *edi
         Update own = update_in(sources, function, edit->span);
         EACH (Function, other, own.stores ? instances : NULL) {
             Update update = update_in(sources, other, edit->span);
-            if (other->is_opaque || (update.calls && (!update.stores || update.calls > own.calls)))
+            if (other->is_opaque || update.calls > own.calls ||
+                (!update.stores && !is_discarded(sources, function, own, update)))
                 return other;
         }
     }
@@ -122,6 +146,47 @@ static bool has_code_in(const Function *instance, const Suggestion *suggestion)
         if (source_span_holds(suggestion->definition, suggestion->span, stmt->place))
             return true;
     return instance->is_opaque;
+}
+
+static bool is_dependent(const Suggestion *suggestion, const Variable *variable)
+{
+    return source_traits(source_statement_at(suggestion->definition, suggestion->place), variable).copying ==
+           COPYING_DEPENDENT;
+}
+
+static bool has_same_types(const Function *instance, const Suggestion *own)
+{
+    EACH (Variable, one, own->function->variables) {
+        const Variable *twin = NULL;
+        EACH (Variable, other, one->name ? instance->variables : NULL)
+            twin = is_same_place(one->place, other->place) ? other : twin;
+        if (twin ? twin->type.kind != one->type.kind || twin->size != one->size ||
+                       twin->element_size != one->element_size
+                 : one->name && is_dependent(own, one))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a patch names only variables that have one type in all instances. */
+static bool needs_no_types(const Suggestion *suggestion)
+{
+    const LoopPlan *plan = suggestion->kind == KIND_LOOP ? suggestion->detail : NULL;
+    if (!plan || !plan->header->counter || suggestion->guards->len)
+        return false;
+    EACH (Share, share, plan->sharing->shares)
+        if (share->home != HOME_CLAUSE || !share->variable->type.bits ||
+            share->variable->type.kind == TYPE_POINTER || is_dependent(suggestion, share->variable))
+            return false;
+    return true;
+}
+
+/* A constant condition can leave an instance without the code, and so without a plan. */
+static bool is_indifferent(const Function *instance, const Suggestion *own)
+{
+    return !has_code_in(instance, own) &&
+           (!own->definition->cxx || can_be_discarded(source_statement_at(own->definition, own->place)) ||
+            needs_no_types(own) || has_same_types(instance, own));
 }
 
 /* Whether a guard that names the variables of one compiles for the other. */
@@ -228,7 +293,7 @@ static Suggestion *agree_on(const Planner *planner, Suggestion *own, const GPtrA
 {
     Suggestion *agreed = own;
     EACH (Draft, draft, drafts) {
-        if (draft->function == own->function || !has_code_in(draft->function, own))
+        if (draft->function == own->function || is_indifferent(draft->function, own))
             continue;
         const Suggestion *other = draft_find(draft, own);
         agreed = other ? merge(planner, agreed, other) : NULL;

@@ -111,7 +111,8 @@ static bool headers_can_swap(const Nest *nest, const Header *inner)
     for (HeaderPart part = 0; part < HEADER_PARTS; part++) {
         const Expression *own = source_header(outer->statement, part),
                          *other = source_header(inner->statement, part);
-        if (!keeps_meaning(nest, own, outer->counter->name, part == HEADER_INIT) ||
+        if (header_mentions(own, inner->counter) ||
+            !keeps_meaning(nest, own, outer->counter->name, part == HEADER_INIT) ||
             (part == HEADER_INIT && !cannot_fail(own, test)) ||
             !keeps_meaning(nest, other, inner->counter->name, false) || !cannot_fail(other, test))
             return false;

@@ -340,6 +340,30 @@ static Node *lower_result(Lowering *lowering, Type type)
     return result;
 }
 
+/* A summary does not tell what becomes of a number, so each gets a user of unknown kind. */
+static void use_numbers(Lowering *lowering)
+{
+    Builder *builder = lowering->builder;
+    EACH (Origin, origin, lowering->summary->numbered) {
+        Node *number = build_binary(builder, OP_CONVERT, size_type, lower_origin(lowering, origin), NULL);
+        build_binary(builder, OP_UNKNOWN, size_type, number, NULL);
+    }
+    EACH (Node, argument, lowering->arguments)
+        if (argument->type.kind != TYPE_POINTER && argument->type.kind != TYPE_AGGREGATE)
+            build_binary(builder, OP_UNKNOWN, size_type, argument, NULL);
+}
+
+static void lower_arithmetic(Lowering *lowering)
+{
+    const Summary *summary = lowering->summary;
+    if (summary->real_stmt)
+        unknown(lowering, (Type){TYPE_REAL, 64})->stmt = summary->real_stmt;
+    if (!summary->division)
+        return;
+    Node *number = unknown(lowering, size_type);
+    build_binary(lowering->builder, OP_DIVIDE, size_type, number, number)->stmt = summary->division;
+}
+
 static bool has_idle_part(const Summary *summary)
 {
     EACH (Effect, effect, summary->effects)
@@ -363,13 +387,8 @@ Node *build_summary(Builder *builder, const Summary *summary, const GPtrArray *a
     if (!result_place)
         lowering.result_place = lowering.any;
     let_stored_escape(&lowering, function);
-    /* Nothing tells what becomes of such a number, so it gets a user of unknown kind. */
-    EACH (Origin, origin, summary->numbered) {
-        Node *number = build_binary(builder, OP_CONVERT, size_type, lower_origin(&lowering, origin), NULL);
-        build_binary(builder, OP_UNKNOWN, size_type, number, NULL);
-    }
-    if (summary->real_stmt)
-        unknown(&lowering, (Type){TYPE_REAL, 64})->stmt = summary->real_stmt;
+    use_numbers(&lowering);
+    lower_arithmetic(&lowering);
     for (int ran = 1; ran >= !has_idle_part(summary) && summary->returns; ran--) {
         RoutineBlock *before = open_branch(&lowering, ran);
         touch_varargs(&lowering);

@@ -4,6 +4,7 @@
 #include "routine/errno_flow.h"
 
 #include "base/each.h"
+#include "routine/exits.h"
 #include "routine/format.h"
 #include "routine/operands.h"
 #include "routine/routine.h"
@@ -21,6 +22,8 @@ struct ErrnoFlow {
     GHashTable *summaries;    /* by Function */
     ErrnoUse of_pointer;      /* for a call through one */
     GPtrArray *pointer_calls; /* Stmt */
+    GPtrArray *exit_handlers; /* Function */
+    const Stmt *read_at_exit;
 };
 
 typedef struct {
@@ -223,6 +226,9 @@ static bool walk_stmt(Walk *walk, const Stmt *stmt)
         return !walk->stays_inside;
     const ErrnoUse *summary = stmt->callee ? use_of(walk->flow, stmt) : NULL;
     walk->read = reads(stmt) ? stmt : summary ? summary->read : NULL;
+    const LibcFunction *library = stmt_library(stmt);
+    if (!walk->read && library && library->flags & LIBC_STATUS)
+        walk->read = walk->flow->read_at_exit;
     if (summary)
         g_hash_table_add(walk->calls, (void *)stmt);
     bool assigns = is_errno(stmt->result) && !function_is_system(stmt->block->function);
@@ -267,6 +273,8 @@ static bool summarize(ErrnoFlow *flow, const Function *function)
     summary->passes |= walk.returns || walk.read;
     if (function->address_taken && !flow->of_pointer.read)
         flow->of_pointer.read = summary->read;
+    if (summary->read && g_ptr_array_find(flow->exit_handlers, function, NULL))
+        flow->read_at_exit = summary->read;
     return summary->read != before.read || summary->passes != before.passes;
 }
 
@@ -290,8 +298,29 @@ static void iterate(ErrnoFlow *flow, const Program *program, bool (*step)(ErrnoF
     }
 }
 
-ErrnoFlow *errno_flow_new(Arena *arena, const Program *program)
+/* The handler of on_exit takes a number too, but has two parameters. */
+static bool takes_signal(const Function *handler)
 {
+    return handler->parameter_count && handler->parameter_count != 2 &&
+           ((const Variable *)handler->variables->pdata[0])->type.kind != TYPE_POINTER;
+}
+
+/* The handler of a signal reads errno only to put it back. */
+static GPtrArray *handlers_of_exit(Routines *routines)
+{
+    GPtrArray *functions = arena_list(routines->arena);
+    EACH (ExitHandler, handler, exits_handlers(routines)) {
+        const Function *function = handler->function;
+        if (!takes_signal(function))
+            g_ptr_array_add(functions, (Function *)function);
+    }
+    return functions;
+}
+
+ErrnoFlow *errno_flow_new(Routines *routines)
+{
+    Arena *arena = routines->arena;
+    const Program *program = routines->program;
     bool is_read = false;
     GPtrArray *pointer_calls = arena_list(arena);
     EACH (Function, function, program->functions)
@@ -303,8 +332,10 @@ ErrnoFlow *errno_flow_new(Arena *arena, const Program *program)
     if (!is_read)
         return NULL;
     ErrnoFlow *flow = ARENA_NEW(arena, ErrnoFlow);
-    *flow = (ErrnoFlow){
-        .summaries = arena_table(arena), .of_pointer.passes = true, .pointer_calls = pointer_calls};
+    *flow = (ErrnoFlow){.summaries = arena_table(arena),
+                        .of_pointer.passes = true,
+                        .pointer_calls = pointer_calls,
+                        .exit_handlers = handlers_of_exit(routines)};
     EACH (Function, function, program->functions)
         if (!function->is_opaque)
             g_hash_table_insert(flow->summaries, function, ARENA_NEW(arena, ErrnoUse));
@@ -332,6 +363,8 @@ const Stmt *errno_flow_out(ErrnoFlow *flow, const Stmt *stmt, ErrnoScope scope)
         Walk walk = walk_from(start, from->block, from->id + 1);
         if (walk.read)
             return walk.read;
+        if (walk.returns && flow->read_at_exit && strcmp(function->symbol, "main") == 0)
+            return flow->read_at_exit;
         if (walk.returns && g_hash_table_add(left, (void *)function))
             add_calls_of(flow, function, pending);
     }

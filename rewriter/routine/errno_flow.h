@@ -11,8 +11,8 @@ typedef struct {
     const void *data;
 } ErrnoScope;
 
-/* NULL if no code of the program reads errno. The arena owns it. */
-ErrnoFlow *errno_flow_new(Arena *arena, const Program *program);
+/* NULL if no code of the program reads errno. `routines` owns it. */
+ErrnoFlow *errno_flow_new(Routines *routines);
 
 /* Whether a call of this row can leave a value that the program has a use for. */
 bool errno_flow_is_set_by(const Stmt *call, const LibcFunction *library);

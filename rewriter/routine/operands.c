@@ -1,5 +1,7 @@
 #include "routine/operands.h"
 
+#include "routine/routine.h"
+
 static bool stmt_only_copies(const Stmt *stmt)
 {
     static const char *const copies[] = {"nop_expr", "convert_expr", "ssa_name", "paren_expr", NULL};
@@ -57,6 +59,14 @@ const LibcFunction *stmt_library(const Stmt *stmt)
 bool stmt_calls_pointer(const Stmt *stmt)
 {
     return stmt->callee && stmt->callee->kind != OPERAND_FUNCTION;
+}
+
+bool stmt_has_reals(const Stmt *stmt)
+{
+    for (int i = 0; i < stmt->operand_count; i++)
+        if (type_may_be_real(stmt->operands[i].type))
+            return true;
+    return stmt->result && type_may_be_real(stmt->result->type);
 }
 
 bool stmt_calls(const Stmt *stmt, const char *symbol)

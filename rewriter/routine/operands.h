@@ -17,6 +17,8 @@ const LibcFunction *stmt_library(const Stmt *stmt);
 bool stmt_calls_pointer(const Stmt *stmt);
 /* Whether a call is direct, and its callee has that symbol, with or without "__builtin_". */
 bool stmt_calls(const Stmt *stmt, const char *symbol);
+/* Whether an operand or the result may be a floating-point number. */
+bool stmt_has_reals(const Stmt *stmt);
 bool function_is_system(const Function *function);
 
 #endif

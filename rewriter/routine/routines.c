@@ -22,10 +22,10 @@ Routines *routines_new(const Program *program, const char *effects, GError **err
         .recursive = arena_table(arena),
         .too_large = arena_table(arena),
         .sourced = arena_table(arena),
-        .errno_flow = errno_flow_new(arena, program),
         .threads = threads_of(arena, program),
         .files_repeat = files_may_repeat(program),
     };
+    routines->errno_flow = errno_flow_new(routines);
     EACH (Dependence, dependence, program->dependences) {
         GPtrArray *list = g_hash_table_lookup(routines->sourced, dependence->source.stmt);
         if (!list)

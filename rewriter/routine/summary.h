@@ -101,6 +101,7 @@ struct Summary {
     GPtrArray *functions;  /* all that it can reach */
     GPtrArray *tests;      /* AddressTest */
     const Stmt *real_stmt; /* one that computes with floating-point numbers; or NULL */
+    const Stmt *division;  /* one that divides integers, perhaps by zero; or NULL */
     bool returns;
     bool reads_varargs; /* it prints its further arguments */
     bool takes_varargs; /* it fetches them with va_arg */

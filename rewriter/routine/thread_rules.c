@@ -106,6 +106,7 @@ static const ThreadCall thread_calls[] = {
     {"aarch64_get_fpsr", FLAGS, 0, NULL},
     {"ia32_stmxcsr", FLAGS, 0, looks_at_result},
     {"setlocale", LOCALE(SETS_INHERITED), 0, gives_second},
+    {"_ZNSt6locale6globalERKS_", LOCALE(SETS_INHERITED), 0, NULL}, /* std::locale::global */
     {"uselocale", LOCALE(SETS_OWN), CARRY_LOCALE, gives_first},
     {"sigprocmask", MASK, 0, may_block},
     {"pthread_sigmask", MASK, 0, may_block},

@@ -5,11 +5,17 @@
 // refuse: sweep loop
 // refuse: visit loop
 // refuse: count_keys loop shared-text
+// refuse: folded_sum loop shared-text
+// find: discarded_sum loop
+// find: flagged_sum loop
+// find: folded_fill loop
+// refuse: count_parts loop shared-text
 // holds: reduction(+:my_total)
 // holds: reduction(+:my_steps)
 #include <complex>
 #include <cstdio>
 #include <cstdlib>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -67,6 +73,71 @@ static void count_keys(int n)
 {
     for (int i = 0; i < n; i++)
         note<long>(mix(i));
+}
+
+template <class T> static void add_part(T *to, unsigned key)
+{
+    to[key % 16].sum += key;
+}
+
+struct Whole {
+    long sum;
+};
+
+struct Wave {
+    __complex__ double sum;
+};
+
+static Whole wholes[16];
+static Wave waves[16];
+
+static void count_parts(int n)
+{
+    for (int i = 0; i < n; i++)
+        add_part(wholes, mix(i));
+}
+
+template <class T> static T folded_sum(int n)
+{
+    T sum = T();
+    if (std::is_integral<T>::value)
+        for (int i = 0; i < n; i++)
+            sum += T(mix(i));
+    return sum;
+}
+
+template <class T> static T discarded_sum(int n)
+{
+    T sum = T(n);
+    if constexpr (std::is_integral<T>::value)
+        for (int i = 0; i < n; i++)
+            sum += T(mix(i));
+    return sum;
+}
+
+template <class T, bool Wanted> static T flagged_sum(int n)
+{
+    T sum = T();
+    if (Wanted)
+        for (int i = 0; i < n; i++)
+            sum += T(mix(i));
+    return sum;
+}
+
+template <class T> static void folded_fill(T *values, int n)
+{
+    if (std::is_integral<T>::value)
+        for (int i = 0; i < n; i++)
+            values[i] += T(mix(i));
+}
+
+static void without_code(unsigned *a, int n)
+{
+    std::complex<double> wave = folded_sum<std::complex<double>>(n) + discarded_sum<std::complex<double>>(n);
+    folded_fill(&wave, 1);
+    folded_fill(a, n);
+    printf("%g %ld %ld\n", wave.real(), folded_sum<long>(n), discarded_sum<long>(n));
+    printf("%ld %ld\n", flagged_sum<long, true>(n), flagged_sum<long, false>(n));
 }
 
 static unsigned by_reference(int n)
@@ -141,13 +212,16 @@ int main(int, char **argv)
     sweep<0>(a.data(), n);
     visit(a.data(), n, Square());
     count_keys(n);
+    count_parts(n);
+    without_code(a.data(), n);
     if (more) {
         scale(doubles.data(), n);
         sweep<1>(a.data(), n);
         visit(a.data(), n, Counter{1});
         note<std::complex<double>>(3);
+        add_part(waves, 3);
     }
     unsigned hash = a[n / 2] + by_reference(n) + by_binding(n) + generic(a.data(), n, more);
     hash += captured_sums(a.data(), n) + captured_pointers(a.data(), n, more ? n / 2 + 1 : 0);
-    printf("%g %g %u %ld\n", floats[n / 2], doubles[n / 2], hash, Bins<long>::counts[3]);
+    printf("%g %g %u %ld\n", floats[n / 2], doubles[n / 2], hash, Bins<long>::counts[3] + wholes[3].sum);
 }

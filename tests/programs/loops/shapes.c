@@ -14,6 +14,7 @@
 // find: counter_after loop
 // find: bumped_twice loop
 // find: first_use loop
+// find: hides_bound loop
 // holds: runs alone
 #include <assert.h>
 #include <stdio.h>
@@ -163,6 +164,15 @@ static void first_use(unsigned *a, int n)
         a[i] += looked_up(a[i]);
 }
 
+static unsigned hides_bound(int k)
+{
+    static unsigned grid[64][64];
+    for (int column = 0; column < k; column++)
+        for (int k = 0; k < 50; k++)
+            grid[k][column] = mix(k + column);
+    return grid[3][20] + grid[40][30];
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[argc - 1]);
@@ -179,6 +189,7 @@ int main(int argc, char **argv)
     error_exit(b, n);
     bumped_twice(b, 7, n / 7);
     first_use(b, n);
+    printf("%u\n", hides_bound(n % 64));
     printf("%d\n", old_style(b, n));
     printf("%d\n", counter_after(a, 3, n));
     for (int i = 0; i < n; i++)

@@ -6,6 +6,7 @@
 // find: before_flags loop
 // find: before_mode loop
 // find: after_mode loop
+// find: labels loop
 // find: integers loop
 // refuse: two_sums sections
 // find: after_locale loop
@@ -54,6 +55,26 @@ static long after_mode(int n)
     long sum = 0;
     for (int i = 0; i < n; i++)
         sum += lrint(i / 7.0);
+    return sum;
+}
+
+#define FOUR(line) line line line line
+
+/* It is too large to inline. */
+static unsigned label(unsigned x, const double *value)
+{
+    char text[32];
+    FOUR(FOUR(FOUR(FOUR(x = x * 33 + (x >> 7) + (x >> 3);))))
+    int length = snprintf(text, sizeof text, "%u", x);
+    length += snprintf(text, sizeof text, "%.1f", *value);
+    return length + text[2];
+}
+
+static unsigned labels(int n)
+{
+    unsigned sum = 0;
+    for (int i = 0; i < n % 97; i++)
+        sum += label(i, &part[1]);
     return sum;
 }
 
@@ -145,6 +166,7 @@ int main(int argc, char **argv)
         uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
     }
     printf("%ld\n", after_mode(n));
+    printf("%u\n", labels(n));
     printf("%ld\n", two_sums(n));
     printf("%ld\n", integers(n));
     printf("%ld\n", after_locale(n));

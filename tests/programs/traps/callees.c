@@ -10,6 +10,11 @@
 // refuse: returns_further_argument loop
 // refuse: counts_by_format loop
 // refuse: nests_large_frames loop thread-stack
+// refuse: takes_sum loop
+// refuse: takes_maximum loop
+// refuse: takes_ticket loop
+// refuse: shields_division loop false-reduction
+// find: shields_nothing loop
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -189,6 +194,60 @@ static void nests_large_frames(int n)
         results[i] += tabulated((unsigned)i);
 }
 
+static unsigned seeded(unsigned x, unsigned seed)
+{
+    x += seed;
+    BULK(x)
+    return x;
+}
+
+static void takes_sum(int n, int chained)
+{
+    unsigned sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += seeded((unsigned)i, chained ? sum : 0);
+    results[0] += sum;
+}
+
+static void takes_maximum(int n)
+{
+    unsigned top = 0;
+    for (int i = 0; i < n; i++) {
+        if (results[i] > top)
+            top = results[i];
+        results[i] = seeded(1, top);
+    }
+}
+
+static void takes_ticket(int n)
+{
+    static unsigned next;
+    for (int i = 0; i < n; i++)
+        results[i] += seeded(1, __atomic_fetch_add(&next, 1, __ATOMIC_RELAXED));
+}
+
+static int fits(unsigned x, unsigned divisor)
+{
+    BULK(x)
+    return x % divisor != MOST;
+}
+
+static void shields_division(int n, unsigned first)
+{
+    int ok = 1;
+    for (int i = 0; i < n; i++)
+        ok = ok && first - i != 1 && fits((unsigned)i, first - i);
+    results[0] += ok;
+}
+
+static void shields_nothing(int n)
+{
+    int ok = 1;
+    for (int i = 0; i < n; i++)
+        ok = ok && seeded((unsigned)i, 1) != 0;
+    results[0] += ok;
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0, mode = argc > 2 ? atoi(argv[2]) : 0;
@@ -203,6 +262,11 @@ int main(int argc, char **argv)
     returns_further_argument(n, mode);
     counts_by_format(n, mode);
     nests_large_frames(n);
+    takes_sum(n, mode);
+    takes_maximum(n);
+    takes_ticket(n);
+    shields_division(n, mode ? 20 : MOST);
+    shields_nothing(n);
     for (int i = 0; i < MOST; i++)
         hash = hash * 31 + results[i];
     printf("%u\n", hash);
