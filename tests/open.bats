@@ -54,18 +54,36 @@ END
 @test "a patch follows a macro, or is compiled only for its setting" {
     cp "$CUTASK_SOURCE/tests/open/settings.c" .
     rewrite settings.c
-    for function in follows_{size,rows,tiles,step,taps} by_mask ignores_check; do
+    for function in follows_{size,rows,taps} by_mask ignores_check; do
         body "$function" settings.c | grep -q 'pragma omp'
         [ "$(body "$function" settings.c | grep -c '#if')" = "$(body "$function" .before/settings.c | grep -c '#if')" ]
     done
     for function in by_{constant,enumerator,default,switch,argument,reset,hook,other_callee,later_reader,dropped_reader,member,other_call}; do
         body "$function" settings.c | grep -q 'pragma omp'
     done
+    body follows_tiles settings.c | grep -q '#if TILE > 0'
+    body follows_step settings.c | grep -q '#if STEP > 0'
     agrees gcc -DN=9000 -DTAPS=200 -DSTEP=3 -DTILE=7 -DMASK=7 -DNDEBUG -fsanitize=address settings.c
     agrees gcc -DSKIP=2 -DGAP=1 -DCOLUMNS=600 -DMODE=2 -DRULE=2 -DNO_RESET -DCOUNTED -DSTATEFUL -DSHOW_LAST \
         -DIN_PLACE -DVERBOSE=1 -DDIMENSIONS=5 settings.c
     for macro in SKIP GAP COLUMNS MODE RULE NO_RESET COUNTED STATEFUL SHOW_LAST VERBOSE DIMENSIONS; do
         diff .before/settings.c settings.c | grep -q "^>.*#if.*$macro"
+    done
+}
+
+@test "a patch is right or refuses to build under other signs, other types and skipped code" {
+    cp "$CUTASK_SOURCE/tests/open/outside.c" .
+    rewrite outside.c -- -DNDEBUG
+    for function in follows_cells by_{sign,step,index,count,real,typedef,trace,assert,overwrite,offset} \
+        by_callers_{reader,pointer}; do
+        body "$function" outside.c | grep -q 'pragma omp'
+    done
+    agrees gcc -Wall -Wextra -Werror -Wno-unknown-pragmas -DNDEBUG -DAHEAD=9 -DSTRIDE=3 -DINDEX=long -DCOUNT=long \
+        -DCELL=double outside.c
+    agrees gcc -DAHEAD=-3999 -DSTRIDE=-4 -DSINGLE -DTRACED -DKEEP_LAST -DIN_PLACE -DNEAR outside.c
+    for setting in 'INDEX=unsigned char' COUNT=float REAL=float SHOW_WINDOW; do
+        run ! gcc -fopenmp -fsyntax-only -DNDEBUG "-D$setting" outside.c
+        says "another setting"
     done
 }
 

@@ -405,7 +405,8 @@ static void bound_atom(Region *region, Constraints facts, const Atom *atom)
         bound_order(region, facts, atom);
     else if (atom->kind == ATOM_CUT)
         bound_cut(region, facts, atom);
-    else if (atom->kind == ATOM_NODE && atom->node->macro && atom->node->macro->value >= 0)
+    else if (atom->kind == ATOM_NODE && atom->node->macro && atom->node->macro->value >= 0 &&
+             routines_trust_sign(region->routine->routines, atom->node->macro))
         constraints_add(facts, poly_plus(arena, value, -MIN(atom->node->macro->value, 1)));
     else if (atom->kind == ATOM_NODE && atom->node->op == OP_AND &&
              node_is_integer(atom->node->in[1], &mask) && mask >= 0 && mask < G_MAXINT32)

@@ -51,6 +51,8 @@ typedef struct {
     /* The caches of value.c, domain.c, control.c and spell.c. */
     GHashTable *values, *atoms, *unstable, *base_of, *controls, *counts;
     GPtrArray *names;
+    GArray *spelled;   /* gint64: see spell/numbers.h */
+    bool spells_bytes; /* likewise */
     int atom_count;
     /* Those of ending.c and address.c. */
     Endings *endings;

@@ -7,6 +7,7 @@
 #include "legal/counting.h"
 
 #include "base/each.h"
+#include "spell/numbers.h"
 #include "spell/spell.h"
 
 /* Up to these steps, only a loop of more than 10^8 iterations (10^13 in 64 bits) can span its type. */
@@ -40,7 +41,7 @@ const Poly *counting_as_profiled(Region *region, const Poly *value)
     poly_list_atoms(value, atoms);
     EACH (Atom, atom, atoms) {
         const Macro *macro = atom->kind == ATOM_NODE ? atom->node->macro : NULL;
-        if (macro && macro->value > 1)
+        if (macro && macro->value > 1 && routines_trust_sign(region->routine->routines, macro))
             value = poly_substitute(region->arena, value, atom, poly_constant(region->arena, macro->value));
     }
     return value;
@@ -214,6 +215,7 @@ bool counting_turns(Arena *arena, Region *region, Header *header, const Variable
     turns->has_laps = may_take_laps(region, &count, moving->type);
     if (turns->has_laps && turns->test_effect)
         return false;
+    spell_note_numbers(region, is_constant && turns->step > 1 ? step : NULL);
     if (is_constant)
         return turns->step > 0;
     const char *text = step ? spell_value(region, step) : NULL;

@@ -20,8 +20,8 @@ Counting counting_of(Region *region, const Header *header, Type bound);
  * they can be. */
 bool counting_turns(Arena *arena, Region *region, Header *header, const Variable *moving);
 
-/* The value with the number of each positive macro in place of its unknown. Only a loop's form is chosen by
- * it, which another number changes no sooner than near the end of the counter's type. */
+/* The value with the number of each macro that stays positive in place of its unknown. Only a loop's form is
+ * chosen by it, which another number changes no sooner than near the end of the counter's type. */
 const Poly *counting_as_profiled(Region *region, const Poly *value);
 
 #endif

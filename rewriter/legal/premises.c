@@ -3,7 +3,10 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/liveness.h"
+#include "legal/remedy.h"
+#include "legal/skipped.h"
 #include "routine/summary.h"
+#include "spell/numbers.h"
 
 typedef struct {
     Inquiry *inquiry;
@@ -100,34 +103,6 @@ static bool is_dispensable(const Function *function, Span span, gconstpointer da
     return true;
 }
 
-static bool is_copied(const Survey *survey, const Base *base)
-{
-    return base->written && ((base->object && base->object->in_register) ||
-                             g_hash_table_contains(survey->inquiry->settled, base->accesses->pdata[0]));
-}
-
-/* Skipped code outside the region may read what its copies no longer leave, or redirect its pointers. */
-static void add_skipped_uses(const Survey *survey, GPtrArray *settings)
-{
-    const Function *function = survey->region->routine->function;
-    EACH (Base, base, survey->region->bases) {
-        const Variable *variable = base->object ? base->object->variable : NULL;
-        if (!variable || base->local || (variable->function && variable->function != function))
-            continue;
-        g_autoptr(GPtrArray) readers = g_ptr_array_new();
-        if (is_copied(survey, base))
-            source_add_skipped_uses(survey->sources, function, variable, true, readers);
-        if (readers->len && liveness_after(survey->region, base) != LIVENESS_LIVE)
-            g_ptr_array_extend(settings, readers, NULL, NULL);
-        const Node *value = node_source(((const Access *)base->accesses->pdata[0])->node);
-        bool is_known = value->op != OP_LOAD && value->op != OP_CONTENT && value->op != OP_CALL;
-        if (!base->written && (variable->type.kind == TYPE_POINTER ||
-                               (is_known && g_hash_table_contains(survey->in_slice, value) &&
-                                region_value(survey->region, value)->count <= 1 && value->op == OP_INTEGER)))
-            source_add_skipped_uses(survey->sources, function, variable, false, settings);
-    }
-}
-
 static void add_branches(const Survey *survey)
 {
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
@@ -135,7 +110,7 @@ static void add_branches(const Survey *survey)
         source_add_branches(survey->sources,
                             (Passage){function, is_own(survey, function) ? survey->span : (Span){0, 0}},
                             is_dispensable, survey, settings);
-    add_skipped_uses(survey, settings);
+    skipped_add_settings(survey->inquiry, survey->span, survey->nodes, settings);
     add_settings(survey->premises, settings);
 }
 
@@ -255,6 +230,19 @@ void premises_fix(Premises *premises, Sources *sources, const UsedMacro *used)
         add_pin(premises, source_pin(sources, used->function, used->macro, NULL));
 }
 
+void premises_keep_sign(Premises *premises, Sources *sources, const UsedMacro *used)
+{
+    const Macro *macro = used->macro;
+    if (macro->value >= 0 && !g_ptr_array_find(premises->positive, macro, NULL))
+        add_pin(premises, source_pin_sign(sources, used->function, macro));
+}
+
+static void note_length(Premises *premises, const Formula *length)
+{
+    if (length && length->macro)
+        array_add_once(premises->positive, length->macro);
+}
+
 static void pin_use(const Survey *survey, const Function *function, const MacroUse *use)
 {
     g_autoptr(GPtrArray) macros = g_ptr_array_new();
@@ -272,7 +260,7 @@ static void pin_dropped_readers(const Survey *survey)
     const Function *function = survey->region->routine->function;
     EACH (MacroUse, use, source_macro_uses(survey->sources, function))
         EACH (Base, base, survey->region->bases)
-            if (is_copied(survey, base) && base->object && !base->local &&
+            if (skipped_is_copied(survey->inquiry, base) && base->object && !base->local &&
                 source_choice_names(survey->sources, function, use, base->object->name) &&
                 liveness_after(survey->region, base) != LIVENESS_LIVE)
                 pin_use(survey, function, use);
@@ -284,7 +272,9 @@ static void add_use(const Survey *survey, const Function *function, const MacroU
     bool is_inside = !is_own(survey, function) ||
                      (survey->span.begin < use->span.end && use->span.begin < survey->span.end);
     if (use->kind == USE_TYPE) {
-        add_macros(survey, premises->lengths, function, use->formula);
+        note_length(premises, use->formula);
+        if (spell_has_multiple(survey->region, use->formula->value))
+            add_macros(survey, premises->lengths, function, use->formula);
     } else if (use->is_traced) {
         add_macros(survey, premises->traced, function, use->formula);
         if (feeds_slice(survey, function, use))
@@ -303,6 +293,7 @@ static void add_dimensions(const Survey *survey, const GPtrArray *accesses)
         function =
             g_ptr_array_find(survey->functions, function, NULL) ? function : survey->functions->pdata[0];
         const Formula *length = variable ? source_dimension(survey->sources, function->unit, variable) : NULL;
+        note_length(survey->premises, length);
         add_macros(survey, survey->premises->traced, function, length);
         add_macros(survey, survey->premises->suspects, function, length);
     }
@@ -338,17 +329,67 @@ static void add_callers(const Survey *survey)
 static bool copies_block(const Survey *survey)
 {
     EACH (Base, base, survey->region->bases)
-        if (!base->object && is_copied(survey, base))
+        if (!base->object && skipped_is_copied(survey->inquiry, base))
             return true;
     return false;
+}
+
+/* ---- Types ---- */
+
+/* What the accumulators that a statement updates need of a type in it. Whole terms may come in any order, and
+ * so may those of a `double`. The terms of a sum that keeps its order are stored in their present type. */
+static TypeDemand demand_of_updates(const Survey *survey, const Function *function, const TypeUse *use)
+{
+    EACH (Remedy, remedy, survey->inquiry->remedies) {
+        bool accumulates = remedy->kind == REMEDY_REDUCTION || remedy->kind == REMEDY_WINNER ||
+                           remedy->kind == REMEDY_ATOMIC;
+        EACH (Access, access, accumulates ? remedy->accesses : NULL) {
+            const Node *store = access->node;
+            if (!access->writes || store->frame->function != function || !store->stmt ||
+                !lies_in(survey, function, use->use.span, store->stmt->place))
+                continue;
+            if (store->type.kind != TYPE_REAL && use->type.kind != TYPE_REAL)
+                return DEMAND_WHOLE;
+            if (store->type.kind == TYPE_REAL && use->type.kind == TYPE_REAL &&
+                (use->is_target || store->type.bits < 64))
+                return DEMAND_SAME;
+        }
+    }
+    return DEMAND_NONE;
+}
+
+static TypeDemand demand_on(const Survey *survey, const Function *function, const TypeUse *use)
+{
+    const Syntax *loop = survey->region->loop && is_own(survey, function) ? survey->region->statement : NULL;
+    bool counts = loop && loop->span.begin <= use->offset && use->offset < loop->condition.end;
+    bool feeds = counts || feeds_slice(survey, function, &use->use);
+    if (use->is_size)
+        return feeds ? DEMAND_SIZE : DEMAND_NONE;
+    if (feeds && use->type.kind != TYPE_REAL)
+        return DEMAND_RANGE;
+    return survey->region->spells_bytes ? DEMAND_SAME : demand_of_updates(survey, function, use);
+}
+
+static void add_types(const Survey *survey, const GPtrArray *functions)
+{
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    EACH (Function, function, functions)
+        EACH (TypeUse, use, source_type_uses(survey->sources, function))
+            source_pin_type(survey->sources, function, use, demand_on(survey, function, use), settings);
+    add_settings(survey->premises, settings);
 }
 
 Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards)
 {
     Arena *arena = inquiry->checker->arena, *scratch = inquiry->region->arena;
     Premises *premises = ARENA_NEW(arena, Premises);
-    *premises = (Premises){arena_list(arena), arena_list(arena), arena_list(arena),
-                           arena_list(arena), arena_list(arena), false};
+    *premises = (Premises){arena_list(arena),
+                           arena_list(arena),
+                           arena_list(arena),
+                           arena_list(arena),
+                           arena_list(arena),
+                           arena_list(arena),
+                           false};
     Survey survey = {inquiry,
                      inquiry->region,
                      inquiry->checker->sources,
@@ -378,6 +419,8 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards)
             if (use->is_traced || feeds_slice(&survey, function, use))
                 add_use(&survey, function, use);
     add_dimensions(&survey, accesses);
+    add_types(&survey, survey.functions);
+    add_types(&survey, earlier);
     pin_dropped_readers(&survey);
     if (copies_block(&survey))
         add_callers(&survey);

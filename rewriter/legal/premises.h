@@ -19,7 +19,8 @@ typedef struct Premises {
     /* UsedMacro. A generic routine tells whether the verdict rests on the first two. */
     GPtrArray *traced;   /* all whose constants the region can see */
     GPtrArray *suspects; /* those of them that go into the subscripts of what it writes, or into its loops */
-    GPtrArray *lengths;  /* those that set the length of a row or a member */
+    GPtrArray *lengths;  /* those that set the length of a row or a member, which the patch may write out */
+    GPtrArray *positive; /* Macro: those that are the length of an array, and so compile only if positive */
     bool is_sized_by_callers; /* they use macros, which may give the length of a block */
 } Premises;
 
@@ -27,5 +28,7 @@ typedef struct Premises {
 Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards);
 /* Adds that a macro keeps its value. */
 void premises_fix(Premises *premises, Sources *sources, const UsedMacro *used);
+/* Adds that it does not fall to zero, or from there below it. */
+void premises_keep_sign(Premises *premises, Sources *sources, const UsedMacro *used);
 
 #endif

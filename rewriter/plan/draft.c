@@ -11,7 +11,8 @@ Suggestion *draft_find(const Draft *draft, const Suggestion *like)
     return NULL;
 }
 
-char *draft_edits(const Planner *planner, const Suggestion *suggestion)
+/* As a text to compare. */
+static char *draft_edits(const Planner *planner, const Suggestion *suggestion)
 {
     return planner->plan->options.write(suggestion);
 }

@@ -20,8 +20,6 @@ Draft *draft_make(const Planner *planner, const Function *function, Routines *ro
 
 /* The suggestion of the same pattern for the same text, or NULL. */
 Suggestion *draft_find(const Draft *draft, const Suggestion *like);
-/* The edits that it makes, as a text to compare; the caller frees it. */
-char *draft_edits(const Planner *planner, const Suggestion *suggestion);
 /* A copy of `own` with only the values of its knobs under which both make the same edits; NULL for none. */
 Suggestion *draft_agree(const Planner *planner, const Suggestion *own, const Suggestion *other);
 

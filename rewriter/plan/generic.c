@@ -1,15 +1,16 @@
 /* A verdict holds for the numbers that the macros gave. So the function is planned again with unknowns in
  * their place. Where that gives the same patch, nothing rests on them; where it gives another that is as
  * good, that one spells the macros. Else as few macros as will do keep their values, and the patch says so.
+ * A macro that has only to stay positive is asserted to do that.
  */
 #include "plan/draft.h"
 
 #include "base/each.h"
 #include "base/limits.h"
 
-/* A draft in which all macros are unknown but those in `generic.fixed`. */
+/* A draft in which all macros are unknown but for what `generic` says. */
 typedef struct {
-    Generic generic;
+    const Generic *generic;
     Draft *draft;
 } Attempt;
 
@@ -22,26 +23,49 @@ typedef struct {
 
 static bool is_same_set(const GPtrArray *a, GPtrArray *b)
 {
+    if (!a || !b)
+        return a == b;
     EACH (Macro, macro, a)
         if (!g_ptr_array_find(b, macro, NULL))
             return false;
     return a->len == b->len;
 }
 
-/* NULL past the limit. */
-static const Attempt *attempt_with(Search *search, const GPtrArray *fixed)
+static GPtrArray *copy_of_set(Arena *arena, const GPtrArray *macros)
 {
-    EACH (Attempt, attempt, search->attempts)
-        if (is_same_set(fixed, attempt->generic.fixed))
-            return attempt;
-    if (search->attempts->len >= (guint)limit(LIMIT_FIXED_MACROS))
-        return NULL;
+    GPtrArray *copy = macros ? arena_list(arena) : NULL;
+    EACH (Macro, macro, macros)
+        g_ptr_array_add(copy, macro);
+    return copy;
+}
+
+/* As a rule a function needs only the attempt that knows nothing, whose routines all functions share. */
+static Attempt *make_attempt(const Search *search, const GPtrArray *fixed, const GPtrArray *signs)
+{
     Arena *arena = search->planner->arena;
+    Routines *model = search->planner->checker->routines;
+    Generic *generic = ARENA_NEW(arena, Generic);
+    *generic = (Generic){copy_of_set(arena, fixed), copy_of_set(arena, signs), arena_list(arena),
+                         arena_table(arena)};
+    g_autoptr(Routines) own = fixed->len || !signs || signs->len ? routines_generic(model, generic) : NULL;
     Attempt *attempt = ARENA_NEW(arena, Attempt);
-    attempt->generic = (Generic){arena_list(arena), arena_list(arena), arena_table(arena)};
-    g_ptr_array_extend(attempt->generic.fixed, (GPtrArray *)fixed, NULL, NULL);
-    g_autoptr(Routines) routines = routines_generic(search->planner->checker->routines, &attempt->generic);
-    attempt->draft = draft_make(search->planner, search->function, routines);
+    *attempt = (Attempt){
+        generic, draft_make(search->planner, search->function, own ? own : routines_most_generic(model))};
+    return attempt;
+}
+
+/* NULL past the limit, which the search for values and that for signs each have to themselves. */
+static const Attempt *attempt_with(Search *search, const GPtrArray *fixed, const GPtrArray *signs)
+{
+    int made = 0;
+    EACH (Attempt, attempt, search->attempts) {
+        if (is_same_set(fixed, attempt->generic->fixed) && is_same_set(signs, attempt->generic->signs))
+            return attempt;
+        made += !signs == !attempt->generic->signs;
+    }
+    if (made >= limit(LIMIT_FIXED_MACROS))
+        return NULL;
+    Attempt *attempt = make_attempt(search, fixed, signs);
     g_ptr_array_add(search->attempts, attempt);
     return attempt;
 }
@@ -53,6 +77,35 @@ static bool is_as_good(const Suggestion *generic, const Suggestion *own)
            generic->assumptions->len <= own->assumptions->len;
 }
 
+/* The same patch, where no more is known of the macros that are not fixed than the `signs`; or NULL. */
+static Suggestion *try_signs(Search *search, const Suggestion *own, const GPtrArray *signs)
+{
+    const Attempt *attempt = attempt_with(search, own->premises->fixed, signs);
+    const Suggestion *generic = attempt ? draft_find(attempt->draft, own) : NULL;
+    return generic && is_as_good(generic, own) ? draft_agree(search->planner, own, generic) : NULL;
+}
+
+/* `own` holds where all macros of the attempt keep their signs. As few as will do are asserted to. */
+static Suggestion *settle_signs(Search *search, Suggestion *own, const Generic *attempt)
+{
+    g_autoptr(GPtrArray) signs = g_ptr_array_new(), suspects = g_ptr_array_new();
+    EACH (UsedMacro, used, own->premises->suspects)
+        if (g_ptr_array_find(attempt->met, used->macro, NULL))
+            g_ptr_array_add(suspects, (Macro *)used->macro);
+    Suggestion *found = try_signs(search, own, signs);
+    for (guint i = suspects->len; !found && i-- > 0 && i + 3 >= suspects->len;) {
+        g_ptr_array_set_size(signs, 0);
+        g_ptr_array_add(signs, suspects->pdata[i]);
+        found = try_signs(search, own, signs);
+    }
+    const GPtrArray *needed = found ? signs : suspects;
+    found = found ? found : try_signs(search, own, suspects);
+    EACH (Macro, macro, found ? needed : attempt->met)
+        premises_keep_sign(own->premises, search->sources,
+                           &(UsedMacro){macro, g_hash_table_lookup(attempt->users, macro), 0});
+    return found ? found : own;
+}
+
 /* The suggestion that holds for all values of the macros but the fixed ones and `more`; or NULL. */
 static Suggestion *try_fixing(Search *search, const Suggestion *own, UsedMacro *const *more, guint count)
 {
@@ -60,27 +113,28 @@ static Suggestion *try_fixing(Search *search, const Suggestion *own, UsedMacro *
     g_autoptr(GPtrArray) fixed = g_ptr_array_copy(premises->fixed, NULL, NULL);
     for (guint i = 0; i < count; i++)
         array_add_once(fixed, more[i]->macro);
-    const Attempt *attempt = attempt_with(search, fixed);
+    const Attempt *attempt = attempt_with(search, fixed, NULL);
     Suggestion *generic = attempt ? draft_find(attempt->draft, own) : NULL;
     if (!generic || !is_as_good(generic, own))
         return NULL;
     for (guint i = 0; i < count; i++)
         premises_fix(premises, search->sources, more[i]);
+    premises->lengths = generic->premises->lengths;
     generic->id = own->id;
     generic->assumed = own->assumed;
     generic->premises = premises;
     Suggestion *agreed = draft_agree(search->planner, own, generic);
-    return agreed ? agreed : generic;
+    return settle_signs(search, agreed ? agreed : generic, attempt->generic);
 }
 
 static void fix_all(Search *search, Premises *premises)
 {
     EACH (UsedMacro, used, premises->traced)
         premises_fix(premises, search->sources, used);
-    const Attempt *first = search->attempts->len ? search->attempts->pdata[0] : NULL;
-    EACH (Macro, macro, first && premises->is_sized_by_callers ? first->generic.met : NULL)
-        premises_fix(premises, search->sources,
-                     &(UsedMacro){macro, g_hash_table_lookup(first->generic.users, macro), 0});
+    EACH (Attempt, attempt, premises->is_sized_by_callers ? search->attempts : NULL)
+        EACH (Macro, macro, attempt->generic->met)
+            premises_fix(premises, search->sources,
+                         &(UsedMacro){macro, g_hash_table_lookup(attempt->generic->users, macro), 0});
 }
 
 static Suggestion *generalize(Search *search, Suggestion *own)
@@ -90,7 +144,9 @@ static Suggestion *generalize(Search *search, Suggestion *own)
         return own;
     UsedMacro *const *suspects = (UsedMacro *const *)premises->suspects->pdata;
     guint count = premises->suspects->len;
-    Suggestion *found = try_fixing(search, own, suspects, 0);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    Suggestion *found = try_signs(search, own, none);
+    found = found ? found : try_fixing(search, own, suspects, 0);
     /* The size of the problem is named first as a rule, and is what users change most. */
     for (guint i = count; !found && count > 1 && i-- > 0 && i + 3 >= count;)
         found = try_fixing(search, own, suspects + i, 1);
@@ -98,38 +154,6 @@ static Suggestion *generalize(Search *search, Suggestion *own)
     if (!found)
         fix_all(search, premises);
     return found ? found : own;
-}
-
-/* Small counts and the values of knobs are the patch's own. A step has a suffix. */
-static bool is_size(const Suggestion *suggestion, const GMatchInfo *numeral)
-{
-    int end;
-    g_autofree char *digits = g_match_info_fetch(numeral, 0);
-    g_match_info_fetch_pos(numeral, 0, NULL, &end);
-    EACH (Knob, knob, suggestion->kind == KIND_LOOP ? NULL : suggestion->knobs)
-        if (g_str_equal(knob->values->pdata[0], digits))
-            return false;
-    return g_ascii_strtoll(digits, NULL, 10) > (g_match_info_get_string(numeral)[end] == 'L' ? 1 : 2);
-}
-
-/* The sizes of rows and members stay numbers in every routine. A patch that writes one asserts its macros. */
-static void fix_written_lengths(Search *search, const Suggestion *suggestion)
-{
-    Premises *premises = suggestion->premises;
-    g_autofree char *edits = premises->lengths->len ? draft_edits(search->planner, suggestion) : NULL;
-    g_autoptr(GRegex) numeral = g_regex_new("(?<![\\w.])\\d+(?=L?[^\\w.])", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(numeral, edits ? edits : "", 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *digits = g_match_info_fetch(match, 0);
-        gint64 number = g_ascii_strtoll(digits, NULL, 10);
-        g_autofree char *alone = g_strdup_printf("\\b%s\\b", digits);
-        bool is_users = g_regex_match_simple(alone, source_text(suggestion->definition, suggestion->span),
-                                             G_REGEX_RAW, 0);
-        EACH (UsedMacro, used, premises->lengths)
-            if (is_size(suggestion, match) && used->length > 0 && number % used->length == 0 && !is_users)
-                premises_fix(premises, search->sources, used);
-    }
 }
 
 static void state_settings(const Planner *planner, Suggestion *suggestion)
@@ -155,7 +179,8 @@ void generic_settle(const Planner *planner, Draft *draft)
     for (guint i = 0; i < draft->suggestions->len; i++) {
         Suggestion *suggestion = draft->suggestions->pdata[i] =
             generalize(&search, draft->suggestions->pdata[i]);
-        fix_written_lengths(&search, suggestion);
+        EACH (UsedMacro, used, suggestion->premises->lengths)
+            premises_fix(suggestion->premises, search.sources, used);
         state_settings(planner, suggestion);
     }
 }

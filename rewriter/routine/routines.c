@@ -48,6 +48,23 @@ Routines *routines_generic(const Routines *model, Generic *generic)
     return routines;
 }
 
+Routines *routines_most_generic(Routines *model)
+{
+    Arena *arena = model->arena;
+    if (!model->most_generic) {
+        Generic *generic = ARENA_NEW(arena, Generic);
+        *generic = (Generic){arena_list(arena), arena_list(arena), arena_list(arena), arena_table(arena)};
+        model->most_generic =
+            arena_keep(arena, routines_generic(model, generic), (GDestroyNotify)routines_free);
+    }
+    return model->most_generic;
+}
+
+bool routines_trust_sign(const Routines *routines, gconstpointer macro)
+{
+    return !routines->generic->signs || g_ptr_array_find(routines->generic->signs, macro, NULL);
+}
+
 void routines_free(Routines *routines)
 {
     arena_free(routines->arena);

@@ -8,6 +8,7 @@
 /* Makes routines generic: the numbers that macros give are unknowns there. */
 typedef struct {
     GPtrArray *fixed;  /* Macro: those that keep their values */
+    GPtrArray *signs;  /* Macro: those that do not fall to zero or below it; NULL for all */
     GPtrArray *met;    /* Macro: the others, as the routines come across them */
     GHashTable *users; /* each of those, to a Function that uses it */
 } Generic;
@@ -19,20 +20,21 @@ typedef struct Threads Threads;
 typedef struct Routine Routine;
 typedef struct Summary Summary;
 
-typedef struct {
+typedef struct Routines {
     Arena *arena;
     const Program *program;
     Sources *sources;
-    Outside *outside;        /* NULL where only the profiled program is of interest */
-    Generic *generic;        /* or NULL */
-    GHashTable *declared;    /* a symbol, to the LibcFunction that the user declares for it */
-    GHashTable *by_function; /* Function to Routine, or to NULL where it has none */
-    GHashTable *recursive;   /* the Functions that were found to reach themselves */
-    GHashTable *too_large;   /* a Function that is not worth inlining, to the Limit that it passed */
-    GHashTable *sourced;     /* a Stmt, to the list of Dependences that start at it */
-    GHashTable *covered;     /* see handlers.c; NULL until it is needed */
-    int node_count;          /* of all routines so far */
-    ErrnoFlow *errno_flow;   /* NULL where no code of the program reads errno */
+    Outside *outside;              /* NULL where only the profiled program is of interest */
+    Generic *generic;              /* or NULL */
+    struct Routines *most_generic; /* use routines_most_generic */
+    GHashTable *declared;          /* a symbol, to the LibcFunction that the user declares for it */
+    GHashTable *by_function;       /* Function to Routine, or to NULL where it has none */
+    GHashTable *recursive;         /* the Functions that were found to reach themselves */
+    GHashTable *too_large;         /* a Function that is not worth inlining, to the Limit that it passed */
+    GHashTable *sourced;           /* a Stmt, to the list of Dependences that start at it */
+    GHashTable *covered;           /* see handlers.c; NULL until it is needed */
+    int node_count;                /* of all routines so far */
+    ErrnoFlow *errno_flow;         /* NULL where no code of the program reads errno */
     /* Use exits_handlers. */
     GPtrArray *exit_handlers;
     const Threads *threads;
@@ -48,6 +50,10 @@ typedef struct {
 Routines *routines_new(const Program *program, const char *effects, GError **error);
 /* New routines of the same program. `model` must outlive them. */
 Routines *routines_generic(const Routines *model, Generic *generic);
+/* Those in which nothing is known of any macro. The model owns them, and makes them once. */
+Routines *routines_most_generic(Routines *model);
+/* Whether a Macro that is positive, or zero, may be taken to stay at least so. */
+bool routines_trust_sign(const Routines *routines, gconstpointer macro);
 void routines_free(Routines *routines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Routines, routines_free)
 

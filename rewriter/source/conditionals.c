@@ -112,7 +112,7 @@ Home *home_of(Sources *sources, const Function *function)
         View *view = parsed_view(parsed, handle);
         view_load(view);
         home = ARENA_NEW(sources->arena, Home);
-        *home = (Home){parsed, candidate, view, view_span(view, candidate->cursor), NULL, NULL};
+        *home = (Home){parsed, candidate, view, view_span(view, candidate->cursor), NULL, NULL, NULL};
     }
     home = home && home->span.begin != NOWHERE ? home : NULL;
     g_hash_table_insert(sources->homes, (void *)function, home);
@@ -170,13 +170,12 @@ static bool names_compiler(const char *name)
 }
 
 /* Whether a later #define or #undef, in the unit or in this file, may change what the name means. */
-static bool changes_later(const Group *group, const char *name)
+static bool changes_later(const View *view, size_t offset, const char *name)
 {
-    const View *view = group->view;
     guint order = G_MAXUINT;
     for (guint i = view->landmarks->len; i-- > 0;) {
         Landmark landmark = g_array_index(view->landmarks, Landmark, i);
-        order = landmark.offset >= group->span.begin || order == G_MAXUINT ? landmark.order : order;
+        order = landmark.offset >= offset || order == G_MAXUINT ? landmark.order : order;
     }
     EACH (const Named, named, g_hash_table_lookup(view->parsed->macros, name))
         if (named->order >= order || order == G_MAXUINT)
@@ -195,7 +194,7 @@ static bool look_at_names(const Group *group, const Branch *branch, Setting *set
         if (word->public.is_name && !names_compiler(word->public.text)) {
             can_change = true;
             setting->names_openmp |= word_is(word, "_OPENMP");
-            setting->is_lasting &= !changes_later(group, word->public.text);
+            setting->is_lasting &= !changes_later(group->view, group->span.begin, word->public.text);
         }
     return can_change;
 }
@@ -218,6 +217,13 @@ static void add_setting(const Group *group, GPtrArray *settings)
     setting->condition = arena_join(arena_of(view), " && ", tests);
     if (tests->len)
         g_ptr_array_add(settings, setting);
+}
+
+void view_add_conditions(View *view, size_t offset, GPtrArray *settings)
+{
+    EACH (const Group, group, groups_of(view))
+        if (span_holds(group->span, offset) && !is_guard(group))
+            add_setting(group, settings);
 }
 
 /* ---- Which groups count ---- */
@@ -355,29 +361,160 @@ void source_add_branches(Sources *sources, Passage passage, Dispensable *is_disp
         add_redefinitions(home->parsed, name, settings);
 }
 
-static bool skips_use(const Group *group, const char *name, bool reads)
+/* ---- Code outside the passage ---- */
+
+/* A question to the text of `user`, for a patch in `home`. */
+typedef struct {
+    const Home *home, *user;
+    const Function *function; /* of the user */
+    Span region, text;        /* of the patch in its file, and what is searched in that of the user */
+    const char *name;
+    bool reads;
+    GPtrArray *settings;
+} Query;
+
+static bool is_use(const Query *query, const Word *word)
 {
-    const Word *word = skipped_word(group, name, NULL);
-    if (reads)
-        return word && !word_is(word + 1, "=");
-    for (; word; word = skipped_word(group, name, word))
-        if (word_is(word - 1, "&") || word_is(word - 1, "++") || word_is(word - 1, "--") ||
-            g_regex_match_simple("^([-+*/%&|^]?=|<<=|>>=|\\+\\+|--)$", word[1].public.text, G_REGEX_RAW, 0))
+    if (!word_is(word, query->name) || word_is(word - 1, ".") || word_is(word - 1, "->"))
+        return false;
+    if (query->reads)
+        return !word_is(word + 1, "=") || word_is(word - 1, "*");
+    return word_is(word - 1, "&") || word_is(word - 1, "++") || word_is(word - 1, "--") ||
+           g_regex_match_simple("^([-+*/%&|^]?=|<<=|>>=|\\+\\+|--)$", word[1].public.text, G_REGEX_RAW, 0);
+}
+
+/* Without it, the variable would keep what it had before. */
+static bool is_overwrite(const Query *query, const Word *word)
+{
+    if (!word_is(word, query->name))
+        return false;
+    while (query->reads && word && word_is(word + 1, "["))
+        word = view_find(query->user->view, word[1].public.span.end, "]");
+    return word && word_is(word + 1, "=");
+}
+
+static bool decides_use(const Query *query, const Group *group)
+{
+    bool is_beside = query->user == query->home && span_covers(query->home->span, group->span) &&
+                     (group->span.end <= query->region.begin || query->region.end <= group->span.begin);
+    for (const Word *word = view_word(group->view, group->span.begin) + 1;
+         word->public.span.begin < group->span.end; word++)
+        if (word->is_code ? is_beside && is_overwrite(query, word)
+                          : is_use(query, word) && is_skipped(group->view, word->public.span.begin))
             return true;
     return false;
 }
 
-void source_add_skipped_uses(Sources *sources, const Function *function, const Variable *variable, bool reads,
-                             GPtrArray *settings)
+/* The patch can test an #if that follows it only if no macro of that is defined in between. */
+static void add_setting_for(const Query *query, const Group *group)
+{
+    guint count = query->settings->len;
+    add_setting(group, query->settings);
+    if (query->settings->len == count ||
+        (group->view == query->home->view && group->span.begin < query->region.end))
+        return;
+    Setting *setting = query->settings->pdata[count];
+    EACH (const Branch, branch, group->branches)
+        for (const Word *word = branch->directive + 1; word <= line_end(branch->directive); word++)
+            setting->is_lasting &= !word->public.is_name ||
+                                   !changes_later(query->home->view, query->region.begin, word->public.text);
+}
+
+static bool has_word(const View *view, Span span, const char *text)
+{
+    for (const Word *word = view_word(view, span.begin); word->public.span.begin < span.end; word++)
+        if (word_is(word, text))
+            return true;
+    return false;
+}
+
+/* Whether a skipped definition of a macro has statements, or names the variable. */
+static bool has_other_effect(const Query *query, const Group *group, const char *macro, bool is_argument)
+{
+    for (const Word *word = skipped_word(group, macro, NULL); word; word = skipped_word(group, macro, word)) {
+        Span text = {word->public.span.end, line_end(word)->public.span.end};
+        bool can_set = has_word(group->view, text, "=");
+        if (word_is(word - 1, "define") && (query->reads || can_set) &&
+            (is_argument || has_word(group->view, text, query->name)))
+            return true;
+    }
+    return false;
+}
+
+static void add_other_expansions(const Query *query, const char *macro, bool is_argument)
+{
+    Parsed *parsed = query->user->parsed;
+    if (is_argument && query->reads && g_str_equal(macro, "assert") &&
+        g_hash_table_contains(parsed->macros, "NDEBUG")) {
+        const Macro switch_off = {.name = "NDEBUG", .is_plain = true};
+        Setting *setting =
+            (Setting *)source_pin(parsed->sources, query->function, &switch_off, "defined(NDEBUG)");
+        setting->is_lasting = true;
+        g_ptr_array_add(query->settings, setting);
+    }
+    EACH (const Named, named, g_hash_table_lookup(parsed->macros, macro)) {
+        CXFile handle;
+        location_offset(clang_getCursorLocation(named->cursor), &handle);
+        EACH (const Group, group,
+              handle && macro_is_users(named->cursor) ? groups_of(parsed_view(parsed, handle)) : NULL)
+            if (!is_guard(group) && has_other_effect(query, group, macro, is_argument))
+                add_setting(group, query->settings);
+    }
+}
+
+/* As `TRACE(last)` does, where another definition of the macro prints its argument. */
+static void add_dropped_uses(const Query *query)
+{
+    const View *view = query->user->view;
+    g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < view->expansions->len; i++) {
+        Span call = g_array_index(view->expansions, Expansion, i).span;
+        if (!span_holds(query->text, call.begin) ||
+            (view == query->home->view && span_holds(query->region, call.begin)))
+            continue;
+        const char *word = view_word(view, call.begin)->public.text;
+        bool is_argument = has_word(view, call, query->name);
+        g_autoptr(GPtrArray) macros = g_ptr_array_new();
+        if (is_argument || g_hash_table_add(asked, (char *)word))
+            macro_add_closure(view->parsed, word, macros);
+        EACH (const char, macro, macros)
+            add_other_expansions(query, macro, is_argument);
+    }
+}
+
+void source_add_skipped_uses(Sources *sources, Passage passage, const Function *user,
+                             const Variable *variable, bool reads, GPtrArray *settings)
+{
+    Query query = {home_of(sources, passage.function),
+                   home_of(sources, user),
+                   user,
+                   passage.span,
+                   {0, NOWHERE},
+                   variable->name,
+                   reads,
+                   settings};
+    if (!query.home || !query.user || !variable->name)
+        return;
+    if (!variable->is_static || variable->function)
+        query.text = query.user->span;
+    EACH (const Group, group, groups_of(query.user->view))
+        if (span_holds(query.text, group->span.begin) && decides_use(&query, group))
+            add_setting_for(&query, group);
+    add_dropped_uses(&query);
+}
+
+bool source_has_alternatives(Sources *sources, const Function *function)
 {
     const Home *home = home_of(sources, function);
-    if (!home || !variable->name)
-        return;
-    bool is_global = variable->is_static && !variable->function && reads;
-    EACH (const Group, group, groups_of(home->view))
-        if ((is_global || span_holds(home->span, group->span.begin)) &&
-            skips_use(group, variable->name, reads))
-            add_setting(group, settings);
+    if (!home || g_hash_table_contains(home->parsed->macros, "NDEBUG"))
+        return home != NULL;
+    EACH (const ProgramFile, file, function->unit->files) {
+        CXFile handle = file->system ? NULL : clang_getFile(home->parsed->tree, file->path);
+        EACH (const Group, group, handle ? groups_of(parsed_view(home->parsed, handle)) : NULL)
+            if (!is_guard(group))
+                return true;
+    }
+    return false;
 }
 
 bool source_is_called_where_skipped(Sources *sources, const Function *function)

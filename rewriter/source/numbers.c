@@ -88,7 +88,7 @@ static bool names_one_operand(Parsed *parsed, const GPtrArray *words)
     return inner && definitions->len == 1 && is_one_operand(inner);
 }
 
-static bool is_optional(Parsed *parsed, CXCursor definition)
+bool macro_is_optional(Parsed *parsed, CXCursor definition)
 {
     CXFile file;
     size_t offset = location_offset(clang_getCursorLocation(definition), &file);
@@ -120,7 +120,7 @@ static const Macro *macro_of(Parsed *parsed, CXCursor definition, CXCursor expre
                             : arena_printf(sources->arena, "(%s)", name),
                 .value = value,
                 .type = {TYPE_SIGNED, clang_Type_getSizeOf(clang_getCursorType(expression)) > 4 ? 64 : 32},
-                .is_optional = is_optional(parsed, definition),
+                .is_optional = macro_is_optional(parsed, definition),
                 .is_plain = is_plain(parsed, name, 0)};
     g_hash_table_insert(sources->macros, (char *)key, macro);
     return macro;
@@ -243,7 +243,7 @@ static const Macro *optional_macro(Parsed *parsed, CXCursor expression, gint64 v
     Extent extent = {parsed, written_at, spot.file, {spot.offset, spot.offset + 1}, 0, false};
     g_autoptr(GPtrArray) words = macro_words(parsed, definition);
     return !clang_Cursor_isMacroFunctionLike(definition) && macro_is_users(definition) &&
-                   (words->len == 1 || is_one_operand(words)) && is_optional(parsed, definition) &&
+                   (words->len == 1 || is_one_operand(words)) && macro_is_optional(parsed, definition) &&
                    lies_in(&extent, expression)
                ? macro_of(parsed, definition, expression, value)
                : NULL;
@@ -342,6 +342,12 @@ const Setting *source_pin(Sources *sources, const Function *function, const Macr
         setting->offset =
             view_word(home->view, view_span(home->view, home->candidate->body).begin)->public.span.end;
     return setting;
+}
+
+const Setting *source_pin_sign(Sources *sources, const Function *function, const Macro *macro)
+{
+    return source_pin(sources, function, macro,
+                      arena_printf(sources->arena, macro->value ? "%s > 0" : "%s >= 0", macro->text));
 }
 
 bool source_can_test(const Definition *definition, const Setting *setting)

@@ -14,6 +14,7 @@ typedef struct {
     /* From origins.c, on demand. */
     GPtrArray *uses;      /* MacroUse */
     GHashTable *formulas; /* Operand to Formula */
+    GPtrArray *type_uses; /* TypeUse; from typenames.c, on demand */
 } Home;
 
 /* ---- conditionals.c ---- */
@@ -23,12 +24,16 @@ Home *home_of(Sources *sources, const Function *function);
 size_t home_offset(const Home *home, Place place);
 /* Whether an #if other than a header's guard holds the offset. */
 bool view_is_conditional(View *view, size_t offset);
+/* Adds the Setting of each such #if. */
+void view_add_conditions(View *view, size_t offset, GPtrArray *settings);
 
 /* ---- numbers.c ---- */
 
 /* char: the tokens of a macro's definition that follow its name. */
 GPtrArray *macro_words(Parsed *parsed, CXCursor definition);
 bool macro_is_users(CXCursor definition);
+/* Whether the command line or an #if chooses the definition. */
+bool macro_is_optional(Parsed *parsed, CXCursor definition);
 /* Adds the names of the user's macros that a word expands through, itself included. */
 void macro_add_closure(Parsed *parsed, const char *word, GPtrArray *names);
 /* Whether any macro of the user's gives a number. */

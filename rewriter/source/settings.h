@@ -30,10 +30,13 @@ typedef struct {
 typedef bool Dispensable(const Function *function, Span span, gconstpointer data);
 void source_add_branches(Sources *sources, Passage passage, Dispensable *is_dispensable, gconstpointer data,
                          GPtrArray *settings);
-/* Adds the Settings of each #if, in the function or for a static variable in its file, whose skipped text
- * can read the variable, or else can set it. */
-void source_add_skipped_uses(Sources *sources, const Function *function, const Variable *variable, bool reads,
-                             GPtrArray *settings);
+/* Adds the Settings under which code of `user` that was skipped, or that a macro left out, stays so: where it
+ * can read the variable, or else can set it. For a static variable, all code in the file of `user` counts. In
+ * the function of the passage, so do compiled assignments that another setting would skip. */
+void source_add_skipped_uses(Sources *sources, Passage passage, const Function *user,
+                             const Variable *variable, bool reads, GPtrArray *settings);
+/* Whether another setting can give other code to the function's unit. */
+bool source_has_alternatives(Sources *sources, const Function *function);
 bool source_is_called_where_skipped(Sources *sources, const Function *function);
 /* The offset of a place in the function's file, even where it cannot be edited; G_MAXSIZE for none. */
 size_t source_offset(Sources *sources, const Function *function, Place place);
@@ -97,9 +100,37 @@ bool source_choice_names(Sources *sources, const Function *function, const Macro
  * text of the user's. */
 const Setting *source_pin(Sources *sources, const Function *function, const Macro *macro,
                           const char *condition);
+/* That it stays positive, or if it is zero, at least that. */
+const Setting *source_pin_sign(Sources *sources, const Function *function, const Macro *macro);
 /* Whether the macro's name, written just before the statement, would mean that macro. */
 bool source_sees_macro(const Syntax *statement, const Macro *macro);
 /* Whether a directive just before a statement of the definition can test the setting. */
 bool source_can_test(const Definition *definition, const Setting *setting);
+
+/* ---- typenames.c ---- */
+
+/* A number, or a `sizeof`, whose type another setting of the macros can change. */
+typedef struct {
+    MacroUse use; /* its kind and span tell what it goes into */
+    size_t offset;
+    Type type;
+    bool is_target; /* it is assigned */
+    bool is_size;
+    const struct TypeName *name;
+} TypeUse;
+
+/* What must stay as it is. */
+typedef enum {
+    DEMAND_NONE,
+    DEMAND_WHOLE, /* it is a whole number, and no truth value */
+    DEMAND_RANGE, /* also its sign, and it gets no narrower */
+    DEMAND_SIZE,
+    DEMAND_SAME,
+} TypeDemand;
+
+/* TypeUse: those in the function. */
+const GPtrArray *source_type_uses(Sources *sources, const Function *function);
+void source_pin_type(Sources *sources, const Function *function, const TypeUse *use, TypeDemand demand,
+                     GPtrArray *settings);
 
 #endif

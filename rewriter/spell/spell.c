@@ -7,6 +7,7 @@
 #include "facts/wrap.h"
 #include "routine/names.h"
 #include "source/captures.h"
+#include "spell/numbers.h"
 
 /* What a piece of C means at the region's start. */
 typedef struct {
@@ -333,7 +334,7 @@ static const Poly *over_names(Region *region, const Poly *value, int budget)
         if (atom->kind != ATOM_NAME)
             value = poly_substitute(region->arena, value, atom,
                                     poly_atom(region->arena, atom_name(region, atom, budget)->name));
-    return value;
+    return spell_note_numbers(region, value);
 }
 
 /* ---- Printing ---- */
@@ -479,6 +480,7 @@ const char *spell_at_least_zero(Region *region, const Poly *value)
         return NULL;
     const Poly *left = terms_of_sign(arena, value, 1), *right = terms_of_sign(arena, value, -1);
     gint64 constant = poly_constant_term(value);
+    spell_note_numbers(region, constant < 0 ? poly_plus(arena, value, 1) : NULL);
     bool as_signed = mixes_signs(value) || has_pointer(value), strict = constant < 0;
     constant += strict;
     if (!left->count)
@@ -562,6 +564,7 @@ static const char *address_text(Region *region, const Base *base, const Poly *of
     const char *count = spell_operand(arena, spell_value(region, elements ? elements : offset));
     if (!count)
         return NULL;
+    region->spells_bytes |= !elements;
     if (elements && as_bytes)
         return arena_printf(arena, "(const char *)(%s + %s)", start, count);
     return arena_printf(arena, elements ? "%s + %s" : "(const char *)%s + %s", start, count);
