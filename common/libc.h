@@ -63,13 +63,15 @@ typedef enum {
     LIBC_RETURNS_TABLE = 1 << 16, /* returns a pointer to memory that the program never changes */
     LIBC_RETURNS_STATE = 1 << 17, /* returns a pointer into its hidden state */
     LIBC_VA_LIST = 1 << 18,       /* the format's arguments are in the va_list that follows it */
-    LIBC_TOKENIZES = 1 << 19,  /* cuts a string, and keeps its position in argument `place`, or its state */
-    LIBC_FILLS_LINE = 1 << 20, /* also writes, and may move, the block that *argument 0 points to */
-    LIBC_FLUSHES = 1 << 21,    /* the process ends or is replaced, and runs no exit handler */
-    LIBC_STATUS = 1 << 22,     /* with ENDS: argument 0 is the exit status */
-    LIBC_DESCRIPTOR = 1 << 23, /* argument 0 is a file descriptor */
-    LIBC_PUBLISHES = 1 << 24,  /* what was written to its stream or descriptor is in the file afterwards */
-    LIBC_ATOMIC = 1 << 25,     /* its accesses are atomic, and may order those of other threads */
+    LIBC_TOKENIZES = 1 << 19,   /* cuts a string, and keeps its position in argument `place`, or its state */
+    LIBC_FILLS_LINE = 1 << 20,  /* also writes, and may move, the block that *argument 0 points to */
+    LIBC_FLUSHES = 1 << 21,     /* the process ends or is replaced, and runs no exit handler */
+    LIBC_STATUS = 1 << 22,      /* with ENDS: argument 0 is the exit status */
+    LIBC_DESCRIPTOR = 1 << 23,  /* argument 0 is a file descriptor */
+    LIBC_PUBLISHES = 1 << 24,   /* what was written to its stream or descriptor is in the file afterwards */
+    LIBC_ATOMIC = 1 << 25,      /* its accesses are atomic, and may order those of other threads */
+    LIBC_UNLOCKED = 1 << 26,    /* it does not take its stream's lock */
+    LIBC_MANIPULATES = 1 << 27, /* calls argument `callback` with its stream */
 } LibcFlag;
 
 /* What a function reads of the thread that calls it. */
@@ -82,9 +84,9 @@ typedef struct {
     unsigned flags;
     LibcRange ranges[LIBC_MOST_RANGES];
     LibcRange block;
-    LibcRange alignment;  /* of the block, in bytes: LIBC_BYTES or LIBC_COUNT. 0 bytes is that of malloc */
-    const char *state;    /* hidden state that it changes, such as "rand", "strtok" or "stdout"; or NULL */
-    const char *variable; /* a global of the library that it sets, such as "signgam"; or NULL */
+    LibcRange alignment;   /* of the block, in bytes: LIBC_BYTES or LIBC_COUNT. 0 bytes is that of malloc */
+    const char *state;     /* hidden state that it changes, such as "rand", "strtok" or "stdout"; or NULL */
+    const char *variables; /* the globals of the library that it sets, such as "tzname timezone"; or NULL */
     int format, stream, callback, returned, place;
     unsigned uses; /* LibcUse */
     char combines; /* of an atomic update whose order does not matter: '+', '&', '|' or '^' */

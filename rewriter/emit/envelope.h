@@ -1,5 +1,5 @@
 /* What a task gets a copy of when it is spawned. clang misaligns an array in `firstprivate`, and the copy can
- * crash. So an array travels in a struct. */
+ * crash. So an array travels in a struct, or on the heap if it is large. */
 #ifndef CUTASK_EMIT_ENVELOPE_H
 #define CUTASK_EMIT_ENVELOPE_H
 
@@ -9,10 +9,12 @@ typedef struct {
     GPtrArray *names;                /* char: for the clause */
     GString *declarations, *copying; /* lines before the task */
     GString *twins, *unpacking;      /* lines at its start */
+    GString *closing;                /* and at its end */
+    gint64 size;                     /* of the copies that the task itself holds */
 } Envelope;
 
 Envelope envelope_new(Emitter *emitter);
-/* Adds a copy of a variable that is in scope, and returns the copy's name. */
+/* Adds a copy of a variable that is in scope, and returns an expression for the copy. */
 const char *envelope_copy(Emitter *emitter, Envelope *envelope, const Variable *variable);
 /* Adds a variable that some statements use. The replacements lead their mentions in `span` to the copy. */
 void envelope_add(Emitter *emitter, Envelope *envelope, const Variable *variable, const GPtrArray *statements,

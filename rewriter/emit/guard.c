@@ -94,20 +94,29 @@ static const char *write_table(Emitter *emitter, Wrapper *wrapper, const char *f
     return apart;
 }
 
-const char *emit_guard_test(Emitter *emitter, Wrapper *wrapper, const char *condition)
+static const char *test_of(Emitter *emitter, Wrapper *wrapper, const GPtrArray *guards, const char *condition,
+                           const char *line_break)
 {
-    const GPtrArray *guards = emitter->suggestion->guards;
     g_autoptr(GPtrArray) pairs = g_ptr_array_new(), others = g_ptr_array_new();
     EACH (Condition, guard, guards)
         g_ptr_array_add(guard->ranges[0].low ? pairs : others, guard);
     /* C89 takes only constants as the initializers of an array. */
     return pairs->len > MOST_PAIRS_IN_LINE && !emitter->definition->c89
                ? write_table(emitter, wrapper, conjunction(emitter, condition, others, "\n"), pairs)
-               : conjunction(emitter, condition, guards, " \\\n");
+               : conjunction(emitter, condition, guards, line_break);
 }
 
-const char *emit_guard(Emitter *emitter, Wrapper *wrapper, const char *condition)
+const char *emit_guard_test(Emitter *emitter, Wrapper *wrapper, const char *condition)
 {
-    const char *test = emit_guard_test(emitter, wrapper, condition);
-    return *test ? arena_printf(emitter->arena, " if (%s)", test) : "";
+    return test_of(emitter, wrapper, emitter->suggestion->guards, condition, " \\\n");
+}
+
+void emit_guard_branch(Emitter *emitter, Wrapper *wrapper, const GPtrArray *guards, const char *condition,
+                       const char *otherwise)
+{
+    wrapper_nest(
+        wrapper,
+        arena_printf(emitter->arena, "if (%s) {\n", test_of(emitter, wrapper, guards, condition, "\n")),
+        arena_printf(emitter->arena, "} else {\n%s}\n",
+                     emit_indented(emitter, emitter->definition->indent_step, otherwise)));
 }

@@ -4,10 +4,11 @@
 
 #include "emit/wrapper.h"
 
-/* " if (...)" for the suggestion's guards and one more condition, which may be NULL and is tested first; or
+/* An expression for the suggestion's guards and one more condition, which may be NULL and is tested first; or
  * "". Many guards on ranges become a table, which goes into the wrapper. */
-const char *emit_guard(Emitter *emitter, Wrapper *wrapper, const char *condition);
-/* The same test alone, as an expression; or "". */
 const char *emit_guard_test(Emitter *emitter, Wrapper *wrapper, const char *condition);
+/* Puts all that follows in the wrapper under an `if` on these Conditions, with other lines for its `else`. */
+void emit_guard_branch(Emitter *emitter, Wrapper *wrapper, const GPtrArray *guards, const char *condition,
+                       const char *otherwise);
 
 #endif

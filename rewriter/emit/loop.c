@@ -6,6 +6,7 @@
 #include "emit/fold.h"
 #include "emit/guard.h"
 #include "emit/header.h"
+#include "emit/text.h"
 #include "emit/wrapper.h"
 #include "plan/loop.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const char *from, *to;    /* where the turns are taken in rounds, the ends of one; else NULL */
     const char *lap;          /* counts the counter's ways round its type; or NULL */
     const char *is_safe;      /* and then, where there are guards, their outcome */
+    bool repeats;             /* the guards choose between the patched loop and the original */
     FoldText folds;
     Wrapper *wrapper, *body;
 } Writer;
@@ -52,7 +54,8 @@ static const char *condition_of(const Writer *writer, bool is_entered)
     if (!header->canonical)
         return arena_printf(emitter->arena, "%s > %s", writer->turns, threshold ? threshold : "1");
     bool needs_entry = !is_entered && header->has_ends &&
-                       (writer->plan->sharing->needs_iteration || guards_read_memory(emitter->suggestion));
+                       (writer->plan->sharing->needs_iteration ||
+                        (guards_read_memory(emitter->suggestion) && !writer->repeats));
     const char *entry = needs_entry ? emit_header_entry(emitter->arena, header) : NULL;
     if (!threshold)
         return entry;
@@ -88,8 +91,32 @@ static void declare_turns(const Writer *writer)
                    arena_join(writer->emitter->arena, ", ", names));
 }
 
+/* No clause serves a threadprivate variable, so each turn works out its value. */
+static void set_thread_inductions(const Writer *writer, SharingText *text)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = emitter->arena;
+    EACH (Share, share, writer->plan->sharing->shares) {
+        if (share->kind != SHARE_INDUCTION || share->home != HOME_THREAD)
+            continue;
+        const char *first =
+            source_fresh_name(emitter->definition, arena_printf(arena, "first_%s", share->name));
+        const char *step = strcmp(share->step, "1") == 0 ? "" : arena_printf(arena, " * (%s)", share->step);
+        const char *turn = writer->turn, *turns = writer->turns;
+        if (writer->from) {
+            turn = arena_printf(arena, "(%s - %s)", turn, writer->from);
+            turns = arena_printf(arena, "(%s - %s)", writer->to, writer->from);
+        }
+        text->before = arena_printf(arena, "%s = %s;\n%s", text_twin(emitter, share->variable, first),
+                                    share->name, text->before);
+        text->after =
+            arena_printf(arena, "%s%s = %s + %s%s;\n", text->after, share->name, first, turns, step);
+        wrapper_before(writer->body, "%s = %s + %s%s;\n", share->name, first, turn, step);
+    }
+}
+
 /* The start of the loop runs first, and the step goes to the end of the body. */
-static void count_turns(Writer *writer)
+static void count_turns(Writer *writer, SharingText *sharing)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = emitter->arena;
@@ -117,6 +144,7 @@ static void count_turns(Writer *writer)
                                writer->from ? writer->from : "0", writer->turn,
                                writer->to ? writer->to : writer->turns, writer->turn));
     Wrapper *body = writer->body = wrapper_inside(emitter, header->body);
+    set_thread_inductions(writer, sharing);
     if (effect)
         wrapper_before(body, "%s;\n", source_text(emitter->definition, effect->span));
     wrapper_before(body, "%s", writer->folds.defaults);
@@ -147,7 +175,7 @@ static void hoist_range(const Writer *writer)
 }
 
 /* The guards speak of the values that the loop starts with, so they are tested before the first round.
- * Returns the clause that gives a round its threads. */
+ * Returns the test that gives a round its threads. */
 static const char *take_rounds(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
@@ -178,7 +206,7 @@ static const char *take_rounds(const Writer *writer)
         wrapper_after(wrapper, "for (%s = %s; %s < %s; %s++) {\n%s}\n", writer->turn, from, writer->turn, to,
                       writer->turn,
                       emit_indented(emitter, emitter->definition->indent_step, writer->folds.updates));
-    return arena_printf(arena, " if (%s%s%s - %s > 1)", gate ? gate : "", gate ? " && " : "", to, from);
+    return arena_printf(arena, "%s%s%s - %s > 1", gate ? gate : "", gate ? " && " : "", to, from);
 }
 
 /* Splits a loop into its fragments, and moves its header into those that are loops. `directive`, which may be
@@ -266,6 +294,40 @@ static bool enclose(const Writer *writer, const SharingText *sharing)
     return entry != NULL;
 }
 
+/* On one thread these forms do not keep the order of the iterations either. */
+static bool needs_original(const Emitter *emitter, const LoopPlan *plan)
+{
+    return emitter->suggestion->guards->len &&
+           (plan->repeats || has_setting(emitter, "nest", "interchange") ||
+            has_setting(emitter, "nest", "simd") ||
+            (plan->strict_guards && has_setting(emitter, "nest", "inner-interchange")));
+}
+
+static void keep_original(const Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    const Header *header = writer->plan->header;
+    bool needs_entry = header->has_ends && guards_read_memory(emitter->suggestion);
+    bool is_strict = writer->plan->strict_guards && has_setting(emitter, "nest", "inner-interchange");
+    emit_guard_branch(emitter, writer->wrapper,
+                      is_strict ? writer->plan->strict_guards : emitter->suggestion->guards,
+                      needs_entry ? emit_header_entry(emitter->arena, header) : NULL,
+                      text_of_bare_statement(emitter, header->statement));
+}
+
+/* The `if` clause of the directive, or "". `rounds` is the test of a loop that takes its turns in rounds. */
+static const char *if_clause(const Writer *writer, const char *rounds, bool is_entered)
+{
+    Emitter *emitter = writer->emitter;
+    const char *test = rounds ? rounds : condition_of(writer, is_entered),
+               *own = emit_carries_test(emitter, writer->plan);
+    if (!rounds && !writer->repeats)
+        test = emit_guard_test(emitter, writer->wrapper, test);
+    if (own)
+        test = test && *test ? arena_printf(emitter->arena, "(%s) && %s", test, own) : own;
+    return test && *test ? arena_printf(emitter->arena, " if (%s)", test) : "";
+}
+
 static Writer writer_for(Emitter *emitter)
 {
     const LoopPlan *plan = emitter->suggestion->detail;
@@ -274,6 +336,7 @@ static Writer writer_for(Emitter *emitter)
                      .plan = plan,
                      .turn = source_fresh_name(definition, "turn"),
                      .turns = source_fresh_name(definition, "turns"),
+                     .repeats = needs_original(emitter, plan),
                      .folds = {"", "", ""},
                      .wrapper = wrapper_around(emitter, plan->header->statement, plan->header->statement)};
     writer.lap = plan->header->turns.has_laps ? source_fresh_name(definition, "lap") : NULL;
@@ -299,8 +362,10 @@ void emit_loop(Emitter *emitter)
                      header->canonical && header->has_ends ? emit_header_turn(arena, header) : writer.turn);
     const char *others = "";
     emit_carries(emitter, plan, &sharing);
+    if (writer.repeats)
+        keep_original(&writer);
     if (!header->canonical)
-        count_turns(&writer);
+        count_turns(&writer, &sharing);
     hoist_range(&writer);
     const char *test = writer.from ? take_rounds(&writer) : NULL;
     bool is_entered = enclose(&writer, &sharing);
@@ -312,14 +377,14 @@ void emit_loop(Emitter *emitter)
     }
     const char *clauses = arena_printf(arena, "%s%s%s", sharing.loop_clauses, others, shape_clauses(&writer));
     wrapper_before(wrapper, "%s", emit_assumptions(emitter));
-    test = test ? test : emit_guard(emitter, wrapper, condition_of(&writer, is_entered));
+    test = if_clause(&writer, test, is_entered);
     if (swaps && !plan->inner) {
         move_own_loop(&writer, test, sharing.loop_clauses);
         return;
     }
     if (has_setting(emitter, "nest", "inner-interchange"))
         move_inner_loops(&writer);
-    if (*sharing.thread_begin) {
+    if (*sharing.thread_begin || *sharing.thread_end) {
         wrapper_before(wrapper, "#pragma omp parallel%s%s\n", test, sharing.team_clauses);
         wrapper_nest(wrapper, "{\n", "}\n");
         wrapper_before(wrapper, "%s#pragma omp for%s\n", sharing.thread_begin, clauses);

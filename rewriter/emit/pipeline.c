@@ -5,6 +5,7 @@
  * That thread is the master. Under the race check, LLVM's runtime aborts on a `taskwait depend` in any other
  * thread that has been through an earlier team. */
 #include "emit/cargo.h"
+#include "emit/carry.h"
 #include "emit/envelope.h"
 #include "emit/wrapper.h"
 
@@ -66,6 +67,13 @@ static void drain_in_callee(const Writer *writer, const Syntax *report)
         edits_lines_after_once(edits, file, report->span.end, indent, "}\n");
 }
 
+static const char *stage_statement(const Writer *writer, const StagePlan *stage, const Draft *draft)
+{
+    return stage->continues ? arena_printf(writer->arena, "%swhile (0);\n",
+                                           text_block(writer->emitter, "do", draft_lines(draft)))
+                            : draft_as_statement(draft);
+}
+
 static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *draft, bool has_ring)
 {
     Emitter *emitter = writer->emitter;
@@ -77,6 +85,11 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
         envelope_add(emitter, &copies, variable, stage->task->statements, plan->loop->span,
                      draft->replacements);
     const char *body = draft_lines(draft);
+    if (stage->sets_errno)
+        body = carry_in_stage(
+            emitter, plan, stage_statement(writer, stage, draft),
+            plan->is_batched ? arena_printf(arena, "(%s - %s)", writer->cargo.slot, writer->batch) : NULL,
+            carried);
     const char *item = plan->is_batched ? writer->batch : writer->cargo.slot;
     if (plan->is_batched) {
         body = text_block(emitter,
@@ -87,10 +100,8 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
         body = text_paused(emitter, body);
         g_ptr_array_add(carried, (char *)writer->batch);
         g_ptr_array_add(carried, (char *)writer->count);
-    } else if (stage->continues) {
-        body = arena_printf(arena, "%swhile (0);\n", text_block(emitter, "do", body));
     } else {
-        body = draft_as_statement(draft);
+        body = stage->sets_errno ? text_block(emitter, "", body) : stage_statement(writer, stage, draft);
     }
     if (has_ring)
         g_ptr_array_add(carried, (char *)writer->cargo.slot);
@@ -121,9 +132,10 @@ static const char *loop_of_items(const Writer *writer, const char *tasks, bool h
             : arena_printf(writer->arena, "%s = &%s[%s++ %% %s];\n#pragma omp taskwait depend(inout:%s[0])\n",
                            writer->cargo.slot, writer->ring, writer->items, writer->slots,
                            writer->cargo.slot);
-    const char *lines =
-        arena_printf(writer->arena, "%s%s%s%s%s", draft_statements(writer->cargo.stages->pdata[0]), wait,
-                     filling_of(writer), tasks, text_of_statements(emitter, plan->tail->statements, NULL));
+    const char *lines = arena_printf(
+        writer->arena, "%s%s%s%s%s%s%s", draft_statements(writer->cargo.stages->pdata[0]),
+        carry_in_first_stage(emitter, plan, NULL), wait, filling_of(writer), tasks,
+        carry_after_tasks(emitter, plan, "1"), text_of_statements(emitter, plan->tail->statements, NULL));
     if (loop->kind != SYNTAX_DO)
         return text_block(emitter, text_replaced(emitter, emit_header_span(loop), NULL), lines);
     return arena_printf(
@@ -144,14 +156,14 @@ static const char *loop_of_batches(const Writer *writer, const char *tasks)
     const char *header = arena_printf(arena, "for (%s = 0; %s < %s%s%s%s;%s%s)", writer->count, writer->count,
                                       writer->batch_size, *test ? " && (" : "", test, *test ? ")" : "",
                                       *step ? " " : "", step);
-    const char *fill =
-        arena_printf(arena, "%s%s = &%s[%s++];\n%s%s", draft_statements(writer->cargo.stages->pdata[0]),
-                     writer->cargo.slot, writer->batch, writer->count, filling_of(writer),
-                     text_of_statements(emitter, plan->tail->statements, NULL));
-    const char *round =
-        arena_printf(arena, "%s = &%s[%s++ %% %s * %s];\n#pragma omp taskwait depend(inout:%s[0])\n%s%s",
-                     writer->batch, writer->ring, writer->items, writer->slots, writer->batch_size,
-                     writer->batch, text_block(emitter, header, fill), tasks);
+    const char *fill = arena_printf(
+        arena, "%s%s%s = &%s[%s++];\n%s%s", draft_statements(writer->cargo.stages->pdata[0]),
+        carry_in_first_stage(emitter, plan, writer->count), writer->cargo.slot, writer->batch, writer->count,
+        filling_of(writer), text_of_statements(emitter, plan->tail->statements, NULL));
+    const char *round = arena_printf(
+        arena, "%s = &%s[%s++ %% %s * %s];\n#pragma omp taskwait depend(inout:%s[0])\n%s%s%s", writer->batch,
+        writer->ring, writer->items, writer->slots, writer->batch_size, writer->batch,
+        text_block(emitter, header, fill), tasks, carry_after_tasks(emitter, plan, writer->count));
     const char *loop = arena_printf(arena, "%swhile (%s == %s);\n", text_block(emitter, "do", round),
                                     writer->count, writer->batch_size);
     return *init ? text_block(emitter, "", arena_printf(arena, "%s;\n%s", init, loop)) : loop;
@@ -225,9 +237,10 @@ void emit_pipeline(Emitter *emitter)
                         task_of(&writer, plan->stages->pdata[i], writer.cargo.stages->pdata[i], has_ring));
     const char *team =
         arena_printf(arena, "%s#pragma omp parallel\n#pragma omp master\n%s", emit_assumptions(emitter),
-                     plan->is_batched ? loop_of_batches(&writer, tasks->str)
-                                      : loop_of_items(&writer, tasks->str, has_ring));
+                     carry_around_items(emitter, plan,
+                                        plan->is_batched ? loop_of_batches(&writer, tasks->str)
+                                                         : loop_of_items(&writer, tasks->str, has_ring)));
     text_put(emitter, plan->loop, plan->loop,
              arena_printf(arena, "%s%s", text_comments(emitter, plan->loop),
-                          has_ring ? with_ring(&writer, team) : team));
+                          carry_around_pipeline(emitter, plan, has_ring ? with_ring(&writer, team) : team)));
 }

@@ -41,7 +41,7 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
     }
     if (share->kind == SHARE_WINNER) {
         emit_winner(writer, share, turn);
-    } else if (share->kind == SHARE_INDUCTION) {
+    } else if (share->kind == SHARE_INDUCTION && share->home != HOME_THREAD) {
         g_string_append_printf(writer->clauses,
                                strcmp(share->step, "1") == 0 ? " linear(%s)" : " linear(%s:%s)", share->name,
                                share->step);

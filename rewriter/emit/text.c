@@ -171,6 +171,11 @@ const char *text_comments(Emitter *emitter, const Syntax *statement)
                     (Span){span_with_comments(statement, &spaced).begin, statement->span.begin}, NULL);
 }
 
+const char *text_of_bare_statement(Emitter *emitter, const Syntax *statement)
+{
+    return lines_of(emitter, statement, statement->span, NULL);
+}
+
 const char *text_of_statements(Emitter *emitter, const GPtrArray *statements, const GPtrArray *replacements)
 {
     GString *text = arena_text(emitter->arena);

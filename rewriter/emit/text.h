@@ -31,6 +31,8 @@ const char *text_of_result(const Syntax *statement, const Expression *call, cons
 const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacements);
 /* The comments above a statement. */
 const char *text_comments(Emitter *emitter, const Syntax *statement);
+/* A statement without those. */
+const char *text_of_bare_statement(Emitter *emitter, const Syntax *statement);
 /* Statements with the comments above them and beside them. */
 const char *text_of_statements(Emitter *emitter, const GPtrArray *statements, const GPtrArray *replacements);
 

@@ -8,7 +8,7 @@ struct Endings {
     GPtrArray *nodes;
     GHashTable *forks;   /* a block on such a path, to the region's blocks that lead to it */
     GHashTable *by_base; /* to its list of Touch */
-    const Node *exit;
+    GPtrArray *exits;
 };
 
 typedef struct {
@@ -45,7 +45,7 @@ static bool add_block(Region *region, RoutineBlock *block, RoutineBlock *fork)
         if (is_new)
             g_ptr_array_add(endings->nodes, node);
         if (exits_runs_handlers(node))
-            endings->exit = node;
+            array_add_once(endings->exits, node);
     }
     return true;
 }
@@ -64,7 +64,8 @@ static Endings *endings_of(Region *region)
     if (region->endings)
         return region->endings;
     region->endings = ARENA_NEW(arena, Endings);
-    *region->endings = (Endings){arena_list(arena), arena_table(arena), arena_table(arena), NULL};
+    *region->endings =
+        (Endings){arena_list(arena), arena_table(arena), arena_table(arena), arena_list(arena)};
     for (int order = region->begin.block->order; order <= region->end.block->order; order++) {
         RoutineBlock *block = region->routine->blocks->pdata[order];
         if (region->statement && !is_beside(region, block))
@@ -72,7 +73,7 @@ static Endings *endings_of(Region *region)
     }
     EACH (Node, hazard, region->hazards)
         if (exits_runs_handlers(hazard))
-            region->endings->exit = hazard;
+            array_add_once(region->endings->exits, hazard);
     return region->endings;
 }
 
@@ -86,9 +87,9 @@ bool ending_holds(Region *region, const Node *node)
     return g_hash_table_contains(endings_of(region)->forks, node->block);
 }
 
-const Node *ending_exit(Region *region)
+const GPtrArray *ending_exits(Region *region)
 {
-    return endings_of(region)->exit;
+    return endings_of(region)->exits;
 }
 
 /* ---- Accesses ---- */

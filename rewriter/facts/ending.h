@@ -8,8 +8,8 @@
 /* Node: all on those paths. The region's arena owns every list. */
 const GPtrArray *ending_nodes(Region *region);
 bool ending_holds(Region *region, const Node *node);
-/* The call by which the region can end the process and run its exit handlers; or NULL. */
-const Node *ending_exit(Region *region);
+/* Node: the calls by which the region can end the process and run its exit handlers. */
+const GPtrArray *ending_exits(Region *region);
 
 /* Access: what those paths touch of the bytes of `accesses`, which have one base. Each counts as made at the
  * branch that leads to its path, so that it can be compared with the region's own. */

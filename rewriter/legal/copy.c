@@ -36,7 +36,7 @@ bool copy_survey(Inquiry *inquiry, const Base *base, const GPtrArray *accesses, 
     AddressUses uses = address_uses(region, base);
     *original =
         (Original){inquiry, region, base, uses, route_with_pointers(region, accesses, uses.compared), false};
-    return !uses.escape && !(ending_exit(region) && liveness_at_exit(region, base));
+    return !uses.escape && !evidence_exit_reads(inquiry, base);
 }
 
 TypeTraits copy_traits(const Original *original, const Variable *variable)

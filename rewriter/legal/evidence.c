@@ -210,21 +210,35 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
     reason->untested = node_runs(node) ? (Place){0} : node_place(node);
 }
 
+const Node *evidence_exit_reads(Inquiry *inquiry, const Base *base)
+{
+    const GPtrArray *exits = ending_exits(inquiry->region);
+    if (!exits->len || !liveness_at_exit(inquiry->region, base))
+        return NULL;
+    Grounds *guards = grounds_new(inquiry->checker->arena);
+    EACH (Node, exit, exits)
+        if (!inquiry->may_repeat || !evidence_rules_out(inquiry, exit, guards))
+            return exit;
+    grounds_merge(inquiry->grounds, guards);
+    inquiry->repeats = true;
+    return NULL;
+}
+
 /* An exit handler sees no copy, and would find other work half done. */
 static void check_exit_handlers(Inquiry *inquiry, Span span, Grounds *grounds)
 {
-    Region *region = inquiry->region;
-    const Node *exit = ending_exit(region);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    if (!exit)
+    if (!ending_exits(inquiry->region)->len)
         return;
-    EACH (Access, access, evidence_accesses(inquiry, span))
-        if (access->writes && !access->base->local && g_hash_table_add(seen, access->base) &&
-            liveness_at_exit(region, access->base))
+    EACH (Access, access, evidence_accesses(inquiry, span)) {
+        bool is_new = access->writes && !access->base->local && g_hash_table_add(seen, access->base);
+        const Node *exit = is_new ? evidence_exit_reads(inquiry, access->base) : NULL;
+        if (exit)
             grounds_doubt(grounds, REASON_ERROR_ORDER,
                           "the program can end at %s, and an exit handler then reads `%s'",
                           evidence_where(inquiry, exit), access->base->name)
                 ->ends[0] = evidence_end(inquiry, exit, "ends here");
+    }
 }
 
 void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds)

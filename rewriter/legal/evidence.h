@@ -13,14 +13,18 @@
 typedef struct {
     Checker *checker;
     Region *region;
-    Grounds *grounds;    /* what counts for every schedule; on the plan's arena */
-    GPtrArray *remedies; /* Remedy: see remedy_apply */
-    bool may_guard;      /* set by a pattern whose patch keeps the original order when a guard fails */
-    bool may_peel;       /* set by a pattern that can run the loop's first iteration alone */
-    bool peels;          /* and it must: that iteration sets up something static */
-    unsigned may_carry;  /* Carry: the state of its thread that the pattern can hand to a team */
-    unsigned carries;    /* and that it must */
-    gint64 stacked;      /* the bytes of the copies so far that lie on each thread's stack */
+    Grounds *grounds;     /* what counts for every schedule; on the plan's arena */
+    GPtrArray *remedies;  /* Remedy: see remedy_apply */
+    bool may_guard;       /* set by a pattern whose patch keeps the original order when a guard fails */
+    bool may_peel;        /* set by a pattern that can run the loop's first iteration alone */
+    bool peels;           /* and it must: that iteration sets up something static */
+    unsigned may_carry;   /* Carry: the state of its thread that the pattern can hand to a team */
+    unsigned carries;     /* and that it must */
+    guint64 errno_groups; /* the groups of a pipeline's schedule that can set errno, by index */
+    gint64 needed_stack;  /* in bytes, under CARRY_STACK */
+    bool may_repeat;      /* set by a pattern that can keep the original text for when a guard fails */
+    bool repeats;         /* and it must: an exit handler may then run, which sees no copy */
+    gint64 stacked;       /* the bytes of the copies so far that lie on each thread's stack */
     /* The rest belongs to the files below. */
     gint64 framed;
     GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions;
@@ -71,6 +75,11 @@ GPtrArray *evidence_statics(Inquiry *inquiry);
 /* Whether a node lies in code that a fixed flag rules out, or in a set-up on first use. If so, adds the
  * guard, or sets `peels`. */
 bool evidence_exempts(Inquiry *inquiry, const Node *node, Grounds *grounds);
+/* The same, by a guard alone. */
+bool evidence_rules_out(Inquiry *inquiry, const Node *node, Grounds *grounds);
+/* A call by which the region can run an exit handler that reads the base; or NULL. Where guards rule out all
+ * such calls and the pattern may repeat its text, the inquiry takes them, and the answer is NULL. */
+const Node *evidence_exit_reads(Inquiry *inquiry, const Base *base);
 
 /* ---- observed.c ---- */
 

@@ -93,6 +93,24 @@ typedef struct {
     bool is_first_use;
 } Exemption;
 
+/* The test, or a part of it, that is fixed and must come out as `holds` for the whole to; or NULL. GCC joins
+ * the two sides of a plain `&&` or `||` in one branch. */
+static const Node *fixed_part(Region *region, const Node *test, bool holds)
+{
+    if (region_is_fixed(region, test))
+        return test;
+    Comparison outer;
+    const Node *join = node_source(test);
+    gint64 zero;
+    if (join->op == OP_UNEQUAL && node_compares(join, true, &outer) && node_is_integer(outer.right, &zero) &&
+        !zero)
+        join = node_source(outer.left);
+    if (join->op != (holds ? OP_AND : OP_OR) || join->type.bits != 1)
+        return NULL;
+    const Node *part = fixed_part(region, join->in[0], holds);
+    return part ? part : fixed_part(region, join->in[1], holds);
+}
+
 static Exemption own_exemption(Inquiry *inquiry, const RoutineBlock *block)
 {
     Region *region = inquiry->region;
@@ -101,8 +119,9 @@ static Exemption own_exemption(Inquiry *inquiry, const RoutineBlock *block)
     if (!branch)
         return (Exemption){NULL, false};
     GPtrArray *guards = arena_list(region->arena);
-    if (inquiry->may_guard && !block->runs && region_is_fixed(region, branch->in[0])) {
-        const Guard *guard = guard_of_test(region, branch->in[0], !holds);
+    const Node *fixed = inquiry->may_guard && !block->runs ? fixed_part(region, branch->in[0], holds) : NULL;
+    if (fixed) {
+        const Guard *guard = guard_of_test(region, fixed, !holds);
         if (spell_guard(region->arena, region, guard)) {
             g_ptr_array_add(guards, (Guard *)guard);
             return (Exemption){guards, false};
@@ -135,4 +154,9 @@ bool evidence_exempts(Inquiry *inquiry, const Node *node, Grounds *grounds)
     EACH (Guard, guard, exemption.guards)
         grounds_guard(grounds, guard);
     return exemption.guards != NULL;
+}
+
+bool evidence_rules_out(Inquiry *inquiry, const Node *node, Grounds *grounds)
+{
+    return !exemption_of(inquiry, node->block).is_first_use && evidence_exempts(inquiry, node, grounds);
 }

@@ -7,5 +7,7 @@
 /* Each adds a share and its remedy, and tells whether it could. */
 bool induction_share_counter(Inquiry *inquiry, Sharing *sharing, const Base *base);
 bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base);
+/* Whether callees name a loop's counter. OpenMP cannot count with a threadprivate one, so the patch must. */
+bool induction_needs_turns(Inquiry *inquiry, const Variable *counter);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "facts/extent.h"
+#include "routine/threads.h"
 #include "spell/guard.h"
 
 /* The runtimes, libc and the scalars get the rest of the 2 MB, and small arrays go with those. */
@@ -132,6 +133,22 @@ static void guard_sized_arrays(Inquiry *inquiry, gint64 room, Grounds *grounds)
         grounds_guard(grounds, guard);
 }
 
+/* Other patches may add threadprivate storage, which ROOM bounds. The test starts a team, which would not get
+ * the signal mask of one that runs the loop. */
+static bool ask_at_run_time(Inquiry *inquiry, gint64 need, Grounds *grounds)
+{
+    if (!(inquiry->may_carry & CARRY_STACK) || !inquiry->may_guard || inquiry->carries & CARRY_MASK)
+        return false;
+    inquiry->carries |= CARRY_STACK;
+    inquiry->needed_stack = need + ROOM + (128 << 10);
+    guard_sized_arrays(inquiry, LEAST_GUARDED, grounds);
+    grounds_note(grounds,
+                 "the loop runs on one thread unless each has %" G_GINT64_FORMAT
+                 " MB of stack, which OMP_STACKSIZE sets",
+                 (inquiry->needed_stack >> 20) + 1);
+    return true;
+}
+
 void stack_check(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     Checker *checker = inquiry->checker;
@@ -146,7 +163,7 @@ void stack_check(Inquiry *inquiry, Span span, Grounds *grounds)
     Depth own = depth_of(region, span);
     gint64 lacking =
         -spare - (depth_of(region, region->loop ? region->statement->span : region->inside).size - own.size);
-    if (lacking <= 0)
+    if (lacking <= 0 || ask_at_run_time(inquiry, need, grounds))
         return;
     Reason *reason =
         grounds_doubt(grounds, REASON_THREAD_STACK,

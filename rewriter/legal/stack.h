@@ -17,8 +17,8 @@ bool stack_has_room(Inquiry *inquiry, gint64 size);
 bool stack_suits_static(Inquiry *inquiry, gint64 size);
 bool stack_has_room_for_static(Inquiry *inquiry, gint64 size);
 
-/* Adds a doubt where the statements in `span` need more than there is. For their arrays of run-time length it
- * adds a guard, where the pattern takes one. */
+/* Adds a doubt where the statements in `span` need more than there is, unless the patch can ask at run time.
+ * For their arrays of run-time length it adds a guard, where the pattern takes one. */
 void stack_check(Inquiry *inquiry, Span span, Grounds *grounds);
 
 #endif

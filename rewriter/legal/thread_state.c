@@ -64,11 +64,12 @@ static bool moved_carries(const Moved *moved, unsigned carry)
 
 /* ---- errno ---- */
 
-static bool sets_errno(const Node *node)
+static bool sets_errno(const Moved *moved, const Node *node)
 {
     if (node->op == OP_STORE)
         return node->object && node->object->kind == OBJECT_ERRNO;
-    return node->op == OP_CALL && node->library && errno_flow_is_set_by(node->stmt, node->library);
+    return node->op == OP_CALL && node->library &&
+           errno_flow_is_set_by(moved->routines->errno_flow, node->stmt, node->library);
 }
 
 /* The walk also finds reads on the way to an error exit. The region leaves those out. */
@@ -101,7 +102,8 @@ static bool errno_shows_in_body(const Moved *moved)
         return false;
     const Syntax *body = loop->children->pdata[loop->children->len - 1];
     EACH (Node, node, moved->nodes)
-        if (sets_errno(node) && (node->op == OP_STORE || !region_span_holds(moved->region, body->span, node)))
+        if (sets_errno(moved, node) &&
+            (node->op == OP_STORE || !region_span_holds(moved->region, body->span, node)))
             return false;
     EACH (Stmt, stmt, loop->definition->function->stmts)
         if (stmt->callee && source_span_holds(loop->definition, loop->init, stmt->place))
@@ -109,17 +111,39 @@ static bool errno_shows_in_body(const Moved *moved)
     return true;
 }
 
-/* The walk passes over the moved statements, so one that sets errno stands for all in its span. */
+/* A stage tells so by a zero too, which the program's own assignments would hide. */
+static bool errno_shows_in_stages(const Moved *moved)
+{
+    EACH (Access, access, moved->region->accesses)
+        if (access->writes && access->base->object && access->base->object->kind == OBJECT_ERRNO)
+            return false;
+    return true;
+}
+
+/* A statement that can read what the span leaves in errno; or NULL. The walk passes over the moved
+ * statements, so one setter stands for all of its kind. */
+static const Stmt *errno_reader(const Moved *moved, Span span, const Node **setter)
+{
+    g_autoptr(GPtrArray) walked = g_ptr_array_new();
+    EACH (Node, node, moved->nodes) {
+        ErrnoFlow *flow = errno_flow_from(moved->routines->errno_flow, node->library);
+        if (!sets_errno(moved, node) || !region_span_holds(moved->region, span, node) ||
+            !array_add_once(walked, flow))
+            continue;
+        const Stmt *read = errno_flow_out(flow, node_root(node), (ErrnoScope){moved_holds, moved});
+        *setter = node;
+        if (read)
+            return read;
+    }
+    return NULL;
+}
+
 static void check_errno_out(const Moved *moved, Span span)
 {
     const Node *setter = NULL;
-    EACH (Node, node, moved->nodes)
-        if (!setter && sets_errno(node) && region_span_holds(moved->region, span, node))
-            setter = node;
-    const Stmt *read = setter ? errno_flow_out(moved->routines->errno_flow, node_root(setter),
-                                               (ErrnoScope){moved_holds, moved})
-                              : NULL;
-    if (!read || (errno_shows_in_body(moved) && moved_carries(moved, CARRY_ERRNO)))
+    const Stmt *read = errno_reader(moved, span, &setter);
+    if (!read || (errno_shows_in_body(moved) && moved_carries(moved, CARRY_ERRNO)) ||
+        (errno_shows_in_stages(moved) && moved_carries(moved, CARRY_STAGE_ERRNO)))
         return;
     Reason *reason = grounds_doubt(moved->grounds, REASON_ERRNO,
                                    "`errno' can be set at %s and read at %s, and each thread has its own",
@@ -127,27 +151,67 @@ static void check_errno_out(const Moved *moved, Span span)
     moved_blame(moved, reason, setter, "set here")->ends[1] = (ReasonEnd){read->place, NULL, "read here"};
 }
 
-static void check_errno_of_group(PieceGraph *graph, PieceSet members, Grounds *grounds)
+static Moved moved_of_group(const Schedule *schedule, int group, Grounds *grounds)
 {
-    Region *region = graph->inquiry->region;
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
-    Moved moved = {graph->inquiry, region, region->routine->routines, .nodes = nodes, .grounds = grounds};
-    for (PieceSet rest = members; rest; rest &= rest - 1)
-        moved.spans[moved.span_count++] = graph_piece(graph, piece_first(rest))->span;
+    Inquiry *inquiry = schedule->graph->inquiry;
+    Region *region = inquiry->region;
+    Moved moved = {inquiry, region, region->routine->routines, .nodes = arena_list(region->arena),
+                   .grounds = grounds};
+    for (PieceSet rest = schedule->groups[group].members; rest; rest &= rest - 1)
+        moved.spans[moved.span_count++] = graph_piece(schedule->graph, piece_first(rest))->span;
     moved_gather(&moved);
+    return moved;
+}
+
+static void check_errno_into(const Moved *moved, const PieceGraph *graph, PieceSet members)
+{
     for (PieceSet starts = members & ~(members << 1); starts; starts &= starts - 1)
-        check_errno_in(&moved, graph_piece(graph, piece_first(starts))->span);
-    for (int i = 0; i < moved.span_count; i++)
-        check_errno_out(&moved, moved.spans[i]);
+        check_errno_in(moved, graph_piece(graph, piece_first(starts))->span);
+}
+
+static bool moved_sets_errno(const Moved *moved)
+{
+    EACH (Node, node, moved->nodes)
+        if (sets_errno(moved, node))
+            return true;
+    return false;
+}
+
+/* The thread of a pipeline's first stage runs tasks too, whenever it waits: at the end, and before the report
+ * of an error. Where the stages hand errno back, it clears its own for each item. */
+static void check_errno_of_stages(const Schedule *schedule, Grounds *grounds)
+{
+    Inquiry *inquiry = schedule->graph->inquiry;
+    for (int i = 0; i < schedule->count; i++) {
+        Moved moved = moved_of_group(schedule, i, grounds);
+        inquiry->errno_groups |= moved_sets_errno(&moved) ? PIECE(i) : 0;
+    }
+    Moved first = moved_of_group(schedule, 0, grounds);
+    const Node *setter;
+    bool is_read = g_hash_table_size(schedule->drained) > 0;
+    for (int i = 0; i < first.span_count; i++)
+        is_read = is_read || errno_reader(&first, first.spans[i], &setter);
+    if (is_read && inquiry->errno_groups & PIECE(0))
+        inquiry->carries |= CARRY_FIRST_ERRNO;
+    if (inquiry->carries & CARRY_STAGE_ERRNO)
+        check_errno_into(&first, schedule->graph, schedule->groups[0].members);
 }
 
 void thread_state_check_errno(const Schedule *schedule, Grounds *grounds)
 {
-    if (!schedule->graph->inquiry->region->routine->routines->errno_flow)
+    const Inquiry *inquiry = schedule->graph->inquiry;
+    if (!inquiry->region->routine->routines->errno_flow)
         return;
-    for (int i = 0; i < schedule->count; i++)
-        if (!schedule->groups[i].stays)
-            check_errno_of_group(schedule->graph, schedule->groups[i].members, grounds);
+    for (int i = 0; i < schedule->count; i++) {
+        if (schedule->groups[i].stays)
+            continue;
+        Moved moved = moved_of_group(schedule, i, grounds);
+        check_errno_into(&moved, schedule->graph, schedule->groups[i].members);
+        for (int k = 0; k < moved.span_count; k++)
+            check_errno_out(&moved, moved.spans[k]);
+    }
+    if (inquiry->may_carry & CARRY_STAGE_ERRNO)
+        check_errno_of_stages(schedule, grounds);
 }
 
 /* ---- Modes, masks and children ---- */
@@ -167,12 +231,12 @@ static bool is_concerned(const Node *node, Concern concern)
     return concern == CONCERNS_ALL || computes_with_reals(node);
 }
 
-/* <locale.h> declares uselocale only under some feature macros, which the unit of the call is known to have.
- */
+/* uselocale and sigprocmask are declared only under some feature macros, which the unit of the call is known
+ * to have. */
 static unsigned carry_of(const Moved *moved, const ThreadRule *rule)
 {
     bool is_near = rule->call->block->function->unit == moved->region->routine->function->unit;
-    return rule->carry == CARRY_LOCALE && !is_near ? 0 : rule->carry;
+    return rule->carry & (CARRY_LOCALE | CARRY_MASK) && !is_near ? 0 : rule->carry;
 }
 
 static void check_rule(const Moved *moved, const ThreadRule *rule)

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "facts/control.h"
 #include "legal/admission.h"
+#include "legal/induction.h"
 #include "plan/nest.h"
 #include "routine/threads.h"
 
@@ -165,6 +166,7 @@ static bool header_can_stay(const LoopPlan *plan)
     EACH (Share, share, plan->sharing->shares) {
         bool needs_ends = share->copy_out || share->kind == SHARE_WINNER;
         if ((needs_ends && !header->has_ends) ||
+            (share->kind == SHARE_INDUCTION && share->home == HOME_THREAD) ||
             (share->kind == SHARE_WINNER && !can_tell_turn(header, share)) ||
             (sharing_needs_thread_lines(share) && header->start && !header->start_is_plain) ||
             (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
@@ -188,24 +190,52 @@ static bool fits_text(const LoopPlan *plan, Grounds *grounds)
     return false;
 }
 
-/* To carry errno, each iteration must know its turn. */
-static unsigned possible_carries(const Header *header)
+/* To carry errno, each iteration must know its turn. The functions that watch forks and stacks go at the top
+ * of the file, and are static. */
+static unsigned possible_carries(const Region *region, const Header *header)
 {
+    const Definition *definition = region->statement->definition;
+    bool can_ask = source_library_name(definition, "pthread_self", "pthread.h") != LIBRARY_HIDDEN;
     bool knows_turn = header && (!header->canonical || (header->has_ends && header->start_is_plain));
-    return CARRY_MODE | CARRY_MXCSR | CARRY_FLAGS | CARRY_LOCALE | (knows_turn ? CARRY_ERRNO : 0);
+    return CARRY_MODE | CARRY_MXCSR | CARRY_FLAGS | CARRY_LOCALE | CARRY_MASK |
+           (knows_turn ? CARRY_ERRNO : 0) | (can_ask ? CARRY_FORK | CARRY_STACK : 0);
+}
+
+/* The guards of a loop that counts turns speak of what its start has set, so they cannot come before it. */
+static bool can_repeat(const Header *header)
+{
+    const Syntax *loop = header ? header->statement : NULL;
+    return loop && header->canonical && header->counter && !loop->in_macro && graph_can_move(loop) &&
+           !source_declares_static(loop) && !source_has_label(loop) &&
+           !source_bindings(loop->definition, loop->span)->len;
+}
+
+/* A callee that is edited to use a thread's copy would find none in the second loop. */
+static bool can_stay_as_it_was(const LoopPlan *plan)
+{
+    EACH (Share, share, plan->sharing->shares)
+        if (share->home == HOME_THREAD && share->declarator)
+            return false;
+    return plan->can_repeat;
 }
 
 /* One group, whose passes run in any order. */
 static const Verdict *propose(Inquiry *inquiry, LoopPlan *plan, bool may_stay)
 {
     plan->header = header_of(inquiry->checker, inquiry->region, may_stay, inquiry->grounds);
+    plan->can_repeat = can_repeat(plan->header);
+    inquiry->may_repeat = plan->can_repeat && inquiry->may_guard;
     plan->sharing = sharing_of_loop(inquiry, plan->header ? plan->header->counter : NULL);
-    inquiry->may_carry = possible_carries(plan->header);
+    inquiry->may_carry = possible_carries(inquiry->region, plan->header);
     Schedule *schedule = schedule_new(graph_of_loop(inquiry));
     schedule_add(schedule, PIECE(0), 0, false);
     const Verdict *verdict = check_schedule(schedule);
     plan->peels = inquiry->peels;
     plan->carries = inquiry->carries;
+    plan->needed_stack = inquiry->needed_stack;
+    plan->repeats = inquiry->repeats;
+    plan->region = inquiry->region;
+    plan->guards = verdict_grounds(verdict)->guards;
     if (verdict_is_blocked(verdict) || (plan->header && fits_text(plan, inquiry->grounds)))
         return verdict;
     return check_schedule(schedule);
@@ -218,8 +248,10 @@ static void plan_region(Planner *planner, const Loop *loop, Region *region, bool
     inquiry->may_guard = may_guard;
     inquiry->may_peel = true;
     const Verdict *verdict = propose(inquiry, plan, may_stay);
-    if (may_guard && verdict_has_futile_guards(verdict))
+    if (may_guard && (verdict_has_futile_guards(verdict) || (plan->repeats && !can_stay_as_it_was(plan))))
         plan_region(planner, loop, region, may_stay, false);
+    else if (plan->header && plan->header->counter && induction_needs_turns(inquiry, plan->header->counter))
+        plan_region(planner, loop, region, false, may_guard);
     else if (!plan->header || verdict_is_blocked(verdict))
         planner_block(planner, loop->function, loop, loop->place, loop->work, verdict_grounds(verdict));
     else if (plan->header->canonical && !header_can_stay(plan))

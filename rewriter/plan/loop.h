@@ -14,11 +14,18 @@ typedef struct {
 typedef struct {
     const Header *header;
     const Sharing *sharing;
-    bool peels;           /* the first iteration runs alone */
-    unsigned carries;     /* Carry: the state that the team shares with the thread that starts it */
-    const Header *inner;  /* of a parallel loop that `collapse` or an interchange can take; or NULL */
-    GPtrArray *fragments; /* Fragment, where fission and interchange can move this loop inward; or NULL */
-    GPtrArray *movable;   /* LoopPlan: loops inside this one that have fragments, and do not overlap */
+    bool peels;          /* the first iteration runs alone */
+    unsigned carries;    /* Carry: the state that the team shares with the thread that starts it */
+    gint64 needed_stack; /* as in Inquiry */
+    /* A guard that fails may lead to a second copy of the loop, as it was. */
+    bool can_repeat;
+    bool repeats;             /* it always does; else only under a knob that changes one thread's order */
+    GPtrArray *strict_guards; /* Condition: the guards with no two ranges equal, if the `movable` need any */
+    Region *region;           /* these two last only while the function is planned */
+    const GPtrArray *guards;  /* Guard */
+    const Header *inner;      /* of a parallel loop that `collapse` or an interchange can take; or NULL */
+    GPtrArray *fragments;     /* Fragment, where fission and interchange can move this loop inward; or NULL */
+    GPtrArray *movable;       /* LoopPlan: loops inside this one that have fragments, and do not overlap */
 } LoopPlan;
 
 /* The iterations of all entries. */

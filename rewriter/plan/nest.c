@@ -1,10 +1,12 @@
 /* The iterations of a parallel loop may be interleaved in any way, as long as each keeps its own order and
  * its own copies. So such a loop can be split between any two statements of its body, and can move into an
  * inner loop that always runs equally long, whatever that loop carries. Only the copies stand in the way:
- * after the change, the iterations share them. */
+ * after the change, the iterations share them. Where the loop is parallel only under guards, the patch keeps
+ * its original text for when they fail. */
 #include "plan/nest.h"
 
 #include "base/each.h"
+#include "spell/guard.h"
 
 enum { FEW_ITERATIONS = 8, CACHE_LINE = 64 };
 
@@ -30,13 +32,71 @@ static bool is_plain(const Header *header)
            !header->statement->in_macro;
 }
 
-/* The plan of a loop that is parallel on every input, with no weaker evidence than the nest's; or NULL. */
-static LoopPlan *parallel_plan(const Nest *nest, const Suggestion *other)
+static bool can_reorder(const Nest *nest)
+{
+    return !nest->suggestion->guards->len || nest->plan->can_repeat;
+}
+
+/* The nest's base that has all accesses of an inner loop's base; or NULL. */
+static const Base *outer_base(const Nest *nest, const Base *inner)
+{
+    const Base *base = NULL;
+    EACH (Access, own, inner->accesses) {
+        bool is_found = false;
+        EACH (Access, access, nest->region->accesses) {
+            if (access->node != own->node)
+                continue;
+            if (base && base != access->base)
+                return NULL;
+            base = access->base;
+            is_found = true;
+        }
+        if (!is_found)
+            return NULL;
+    }
+    return base;
+}
+
+/* The ranges of the nest hold those of each loop in it. Where they may be equal, the pointers must be too.
+ * Under `is_strict` they may not. */
+static bool implies(const Nest *nest, const Guard *inner, bool is_strict)
+{
+    if (inner->kind != GUARD_APART)
+        return false;
+    const Base *a = outer_base(nest, inner->bases[0]), *b = outer_base(nest, inner->bases[1]);
+    bool allows_same = a && b && inner->allows_same_start &&
+                       node_is_same(a->atom->node, inner->bases[0]->atom->node) &&
+                       node_is_same(b->atom->node, inner->bases[1]->atom->node);
+    EACH (Guard, guard, nest->plan->guards)
+        if (guard->kind == GUARD_APART && (is_strict || !guard->allows_same_start || allows_same) &&
+            ((guard->bases[0] == a && guard->bases[1] == b) ||
+             (guard->bases[0] == b && guard->bases[1] == a)))
+            return true;
+    return false;
+}
+
+static bool implies_guards(const Nest *nest, const Suggestion *other, bool is_strict)
+{
+    const LoopPlan *plan = other->detail;
+    if (!other->guards->len)
+        return true;
+    if (!nest->plan->can_repeat || plan->region->routine != nest->region->routine ||
+        !routine_loop_holds(nest->region->loop, plan->region->loop->header))
+        return false;
+    EACH (Guard, guard, guards_simplify(plan->region, plan->guards))
+        if (!implies(nest, guard, is_strict))
+            return false;
+    return true;
+}
+
+/* The plan of a loop that is parallel wherever the nest is, with no weaker evidence; or NULL. */
+static LoopPlan *parallel_plan(const Nest *nest, const Suggestion *other, bool is_strict)
 {
     LoopPlan *plan = other->pattern == nest->suggestion->pattern ? other->detail : NULL;
-    return plan && other->function == nest->suggestion->function && !other->guards->len &&
+    return plan && other->function == nest->suggestion->function &&
                    other->evidence <= MIN(nest->suggestion->evidence, EVIDENCE_OBSERVED) &&
-                   is_plain(plan->header) && only_has_plain_copies(plan->sharing)
+                   is_plain(plan->header) && only_has_plain_copies(plan->sharing) &&
+                   implies_guards(nest, other, is_strict)
                ? plan
                : NULL;
 }
@@ -184,7 +244,7 @@ static const Suggestion *perfect_inner(const Nest *nest)
     while (nested->kind == SYNTAX_BLOCK && nested->children->len == 1)
         nested = nested->children->pdata[0];
     EACH (Suggestion, other, nest->planner->plan->suggestions) {
-        const LoopPlan *inner = parallel_plan(nest, other);
+        const LoopPlan *inner = parallel_plan(nest, other, false);
         if (inner && inner->header->statement == nested && is_rectangular(nest, other->loop, inner->header) &&
             !has_copies(nest->plan->sharing, inner->sharing) &&
             !has_copies(inner->sharing, nest->plan->sharing))
@@ -211,8 +271,7 @@ static const char *take_inner(const Nest *nest, const Suggestion *inner)
     const Loop *loop = suggestion->loop;
     nest->plan->inner = ((const LoopPlan *)inner->detail)->header;
     take_assumptions(nest, inner);
-    /* A guard that fails must leave the original order. */
-    if (!suggestion->guards->len) {
+    if (can_reorder(nest)) {
         nest->plan->fragments = arena_list(nest->planner->arena);
         add_fragment(nest, nest->plan->fragments, nest->plan->inner->statement, true);
     }
@@ -298,12 +357,26 @@ static GPtrArray *find_fragments(const Nest *nest)
     return has_loop && !body->in_macro && !nest->region->failures->len ? fragments : NULL;
 }
 
+/* Condition. The rows of a product of matrices are independent even where it overwrites its first factor, but
+ * its columns are not. */
+static GPtrArray *strict_guards(const Nest *nest)
+{
+    Arena *arena = nest->planner->arena;
+    GPtrArray *conditions = arena_list(arena);
+    EACH (Guard, guard, guards_simplify(nest->region, nest->plan->guards)) {
+        Guard strict = *guard;
+        strict.allows_same_start = false;
+        g_ptr_array_add(conditions, spell_guard(arena, nest->region, &strict));
+    }
+    return conditions;
+}
+
 /* The loops inside the nest that can move inward. The innermost were planned first, and go first. */
 static void find_movable(const Nest *nest)
 {
     Span span = nest->suggestion->span;
     EACH (Suggestion, other, nest->planner->plan->suggestions) {
-        LoopPlan *plan = other == nest->suggestion ? NULL : parallel_plan(nest, other);
+        LoopPlan *plan = other == nest->suggestion ? NULL : parallel_plan(nest, other, true);
         const Syntax *parent = plan ? plan->header->statement->parent : NULL;
         bool fits = plan && plan->fragments && span.begin <= other->span.begin &&
                     other->span.end <= span.end && other->may_use_cache_better &&
@@ -315,6 +388,8 @@ static void find_movable(const Nest *nest)
         }
         if (fits) {
             g_ptr_array_add(nest->plan->movable, plan);
+            if (other->guards->len)
+                nest->plan->strict_guards = strict_guards(nest);
             take_assumptions(nest, other);
         }
     }
@@ -326,7 +401,7 @@ static bool can_vectorize(const Nest *nest)
     EACH (Share, share, nest->plan->sharing->shares)
         if (share->copy_in)
             return false;
-    return !nest->suggestion->guards->len && !nest->region->failures->len && !nest->region->hazards->len;
+    return can_reorder(nest) && !nest->region->failures->len && !nest->region->hazards->len;
 }
 
 static bool is_innermost(const Region *region)
@@ -354,7 +429,7 @@ void nest_add_knob(Planner *planner, Suggestion *suggestion, Region *region)
         return;
     const Suggestion *inner = perfect_inner(&nest);
     const char *first = inner ? take_inner(&nest, inner) : "plain";
-    if (!inner && !suggestion->guards->len)
+    if (!inner && can_reorder(&nest))
         plan->fragments = find_fragments(&nest);
     find_movable(&nest);
     suggestion->may_use_cache_better =

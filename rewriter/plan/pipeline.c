@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "plan/loop.h"
 #include "plan/stages.h"
+#include "routine/threads.h"
 #include "profile/profile.h"
 #include "legal/copy.h"
 
@@ -305,7 +306,7 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
     for (int i = 0; i < staging->count; i++) {
         StagePlan *stage = ARENA_NEW(arena, StagePlan);
         *stage = (StagePlan){task_new(planner, staging->graph, members_of(builder, i) & ~(PieceSet)1),
-                             staging->stages[i].is_sequential, false, arena_list(arena)};
+                             .is_sequential = staging->stages[i].is_sequential, .carried = arena_list(arena)};
         EACH (Syntax, statement, stage->task->statements)
             stage->continues |= source_jump(statement, SYNTAX_CONTINUE) != NULL;
         if (i && stage->is_sequential && !stage->continues &&
@@ -385,6 +386,20 @@ static void claim_callees(Planner *planner, Suggestion *suggestion, const Pipeli
         }
 }
 
+static const Verdict *check_with_errno(const Builder *builder)
+{
+    Inquiry *inquiry = builder->staging->graph->inquiry;
+    PipelinePlan *plan = builder->plan;
+    inquiry->may_carry = CARRY_STAGE_ERRNO;
+    const Verdict *verdict = check_schedule(builder->staging->schedule);
+    plan->carries = inquiry->carries;
+    for (int i = 0; i < builder->staging->count; i++)
+        stage_at(builder, i)->sets_errno = plan->carries && inquiry->errno_groups & PIECE(i);
+    if (plan->carries & CARRY_STAGE_ERRNO)
+        plan->private = NULL;
+    return verdict;
+}
+
 /* The heaviest stage that carries state sets the pace. */
 static void plan_one(Planner *planner, const Loop *loop, Region *region)
 {
@@ -400,7 +415,7 @@ static void plan_one(Planner *planner, const Loop *loop, Region *region)
         grounds_block(grounds, REASON_NO_PRIVATE_COPY,
                       "the code does not tell the size of a buffer that crosses between stages");
     check_text(&builder, grounds);
-    const Verdict *verdict = check_schedule(staging->schedule);
+    const Verdict *verdict = check_with_errno(&builder);
     if (verdict_is_blocked(verdict)) {
         describe(&builder, planner_block(planner, loop->function, loop, loop->place, loop->work,
                                          verdict_grounds(verdict))

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     Task *task;
     bool is_sequential;
+    bool sets_errno;    /* and that matters, as `carries` says */
     bool continues;     /* it holds a `continue` of the loop */
     GPtrArray *carried; /* Variable: those of which it gets a copy when it is spawned */
 } StagePlan;
@@ -43,6 +44,7 @@ typedef struct {
     GPtrArray *drains; /* Syntax: statements of the first stage, or of its callees, before which all earlier
                           items must end */
     bool is_batched;
+    unsigned carries; /* Carry */
     /* Variable: for `parallel for ordered`, where that form will do. */
     GPtrArray *private, *first;
 } PipelinePlan;

@@ -185,10 +185,12 @@ static const char *standard_target(const Call *call)
     return g_strcmp0(library->state, "stderr") == 0 ? "stderr" : NULL;
 }
 
-/* Both outputs may share a terminal, so they have one state. A message that no run printed has its own. */
+/* Both outputs may share a terminal, so they have one state. A message that no run printed has its own, if
+ * the stream's lock keeps it whole. */
 static const char *state_of_standard(const Call *call, const char *stream)
 {
-    bool is_idle_message = call->library->flags & LIBC_OUTPUT && !call->builder->stmt->block->count;
+    bool is_idle_message = (call->library->flags & (LIBC_OUTPUT | LIBC_UNLOCKED)) == LIBC_OUTPUT &&
+                           !call->builder->stmt->block->count;
     if (strcmp(stream, "stderr") != 0)
         return stream;
     return is_idle_message ? STATE_OF_MESSAGES : "stdout";
@@ -213,7 +215,9 @@ static void touch_states(const Call *call)
         state = "files";
     if (state && strcmp(state, "stderr") != 0)
         update_state(call, state_address(call, state));
-    if (!standard && call->builder->routine->routines->files_repeat)
+    /* A call that takes a name may need the folder that another has made. */
+    bool takes_name = !(library->flags & (LIBC_STREAM | LIBC_DESCRIPTOR));
+    if (!standard && (takes_name || call->builder->routine->routines->files_repeat))
         touch_files(call);
     /* A null stream stands for all of them. */
     if (standard || (stream && node_is_integer(stream, NULL)))
@@ -320,12 +324,22 @@ static bool is_error_status(const Node *status)
 /* The library sets its own variable, where no copy can follow it. */
 static bool sets_named_variable(const Call *call)
 {
-    if (!call->library->variable)
+    if (!call->library->variables)
         return false;
+    g_auto(GStrv) names = g_strsplit(call->library->variables, " ", -1);
     EACH (Variable, variable, call->builder->routine->routines->program->globals)
-        if (variable->is_public && strcmp(variable->symbol, call->library->variable) == 0)
+        if (variable->is_public && g_strv_contains((const char *const *)names, variable->symbol))
             return true;
     return false;
+}
+
+/* The library's own manipulators touch only the stream. */
+static bool has_users_manipulator(const Call *call)
+{
+    if (!(call->library->flags & LIBC_MANIPULATES))
+        return false;
+    const Node *source = node_source(argument(call, call->library->callback));
+    return source->op != OP_FUNCTION || !g_str_has_prefix(source->function->symbol, "_ZSt");
 }
 
 static Hazard hazard_of(const Call *call)
@@ -337,7 +351,8 @@ static Hazard hazard_of(const Call *call)
         return is_size_complaint(call->library->name) && !can_be_caught(call) ? HAZARD_FAILS : HAZARD_JUMP;
     if (is_throwing_new(call) && can_be_caught(call))
         return HAZARD_JUMP;
-    return flags & LIBC_VA_LIST || sets_named_variable(call) ? HAZARD_UNKNOWN : HAZARD_NONE;
+    return flags & LIBC_VA_LIST || sets_named_variable(call) || has_users_manipulator(call) ? HAZARD_UNKNOWN
+                                                                                            : HAZARD_NONE;
 }
 
 static void touch_all(const Call *call)

@@ -4,6 +4,7 @@
 #include "routine/errno_flow.h"
 
 #include "base/each.h"
+#include "profile/profile.h"
 #include "routine/exits.h"
 #include "routine/format.h"
 #include "routine/operands.h"
@@ -24,6 +25,9 @@ struct ErrnoFlow {
     GPtrArray *pointer_calls; /* Stmt */
     GPtrArray *exit_handlers; /* Function */
     const Stmt *read_at_exit;
+    bool asks_later;    /* the program can learn of a failure whose result it has dropped */
+    unsigned direction; /* LIBC_INPUT or LIBC_OUTPUT, where the value is that of a stream's failure */
+    ErrnoFlow *of_input, *of_output;
 };
 
 typedef struct {
@@ -78,11 +82,32 @@ static bool returns_real(const Stmt *call)
     return call->result && type_may_be_real(call->result->type);
 }
 
-/* Nobody learns that input or output has failed whose result is dropped. */
-bool errno_flow_is_set_by(const Stmt *call, const LibcFunction *library)
+/* A failure whose result is dropped shows only in the stream, or in an errno that was cleared before. */
+bool errno_flow_is_set_by(const ErrnoFlow *flow, const Stmt *call, const LibcFunction *library)
 {
+    bool has_stream = library->flags & (LIBC_INPUT | LIBC_OUTPUT);
     return library->flags & LIBC_SETS_ERRNO && !call->is_const &&
-           (call->result || !(library->flags & (LIBC_INPUT | LIBC_OUTPUT)));
+           (call->result || (has_stream ? flow->asks_later : !(library->flags & LIBC_PRINTS)));
+}
+
+/* Whether the call tells of an earlier failure on its stream, and sets nothing itself. */
+static bool asks_stream(const Stmt *call)
+{
+    return stmt_calls(call, "ferror") || stmt_calls(call, "ferror_unlocked") ||
+           (call->callee && call->callee->symbol &&
+            g_str_has_prefix(call->callee->symbol, "_ZNKSt9basic_ios"));
+}
+
+/* Whether it can tell of the failure that has set the value. Output is no cause for an error of `stdin'. */
+static bool asks_for_value(const ErrnoFlow *flow, const Stmt *call)
+{
+    if (!flow->direction || !asks_stream(call) || !call->operand_count)
+        return false;
+    const Stmt *load = operand_definition(&call->operands[0]);
+    const Reference *reference =
+        load && load->kind == STMT_ASSIGN && load->operand_count == 1 ? load->operands[0].reference : NULL;
+    const char *stream = reference && reference->variable ? reference->variable->symbol : NULL;
+    return g_strcmp0(stream, flow->direction == LIBC_OUTPUT ? "stdin" : "stdout") != 0;
 }
 
 static const ErrnoUse *use_of(const ErrnoFlow *flow, const Stmt *call)
@@ -96,7 +121,8 @@ static const ErrnoUse *use_of(const ErrnoFlow *flow, const Stmt *call)
 /* Whether the result of a call can tell that it has set errno. */
 static bool can_fail(const ErrnoFlow *flow, const Stmt *call)
 {
-    if (!call->callee || !call->result || returns_real(call) || call->is_const || call->is_pure)
+    if (!call->callee || !call->result || returns_real(call) || call->is_const || call->is_pure ||
+        asks_for_value(flow, call))
         return false;
     const LibcFunction *library = stmt_library(call);
     if (library)
@@ -202,6 +228,13 @@ static bool reports(const Walk *walk, const Block *block)
     return false;
 }
 
+/* A loop may end since a call finds the end of its input, which sets nothing. */
+static bool is_ordinary_end(const Walk *walk, const Block *block, const Block *next)
+{
+    bool leaves = block->loop && !(next->loop && loop_holds(block->loop, next->loop));
+    return leaves && (block == block->loop->header || !reports(walk, next));
+}
+
 /* The successor that handles the failure of a call; or NULL. */
 static const Block *failure_after(const Walk *walk, const Block *block)
 {
@@ -212,7 +245,9 @@ static const Block *failure_after(const Walk *walk, const Block *block)
     for (int side = 0; side < 2; side++)
         if (failed == (side ? FAILED_IF_FALSE : FAILED_IF_TRUE) ||
             (failed == FAILED_EITHER && reports(walk, block->successors->pdata[side])))
-            return block->successors->pdata[side];
+            return is_ordinary_end(walk, block, block->successors->pdata[side])
+                       ? NULL
+                       : block->successors->pdata[side];
     return NULL;
 }
 
@@ -317,31 +352,50 @@ static GPtrArray *handlers_of_exit(Routines *routines)
     return functions;
 }
 
-ErrnoFlow *errno_flow_new(Routines *routines)
+static ErrnoFlow *summarize_all(Arena *arena, const Program *program, ErrnoFlow start)
 {
-    Arena *arena = routines->arena;
-    const Program *program = routines->program;
-    bool is_read = false;
-    GPtrArray *pointer_calls = arena_list(arena);
-    EACH (Function, function, program->functions)
-        EACH (Stmt, stmt, function->stmts) {
-            is_read = is_read || reads(stmt);
-            if (stmt_calls_pointer(stmt))
-                g_ptr_array_add(pointer_calls, stmt);
-        }
-    if (!is_read)
-        return NULL;
     ErrnoFlow *flow = ARENA_NEW(arena, ErrnoFlow);
-    *flow = (ErrnoFlow){.summaries = arena_table(arena),
-                        .of_pointer.passes = true,
-                        .pointer_calls = pointer_calls,
-                        .exit_handlers = handlers_of_exit(routines)};
+    *flow = start;
+    flow->summaries = arena_table(arena);
+    flow->of_pointer.passes = true;
     EACH (Function, function, program->functions)
         if (!function->is_opaque)
             g_hash_table_insert(flow->summaries, function, ARENA_NEW(arena, ErrnoUse));
     iterate(flow, program, note_failures);
     iterate(flow, program, summarize);
     return flow;
+}
+
+ErrnoFlow *errno_flow_new(Routines *routines)
+{
+    Arena *arena = routines->arena;
+    const Program *program = routines->program;
+    bool is_read = false, asks_later = false;
+    GPtrArray *pointer_calls = arena_list(arena);
+    EACH (Function, function, program->functions)
+        EACH (Stmt, stmt, function->stmts) {
+            is_read = is_read || reads(stmt);
+            asks_later |= !function_is_system(function) && (asks_stream(stmt) || is_errno(stmt->result));
+            if (stmt_calls_pointer(stmt))
+                g_ptr_array_add(pointer_calls, stmt);
+        }
+    if (!is_read)
+        return NULL;
+    ErrnoFlow start = {.pointer_calls = pointer_calls,
+                       .exit_handlers = handlers_of_exit(routines),
+                       .asks_later = asks_later};
+    ErrnoFlow *flow = summarize_all(arena, program, start);
+    start.direction = LIBC_INPUT;
+    flow->of_input = asks_later ? summarize_all(arena, program, start) : flow;
+    start.direction = LIBC_OUTPUT;
+    flow->of_output = asks_later ? summarize_all(arena, program, start) : flow;
+    return flow;
+}
+
+ErrnoFlow *errno_flow_from(ErrnoFlow *flow, const LibcFunction *setter)
+{
+    unsigned flags = setter ? setter->flags : 0;
+    return flags & LIBC_OUTPUT ? flow->of_output : flags & LIBC_INPUT ? flow->of_input : flow;
 }
 
 /* Stmt: the calls that can lead to a function. */

@@ -15,7 +15,10 @@ typedef struct {
 ErrnoFlow *errno_flow_new(Routines *routines);
 
 /* Whether a call of this row can leave a value that the program has a use for. */
-bool errno_flow_is_set_by(const Stmt *call, const LibcFunction *library);
+bool errno_flow_is_set_by(const ErrnoFlow *flow, const Stmt *call, const LibcFunction *library);
+/* The flow of a value that a call of this row has set. `ferror' tells of a stream's failure later, so the
+ * branch behind it reads that value. `setter` may be NULL. */
+ErrnoFlow *errno_flow_from(ErrnoFlow *flow, const LibcFunction *setter);
 
 /* A statement outside the scope that can read what errno holds after `stmt`; or NULL. */
 const Stmt *errno_flow_out(ErrnoFlow *flow, const Stmt *stmt, ErrnoScope scope);

@@ -3,22 +3,39 @@
 #include "base/each.h"
 #include "routine/operands.h"
 
-/* The calls that open a file, and the argument that names it; -1 for those that can lead to any file. */
+/* The calls that open a file or tell its size, and the argument that names it; -1 for those that can lead to
+ * any file. */
 static const struct {
     const char *symbol;
     int name;
 } openers[] = {
-    {"fopen", 0},      {"fopen64", 0},
-    {"freopen", 0},    {"freopen64", 0},
-    {"open", 0},       {"open64", 0},
-    {"creat", 0},      {"creat64", 0},
-    {"openat", 1},     {"openat64", 1},
-    {"fdopen", -1},    {"fileno", -1},
-    {"dup", -1},       {"dup2", -1},
-    {"dup3", -1},      {"pipe", -1},
-    {"pipe2", -1},     {"socketpair", -1},
-    {"popen", -1},     {"mkstemp", -1},
-    {"mkstemp64", -1}, {"_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode", 1},
+    {"fopen", 0},
+    {"fopen64", 0},
+    {"freopen", 0},
+    {"freopen64", 0},
+    {"open", 0},
+    {"open64", 0},
+    {"creat", 0},
+    {"creat64", 0},
+    {"openat", 1},
+    {"openat64", 1},
+    {"stat", 0},
+    {"stat64", 0},
+    {"lstat", 0},
+    {"lstat64", 0},
+    {"rename", 0},
+    {"fdopen", -1},
+    {"fileno", -1},
+    {"dup", -1},
+    {"dup2", -1},
+    {"dup3", -1},
+    {"pipe", -1},
+    {"pipe2", -1},
+    {"socketpair", -1},
+    {"popen", -1},
+    {"mkstemp", -1},
+    {"mkstemp64", -1},
+    {"_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode", 1},
 };
 
 /* Of pointers and parameters between an open call and the place of its name. */

@@ -9,6 +9,7 @@ struct Succession {
     const Program *program;
     const Stmt *zero; /* the call whose result is 0; or NULL */
     bool forward;
+    bool stays;          /* in the function where it starts, and below */
     bool is_all;         /* the walk came to callers that are not in sight */
     GHashTable *stmts;   /* Stmt: those that the walk passed itself */
     GHashTable *entered; /* Function: called on the way */
@@ -89,7 +90,7 @@ static void succession_enter_outskirts(Succession *succession)
 
 static void succession_leave(Succession *succession, const Function *function)
 {
-    if (!g_hash_table_add(succession->left, (void *)function))
+    if (succession->stays || !g_hash_table_add(succession->left, (void *)function))
         return;
     succession->is_all |= is_called_from_outside(function);
     if (is_main(function))
@@ -164,10 +165,14 @@ const Succession *succession_of(Arena *arena, const Program *program, const Stmt
     *succession = (Succession){.program = program,
                                .zero = kind == SUCCESSION_AFTER_ZERO ? stmt : NULL,
                                .forward = kind != SUCCESSION_BEFORE,
+                               .stays = kind == SUCCESSION_UNTIL_RETURN,
                                .stmts = arena_table(arena),
                                .entered = arena_table(arena),
                                .left = arena_table(arena)};
-    succession_walk(succession, stmt);
+    if (kind == SUCCESSION_OF_FUNCTION)
+        succession_enter(succession, stmt->block->function);
+    else
+        succession_walk(succession, stmt);
     return succession;
 }
 

@@ -8,7 +8,9 @@
 typedef enum {
     SUCCESSION_BEFORE,
     SUCCESSION_AFTER,
-    SUCCESSION_AFTER_ZERO, /* after a call that has returned 0, as fork does in the child */
+    SUCCESSION_AFTER_ZERO,   /* after a call that has returned 0, as fork does in the child */
+    SUCCESSION_UNTIL_RETURN, /* after it, while its own function has not returned */
+    SUCCESSION_OF_FUNCTION,  /* the statement's whole function, with all that it calls */
 } SuccessionKind;
 
 typedef struct Succession Succession;

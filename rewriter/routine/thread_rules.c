@@ -108,15 +108,15 @@ static const ThreadCall thread_calls[] = {
     {"setlocale", LOCALE(SETS_INHERITED), 0, gives_second},
     {"_ZNSt6locale6globalERKS_", LOCALE(SETS_INHERITED), 0, NULL}, /* std::locale::global */
     {"uselocale", LOCALE(SETS_OWN), CARRY_LOCALE, gives_first},
-    {"sigprocmask", MASK, 0, may_block},
-    {"pthread_sigmask", MASK, 0, may_block},
+    {"sigprocmask", MASK, CARRY_MASK, may_block},
+    {"pthread_sigmask", MASK, CARRY_MASK, may_block},
     {"sigblock", MASK, 0, NULL},
     {"sigsetmask", MASK, 0, NULL},
     {"sighold", MASK, 0, NULL},
-    {"fork", FORK, 0, NULL},
+    {"fork", FORK, CARRY_FORK, NULL},
     {"_Fork", FORK, 0, NULL},
-    {"forkpty", FORK, 0, NULL},
-    {"daemon", FORK, 0, NULL},
+    {"forkpty", FORK, CARRY_FORK, NULL},
+    {"daemon", FORK, CARRY_FORK, NULL},
     {"pthread_self", IDENTITY},
     {"thrd_current", IDENTITY},
     {"thread_pointer", IDENTITY},
@@ -166,12 +166,32 @@ static bool has_own_team(const Program *program)
     return false;
 }
 
+/* The signals that a thread draws on itself. A team must have the first thread's mask for these, so it cannot
+ * block them for good. emit/carry.c spares the same. */
+static bool may_name_own_signal(const Program *program)
+{
+    static const int own[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPIPE, SIGXFSZ};
+    EACH (Function, function, program->functions)
+        EACH (Stmt, stmt, function->stmts) {
+            bool adds = stmt_calls(stmt, "sigaddset") && stmt->operand_count == 2;
+            bool names = stmt_calls(stmt, "sigfillset") ||
+                         (adds && operand_source(&stmt->operands[1])->kind != OPERAND_INTEGER);
+            for (size_t i = 0; adds && i < G_N_ELEMENTS(own); i++)
+                names |= is_constant(stmt, 1, own[i]);
+            if (names)
+                return true;
+        }
+    return false;
+}
+
 static ThreadRule *thread_rule_new(Arena *arena, const Program *program, const Stmt *call,
                                    const ThreadCall *row)
 {
     ThreadRule *rule = ARENA_NEW(arena, ThreadRule);
     const Succession *before = succession_of(arena, program, call, SUCCESSION_BEFORE);
     *rule = (ThreadRule){call, row->effect, before, true, row->concern, row->carry};
+    if (row->carry == CARRY_MASK && may_name_own_signal(program))
+        rule->carry = 0;
     if (row->kind == NEEDS_PAST)
         return rule;
     const Succession *after =
@@ -195,11 +215,89 @@ static void thread_rules_add(Arena *arena, const Program *program, const Stmt *s
             g_ptr_array_add(rules, thread_rule_new(arena, program, call, row));
 }
 
+/* ---- Signal handlers that jump ---- */
+
+static bool calls_any(const Stmt *stmt, const char *const *symbols)
+{
+    while (*symbols && !stmt_calls(stmt, *symbols))
+        symbols++;
+    return *symbols != NULL;
+}
+
+/* Stmt */
+static GPtrArray *calls_of(Arena *arena, const Program *program, const char *const *symbols)
+{
+    GPtrArray *calls = arena_list(arena);
+    EACH (Function, function, program->functions)
+        EACH (Stmt, stmt, function->stmts)
+            if (calls_any(stmt, symbols))
+                g_ptr_array_add(calls, stmt);
+    return calls;
+}
+
+/* A handler takes the signal's number first, or in old C nothing. */
+static bool may_be_handler(const Function *function)
+{
+    const Variable *first = function->parameter_count ? function->variables->pdata[0] : NULL;
+    return function->address_taken && function->stmts->len && !function_is_system(function) &&
+           (!first || (first->type.kind == TYPE_SIGNED && first->type.bits == 32));
+}
+
+static bool has_handler_that_calls(Arena *arena, const Program *program, const char *const *symbols)
+{
+    const GPtrArray *jumps = calls_of(arena, program, symbols);
+    EACH (Function, function, program->functions) {
+        if (!jumps->len || !may_be_handler(function))
+            continue;
+        const Succession *code =
+            succession_of(arena, program, function->stmts->pdata[0], SUCCESSION_OF_FUNCTION);
+        EACH (Stmt, jump, jumps)
+            if (succession_holds(code, jump))
+                return true;
+    }
+    return false;
+}
+
+static void add_jump_rules(Arena *arena, const Program *program, const GPtrArray *calls, SuccessionKind kind,
+                           GPtrArray *rules)
+{
+    EACH (Stmt, call, calls) {
+        ThreadRule *rule = ARENA_NEW(arena, ThreadRule);
+        *rule = (ThreadRule){call,
+                             "a signal handler can then jump out of this code, and leave its threads behind",
+                             succession_of(arena, program, call, kind),
+                             false,
+                             CONCERNS_ALL,
+                             0};
+        g_ptr_array_add(rules, rule);
+    }
+}
+
+/* Such a jump can start at any instruction, and on any thread. Its target is valid until the function of the
+ * setjmp returns. */
+static void thread_rules_add_jumps(Arena *arena, const Program *program, GPtrArray *rules)
+{
+    static const char *const installs[] = {"signal", "__sysv_signal", "sysv_signal", "bsd_signal",
+                                           "sigset", "sigaction",     NULL};
+    static const char *const marks[] = {"setjmp",      "_setjmp",      "sigsetjmp",
+                                        "__sigsetjmp", "setjmp_setup", NULL};
+    static const char *const jumps[] = {"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk", NULL};
+    static const char *const others[] = {"__cxa_throw", "setcontext", "swapcontext", NULL};
+    const GPtrArray *installers = calls_of(arena, program, installs);
+    if (!installers->len)
+        return;
+    if (has_handler_that_calls(arena, program, jumps))
+        add_jump_rules(arena, program, calls_of(arena, program, marks), SUCCESSION_UNTIL_RETURN, rules);
+    if (has_handler_that_calls(arena, program, others))
+        add_jump_rules(arena, program, installers, SUCCESSION_AFTER, rules);
+}
+
 GPtrArray *thread_rules_of(Arena *arena, const Program *program)
 {
     GPtrArray *rules = arena_list(arena);
     EACH (Function, function, program->functions)
         EACH (Stmt, stmt, function->stmts)
             thread_rules_add(arena, program, stmt, rules);
+    thread_rules_add_jumps(arena, program, rules);
     return rules;
 }

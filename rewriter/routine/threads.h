@@ -16,6 +16,12 @@ typedef enum {
     CARRY_FLAGS = 1 << 2, /* the floating-point exceptions, back to the first thread */
     CARRY_LOCALE = 1 << 3,
     CARRY_ERRNO = 1 << 4, /* likewise back */
+    CARRY_MASK = 1 << 5,  /* the threads block the signals that are sent to the process, once they are done */
+    CARRY_FORK = 1 << 6,  /* a child runs the code alone */
+    CARRY_STACK = 1 << 7, /* so does a thread whose team has too small a stack */
+    /* Of a pipeline. */
+    CARRY_STAGE_ERRNO = 1 << 8, /* from its tasks back to the first thread */
+    CARRY_FIRST_ERRNO = 1 << 9, /* a task leaves the first thread's value alone when it runs there */
 } Carry;
 
 /* A call that only its own thread takes part in, and the code that must therefore stay on that thread. */

@@ -9,6 +9,7 @@ A test is one C or C++ file. Lines of these forms, in any comment of it, say wha
     options: --exact-fp        for `report` and `apply`
     tolerance: 1e-9            relative, for printed numbers with a fraction
     apply: sections            applies the best suggestion of this kind in each function, instead of --all
+    set: nest=simd             turns a knob of what is applied
     find: f [KIND] [EVIDENCE]  f gets such a suggestion, and code of it then runs in a team of threads
     refuse: f [KIND] [CODE]    f gets no usable suggestion (of that kind), and the report gives that reason
     trap: f                    f may be left alone, guarded or transformed, but the report names it
@@ -30,7 +31,7 @@ from pathlib import Path
 import tap
 from workshop import Entry, Failure, Program, Workshop, describe, function_of, reason_codes, usable
 
-FIELD = re.compile(r"^\s*(?://|/?\*)\s*(run|other|flags|options|tolerance|apply|find|refuse|trap|holds|lacks):"
+FIELD = re.compile(r"^\s*(?://|/?\*)\s*(run|other|flags|options|tolerance|apply|set|find|refuse|trap|holds|lacks):"
                    r"[ \t]*(.*?)\s*?(?:\*/)?\r?$", re.MULTILINE)
 KINDS = {"loop", "sections", "dataflow", "recursion", "pipeline"}
 
@@ -105,7 +106,7 @@ def check(path: Path, show: bool, folder: Path) -> str | None:
     workshop = Workshop(program, folder, with_clang=True)
     report = workshop.profile()
     if which := chosen(report, header):
-        workshop.apply(*which)
+        workshop.apply(*which, *(f"--set={setting}" for setting in header["set"]))
     # A wrong patch matters more than an unmet expectation, so it is looked for first.
     in_parallel = workshop.check()
     faults = unmet(report, header) or unmet_in_patch(workshop, header, in_parallel)

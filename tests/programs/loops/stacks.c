@@ -6,7 +6,8 @@
 // find: kept_by_callee loop
 // find: beside_large_frame loop
 // find: sized_in_body loop guarded
-// refuse: too_deep loop thread-stack
+// find: too_deep loop
+// holds: cutask_has_stack(5)
 // lacks: threadprivate(field)
 // lacks: threadprivate(trail)
 // lacks: private(row)

@@ -3,6 +3,7 @@
 // other: 0, 1, 7, 300
 // apply: recursion/pipeline
 // find: routes recursion
+// find: wide_routes recursion
 // find: frames pipeline
 // find: hidden_state pipeline
 // find: named_routes recursion
@@ -12,6 +13,7 @@
 // lacks: private(path)
 // lacks: private(steps)
 // lacks: private(taps,
+// holds: free((void *)atlas_copy)
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,6 +38,20 @@ static unsigned routes(unsigned seed, int depth)
         for (int i = 0; i < 16; i++)
             path[i] = seed * 3 + k + i;
         sum += routes(path[k] + path[15], depth - 1);
+    }
+    return sum;
+}
+
+static unsigned wide_routes(unsigned seed, int depth)
+{
+    unsigned sum = 0;
+    if (!depth)
+        return churn(seed, 30000);
+    for (unsigned k = 0; k < 6; k++) {
+        unsigned atlas[10000];
+        for (int i = 0; i < 10000; i += 99)
+            atlas[i] = seed * 3 + k + i;
+        sum += wide_routes(atlas[99 * k] + (unsigned)sizeof atlas, depth - 1);
     }
     return sum;
 }
@@ -109,6 +125,7 @@ int main(int argc, char **argv)
 {
     int n = argc > 1 ? atoi(argv[1]) : 0;
     printf("%u\n", routes(1, n % 7 + 1));
+    printf("%u\n", wide_routes(1, n ? 3 : 0));
     printf("%u\n", frames(n));
     printf("%u\n", hidden_state(n));
     printf("%u\n", aligned(n));

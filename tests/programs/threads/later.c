@@ -2,7 +2,7 @@
  * that cannot be, only the code that it concerns stays sequential. */
 // run: 20000 0
 // other: 0 1, 1 1, 30001 1
-// refuse: before_mask loop thread-state
+// find: before_mask loop
 // find: before_flags loop
 // find: before_mode loop
 // find: after_mode loop
@@ -12,13 +12,15 @@
 // find: after_locale loop
 // refuse: own_identity loop thread-state
 // refuse: own_address loop no-private-copy
-// refuse: in_child loop thread-state
+// find: in_child loop
+// refuse: under_timeout loop thread-state
 // find: in_parent loop
 #define _GNU_SOURCE
 #include <fenv.h>
 #include <locale.h>
 #include <math.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,6 +142,30 @@ static long in_parent(int n)
     return sum;
 }
 
+static sigjmp_buf deadline;
+
+static void give_up(int number)
+{
+    siglongjmp(deadline, number);
+}
+
+static long under_timeout(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += i % 19;
+    return sum;
+}
+
+static long with_timeout(int n)
+{
+    struct sigaction action = {.sa_handler = give_up};
+    sigaction(SIGTERM, &action, NULL);
+    if (sigsetjmp(deadline, 0))
+        return -1;
+    return under_timeout(n);
+}
+
 static void wait_for_alarm(void)
 {
     sigset_t timer;
@@ -173,6 +199,8 @@ int main(int argc, char **argv)
     printf("%ld\n", own_identity(n, pthread_self()));
     own_address(n);
     printf("%d\n", n && owner[n - 1] == &mine);
+    printf("%ld\n", with_timeout(n));
+    printf("%ld\n", in_child(n));
     fflush(stdout);
     if (fork() == 0) {
         printf("%ld\n", in_child(n));

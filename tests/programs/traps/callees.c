@@ -9,7 +9,8 @@
 // trap: reads_further_argument
 // refuse: returns_further_argument loop
 // refuse: counts_by_format loop
-// refuse: nests_large_frames loop thread-stack
+// find: nests_large_frames loop
+// holds: cutask_has_stack(
 // refuse: takes_sum loop
 // refuse: takes_maximum loop
 // refuse: takes_ticket loop

@@ -12,14 +12,19 @@
 // refuse: labels loop
 // refuse: fields loop
 // refuse: hits loop
+// refuse: zone_names loop
+// refuse: warns_unlocked loop
+// refuse: folder_and_file sections
 // refuse: round_trip sections
 // refuse: two_outputs sections
 #define _GNU_SOURCE
+#include <fcntl.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -179,6 +184,49 @@ static unsigned round_trip(FILE *to, FILE *from, int n)
     return digest;
 }
 
+static void zone_names(int n)
+{
+    for (int i = 0; i < n; i++) {
+        time_t moment = i * 86400L;
+        struct tm date;
+        localtime_r(&moment, &date);
+        out[i] = tzname[date.tm_isdst > 0][1];
+    }
+}
+
+static void warns_unlocked(int n)
+{
+    for (int i = 0; i < n; i++) {
+        out[i] = mix(i);
+        if (wanted[i])
+            fputs_unlocked("marked\n", stderr);
+    }
+}
+
+static void make_folder(int n)
+{
+    unsigned state = 3;
+    for (int i = 0; i < n; i++)
+        state = mix(state);
+    mkdir("folder", 0700 | (state & 5));
+}
+
+static int make_file(int n)
+{
+    unsigned state = 4;
+    for (int i = 0; i < n; i++)
+        state = mix(state);
+    return open("folder/file", O_WRONLY | O_CREAT, 0600 | (state & 4));
+}
+
+static void folder_and_file(int n)
+{
+    int file;
+    make_folder(n);
+    file = make_file(n);
+    out[0] = file >= 0;
+}
+
 static void by_stream(int n)
 {
     unsigned state = 1;
@@ -205,7 +253,8 @@ static void two_outputs(int n)
 int main(int argc, char **argv)
 {
     void (*const kernels[])(int) = {log_gammas, weekdays, draws,  own_tokens, tallies, aligned_rows,
-                                    tickets,    stamps,   labels, fields,     hits,    two_outputs};
+                                    tickets,    stamps,   labels, fields,     hits,    two_outputs,
+                                    zone_names, warns_unlocked, folder_and_file};
     int n = atoi(argv[argc - 2]), marked = atoi(argv[argc - 1]);
     char name[] = "spillXXXXXX";
     setenv("TZ", "EST5EDT,M3.2.0,M11.1.0", 1);

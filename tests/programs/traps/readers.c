@@ -2,14 +2,16 @@
  * The second argument picks the kernel whose iteration 700 fails; the third makes the handlers talk. */
 // run: 1000 0 0
 // other: 0 0 1, 1000 0 1, 1000 1 0, 1000 2 0, 1000 3 0, 1000 4 0, 1000 5 0, 1000 6 1, 1000 7 0
-// other: 1000 8 0, 1000 9 0
+// other: 1000 8 0, 1000 9 0, 1000 10 1
 // find: names_item loop
 // find: dumps_row loop
 // find: counts_lines loop
 // refuse: shows_previous loop
 // refuse: shows_total loop
 // refuse: fails_before_summary loop
-// refuse: counts_in_global loop
+// find: counts_in_global loop
+// find: walks_in_global loop
+// find: stops_on_request loop guarded
 // find: leaves_last loop
 // find: leaves_for_destructor loop
 // refuse: leaves_block loop last-value
@@ -143,6 +145,30 @@ static void counts_in_global(int n)
     }
 }
 
+static unsigned *cursor;
+
+static void stir_at_cursor(void)
+{
+    *cursor = mix(*cursor);
+}
+
+static long walks_in_global(int n)
+{
+    for (cursor = out + n / 2; cursor < out + n; cursor += 2)
+        stir_at_cursor();
+    return cursor - out;
+}
+
+static void stops_on_request(int n, int stops)
+{
+    for (int i = 0; i < n; i++) {
+        out[i] += mix(i);
+        finished++;
+        if (stops && i == 700)
+            exit(0);
+    }
+}
+
 static void leaves_last(int n)
 {
     for (int i = 0; i < n; i++) {
@@ -245,6 +271,7 @@ int main(int argc, char **argv)
     names_item(n), dumps_row(n, WIDTH - talks, row), shows_previous(n);
     sum += counts_lines(n), sum += shows_total(n);
     fails_before_summary(n), counts_in_global(n);
+    sum += line, sum += walks_in_global(n), stops_on_request(n, faulty == 10);
     leaves_last(n), leaves_for_destructor(n), leaves_block(n, history);
     marks_with_size(n, talks ? 0 : n), marks_with_zero(n, 1);
     sum += two_phases(n), stream_of_rows(n);
