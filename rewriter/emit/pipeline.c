@@ -136,8 +136,11 @@ static const char *loop_of_items(const Writer *writer, const char *tasks, bool h
         writer->arena, "%s%s%s%s%s%s%s", draft_statements(writer->cargo.stages->pdata[0]),
         carry_in_first_stage(emitter, plan, NULL), wait, filling_of(writer), tasks,
         carry_after_tasks(emitter, plan, "1"), text_of_statements(emitter, plan->tail->statements, NULL));
+    GPtrArray *changes = arena_list(writer->arena);
+    if (plan->starts_outside)
+        text_change(emitter, changes, loop->init, "");
     if (loop->kind != SYNTAX_DO)
-        return text_block(emitter, text_replaced(emitter, emit_header_span(loop), NULL), lines);
+        return text_block(emitter, text_replaced(emitter, emit_header_span(loop), changes), lines);
     return arena_printf(
         writer->arena, "%s%s\n", text_block(emitter, "do", lines),
         g_strchug((char *)text_replaced(emitter, (Span){body->span.end, loop->span.end}, NULL)));
@@ -166,7 +169,41 @@ static const char *loop_of_batches(const Writer *writer, const char *tasks)
         text_block(emitter, header, fill), tasks, carry_after_tasks(emitter, plan, writer->count));
     const char *loop = arena_printf(arena, "%swhile (%s == %s);\n", text_block(emitter, "do", round),
                                     writer->count, writer->batch_size);
-    return *init ? text_block(emitter, "", arena_printf(arena, "%s;\n%s", init, loop)) : loop;
+    return *init && !plan->starts_outside
+               ? text_block(emitter, "", arena_printf(arena, "%s;\n%s", init, loop))
+               : loop;
+}
+
+/* C++ converts no number to an enum by itself. */
+static const char *zero_for(const Writer *writer, const Variable *variable)
+{
+    return variable->is_enum && writer->emitter->definition->cxx
+               ? arena_printf(writer->arena, "(__typeof__(%s))0", variable->name)
+               : "0";
+}
+
+static void fill_bare(const Writer *writer)
+{
+    EACH (Draft, draft, writer->cargo.stages)
+        EACH (Syntax, statement, draft->task->statements)
+            EACH (Declarator, declarator, writer->plan->bare)
+                if (statement->span.begin < declarator->span.end &&
+                    declarator->span.end < statement->span.end)
+                    text_change(writer->emitter, draft->replacements,
+                                (Span){declarator->span.end, declarator->span.end},
+                                arena_printf(writer->arena, " = %s",
+                                             zero_for(writer, task_variable(statement, declarator))));
+}
+
+static const char *with_start(const Writer *writer, const char *team)
+{
+    const PipelinePlan *plan = writer->plan;
+    GString *text = arena_text(writer->arena);
+    if (plan->starts_outside)
+        g_string_append_printf(text, "%s;\n", source_text(writer->emitter->definition, plan->loop->init));
+    EACH (Variable, variable, plan->unset)
+        g_string_append_printf(text, "%s = %s;\n", variable->name, zero_for(writer, variable));
+    return text->len ? text_block(writer->emitter, "", g_string_append(text, team)->str) : team;
 }
 
 static const char *with_ring(const Writer *writer, const char *team)
@@ -228,6 +265,7 @@ void emit_pipeline(Emitter *emitter)
                      0};
     EACH (Syntax, report, plan->drains)
         (report->definition == definition ? drain_before : drain_in_callee)(&writer, report);
+    fill_bare(&writer);
     /* OpenMP itself bounds the number of tasks that wait for nothing. */
     bool has_ring = plan->is_batched || writer.cargo.members->len || plan->stages->len > 2 ||
                     ((const StagePlan *)plan->stages->pdata[1])->is_sequential;
@@ -240,6 +278,7 @@ void emit_pipeline(Emitter *emitter)
                      carry_around_items(emitter, plan,
                                         plan->is_batched ? loop_of_batches(&writer, tasks->str)
                                                          : loop_of_items(&writer, tasks->str, has_ring)));
+    team = with_start(&writer, team);
     text_put(emitter, plan->loop, plan->loop,
              arena_printf(arena, "%s%s", text_comments(emitter, plan->loop),
                           carry_around_pipeline(emitter, plan, has_ring ? with_ring(&writer, team) : team)));

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "facts/origins.h"
 #include "facts/relation.h"
+#include "legal/failures.h"
 
 /* The call itself, and three levels below it. */
 enum { LEAST_LEVELS = 4 };
@@ -289,6 +290,9 @@ static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When 
     GPtrArray *conflicts = arena_list(region->arena);
     PieceSet pieces = PIECE(first) | PIECE(second);
     (void)when;
+    if (first < calls->count && first != second)
+        failures_check_arguments(graph->inquiry, graph_piece(graph, first), graph_piece(graph, second),
+                                 grounds);
     EACH (Base, base, region->bases) {
         if (is_settled(calls, base))
             continue;

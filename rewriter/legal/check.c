@@ -145,6 +145,8 @@ static void add_code(const Schedule *schedule, Grounds *grounds)
     PieceSet all = 0;
     for (int i = 0; i < schedule->count; i++)
         all |= schedule->groups[i].members;
+    if (schedule->graph->inquiry->region->loop && all != PIECE(schedule->graph->pieces->len) - 1)
+        grounds_block(grounds, REASON_NOT_EDITABLE, "a statement of the loop would be left out");
     for (; all; all &= all - 1)
         grounds_merge(grounds, graph_piece(schedule->graph, piece_first(all))->code);
 }

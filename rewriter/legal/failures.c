@@ -142,6 +142,71 @@ void failures_check(const Schedule *schedule, int first, int second, When when, 
         check_protected(graph, a, b, grounds);
 }
 
+/* ---- Checks in a recursive call ---- */
+
+enum { LONGEST_CHAIN = 12 };
+
+/* The number of loads that lead from `value` to a node that is computed from it; or -1. */
+static int loads_from(const Node *value, const Node *node, int depth)
+{
+    node = node_source(node);
+    if (node_is_same(node, value))
+        return 0;
+    int most = -1;
+    for (int i = 0; i < node->count && depth < LONGEST_CHAIN && node->op != OP_MERGE && node->op != OP_PHI;
+         i++)
+        most = MAX(most, node->in[i] ? loads_from(value, node->in[i], depth + 1) : -1);
+    return most < 0 ? most : most + (node->op == OP_LOAD);
+}
+
+/* As in a walk along a list, whose own test has seen the pointer. */
+static bool is_tested_before(const Routine *routine, const Node *argument, const Node *use)
+{
+    EACH (RoutineBlock, block, argument->type.kind == TYPE_POINTER ? routine->blocks : NULL) {
+        const Node *branch = block->frame->parent ? NULL : block_branch(block);
+        if (branch && node_dominates(branch, use) && loads_from(argument, branch, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A test of an argument protects what it leads to, and a test of a member what the members lead to. */
+static void check_argument(Inquiry *inquiry, const Failure *failure, const Node *parameter,
+                           const Piece *beside, Grounds *grounds)
+{
+    const Node *argument = parameter->count ? node_source(parameter->in[0]) : NULL;
+    int tested = argument ? loads_from(parameter, failure->branch, 0) : -1;
+    if (tested < 0 || argument->op == OP_PARAMETER || node_is_integer(argument, NULL) ||
+        (failure->kind == FAILURE_ASSERTION && argument->type.kind != TYPE_POINTER))
+        return;
+    EACH (Access, use, beside->accesses)
+        if (!use->node->frame->repeat && node_is_before(parameter, use->node) &&
+            loads_from(argument, use->node->in[IN_ADDRESS], 0) >= tested &&
+            (tested || !is_tested_before(inquiry->region->routine, argument, use->node))) {
+            object(inquiry, grounds, failure, use->node, "used here", "and so protects the use");
+            return;
+        }
+}
+
+static bool runs_frame(const Piece *piece, const Frame *frame)
+{
+    EACH (Access, access, piece->accesses)
+        if (access->node->frame->repeat == frame)
+            return true;
+    return false;
+}
+
+void failures_check_arguments(Inquiry *inquiry, const Piece *call, const Piece *beside, Grounds *grounds)
+{
+    EACH (Failure, failure, inquiry->failures) {
+        const Frame *frame = failure->witness->frame->repeat;
+        if (!frame || !failure->branch || failure->kind == FAILURE_MEMORY || !runs_frame(call, frame))
+            continue;
+        for (int i = 0; i < frame->function->parameter_count; i++)
+            check_argument(inquiry, failure, frame->parameters[i], beside, grounds);
+    }
+}
+
 bool failures_depend_on_input(const Piece *piece)
 {
     EACH (Failure, failure, piece->failures)

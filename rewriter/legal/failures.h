@@ -9,6 +9,9 @@
  */
 void failures_check(const Schedule *schedule, int first, int second, When when, Grounds *grounds);
 
+/* Adds a reason where a call among the accesses of `call` checks an argument that `beside` goes on to use. */
+void failures_check_arguments(Inquiry *inquiry, const Piece *call, const Piece *beside, Grounds *grounds);
+
 /* Whether it writes to a stream. */
 bool failures_can_lose_output(const Piece *piece);
 /* Whether some input makes the piece end the program. */

@@ -45,7 +45,8 @@ static bool is_taken(const DataflowPlan *plan, const Variable *token)
     return false;
 }
 
-/* Any variable will do, as long as it stands for one job alone. One that the job writes reads best. */
+/* Any variable with an address will do, as long as it stands for one job alone. One that the job writes reads
+ * best. */
 static const Variable *token_for(const Order *order, const DataflowPlan *plan, PieceSet members)
 {
     EACH (Piece, piece, order->graph->pieces)
@@ -53,7 +54,7 @@ static const Variable *token_for(const Order *order, const DataflowPlan *plan, P
             EACH (Variable, variable, access->writes ? plan->first->definition->function->variables : NULL)
                 if (g_strcmp0(variable->name, access->base->name) == 0 && !is_taken(plan, variable) &&
                     !variable->is_vla && !graph_usage(order->graph, access->base) &&
-                    source_sees(plan->first, variable))
+                    source_sees(plan->first, variable) && !source_is_register(plan->first, variable))
                     return variable;
     return NULL;
 }

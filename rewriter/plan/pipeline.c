@@ -3,6 +3,7 @@
 #include "plan/pipeline.h"
 
 #include "base/each.h"
+#include "facts/liveness.h"
 #include "plan/loop.h"
 #include "plan/stages.h"
 #include "routine/threads.h"
@@ -203,6 +204,61 @@ static void settle_declarations(Builder *builder)
         }
 }
 
+static const Declarator *declarator_of(const Syntax *statement, const Variable *variable)
+{
+    EACH (Declarator, declarator, source_declarators(statement))
+        if (task_variable(statement, declarator) == variable)
+            return declarator;
+    return NULL;
+}
+
+/* A scalar that a stage sets only for some items is copied for all of them. */
+static void find_unset(Builder *builder, const Buffer *buffer)
+{
+    const Usage *usage = buffer->usage;
+    PieceGraph *graph = builder->staging->graph;
+    PieceSet members = 0;
+    for (int i = 0; buffer->writes && !(members & buffer->writes); i++)
+        members = members_of(builder, i);
+    if (!usage || !usage->variable->type.bits || !(buffer->touches & ~members) || !members ||
+        usage->kills & members)
+        return;
+    if (!buffer->base->local && !liveness_is_set_before(graph->inquiry->region, buffer->base))
+        g_ptr_array_add(builder->plan->unset, (Variable *)usage->variable);
+    EACH (Piece, piece, graph->pieces) {
+        const Declarator *declarator = members & PIECE(piece->index) && graph_declares(piece, usage->variable)
+                                           ? declarator_of(piece->syntax, usage->variable)
+                                           : NULL;
+        if (declarator && !declarator->initializer && declarator->can_split)
+            g_ptr_array_add(builder->plan->bare, (Declarator *)declarator);
+    }
+}
+
+/* A task gets a copy of what is declared inside the team, which serves only for a scalar that it reads. */
+static bool must_start_outside(const Builder *builder)
+{
+    const Syntax *loop = builder->plan->loop;
+    const Staging *staging = builder->staging;
+    EACH (Piece, piece, staging->graph->pieces)
+        EACH (Access, access, piece->accesses) {
+            const Object *object = access->base->object;
+            if (object && object->variable &&
+                !((members_of(builder, 0) | staging->tail) & PIECE(piece->index)) &&
+                (access->writes || !object->in_register) &&
+                source_span_holds(loop->definition, loop->init, object->variable->place))
+                return true;
+        }
+    EACH (Variable, variable, loop->definition->function->variables) {
+        const Object *object = source_span_holds(loop->definition, loop->init, variable->place)
+                                   ? routine_object(staging->graph->inquiry->region->routine, variable)
+                                   : NULL;
+        if (object && (object->escapes || variable->is_class || variable->is_reference || variable->is_vla ||
+                       g_ptr_array_find(builder->plan->unset, variable, NULL)))
+            return true;
+    }
+    return false;
+}
+
 static bool has_blocks(const PipelinePlan *plan)
 {
     EACH (Cargo, cargo, plan->cargo)
@@ -299,6 +355,8 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
                            .tail = task_new(planner, staging->graph, staging->tail),
                            .cargo = arena_list(arena),
                            .drains = reports,
+                           .unset = arena_list(arena),
+                           .bare = arena_list(arena),
                            .is_batched = each < LEAST_WORK_ALONE && !reports->len && can_batch(loop)};
     EACH (Buffer, buffer, staging->buffers)
         if (buffer->usage && (buffer->is_scratch || buffer->writes & 1))
@@ -320,6 +378,9 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
     EACH (Buffer, buffer, staging->buffers)
         if (!hand_on(builder, buffer))
             return false;
+    EACH (Buffer, buffer, staging->buffers)
+        find_unset(builder, buffer);
+    plan->starts_outside = must_start_outside(builder);
     settle_declarations(builder);
     offer_ordered(builder);
     return true;

@@ -385,6 +385,14 @@ static void check_moved_code(Case *c)
     }
 }
 
+static bool is_named_by_call(const SelfCall *call, const Variable *variable)
+{
+    if (!variable)
+        return true;
+    Mentions mentions = source_survey(call->statement, call->span, variable);
+    return mentions.spans->len || mentions.is_hidden;
+}
+
 /* The calls of the last statement run before all the rest of it, so they must need nothing that it declares
  * or stores ahead of them, and change no variable that it has read by then. */
 static void check_hoisted_call(Case *c, const Spawn *spawn)
@@ -393,11 +401,9 @@ static void check_hoisted_call(Case *c, const Spawn *spawn)
     GPtrArray *ahead = arena_list(c->region->arena), *own = arena_list(c->region->arena);
     EACH (Declarator, declarator,
           statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL)
-        EACH (Token, token, source_tokens(statement->definition, spawn->call->span))
-            if (token->is_name && strcmp(token->text, declarator->name) == 0)
-                grounds_block(c->grounds, REASON_NOT_EDITABLE,
-                              "the call at %s needs `%s' of its own declaration",
-                              place_text(c->grounds->arena, spawn->call->stmt->place), declarator->name);
+        if (is_named_by_call(spawn->call, task_variable(statement, declarator)))
+            grounds_block(c->grounds, REASON_NOT_EDITABLE, "the call at %s needs `%s' of its own declaration",
+                          place_text(c->grounds->arena, spawn->call->stmt->place), declarator->name);
     EACH (Access, access, c->region->accesses)
         if (spawn_of(c, access) == spawn)
             g_ptr_array_add(own, access);

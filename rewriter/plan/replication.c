@@ -94,6 +94,17 @@ static int find_groups(const Split *split, PieceSet *groups)
     return count;
 }
 
+/* Each group gets the cheap pieces that it needs, and the first also those that none needs. */
+static void add_shared(const Split *split, PieceSet *groups, int count)
+{
+    PieceSet left = split->shared;
+    for (int i = count; i-- > 0;) {
+        groups[i] = closure(split, groups[i], split->shared, true);
+        left &= ~groups[i];
+    }
+    groups[0] = closure(split, groups[0] | left, split->shared, true);
+}
+
 /* Each copy runs the header by itself, so that may only change variables that it starts itself. */
 static bool can_copy_header(Split *split, GPtrArray *private)
 {
@@ -134,17 +145,23 @@ static Task *make_section(Split *split, PieceSet members, const GPtrArray *priva
     return task;
 }
 
-/* A copy of a declaration may declare more than its section uses. */
+static bool is_read_by(const Split *split, PieceSet members, const Variable *variable)
+{
+    EACH (Piece, piece, split->graph->pieces)
+        EACH (Access, access, members & PIECE(piece->index) ? piece->accesses : NULL)
+            if (!access->writes && access->base->object && access->base->object->variable == variable)
+                return true;
+    return false;
+}
+
+/* A copy of a declaration may declare more than its section reads. */
 static void use_declared(Split *split, Task *task, PieceSet members)
 {
     EACH (Piece, piece, split->graph->pieces)
         EACH (Declarator, declarator,
               members & split->shared & PIECE(piece->index) ? source_declarators(piece->syntax) : NULL) {
             const Variable *variable = task_variable(piece->syntax, declarator);
-            guint mentions = 0;
-            EACH (Syntax, statement, variable ? task->statements : NULL)
-                mentions += source_mentions(statement, variable)->len;
-            if (variable && !mentions)
+            if (variable && !is_read_by(split, members, variable))
                 g_ptr_array_add(task->unused, (Variable *)variable);
         }
 }
@@ -188,8 +205,8 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
         fails |= piece->failures->len > 0;
         prints |= piece->uses_stream;
     }
+    add_shared(&split, groups, count);
     for (int i = 0; i < count && count > 1; i++) {
-        groups[i] = closure(&split, groups[i], split.shared, true);
         Task *task = make_section(&split, groups[i], private);
         use_declared(&split, task, groups[i]);
         g_ptr_array_add(plan->sections, task);

@@ -27,6 +27,20 @@ static bool can_rename(const Task *task, const Variable *variable)
     return source_declarator(task->statements->pdata[0], variable, variable->name) != NULL;
 }
 
+/* Whether a store that is none of the task's own comes before it on every path. */
+static bool has_value(const Task *task, Region *region, const Usage *usage)
+{
+    const Object *object = usage->base->object;
+    const Node *use = NULL;
+    EACH (Access, access, usage->base->accesses)
+        EACH (Syntax, statement, use ? NULL : task->statements)
+            use = region_span_holds(region, statement->span, access->node) ? access->node : use;
+    EACH (Node, store, use ? object->accesses : NULL)
+        if (store->op == OP_STORE && store != use && node_dominates(store, use))
+            return true;
+    return !object->frame || !object->in_register;
+}
+
 void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, PieceSet members)
 {
     const Syntax *start = graph->inquiry->region->statement;
@@ -43,7 +57,8 @@ void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, 
         /* A loop may make no iteration. */
         *cached = (CachedScalar){variable, !(usage->kills & first) || usage->exposed & first ||
                                                graph->inquiry->region->loop};
-        g_ptr_array_add(task->cached, cached);
+        if (!cached->loads || has_value(task, graph->inquiry->region, usage))
+            g_ptr_array_add(task->cached, cached);
     }
 }
 

@@ -231,6 +231,11 @@ static bool is_constant(const Body *body, CXCursor variable)
     return value != NULL;
 }
 
+bool source_is_constant(const Definition *definition, const Variable *variable)
+{
+    return is_constant(body_of(definition), names_declaration(definition->body, variable));
+}
+
 static bool can_split(const Body *body, CXCursor variable, const Declarator *declarator)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(variable));

@@ -164,6 +164,10 @@ bool source_variable_is_assignable(const Syntax *statement, const Variable *vari
 bool source_is_assignable(const Expression *expression);
 /* Whether what source_declarator writes would serve each of the variable's uses. */
 bool source_can_redeclare(const Syntax *statement, const Variable *variable);
+/* Whether it is a C++ constant, which can stand where no variable will do. */
+bool source_is_constant(const Definition *definition, const Variable *variable);
+/* Whether it is declared `register`, and so has no address. */
+bool source_is_register(const Syntax *statement, const Variable *variable);
 bool source_has_attributes(const Syntax *statement, const Variable *variable);
 bool source_is_void(const Expression *expression);
 /* That of a number; TYPE_OTHER for anything else. */

@@ -355,6 +355,11 @@ bool source_has_attributes(const Syntax *statement, const Variable *variable)
     return clang_Cursor_hasAttrs(names_declaration(statement, variable));
 }
 
+bool source_is_register(const Syntax *statement, const Variable *variable)
+{
+    return clang_Cursor_getStorageClass(names_declaration(statement, variable)) == CX_SC_Register;
+}
+
 bool source_is_assignable(const Expression *expression)
 {
     return type_is_assignable(clang_getCursorType(expression_cursor(expression)));

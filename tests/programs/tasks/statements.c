@@ -5,6 +5,8 @@
 // find: fused sections
 // find: graph dataflow
 // find: consecutive pipeline
+// find: graph_in_registers dataflow
+// find: graph_with_late_value dataflow
 // holds: /* the second recurrence */
 // holds: depend(in:
 #include <stdio.h>
@@ -82,6 +84,29 @@ static unsigned consecutive(unsigned *a, unsigned *b, int n)
     return rising + falling;
 }
 
+static unsigned graph_in_registers(register unsigned *a, register unsigned *b, unsigned *c, unsigned *d, int n)
+{
+    stir(a, a, n, 12);
+    stir(b, b, n, 4);
+    unsigned x = stir(c, a, n, 2) + stir(c, b, n, 2);
+    unsigned y = stir(d, b, n, 12);
+    return x + y;
+}
+
+static unsigned graph_with_late_value(unsigned *a, unsigned *c, int n)
+{
+    unsigned first, h = 2, last, x, y;
+    first = stir(a, a, n, 12);
+    for (int i = 0; i <= 4 * n; i++) {
+        h = h * 33 + (h >> 9);
+        if (h % 3 || i == 0)
+            last = h;
+    }
+    x = stir(a, a, n, 3 + (first + last) % 2);
+    y = stir(c, c, n, 12 + h % 2);
+    return x + y;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[argc - 1]);
@@ -91,6 +116,8 @@ int main(int argc, char **argv)
     printf("%u\n", fused(a, b, n));
     printf("%u\n", graph(a, b, c, d, n));
     printf("%u\n", consecutive(a, b, n));
+    printf("%u\n", graph_in_registers(a, b, c, d, n));
+    printf("%u\n", graph_with_late_value(a, c, n));
     for (int i = 0; i < n; i++)
         hash = hash * 31 + a[i] + b[i] + c[i] + d[i];
     printf("%u\n", hash);

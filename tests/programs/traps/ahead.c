@@ -15,6 +15,12 @@
 // trap: verifies_then_removes
 // trap: optional_scratch
 // trap: cleans_up
+// find: sets_both sections
+// find: traces sections
+// find: optional_operand pipeline
+// find: outer_operand pipeline
+// find: counts_in_start pipeline
+// trap: asks_size
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -224,6 +230,82 @@ static void link_up(int bad_mode)
         links[200] = 2000000000;
 }
 
+static unsigned sets_both(int n)
+{
+    unsigned a = 1, b = 2;
+    for (int i = 0; i < n; i++) {
+        unsigned low, high;
+        if (in[i] & 1)
+            low = in[i], high = 1;
+        else
+            low = 2, high = in[i];
+        a = mix(a + low);
+        b = mix(b ^ high);
+    }
+    return a + b;
+}
+
+#define TRACE(level) (void)(level)
+
+static unsigned traces(int n, int level)
+{
+    unsigned a = 1, b = 2;
+    for (int i = 0; i < n; i++) {
+        TRACE(level);
+        a = mix(a + in[i]);
+        b = mix(b ^ in[i]);
+    }
+    return a + b;
+}
+
+static unsigned optional_operand(int n)
+{
+    unsigned a = 1, b = 2;
+    for (int i = 0; i < n; i++) {
+        unsigned operand;
+        a = mix(a + in[i]);
+        int has_operand = a % 3 == 0;
+        if (has_operand)
+            operand = a >> 4;
+        b = mix(has_operand ? b + operand : b);
+    }
+    return a + b;
+}
+
+static unsigned outer_operand(int n)
+{
+    unsigned a = 1, b = 2, operand;
+    for (int i = 0; i < n; i++) {
+        a = mix(a + in[i]);
+        int has_operand = a % 3 == 0;
+        if (has_operand)
+            operand = a >> 4;
+        b = mix(has_operand ? b + operand : b);
+    }
+    return a + b;
+}
+
+static unsigned counts_in_start(int n)
+{
+    unsigned a = 1, b = 2;
+    for (int i = 0, seen[4] = {0}, hits = 0; i < n; i++) {
+        unsigned item = a = mix(a + in[i]);
+        b = mix(b + item + seen[item % 4]++ + hits++);
+    }
+    return a + b;
+}
+
+static unsigned asks_size(int n)
+{
+    unsigned a = 1, b = 2;
+    for (int i = 0; i < n; i++) {
+        unsigned word = in[i];
+        a = mix(a + word);
+        b = mix(b + a % sizeof word);
+    }
+    return a + b;
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -245,6 +327,12 @@ int main(int argc, char **argv)
     printf("%u\n", narrow_counter((unsigned char)(n < 250 ? n : 250), n));
     printf("%u\n", stops_early(n));
     printf("%u\n", verifies_then_removes(n));
+    printf("%u\n", sets_both(n));
+    printf("%u\n", traces(n, mode));
+    printf("%u\n", optional_operand(n));
+    printf("%u\n", outer_operand(n));
+    printf("%u\n", counts_in_start(n));
+    printf("%u\n", asks_size(n));
     optional_scratch(table, n / 8);
     cleans_up(n);
     printf("%u %u\n", steps, asked);

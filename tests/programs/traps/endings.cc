@@ -11,6 +11,7 @@
 // trap: text_of_item
 // trap: logs_result
 // find: overloaded_result pipeline
+// trap: constant_in_body
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
@@ -167,6 +168,20 @@ static void overloaded_result(int n)
         emit(mix(items[i].key));
 }
 
+static unsigned constant_in_body(int n)
+{
+    unsigned a = 1, b = 2;
+    for (int i = 0; i < n; i++) {
+        const int lanes = 4;
+        a = mix(a + i % lanes);
+        {
+            unsigned lane[lanes] = {a, 1, 2, 3};
+            b = mix(b + lane[i % lanes]);
+        }
+    }
+    return a + b;
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? std::atoi(argv[1]) : 0;
@@ -184,4 +199,5 @@ int main(int argc, char **argv)
     logs_result(n);
     overloaded_result(n);
     std::printf("%d\n", ended);
+    std::printf("%u\n", constant_in_body(n));
 }

@@ -9,6 +9,8 @@
 // trap: points_at_counter
 // trap: literal_in_branch
 // trap: rarely_fixes
+// refuse: checks_child recursion error-order
+// find: checks_own_node recursion
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -141,6 +143,49 @@ static unsigned rarely_fixes(unsigned *keys, int n)
     return left * 3 + right;
 }
 
+struct term {
+    const struct term *left, *right;
+    unsigned value;
+};
+
+static const struct term *make_term(int depth, unsigned value)
+{
+    static struct term pool[256], *next = pool;
+    struct term *term = next++;
+    term->value = value;
+    term->left = depth ? make_term(depth - 1, value * 2) : NULL;
+    term->right = depth ? make_term(depth - 1, value * 2 + 1) : NULL;
+    return term;
+}
+
+static unsigned checks_child(const struct term *term)
+{
+    if (!term) {
+        fprintf(stderr, "an operand is missing\n");
+        exit(1);
+    }
+    if (!term->right)
+        return mix(term->value);
+    unsigned left = checks_child(term->left);
+    unsigned weight = term->left->value;
+    unsigned right = checks_child(term->right);
+    return left * weight + right;
+}
+
+static unsigned checks_own_node(const struct term *term)
+{
+    if (!term) {
+        fprintf(stderr, "an operand is missing\n");
+        exit(1);
+    }
+    if (!term->right)
+        return mix(term->value);
+    unsigned left = checks_own_node(term->left);
+    unsigned weight = term->value;
+    unsigned right = checks_own_node(term->right);
+    return left * weight + right;
+}
+
 int main(int argc, char **argv)
 {
     static unsigned keys[1000], one = 1;
@@ -155,4 +200,7 @@ int main(int argc, char **argv)
     printf("%u\n", points_at_counter((struct job){&one, 1}, 5));
     printf("%u\n", literal_in_branch((unsigned[]){1, 2}, 7));
     printf("%u\n", rarely_fixes(keys, all.count));
+    const struct term *whole = make_term(6, 1), broken = {NULL, whole, 1};
+    printf("%u\n", checks_own_node(whole));
+    printf("%u\n", checks_child(mode ? &broken : whole));
 }
