@@ -97,16 +97,12 @@ typedef struct {
  * the two sides of a plain `&&` or `||` in one branch. */
 static const Node *fixed_part(Region *region, const Node *test, bool holds)
 {
-    if (region_is_fixed(region, test))
-        return test;
-    Comparison outer;
     const Node *join = node_source(test);
     gint64 zero;
-    if (join->op == OP_UNEQUAL && node_compares(join, true, &outer) && node_is_integer(outer.right, &zero) &&
-        !zero)
-        join = node_source(outer.left);
+    if (join->op == OP_UNEQUAL && node_is_integer(join->in[1], &zero) && !zero)
+        join = node_source(join->in[0]);
     if (join->op != (holds ? OP_AND : OP_OR) || join->type.bits != 1)
-        return NULL;
+        return region_is_fixed(region, test) ? test : NULL;
     const Node *part = fixed_part(region, join->in[0], holds);
     return part ? part : fixed_part(region, join->in[1], holds);
 }

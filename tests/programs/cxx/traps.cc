@@ -3,8 +3,10 @@
 // other: 0 1, 1 1, 90000 1, 90000 0
 // find: fill recursion
 // find: read_in_handler loop
+// refuse: numbered_and_summed sections
 // refuse: throws_by_option loop non-local-jump
 // refuse: own_iterator loop
+#include <iostream>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -73,8 +75,40 @@ static void own_iterator(Row row)
         *at += 3;
 }
 
+static unsigned lines_printed;
+
+static std::ostream &counted(std::ostream &out)
+{
+    lines_printed++;
+    return out << '\n';
+}
+
+static unsigned stir(unsigned x)
+{
+    for (int k = 0; k < 30000; k++)
+        x = x * 69069u + (x >> 11) + 1;
+    return x;
+}
+
+static void print_stirred(unsigned seed, bool is_wanted)
+{
+    unsigned x = stir(seed);
+    if (is_wanted || x == 77)
+        std::cout << x << counted;
+    std::cout << x << std::endl;
+}
+
+static unsigned numbered_and_summed(bool is_wanted)
+{
+    unsigned sum;
+    print_stirred(1, is_wanted);
+    sum = stir(lines_printed);
+    return sum;
+}
+
 int main(int, char **argv)
 {
+    std::cout << numbered_and_summed(false) << std::endl;
     int n = atoi(argv[1]), odd = atoi(argv[2]);
     std::vector<double> v(n + 1);
     fill(v, 0, n + 1);
