@@ -35,7 +35,7 @@ static void declare_reduction(ShareWriter *writer, const Share *share)
     const char *name = source_fresh_name(
         emitter->definition, arena_printf(arena, "%s_%s", combiners[share->combiner].word, variable));
     const char *type = "float, double, long double";
-    if (share->is_enum) {
+    if (!share->nan_rules) {
         type = source_fresh_name(emitter->definition, arena_printf(arena, "%s_type", variable));
         g_string_append_printf(writer->before, "typedef __typeof__(%s) %s __attribute__((unused));\n",
                                variable, type);

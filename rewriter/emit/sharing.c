@@ -22,6 +22,17 @@ static void write_clause_copy(ShareWriter *writer, const Share *share)
         g_ptr_array_add(writer->private, name);
 }
 
+/* The variable that a clause names in place of one that it cannot. */
+static void write_stand_in(ShareWriter *writer, const Share *share)
+{
+    bool is_induction = share->kind == SHARE_INDUCTION;
+    emit_renaming(writer, share);
+    g_string_append_printf(writer->before, "%s = %s;\n", share->declarator,
+                           is_induction ? share->original : "0");
+    if (is_induction || share->copy_out)
+        g_string_append_printf(writer->after, "%s = %s;\n", share->original, share->name);
+}
+
 static void write_share(ShareWriter *writer, const Share *share, const char *turn)
 {
     Emitter *emitter = writer->emitter;
@@ -39,6 +50,10 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
                 emitter->edits, edit->file, edit->span.end, indent,
                 arena_printf(emitter->arena, "#pragma omp threadprivate(%s)\n", share->name));
     }
+    bool stands_in =
+        share->home == HOME_TEMPORARY && (share->kind == SHARE_INDUCTION || share->kind == SHARE_SCRATCH);
+    if (stands_in)
+        write_stand_in(writer, share);
     if (share->kind == SHARE_WINNER) {
         emit_winner(writer, share, turn);
     } else if (share->kind == SHARE_INDUCTION && share->home != HOME_THREAD) {
@@ -49,6 +64,8 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
         emit_heap_copy(writer, share);
     } else if (share->home == HOME_CONTAINER) {
         emit_container_copy(writer, share);
+    } else if (stands_in) {
+        write_clause_copy(writer, share);
     } else if (share->home == HOME_TEMPORARY) {
         emit_temporary(writer, share);
     } else if (share->home == HOME_THREAD && share->copy_in) {

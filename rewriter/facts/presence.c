@@ -29,16 +29,15 @@ static bool is_before_end_pointer(Region *region, const Access *access, Constrai
     return false;
 }
 
-static bool is_inside_block(Region *region, const Access *access, const RoutineBlock *block)
+static bool is_inside_block(Region *region, const Access *access, Constraints facts, bool is_not_null)
 {
     Arena *arena = region->arena;
-    Constraints facts = facts_for(region, access, block);
     if (!access->exact || !prover_implies(arena, facts, access->offset))
         return false;
     bool may_be_null;
     const Poly *room = poly_subtract(arena, extent_of_block(region, access->base, &may_be_null),
                                      poly_add(arena, access->offset, access->size));
-    return (!may_be_null && prover_implies(arena, facts, room)) ||
+    return ((is_not_null || !may_be_null) && prover_implies(arena, facts, room)) ||
            is_before_end_pointer(region, access, facts);
 }
 
@@ -82,7 +81,7 @@ Presence presence_of(Region *region, const GPtrArray *accesses)
     const Access *first = accesses->pdata[0];
     const RoutineBlock *entry = region_entry(region).block;
     if (first->node->object || is_reference(first) || is_touched_by(region, first->node, entry) ||
-        is_inside_block(region, first, entry))
+        is_inside_block(region, first, facts_for(region, first, entry), false))
         return PRESENCE_ALWAYS;
     return region->loop && is_touched_by(region, first->node, region->loop->latch) ? PRESENCE_IF_ENTERED
                                                                                    : PRESENCE_UNKNOWN;
@@ -109,26 +108,33 @@ bool presence_may_divide_by_zero(Region *region, const Node *node)
     return is_division(node) && !node_is_integer(node->in[1], NULL) && !can_divide(region, node, false);
 }
 
-static bool can_read(Region *region, const Access *access, const Node *branch, bool runs_first)
+static bool can_read(Region *region, const Access *access, const Node *branch, FlagStart start)
 {
+    Constraints facts = facts_for(region, access, access->node->block);
+    if (start.test)
+        region_add_test(region, facts, start.test, start.holds);
+    /* The original follows such a pointer in its first pass. */
+    bool is_not_null = start.runs_first && region->loop && access->base->atom->depth == DEPTH_FIXED &&
+                       access->node->block->dominator == branch->block &&
+                       routine_dominates(branch->block, region->loop->latch);
     bool is_fixed = access->base->atom->depth == DEPTH_FIXED && poly_depth(access->offset) == DEPTH_FIXED;
-    return access->base->local || access->node->object || (runs_first && is_fixed && access->exact) ||
+    return access->base->local || access->node->object || (start.runs_first && is_fixed && access->exact) ||
            is_touched_by(region, access->node, branch->block) ||
-           is_inside_block(region, access, access->node->block);
+           is_inside_block(region, access, facts, is_not_null);
 }
 
-const Node *presence_needs_branch(Region *region, const Node *branch, bool runs_first)
+const Node *presence_needs_branch(Region *region, const Node *branch, FlagStart start)
 {
     const RoutineBlock *join = control_join(region->routine, branch);
     EACH (Access, access, region->accesses) {
         int order = access->node->block->order;
         if (!access->writes && order > branch->block->order && order < join->order &&
-            !can_read(region, access, branch, runs_first))
+            !can_read(region, access, branch, start))
             return access->node;
     }
     for (int order = branch->block->order + 1; order < join->order; order++)
         EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes)
-            if (is_division(node) && !can_divide(region, node, runs_first))
+            if (is_division(node) && !can_divide(region, node, start.runs_first))
                 return node;
     return NULL;
 }

@@ -13,9 +13,16 @@ typedef enum {
 /* Of one fixed place, which all of the accesses touch. */
 Presence presence_of(Region *region, const GPtrArray *accesses);
 
+/* What is known of a flag that a branch tests. */
+typedef struct {
+    bool runs_first;  /* the first pass gets past the branch */
+    const Node *test; /* unless NULL, this has come out as `holds` */
+    bool holds;
+} FlagStart;
+
 /* A load or division between a branch and its join that could fail if the branch let it run in every pass;
- * or NULL. `runs_first` says that the first pass does run it. */
-const Node *presence_needs_branch(Region *region, const Node *branch, bool runs_first);
+ * or NULL. */
+const Node *presence_needs_branch(Region *region, const Node *branch, FlagStart start);
 bool presence_may_divide_by_zero(Region *region, const Node *node);
 
 #endif

@@ -505,19 +505,32 @@ static const Node *find_misuse(Analysis *analysis, const GPtrArray *reached)
     return read_on_error_path(analysis);
 }
 
-/* A thread's copy of a flag starts undecided, and does not learn what the other threads find. */
-static const Node *find_shielded(const Analysis *analysis, const Node *start)
+static const Node *first_shielded(const Analysis *analysis, FlagStart start)
 {
-    Combiner combiner = analysis->reduction->combiner;
-    gint64 first;
-    bool is_undecided = start && node_is_integer(start, &first) &&
-                        (first != 0) == (combiner == COMBINE_AND || combiner == COMBINE_BIT_AND);
-    EACH (Node, branch, combiner_is_order(combiner) ? NULL : analysis->branches) {
-        const Node *node = presence_needs_branch(analysis->region, branch, is_undecided);
+    EACH (Node, branch, combiner_is_order(analysis->reduction->combiner) ? NULL : analysis->branches) {
+        const Node *node = presence_needs_branch(analysis->region, branch, start);
         if (node)
             return node;
     }
     return NULL;
+}
+
+/* A thread's copy of a flag starts undecided, and does not learn what the other threads find. One that starts
+ * as the original is undecided only where that is. */
+static void find_shielded(const Analysis *analysis, const Node *start)
+{
+    Reduction *reduction = analysis->reduction;
+    bool undecided = reduction->combiner == COMBINE_AND || reduction->combiner == COMBINE_BIT_AND;
+    gint64 first;
+    bool is_constant = start && node_is_integer(start, &first);
+    reduction->shielded =
+        first_shielded(analysis, (FlagStart){.runs_first = is_constant && (first != 0) == undecided});
+    if (!reduction->shielded || !start || is_constant || !combiner_is_idempotent(reduction->combiner))
+        return;
+    const Node *test = node_source(start);
+    while (widens(test))
+        test = node_source(test->in[0]);
+    reduction->start_shields = !first_shielded(analysis, (FlagStart){true, test, undecided});
 }
 
 static bool is_finite_constant(const Node *node, bool may_be_zero)
@@ -569,6 +582,6 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
         return NULL;
     reduction->reorders_fp = reduction->type.kind == TYPE_REAL && !combiner_is_order(reduction->combiner);
     reduction->starts_finite = start && is_finite_constant(start, !analysis.has_signed_terms);
-    reduction->shielded = find_shielded(&analysis, start);
+    find_shielded(&analysis, start);
     return reduction;
 }

@@ -32,6 +32,7 @@ typedef struct {
     bool starts_finite; /* it is real, and starts as a finite constant that no term equals but for its sign */
     /* A node that the accumulator's value keeps from running, and that could fail if it ran; or NULL. */
     const Node *shielded;
+    bool start_shields; /* it cannot fail under a copy that starts with the original's value */
     /* A minimum or maximum that is taken by `if`: */
     bool last_wins;        /* of equal values */
     GPtrArray *companions; /* Node: the stores to other storage that go with it, as in argmin */

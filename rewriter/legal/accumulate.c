@@ -234,7 +234,7 @@ static Share *share_of(Inquiry *inquiry, const GPtrArray *cell, const Reduction 
 
 bool accumulate_share(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell, const Node **misuse)
 {
-    const Reduction *reduction = reduction_of(inquiry->region, cell, misuse);
+    Reduction *reduction = reduction_of(inquiry->region, cell, misuse);
     Grounds *grounds = grounds_new(inquiry->checker->arena);
     if (!reduction || !evidence_is_alone(inquiry, cell, grounds))
         return false;
@@ -244,6 +244,11 @@ bool accumulate_share(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell,
     Share *share = share_of(inquiry, cell, reduction);
     if (reduction->companions->len || (share->is_enum && !combiner_is_idempotent(share->combiner)))
         return false;
+    const Object *object = sharing_first_write(cell)->base->object;
+    if (reduction->start_shields && object && object->in_register) {
+        share->is_declared = true;
+        reduction->shielded = NULL;
+    }
     if (!accumulate_in_any_order(inquiry, cell, reduction, grounds)) {
         if (reduction->reorders_fp && home_for_fold(inquiry, cell, share)) {
             sharing->folds = true;

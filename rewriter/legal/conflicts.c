@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "facts/bundle.h"
 #include "facts/relation.h"
+#include "facts/unwrap.h"
 #include "routine/names.h"
 #include "spell/guard.h"
 #include "spell/spell.h"
@@ -191,6 +192,8 @@ static const Answer *answer_for(Search *search, Access *first, Access *second)
         g_hash_table_insert(row, second, answer = ARENA_NEW(arena, Answer));
         answer->guards = search->inquiry->may_guard ? arena_list(arena) : NULL;
         answer->overlap = overlap_between(search->region, first, second, search->when, answer->guards);
+        if (answer->overlap == OVERLAP_MAYBE)
+            answer->overlap = unwrap_overlap(search->region, first, second, search->when, answer->guards);
     }
     return answer;
 }

@@ -8,6 +8,7 @@
 #include "facts/liveness.h"
 #include "facts/route.h"
 #include "legal/accumulate.h"
+#include "legal/captured.h"
 #include "legal/induction.h"
 #include "legal/remedy.h"
 #include "spell/spell.h"
@@ -213,7 +214,7 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
     if (!copy_for_scratch(inquiry, base, share, grounds)) {
         if (!is_read || !is_reused)
             return false;
-        if (share_member(inquiry, sharing, base))
+        if (share_member(inquiry, sharing, base) || captured_share_array(inquiry, sharing, base))
             return true;
         sharing_blame(
             inquiry,
@@ -255,7 +256,8 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
     EACH (GPtrArray, cell, cells) {
         if (!sharing_first_write(cell) || g_hash_table_contains(inquiry->settled, cell->pdata[0]) ||
             (cells->len > 1 && stays_apart(inquiry, cell)) ||
-            accumulate_share(inquiry, sharing, cell, &misuse))
+            accumulate_share(inquiry, sharing, cell, &misuse) ||
+            captured_share_scalar(inquiry, sharing, cell))
             continue;
         if (induction_share(inquiry, sharing, base) ||
             (sharing->shares->len == before && !moves_with_pass(region, base->accesses) &&

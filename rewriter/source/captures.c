@@ -30,16 +30,29 @@ Capture source_capture(const Definition *definition, const char *name)
     return capture;
 }
 
-bool source_captures_scalar(const Definition *definition, const char *name, gint64 size)
+static CXType type_of_mention(const Definition *definition, const char *name)
 {
     g_autoptr(GArray) mentions =
         cursor_descendants(body_of(definition)->candidate->body, CXCursor_DeclRefExpr);
-    for (guint i = 0; i < mentions->len; i++) {
-        CXType type = clang_getCanonicalType(clang_getCursorType(CURSOR_AT(mentions, i)));
+    for (guint i = 0; i < mentions->len; i++)
         if (g_str_equal(cursor_name(CURSOR_AT(mentions, i)), name))
-            return ((type.kind >= CXType_Bool && type.kind <= CXType_LongDouble) ||
-                    type.kind == CXType_Pointer) &&
-                   clang_Type_getSizeOf(type) == size;
-    }
-    return false;
+            return clang_getCanonicalType(clang_getCursorType(CURSOR_AT(mentions, i)));
+    return (CXType){.kind = CXType_Invalid};
+}
+
+static bool is_scalar(CXType type, gint64 size)
+{
+    return ((type.kind >= CXType_Bool && type.kind <= CXType_LongDouble) || type.kind == CXType_Pointer) &&
+           clang_Type_getSizeOf(type) == size;
+}
+
+bool source_captures_scalar(const Definition *definition, const char *name, gint64 size)
+{
+    return is_scalar(type_of_mention(definition, name), size);
+}
+
+bool source_captures_pointer(const Definition *definition, const char *name, gint64 element_size)
+{
+    CXType type = type_of_mention(definition, name);
+    return type.kind == CXType_Pointer && is_scalar(clang_getPointeeType(type), element_size);
 }

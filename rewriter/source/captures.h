@@ -11,5 +11,7 @@ typedef enum { CAPTURE_NONE, CAPTURE_BY_VALUE, CAPTURE_BY_REFERENCE } Capture;
 Capture source_capture(const Definition *definition, const char *name);
 /* Whether what the lambda mentions under that name is one number or pointer, of `size` bytes. */
 bool source_captures_scalar(const Definition *definition, const char *name, gint64 size);
+/* Whether it is a pointer to such. */
+bool source_captures_pointer(const Definition *definition, const char *name, gint64 element_size);
 
 #endif

@@ -6,7 +6,7 @@
 #include "facts/control.h"
 #include "facts/wrap.h"
 #include "routine/names.h"
-#include "source/captures.h"
+#include "spell/capture.h"
 #include "spell/numbers.h"
 
 /* What a piece of C means at the region's start. */
@@ -167,51 +167,24 @@ static const char *element_text(Region *region, const Node *load, int budget)
     const Variable *variable = pointer->kind == ATOM_ADDRESS ? pointer->node->object->variable : NULL;
     const Name *name = variable ? NULL : name_for(region, poly_atom(arena, pointer), size);
     variable = name ? name->variable : variable;
-    if (!variable || !is_in_scope(region, variable))
+    const char *start =
+        !variable && pointer->node ? spell_captured_pointer(region, pointer->node, size) : NULL;
+    if (!start && (!variable || !is_in_scope(region, variable)))
         return NULL;
-    if (!name && !variable->rank)
+    if (!start && !name && !variable->rank)
         return variable->type.bits == load->type.bits && variable->type.kind == load->type.kind
                    ? variable->name
                    : NULL;
     const Poly *index = poly_divide(arena, poly_subtract(arena, address, poly_atom(arena, pointer)),
                                     poly_constant(arena, size));
-    const char *text = index && variable->element_size == size ? value_text(region, index, budget - 1) : NULL;
-    return text && spell_can_hoist(region, load) ? arena_printf(arena, "%s[%s]", variable->name, text) : NULL;
-}
-
-/* The name of the captured variable whose member of the closure is accessed; or NULL. */
-static const char *captured_name(const Region *region, const Node *access, Capture *capture)
-{
-    const Reference *reference = access->reference;
-    const Value *closure = reference && reference->pointer ? reference->pointer->value : NULL;
-    if (!closure || !closure->variable || g_strcmp0(closure->variable->name, "__closure") != 0 ||
-        access->frame->parent || reference->step_count != 1 || !reference->steps[0].field ||
-        !g_str_has_prefix(reference->steps[0].field, "__"))
-        return NULL;
-    const char *name = reference->steps[0].field + strlen("__");
-    *capture = source_capture(region->statement->definition, name);
-    return *capture == CAPTURE_NONE || g_str_equal(name, "this") ? NULL : name;
-}
-
-/* A closure holds a value, or the address of what it captures by reference. */
-static const char *captured_text(Region *region, const Node *access)
-{
-    Capture capture;
-    const char *name = captured_name(region, access, &capture);
-    if (name)
-        return capture == CAPTURE_BY_VALUE ? name : arena_printf(region->arena, "(&%s)", name);
-    const Node *pointer = access->origin;
-    name = pointer && pointer->op == OP_LOAD ? captured_name(region, pointer, &capture) : NULL;
-    bool is_whole = !access->reference->step_count && !access->reference->aliases_all && access->type.bits;
-    return name && capture == CAPTURE_BY_REFERENCE && is_whole &&
-                   source_captures_scalar(region->statement->definition, name, access->reference->size)
-               ? name
-               : NULL;
+    start = start || variable->element_size != size ? start : variable->name;
+    const char *text = index && start ? value_text(region, index, budget - 1) : NULL;
+    return text && spell_can_hoist(region, load) ? arena_printf(arena, "%s[%s]", start, text) : NULL;
 }
 
 static const char *place_text_of(Region *region, const Node *access, int budget)
 {
-    const char *captured = captured_text(region, access);
+    const char *captured = spell_captured(region, access);
     if (captured)
         return captured;
     for (int i = 0; i < access->reference->step_count; i++)

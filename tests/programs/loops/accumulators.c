@@ -17,6 +17,8 @@
 // find: any_prime loop proved
 // find: from_zero loop proved
 // find: set_in_header loop
+// find: same_rows loop proved
+// refuse: same_start loop
 // refuse: same_text loop
 // refuse: any_divides loop
 // lacks: conditional:
@@ -180,6 +182,22 @@ int same_text(int n, const unsigned char *a, const unsigned char *b)
     return same;
 }
 
+static int same_rows(const long *a, int n, const long *b, int m)
+{
+    int same = n <= m;
+    for (int i = 0; i < n; i++)
+        same = same && a[i] == b[i];
+    return same;
+}
+
+static int same_start(const long *a, int n, const long *b, int m)
+{
+    int same = m > 0;
+    for (int i = 0; i < n; i++)
+        same = same && a[i] == b[i];
+    return same;
+}
+
 static int any_divides(int n, int zero_at)
 {
     int any = 0;
@@ -211,6 +229,9 @@ int main(int argc, char **argv)
     printf("%ld %d %d %d %ld\n", tally.count, tally.mask, tally.peak, peaks[1], bins[3]);
     printf("%g %d %d\n", latest(n), all_small(), any_prime(n));
     printf("%d %d\n", same_text(n, kind, kind), any_divides(n, odd ? n / 2 + 1 : 20000));
+    int m = atoi(odd ? "0" : argv[1]);
+    long *row = calloc(n + 1, sizeof *row), *other = m ? calloc(m, sizeof *other) : NULL;
+    printf("%d %d\n", same_rows(row, n, other, m), same_start(row, n, other, m));
     free(bins);
     return 0;
 }

@@ -9,7 +9,9 @@
 // find: signed_as_unsigned loop proved
 // find: negative_offset loop guarded
 // trap: wide_hash
-// trap: weyl
+// find: weyl loop guarded
+// find: short_hash loop guarded
+// refuse: long_hash loop
 // trap: rare_hash
 // trap: cut_sum
 // trap: no_limit
@@ -97,6 +99,18 @@ static void weyl(int n)
     }
 }
 
+static void short_hash(unsigned n, unsigned first)
+{
+    for (unsigned key = first; key < n; key++)
+        a[key * 700001u / 20000] = key;
+}
+
+static void long_hash(unsigned n)
+{
+    for (unsigned key = 0; key < 3 * n; key++)
+        a[key * 1000003u >> 15] = key;
+}
+
 static void rare_hash(unsigned n)
 {
     for (unsigned i = 0; i < n; i++)
@@ -148,6 +162,8 @@ int main(int argc, char **argv)
     negative_offset(n, wraps ? -1 : n);
     wide_hash(n, wraps ? 1UL << 52 : 1UL << 48);
     weyl(n);
+    short_hash(n, wraps);
+    long_hash(n);
     rare_hash(n);
     printf("%lu\n", cut_sum(n, 5));
     no_limit(n, wraps ? -1 : 3);
