@@ -97,8 +97,9 @@ bool captured_share_scalar(Inquiry *inquiry, Sharing *sharing, const GPtrArray *
     const Access *store = sharing_first_write(cell);
     Grounds *grounds = grounds_new(inquiry->checker->arena);
     Share *share = sharing_new_share(inquiry, SHARE_SCRATCH);
-    if (!spell_captured(region, store->node) || ending_reads(region, cell)->len || ending_exit(region) ||
-        address_uses(region, store->base).escape || !evidence_is_alone(inquiry, cell, grounds) ||
+    if (!spell_captured(region, store->node) || ending_reads(region, cell)->len ||
+        ending_exits(region)->len || address_uses(region, store->base).escape ||
+        !evidence_is_alone(inquiry, cell, grounds) ||
         !(make_induction(inquiry, cell, share) || make_scratch(inquiry, cell, share, grounds)) ||
         !home_for_scalar(inquiry, cell, share))
         return false;
@@ -128,9 +129,9 @@ bool captured_share_array(Inquiry *inquiry, Sharing *sharing, const Base *base)
     if (base->object || !region->statement->definition->cxx)
         return false;
     AddressUses uses = address_uses(region, base);
-    MemberArray array = {.path =
-                             uses.escape || ending_exit(region) ? NULL : captured_array(region, base, &uses),
-                         .accesses = base->accesses};
+    MemberArray array = {
+        .path = uses.escape || ending_exits(region)->len ? NULL : captured_array(region, base, &uses),
+        .accesses = base->accesses};
     Mentions mentions =
         array.path ? source_survey_path(region->statement, region->inside, array.path) : (Mentions){0};
     Grounds *grounds = grounds_new(inquiry->checker->arena);

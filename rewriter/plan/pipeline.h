@@ -47,7 +47,7 @@ typedef struct {
     GPtrArray *unset; /* Variable: those from before the loop */
     GPtrArray *bare;  /* Declarator: those of its body */
     bool is_batched;
-    unsigned carries; /* Carry */
+    unsigned carries;    /* Carry */
     bool starts_outside; /* the start of the `for` goes before the team, whose tasks share its variables */
     /* Variable: for `parallel for ordered`, where that form will do. */
     GPtrArray *private, *first;
