@@ -87,6 +87,31 @@ END
     done
 }
 
+@test "an #if that only surrounds a type or skipped code is not tested" {
+    cat >k.h <<'END'
+#if !defined(K_H)
+#define K_H
+typedef int place;
+static unsigned a[90000], last;
+static void fill(void)
+{
+    for (place i = 0; i < 90000; i++) {
+        last = i * 40503u % 977;
+        a[i] = last * last;
+    }
+}
+#ifdef SHOW
+static unsigned shown(void) { return last; }
+#endif
+#endif
+END
+    printf '%s\n' '#include <stdio.h>' '#include "k.h"' '#include "k.h"' \
+        'int main(void) { fill(); printf("%u\n", a[89999]); }' >m.c
+    rewrite m.c
+    grep -q 'pragma omp' k.h
+    agrees gcc m.c
+}
+
 @test "a sum that keeps its order keeps its bits under fused multiply-add" {
     cp "$CUTASK_SOURCE/tests/open/fused.c" .
     rewrite fused.c -- -march=native -lm

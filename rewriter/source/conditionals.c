@@ -219,13 +219,6 @@ static void add_setting(const Group *group, GPtrArray *settings)
         g_ptr_array_add(settings, setting);
 }
 
-void view_add_conditions(View *view, size_t offset, GPtrArray *settings)
-{
-    EACH (const Group, group, groups_of(view))
-        if (span_holds(group->span, offset) && !is_guard(group))
-            add_setting(group, settings);
-}
-
 /* ---- Which groups count ---- */
 
 /* A pragma or a message of the preprocessor changes no access. */
@@ -271,14 +264,34 @@ static bool chooses_code(const Survey *survey, const Group *group)
     return false;
 }
 
+/* Not by an #if inside it, which is a group of its own. */
+static bool skips(const Group *group, const Word *word)
+{
+    EACH (const Branch, branch, group->branches)
+        if (span_holds(branch->body, word->public.span.begin))
+            return !branch->is_taken;
+    return false;
+}
+
 /* The first mention of a name in what a group skips, from `after` on if that is not NULL. */
 static const Word *skipped_word(const Group *group, const char *name, const Word *after)
 {
     const Word *word = after ? after + 1 : view_word(group->view, group->span.begin);
     for (; word->public.span.begin < group->span.end; word++)
-        if (word_is(word, name) && is_skipped(group->view, word->public.span.begin))
+        if (word_is(word, name) && skips(group, word))
             return word;
     return NULL;
+}
+
+void view_add_other_typedefs(View *view, const char *name, GPtrArray *settings)
+{
+    EACH (const Group, group, groups_of(view)) {
+        const Word *word = skipped_word(group, name, NULL);
+        while (word && !word_is(word + 1, ";") && !word_is(word + 1, "="))
+            word = skipped_word(group, name, word);
+        if (word)
+            add_setting(group, settings);
+    }
 }
 
 /* Whether the #define of a name only yields a value: it neither assigns, nor is a statement, nor calls what
@@ -314,7 +327,7 @@ static bool redefines(const Group *group, const char *name)
     for (const Word *word = view_word(group->view, group->span.begin);
          word->public.span.begin < group->span.end; word++)
         if (word->starts_directive && word_is(word + 1, "define") && word_is(word + 2, name)) {
-            has_other |= is_skipped(group->view, word->public.span.begin);
+            has_other |= skips(group, word);
             acts |= !is_inert(word + 2) || has_operator(word + 2);
         }
     return has_other && acts;
@@ -400,7 +413,7 @@ static bool decides_use(const Query *query, const Group *group)
     for (const Word *word = view_word(group->view, group->span.begin) + 1;
          word->public.span.begin < group->span.end; word++)
         if (word->is_code ? is_beside && is_overwrite(query, word)
-                          : is_use(query, word) && is_skipped(group->view, word->public.span.begin))
+                          : is_use(query, word) && skips(group, word))
             return true;
     return false;
 }

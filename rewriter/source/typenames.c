@@ -5,9 +5,8 @@
 enum { DEEPEST = 8 };
 
 typedef struct TypeName {
-    const char *macro; /* or NULL, and then: */
-    View *view;        /* where the typedef stands */
-    size_t offset;
+    const char *word;
+    View *view; /* where a typedef stands; NULL for a macro */
     Type type;
 } TypeName;
 
@@ -100,14 +99,14 @@ static void add_names(const Finder *finder, CXCursor cursor, size_t end, GPtrArr
         return;
     for (const Word *word = view_word(view, begin); *word->public.text && word->public.span.begin < end;
          word++) {
-        TypeName name = {.macro = word->public.text, .type = {TYPE_SIGNED, 32}};
+        TypeName name = {.word = word->public.text, .type = {TYPE_SIGNED, 32}};
         bool is_optional = false;
-        if (word->is_code && add_macro(parsed, name.macro, &name.type, &is_optional, 0) && is_optional)
+        if (word->is_code && add_macro(parsed, name.word, &name.type, &is_optional, 0) && is_optional)
             add_name(finder, name, names);
     }
     if (is_typedef(cursor) && view_is_conditional(view, begin))
         add_name(finder,
-                 (TypeName){NULL, view, begin,
+                 (TypeName){cursor_name(cursor), view,
                             type_as_number(clang_getCanonicalType(clang_getCursorType(cursor)))},
                  names);
     g_autoptr(GArray) children = cursor_children(cursor);
@@ -266,7 +265,7 @@ const GPtrArray *source_type_uses(Sources *sources, const Function *function)
 
 static const char *condition_of(Arena *arena, const TypeName *name, TypeDemand demand, bool is_cxx)
 {
-    const char *macro = name->macro;
+    const char *macro = name->word;
     int bytes = name->type.bits / 8;
     if (demand == DEMAND_WHOLE)
         return arena_printf(arena, "(%s)3 / 2 == 1", macro);
@@ -288,10 +287,10 @@ void source_pin_type(Sources *sources, const Function *function, const TypeUse *
                      GPtrArray *settings)
 {
     const TypeName *name = use->name;
-    if (demand != DEMAND_NONE && !name->macro)
-        view_add_conditions(name->view, name->offset, settings);
+    if (demand != DEMAND_NONE && name->view)
+        view_add_other_typedefs(name->view, name->word, settings);
     else if (demand != DEMAND_NONE)
         g_ptr_array_add(
-            settings, (Setting *)source_pin(sources, function, &(Macro){.name = name->macro},
+            settings, (Setting *)source_pin(sources, function, &(Macro){.name = name->word},
                                             condition_of(sources->arena, name, demand, function->unit->cxx)));
 }
