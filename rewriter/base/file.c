@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -62,6 +63,16 @@ bool file_output(const char *path, const void *data, gssize size, GError **error
         return file_write(path, data, size, error);
     return put(stdout, data, size < 0 ? strlen(data) : (size_t)size) ||
            file_fail(error, "write", "standard output");
+}
+
+char *file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return g_strdup("none");
+    return g_strdup_printf("%ju %jd %jd.%ld %jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                           (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                           (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 bool file_make_folder(const char *path, GError **error)

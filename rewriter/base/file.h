@@ -18,6 +18,9 @@ bool file_write_bytes(const char *path, GBytes *bytes, GError **error);
 /* To a file, or to standard output where `path` is NULL or "-". */
 bool file_output(const char *path, const void *data, gssize size, GError **error);
 
+/* A text that changes whenever the file is written, replaced or removed. */
+char *file_stamp(const char *path);
+
 bool file_make_folder(const char *path, GError **error);
 /* A new folder STEM-XXXXXX in `parent`, or among the temporary files where that is NULL. Its path is
  * absolute and holds no link. */

@@ -8,6 +8,7 @@
 #define STORE_GENERATED "generated"
 #define STORE_MEASUREMENTS "measurements.json"
 #define STORE_UNDO "undo"
+#define STORE_ANALYSIS "parrewrite-analysis.cache"
 
 typedef enum {
     LOCK_COMMAND,      /* for all of a command that changes the profile or the sources */

@@ -2,9 +2,10 @@
 
 #include "cli/deliver.h"
 #include "emit/emit.h"
+#include "patch/preview.h"
 #include "workspace/profiling.h"
 
-Analysis *analysis_load(const Options *options, GError **error)
+Analysis *analysis_load(const Options *options, double emitted_share, GError **error)
 {
     g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
     analysis->program = profiling_load(options->store, error);
@@ -16,7 +17,10 @@ Analysis *analysis_load(const Options *options, GError **error)
                           .assume = options->assume,
                           .only = options->only,
                           .effects = options->effects,
-                          .write = emit_describe};
+                          .write = emit_describe,
+                          .preview = preview_make,
+                          .store = options->store,
+                          .emitted_share = emitted_share};
     analysis->plan = plan_make(analysis->program, &wishes, error);
     return analysis->plan ? g_steal_pointer(&analysis) : NULL;
 }

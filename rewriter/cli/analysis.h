@@ -10,8 +10,12 @@ typedef struct {
     Plan *plan;
 } Analysis;
 
-/* From `options->store`. Fails on a missing, damaged or stale profile. */
-Analysis *analysis_load(const Options *options, GError **error);
+/* A share that no function has. */
+#define ANALYSIS_EMITS_NOTHING 2.0
+
+/* From `options->store`. Fails on a missing, damaged or stale profile. For `emitted_share` see PlanOptions.
+ */
+Analysis *analysis_load(const Options *options, double emitted_share, GError **error);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 

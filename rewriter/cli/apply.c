@@ -44,12 +44,23 @@ static bool turn_knob(Arena *arena, const GPtrArray *choices, const char *settin
                                   offered->len ? arena_join(arena, "; ", offered) : "no settings");
 }
 
-static GPtrArray *choose(const Options *options, const Plan *plan, GError **error)
+/* Suggestion; the caller owns the array. */
+static GPtrArray *find_named(const Options *options, const Plan *plan, GError **error)
 {
     g_autoptr(GPtrArray) named = options->all ? plan_choose_all(plan) : g_ptr_array_new();
     for (char **id = options->arguments; *id; id++)
         if (!add_named(plan, *id, named, error))
             return NULL;
+    return g_steal_pointer(&named);
+}
+
+static GPtrArray *choose(const Options *options, Plan *plan, GError **error)
+{
+    g_autoptr(GPtrArray) named = find_named(options, plan, error);
+    if (!named)
+        return NULL;
+    if (plan_complete(plan, named))
+        return choose(options, plan, error);
     GPtrArray *choices = arena_list(options->arena);
     EACH (const Suggestion, suggestion, named) {
         Choice *choice = ARENA_NEW(options->arena, Choice);
@@ -81,7 +92,8 @@ static bool run(const Options *options, GError **error)
     /* Without a profile, no store is made. */
     bool stored = g_file_test(options->store, G_FILE_TEST_IS_DIR);
     g_autoptr(Lock) lock = stored ? deliver_begin(options, error) : NULL;
-    g_autoptr(Analysis) analysis = lock || !stored ? analysis_load(options, error) : NULL;
+    double emitted_share = options->all ? 0 : ANALYSIS_EMITS_NOTHING;
+    g_autoptr(Analysis) analysis = lock || !stored ? analysis_load(options, emitted_share, error) : NULL;
     GPtrArray *choices = analysis ? choose(options, analysis->plan, error) : NULL;
     g_autoptr(Patch) patch = choices ? patch_from_choices(choices, EMIT_PATCH, error) : NULL;
     if (!patch)

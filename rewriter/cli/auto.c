@@ -125,6 +125,16 @@ static bool finish(const Options *options, Selection *selection, double start, G
     return deliver_patch(options, patch, choices, build_patched, error);
 }
 
+static void complete_worthwhile(Plan *plan)
+{
+    g_autoptr(GPtrArray) worthwhile = g_ptr_array_new();
+    EACH (Suggestion, suggestion, plan->suggestions)
+        if (suggestion_is_usable(suggestion) && suggestion->share >= SELECTION_LEAST_SHARE)
+            g_ptr_array_add(worthwhile, suggestion);
+    if (plan_complete(plan, worthwhile))
+        complete_worthwhile(plan);
+}
+
 bool auto_run(const Options *options, bool thorough, GError **error)
 {
     double start = process_clock();
@@ -133,7 +143,9 @@ bool auto_run(const Options *options, bool thorough, GError **error)
     g_autoptr(Lock) lock = deliver_begin(options, error);
     if (!lock || !profiling_run(&options->setup, options->store, error))
         return false;
-    g_autoptr(Analysis) analysis = analysis_load(options, error);
+    g_autoptr(Analysis) analysis = analysis_load(options, SELECTION_LEAST_SHARE, error);
+    if (analysis)
+        complete_worthwhile(analysis->plan);
     g_autoptr(Selection) selection = analysis ? selection_new(analysis->plan, &options->setup, error) : NULL;
     return selection && (!selection->trial || run_trials(selection, thorough, error)) &&
            finish(options, selection, start, error);

@@ -11,7 +11,7 @@ static const GOptionEntry entries[] = {
 
 static bool run(const Options *options, GError **error)
 {
-    g_autoptr(Analysis) analysis = analysis_load(options, error);
+    g_autoptr(Analysis) analysis = analysis_load(options, ANALYSIS_EMITS_NOTHING, error);
     Target target;
     if (!analysis || !target_find(analysis->plan, options->arguments[0], &target, error))
         return false;

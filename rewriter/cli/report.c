@@ -15,7 +15,7 @@ static const GOptionEntry entries[] = {
 static Analysis *load(const Options *options, const ReportKind *kind, GError **error)
 {
     if (kind->needs_plan)
-        return analysis_load(options, error);
+        return analysis_load(options, ANALYSIS_EMITS_NOTHING, error);
     g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
     analysis->program = profiling_load(options->store, error);
     return analysis->program && deliver_check_output(options, analysis->program, error)

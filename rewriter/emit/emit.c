@@ -16,6 +16,7 @@ static void emit_pattern(Emitter *emitter)
 {
     const GPtrArray *bindings = source_bindings(emitter->definition, emitter->suggestion->span);
     bindings_open(emitter, bindings);
+    g_assert(!emitter->suggestion->is_outline);
     emitters[emitter->suggestion->pattern->index](emitter);
     bindings_close(emitter, bindings);
 }

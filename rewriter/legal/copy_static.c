@@ -7,11 +7,6 @@
 #include "legal/stack.h"
 #include "spell/copy.h"
 
-/* All suggestions must agree on how a variable becomes threadprivate, since they share that edit. */
-typedef struct {
-    const char *pointer; /* NULL where it is threadprivate itself */
-} ThreadHome;
-
 static void record(Checker *checker, const Variable *variable, const char *pointer)
 {
     if (g_hash_table_contains(checker->thread_homes, variable))

@@ -5,8 +5,8 @@
 #include "routine/threads.h"
 #include "spell/guard.h"
 
-/* The runtimes, libc and the scalars get the rest of the 2 MB, and small arrays go with those. */
-enum { ROOM = (2 << 20) - (192 << 10), SMALL = 4 << 10, LEAST_GUARDED = 64 << 10 };
+/* Small arrays go with the scalars. */
+enum { SMALL = 4 << 10, LEAST_GUARDED = 64 << 10 };
 
 static gint64 size_on_stack(const Variable *variable)
 {
@@ -77,7 +77,8 @@ static gint64 need_of(Inquiry *inquiry)
 
 bool stack_has_room(Inquiry *inquiry, gint64 size)
 {
-    return size > 0 && (size <= SMALL || need_of(inquiry) + inquiry->checker->thread_bytes + size <= ROOM);
+    return size > 0 &&
+           (size <= SMALL || need_of(inquiry) + inquiry->checker->thread_bytes + size <= STACK_ROOM);
 }
 
 bool stack_suits(Inquiry *inquiry, gint64 size)
@@ -91,7 +92,7 @@ bool stack_has_room_for_static(Inquiry *inquiry, gint64 size)
 {
     const Checker *checker = inquiry->checker;
     return stack_has_room(inquiry, size) &&
-           (size <= SMALL || checker->deepest_stack + checker->thread_bytes + size <= ROOM);
+           (size <= SMALL || checker->deepest_stack + checker->thread_bytes + size <= STACK_ROOM);
 }
 
 bool stack_suits_static(Inquiry *inquiry, gint64 size)
@@ -129,18 +130,21 @@ static void guard_sized_arrays(Inquiry *inquiry, gint64 room, Grounds *grounds)
     Disjunction *options = arena_list(region->arena);
     g_ptr_array_add(options, (Poly *)poly_subtract(region->arena, poly_constant(region->arena, most), size));
     const Guard *guard = guard_of_signs(region, options);
-    if (spell_guard(region->arena, region, guard))
-        grounds_guard(grounds, guard);
+    if (!spell_guard(region->arena, region, guard))
+        return;
+    grounds_guard(grounds, guard);
+    Checker *checker = inquiry->checker;
+    checker->deepest_stack = MAX(checker->deepest_stack, need_of(inquiry) + MIN(most, room));
 }
 
-/* Other patches may add threadprivate storage, which ROOM bounds. The test starts a team, which would not get
+/* Other patches may add threadprivate storage, which STACK_ROOM bounds. The test starts a team, which would not get
  * the signal mask of one that runs the loop. */
 static bool ask_at_run_time(Inquiry *inquiry, gint64 need, Grounds *grounds)
 {
     if (!(inquiry->may_carry & CARRY_STACK) || !inquiry->may_guard || inquiry->carries & CARRY_MASK)
         return false;
     inquiry->carries |= CARRY_STACK;
-    inquiry->needed_stack = need + ROOM + (128 << 10);
+    inquiry->needed_stack = need + STACK_ROOM + (128 << 10);
     guard_sized_arrays(inquiry, LEAST_GUARDED, grounds);
     grounds_note(grounds,
                  "the loop runs on one thread unless each has %" G_GINT64_FORMAT
@@ -152,7 +156,7 @@ static bool ask_at_run_time(Inquiry *inquiry, gint64 need, Grounds *grounds)
 void stack_check(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     Checker *checker = inquiry->checker;
-    gint64 need = need_of(inquiry), spare = ROOM - checker->thread_bytes - need;
+    gint64 need = need_of(inquiry), spare = STACK_ROOM - checker->thread_bytes - need;
     if (spare >= 0) {
         checker->deepest_stack = MAX(checker->deepest_stack, need);
         if (inquiry->may_guard)
@@ -163,11 +167,15 @@ void stack_check(Inquiry *inquiry, Span span, Grounds *grounds)
     Depth own = depth_of(region, span);
     gint64 lacking =
         -spare - (depth_of(region, region->loop ? region->statement->span : region->inside).size - own.size);
-    if (lacking <= 0 || ask_at_run_time(inquiry, need, grounds))
+    if (lacking <= 0) {
+        checker->deepest_stack = MAX(checker->deepest_stack, STACK_ROOM - checker->thread_bytes + lacking);
+        return;
+    }
+    if (ask_at_run_time(inquiry, need, grounds))
         return;
     Reason *reason =
         grounds_doubt(grounds, REASON_THREAD_STACK,
                       "each thread would need %" G_GINT64_FORMAT " MB of stack, and may have only 2",
-                      ((ROOM + lacking) >> 20) + 2);
+                      ((STACK_ROOM + lacking) >> 20) + 2);
     reason_at(reason, region->statement->definition, span.begin, "here");
 }

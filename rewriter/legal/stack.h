@@ -6,6 +6,8 @@
 
 #include "legal/evidence.h"
 
+/* The runtimes, libc and the scalars get the rest of the 2 MB. */
+enum { STACK_ROOM = (2 << 20) - (192 << 10) };
 /* In bytes. A recursion makes its tasks on some 13 levels, and each holds the state and its copy. */
 enum { MOST_COPIED_ON_STACK = 1 << 20, MOST_COPIED_BY_TASK = 64 << 10 };
 

@@ -2,7 +2,6 @@
 
 #include "base/each.h"
 #include "base/error.h"
-#include "facts/summarize.h"
 #include "profile/profile.h"
 
 enum {
@@ -194,27 +193,9 @@ bool plan_check_only(const Program *program, char **only, GError **error)
     return true;
 }
 
-static bool is_wanted(const Function *function, const PlanOptions *options)
+const Pattern *planner_pattern(int index)
 {
-    return function->calls && !function->is_opaque && function->place.file && !function->place.file->system &&
-           plan_only_allows(options->only, function);
-}
-
-static bool check_names(const Plan *plan, GError **error)
-{
-    if (!plan_check_only(plan->program, plan->options.only, error))
-        return false;
-    for (char **id = plan->options.assume; id && *id; id++)
-        if (!plan_find(plan, *id))
-            return error_fail(error, "--assume %s: no suggestion has that ID; `parrewrite report' lists them",
-                              *id);
-    return true;
-}
-
-static int by_share(gconstpointer a, gconstpointer b)
-{
-    double first = (*(Blocked *const *)a)->share, second = (*(Blocked *const *)b)->share;
-    return (first < second) - (first > second);
+    return &patterns[index];
 }
 
 Draft *draft_make(const Planner *planner, const Function *function, Routines *routines)
@@ -241,49 +222,8 @@ Draft *draft_make(const Planner *planner, const Function *function, Routines *ro
         if (function->calls || own.pattern->kind == KIND_LOOP)
             patterns[i].find(&own, function);
     }
+    *planner->deepest_stack = MAX(*planner->deepest_stack, checker.deepest_stack);
     return draft;
-}
-
-Plan *plan_make(const Program *program, const PlanOptions *options, GError **error)
-{
-    g_autoptr(Routines) routines = routines_new(program, options->effects, error);
-    if (!routines)
-        return NULL;
-    routines->summarize = summarize_routine;
-    Arena *arena = arena_new();
-    g_autoptr(Plan) plan = ARENA_NEW(arena, Plan);
-    *plan = (Plan){
-        arena,    program,           arena_keep(arena, sources_new(program), (GDestroyNotify)sources_free),
-        *options, arena_list(arena), arena_list(arena)};
-    Checker checker = {.arena = arena,
-                       .program = program,
-                       .sources = plan->sources,
-                       .routines = routines,
-                       .thread_homes = arena_table(arena),
-                       .exact_fp = options->exact_fp,
-                       .reorder_fp = options->reorder_fp};
-    routines->sources = plan->sources;
-    routines->outside = outside_new(arena, program, plan->sources);
-    Planner planner = {
-        .plan = plan, .arena = arena, .checker = &checker, .instances = instances_find(arena, program)};
-    g_autoptr(GHashTable) planned = g_hash_table_new(NULL, NULL);
-    /* The hottest come first, so that the limits of the analysis fall on cold code. */
-    g_autoptr(GPtrArray) functions = g_ptr_array_copy(program->functions, NULL, NULL);
-    g_ptr_array_sort(functions, functions_by_work);
-    EACH (Function, function, functions) {
-        GPtrArray *instances = g_hash_table_lookup(planner.instances, function);
-        if (is_wanted(function, options) && g_hash_table_add(planned, instances))
-            instances_plan(&planner, instances);
-    }
-    g_ptr_array_sort_with_data(plan->suggestions, suggestions_by_saving,
-                               GINT_TO_POINTER(MAX(plan->options.threads, 2)));
-    g_ptr_array_sort(plan->blocked, by_share);
-    return check_names(plan, error) ? g_steal_pointer(&plan) : NULL;
-}
-
-void plan_free(Plan *plan)
-{
-    arena_free(plan->arena);
 }
 
 const Suggestion *plan_find(const Plan *plan, const char *id)

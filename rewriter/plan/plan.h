@@ -28,6 +28,7 @@ typedef struct {
 typedef struct Pattern Pattern;
 typedef struct Premises Premises;
 
+/* Reports see only its outline: the fields that plan/outline.c names. The others are zero there. */
 typedef struct {
     const char *id; /* such as "L3f2a"; the same as long as the function and its name are */
     SuggestionKind kind;
@@ -65,6 +66,8 @@ typedef struct {
     GPtrArray *parts; /* Part; empty for a loop */
     GPtrArray *knobs; /* Knob */
     void *detail;     /* the pattern's own, for its emitter */
+    GBytes *preview;  /* its own patch, from PlanOptions.preview */
+    bool is_outline;  /* it cannot be emitted: see plan_complete */
 } Suggestion;
 
 /* A region that ran, and stays sequential. */
@@ -78,6 +81,7 @@ typedef struct {
     GPtrArray *parts;   /* Part: stages that were found but cannot be written */
 } Blocked;
 
+/* An option that changes what is planned must go into the key in plan/kept.c. */
 typedef struct {
     int threads;
     bool exact_fp, reorder_fp;
@@ -86,7 +90,13 @@ typedef struct {
     const char *effects; /* a file of declared effects; or NULL */
     /* The edits of a suggestion without its thresholds and schedule, to compare; the caller frees them. */
     char *(*write)(const Suggestion *suggestion);
+    GBytes *(*preview)(const Suggestion *suggestion);
+    const char *store; /* the folder in which the analysis is kept */
+    /* Saves time only: plan_complete is likely to follow for the functions with so much of the work. */
+    double emitted_share;
 } PlanOptions;
+
+typedef struct Planning Planning;
 
 typedef struct {
     Arena *arena;
@@ -95,10 +105,14 @@ typedef struct {
     PlanOptions options;
     GPtrArray *suggestions; /* Suggestion, the greatest predicted saving first; they may overlap */
     GPtrArray *blocked;     /* Blocked, the greatest share first */
+    Planning *planning;
 } Plan;
 
 /* The program must outlive the plan. Fails on an --assume or --only that names nothing. */
 Plan *plan_make(const Program *program, const PlanOptions *options, GError **error);
+/* Plans the functions again of which one of these suggestions is only an outline, and tells whether there was
+ * any. The plan then has new lists, in which the caller must choose again. */
+bool plan_complete(Plan *plan, const GPtrArray *suggestions);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

@@ -14,6 +14,7 @@ typedef struct {
     Checker *checker;
     const Pattern *pattern; /* the one at work */
     GHashTable *instances;  /* see instances_find */
+    gint64 *deepest_stack;  /* the Checker's, over all drafts of the text */
     bool is_shared;         /* the function's text has other instances, so loops that did not run count too */
 } Planner;
 
@@ -28,6 +29,8 @@ struct Pattern {
 #define PATTERN(name, kind, letter) void plan_##name(Planner *planner, const Function *function);
 #include "plan/patterns.def"
 #undef PATTERN
+
+const Pattern *planner_pattern(int index);
 
 /* What threads cost, in the instructions that count as work. */
 enum { COST_OF_REGION = 4000, COST_OF_TASK = 3000 };

@@ -35,6 +35,7 @@ typedef struct {
     Program *program;
     Arena *arena, *scratch; /* the program's, and the loader's own */
     Linker *linker;
+    GChecksum *digest;
     GHashTable *units;                /* by id */
     GHashTable *merged;               /* contexts, arcs, dependences and flows, by what makes two one */
     GHashTable *loop_weights;         /* a Loop, to the double of the weight of its spread */

@@ -253,7 +253,8 @@ typedef struct {
     GPtrArray *taken; /* Operand: each function whose address is taken, with or without a body */
     /* From the runs. */
     int runs;
-    bool cut_short; /* a run ended by a signal or abort */
+    const char *digest; /* of their files */
+    bool cut_short;     /* a run ended by a signal or abort */
     double work;
     GPtrArray *contexts, *dependences;
     GPtrArray *flows; /* Flow; NULL unless a run counted them, under CUTASK_VOLUME=1 */

@@ -97,6 +97,7 @@ static bool read_run(Loader *loader, const char *path, GError **error)
     bool ok = true;
     for (ssize_t length; ok && (length = getline(&line, &room, file)) > 0;) {
         ok = read_line(&reading, line, (size_t)length, error);
+        g_checksum_update(loader->digest, (guchar *)line, length);
         for (ssize_t i = 0; i < length; i++)
             reading.checksum = profile_checksum(reading.checksum, line[i]);
     }
@@ -127,11 +128,17 @@ Program *profile_load(const char *folder, GError **error)
     g_autoptr(Arena) scratch = arena_new();
     g_autoptr(Linker) linker = linker_new(program);
     g_autoptr(GHashTable) units = g_hash_table_new(g_str_hash, g_str_equal);
-    Loader loader = {
-        .program = program, .arena = arena, .scratch = scratch, .linker = linker, .units = units};
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    Loader loader = {.program = program,
+                     .arena = arena,
+                     .scratch = scratch,
+                     .linker = linker,
+                     .digest = digest,
+                     .units = units};
     run_prepare(&loader);
     if (!read_runs(&loader, folder, error))
         return NULL;
+    program->digest = arena_strdup(arena, g_checksum_get_string(digest));
     linker_finish(linker);
     run_finish(&loader);
     work_compute(program);

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "patch/diff.h"
+#include "patch/preview.h"
 
 #include <stdlib.h>
 
@@ -45,10 +46,8 @@ static GPtrArray *hunks_of(Arena *arena, const char *diff)
 GPtrArray *fix_files(const Report *report, const Suggestion *suggestion, GError **error)
 {
     Arena *arena = report->arena;
-    Choice choice = {suggestion, NULL};
-    GPtrArray *choices = arena_list(arena), *files = arena_list(arena);
-    g_ptr_array_add(choices, &choice);
-    g_autoptr(Patch) patch = patch_from_choices(choices, EMIT_PATCH, error);
+    GPtrArray *files = arena_list(arena);
+    g_autoptr(Patch) patch = preview_patch(suggestion->preview, error);
     if (!patch)
         return NULL;
     EACH (const Change, change, patch->changes) {

@@ -132,6 +132,7 @@ bool effects_read(Routines *routines, const char *path, GError **error)
     g_autofree char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, error))
         return false;
+    routines->effects_text = arena_strdup(routines->arena, text);
     size_t start = text_mark_length(text);
     g_auto(GStrv) lines = g_strsplit(text + start, "\n", -1);
     for (int i = 0; lines[i]; i++) {

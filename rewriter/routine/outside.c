@@ -2,7 +2,6 @@
 
 #include "base/each.h"
 #include "common/libc.h"
-#include "source/project.h"
 #include "source/settings.h"
 
 struct Outside {
@@ -60,11 +59,10 @@ static const char *find_linked(Outside *outside)
     return has_main ? NULL : "the unit of main(), which is not in the profile";
 }
 
-Outside *outside_new(Arena *arena, const Program *program, Sources *sources)
+Outside *outside_new(Arena *arena, const Program *program, Sources *sources, Project *project)
 {
     Outside *outside = ARENA_NEW(arena, Outside);
-    *outside = (Outside){
-        arena, program, sources, project_read(arena, program), NULL, arena_table(arena), arena_table(arena)};
+    *outside = (Outside){arena, program, sources, project, NULL, arena_table(arena), arena_table(arena)};
     outside->linked = find_linked(outside);
     return outside;
 }

@@ -3,12 +3,12 @@
 #ifndef CUTASK_ROUTINE_OUTSIDE_H
 #define CUTASK_ROUTINE_OUTSIDE_H
 
-#include "source/source.h"
+#include "source/project.h"
 
 typedef struct Outside Outside;
 
 /* The arena owns it, and the texts below. */
-Outside *outside_new(Arena *arena, const Program *program, Sources *sources);
+Outside *outside_new(Arena *arena, const Program *program, Sources *sources, Project *project);
 
 /* Each tells who else may use it, such as "tests/smooth.c" or "a shared library's user"; or is NULL. */
 const char *outside_user_of_function(Outside *outside, const Function *function);

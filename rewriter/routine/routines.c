@@ -6,25 +6,32 @@
 #include "routine/files.h"
 #include "routine/threads.h"
 
-Routines *routines_new(const Program *program, const char *effects, GError **error)
+static Routines *routines_empty(const Program *program)
 {
     Arena *arena = arena_new();
-    g_autoptr(Routines) routines = ARENA_NEW(arena, Routines);
+    Routines *routines = ARENA_NEW(arena, Routines);
     *routines = (Routines){
         .arena = arena,
         .program = program,
-        .declared =
-            arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref),
         .by_function = arena_table(arena),
         .summaries = arena_table(arena),
         .lossy = arena_table(arena),
         .sizes = arena_table(arena),
         .recursive = arena_table(arena),
         .too_large = arena_table(arena),
-        .sourced = arena_table(arena),
-        .threads = threads_of(arena, program),
-        .files_repeat = files_may_repeat(program),
     };
+    return routines;
+}
+
+Routines *routines_new(const Program *program, const char *effects, GError **error)
+{
+    g_autoptr(Routines) routines = routines_empty(program);
+    Arena *arena = routines->arena;
+    routines->declared =
+        arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
+    routines->sourced = arena_table(arena);
+    routines->threads = threads_of(arena, program);
+    routines->files_repeat = files_may_repeat(program);
     routines->errno_flow = errno_flow_new(routines);
     EACH (Dependence, dependence, program->dependences) {
         GPtrArray *list = g_hash_table_lookup(routines->sourced, dependence->source.stmt);
@@ -33,6 +40,20 @@ Routines *routines_new(const Program *program, const char *effects, GError **err
         g_ptr_array_add(list, dependence);
     }
     return !effects || effects_read(routines, effects, error) ? g_steal_pointer(&routines) : NULL;
+}
+
+Routines *routines_apart(const Routines *model)
+{
+    Routines *routines = routines_empty(model->program);
+    routines->sources = model->sources;
+    routines->outside = model->outside;
+    routines->declared = model->declared;
+    routines->sourced = model->sourced;
+    routines->errno_flow = model->errno_flow;
+    routines->threads = model->threads;
+    routines->files_repeat = model->files_repeat;
+    routines->summarize = model->summarize;
+    return routines;
 }
 
 Routines *routines_generic(const Routines *model, Generic *generic)

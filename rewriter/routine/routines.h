@@ -27,6 +27,7 @@ typedef struct Routines {
     Outside *outside;              /* NULL where only the profiled program is of interest */
     Generic *generic;              /* or NULL */
     struct Routines *most_generic; /* use routines_most_generic */
+    const char *effects_text; /* all that was declared; or NULL */
     GHashTable *declared;          /* a symbol, to the LibcFunction that the user declares for it */
     GHashTable *by_function;       /* Function to Routine, or to NULL where it has none */
     GHashTable *recursive;         /* the Functions that were found to reach themselves */
@@ -48,6 +49,8 @@ typedef struct Routines {
 
 /* `effects` names a file of declared effects, or is NULL. */
 Routines *routines_new(const Program *program, const char *effects, GError **error);
+/* Routines that share with `model`, which must outlive them, only what no order of questions can change. */
+Routines *routines_apart(const Routines *model);
 /* New routines of the same program. `model` must outlive them. */
 Routines *routines_generic(const Routines *model, Generic *generic);
 /* Those in which nothing is known of any macro. The model owns them, and makes them once. */

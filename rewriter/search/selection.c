@@ -103,7 +103,7 @@ static void shortlist(Selection *selection)
     EACH (const Suggestion, suggestion, selection->plan->suggestions) {
         Entry *entry = ARENA_NEW(selection->measurements->arena, Entry);
         *entry = (Entry){{suggestion, NULL}, describe(selection, suggestion), suggestion->share, true, false};
-        if (suggestion_is_usable(suggestion) && hoped_saving(selection, entry, 1) >= LEAST_SAVING / 2)
+        if (suggestion_is_usable(suggestion) && hoped_saving(selection, entry, 1) >= SELECTION_LEAST_SHARE)
             g_ptr_array_add(selection->entries, entry);
     }
 }

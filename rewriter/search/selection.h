@@ -4,6 +4,9 @@
 
 #include "trial/trial.h"
 
+/* A suggestion that cannot save so much of the work is never tried. */
+#define SELECTION_LEAST_SHARE 0.005
+
 /* One suggestion, and how it has fared. */
 typedef struct {
     Choice choice;

@@ -43,7 +43,7 @@ static void end_branch(Group *group, size_t offset)
 
 static void start_branch(Group *group, const Word *directive)
 {
-    Branch *branch = ARENA_NEW(arena_of(group->view), Branch);
+    Branch *branch = ARENA_NEW(group->view->parsed->arena, Branch);
     *branch = (Branch){directive, {line_end(directive)->public.span.end, 0}, false};
     g_ptr_array_add(group->branches, branch);
 }
@@ -53,15 +53,15 @@ static const GPtrArray *groups_of(View *view)
     view_load(view);
     if (view->groups)
         return view->groups;
-    view->groups = arena_list(arena_of(view));
+    view->groups = arena_list(view->parsed->arena);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     for (const Word *word = view_word(view, 0); *word->public.text; word++) {
         const char *name = word->starts_directive && line_end(word) != word ? word[1].public.text : "";
         size_t offset = word->public.span.begin;
         Group *group = open->len ? open->pdata[open->len - 1] : NULL;
         if (g_str_has_prefix(name, "if")) {
-            group = ARENA_NEW(arena_of(view), Group);
-            *group = (Group){view, {offset, offset}, arena_list(arena_of(view))};
+            group = ARENA_NEW(view->parsed->arena, Group);
+            *group = (Group){view, {offset, offset}, arena_list(view->parsed->arena)};
             g_ptr_array_add(open, group);
             if (!offset || !is_skipped(view, offset - 1))
                 g_ptr_array_add(view->groups, group);
@@ -100,10 +100,11 @@ bool view_is_conditional(View *view, size_t offset)
 Home *home_of(Sources *sources, const Function *function)
 {
     Home *home = NULL;
-    if (!function->place.file || function->place.file->system ||
-        g_hash_table_lookup_extended(sources->homes, function, NULL, (void **)&home))
-        return home;
+    if (!function->place.file || function->place.file->system)
+        return NULL;
     Parsed *parsed = parsed_unit(sources, function->unit);
+    if (g_hash_table_lookup_extended(parsed->homes, function, NULL, (void **)&home))
+        return home;
     const Candidate *candidate = parsed->tree ? parsed_candidate(parsed, function) : NULL;
     CXFile handle = NULL;
     if (candidate)
@@ -111,11 +112,11 @@ Home *home_of(Sources *sources, const Function *function)
     if (handle) {
         View *view = parsed_view(parsed, handle);
         view_load(view);
-        home = ARENA_NEW(sources->arena, Home);
+        home = ARENA_NEW(parsed->arena, Home);
         *home = (Home){parsed, candidate, view, view_span(view, candidate->cursor), NULL, NULL, NULL};
     }
     home = home && home->span.begin != NOWHERE ? home : NULL;
-    g_hash_table_insert(sources->homes, (void *)function, home);
+    g_hash_table_insert(parsed->homes, (void *)function, home);
     return home;
 }
 

@@ -85,16 +85,18 @@ static void number_lines(Body *body)
 {
     const View *view = body->view;
     body->first_line = file_line(view->file, body->public.span.begin);
-    body->presumed =
-        arena_keep(body->arena, g_array_new(0, 0, sizeof(Presumed)), (GDestroyNotify)g_array_unref);
-    for (guint line = body->first_line; line <= file_line(view->file, body->public.span.end - 1); line++) {
-        Presumed presumed = {view->file->public.path, (int)line + 1};
-        if (view->renumbered) {
-            unsigned offset = (unsigned)file_line_start(view->file, line);
-            presumed = parsed_presumed(
-                view->parsed, clang_getLocationForOffset(view->parsed->tree, view->handle, offset), NULL);
-        }
-        g_array_append_val(body->presumed, presumed);
+    body->renumbered = view->renumbered;
+    body->lines = arena_keep(body->arena, g_array_new(0, 0, sizeof(BodyLine)), (GDestroyNotify)g_array_unref);
+    for (guint index = body->first_line; index <= file_line(view->file, body->public.span.end - 1); index++) {
+        size_t start = file_line_start(view->file, index);
+        BodyLine line = {{view->file->public.path, (int)index + 1},
+                         view_word(view, start)->public.span.begin,
+                         view_code(view, start)->public.span.begin < file_line_start(view->file, index + 1)};
+        if (view->renumbered)
+            line.presumed = parsed_presumed(
+                view->parsed, clang_getLocationForOffset(view->parsed->tree, view->handle, (unsigned)start),
+                NULL);
+        g_array_append_val(body->lines, line);
     }
 }
 
@@ -146,8 +148,8 @@ static bool check_line_lengths(const Body *body, GError **error)
 static bool check_line_numbers(const Body *body, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; body->view->renumbered && i < body->presumed->len; i++) {
-        Presumed presumed = g_array_index(body->presumed, Presumed, i);
+    for (guint i = 0; body->view->renumbered && i < body->lines->len; i++) {
+        Presumed presumed = g_array_index(body->lines, BodyLine, i).presumed;
         guint line = body->first_line + i;
         const Word *code = view_code(body->view, file_line_start(body->view->file, line));
         if (file_line(body->view->file, code->public.span.begin) == line &&
@@ -176,7 +178,7 @@ static Body *new_body(Parsed *parsed, const Candidate *candidate, const Function
 {
     CXFile handle;
     location_offset(cursor_start(candidate->body), &handle);
-    Arena *arena = parsed->sources->arena;
+    Arena *arena = parsed->arena;
     Body *body = ARENA_NEW(arena, Body);
     *body = (Body){.arena = arena,
                    .view = parsed_view(parsed, handle),
@@ -185,6 +187,7 @@ static Body *new_body(Parsed *parsed, const Candidate *candidate, const Function
                    .loops = arena_table(arena),
                    .stray = NOWHERE};
     view_load(body->view);
+    body->file = body->view->file;
     body->public = (Definition){.function = function,
                                 .file = &body->view->file->public,
                                 .span = view_span(body->view, candidate->cursor),
@@ -222,6 +225,9 @@ static bool find_body(Sources *sources, const Function *function, Body **body, G
     Parsed *parsed = parsed_unit(sources, function->unit);
     if (!parsed->tree)
         return error_fail(error, "libclang cannot read %s", function->unit->source->name);
+    *body = g_hash_table_lookup(parsed->bodies, function);
+    if (*body)
+        return true;
     const Candidate *candidate = parsed_candidate(parsed, function);
     if (!candidate)
         return error_fail(error, "libclang finds no definition of it at %s:%d", function->place.file->name,
@@ -232,13 +238,12 @@ static bool find_body(Sources *sources, const Function *function, Body **body, G
 
 const Definition *source_definition(Sources *sources, const Function *function, GError **error)
 {
-    Body *body = g_hash_table_lookup(sources->bodies, function);
-    if (body)
-        return &body->public;
+    Body *body = NULL;
     char *refusal = g_hash_table_lookup(sources->refusals, function);
     g_autoptr(GError) cause = NULL;
     if (!refusal && find_body(sources, function, &body, &cause)) {
-        g_hash_table_insert(sources->bodies, (gpointer)function, body);
+        g_hash_table_insert(body->view->parsed->bodies, (gpointer)function, body);
+        body->view->parsed->is_lent = true;
         return &body->public;
     }
     if (!refusal) {

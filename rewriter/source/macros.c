@@ -38,7 +38,7 @@ static const Reach *reach_of(const Parsed *parsed, const char *word)
     Reach *reach = g_hash_table_lookup(parsed->reached, word);
     if (reach || !g_hash_table_contains(parsed->macros, word))
         return reach;
-    Arena *arena = parsed->sources->arena;
+    Arena *arena = parsed->arena;
     reach = ARENA_NEW(arena, Reach);
     *reach = (Reach){name_table(arena), name_table(arena)};
     follow(parsed, word, false, reach->own);
@@ -87,13 +87,24 @@ void macros_add_words(const View *view, Span span, GHashTable *words)
     }
 }
 
+static void note_macro(gpointer name, gpointer definitions, gpointer macros)
+{
+    bool is_plain = g_hash_table_lookup(macros, name);
+    EACH (const Named, named, definitions)
+        is_plain |= !clang_Cursor_isMacroFunctionLike(named->cursor);
+    g_hash_table_insert(macros, name, GINT_TO_POINTER(is_plain));
+}
+
+void macros_note(const View *view)
+{
+    g_hash_table_foreach(view->parsed->macros, note_macro, view->file->public.macros);
+}
+
 bool source_is_macro(const SourceFile *file, const char *name, bool before_parenthesis)
 {
-    EACH (const View, view, file->views)
-        EACH (const Named, named, g_hash_table_lookup(view->parsed->macros, name))
-            if (before_parenthesis || !clang_Cursor_isMacroFunctionLike(named->cursor))
-                return true;
-    return false;
+    gpointer is_plain;
+    return file->macros && g_hash_table_lookup_extended(file->macros, name, NULL, &is_plain) &&
+           (before_parenthesis || is_plain);
 }
 
 /* ---- __LINE__ ---- */
@@ -126,10 +137,17 @@ static void find_line_uses(const View *view, GPtrArray *uses)
 
 GPtrArray *source_line_uses(const SourceFile *public)
 {
-    if (!public->views)
+    File *file = public->macros ? (File *)public : NULL;
+    if (!file || !file->reader)
         return NULL;
-    File *file = (File *)public;
-    if (!file->line_uses)
-        find_line_uses(public->views->pdata[0], file->line_uses = arena_list(file->arena));
+    if (!file->line_uses) {
+        Parsed *parsed = parsed_unit(file->sources, file->reader);
+        CXFile handle = parsed->tree ? clang_getFile(parsed->tree, public->path) : NULL;
+        file->line_uses = arena_list(file->arena);
+        if (handle) {
+            view_load(parsed_view(parsed, handle));
+            find_line_uses(parsed_view(parsed, handle), file->line_uses);
+        }
+    }
     return file->line_uses;
 }

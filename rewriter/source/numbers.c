@@ -206,14 +206,14 @@ static void add_leaf(Parsed *parsed, CXCursor definition)
             return;
     }
     if (leaf.numbers)
-        g_ptr_array_add(parsed->leaves, memcpy(ARENA_NEW(parsed->sources->arena, Leaf), &leaf, sizeof leaf));
+        g_ptr_array_add(parsed->leaves, memcpy(ARENA_NEW(parsed->arena, Leaf), &leaf, sizeof leaf));
 }
 
 static const GPtrArray *leaves_of(Parsed *parsed)
 {
     if (parsed->leaves)
         return parsed->leaves;
-    parsed->leaves = arena_list(parsed->sources->arena);
+    parsed->leaves = arena_list(parsed->arena);
     GHashTableIter each;
     g_hash_table_iter_init(&each, parsed->macros);
     for (void *definitions; g_hash_table_iter_next(&each, NULL, &definitions);)

@@ -449,8 +449,8 @@ static bool names_macro(const Tracer *tracer)
 static Home *traced_home(Sources *sources, const Function *function)
 {
     Home *home = home_of(sources, function);
-    if (!home || home->uses)
-        return home;
+    if (!home)
+        return NULL;
     home->uses = arena_list(sources->arena);
     home->formulas = arena_table(sources->arena);
     g_autoptr(Arena) scratch = arena_new();
@@ -480,20 +480,40 @@ static Home *traced_home(Sources *sources, const Function *function)
     return home;
 }
 
+/* What outlives the function's syntax tree. Both are NULL where it has no text of the user's. */
+typedef struct {
+    GPtrArray *uses;
+    GHashTable *formulas;
+} Trace;
+
+static const Trace *trace_of(Sources *sources, const Function *function)
+{
+    Trace *trace = g_hash_table_lookup(sources->traces, function);
+    if (trace)
+        return trace;
+    const Home *home = traced_home(sources, function);
+    trace = ARENA_NEW(sources->arena, Trace);
+    if (home)
+        *trace = (Trace){home->uses, home->formulas};
+    g_hash_table_insert(sources->traces, (void *)function, trace);
+    return trace;
+}
+
 const Formula *source_formula(Sources *sources, const Function *function, const Operand *constant)
 {
-    const Home *home = traced_home(sources, function);
-    return home ? g_hash_table_lookup(home->formulas, constant) : NULL;
+    GHashTable *formulas = trace_of(sources, function)->formulas;
+    return formulas ? g_hash_table_lookup(formulas, constant) : NULL;
 }
 
 const GPtrArray *source_macro_uses(Sources *sources, const Function *function)
 {
-    const Home *home = traced_home(sources, function);
-    return home ? home->uses : NULL;
+    return trace_of(sources, function)->uses;
 }
 
 bool source_choice_names(Sources *sources, const Function *function, const MacroUse *use, const char *name)
 {
+    if (use->choice.begin == use->choice.end)
+        return false;
     const Word *word = view_word(home_of(sources, function)->view, use->choice.begin);
     for (; name && word->public.span.begin < use->choice.end; word++)
         if (word_is(word, name))

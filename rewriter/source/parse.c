@@ -1,36 +1,9 @@
-/* Parses a unit once, and indexes its names, macros and function definitions in one walk. */
+/* Parses a unit, and indexes its names, macros and function definitions in one walk. */
 #include "source/parsed.h"
 
 #include "base/text.h"
 
 #include <stdlib.h>
-
-Sources *sources_new(const Program *program)
-{
-    Arena *arena = arena_new();
-    Sources *sources = ARENA_NEW(arena, Sources);
-    *sources = (Sources){
-        .arena = arena,
-        .program = program,
-        .headers = name_table(arena),
-        .units = arena_table(arena),
-        .files = name_table(arena),
-        .program_files = name_table(arena),
-        .bodies = arena_table(arena),
-        .refusals = arena_table(arena),
-        .homes = arena_table(arena),
-        .macros = name_table(arena),
-        .dimensions = arena_table(arena),
-    };
-    EACH (ProgramFile, file, program->files)
-        g_hash_table_insert(sources->program_files, (gpointer)file->path, file);
-    return sources;
-}
-
-void sources_free(Sources *sources)
-{
-    arena_free(sources->arena);
-}
 
 View *parsed_view(Parsed *parsed, CXFile handle)
 {
@@ -40,7 +13,7 @@ View *parsed_view(Parsed *parsed, CXFile handle)
     View *view = g_hash_table_lookup(parsed->views, path);
     if (view)
         return view;
-    Arena *arena = parsed->sources->arena;
+    Arena *arena = parsed->arena;
     view = ARENA_NEW(arena, View);
     view->parsed = parsed;
     view->handle = handle;
@@ -94,7 +67,7 @@ static void add_to(Parsed *parsed, GHashTable *table, gconstpointer key, gpointe
 {
     GPtrArray *list = g_hash_table_lookup(table, key);
     if (!list) {
-        list = arena_list(parsed->sources->arena);
+        list = arena_list(parsed->arena);
         g_hash_table_insert(table, (gpointer)key, list);
     }
     g_ptr_array_add(list, element);
@@ -102,7 +75,7 @@ static void add_to(Parsed *parsed, GHashTable *table, gconstpointer key, gpointe
 
 static void add_named(Walk *walk, GHashTable *table, CXCursor cursor)
 {
-    Named *named = ARENA_NEW(walk->parsed->sources->arena, Named);
+    Named *named = ARENA_NEW(walk->parsed->arena, Named);
     *named = (Named){cursor, walk->order};
     add_to(walk->parsed, table, cursor_name(cursor), named);
 }
@@ -140,7 +113,7 @@ static const Candidate *add_candidate(Walk *walk, CXCursor cursor)
     if (body.kind != CXCursor_CompoundStmt && body.kind != CXCursor_CXXTryStmt)
         return NULL;
     Parsed *parsed = walk->parsed;
-    Candidate *candidate = ARENA_NEW(parsed->sources->arena, Candidate);
+    Candidate *candidate = ARENA_NEW(parsed->arena, Candidate);
     *candidate = (Candidate){cursor, body, walk->order, walk->inside};
     g_ptr_array_add(parsed->candidates, candidate);
     int name = parsed_presumed(parsed, clang_getCursorLocation(cursor), NULL).line;
@@ -183,28 +156,26 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     return CXChildVisit_Continue;
 }
 
-static CXTranslationUnit parse(Sources *sources, const Unit *unit)
+static CXTranslationUnit parse(Arena *arena, Sources *sources, const Unit *unit)
 {
-    if (!sources->index)
-        sources->index = arena_keep(sources->arena, clang_createIndex(0, 0), clang_disposeIndex);
     g_autoptr(GPtrArray) arguments = flags_for_clang(unit);
     CXTranslationUnit tree = clang_parseTranslationUnit(
         sources->index, NULL, (const char *const *)arguments->pdata, (int)arguments->len, NULL, 0,
         CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing);
-    return tree ? arena_keep(sources->arena, tree, (GDestroyNotify)clang_disposeTranslationUnit) : NULL;
+    return tree ? arena_keep(arena, tree, (GDestroyNotify)clang_disposeTranslationUnit) : NULL;
 }
 
-Parsed *parsed_unit(Sources *sources, const Unit *unit)
+Parsed *parsed_new(Sources *sources, const Unit *unit)
 {
-    Parsed *parsed = g_hash_table_lookup(sources->units, unit);
-    if (parsed)
-        return parsed;
-    Arena *arena = sources->arena;
-    parsed = ARENA_NEW(arena, Parsed);
+    Arena *arena = arena_new();
+    Parsed *parsed = ARENA_NEW(arena, Parsed);
     *parsed = (Parsed){
+        .arena = arena,
         .sources = sources,
         .unit = unit,
-        .tree = parse(sources, unit),
+        .tree = parse(arena, sources, unit),
+        .bodies = arena_table(arena),
+        .homes = arena_table(arena),
         .c89 = flags_mean_c89(unit),
         .views = arena_table(arena),
         .names = name_table(arena),
@@ -214,7 +185,6 @@ Parsed *parsed_unit(Sources *sources, const Unit *unit)
         .heads = arena_table(arena),
         .paths = arena_table(arena),
     };
-    g_hash_table_insert(sources->units, (gpointer)unit, parsed);
     if (parsed->tree)
         clang_visitChildren(clang_getTranslationUnitCursor(parsed->tree), visit, &(Walk){.parsed = parsed});
     return parsed;

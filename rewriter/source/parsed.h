@@ -17,12 +17,14 @@ struct Sources {
     const Program *program;
     CXIndex index;
     GHashTable *headers;       /* the name of a system header to the set of all that it declares */
-    GHashTable *units;         /* Unit to Parsed */
+    GHashTable *units;         /* Unit to Parsed, for the trees that are kept now */
+    guint64 clock;             /* counts the uses of trees */
+    GHashTable *stamps;        /* see sources_stamps */
+    GStringChunk *words;       /* the texts of all tokens */
     GHashTable *files;         /* path to File */
     GHashTable *program_files; /* path to ProgramFile */
-    GHashTable *bodies;        /* Function to Body */
     GHashTable *refusals;      /* Function to its message */
-    GHashTable *homes;         /* Function to Home */
+    GHashTable *traces;        /* see origins.c */
     GHashTable *macros;        /* a definition and its value, to Macro */
     GHashTable *dimensions;    /* Variable to Formula */
 };
@@ -30,6 +32,8 @@ struct Sources {
 typedef struct {
     SourceFile public;
     Arena *arena;
+    Sources *sources;
+    const Unit *reader;   /* the first that read it; or NULL */
     GPtrArray *line_uses; /* made on demand */
     GArray *lines;        /* size_t: where each starts; the first starts after a BOM */
 } File;
@@ -47,10 +51,17 @@ typedef struct Candidate {
     const struct Candidate *outer; /* the function around a lambda or a local class */
 } Candidate;
 
+/* It may be freed once several other units have been asked for: see trees.c. So what holds a cursor or a
+ * View goes on its arena, and what callers outside source/ keep goes on that of Sources. */
 typedef struct {
+    Arena *arena;
     Sources *sources;
     const Unit *unit;
     CXTranslationUnit tree; /* NULL if libclang gave none */
+    size_t bytes;           /* that the tree takes */
+    guint64 last_use;
+    bool is_lent, is_held;      /* a Definition of it is in use: for now, or for good */
+    GHashTable *bodies, *homes; /* Function to Body, and to Home */
     bool c89;
     GHashTable *views;          /* by path */
     GHashTable *names, *macros; /* name to a list of Named */
@@ -96,12 +107,21 @@ typedef struct {
 } Presumed;
 
 typedef struct {
+    Presumed presumed;
+    size_t first_word; /* where the first token from its start on begins */
+    bool has_code;
+} BodyLine;
+
+/* One from source_code_definition has only its file, its lines and `renumbered`. */
+typedef struct {
     Definition public;
     Arena *arena;
+    const File *file;
+    bool renumbered;
     View *view;
     const Candidate *candidate;
     guint first_line;   /* index in File.lines */
-    GArray *presumed;   /* Presumed, for each line of the function */
+    GArray *lines;      /* BodyLine, for each line of the function */
     GPtrArray *nodes;   /* Node, each before those inside it */
     GHashTable *loops;  /* Loop to Node */
     GHashTable *used;   /* the names that it uses; made on demand */
@@ -160,6 +180,8 @@ CXCursor cursor_bare(CXCursor cursor);
 
 /* Adds the words that macros in the span can spell, their arguments included. */
 void macros_add_words(const View *view, Span span, GHashTable *words);
+/* Tells the file of the macros that the unit has. */
+void macros_note(const View *view);
 /* Whether a macro of the program's in the span can quote or paste an argument. */
 bool macros_quote(const View *view, Span span);
 
@@ -177,9 +199,14 @@ GPtrArray *flags_for_clang(const Unit *unit);
 bool flags_mean_c89(const Unit *unit);
 bool flags_mean_cxx98(const Unit *unit);
 
-/* ---- parse.c ---- */
+/* ---- trees.c ---- */
 
 Parsed *parsed_unit(Sources *sources, const Unit *unit);
+
+/* ---- parse.c ---- */
+
+/* Freeing its arena frees it. */
+Parsed *parsed_new(Sources *sources, const Unit *unit);
 View *parsed_view(Parsed *parsed, CXFile handle);
 Presumed parsed_presumed(Parsed *parsed, CXSourceLocation location, unsigned *column);
 const Candidate *parsed_candidate(Parsed *parsed, const Function *function);
@@ -187,6 +214,8 @@ const Candidate *parsed_candidate(Parsed *parsed, const Function *function);
 /* ---- view.c ---- */
 
 void view_load(View *view);
+/* With no parse. */
+const File *file_of_path(Sources *sources, const char *path);
 guint file_line(const File *file, size_t offset);
 size_t file_line_start(const File *file, guint line);
 /* The first word that starts at or after an offset. Words are consecutive, and an empty one ends them. */

@@ -2,23 +2,21 @@
  * containment. */
 #include "source/parsed.h"
 
-static bool has_code(const Body *body, guint line)
+static const BodyLine *line_of(const Body *body, guint line)
 {
-    const File *file = body->view->file;
-    return view_code(body->view, file_line_start(file, line))->public.span.begin <
-           file_line_start(file, line + 1);
+    return &g_array_index(body->lines, BodyLine, line - body->first_line);
 }
 
 static bool find_line(const Body *body, Place place, guint *line)
 {
-    if (!body->view->renumbered) {
+    if (!body->renumbered) {
         *line = (guint)place.line - 1;
-        return *line - body->first_line < body->presumed->len &&
+        return *line - body->first_line < body->lines->len &&
                strcmp(place.file->path, body->public.file->path) == 0;
     }
     bool found = false;
-    for (guint i = 0; i < body->presumed->len && !(found && has_code(body, *line)); i++) {
-        Presumed presumed = g_array_index(body->presumed, Presumed, i);
+    for (guint i = 0; i < body->lines->len && !(found && line_of(body, *line)->has_code); i++) {
+        Presumed presumed = line_of(body, body->first_line + i)->presumed;
         if (presumed.line == place.line && strcmp(presumed.path, place.file->path) == 0) {
             *line = body->first_line + i;
             found = true;
@@ -32,10 +30,10 @@ size_t body_offset(const Body *body, Place place)
     guint line;
     if (!place.file || !find_line(body, place, &line))
         return NOWHERE;
-    const File *file = body->view->file;
+    const File *file = body->file;
     size_t start = file_line_start(file, line);
     if (place.column == 0)
-        return view_word(body->view, start)->public.span.begin;
+        return line_of(body, line)->first_word;
     return MIN(start + (size_t)place.column - 1, file_line_start(file, line + 1) - 1);
 }
 
@@ -47,12 +45,12 @@ bool source_span_holds(const Definition *definition, Span span, Place place)
 Place source_place(const Definition *definition, size_t offset)
 {
     const Body *body = body_of(definition);
-    const File *file = body->view->file;
+    const File *file = body->file;
     guint line = file_line(file, offset);
     Presumed presumed = {file->public.path, (int)line + 1};
-    if (line - body->first_line < body->presumed->len)
-        presumed = g_array_index(body->presumed, Presumed, line - body->first_line);
-    const ProgramFile *known = g_hash_table_lookup(body->view->parsed->sources->program_files, presumed.path);
+    if (line - body->first_line < body->lines->len)
+        presumed = line_of(body, line)->presumed;
+    const ProgramFile *known = g_hash_table_lookup(file->sources->program_files, presumed.path);
     return (Place){known ? known : definition->function->place.file, presumed.line,
                    (int)(offset - MIN(offset, file_line_start(file, line))) + 1};
 }

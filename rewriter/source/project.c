@@ -28,6 +28,7 @@ struct Project {
     const Unit *main_unit;
     int entries;
     gint64 bytes;
+    GChecksum *digest;
     const char *excess; /* names the limit that the project is past; or NULL */
 };
 
@@ -141,6 +142,9 @@ static void read_file(Project *project, const char *path, const Function *functi
     if (!bytes)
         return;
     SourceFile file = {.text = g_bytes_get_data(bytes, NULL), .size = g_bytes_get_size(bytes)};
+    g_autofree char *head = g_strdup_printf("%zu %s", file.size, path);
+    g_checksum_update(project->digest, (guchar *)head, (gssize)strlen(head) + 1);
+    g_checksum_update(project->digest, (const guchar *)file.text, (gssize)file.size);
     Span span = {0, file.size};
     if (function)
         span = (Span){line_offset(&file, function->place.line), line_offset(&file, function->end_line + 1)};
@@ -209,13 +213,15 @@ static void add_words(Project *project)
 Project *project_read(Arena *arena, const Program *program)
 {
     Project *project = ARENA_NEW(arena, Project);
-    *project = (Project){.arena = arena,
-                         .words = word_set(arena),
-                         .visited = word_set(arena),
-                         .included = word_set(arena),
-                         .texts = arena_list(arena),
-                         .program = program,
-                         .here = arena_keep(arena, file_real_path("."), g_free)};
+    *project = (Project){
+        .arena = arena,
+        .words = word_set(arena),
+        .visited = word_set(arena),
+        .included = word_set(arena),
+        .texts = arena_list(arena),
+        .program = program,
+        .digest = arena_keep(arena, g_checksum_new(G_CHECKSUM_MD5), (GDestroyNotify)g_checksum_free),
+        .here = arena_keep(arena, file_real_path("."), g_free)};
     add_words(project);
     EACH (ProgramFile, file, program->files)
         g_hash_table_add(project->visited, (char *)file->path);
@@ -228,6 +234,12 @@ Project *project_read(Arena *arena, const Program *program)
         read_folder(project, folder, false);
     }
     return project;
+}
+
+const char *project_digest(const Project *project)
+{
+    return arena_printf(project->arena, "%s %s %s", g_checksum_get_string(project->digest), project->here,
+                        project->excess ? project->excess : "");
 }
 
 /* ---- Users ---- */

@@ -10,6 +10,8 @@ typedef struct Project Project;
 
 /* Reads the C and C++ files below the current directory, and beside the program's sources. */
 Project *project_read(Arena *arena, const Program *program);
+/* A text that changes with all that was read. */
+const char *project_digest(const Project *project);
 
 /* Each gives the name of such a file, or NULL. */
 const char *project_user_of_function(const Project *project, const Function *function);

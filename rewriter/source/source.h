@@ -1,7 +1,7 @@
 /* How the user's code is spelled: statements, their extents, and the names in scope.
  *
  * It says nothing on what code means; facts/ does. A unit is parsed when first asked for, and Sources
- * owns all that is returned. Offsets count bytes of the file as it is stored. */
+ * owns all that is returned, but see sources_let_go. Offsets count bytes of the file as it is stored. */
 #ifndef CUTASK_SOURCE_SOURCE_H
 #define CUTASK_SOURCE_SOURCE_H
 
@@ -15,7 +15,7 @@ typedef struct {
     const char *text;
     size_t size;
     const char *newline; /* "\n" or "\r\n" */
-    GPtrArray *views;    /* private to source/: the file as each unit reads it */
+    GHashTable *macros;  /* private to source/: those of the units that read the file; or NULL */
 } SourceFile;
 
 /* From `begin` up to, and without, `end`. It never ends inside a macro call. */
@@ -102,6 +102,11 @@ typedef enum { HEADER_INIT, HEADER_CONDITION, HEADER_STEP, HEADER_PARTS } Header
 Sources *sources_new(const Program *program);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+/* Few syntax trees are kept at a time. One that has given a Definition stays until the next call of one of
+ * these. The first keeps it for good. After the second, the Definition and all from it must not be used. */
+void sources_hold(Sources *sources);
+void sources_let_go(Sources *sources);
 
 /* Fails, with the cause, where the function must not be rewritten: it is in a system header or a macro,
  * libclang finds an error in it, or sees other text than GCC did. */

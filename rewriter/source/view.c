@@ -53,24 +53,44 @@ static void find_lines(File *file)
     file->public.newline = crlf * 2 >= file->lines->len ? "\r\n" : "\n";
 }
 
+static File *add_file(Sources *sources, const char *path, const char *text, size_t size)
+{
+    Arena *arena = sources->arena;
+    File *file = ARENA_NEW(arena, File);
+    *file = (File){.public = {g_intern_string(path), .size = size, .macros = name_table(arena)},
+                   .arena = arena,
+                   .sources = sources,
+                   .lines = kept_array(arena, sizeof(size_t))};
+    file->public.name = name_of(sources, file->public.path);
+    file->public.text = memcpy(arena_alloc(arena, size + 1), text ? text : "", size);
+    find_lines(file);
+    g_hash_table_insert(sources->files, (gpointer)file->public.path, file);
+    return file;
+}
+
+const File *file_of_path(Sources *sources, const char *path)
+{
+    const File *file = g_hash_table_lookup(sources->files, path);
+    if (file)
+        return file;
+    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    return add_file(sources, path, bytes ? g_bytes_get_data(bytes, NULL) : NULL,
+                    bytes ? g_bytes_get_size(bytes) : 0);
+}
+
 static const File *load_file(const View *view)
 {
     Sources *sources = view->parsed->sources;
     const char *name = clang_text(clang_getFileName(view->handle));
     g_autofree char *real = realpath(name, NULL);
-    const char *path = real ? g_intern_string(real) : name;
+    const char *path = real ? real : name;
     File *file = g_hash_table_lookup(sources->files, path);
-    if (file)
-        return file;
-    size_t size = 0;
-    const char *text = clang_getFileContents(view->parsed->tree, view->handle, &size);
-    file = ARENA_NEW(sources->arena, File);
-    file->arena = sources->arena;
-    file->public = (SourceFile){path, name_of(sources, path), NULL, size, NULL, arena_list(sources->arena)};
-    file->public.text = memcpy(arena_alloc(sources->arena, size + 1), text ? text : "", size);
-    file->lines = kept_array(sources->arena, sizeof(size_t));
-    find_lines(file);
-    g_hash_table_insert(sources->files, (gpointer)path, file);
+    if (!file) {
+        size_t size = 0;
+        const char *text = clang_getFileContents(view->parsed->tree, view->handle, &size);
+        file = add_file(sources, path, text, size);
+    }
+    file->reader = file->reader ? file->reader : view->parsed->unit;
     return file;
 }
 
@@ -122,8 +142,9 @@ static Word make_word(const View *view, CXToken token, Span span)
     while (text[span.begin] == '\\' && g_ascii_isspace(text[span.begin + 1]))
         span.begin += 1 + strspn(text + span.begin + 1, " \t\r\n");
     size_t length = span.end - MIN(span.begin, span.end);
-    char *copy = memcpy(arena_alloc(view->file->arena, length + 1), text + span.begin, length);
-    return (Word){.public = {span, copy, clang_getTokenKind(token) == CXToken_Identifier}};
+    g_autofree char *copy = g_strndup(text + span.begin, length);
+    return (Word){.public = {span, g_string_chunk_insert_const(view->parsed->sources->words, copy),
+                             clang_getTokenKind(token) == CXToken_Identifier}};
 }
 
 static bool is_skipped(const View *view, size_t offset)
@@ -221,9 +242,9 @@ void view_load(View *view)
     if (view->file)
         return;
     view->file = load_file(view);
-    g_ptr_array_add(view->file->public.views, view);
-    view->words = kept_array(view->file->arena, sizeof(Word));
-    view->skipped = kept_array(view->file->arena, sizeof(Span));
+    macros_note(view);
+    view->words = kept_array(view->parsed->arena, sizeof(Word));
+    view->skipped = kept_array(view->parsed->arena, sizeof(Span));
     find_skipped(view);
     find_words(view);
     keep_outermost_expansions(view);
