@@ -137,8 +137,8 @@ static void guard_sized_arrays(Inquiry *inquiry, gint64 room, Grounds *grounds)
     checker->deepest_stack = MAX(checker->deepest_stack, need_of(inquiry) + MIN(most, room));
 }
 
-/* Other patches may add threadprivate storage, which STACK_ROOM bounds. The test starts a team, which would not get
- * the signal mask of one that runs the loop. */
+/* Other patches may add threadprivate storage, which STACK_ROOM bounds. The test starts a team, which would
+ * not get the signal mask of one that runs the loop. */
 static bool ask_at_run_time(Inquiry *inquiry, gint64 need, Grounds *grounds)
 {
     if (!(inquiry->may_carry & CARRY_STACK) || !inquiry->may_guard || inquiry->carries & CARRY_MASK)

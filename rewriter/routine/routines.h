@@ -27,7 +27,7 @@ typedef struct Routines {
     Outside *outside;              /* NULL where only the profiled program is of interest */
     Generic *generic;              /* or NULL */
     struct Routines *most_generic; /* use routines_most_generic */
-    const char *effects_text; /* all that was declared; or NULL */
+    const char *effects_text;      /* all that was declared; or NULL */
     GHashTable *declared;          /* a symbol, to the LibcFunction that the user declares for it */
     GHashTable *by_function;       /* Function to Routine, or to NULL where it has none */
     GHashTable *recursive;         /* the Functions that were found to reach themselves */
