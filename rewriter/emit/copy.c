@@ -16,12 +16,21 @@ static const char *unit_of(Emitter *emitter, const Share *share)
     return arena_printf(emitter->arena, "sizeof *%s", share->original);
 }
 
+static const char *length_of(Emitter *emitter, const Share *share)
+{
+    if (!share->asks_allocator)
+        return share->length;
+    edits_include(emitter->edits, emitter->file, emitter->definition->span.begin, "malloc.h");
+    return arena_printf(emitter->arena, "malloc_usable_size(%s)", share->original);
+}
+
 /* An allocator may answer a size of zero with null. */
 static const char *count_of(Emitter *emitter, const Share *share)
 {
-    return share->is_never_empty
-               ? share->length
-               : arena_printf(emitter->arena, "(%s > 0 ? %s : 1)", share->length, share->length);
+    const char *length = length_of(emitter, share);
+    if (share->asks_allocator)
+        return arena_printf(emitter->arena, "%s + 1", length);
+    return share->is_never_empty ? length : arena_printf(emitter->arena, "(%s > 0 ? %s : 1)", length, length);
 }
 
 static const char *bytes_of(Emitter *emitter, const Share *share, const char *count)
@@ -92,7 +101,9 @@ const char *emit_filling(Emitter *emitter, const Share *share, const char *point
     GPtrArray *tests = arena_list(arena);
     if (share->is_optional)
         g_ptr_array_add(tests, (char *)share->original);
-    if (share->length && !share->is_never_empty)
+    if (share->asks_allocator && !share->is_optional)
+        g_ptr_array_add(tests, (char *)share->original);
+    else if (share->length && !share->is_never_empty && !share->asks_allocator)
         g_ptr_array_add(tests, arena_printf(arena, "%s > 0", share->length));
     bool is_struct =
         share->shape == SHAPE_WHOLE && share->variable && !share->variable->rank && !share->variable->is_vla;
@@ -101,15 +112,17 @@ const char *emit_filling(Emitter *emitter, const Share *share, const char *point
                  arena_printf(arena, "%s(%s%s, %s%s, %s);\n", emit_library(emitter, "memcpy"),
                               emitter->definition->cxx ? "(void *)" : "", pointer, is_struct ? "&" : "",
                               share->original,
-                              bytes_of(emitter, share, spell_operand(arena, share->length))));
+                              bytes_of(emitter, share,
+                                       share->asks_allocator ? length_of(emitter, share)
+                                                             : spell_operand(arena, share->length))));
 }
 
 /* `sizeof` counts as a use, but clang still warns of a static variable that nothing evaluates. */
 const char *emit_use_of_original(Emitter *emitter, const Share *share)
 {
     const Variable *variable = share->variable;
-    bool is_read = share->copy_in || share->is_optional || share->kind == SHARE_REDUCTION ||
-                   (share->twins && share->twins->len);
+    bool is_read = share->copy_in || share->is_optional || share->asks_allocator ||
+                   share->kind == SHARE_REDUCTION || (share->twins && share->twins->len);
     bool is_measured = !share->length || !share->element;
     if (!variable || is_read || (is_measured && (!variable->is_static || variable->is_public)))
         return "";
@@ -197,8 +210,11 @@ void emit_heap_copy(ShareWriter *writer, const Share *given)
 {
     Emitter *emitter = writer->emitter;
     Share kept = with_keeper(writer, given), *share = &kept;
-    g_string_append(writer->declarations, emit_declaration(emitter, share, share->declarator,
-                                                           emit_allocation(emitter, share, share->name)));
+    const char *block = emit_allocation(emitter, share, share->name);
+    if (share->declarator)
+        g_string_append(writer->declarations, emit_declaration(emitter, share, share->declarator, block));
+    else
+        g_string_append_printf(writer->set_up, "%s = %s;\n", share->name, block);
     EACH (Share, twin, share->twins)
         write_twin(writer, share, twin);
     g_string_append(writer->set_up, emit_use_of_original(emitter, share));

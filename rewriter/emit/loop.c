@@ -6,6 +6,7 @@
 #include "emit/fold.h"
 #include "emit/guard.h"
 #include "emit/header.h"
+#include "emit/lag.h"
 #include "emit/text.h"
 #include "emit/wrapper.h"
 #include "plan/loop.h"
@@ -366,6 +367,7 @@ void emit_loop(Emitter *emitter)
         keep_original(&writer);
     if (!header->canonical)
         count_turns(&writer, &sharing);
+    writer.body = emit_lags(emitter, plan, wrapper, writer.body, writer.turn);
     hoist_range(&writer);
     const char *test = writer.from ? take_rounds(&writer) : NULL;
     bool is_entered = enclose(&writer, &sharing);

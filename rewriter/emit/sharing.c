@@ -1,8 +1,9 @@
 #include "emit/sharing.h"
 
 #include "base/each.h"
-#include "emit/reduction.h"
 #include "emit/copy.h"
+#include "emit/owner.h"
+#include "emit/reduction.h"
 
 void emit_renaming(ShareWriter *writer, const Share *share)
 {
@@ -66,6 +67,14 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
         emit_container_copy(writer, share);
     } else if (stands_in) {
         write_clause_copy(writer, share);
+    } else if (share->home == HOME_STRUCT) {
+        emit_struct_copy(writer, share);
+    } else if (share->home == HOME_MEMBER) {
+        emit_member_sum(writer, share);
+    } else if (share->home == HOME_ROWS) {
+        emit_rows(writer, share);
+    } else if (share->keeper) {
+        emit_static_owner(writer, share);
     } else if (share->home == HOME_TEMPORARY) {
         emit_temporary(writer, share);
     } else if (share->home == HOME_THREAD && share->copy_in) {
@@ -78,16 +87,20 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
 SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *turn)
 {
     Arena *arena = emitter->arena;
-    ShareWriter writer = {emitter,           arena_text(arena), arena_text(arena), arena_text(arena),
-                          arena_text(arena), arena_text(arena), arena_text(arena), arena_list(arena),
-                          arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)};
+    ShareWriter writer = {emitter,           arena_text(arena),
+                          arena_text(arena), arena_text(arena),
+                          arena_text(arena), arena_text(arena),
+                          arena_text(arena), arena_text(arena),
+                          arena_list(arena), arena_list(arena),
+                          arena_list(arena), arena_list(arena),
+                          arena_list(arena), 0};
     EACH (Share, share, sharing->shares)
         write_share(&writer, share, turn);
     emit_reduction_clauses(&writer, sharing);
     return (SharingText){writer.before->str,
                          writer.after->str,
                          arena_printf(arena, "%s%s", writer.declarations->str, writer.set_up->str),
-                         writer.thread_end->str,
+                         arena_printf(arena, "%s%s", writer.thread_end->str, writer.restoring->str),
                          emit_clause(emitter, "copyin(", writer.copied),
                          arena_printf(arena, "%s%s%s%s%s", emit_clause(emitter, "private(", writer.private),
                                       emit_clause(emitter, "firstprivate(", writer.first),

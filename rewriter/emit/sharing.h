@@ -27,8 +27,9 @@ typedef struct {
 /* A SharingText in the making. */
 typedef struct {
     Emitter *emitter;
-    GString *before, *after, *declarations, *set_up, *thread_end, *clauses;
+    GString *before, *after, *declarations, *set_up, *thread_end, *restoring, *clauses;
     GPtrArray *private, *first, *last, *conditional, *copied;
+    unsigned tables; /* of rows, so far */
 } ShareWriter;
 
 /* Puts the share's name in place of its mentions. */

@@ -6,6 +6,7 @@
 #include "facts/control.h"
 #include "facts/extent.h"
 #include "facts/fill.h"
+#include "facts/first_trip.h"
 #include "facts/overlap.h"
 #include "routine/summary.h"
 
@@ -112,6 +113,47 @@ static bool is_uniform_branch(Region *region, Node *branch)
     return control_branches_are_uniform(region, one, NULL);
 }
 
+/* As `count += 2` does. */
+static bool steps_itself(Region *region, const Node *store, const Poly *place)
+{
+    const Node *sum = store->in[IN_VALUE] ? node_unconverted(store->in[IN_VALUE]) : NULL;
+    const Node *old =
+        sum && (sum->op == OP_ADD || sum->op == OP_SUBTRACT) ? node_unconverted(sum->in[0]) : NULL;
+    return old && old->op == OP_LOAD && poly_equal(region_value(region, old->in[IN_ADDRESS]), place);
+}
+
+/* Whether the value is a length that the passes keep in memory, and that the slice loads again. Once the
+ * write has begun, it may only be stepped. */
+static bool is_kept_length(Region *region, const Access *write, const Poly *value, GHashTable *slice)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms) {
+        if (atom->kind != ATOM_NODE || atom->node->op != OP_LOAD || atom->depth == DEPTH_FIXED)
+            continue;
+        const Poly *place = region_value(region, atom->node->in[IN_ADDRESS]);
+        bool is_loaded = false, is_kept = poly_depth(place) == DEPTH_FIXED;
+        EACH (Access, access, is_kept ? region->accesses : NULL) {
+            if (!poly_equal(region_value(region, access->node->in[IN_ADDRESS]), place))
+                continue;
+            is_loaded |= !access->writes && g_hash_table_contains(slice, access->node);
+            is_kept &= !access->writes || !can_precede(region, write, access) ||
+                       steps_itself(region, access->node, place);
+        }
+        if (is_loaded && is_kept)
+            return true;
+    }
+    return false;
+}
+
+static bool tests_kept_length(Region *region, const Access *write, const Node *branch, GHashTable *slice)
+{
+    Comparison test;
+    return branch->op == OP_BRANCH && node_compares(branch->in[0], true, &test) &&
+           (is_kept_length(region, write, region_value(region, test.left), slice) ||
+            is_kept_length(region, write, region_value(region, test.right), slice));
+}
+
 /* Whether what makes the write's extent vary bounds the read too. */
 static bool follows(Region *region, const Access *write, GHashTable *slice)
 {
@@ -132,8 +174,11 @@ static bool follows(Region *region, const Access *write, GHashTable *slice)
         if (is_length && varies_with(region, poly_atom(region->arena, atom), slice))
             return true;
     }
+    if (is_kept_length(region, write, write->offset, slice))
+        return true;
     EACH (Node, branch, control_branches_of(region, node))
-        if (!is_uniform_branch(region, branch) && !decides_with(region, branch, slice))
+        if (!is_uniform_branch(region, branch) && !decides_with(region, branch, slice) &&
+            !tests_kept_length(region, write, branch, slice))
             return false;
     bool is_single = region_depth(region, node) == DEPTH_PASS &&
                      poly_equal(write->size, poly_constant(region->arena, (node->type.bits + 7) / 8));
@@ -279,7 +324,7 @@ GPtrArray *coverage_open_reads(Fills *fills, const GPtrArray *accesses)
     EACH (Bundle, bundle, fills->writes->len ? bundles_of(region, reads, 0) : NULL) {
         bool is_whole = bundle->members->len > 1 && fills_cover(fills, bundle->range);
         EACH (Access, read, bundle->members)
-            if (is_whole || fills_cover(fills, read))
+            if (is_whole || fills_cover(fills, read) || first_trip_covers(region, fills->writes, read))
                 g_hash_table_add(covered, read);
     }
     EACH (Access, read, reads)

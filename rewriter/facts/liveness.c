@@ -4,11 +4,13 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/coverage.h"
+#include "facts/origins.h"
 #include "facts/relation.h"
 #include "routine/callers.h"
+#include "routine/exits.h"
+#include "routine/names.h"
 #include "routine/summary.h"
 #include "routine/threads.h"
-#include "routine/exits.h"
 
 /* The storage that is followed, in one routine. */
 typedef struct {
@@ -70,6 +72,24 @@ static bool handler_reaches(const Quarry *quarry, const Node *root)
     return root->op == OP_PARAMETER && quarry->variable && quarry->handler->argument == quarry->variable;
 }
 
+/* The table from which a pointer is loaded at a place that varies; else NULL. */
+static const Node *table_of(const Node *root, bool *varies)
+{
+    const Node *at = root->op == OP_LOAD ? node_source(root->in[IN_ADDRESS]) : NULL;
+    for (; at && (at->op == OP_ADD || at->op == OP_WITHIN); at = node_source(at->in[0]))
+        *varies |= at->op == OP_ADD && !node_is_integer(at->in[1], NULL);
+    return at;
+}
+
+/* One row of a table may be any other. */
+static bool may_be_same_row(const Node *own, const Node *root)
+{
+    bool varies = false;
+    const Node *first = table_of(own, &varies), *second = table_of(root, &varies);
+    return varies && first && second && node_is_same(first, second) &&
+           (!reference_has_field(own->reference) || origins_same_member(own, root));
+}
+
 static bool is_target(const Quarry *quarry, const Node *root)
 {
     if (quarry->handler && handler_reaches(quarry, root))
@@ -78,8 +98,9 @@ static bool is_target(const Quarry *quarry, const Node *root)
     if (quarry->variable)
         return object && object->variable == quarry->variable && !(object->frame && object->frame->parent);
     EACH (Node, own, quarry->roots)
-        if (node_is_same(own, root) || (own->op == OP_CONTENT && root->op == OP_CONTENT &&
-                                        own->object == root->object && own->integer == root->integer))
+        if (node_is_same(own, root) || may_be_same_row(own, root) ||
+            (own->op == OP_CONTENT && root->op == OP_CONTENT && own->object == root->object &&
+             own->integer == root->integer))
             return true;
     return false;
 }

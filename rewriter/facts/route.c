@@ -7,6 +7,7 @@
 typedef struct {
     Region *region;
     GPtrArray *parts; /* Route */
+    GPtrArray *loads; /* Node: unless NULL, each way ends at a load, which goes here */
     bool mixed;
     bool owned; /* an address leads through a pointer in a C++ object */
 } Tracer;
@@ -41,6 +42,8 @@ static void follow_load(Tracer *tracer, Node *load, GPtrArray *pending)
     const Variable *variable = load->object ? load->object->variable : NULL;
     if (load->value && is_assigned(tracer->region, load)) {
         g_ptr_array_add(pending, load->value);
+    } else if (tracer->loads) {
+        g_ptr_array_add(tracer->loads, load);
     } else if (variable && variable->is_class && load->frame->parent &&
                region_is_fixed(tracer->region, load)) {
         g_ptr_array_add(pending, load->in[IN_ADDRESS]);
@@ -92,9 +95,9 @@ static Route conclude(const Tracer *tracer)
     return route;
 }
 
-Route route_with_pointers(Region *region, const GPtrArray *accesses, const GPtrArray *pointers)
+static void trace(Tracer *tracer, const GPtrArray *accesses, const GPtrArray *pointers)
 {
-    Tracer tracer = {.region = region, .parts = arena_list(region->arena)};
+    Region *region = tracer->region;
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (Access, access, accesses)
@@ -107,10 +110,24 @@ Route route_with_pointers(Region *region, const GPtrArray *accesses, const GPtrA
         /* A pointer of an inner scope has no value yet when an iteration starts. */
         bool is_stale = node->op == OP_PHI && node->object && region->loop &&
                         node->block == region->loop->header && region_is_local(region, node->object);
-        if (!tracer.mixed && !is_stale && g_hash_table_add(seen, node))
-            follow(&tracer, node, pending);
+        if (!tracer->mixed && !is_stale && g_hash_table_add(seen, node))
+            follow(tracer, node, pending);
     }
+}
+
+Route route_with_pointers(Region *region, const GPtrArray *accesses, const GPtrArray *pointers)
+{
+    Tracer tracer = {.region = region, .parts = arena_list(region->arena)};
+    trace(&tracer, accesses, pointers);
     return conclude(&tracer);
+}
+
+GPtrArray *route_loads(Region *region, const GPtrArray *accesses, const GPtrArray *pointers)
+{
+    Tracer tracer = {
+        .region = region, .parts = arena_list(region->arena), .loads = arena_list(region->arena)};
+    trace(&tracer, accesses, pointers);
+    return tracer.mixed || tracer.parts->len ? NULL : tracer.loads;
 }
 
 Route route_of(Region *region, const GPtrArray *accesses)

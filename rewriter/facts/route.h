@@ -26,4 +26,8 @@ Route route_of(Region *region, const GPtrArray *accesses);
 /* Likewise, and so do `pointers`, which are Nodes. */
 Route route_with_pointers(Region *region, const GPtrArray *accesses, const GPtrArray *pointers);
 
+/* Node: the loads of pointers at which all of those addresses start, wherever they stand; NULL where one
+ * starts elsewhere. */
+GPtrArray *route_loads(Region *region, const GPtrArray *accesses, const GPtrArray *pointers);
+
 #endif

@@ -513,7 +513,10 @@ bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gro
     AccessGroup own = {base, (GPtrArray *)accesses, true, true};
     Access *first, *second;
     EACH (Base, other, base->object && base->object->in_register ? NULL : inquiry->region->bases) {
-        if (other == base || (other->local && other->object) || is_errno(other))
+        if (other == base ||
+            (other->accesses->len && other->parent &&
+             g_ptr_array_find((GPtrArray *)accesses, other->accesses->pdata[0], NULL)) ||
+            (other->local && other->object) || is_errno(other))
             continue;
         Relation relation =
             overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_of(inquiry, base, other);

@@ -6,6 +6,7 @@
 #include "facts/route.h"
 #include "legal/copy.h"
 #include "source/copying.h"
+#include "source/members.h"
 
 /* Storage that is to be copied, and how the region uses it. */
 typedef struct {
@@ -13,8 +14,9 @@ typedef struct {
     Region *region;
     const Base *base;
     AddressUses uses;
-    Route route;      /* of its accesses, and of the pointers that must move with them */
-    bool is_argument; /* the copy only takes the place of one argument of a call */
+    Route route;          /* of its accesses, and of the pointers that must move with them */
+    bool is_argument;     /* the copy only takes the place of one argument of a call */
+    const Member *member; /* the pointer that leads to it, where an owner holds that */
 } Original;
 
 /* ---- copy.c ---- */
@@ -23,7 +25,18 @@ typedef struct {
 bool copy_survey(Inquiry *inquiry, const Base *base, const GPtrArray *accesses, Original *original);
 TypeTraits copy_traits(const Original *original, const Variable *variable);
 
+/* The step of a rewritten header moves into the body as it is written, so it must not name a copy. */
+bool copy_spares_step(const Original *original, const Share *share);
+
+/* ---- copy_owner.c ---- */
+
+/* Adopts a copy of the struct that has an array of pointers at `offset`, and names that array in `rows`. */
+bool copy_member_table(Inquiry *inquiry, Sharing *sharing, const Base *holder, gint64 offset, Share *rows);
+
 /* ---- copy_block.c ---- */
+
+/* The share has its names already. */
+bool copy_behind_member(const Original *original, Share *share);
 
 bool copy_on_heap(const Original *original, Share *share);
 /* Sets what the allocation of a copy needs to know. Fails where the code tests for more than is known. */

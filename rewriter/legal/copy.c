@@ -34,8 +34,8 @@ bool copy_survey(Inquiry *inquiry, const Base *base, const GPtrArray *accesses, 
 {
     Region *region = inquiry->region;
     AddressUses uses = address_uses(region, base);
-    *original =
-        (Original){inquiry, region, base, uses, route_with_pointers(region, accesses, uses.compared), false};
+    *original = (Original){inquiry, region, base, uses, route_with_pointers(region, accesses, uses.compared),
+                           false,   NULL};
     return !uses.escape && !evidence_exit_reads(inquiry, base);
 }
 
@@ -129,8 +129,7 @@ static bool by_clause(const Original *original, Share *share)
 
 /* ---- Loops ---- */
 
-/* The step of a rewritten header moves into the body as it is written. */
-static bool step_stays_clear(const Original *original, const Share *share)
+bool copy_spares_step(const Original *original, const Share *share)
 {
     const Syntax *loop = original->region->statement;
     if (!share->variable || share->hides)
@@ -148,7 +147,7 @@ static bool place_in_loop(const Original *original, Share *share)
     if (is_named && stack_suits(original->inquiry, variable->size) && by_clause(original, share))
         return true;
     *share = wanted;
-    if (copy_on_heap(original, share) && step_stays_clear(original, share))
+    if (copy_on_heap(original, share) && copy_spares_step(original, share))
         return true;
     *share = wanted;
     return is_named && stack_has_room(original->inquiry, variable->size) && by_clause(original, share);
@@ -184,7 +183,7 @@ static bool in_container(const Original *original, Share *share)
         share->name = spell_copy_name(arena, statement->definition, variable->name);
         share->mentions = mentions.spans;
     }
-    return !(share->hides && mentions.is_qualified) && step_stays_clear(original, share);
+    return !(share->hides && mentions.is_qualified) && copy_spares_step(original, share);
 }
 
 bool copy_for_totals(Inquiry *inquiry, const Base *base, Type type, Share *share)

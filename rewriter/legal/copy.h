@@ -8,6 +8,11 @@
 
 /* For each thread of a loop. `share->copy_in` tells that it must start with the original's bytes. */
 bool copy_for_scratch(Inquiry *inquiry, const Base *base, Share *share, Grounds *grounds);
+/* Likewise, for a block that callees reach through a struct or a static pointer. Adopts the shallow copies of
+ * those owners. */
+bool copy_through_owner(Inquiry *inquiry, Sharing *sharing, const Base *base, Share *share);
+/* Adopts a shallow copy of a struct in which all that is written is scratch or a sum. */
+bool copy_of_owner(Inquiry *inquiry, Sharing *sharing, const Base *base);
 /* The array inside a struct or class that holds all that the region writes of it. */
 typedef struct {
     const char *path;    /* as source_path has it */

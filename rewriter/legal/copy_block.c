@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "facts/alignment.h"
+#include "facts/allocation.h"
 #include "facts/extent.h"
 #include "spell/copy.h"
 #include "spell/spell.h"
@@ -155,6 +156,7 @@ static bool set_length(const Original *original, const Poly *bytes, Share *share
     Region *region = original->region;
     gint64 unit = share->number.bits ? share->number.bits / 8
                   : share->variable  ? share->variable->element_size
+                  : original->member ? original->member->target_size
                                      : 0;
     const Poly *length =
         unit > 0 ? poly_divide(region->arena, bytes, poly_constant(region->arena, unit)) : NULL;
@@ -183,6 +185,28 @@ static bool set_element(const Original *original, Share *share)
     return is_direct || share->element;
 }
 
+/* A test that is the same in all passes may say whether the pointer was ever set. */
+static bool is_sure_to_be_set(const Original *original)
+{
+    const Node *pointer = original->base->atom->node;
+    EACH (Access, access, original->base->accesses)
+        if (access->writes && spell_can_hoist(original->region, access->node))
+            return true;
+    return pointer->object && !pointer->object->frame;
+}
+
+static bool ask_allocator(const Original *original, Share *share)
+{
+    if (!is_sure_to_be_set(original) ||
+        !allocation_is_from_malloc(original->region, original->base,
+                                   original->member ? original->member->field : NULL))
+        return false;
+    share->asks_allocator = share->reads_memory = true;
+    share->element = "char";
+    share->length = "";
+    return true;
+}
+
 static bool measure(const Original *original, Share *share)
 {
     bool may_be_null = false, is_total = share->number.bits != 0;
@@ -204,7 +228,9 @@ static bool measure(const Original *original, Share *share)
         return true;
     /* A subscript may be able to reach further than the original does. */
     share->may_be_absent = true;
-    return reach && set_length(original, reach, share);
+    if (reach && set_length(original, reach, share))
+        return true;
+    return !is_total && ask_allocator(original, share);
 }
 
 /* ---- Alignment ---- */
@@ -228,4 +254,13 @@ bool copy_on_heap(const Original *original, Share *share)
         return false;
     share->home = HOME_HEAP;
     return true;
+}
+
+bool copy_behind_member(const Original *original, Share *share)
+{
+    share->home = HOME_HEAP;
+    share->shape = SHAPE_SAME;
+    if (!measure(original, share) || !copy_align(original, NULL, share))
+        return false;
+    return original->member->target_alignment <= MAX(share->alignment, ALIGNMENT_OF_MALLOC);
 }

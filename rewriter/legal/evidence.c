@@ -36,6 +36,7 @@ Inquiry *evidence_open(Checker *checker, Region *region)
                          .grounds = grounds_new(checker->arena),
                          .remedies = arena_list(arena),
                          .failures = failures_of(region),
+                         .owners = arena_table(arena),
                          .settled = arena_table(arena),
                          .by_stmt = arena_table(arena),
                          .answers = {arena_table(arena), arena_table(arena)},

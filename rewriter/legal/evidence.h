@@ -25,6 +25,7 @@ typedef struct {
     bool may_repeat;      /* set by a pattern that can keep the original text for when a guard fails */
     bool repeats;         /* and it must: an exit handler may then run, which sees no copy */
     gint64 stacked;       /* the bytes of the copies so far that lie on each thread's stack */
+    GHashTable *owners;   /* Base: the structs of which each thread has a shallow copy */
     /* The rest belongs to the files below. */
     gint64 framed;
     GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions;

@@ -44,17 +44,27 @@ static bool give_to_threads(Inquiry *inquiry, Sharing *sharing, const Base *base
            copy_as_threadprivate(&original, share->variable, share);
 }
 
-bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base)
+/* The PHI at the loop's header of a variable that a clause can take; or NULL. */
+static const Node *phi_of(Region *region, const Base *base)
 {
-    Region *region = inquiry->region;
     const Variable *variable = base->object ? base->object->variable : NULL;
     if (!variable || !variable->name || (variable->is_enum && region->routine->function->unit->cxx) ||
         variable->is_reference || copy_is_always_shared(region, variable) ||
         (route_of(region, base->accesses).kind != ROUTE_VARIABLE && !is_named_by_callee(region, base)))
-        return false;
+        return NULL;
     const Node *phi =
         routine_value_at(region->routine, base->object, 0, variable->type, (Point){region->loop->header, 0});
-    const Poly *step = phi && phi->block == region->loop->header ? region_step(region, phi) : NULL;
+    return phi && phi->block == region->loop->header ? phi : NULL;
+}
+
+bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base)
+{
+    Region *region = inquiry->region;
+    const Node *phi = phi_of(region, base);
+    if (!phi)
+        return false;
+    const Variable *variable = base->object->variable;
+    const Poly *step = region_step(region, phi);
     if (variable->type.kind == TYPE_POINTER)
         step = poly_divide(region->arena, step, poly_constant(region->arena, MAX(variable->element_size, 1)));
     /* clang multiplies the step by the number of the iteration in the type of those two. */
@@ -71,5 +81,65 @@ bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base)
     if (is_named_by_callee(region, base) && !give_to_threads(inquiry, sharing, base, share))
         return false;
     sharing->needs_entry |= spell_reads_memory(region, step);
+    return sharing_adopt(inquiry, sharing, share, base->accesses, NULL);
+}
+
+static bool is_read_from_last_pass(const Base *base, const Node *phi)
+{
+    EACH (Access, access, base->accesses)
+        if (!access->writes && node_source(access->node) == phi)
+            return true;
+    return false;
+}
+
+static const char *start_text(Region *region, const Variable *variable, const Poly *start)
+{
+    if (variable->type.kind != TYPE_POINTER)
+        return spell_value(region, start);
+    const Atom *pointer = region_pointer(start);
+    const Base *target = pointer ? g_hash_table_lookup(region->base_of, pointer) : NULL;
+    const char *text =
+        target ? spell_pointer(region, target,
+                               poly_subtract(region->arena, start, poly_atom(region->arena, pointer)))
+               : NULL;
+    return text ? arena_printf(region->arena, "(__typeof__(%s))%s", variable->name,
+                               spell_operand(region->arena, text))
+                : NULL;
+}
+
+bool induction_share_lag(Inquiry *inquiry, Sharing *sharing, const Base *base)
+{
+    Region *region = inquiry->region;
+    Arena *arena = region->arena;
+    const Node *phi = phi_of(region, base);
+    if (!phi || phi->op != OP_PHI || phi->count != 2 || phi->type.kind == TYPE_REAL ||
+        !is_read_from_last_pass(base, phi) || is_named_by_callee(region, base))
+        return false;
+    const Variable *variable = base->object->variable;
+    const Atom *counter = region_counter(region, region->loop);
+    const Poly *next =
+        region_value(region, phi->in[phi->block->predecessors->pdata[1] == region->loop->latch]);
+    const Poly *start = poly_substitute(arena, next, counter, poly_constant(arena, 0));
+    const Poly *step = poly_divide(
+        arena, poly_coefficient(arena, next, counter),
+        poly_constant(arena, phi->type.kind == TYPE_POINTER ? MAX(variable->element_size, 1) : 1));
+    if (!start || !step || !step->count || poly_depth(start) > DEPTH_FIXED ||
+        poly_depth(step) > DEPTH_FIXED || !copy_can_name(region, variable) ||
+        (phi->type.kind == TYPE_POINTER && variable->element_size <= 0))
+        return false;
+    const char *from = start->count ? start_text(region, variable, start) : "",
+               *by = spell_value(region, step);
+    if (!from || !by || spell_reads_memory(region, start) || spell_reads_memory(region, step))
+        return false;
+    Share *share = sharing_new_share(inquiry, SHARE_LAG);
+    copy_by_clause(share, variable);
+    share->start = arena_strdup(inquiry->checker->arena, from);
+    share->step =
+        poly_equal(step, poly_constant(arena, 1)) ? NULL : arena_strdup(inquiry->checker->arena, by);
+    share->has_constant_start = poly_is_constant(start, NULL);
+    share->has_constant_step = poly_is_constant(step, NULL);
+    share->copy_in = liveness_is_set_before(region, base);
+    share->copy_out = liveness_after(region, base) != LIVENESS_DEAD;
+    sharing->needs_order = true;
     return sharing_adopt(inquiry, sharing, share, base->accesses, NULL);
 }

@@ -10,4 +10,7 @@ bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base);
 /* Whether callees name a loop's counter. OpenMP cannot count with a threadprivate one, so the patch must. */
 bool induction_needs_turns(Inquiry *inquiry, const Variable *counter);
 
+/* For one that each iteration sets for the next, as in `previous = row`. */
+bool induction_share_lag(Inquiry *inquiry, Sharing *sharing, const Base *base);
+
 #endif

@@ -5,15 +5,16 @@
 #include "base/limits.h"
 #include "facts/control.h"
 #include "facts/coverage.h"
+#include "facts/ending.h"
 #include "facts/liveness.h"
 #include "facts/route.h"
 #include "legal/accumulate.h"
 #include "legal/captured.h"
+#include "legal/copy.h"
 #include "legal/induction.h"
 #include "legal/remedy.h"
+#include "legal/rows.h"
 #include "spell/spell.h"
-#include "facts/ending.h"
-#include "legal/copy.h"
 
 Share *sharing_new_share(Inquiry *inquiry, ShareKind kind)
 {
@@ -54,9 +55,10 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
                    const Grounds *grounds)
 {
     static const RemedyKind remedies[] = {
-        [SHARE_COUNTER] = REMEDY_INDUCTION, [SHARE_INDUCTION] = REMEDY_INDUCTION,
-        [SHARE_SCRATCH] = REMEDY_COPY,      [SHARE_REDUCTION] = REMEDY_REDUCTION,
-        [SHARE_WINNER] = REMEDY_WINNER,     [SHARE_FOLD] = REMEDY_REDUCTION};
+        [SHARE_COUNTER] = REMEDY_INDUCTION,   [SHARE_INDUCTION] = REMEDY_INDUCTION,
+        [SHARE_LAG] = REMEDY_INDUCTION,       [SHARE_SCRATCH] = REMEDY_COPY,
+        [SHARE_REDUCTION] = REMEDY_REDUCTION, [SHARE_WINNER] = REMEDY_WINNER,
+        [SHARE_FOLD] = REMEDY_REDUCTION};
     if (share->conditional)
         accumulate_keep_latest(inquiry, sharing, share, accesses);
     spare_range(inquiry->region->statement, share);
@@ -65,6 +67,7 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
                  grounds);
     if (share->variable && share->home == HOME_CLAUSE)
         inquiry->stacked += share->variable->size;
+    inquiry->stacked += share->size;
     sharing->needs_entry |= share->reads_memory;
     sharing->needs_iteration |= share->copy_out && share->home == HOME_CLAUSE;
     return true;
@@ -125,7 +128,7 @@ static bool moves_with_pass(Region *region, const GPtrArray *accesses)
     return poly_has(sharing_first_write(accesses)->offset, region_counter(region, region->loop));
 }
 
-static bool runs_saw_reuse(Inquiry *inquiry, const Base *base)
+bool sharing_runs_saw_reuse(Inquiry *inquiry, const Base *base)
 {
     EACH (Observed, observed, observed_dependences(inquiry, WHEN_LATER_PASS))
         if (observed->sink->base == base)
@@ -133,8 +136,7 @@ static bool runs_saw_reuse(Inquiry *inquiry, const Base *base)
     return false;
 }
 
-/* What no pass writes in one entry of the loop, one may have written in the entry before. */
-static bool may_read_last_entry(Region *region, const Base *base, const GPtrArray *accesses)
+bool sharing_may_read_last_entry(Region *region, const Base *base, const GPtrArray *accesses)
 {
     bool is_renewed =
         (base->object && base->object->frame) || strcmp(region->routine->function->symbol, "main") == 0;
@@ -157,7 +159,7 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
     const Access *store = sharing_first_write(base->accesses);
     Liveness liveness = liveness_after(region, base);
     bool is_scalar = share->variable && share->variable->type.bits && base->object;
-    if (liveness == LIVENESS_DEAD && may_read_last_entry(region, base, base->accesses))
+    if (liveness == LIVENESS_DEAD && sharing_may_read_last_entry(region, base, base->accesses))
         liveness = LIVENESS_UNSEEN;
     if (liveness == LIVENESS_DEAD)
         return;
@@ -189,7 +191,7 @@ static bool share_member(Inquiry *inquiry, Sharing *sharing, const Base *base)
         !copy_for_member(inquiry, base, &member, share))
         return false;
     Liveness liveness = liveness_of_part(region, base, member.begin, member.end);
-    if (liveness == LIVENESS_UNSEEN || may_read_last_entry(region, base, member.accesses))
+    if (liveness == LIVENESS_UNSEEN || sharing_may_read_last_entry(region, base, member.accesses))
         evidence_observe_scratch(inquiry, grounds, base);
     return liveness != LIVENESS_LIVE && sharing_adopt(inquiry, sharing, share, member.accesses, grounds);
 }
@@ -207,14 +209,21 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
         !sharing_is_scratch(inquiry, base->accesses, grounds, &share->copy_in))
         return false;
     const Access *store = sharing_first_write(base->accesses);
-    bool is_reused = runs_saw_reuse(inquiry, base);
+    bool is_reused = sharing_runs_saw_reuse(inquiry, base);
     /* The runs cannot vouch for scratch that they never saw reused. */
     if (!is_reused && !is_scalar && grounds->assumptions->len && node_runs(store->node))
         return false;
-    if (!copy_for_scratch(inquiry, base, share, grounds)) {
+    Share wanted = *share;
+    bool is_copied = copy_for_scratch(inquiry, base, share, grounds);
+    if (!is_copied && is_reused) {
+        *share = wanted;
+        is_copied = copy_through_owner(inquiry, sharing, base, share);
+    }
+    if (!is_copied) {
         if (!is_read || !is_reused)
             return false;
-        if (share_member(inquiry, sharing, base) || captured_share_array(inquiry, sharing, base))
+        if (share_member(inquiry, sharing, base) || captured_share_array(inquiry, sharing, base) ||
+            copy_of_owner(inquiry, sharing, base))
             return true;
         sharing_blame(
             inquiry,
@@ -245,7 +254,10 @@ static bool stays_apart(Inquiry *inquiry, const GPtrArray *accesses)
 static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
     Region *region = inquiry->region;
-    if (base->atom->depth > DEPTH_FIXED || stays_apart(inquiry, base->accesses))
+    if (g_hash_table_contains(inquiry->owners, base) ||
+        g_hash_table_contains(inquiry->settled, base->accesses->pdata[0]) ||
+        (base->parent && rows_share(inquiry, sharing, base)) || base->atom->depth > DEPTH_FIXED ||
+        stays_apart(inquiry, base->accesses))
         return;
     /* The report of an error finds the value of an induction, but only a part of a sum. */
     if (ending_reads(region, base->accesses)->len && induction_share(inquiry, sharing, base))
@@ -259,7 +271,7 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
             accumulate_share(inquiry, sharing, cell, &misuse) ||
             captured_share_scalar(inquiry, sharing, cell))
             continue;
-        if (induction_share(inquiry, sharing, base) ||
+        if (induction_share(inquiry, sharing, base) || induction_share_lag(inquiry, sharing, base) ||
             (sharing->shares->len == before && !moves_with_pass(region, base->accesses) &&
              share_scratch(inquiry, sharing, base)))
             return;
@@ -268,22 +280,28 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
     }
 }
 
-static bool is_only_written(const Base *base)
+/* A struct that holds pointers comes after the blocks that it may own. What is only written comes last, since
+ * it may be the companion of a winner. */
+typedef enum { TURN_FIRST, TURN_OF_OWNERS, TURN_LAST, TURN_COUNT } Turn;
+
+static Turn turn_of(const Base *base)
 {
-    EACH (Access, access, base->accesses)
-        if (!access->writes)
-            return false;
-    return true;
+    bool is_read = false, holds_pointers = false;
+    EACH (Access, access, base->accesses) {
+        is_read |= !access->writes;
+        holds_pointers |= !access->writes && access->node->type.kind == TYPE_POINTER;
+    }
+    bool is_scalar = base->object && base->object->variable && base->object->variable->type.bits;
+    return !is_read ? TURN_LAST : holds_pointers && !is_scalar ? TURN_OF_OWNERS : TURN_FIRST;
 }
 
 Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter)
 {
     Sharing *sharing = ARENA_NEW(inquiry->checker->arena, Sharing);
     sharing->shares = arena_list(inquiry->checker->arena);
-    /* What is only written comes last, since it may be the companion of a winner. */
-    for (int late = 0; late < 2; late++)
+    for (Turn turn = 0; turn < TURN_COUNT; turn++)
         EACH (Base, base, inquiry->region->bases) {
-            if (!base->written || base->local || is_only_written(base) != late)
+            if (!base->written || base->local || turn_of(base) != turn)
                 continue;
             if (counter && base->object && base->object->variable == counter)
                 induction_share_counter(inquiry, sharing, base);
@@ -304,5 +322,6 @@ const Share *sharing_find(const Sharing *sharing, const Variable *variable)
 bool sharing_needs_thread_lines(const Share *share)
 {
     return share->kind == SHARE_WINNER || share->home == HOME_HEAP || share->home == HOME_CONTAINER ||
+           share->home == HOME_STRUCT || share->keeper ||
            (share->home == HOME_THREAD && share->declarator && !share->owner);
 }

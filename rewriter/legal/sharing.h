@@ -10,6 +10,7 @@
 typedef enum {
     SHARE_COUNTER,   /* the loop's own */
     SHARE_INDUCTION, /* it gains `step` in each iteration */
+    SHARE_LAG,       /* each iteration leaves it at `start` + `step` * its own number, for the next */
     SHARE_SCRATCH,
     SHARE_REDUCTION,
     SHARE_WINNER, /* a minimum or maximum with its `companions`; with no combiner, the last value assigned */
@@ -24,6 +25,9 @@ typedef enum {
     HOME_HEAP,   /* a block of `length` elements, or without one the original's size, behind a pointer called
                     `name` */
     HOME_CONTAINER, /* a copy of a C++ container of numbers */
+    HOME_STRUCT,    /* a struct called `name`, which starts as the original */
+    HOME_MEMBER,    /* `name` is a member of such a copy */
+    HOME_ROWS,      /* `count` blocks of `length` bytes, behind the table `name` */
     HOME_TEMPORARY, /* a scalar called `name`, which a clause names */
     HOME_ATOMIC,    /* there is no copy: the `declarations` are statements that run one at a time */
 } Home;
@@ -55,7 +59,8 @@ typedef struct {
     const char *element;      /* the type that `length` counts; NULL for what the original points to */
     GPtrArray *mentions;      /* Span: the text that `name` replaces */
     GPtrArray *declarations;  /* Declaration */
-    const char *step, *length;
+    const char *start, *step, *length;
+    bool has_constant_start, has_constant_step; /* of a lag */
     bool copy_in, copy_out;
     bool conditional; /* not every iteration assigns what is copied out */
     /* Of an accumulator. */
@@ -77,7 +82,14 @@ typedef struct {
     bool hides;              /* it has the original's name */
     bool is_optional;        /* there is none where the original is null */
     bool is_never_empty;
-    bool reads_memory; /* making it follows a pointer, which may be invalid where there is no pass */
+    bool reads_memory;   /* making it follows a pointer, which may be invalid where there is no pass */
+    bool asks_allocator; /* malloc_usable_size gives its length */
+    /* Of a copy behind an owner. A block has no declarator there: `name` is a pointer in the owner's copy. */
+    const char *link;            /* the pointer that must lead to a struct; it takes over the `mentions` */
+    const char *link_declarator; /* unless NULL, the patch declares that */
+    const char *keeper;          /* of a threadprivate owner: it holds the original while the loop runs */
+    const char *count;
+    gint64 size; /* of a struct */
     /* Of a winner. */
     GPtrArray *companions; /* Share */
     bool last_wins;
@@ -106,6 +118,10 @@ Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter);
 /* Whether no value flows from one pass to another through these accesses of one base. If so, adds to
  * `grounds` what that rests on, and tells whether a copy must start with the original's bytes. */
 bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds, bool *copy_in);
+
+bool sharing_runs_saw_reuse(Inquiry *inquiry, const Base *base);
+/* What no pass writes in one entry of the loop, one may have written in the entry before. */
+bool sharing_may_read_last_entry(Region *region, const Base *base, const GPtrArray *accesses);
 
 const Share *sharing_find(const Sharing *sharing, const Variable *variable);
 

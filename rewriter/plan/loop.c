@@ -168,6 +168,8 @@ static bool header_can_stay(const LoopPlan *plan)
         if ((needs_ends && !header->has_ends) ||
             (share->kind == SHARE_INDUCTION && share->home == HOME_THREAD) ||
             (share->kind == SHARE_WINNER && !can_tell_turn(header, share)) ||
+            (share->kind == SHARE_LAG &&
+             (!header->has_ends || !header->start_is_plain || header->stride != 1 || !header->rises)) ||
             (sharing_needs_thread_lines(share) && header->start && !header->start_is_plain) ||
             (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
             return false;
@@ -183,7 +185,8 @@ static bool fits_text(const LoopPlan *plan, Grounds *grounds)
         plan->header->canonical && !plan->header->needs_entry && !plan->peels && !plan->sharing->needs_entry;
     EACH (Share, share, plan->sharing->shares)
         is_one_line = is_one_line && !share->is_declared && !sharing_needs_thread_lines(share) &&
-                      share->home != HOME_TEMPORARY && !(share->kind == SHARE_COUNTER && share->copy_out);
+                      share->home != HOME_TEMPORARY && share->kind != SHARE_LAG &&
+                      !(share->kind == SHARE_COUNTER && share->copy_out);
     if ((is_one_line && !plan->carries) || !source_splits_conditional(statement->definition, statement->span))
         return true;
     grounds_block(grounds, REASON_NOT_EDITABLE, "an #if starts or ends in the middle of the loop");

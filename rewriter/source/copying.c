@@ -23,11 +23,9 @@ static CXType element_of(CXType container)
     return clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(container, 0));
 }
 
-static Copying copying_of(CXType type);
-
 static enum CXVisitorResult add_field(CXCursor field, CXClientData data)
 {
-    Copying *worst = data, own = copying_of(clang_getCursorType(field));
+    Copying *worst = data, own = type_copying(clang_getCursorType(field));
     *worst = MAX(*worst, own);
     return CXVisit_Continue;
 }
@@ -38,7 +36,7 @@ static enum CXChildVisitResult add_member(CXCursor member, CXCursor parent G_GNU
     bool is_usual =
         clang_CXXMethod_isDefaulted(member) && clang_getCXXAccessSpecifier(member) == CX_CXXPublic;
     if (member.kind == CXCursor_CXXBaseSpecifier)
-        own = copying_of(clang_getCursorType(member));
+        own = type_copying(clang_getCursorType(member));
     else if (clang_CXXConstructor_isMoveConstructor(member) ||
              clang_CXXMethod_isMoveAssignmentOperator(member))
         own = COPYING_CODE;
@@ -49,7 +47,7 @@ static enum CXChildVisitResult add_member(CXCursor member, CXCursor parent G_GNU
     return CXChildVisit_Continue;
 }
 
-static Copying copying_of(CXType type)
+Copying type_copying(CXType type)
 {
     static const char *const values[] = {"complex", "basic_string", NULL};
     type = clang_getCanonicalType(type);
@@ -57,7 +55,7 @@ static Copying copying_of(CXType type)
         type = clang_getCanonicalType(clang_getArrayElementType(type));
     CXCursor declaration = clang_getTypeDeclaration(type);
     if (is_container(type)) {
-        Copying element = copying_of(element_of(type));
+        Copying element = type_copying(element_of(type));
         return MAX(element, COPYING_DEEP);
     }
     if (is_standard(declaration, values))
@@ -96,7 +94,7 @@ TypeTraits source_traits(const Syntax *statement, const Variable *variable)
         return (TypeTraits){.copying = COPYING_CODE};
     CXType written = clang_getNonReferenceType(clang_getCursorType(cursor)),
            type = clang_getCanonicalType(written);
-    TypeTraits traits = {.copying = statement->definition->cxx ? copying_of(type) : COPYING_BYTES,
+    TypeTraits traits = {.copying = statement->definition->cxx ? type_copying(type) : COPYING_BYTES,
                          .is_container = is_container(type)};
     enum CXCursorKind scope = clang_getCursorSemanticParent(cursor).kind;
     traits.is_member = scope == CXCursor_StructDecl || scope == CXCursor_ClassDecl ||

@@ -6,6 +6,7 @@
 #define CUTASK_SOURCE_PARSED_H
 
 #include "base/each.h"
+#include "source/copying.h"
 #include "source/source.h"
 
 #include <clang-c/Index.h>
@@ -175,6 +176,10 @@ GHashTable *name_table(Arena *arena);
 bool cursor_is_system(CXCursor cursor);
 /* Of a call or a member: the cursor inside any conversions that are not written. */
 CXCursor cursor_bare(CXCursor cursor);
+
+/* ---- copying.c ---- */
+
+Copying type_copying(CXType type);
 
 /* ---- macros.c ---- */
 

@@ -5,19 +5,31 @@ const char *spell_copy_name(Arena *arena, const Definition *definition, const ch
     return source_fresh_name(definition, arena_printf(arena, "my_%s", original));
 }
 
-const char *spell_path_name(Arena *arena, const Definition *definition, const char *path)
+static char *as_one_word(Arena *arena, const char *path)
 {
-    g_autoptr(GString) wish = g_string_new(NULL);
+    GString *word = arena_text(arena);
     if (g_str_has_prefix(path, "this->"))
         path += strlen("this->");
     for (const char *at = path; *at; at++)
         if (g_ascii_isalnum(*at))
-            g_string_append_c(wish, *at);
-        else if (wish->len && g_ascii_isalnum(at[1]))
-            g_string_append_c(wish, '_');
-    return strcmp(wish->str, path) == 0 || !g_ascii_isalpha(*wish->str)
-               ? spell_copy_name(arena, definition, wish->str)
-               : source_fresh_name(definition, wish->str);
+            g_string_append_c(word, *at);
+        else if (word->len && g_ascii_isalnum(at[1]))
+            g_string_append_c(word, '_');
+    return word->str;
+}
+
+const char *spell_path_name(Arena *arena, const Definition *definition, const char *path)
+{
+    const char *wish = as_one_word(arena, path);
+    bool is_name =
+        g_str_has_suffix(path, wish) && (strcmp(path, wish) == 0 || g_str_has_prefix(path, "this->"));
+    return is_name || !g_ascii_isalpha(*wish) ? spell_copy_name(arena, definition, wish)
+                                              : source_fresh_name(definition, wish);
+}
+
+const char *spell_target_name(Arena *arena, const Definition *definition, const char *path)
+{
+    return source_fresh_name(definition, arena_printf(arena, "own_%s", as_one_word(arena, path)));
 }
 
 const char *spell_copy_declarator(Arena *arena, CopyShape shape, const char *original, const char *name)

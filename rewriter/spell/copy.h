@@ -22,4 +22,7 @@ const char *spell_mutable_declarator(Arena *arena, const char *original, const c
 /* What stands in the original's place. */
 const char *spell_stand_in(Arena *arena, CopyShape shape, const char *name);
 
+/* For a copy of what the pointer with this path leads to. */
+const char *spell_target_name(Arena *arena, const Definition *definition, const char *path);
+
 #endif

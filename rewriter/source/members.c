@@ -1,0 +1,94 @@
+#include "source/members.h"
+
+#include "source/parsed.h"
+
+typedef struct {
+    gint64 offset;
+    CXCursor field;
+} FieldSearch;
+
+static enum CXVisitorResult find_field(CXCursor field, CXClientData data)
+{
+    FieldSearch *search = data;
+    gint64 begin = clang_Cursor_getOffsetOfField(field) / 8;
+    if (search->offset < begin || search->offset >= begin + clang_Type_getSizeOf(clang_getCursorType(field)))
+        return CXVisit_Continue;
+    search->field = field;
+    search->offset -= begin;
+    return CXVisit_Break;
+}
+
+static bool can_name(CXCursor field)
+{
+    enum CX_CXXAccessSpecifier access = clang_getCXXAccessSpecifier(field);
+    return !clang_Cursor_isNull(field) && !clang_Cursor_isBitField(field) && access != CX_CXXPrivate &&
+           access != CX_CXXProtected;
+}
+
+/* Goes down to the scalar at an offset. Returns its type, which is invalid where there is none. */
+static CXType descend(CXType type, gint64 offset, GString *suffix, Member *member)
+{
+    for (;;) {
+        CXType plain = clang_getCanonicalType(type);
+        if (plain.kind == CXType_ConstantArray) {
+            type = clang_getArrayElementType(plain);
+            gint64 size = MAX(clang_Type_getSizeOf(type), 1);
+            member->siblings = offset ? 0 : clang_getArraySize(plain);
+            g_string_append_printf(suffix, "[%" G_GINT64_FORMAT "]", offset / size);
+            offset %= size;
+        } else if (plain.kind == CXType_Record) {
+            FieldSearch search = {offset, clang_getNullCursor()};
+            clang_Type_visitFields(plain, find_field, &search);
+            if (clang_getTypeDeclaration(plain).kind == CXCursor_UnionDecl || !can_name(search.field))
+                return (CXType){CXType_Invalid};
+            type = clang_getCursorType(search.field);
+            offset = search.offset;
+            member->siblings = 0;
+            member->is_assignable &= !clang_isConstQualifiedType(clang_getCanonicalType(type));
+            if (!clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type)))
+                g_string_append_printf(suffix, ".%s", member->field = cursor_name(search.field));
+        } else {
+            return offset ? (CXType){CXType_Invalid} : type;
+        }
+    }
+}
+
+static CXType pointee_of(CXType type)
+{
+    CXType pointee = clang_getPointeeType(type);
+    return pointee.kind == CXType_Invalid ? clang_getPointeeType(clang_getCanonicalType(type)) : pointee;
+}
+
+/* C++ writes the canonical name with all its scopes. */
+static bool describe_target(const Syntax *statement, CXType target, Member *member)
+{
+    CXType plain = clang_getCanonicalType(target);
+    member->target_size = clang_Type_getSizeOf(target);
+    member->target_alignment = clang_Type_getAlignOf(target);
+    member->target_copying = statement->definition->cxx ? type_copying(plain) : COPYING_BYTES;
+    if (plain.kind != CXType_Record || !clang_isConstQualifiedType(plain))
+        return !clang_isVolatileQualifiedType(plain);
+    member->mutable_type = clang_text(
+        clang_getTypeSpelling(clang_getUnqualifiedType(statement->definition->cxx ? plain : target)));
+    return !strchr(member->mutable_type, '(') && !clang_isVolatileQualifiedType(plain);
+}
+
+bool source_member_at(const Syntax *statement, const Variable *variable, const gint64 *offsets, int count,
+                      Member *member)
+{
+    CXCursor cursor = names_declaration(statement, variable);
+    CXType type = clang_getCursorType(cursor);
+    g_autoptr(GString) suffix = g_string_new(NULL);
+    *member = (Member){.suffix = ""};
+    for (int i = 0; i < count && type.kind != CXType_Invalid; i++) {
+        *member = (Member){.is_assignable = true};
+        type = descend(i ? pointee_of(type) : type, offsets[i], g_string_truncate(suffix, 0), member);
+        member->suffix = g_intern_string(suffix->str);
+    }
+    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+    member->is_reference = kind == CXType_LValueReference;
+    member->is_pointer = kind == CXType_Pointer || member->is_reference;
+    member->size = clang_Type_getSizeOf(type);
+    return kind != CXType_Invalid &&
+           describe_target(statement, member->is_pointer ? pointee_of(type) : type, member);
+}

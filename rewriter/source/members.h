@@ -1,0 +1,26 @@
+/* Names the member of a struct that lies at some offset, as the code before a statement can write it. */
+#ifndef CUTASK_SOURCE_MEMBERS_H
+#define CUTASK_SOURCE_MEMBERS_H
+
+#include "source/copying.h"
+
+typedef struct {
+    const char *suffix; /* from the object that holds it, as ".parts.work" or ".rows[0]"; "" for the object */
+    const char *field;  /* the last name in that, or NULL */
+    bool is_pointer, is_reference;
+    bool is_assignable; /* in a copy of its holder */
+    gint64 size;
+    gint64 siblings; /* where it is the first element of an array, the length of that; else 0 */
+    /* Of what it points to, or of itself where it is no pointer. */
+    gint64 target_size, target_alignment;
+    Copying target_copying;
+    const char *mutable_type; /* where that is const, its type without the qualifier; else NULL */
+} Member;
+
+/* Starts at a variable, and goes to the scalar at each offset, and on through it where it is a pointer. With
+ * no offsets, it describes the variable. False where a struct is incomplete or a union, or a member is
+ * private or a bit-field. The texts are interned. */
+bool source_member_at(const Syntax *statement, const Variable *variable, const gint64 *offsets, int count,
+                      Member *member);
+
+#endif

@@ -1,0 +1,315 @@
+/* Scratch buffers that a context owns, or whose capacity differs from what each iteration uses. */
+// run: 40 0
+// other: 40 1, 0 0, 1 1, 3 1, 200 2
+// find: local_context loop
+// find: handle loop
+// find: const_handle loop
+// find: nested_handles loop
+// find: context_with_fill_level loop
+// find: longest_item loop
+// find: from_caller loop
+// find: global_buffer loop
+// find: table_of_rows loop
+// refuse: carries_in_buffer loop
+// refuse: counts_in_context loop
+// refuse: reads_buffer_later loop
+// refuse: second_name loop
+// refuse: rows_carry loop
+// refuse: flexible_tail loop
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST = 256 };
+
+static long results[MOST];
+static int lengths[MOST], mode;
+
+typedef struct {
+    int width, used;
+    long *work;
+    int *order;
+    const int *weights;
+    long calls;
+} Context;
+
+static void context_init(Context *c, int width)
+{
+    c->width = width;
+    c->used = 0;
+    c->calls = 0;
+    c->work = calloc(width, sizeof *c->work);
+    c->order = calloc(width, sizeof *c->order);
+    c->weights = lengths;
+}
+
+static Context *context_new(int width)
+{
+    Context *c = malloc(sizeof *c);
+    context_init(c, width);
+    return c;
+}
+
+static void context_free(Context *c)
+{
+    free(c->work);
+    free(c->order);
+}
+
+static long whole(const Context *c, int seed)
+{
+    long sum = 0;
+    for (int k = 0; k < c->width; k++) {
+        c->work[k] = (seed + k) * c->weights[k % MOST];
+        c->order[k] = k * seed % 7;
+    }
+    for (int k = 0; k < c->width; k++)
+        sum += c->work[c->width - 1 - k] * c->order[k];
+    return sum;
+}
+
+static long part(long *work, int length, int seed)
+{
+    long sum = 0;
+    for (int k = 0; k < length; k++)
+        work[k] = seed * k + 1;
+    for (int k = 0; k < length; k++)
+        sum += work[length - 1 - k] * k;
+    return sum;
+}
+
+static void local_context(int n)
+{
+    Context c;
+    context_init(&c, 20 + mode);
+    for (int i = 0; i < n; i++)
+        results[i] += whole(&c, i);
+    context_free(&c);
+}
+
+static long part_of(Context *c, int i) { return part(c->work, lengths[i], i); }
+
+static void handle(Context *c, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += part_of(c, i);
+}
+
+static void const_handle(const Context *c, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += whole(c, i);
+}
+
+struct solver {
+    int offset;
+    struct { Context *context; } parts;
+};
+
+static long solve(struct solver *s, int i) { return whole(s->parts.context, i + s->offset); }
+
+static void nested_handles(struct solver *s, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += solve(s, i);
+}
+
+static void collect(Context *c, int i)
+{
+    c->used = 0;
+    for (int k = 0; k < lengths[i]; k++)
+        if ((k + i) % 3)
+            c->work[c->used++] = k * i;
+}
+
+static long weigh(const Context *c)
+{
+    long sum = 0;
+    for (int k = 0; k < c->used; k++)
+        sum += c->work[k] * k;
+    return sum;
+}
+
+static void context_with_fill_level(Context *c, int n)
+{
+    for (int i = 0; i < n; i++) {
+        collect(c, i);
+        results[i] += weigh(c);
+    }
+}
+
+static void longest_item(int n)
+{
+    int longest = 1;
+    for (int i = 0; i < n; i++)
+        if (lengths[i] > longest)
+            longest = lengths[i];
+    long *work = malloc(longest * sizeof *work);
+    for (int i = 0; i < n; i++)
+        results[i] += part(work, lengths[i], i);
+    free(work);
+}
+
+static void from_caller(long *work, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += part(work, lengths[i], i);
+}
+
+static long *shared_work;
+
+static long with_global(int i) { return part(shared_work, lengths[i], i); }
+
+static void global_buffer(int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += with_global(i);
+}
+
+static void table_of_rows(int n, int width)
+{
+    long *rows[3];
+    for (int r = 0; r < 3; r++)
+        rows[r] = malloc(width * sizeof(long));
+    for (int i = 0; i < n; i++) {
+        for (int r = 0; r < 3; r++)
+            for (int k = 0; k < width; k++)
+                rows[r][k] = r * i + k;
+        for (int k = 0; k < width; k++)
+            results[i] += rows[lengths[i] % 3][k] * k;
+    }
+    for (int r = 0; r < 3; r++)
+        free(rows[r]);
+}
+
+struct grid {
+    int height, width;
+    long **cells;
+};
+
+static long paths(struct grid *g, int i)
+{
+    for (int k = 0; k < g->width; k++)
+        g->cells[0][k] = i + k;
+    for (int r = 1; r < g->height; r++)
+        for (int k = 0; k < g->width; k++)
+            g->cells[r][k] = g->cells[r - 1][k] + g->cells[r - 1][g->width - 1 - k] % 5;
+    return g->cells[g->height - 1][0];
+}
+
+static void rows_in_context(struct grid *g, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += paths(g, i);
+}
+
+static void rows_carry(struct grid *g, int n)
+{
+    for (int i = 0; i < n; i++) {
+        if (i % 2 == 0 || mode == 0)
+            g->cells[1][0] = i;
+        for (int r = 2; r < g->height; r++)
+            g->cells[r][0] = g->cells[r - 1][0] + 1;
+        results[i] += g->cells[g->height - 1][0];
+    }
+}
+
+static long stale(Context *c, int i)
+{
+    for (int k = 0; k < (mode ? lengths[i] : c->width); k++)
+        c->work[k] = i + k;
+    return c->work[c->width - 1];
+}
+
+static void carries_in_buffer(Context *c, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += stale(c, i);
+}
+
+static long counted(Context *c, int i)
+{
+    if (mode)
+        c->calls = c->calls * 3 % 1001 + i;
+    return whole(c, i);
+}
+
+static void counts_in_context(Context *c, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += counted(c, i);
+}
+
+static long reads_buffer_later(Context *c, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += whole(c, i);
+    return mode ? c->work[1] : 0;
+}
+
+static Context *current;
+
+static long peek(void) { return mode ? current->work[0] : 0; }
+
+static void second_name(Context *c, int n)
+{
+    for (int i = 0; i < n; i++) {
+        results[i] += whole(c, i);
+        results[i] += peek();
+    }
+}
+
+struct tailed {
+    long *work;
+    int tail[];
+};
+
+static long with_tail(struct tailed *t, int i) { return part(t->work, 5, i) + t->tail[i % 4]; }
+
+static void flexible_tail(struct tailed *t, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += with_tail(t, i);
+}
+
+int main(int argc, char **argv)
+{
+    int n = atoi(argv[1]);
+    mode = atoi(argv[2]);
+    for (int i = 0; i < MOST; i++)
+        lengths[i] = 1 + (i * 7 + mode) % (16 + 30 * mode);
+    int capacity = 16 + 30 * mode;
+    Context *contexts[8];
+    for (int i = 0; i < 8; i++)
+        contexts[i] = context_new(capacity);
+    local_context(n);
+    handle(contexts[0], n);
+    const_handle(contexts[1], n);
+    nested_handles(&(struct solver){3, {contexts[2]}}, n);
+    context_with_fill_level(contexts[3], n);
+    longest_item(n);
+    long *work = malloc(capacity * sizeof *work);
+    from_caller(work, n);
+    shared_work = malloc(capacity * sizeof *work);
+    global_buffer(n);
+    table_of_rows(n, capacity);
+    struct grid grids[2];
+    for (int i = 0; i < 2; i++) {
+        grids[i] = (struct grid){4 + mode, capacity, malloc((4 + mode) * sizeof(long *))};
+        for (int r = 0; r < grids[i].height; r++)
+            grids[i].cells[r] = calloc(capacity, sizeof(long));
+    }
+    rows_in_context(&grids[0], n);
+    rows_carry(&grids[1], n);
+    carries_in_buffer(contexts[4], n);
+    counts_in_context(contexts[5], n);
+    long total = reads_buffer_later(contexts[6], n) + contexts[5]->calls;
+    second_name(current = contexts[7], n);
+    struct tailed *t = calloc(1, sizeof *t + 4 * sizeof(int));
+    t->work = malloc(5 * sizeof(long));
+    t->tail[2] = 9;
+    flexible_tail(t, n);
+    for (int i = 0; i < n; i++)
+        total = total * 31 % 1000003 + results[i];
+    printf("%ld\n", total);
+    return 0;
+}
