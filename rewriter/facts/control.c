@@ -143,6 +143,22 @@ static bool runs_equally_long(Survey *survey, const RoutineLoop *loop)
     return true;
 }
 
+/* As after `if (end > n) end = n;`. */
+static bool is_chosen_alike(Survey *survey, const RoutineBlock *join)
+{
+    const GPtrArray *blocks = survey->region->routine->blocks;
+    if (block_is_header(join) || join->frame->repeat ||
+        join->dominator->order < survey->region->begin.block->order ||
+        join->order - join->dominator->order > limit(LIMIT_CHOICE_BLOCKS))
+        return false;
+    for (int order = join->dominator->order; order < join->order; order++) {
+        const Node *branch = block_branch(blocks->pdata[order]);
+        if (branch && (!branch->count || !inputs_are_uniform(survey, branch)))
+            return false;
+    }
+    return true;
+}
+
 static bool atom_is_uniform(Survey *survey, const Atom *atom)
 {
     if (atom->depth == DEPTH_FIXED || !g_hash_table_add(survey->assumed, (void *)atom))
@@ -155,6 +171,8 @@ static bool atom_is_uniform(Survey *survey, const Atom *atom)
     const RoutineLoop *loop = node->block->loop;
     if (node->op == OP_PHI && loop && loop->header == node->block)
         return runs_equally_long(survey, loop) && inputs_are_uniform(survey, node);
+    if (node->op == OP_PHI)
+        return is_chosen_alike(survey, node->block) && inputs_are_uniform(survey, node);
     return ((node->op >= OP_COPY && node->op <= OP_UNEQUAL) || node_is_pure_call(node)) &&
            inputs_are_uniform(survey, node);
 }

@@ -19,7 +19,7 @@ static GPtrArray *writes_among(Region *region, const GPtrArray *accesses)
     return writes;
 }
 
-static bool is_uniform(Region *region, const GPtrArray *accesses, const Access *access)
+bool coverage_is_uniform_access(Region *region, const GPtrArray *accesses, const Access *access)
 {
     g_autoptr(GPtrArray) twins = g_ptr_array_new();
     EACH (Access, other, accesses)
@@ -39,7 +39,7 @@ bool coverage_is_uniform(Region *region, const GPtrArray *accesses)
 {
     const GPtrArray *writes = fills_first(fills_new(region, writes_among(region, accesses)));
     EACH (Access, write, writes)
-        if (!is_uniform(region, writes, write))
+        if (!coverage_is_uniform_access(region, writes, write))
             return false;
     return true;
 }
@@ -55,7 +55,7 @@ static bool share_inner_loop(const Region *region, const Node *a, const Node *b)
     return false;
 }
 
-static bool can_precede(const Region *region, const Access *a, const Access *b)
+bool coverage_can_precede(const Region *region, const Access *a, const Access *b)
 {
     return node_is_before(a->node, b->node) || share_inner_loop(region, a->node, b->node);
 }
@@ -201,20 +201,64 @@ static bool ends_on_terminator(Region *region, const GPtrArray *accesses, const 
     return read->node->string;
 }
 
-static bool can_pass_the_writes(Region *region, const GPtrArray *earlier, Access *read)
+/* As in `run * length`, where a loop doubles the length. */
+static bool is_beyond_prover(const Poly *offset)
 {
-    Arena *arena = region->arena;
+    for (int i = 0; i < offset->count; i++) {
+        int varying = 0;
+        for (int k = 0; k < offset->terms[i].degree; k++)
+            varying += offset->terms[i].atoms[k]->depth > DEPTH_FIXED;
+        if (varying > 1)
+            return true;
+    }
+    return false;
+}
+
+/* What is found out once for all open reads. */
+typedef struct {
+    Region *region;
+    const GPtrArray *accesses, *first;
+    GHashTable *uniform; /* those of `first` that are */
+    bool has_fixed_bytes;
+    gint64 pairs;              /* of a read and a write, so far */
+    const GPtrArray *measured; /* the writes that `written` is the extent of */
+    Range written;
+    bool is_hidden; /* by a limit */
+} Judge;
+
+static void measure(Judge *judge, const GPtrArray *writes)
+{
+    if (judge->measured && judge->measured->len == writes->len &&
+        memcmp(judge->measured->pdata, writes->pdata, writes->len * sizeof(void *)) == 0)
+        return;
     guint passes = limits_count_passes();
-    Range written = extent_of_accesses(region, earlier, DEPTH_PASS);
-    Range wanted = extent_of_access(region, read, DEPTH_PASS);
-    /* An end that a limit hides may be the one that the read passes. */
-    if (limits_count_passes() != passes && !(written.low && written.high && wanted.low && wanted.high))
-        return true;
+    bool can_tell = true;
+    EACH (Access, write, writes)
+        can_tell = can_tell && !is_beyond_prover(write->offset);
+    judge->measured = writes;
+    judge->written = can_tell ? extent_of_accesses(judge->region, writes, DEPTH_PASS) : (Range){NULL, NULL};
+    judge->is_hidden = limits_count_passes() != passes && !(judge->written.low && judge->written.high);
+}
+
+/* An end that a limit hides may be the one that the read passes. */
+static bool can_pass_the_writes(Judge *judge, const GPtrArray *earlier, Access *read)
+{
+    Region *region = judge->region;
+    Arena *arena = region->arena;
+    if (is_beyond_prover(read->offset))
+        return false;
+    measure(judge, earlier);
+    Range written = judge->written;
     Constraints facts = access_facts(region, read);
-    return (written.high && wanted.high &&
-            !prover_implies(arena, facts, poly_subtract(arena, written.high, wanted.high))) ||
-           (written.low && wanted.low &&
-            !prover_implies(arena, facts, poly_subtract(arena, wanted.low, written.low)));
+    const Poly *end = poly_add(arena, read->offset, read->size);
+    bool above = written.high && !prover_implies(arena, facts, poly_subtract(arena, written.high, end));
+    bool below =
+        written.low && !prover_implies(arena, facts, poly_subtract(arena, read->offset, written.low));
+    if (judge->is_hidden || (!above && !below))
+        return judge->is_hidden;
+    guint passes = limits_count_passes();
+    Range wanted = extent_of_access(region, read, DEPTH_PASS);
+    return limits_count_passes() != passes || (above && wanted.high) || (below && wanted.low);
 }
 
 static void list_compared(Region *region, const Node *branch, GPtrArray *atoms)
@@ -251,16 +295,16 @@ static bool is_gated_as(Region *region, const Access *write, const Access *read)
     return true;
 }
 
-static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, const GPtrArray *earlier,
-                                  Access *read)
+static CoverageKind judge_extents(Judge *judge, const GPtrArray *earlier, Access *read)
 {
+    Region *region = judge->region;
     g_autoptr(GHashTable) slice = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, read);
     bool all_uniform = true, all_fixed = poly_depth(read->offset) == DEPTH_FIXED && read->exact,
          recursive = false;
     EACH (Access, write, earlier) {
-        all_uniform = all_uniform && is_uniform(region, earlier, write);
+        all_uniform = all_uniform && g_hash_table_contains(judge->uniform, write);
         all_fixed = all_fixed && poly_depth(write->offset) == DEPTH_FIXED && write->exact;
         recursive |= write->node->frame->repeat != NULL;
     }
@@ -272,11 +316,11 @@ static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, con
             node_dominates(write->node, read->node) && read->exact &&
             poly_equal(read->size, poly_constant(region->arena, 1)))
             return COVERAGE_FOLLOWS;
-    if (recursive || ends_on_terminator(region, accesses, read))
+    if (recursive || ends_on_terminator(region, judge->accesses, read))
         return COVERAGE_FOLLOWS;
     if (all_uniform)
-        return can_pass_the_writes(region, earlier, read) ? COVERAGE_VARIES : COVERAGE_FOLLOWS;
-    if (is_uniform(region, alone, read))
+        return can_pass_the_writes(judge, earlier, read) ? COVERAGE_VARIES : COVERAGE_FOLLOWS;
+    if (coverage_is_uniform_access(region, alone, read))
         return COVERAGE_VARIES;
     add_slice(region, read->node, slice);
     EACH (Node, branch, control_branches_of(region, read->node))
@@ -291,25 +335,31 @@ static CoverageKind judge_extents(Region *region, const GPtrArray *accesses, con
 
 static bool can_meet(Region *region, Access *write, Access *read)
 {
+    if (is_beyond_prover(write->offset) || is_beyond_prover(read->offset))
+        return !overlap_plainly_apart(region, write->offset, write->size, read);
     return overlap_between(region, write, read, WHEN_SAME_PASS, NULL) != OVERLAP_NEVER ||
            (region->loop && overlap_between(region, write, read, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER);
 }
 
-static CoverageKind judge_read(Region *region, const GPtrArray *accesses, const GPtrArray *first,
-                               Access *read)
+static CoverageKind judge_read(Judge *judge, Access *read)
 {
+    Region *region = judge->region;
     GPtrArray *earlier = arena_list(region->arena);
-    bool settled = true;
-    EACH (Access, write, first) {
-        if (!can_meet(region, write, read))
+    bool settled = judge->has_fixed_bytes;
+    judge->pairs += judge->first->len;
+    bool compares = !limit_is_passed(LIMIT_SCRATCH_PAIRS, judge->pairs);
+    EACH (Access, write, judge->first) {
+        if (compares ? !can_meet(region, write, read)
+                     : overlap_plainly_apart(region, write->offset, write->size, read))
             continue;
-        if (can_precede(region, write, read))
+        if (coverage_can_precede(region, write, read))
             g_ptr_array_add(earlier, write);
-        settled = settled && !can_precede(region, read, write) && is_uniform(region, first, write);
+        settled = settled && !coverage_can_precede(region, read, write) &&
+                  g_hash_table_contains(judge->uniform, write);
     }
     if (settled)
         return COVERAGE_OR_FIXED;
-    return earlier->len ? judge_extents(region, accesses, earlier, read) : COVERAGE_EXPOSED;
+    return earlier->len ? judge_extents(judge, earlier, read) : COVERAGE_EXPOSED;
 }
 
 GPtrArray *coverage_open_reads(Fills *fills, const GPtrArray *accesses)
@@ -333,21 +383,65 @@ GPtrArray *coverage_open_reads(Fills *fills, const GPtrArray *accesses)
     return open;
 }
 
-Coverage coverage_of(Region *region, const GPtrArray *accesses)
+static bool is_repeated(const GPtrArray *reads, const Access *read)
 {
+    for (guint i = 0; reads->pdata[i] != read; i++) {
+        const Access *other = reads->pdata[i];
+        if (other->node->block == read->node->block && !other->node->effect && !other->node->library &&
+            !read->node->library && poly_equal(other->offset, read->offset) &&
+            poly_equal(other->size, read->size))
+            return true;
+    }
+    return false;
+}
+
+static void find_first_writes(Judge *judge, Fills *fills)
+{
+    judge->first = fills_first(fills);
+    judge->uniform = arena_table(judge->region->arena);
+    EACH (Access, write, judge->first)
+        if (coverage_is_uniform_access(judge->region, judge->first, write))
+            g_hash_table_add(judge->uniform, write);
+}
+
+static Coverage judge_reads(Judge *judge, GPtrArray *conditions)
+{
+    Region *region = judge->region;
+    const GPtrArray *accesses = judge->accesses;
     Coverage worst = {COVERAGE_FULL, NULL};
     Fills *fills = fills_new(region, writes_among(region, accesses));
-    const GPtrArray *open = coverage_open_reads(fills, accesses), *first = NULL;
-    if (open->len && limit_is_passed(LIMIT_SCRATCH_WRITES, fills_merged(fills)->len))
-        return (Coverage){COVERAGE_EXPOSED, open->pdata[0]};
+    const GPtrArray *open = coverage_open_reads(fills, accesses);
     EACH (Access, read, open) {
-        first = first ? first : fills_first(fills);
+        if (is_repeated(open, read))
+            continue;
+        if (!judge->first)
+            find_first_writes(judge, fills);
         bool is_bounded = read->node->effect && read->node->effect->prior == PRIOR_BOUNDED;
-        CoverageKind kind = is_bounded ? COVERAGE_FOLLOWS : judge_read(region, accesses, first, read);
+        CoverageKind kind = is_bounded ? COVERAGE_FOLLOWS : judge_read(judge, read);
+        GPtrArray *needed = conditions && kind == COVERAGE_VARIES ? fills_conditions(fills, read) : NULL;
+        if (needed) {
+            g_ptr_array_extend(conditions, needed, NULL, NULL);
+            kind = COVERAGE_OR_FIXED;
+        }
         if (kind > worst.kind)
             worst = (Coverage){kind, read};
-        if (worst.kind == COVERAGE_EXPOSED)
+        if (worst.kind >= (judge->has_fixed_bytes ? COVERAGE_EXPOSED : COVERAGE_VARIES))
             break;
     }
     return worst;
+}
+
+Coverage coverage_under(Region *region, const GPtrArray *accesses, GPtrArray *conditions)
+{
+    return judge_reads(&(Judge){.region = region, .accesses = accesses, .has_fixed_bytes = true}, conditions);
+}
+
+CoverageKind coverage_of_first_use(Region *region, const GPtrArray *accesses)
+{
+    return judge_reads(&(Judge){.region = region, .accesses = accesses}, NULL).kind;
+}
+
+Coverage coverage_of(Region *region, const GPtrArray *accesses)
+{
+    return coverage_under(region, accesses, NULL);
 }

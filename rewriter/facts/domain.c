@@ -272,6 +272,17 @@ static void add_count(Region *region, Constraints facts, const RoutineLoop *loop
         constraints_add(facts, poly_add(arena, margin, count.step));
 }
 
+/* A loop that goes block by block has moved by a product, whose sign the prover cannot see. */
+static void add_progress(Region *region, Constraints facts, const RoutineLoop *loop)
+{
+    Arena *arena = region->arena;
+    Count count;
+    if (region_count(region, loop, &count) && !poly_is_constant(count.step, NULL) &&
+        prover_implies(arena, facts, count.step))
+        constraints_add(facts,
+                        poly_multiply(arena, count.step, poly_atom(arena, region_counter(region, loop))));
+}
+
 Constraints region_facts(Region *region, const RoutineBlock *block)
 {
     Constraints facts = constraints_new(region->arena);
@@ -288,6 +299,8 @@ Constraints region_facts(Region *region, const RoutineBlock *block)
     for (const RoutineLoop *loop = block->loop; loop; loop = loop->parent)
         add_count(region, facts, loop, block);
     region_bound_atoms(region, facts, NULL);
+    for (const RoutineLoop *loop = block->loop; loop; loop = loop->parent)
+        add_progress(region, facts, loop);
     return facts;
 }
 
@@ -394,6 +407,31 @@ static void bound_drift(Region *region, Constraints facts, const Atom *atom)
         constraints_add(facts, poly_scale(region->arena, moved, direction));
 }
 
+/* After `if (last > n) last = n - 1;`, it is at most what it was, and at most n. */
+static void bound_clamp(Region *region, Constraints facts, const Atom *atom)
+{
+    Arena *arena = region->arena;
+    Conditional choice;
+    Comparison test;
+    if (atom->type.kind != TYPE_SIGNED || !node_selects(atom->node, &choice) ||
+        !node_compares(choice.test, true, &test) || test.op > OP_AT_LEAST ||
+        test.left->type.kind != TYPE_SIGNED)
+        return;
+    const Poly *arms[] = {region_value(region, choice.if_false), region_value(region, choice.if_true)};
+    const Poly *sides[] = {region_value(region, test.left), region_value(region, test.right)};
+    Constraints known[] = {constraints_new(arena), constraints_new(arena)};
+    for (int holds = 0; holds < 2; holds++)
+        region_add_test(region, known[holds], choice.test, holds);
+    for (int i = 0; i < 4; i++) {
+        gint64 sign = i % 2 ? 1 : -1;
+        const Poly *side = sides[i / 2];
+        if (prover_implies(arena, known[0], poly_scale(arena, poly_subtract(arena, side, arms[0]), sign)) &&
+            prover_implies(arena, known[1], poly_scale(arena, poly_subtract(arena, side, arms[1]), sign)))
+            constraints_add(facts,
+                            poly_scale(arena, poly_subtract(arena, side, poly_atom(arena, atom)), sign));
+    }
+}
+
 static void bound_atom(Region *region, Constraints facts, const Atom *atom)
 {
     Arena *arena = region->arena;
@@ -416,6 +454,8 @@ static void bound_atom(Region *region, Constraints facts, const Atom *atom)
                   poly_constant(arena, (1 << atom->type.bits) - 1));
     else if (atom->type.kind == TYPE_UNSIGNED && (atom->kind == ATOM_COUNTER || atom->depth == DEPTH_FIXED))
         constraints_add(facts, value);
+    else if (atom->kind == ATOM_NODE && atom->node->op == OP_PHI && !block_is_header(atom->node->block))
+        bound_clamp(region, facts, atom);
     else if (atom->kind == ATOM_NODE)
         bound_drift(region, facts, atom);
 }

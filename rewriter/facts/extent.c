@@ -51,6 +51,26 @@ static const Poly *bound_from(Search *search, const Poly *fact, const Atom *atom
                : NULL;
 }
 
+/* The prover does not know that a product of sizes has their sign. */
+static bool is_sum_of_sizes(const Search *search, const Poly *value)
+{
+    Arena *arena = search->region->arena;
+    for (int i = 0; i < value->count; i++) {
+        if (value->terms[i].factor < 0)
+            return false;
+        for (int k = 0; k < value->terms[i].degree; k++)
+            if (!prover_implies(arena, search->facts, poly_atom(arena, value->terms[i].atoms[k])))
+                return false;
+    }
+    return true;
+}
+
+static bool is_never_negative(const Search *search, const Poly *value)
+{
+    return prover_implies(search->region->arena, search->facts, value) ||
+           (value && value->count && value->terms[0].degree > 1 && is_sum_of_sizes(search, value));
+}
+
 /* Replaces the deepest atom by a bound on it, until none is too deep. */
 static const Poly *greatest(Search *search, const Poly *value)
 {
@@ -59,10 +79,10 @@ static const Poly *greatest(Search *search, const Poly *value)
     const Poly *slope = atom ? poly_coefficient(arena, value, atom) : NULL, *found = NULL;
     if (!slope)
         return atom ? NULL : value;
-    gint64 sign = prover_implies(arena, search->facts, slope) ? 1 : -1;
+    gint64 sign = is_never_negative(search, slope) ? 1 : -1;
     const Poly *weight = poly_scale(arena, slope, sign),
                *rest = poly_substitute(arena, value, atom, poly_constant(arena, 0));
-    if (sign < 0 && !prover_implies(arena, search->facts, weight))
+    if (sign < 0 && !is_never_negative(search, weight))
         return NULL;
     g_ptr_array_add(search->gone, (Atom *)atom);
     EACH (Poly, fact, search->facts.at_least_zero) {

@@ -1,5 +1,6 @@
-/* There are three proofs: a write of the same bytes lies on every path; a loop nest has an iteration that
- * writes them; or dense ranges that are certainly written add up to a range around them. */
+/* There are four proofs: a write of the same bytes lies on every path; a range of facts/written.h holds them;
+ * a loop nest has an iteration that writes them; or ranges that are written behind the reader's own tests add
+ * up to a range around them. */
 #include "facts/fill.h"
 
 #include "base/each.h"
@@ -353,7 +354,7 @@ static bool are_filled_by(Fills *fills, const GPtrArray *writes, Access *access)
 Fills *fills_new(Region *region, const GPtrArray *writes)
 {
     Fills *fills = ARENA_NEW(region->arena, Fills);
-    *fills = (Fills){region, writes, NULL, NULL, arena_table(region->arena)};
+    *fills = (Fills){region, writes, NULL, NULL, arena_table(region->arena), NULL};
     return fills;
 }
 
@@ -368,11 +369,26 @@ const GPtrArray *fills_merged(Fills *fills)
     return fills->merged;
 }
 
+Written *fills_written(Fills *fills)
+{
+    if (!fills->written)
+        fills->written = written_new(fills->region, fills_merged(fills));
+    return fills->written;
+}
+
+static bool lies_in_range(Fills *fills, Access *access)
+{
+    const GPtrArray *ranges = written_before(fills_written(fills), access->node->block);
+    return ranges->len && written_holds(ranges, access, access_facts(fills->region, access));
+}
+
 /* Branches that each write a different part of a range are twins only cell by cell. */
 bool fills_cover(Fills *fills, Access *access)
 {
     Region *region = fills->region;
-    if (is_on_every_path(region, fills->writes, access))
+    if (!fills->writes->len)
+        return false;
+    if (is_on_every_path(region, fills->writes, access) || lies_in_range(fills, access))
         return true;
     const GPtrArray *merged = fills_merged(fills);
     if (merged->len == fills->writes->len)
@@ -399,4 +415,37 @@ GPtrArray *fills_first(Fills *fills)
             g_ptr_array_add(first, bundle->range);
     }
     return first;
+}
+
+/* Adds `margin` unless it is known to be at least zero. Tells whether a guard can test it. */
+static bool add_condition(Region *region, Access *access, const Poly *margin, GPtrArray *conditions)
+{
+    if (!margin || implies(region, access, margin))
+        return margin != NULL;
+    g_ptr_array_add(conditions, (Poly *)margin);
+    bool can_grow = false;
+    for (int i = 0; i < margin->count; i++)
+        can_grow |= margin->terms[i].degree && margin->terms[i].factor > 0;
+    return can_grow && poly_depth(margin) == DEPTH_FIXED;
+}
+
+/* A range of constant length is no second name for a size: more is written in some other way. */
+GPtrArray *fills_conditions(Fills *fills, Access *access)
+{
+    Region *region = fills->region;
+    Arena *arena = region->arena;
+    const GPtrArray *ranges = written_before(fills_written(fills), access->node->block);
+    Range wanted = ranges->len ? extent_of_access(region, access, DEPTH_PASS) : (Range){NULL, NULL};
+    const Poly *end = poly_add(arena, access->offset, access->size);
+    for (guint i = ranges->len; i-- > 0;) {
+        const Range *range = ranges->pdata[i];
+        GPtrArray *conditions = arena_list(arena);
+        if (!poly_is_constant(poly_subtract(arena, range->high, range->low), NULL) &&
+            (implies(region, access, poly_subtract(arena, access->offset, range->low)) ||
+             add_condition(region, access, poly_subtract(arena, wanted.low, range->low), conditions)) &&
+            (implies(region, access, poly_subtract(arena, range->high, end)) ||
+             add_condition(region, access, poly_subtract(arena, range->high, wanted.high), conditions)))
+            return conditions;
+    }
+    return NULL;
 }

@@ -3,8 +3,8 @@
 
 #include "base/each.h"
 #include "base/limits.h"
-#include "facts/coverage.h"
 #include "facts/origins.h"
+#include "facts/refill.h"
 #include "facts/relation.h"
 #include "routine/callers.h"
 #include "routine/exits.h"
@@ -33,7 +33,7 @@ typedef struct {
     gint64 offset;
 } Holder;
 
-static bool is_own(const Region *region, const Node *node)
+bool liveness_is_own(const Region *region, const Node *node)
 {
     Span span = {MIN(region->statement->span.begin, region->inside.begin),
                  MAX(region->statement->span.end, region->inside.end)};
@@ -166,11 +166,11 @@ static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
         bool is_unknown =
             node->op == OP_CALL && (node->hazard == HAZARD_UNKNOWN || node->hazard == HAZARD_TOO_LARGE ||
                                     node->hazard == HAZARD_JUMP || node_reads_unseen(node));
-        walk->exits |=
-            node->position >= from.position && exits_runs_handlers(node) && !is_own(quarry->region, node);
+        walk->exits |= node->position >= from.position && exits_runs_handlers(node) &&
+                       !liveness_is_own(quarry->region, node);
         if (node->position < from.position ||
             !(is_unknown || touches(quarry, node) || ends_value(quarry, node)) ||
-            is_own(quarry->region, node))
+            liveness_is_own(quarry->region, node))
             continue;
         if (ends_value(quarry, node))
             return false;
@@ -198,6 +198,11 @@ static Walk walk_forward(const Quarry *quarry)
 /* Whether code between two points writes an array anew before those of `reads` that lie there. */
 static Liveness reads_between(const Quarry *quarry, Point begin, Point end, GPtrArray *reads)
 {
+    bool has_read = false;
+    EACH (Node, read, reads)
+        has_read |= region_holds(&(Region){.begin = begin, .end = end}, read);
+    if (!has_read)
+        return LIVENESS_DEAD;
     g_autoptr(Arena) arena = arena_new();
     Region *part = region_between(arena, quarry->routine, begin, end);
     Liveness worst = LIVENESS_DEAD;
@@ -205,15 +210,13 @@ static Liveness reads_between(const Quarry *quarry, Point begin, Point end, GPtr
         GPtrArray *accesses = arena_list(arena);
         bool is_read = false;
         EACH (Access, access, base->accesses)
-            if (access->writes ? !is_own(quarry->region, access->node)
+            if (access->writes ? !liveness_is_own(quarry->region, access->node)
                                : g_ptr_array_remove_fast(reads, access->node)) {
                 g_ptr_array_add(accesses, access);
                 is_read |= !access->writes;
             }
-        CoverageKind kind = is_read ? coverage_of(part, accesses).kind : COVERAGE_FULL;
-        worst = MAX(worst, kind == COVERAGE_FULL      ? LIVENESS_DEAD
-                           : kind == COVERAGE_FOLLOWS ? LIVENESS_UNSEEN
-                                                      : LIVENESS_LIVE);
+        Liveness found = is_read ? refill_liveness(coverage_of_first_use(part, accesses)) : LIVENESS_DEAD;
+        worst = MAX(worst, found);
     }
     return worst;
 }
@@ -223,11 +226,18 @@ static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
     if (!reads->len || (quarry->variable && quarry->variable->type.bits))
         return reads->len ? LIVENESS_LIVE : LIVENESS_DEAD;
     const GPtrArray *blocks = quarry->routine->blocks;
-    if (limit_is_passed(LIMIT_LATER_READS, reads->len) || limit_is_passed(LIMIT_LATER_BLOCKS, blocks->len))
+    int last = quarry->end.block->order;
+    EACH (Node, read, reads) {
+        last = MAX(last, read->block->order);
+        for (const RoutineLoop *loop = read->block->loop; loop; loop = loop->parent)
+            last = MAX(last, loop->last);
+    }
+    if (limit_is_passed(LIMIT_LATER_READS, reads->len) ||
+        limit_is_passed(LIMIT_LATER_BLOCKS, last - quarry->end.block->order))
         return LIVENESS_LIVE;
-    Liveness worst =
-        reads_between(quarry, quarry->end, (Point){blocks->pdata[blocks->len - 1], G_MAXINT}, reads);
-    for (const RoutineLoop *loop = quarry->begin.block->loop; loop && reads->len; loop = loop->parent)
+    Liveness worst = reads_between(quarry, quarry->end, (Point){blocks->pdata[last], G_MAXINT}, reads);
+    for (const RoutineLoop *loop = quarry->begin.block->loop; loop && reads->len && worst != LIVENESS_LIVE;
+         loop = loop->parent)
         if (loop->header != quarry->begin.block) {
             Liveness earlier = reads_between(quarry, (Point){loop->header, -1}, quarry->begin, reads);
             worst = MAX(worst, earlier);
@@ -300,6 +310,11 @@ static Liveness follow(const Quarry *quarry, int depth)
         worst = MAX(worst, LIVENESS_UNSEEN);
     if (worst == LIVENESS_LIVE || !walk.returns || !outlives_call(quarry) || is_main)
         return worst;
+    Liveness by_users = quarry->variable && !depth && !quarry->high
+                            ? refill_after_return(quarry->routine, quarry->variable)
+                            : LIVENESS_LIVE;
+    if (by_users != LIVENESS_LIVE)
+        return MAX(worst, by_users);
     const GPtrArray *callers = !limit_is_passed(LIMIT_READER_DEPTH, depth + 1)
                                    ? callers_of(quarry->region->arena, quarry->routine)
                                    : NULL;
@@ -404,19 +419,31 @@ bool liveness_at_exit(Region *region, const Base *base)
            quarry_of(region, base).is_read_at_exit;
 }
 
+/* A helper of the region may also be called from elsewhere, and read there what the region left. */
+static bool is_own_site(GHashTable *own, Site site)
+{
+    EACH (Node, node, g_hash_table_lookup(own, site.stmt))
+        if (node_is_site(node, site))
+            return true;
+    return false;
+}
+
 static bool run_saw_read(Region *region, const Base *base)
 {
-    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) own = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     EACH (Access, access, region->accesses) {
         g_autoptr(GList) stmts = node_stmts(access->node);
-        for (const GList *each = stmts; each; each = each->next)
-            g_hash_table_add(own, each->data);
+        for (const GList *each = stmts; each; each = each->next) {
+            if (!g_hash_table_contains(own, each->data))
+                g_hash_table_insert(own, each->data, g_ptr_array_new());
+            g_ptr_array_add(g_hash_table_lookup(own, each->data), access->node);
+        }
     }
     EACH (Access, write, base->accesses) {
         g_autoptr(GPtrArray) flows =
             write->writes ? node_flows(region->routine->routines, write->node) : NULL;
         EACH (Dependence, flow, flows)
-            if (!g_hash_table_contains(own, flow->sink.stmt))
+            if (!is_own_site(own, flow->sink))
                 return true;
     }
     return false;

@@ -19,5 +19,7 @@ bool liveness_at_exit(Region *region, const Base *base);
 
 /* Whether the storage can hold a value at the region's start. */
 bool liveness_is_set_before(Region *region, const Base *base);
+/* Whether a node, of the region's routine or of a caller's, stands for the region's own code. */
+bool liveness_is_own(const Region *region, const Node *node);
 
 #endif

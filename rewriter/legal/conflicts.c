@@ -7,6 +7,7 @@
 #include "facts/bundle.h"
 #include "facts/relation.h"
 #include "facts/unwrap.h"
+#include "legal/strips.h"
 #include "routine/names.h"
 #include "spell/guard.h"
 #include "spell/spell.h"
@@ -308,7 +309,9 @@ static bool are_all_settled(const Search *search, const AccessGroup *group)
 static void search_same_shape(Search *search, const AccessGroup *a, const AccessGroup *b)
 {
     Region *region = search->region;
-    if (are_all_settled(search, a) && are_all_settled(search, b))
+    if ((are_all_settled(search, a) && are_all_settled(search, b)) ||
+        (search->when == WHEN_LATER_PASS && a->base == b->base &&
+         strips_stay_apart(search->inquiry, a->base, search->grounds)))
         return;
     bool comparable = is_comparable(search, a->base) && is_comparable(search, b->base), asked = false;
     bool walked = search->when == WHEN_LATER_PASS && relation_is_walked(region, a->base);

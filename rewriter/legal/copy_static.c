@@ -4,6 +4,7 @@
 #include "legal/copier.h"
 
 #include "base/each.h"
+#include "facts/refill.h"
 #include "legal/stack.h"
 #include "spell/copy.h"
 
@@ -45,17 +46,6 @@ bool copy_as_threadprivate(const Original *original, const Variable *variable, S
 
 /* ---- Behind a pointer ---- */
 
-static bool names(const Function *function, const Variable *variable)
-{
-    EACH (Stmt, stmt, function->stmts)
-        for (int i = -1; i < stmt->operand_count; i++) {
-            const Operand *operand = i < 0 ? stmt->result : &stmt->operands[i];
-            if (operand && operand->reference && operand->reference->variable == variable)
-                return true;
-        }
-    return false;
-}
-
 /* Function: those that the region calls, on any path, and that name the variable. */
 static GPtrArray *callees_naming(const Region *region, const Variable *variable)
 {
@@ -64,7 +54,7 @@ static GPtrArray *callees_naming(const Region *region, const Variable *variable)
     EACH (Frame, frame, region->routine->frames)
         if (frame->parent &&
             source_span_holds(region->statement->definition, region->statement->span, frame->root->place) &&
-            g_hash_table_add(seen, (void *)frame->function) && names(frame->function, variable))
+            g_hash_table_add(seen, (void *)frame->function) && function_names(frame->function, variable))
             g_ptr_array_add(found, (Function *)frame->function);
     return found;
 }

@@ -7,6 +7,7 @@
 #include "facts/coverage.h"
 #include "facts/ending.h"
 #include "facts/liveness.h"
+#include "facts/reset.h"
 #include "facts/route.h"
 #include "legal/accumulate.h"
 #include "legal/captured.h"
@@ -94,17 +95,41 @@ static bool is_callees_own(const Region *region, const GPtrArray *accesses)
     return owner && owner != region->routine->function;
 }
 
-bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds, bool *copy_in)
+static bool is_plain_storage(const GPtrArray *accesses)
 {
-    Region *region = inquiry->region;
     const Base *base = base_of(accesses);
-    if (base->atom->depth > DEPTH_FIXED || (base->object && !base->object->variable) ||
-        observed_flow(inquiry, accesses))
-        return false;
     EACH (Access, access, accesses)
         if (access->node->stream || access->node->frees)
             return false;
-    Coverage coverage = coverage_of(region, ending_with_reads(region, accesses));
+    return base->atom->depth == DEPTH_FIXED && (!base->object || base->object->variable);
+}
+
+/* Where the guard fails, the one thread has a copy that starts with the original's bytes. */
+static Coverage guarded_coverage(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds)
+{
+    Region *region = inquiry->region;
+    GPtrArray *conditions = inquiry->may_guard ? arena_list(region->arena) : NULL;
+    Coverage coverage = coverage_under(region, accesses, conditions);
+    EACH (Poly, condition, conditions)
+        if (!spell_at_least_zero(region, condition))
+            return coverage_of(region, accesses);
+    EACH (Poly, condition, conditions) {
+        Disjunction *options = arena_list(region->arena);
+        g_ptr_array_add(options, condition);
+        grounds_guard(grounds, guard_of_signs(region, options));
+    }
+    return coverage;
+}
+
+static bool is_refilled(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds, bool *copy_in,
+                        CoverageKind *kind)
+{
+    Region *region = inquiry->region;
+    const Base *base = base_of(accesses);
+    if (!is_plain_storage(accesses) || observed_flow(inquiry, accesses))
+        return false;
+    Coverage coverage = guarded_coverage(inquiry, ending_with_reads(region, accesses), grounds);
+    *kind = coverage.kind;
     if (coverage.kind == COVERAGE_EXPOSED ||
         (coverage.kind == COVERAGE_VARIES && base->object && base->object->variable->type.bits) ||
         !evidence_is_alone(inquiry, accesses, grounds))
@@ -122,6 +147,22 @@ bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gr
     return true;
 }
 
+static Reset find_reset(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds)
+{
+    Reset reset = is_plain_storage(accesses) ? reset_of(inquiry->region, accesses) : RESET_NONE;
+    return reset != RESET_NONE && evidence_is_alone(inquiry, accesses, grounds) ? reset : RESET_NONE;
+}
+
+bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds, bool *copy_in)
+{
+    CoverageKind kind;
+    if (is_refilled(inquiry, accesses, grounds, copy_in, &kind))
+        return true;
+    bool is_reset = find_reset(inquiry, accesses, grounds) == RESET_ALWAYS;
+    *copy_in |= is_reset;
+    return is_reset;
+}
+
 /* Whether the passes start by writing different parts, as they do of a result. */
 static bool moves_with_pass(Region *region, const GPtrArray *accesses)
 {
@@ -136,11 +177,18 @@ bool sharing_runs_saw_reuse(Inquiry *inquiry, const Base *base)
     return false;
 }
 
-bool sharing_may_read_last_entry(Region *region, const Base *base, const GPtrArray *accesses)
+/* What no pass writes in one entry of the loop, one may have written in the entry before. */
+static bool may_read_last_entry(Region *region, const Base *base, CoverageKind kind)
 {
     bool is_renewed =
         (base->object && base->object->frame) || strcmp(region->routine->function->symbol, "main") == 0;
-    return (region->loop->parent || !is_renewed) && coverage_of(region, accesses).kind == COVERAGE_OR_FIXED;
+    return (region->loop->parent || !is_renewed) && kind == COVERAGE_OR_FIXED;
+}
+
+bool sharing_may_read_last_entry(Region *region, const Base *base, const GPtrArray *accesses)
+{
+    return may_read_last_entry(region, base,
+                               coverage_under(region, accesses, arena_list(region->arena)).kind);
 }
 
 /* A conditional lastprivate notices no store through a pointer. */
@@ -153,13 +201,15 @@ static bool is_assigned_by_name(const Base *base)
     return true;
 }
 
-static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, Grounds *grounds)
+static void settle_last_value(Inquiry *inquiry, const Base *base, CoverageKind kind, Share *share,
+                              Grounds *grounds)
 {
     Region *region = inquiry->region;
     const Access *store = sharing_first_write(base->accesses);
     Liveness liveness = liveness_after(region, base);
     bool is_scalar = share->variable && share->variable->type.bits && base->object;
-    if (liveness == LIVENESS_DEAD && sharing_may_read_last_entry(region, base, base->accesses))
+    bool is_read_again = may_read_last_entry(region, base, kind);
+    if (liveness == LIVENESS_DEAD && is_read_again)
         liveness = LIVENESS_UNSEEN;
     if (liveness == LIVENESS_DEAD)
         return;
@@ -167,7 +217,7 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, Share *share, 
     if (share->home == HOME_CLAUSE && (is_uniform || (is_scalar && is_assigned_by_name(base)))) {
         share->copy_out = true;
         share->conditional = !is_uniform;
-        share->copy_in = liveness_is_set_before(region, base) || share->variable->is_class;
+        share->copy_in = is_read_again || liveness_is_set_before(region, base) || share->variable->is_class;
     } else if (liveness == LIVENESS_UNSEEN) {
         evidence_observe_scratch(inquiry, grounds, base);
     } else {
@@ -186,12 +236,13 @@ static bool share_member(Inquiry *inquiry, Sharing *sharing, const Base *base)
     Grounds *grounds = grounds_new(inquiry->checker->arena);
     Share *share = sharing_new_share(inquiry, SHARE_SCRATCH);
     MemberArray member;
+    CoverageKind kind;
     if (!copy_find_member(inquiry, base, &member) ||
-        !sharing_is_scratch(inquiry, member.accesses, grounds, &share->copy_in) ||
+        !is_refilled(inquiry, member.accesses, grounds, &share->copy_in, &kind) ||
         !copy_for_member(inquiry, base, &member, share))
         return false;
     Liveness liveness = liveness_of_part(region, base, member.begin, member.end);
-    if (liveness == LIVENESS_UNSEEN || sharing_may_read_last_entry(region, base, member.accesses))
+    if (liveness == LIVENESS_UNSEEN || may_read_last_entry(region, base, kind))
         evidence_observe_scratch(inquiry, grounds, base);
     return liveness != LIVENESS_LIVE && sharing_adopt(inquiry, sharing, share, member.accesses, grounds);
 }
@@ -200,13 +251,14 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
     Grounds *grounds = grounds_new(inquiry->checker->arena);
     Share *share = sharing_new_share(inquiry, SHARE_SCRATCH);
+    CoverageKind kind;
     bool is_read = false;
     EACH (Access, access, base->accesses)
         is_read |= !access->writes;
     bool is_scalar = base->object && base->object->variable && base->object->variable->type.bits;
     /* What is only written is a result, unless it is one variable. */
     if ((!is_read && !is_scalar && !(base->object && coverage_is_uniform(inquiry->region, base->accesses))) ||
-        !sharing_is_scratch(inquiry, base->accesses, grounds, &share->copy_in))
+        !is_refilled(inquiry, base->accesses, grounds, &share->copy_in, &kind))
         return false;
     const Access *store = sharing_first_write(base->accesses);
     bool is_reused = sharing_runs_saw_reuse(inquiry, base);
@@ -234,9 +286,29 @@ static bool share_scratch(Inquiry *inquiry, Sharing *sharing, const Base *base)
         share->home = HOME_ATOMIC;
         return sharing_adopt(inquiry, sharing, share, base->accesses, grounds);
     }
-    settle_last_value(inquiry, base, share, grounds);
+    settle_last_value(inquiry, base, kind, share, grounds);
     if (grounds->reasons->len && is_reused && share_member(inquiry, sharing, base))
         return true;
+    return sharing_adopt(inquiry, sharing, share, base->accesses, grounds);
+}
+
+/* Each copy starts as each pass does, and the original is already what the last pass would leave. Where the
+ * first pass may find something else, it runs alone, and leaves its state in the original. */
+static bool share_reset(Inquiry *inquiry, Sharing *sharing, const Base *base)
+{
+    Grounds *grounds = grounds_new(inquiry->checker->arena);
+    Share *share = sharing_new_share(inquiry, SHARE_SCRATCH);
+    Reset reset = find_reset(inquiry, base->accesses, grounds);
+    share->copy_in = true;
+    if (reset == RESET_NONE || !copy_for_scratch(inquiry, base, share, grounds))
+        return false;
+    if (reset == RESET_AFTER_FIRST) {
+        bool is_original = share->home == HOME_THREAD && !share->declarator;
+        if (!inquiry->may_peel || (share->home != HOME_CLAUSE && !is_original))
+            return false;
+        share->copy_out = !is_original;
+        inquiry->peels = true;
+    }
     return sharing_adopt(inquiry, sharing, share, base->accesses, grounds);
 }
 
@@ -273,7 +345,7 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
             continue;
         if (induction_share(inquiry, sharing, base) || induction_share_lag(inquiry, sharing, base) ||
             (sharing->shares->len == before && !moves_with_pass(region, base->accesses) &&
-             share_scratch(inquiry, sharing, base)))
+             (share_scratch(inquiry, sharing, base) || share_reset(inquiry, sharing, base))))
             return;
         if (misuse && !evidence_exempts(inquiry, sharing_first_write(cell)->node, grounds_new(region->arena)))
             accumulate_explain_misuse(inquiry, cell, misuse);

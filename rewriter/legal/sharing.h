@@ -115,7 +115,8 @@ Share *sharing_new_share(Inquiry *inquiry, ShareKind kind);
  * each iteration gets its value, and only the header may change it. */
 Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter);
 
-/* Whether no value flows from one pass to another through these accesses of one base. If so, adds to
+/* Whether no value flows from one pass to another through these accesses of one base, but for one that all
+ * passes start with. If so, adds to
  * `grounds` what that rests on, and tells whether a copy must start with the original's bytes. */
 bool sharing_is_scratch(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds, bool *copy_in);
 

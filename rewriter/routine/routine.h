@@ -54,6 +54,7 @@ typedef struct {
     GPtrArray *accesses; /* Node: the LOADs, STOREs and CLOBBERs that visibly lead to it, in order */
     Node *size;          /* in a generic routine, the bytes of an array whose length macros give; or NULL */
     GHashTable *slots;
+    int refill; /* the cache of facts/refill.c */
 } Object;
 
 typedef enum {
