@@ -137,7 +137,7 @@ static bool is_kept_length(Region *region, const Access *write, const Poly *valu
             if (!poly_equal(region_value(region, access->node->in[IN_ADDRESS]), place))
                 continue;
             is_loaded |= !access->writes && g_hash_table_contains(slice, access->node);
-            is_kept &= !access->writes || !can_precede(region, write, access) ||
+            is_kept &= !access->writes || !coverage_can_precede(region, write, access) ||
                        steps_itself(region, access->node, place);
         }
         if (is_loaded && is_kept)

@@ -219,6 +219,7 @@ static bool leaves_alike(Region *region, const GPtrArray *accesses)
 /* The storage in one routine: the region's, or that of a caller. */
 typedef struct {
     Region *region;
+    const GPtrArray *accesses; /* the loop's */
     Routine *routine;
     const Node *root;
     Point entry;
@@ -235,6 +236,14 @@ static bool leads_to_root(const Start *start, const Node *pointer)
 }
 
 /* The loop's own stores leave zeros where they found them. */
+static bool is_own_store(const Start *start, const Node *store)
+{
+    EACH (Access, access, store->effect ? NULL : start->accesses)
+        if (access->writes && access->node->stmt == store->stmt)
+            return liveness_is_own(start->region, store);
+    return false;
+}
+
 static bool gets_only_zeros(const Start *start)
 {
     int last = start->last;
@@ -243,7 +252,7 @@ static bool gets_only_zeros(const Start *start)
     for (int order = 0; order <= last; order++)
         EACH (Node, node, ((RoutineBlock *)start->routine->blocks->pdata[order])->nodes)
             if (node->op == OP_STORE && !node->frees && leads_to_root(start, node->in[IN_ADDRESS]) &&
-                (node->effect || !liveness_is_own(start->region, node)) && !stores_zero(node))
+                !is_own_store(start, node) && !stores_zero(node))
                 return false;
     return true;
 }
@@ -277,7 +286,8 @@ static bool is_given_zeros(const Start *start, int depth)
         const GPtrArray *roots = pointer ? node_roots(caller->routine, pointer) : NULL;
         if (!roots || roots->len != 1)
             return false;
-        Start outer = {start->region, caller->routine, roots->pdata[0], {caller->frame->entry, 0}, 0};
+        Start outer = {start->region,   start->accesses,           caller->routine,
+                       roots->pdata[0], {caller->frame->entry, 0}, 0};
         EACH (RoutineBlock, block, caller->routine->blocks)
             outer.last = block->frame == caller->frame ? block->order : outer.last;
         if (!starts_as_zeros(&outer, depth + 1))
@@ -300,12 +310,14 @@ static bool starts_as_zeros(const Start *start, int depth)
            (strcmp(root->library->name, "calloc") == 0 || is_cleared_whole(start));
 }
 
-static bool finds_zeros(Region *region, const Base *base)
+static bool finds_zeros(Region *region, const GPtrArray *accesses)
 {
+    const Base *base = ((const Access *)accesses->pdata[0])->base;
     const GPtrArray *roots = base->atom->node ? node_roots(region->routine, base->atom->node) : NULL;
     Point entry = region_entry(region);
     return roots && roots->len == 1 &&
-           starts_as_zeros(&(Start){region, region->routine, roots->pdata[0], entry, entry.block->order}, 0);
+           starts_as_zeros(
+               &(Start){region, accesses, region->routine, roots->pdata[0], entry, entry.block->order}, 0);
 }
 
 Reset reset_of(Region *region, const GPtrArray *accesses)
@@ -319,7 +331,7 @@ Reset reset_of(Region *region, const GPtrArray *accesses)
     if (!region->loop || !first || !leaves_before_writing(region, first))
         return RESET_NONE;
     if (keeps_cells(region, accesses) ||
-        (stores_zero(last->node) && leaves_zeros(region, accesses) && finds_zeros(region, first->base)))
+        (stores_zero(last->node) && leaves_zeros(region, accesses) && finds_zeros(region, accesses)))
         return RESET_ALWAYS;
     return stores_alike(region, last, 0) && leaves_alike(region, accesses) ? RESET_AFTER_FIRST : RESET_NONE;
 }
