@@ -14,6 +14,22 @@ static const char *member(const Writer *writer, const char *name)
     return arena_printf(writer->emitter->arena, "%s->%s", writer->text.slot, name);
 }
 
+/* Two variables of one name can be in a slot, where the body hides the one that it starts with. */
+static const char *name_in_slot(const Writer *writer, const Cargo *cargo)
+{
+    const char *name = cargo->variable->name;
+    bool is_earlier = true;
+    int count = 1;
+    EACH (Cargo, other, writer->plan->cargo) {
+        is_earlier = is_earlier && other != cargo;
+        count += other->block ? strcmp(other->block->name, name) == 0
+                              : is_earlier && other->variable && strcmp(other->variable->name, name) == 0;
+    }
+    return count == 1 ? name
+                      : source_fresh_name(writer->emitter->definition,
+                                          arena_printf(writer->emitter->arena, "%s_%d", name, count));
+}
+
 static Draft *first_of(const Writer *writer, StageSet stages)
 {
     return writer->text.stages->pdata[piece_first(stages)];
@@ -35,7 +51,7 @@ static bool is_in_scope(const Writer *writer, const Variable *variable)
 static const char *receive_value(const Writer *writer, Draft *draft, const Cargo *cargo, bool loads)
 {
     const Variable *variable = cargo->variable;
-    const char *kept = member(writer, variable->name);
+    const char *kept = member(writer, name_in_slot(writer, cargo));
     bool is_known = is_in_scope(writer, variable);
     if (cargo->is_outer) {
         g_ptr_array_add(draft->private, (char *)variable->name);
@@ -60,17 +76,18 @@ static void write_value(const Writer *writer, const Cargo *cargo)
         const char *name =
             cargo->users & stage ? receive_value(writer, draft, cargo, cargo->loads & stage) : variable->name;
         if (cargo->saves & stage)
-            g_string_append_printf(draft->closing, "%s = %s;\n", member(writer, variable->name), name);
+            g_string_append_printf(draft->closing, "%s = %s;\n", member(writer, name_in_slot(writer, cargo)),
+                                   name);
     }
     if (cargo->loads)
         g_string_append_printf(writer->text.members, "%s;\n",
-                               source_declarator(writer->plan->loop, variable, variable->name));
+                               source_declarator(writer->plan->loop, variable, name_in_slot(writer, cargo)));
 }
 
 static void write_array(const Writer *writer, const Cargo *cargo)
 {
     Emitter *emitter = writer->emitter;
-    const char *name = cargo->variable->name, *kept = member(writer, name);
+    const char *name = cargo->variable->name, *own = name_in_slot(writer, cargo), *kept = member(writer, own);
     for (StageSet rest = cargo->users; rest; rest &= rest - 1)
         draft_rename(first_of(writer, rest), cargo->variable, kept);
     if (cargo->saves)
@@ -81,12 +98,12 @@ static void write_array(const Writer *writer, const Cargo *cargo)
         const char *type =
             source_fresh_name(emitter->definition, arena_printf(emitter->arena, "%s_type", name));
         g_string_append_printf(writer->text.types, "typedef __typeof__(%s) %s;\n", name, type);
-        g_string_append_printf(writer->text.members, "%s %s;\n", type, name);
+        g_string_append_printf(writer->text.members, "%s %s;\n", type, own);
     } else if (cargo->is_outer)
-        g_string_append_printf(writer->text.members, "__typeof__(%s) %s;\n", name, name);
+        g_string_append_printf(writer->text.members, "__typeof__(%s) %s;\n", name, own);
     else
         g_string_append_printf(writer->text.members, "%s;\n",
-                               source_declarator(writer->plan->loop, cargo->variable, name));
+                               source_declarator(writer->plan->loop, cargo->variable, own));
 }
 
 static void write_block(const Writer *writer, const Cargo *cargo)

@@ -5,6 +5,7 @@
 #include "emit/settings.h"
 #include "emit/text.h"
 #include "plan/planner.h"
+#include "plan/unset.h"
 
 static void (*const emitters[])(Emitter *) = {
 #define PATTERN(name, kind, letter) emit_##name,
@@ -12,9 +13,26 @@ static void (*const emitters[])(Emitter *) = {
 #undef PATTERN
 };
 
+/* A declaration inside the suggestion's text gets its initializer where that text is written anew. One before
+ * it is replaced, which happens once however many suggestions ask for it. */
+static void emit_zeroes(Emitter *emitter)
+{
+    EACH (Unset, unset, emitter->suggestion->zeroed) {
+        Span span = unset->declarator->span;
+        const char *value = arena_printf(emitter->arena, " = %s", text_zero(emitter, unset->variable));
+        if (span.end > emitter->suggestion->span.begin)
+            text_change(emitter, emitter->standing, (Span){span.end, span.end}, value);
+        else
+            edits_replace(
+                emitter->edits, emitter->file, span,
+                arena_printf(emitter->arena, "%s%s", source_text(emitter->definition, span), value));
+    }
+}
+
 static void emit_pattern(Emitter *emitter)
 {
     const GPtrArray *bindings = source_bindings(emitter->definition, emitter->suggestion->span);
+    emit_zeroes(emitter);
     bindings_open(emitter, bindings);
     g_assert(!emitter->suggestion->is_outline);
     emitters[emitter->suggestion->pattern->index](emitter);

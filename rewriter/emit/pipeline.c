@@ -174,27 +174,6 @@ static const char *loop_of_batches(const Writer *writer, const char *tasks)
                : loop;
 }
 
-/* C++ converts no number to an enum by itself. */
-static const char *zero_for(const Writer *writer, const Variable *variable)
-{
-    return variable->is_enum && writer->emitter->definition->cxx
-               ? arena_printf(writer->arena, "(__typeof__(%s))0", variable->name)
-               : "0";
-}
-
-static void fill_bare(const Writer *writer)
-{
-    EACH (Draft, draft, writer->cargo.stages)
-        EACH (Syntax, statement, draft->task->statements)
-            EACH (Declarator, declarator, writer->plan->bare)
-                if (statement->span.begin < declarator->span.end &&
-                    declarator->span.end < statement->span.end)
-                    text_change(writer->emitter, draft->replacements,
-                                (Span){declarator->span.end, declarator->span.end},
-                                arena_printf(writer->arena, " = %s",
-                                             zero_for(writer, task_variable(statement, declarator))));
-}
-
 static const char *with_start(const Writer *writer, const char *team)
 {
     const PipelinePlan *plan = writer->plan;
@@ -202,7 +181,7 @@ static const char *with_start(const Writer *writer, const char *team)
     if (plan->starts_outside)
         g_string_append_printf(text, "%s;\n", source_text(writer->emitter->definition, plan->loop->init));
     EACH (Variable, variable, plan->unset)
-        g_string_append_printf(text, "%s = %s;\n", variable->name, zero_for(writer, variable));
+        g_string_append_printf(text, "%s = %s;\n", variable->name, text_zero(writer->emitter, variable));
     return text->len ? text_block(writer->emitter, "", g_string_append(text, team)->str) : team;
 }
 
@@ -265,7 +244,6 @@ void emit_pipeline(Emitter *emitter)
                      0};
     EACH (Syntax, report, plan->drains)
         (report->definition == definition ? drain_before : drain_in_callee)(&writer, report);
-    fill_bare(&writer);
     /* OpenMP itself bounds the number of tasks that wait for nothing. */
     bool has_ring = plan->is_batched || writer.cargo.members->len || plan->stages->len > 2 ||
                     ((const StagePlan *)plan->stages->pdata[1])->is_sequential;

@@ -59,6 +59,14 @@ const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *r
     return hoisted->str;
 }
 
+/* C++ converts no number to an enum by itself. */
+const char *text_zero(Emitter *emitter, const Variable *variable)
+{
+    return variable->is_enum && emitter->definition->cxx
+               ? arena_printf(emitter->arena, "(__typeof__(%s))0", variable->name)
+               : "0";
+}
+
 GPtrArray *text_names(Emitter *emitter, const GPtrArray *variables)
 {
     GPtrArray *names = arena_list(emitter->arena);

@@ -20,6 +20,8 @@ const char *text_twin(Emitter *emitter, const Variable *variable, const char *na
 const char *text_unwarned(Emitter *emitter, const char *declaration);
 /* Turns a declaration into assignments, and returns the bare declarations. */
 const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *replacements);
+/* A zero that can be assigned to a scalar. */
+const char *text_zero(Emitter *emitter, const Variable *variable);
 /* char: the names of some Variables. */
 GPtrArray *text_names(Emitter *emitter, const GPtrArray *variables);
 /* Declares `name` with a type that source_type_of has spelled. */

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "legal/distance.h"
 #include "legal/failures.h"
+#include "legal/scopes.h"
 #include "legal/thread_state.h"
 #include "spell/guard.h"
 
@@ -186,6 +187,7 @@ const Verdict *check_schedule(const Schedule *schedule)
     for (int i = 0; i < schedule->count; i++)
         check_endings(schedule, &schedule->groups[i], grounds);
     add_code(schedule, grounds);
+    scopes_check(schedule, grounds);
     thread_state_check_errno(schedule, grounds);
     if (!grounds_are_blocked(grounds)) {
         verdict->passed = write_conditions(verdict, inquiry->region);

@@ -22,6 +22,7 @@ typedef struct {
     Group groups[MOST_PIECES + 2];
     int count;
     PieceSet trailing;   /* pieces that the original also runs at the end of a pass, as a loop's step */
+    PieceSet visible;    /* declarations that stand outside their groups' text, for all that follows */
     GHashTable *drained; /* the entries of the failures before which all earlier passes end */
     GPtrArray *remedies; /* Remedy: besides those of the graph's inquiry */
 } Schedule;

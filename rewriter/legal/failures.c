@@ -144,19 +144,58 @@ void failures_check(const Schedule *schedule, int first, int second, When when, 
 
 /* ---- Checks in a recursive call ---- */
 
-enum { LONGEST_CHAIN = 12 };
+/* Bit i stands for a way through i loads, and the last also for longer ones. */
+typedef guint LoadCounts;
+static const LoadCounts longest_way = 1u << 7;
 
-/* The number of loads that lead from `value` to a node that is computed from it; or -1. */
-static int loads_from(const Node *value, const Node *node, int depth)
+typedef enum {
+    FOLLOW_OPERANDS,
+    FOLLOW_MERGES,    /* also the values that branches and loops bring together */
+    FOLLOW_DECISIONS, /* and the tests that choose among those */
+} Following;
+
+typedef struct {
+    const Node *node;
+    LoadCounts loads;
+} Way;
+
+static void add_way(GArray *ways, const Node *node, LoadCounts loads)
 {
-    node = node_source(node);
-    if (node_is_same(node, value))
-        return 0;
-    int most = -1;
-    for (int i = 0; i < node->count && depth < LONGEST_CHAIN && node->op != OP_MERGE && node->op != OP_PHI;
-         i++)
-        most = MAX(most, node->in[i] ? loads_from(value, node->in[i], depth + 1) : -1);
-    return most < 0 ? most : most + (node->op == OP_LOAD);
+    if (node)
+        g_array_append_vals(ways, &(Way){node_source(node), loads}, 1);
+}
+
+static void add_decisions(GArray *ways, const Node *phi, LoadCounts loads)
+{
+    EACH (RoutineBlock, from, phi->block->predecessors)
+        for (const RoutineBlock *at = from; at && at != phi->block->dominator->dominator; at = at->dominator)
+            add_way(ways, block_branch(at), loads);
+}
+
+/* The ways that lead from `value` to a node that is computed from it. */
+static LoadCounts loads_from(const Node *value, const Node *node, Following following)
+{
+    g_autoptr(GArray) ways = g_array_new(FALSE, FALSE, sizeof(Way));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    LoadCounts found = 0;
+    add_way(ways, node, 1);
+    for (guint next = 0; next < ways->len; next++) {
+        Way way = g_array_index(ways, Way, next);
+        const Node *at = way.node;
+        LoadCounts known = GPOINTER_TO_UINT(g_hash_table_lookup(seen, at));
+        if (known & way.loads)
+            continue;
+        g_hash_table_insert(seen, (void *)at, GUINT_TO_POINTER(known | way.loads));
+        if (following == FOLLOW_OPERANDS ? node_is_same(at, value) : node_may_be_same(at, value)) {
+            found |= way.loads;
+        } else if (at->op != OP_MERGE && (at->op != OP_PHI || following >= FOLLOW_MERGES)) {
+            for (int i = 0; i < at->count; i++)
+                add_way(ways, at->in[i], MIN(way.loads << (at->op == OP_LOAD), longest_way));
+            if (at->op == OP_PHI && following == FOLLOW_DECISIONS && at->block->dominator)
+                add_decisions(ways, at, way.loads);
+        }
+    }
+    return found;
 }
 
 /* As in a walk along a list, whose own test has seen the pointer. */
@@ -164,28 +203,50 @@ static bool is_tested_before(const Routine *routine, const Node *argument, const
 {
     EACH (RoutineBlock, block, argument->type.kind == TYPE_POINTER ? routine->blocks : NULL) {
         const Node *branch = block->frame->parent ? NULL : block_branch(block);
-        if (branch && node_dominates(branch, use) && loads_from(argument, branch, 0) == 0)
+        if (branch && node_dominates(branch, use) && loads_from(argument, branch, FOLLOW_OPERANDS) == 1)
             return true;
     }
     return false;
 }
 
 /* A test of an argument protects what it leads to, and a test of a member what the members lead to. */
+static const Node *protected_use(Inquiry *inquiry, const Node *parameter, const Node *argument,
+                                 LoadCounts tested, const Piece *beside)
+{
+    EACH (Access, use, beside->accesses) {
+        if (use->node->frame->repeat || !node_is_before(parameter, use->node))
+            continue;
+        LoadCounts used = loads_from(argument, use->node->in[IN_ADDRESS], FOLLOW_MERGES), open = tested;
+        if (used && is_tested_before(inquiry->region->routine, argument, use->node))
+            open &= ~1u;
+        if (open && used >= (open & -open))
+            return use->node;
+    }
+    return NULL;
+}
+
+/* An argument that branches bring together is any of their values. */
 static void check_argument(Inquiry *inquiry, const Failure *failure, const Node *parameter,
                            const Piece *beside, Grounds *grounds)
 {
-    const Node *argument = parameter->count ? node_source(parameter->in[0]) : NULL;
-    int tested = argument ? loads_from(parameter, failure->branch, 0) : -1;
-    if (tested < 0 || argument->op == OP_PARAMETER || node_is_integer(argument, NULL) ||
-        (failure->kind == FAILURE_ASSERTION && argument->type.kind != TYPE_POINTER))
-        return;
-    EACH (Access, use, beside->accesses)
-        if (!use->node->frame->repeat && node_is_before(parameter, use->node) &&
-            loads_from(argument, use->node->in[IN_ADDRESS], 0) >= tested &&
-            (tested || !is_tested_before(inquiry->region->routine, argument, use->node))) {
-            object(inquiry, grounds, failure, use->node, "used here", "and so protects the use");
+    LoadCounts tested = parameter->count ? loads_from(parameter, failure->branch, FOLLOW_DECISIONS) : 0;
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    if (tested)
+        g_ptr_array_add(arguments, node_source(parameter->in[0]));
+    EACH (Node, argument, arguments) {
+        if (argument->op == OP_PARAMETER || node_is_integer(argument, NULL) ||
+            (failure->kind == FAILURE_ASSERTION && argument->type.kind != TYPE_POINTER))
+            continue;
+        const Node *use = protected_use(inquiry, parameter, argument, tested, beside);
+        if (use) {
+            object(inquiry, grounds, failure, use, "used here", "and so protects the use");
             return;
         }
+        for (int i = 0; argument->op == OP_PHI && !block_is_header(argument->block) && i < argument->count;
+             i++)
+            if (argument->in[i])
+                array_add_once(arguments, node_source(argument->in[i]));
+    }
 }
 
 static bool runs_frame(const Piece *piece, const Frame *frame)

@@ -213,6 +213,7 @@ PieceGraph *graph_of_loop(Inquiry *inquiry)
 PieceGraph *graph_new(Inquiry *inquiry, const GPtrArray *statements, const SplitCall *split)
 {
     PieceGraph *graph = graph_empty(inquiry);
+    graph->split = split;
     EACH (Syntax, statement, statements) {
         bool is_split = split && split->statement == statement;
         if (is_split)
@@ -311,7 +312,7 @@ bool graph_writes(const Piece *piece, const Base *base)
     return false;
 }
 
-static bool uses_name_of(const Piece *user, const Piece *declaration)
+bool graph_uses_name(const Piece *user, const Piece *declaration)
 {
     if (declaration->syntax->kind != SYNTAX_DECLARATION)
         return false;
@@ -325,7 +326,7 @@ static bool uses_name_of(const Piece *user, const Piece *declaration)
 bool graph_shares_name(const PieceGraph *graph, int first, int second)
 {
     const Piece *a = graph_piece(graph, first), *b = graph_piece(graph, second);
-    return uses_name_of(a, b) || uses_name_of(b, a);
+    return graph_uses_name(a, b) || graph_uses_name(b, a);
 }
 
 double graph_work_of(const PieceGraph *graph, PieceSet set)

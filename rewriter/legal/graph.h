@@ -60,6 +60,7 @@ typedef struct PieceGraph PieceGraph;
 struct PieceGraph {
     Inquiry *inquiry;
     GPtrArray *pieces, *usages;
+    const SplitCall *split; /* the statement that makes two pieces; or NULL */
     /* Conflict: those of one edge. It adds to `grounds` why all other accesses stay apart. */
     GPtrArray *(*find_conflicts)(PieceGraph *graph, int first, int second, When when, Grounds *grounds);
     const void *finder;      /* what that function needs besides */
@@ -91,6 +92,7 @@ Usage *graph_usage(const PieceGraph *graph, const Base *base);
 PieceSet graph_web(const PieceGraph *graph, const Usage *usage, int index, bool *from_outside);
 /* Whether a conflict is gone once each web of its variable has storage of its own. */
 bool graph_renames(const PieceGraph *graph, const Conflict *conflict, int first, int second);
+bool graph_uses_name(const Piece *user, const Piece *declaration);
 /* Whether one of the two declares a name that the other uses. */
 bool graph_shares_name(const PieceGraph *graph, int first, int second);
 /* Conflict: those that keep the objects of a piece from ending before a later piece has run; or NULL. */

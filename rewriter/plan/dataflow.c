@@ -111,6 +111,7 @@ static DataflowPlan *write_plan(Order *order, const Jobs *jobs, Schedule *schedu
             return NULL;
         if (!hoist_all(job->task))
             return NULL;
+        schedule->visible |= jobs->members[i];
         if (job->is_spawned)
             task_copy_hot_state(planner, job->task, order->graph, jobs->members[i]);
         for (int k = i; k-- > 0;) {

@@ -6,6 +6,7 @@
 #include "facts/liveness.h"
 #include "plan/loop.h"
 #include "plan/stages.h"
+#include "plan/unset.h"
 #include "routine/threads.h"
 #include "profile/profile.h"
 #include "legal/copy.h"
@@ -17,6 +18,7 @@ typedef struct {
     Staging *staging;
     PipelinePlan *plan;
     gint64 slot_size;
+    GPtrArray *zeroed;                /* Unset */
     GPtrArray *receives[MOST_PIECES]; /* char: what crosses into each stage */
 } Builder;
 
@@ -204,14 +206,6 @@ static void settle_declarations(Builder *builder)
         }
 }
 
-static const Declarator *declarator_of(const Syntax *statement, const Variable *variable)
-{
-    EACH (Declarator, declarator, source_declarators(statement))
-        if (task_variable(statement, declarator) == variable)
-            return declarator;
-    return NULL;
-}
-
 /* A scalar that a stage sets only for some items is copied for all of them. */
 static void find_unset(Builder *builder, const Buffer *buffer)
 {
@@ -223,15 +217,16 @@ static void find_unset(Builder *builder, const Buffer *buffer)
     if (!usage || !usage->variable->type.bits || !(buffer->touches & ~members) || !members ||
         usage->kills & members)
         return;
-    if (!buffer->base->local && !liveness_is_set_before(graph->inquiry->region, buffer->base))
-        g_ptr_array_add(builder->plan->unset, (Variable *)usage->variable);
-    EACH (Piece, piece, graph->pieces) {
-        const Declarator *declarator = members & PIECE(piece->index) && graph_declares(piece, usage->variable)
-                                           ? declarator_of(piece->syntax, usage->variable)
-                                           : NULL;
-        if (declarator && !declarator->initializer && declarator->can_split)
-            g_ptr_array_add(builder->plan->bare, (Declarator *)declarator);
-    }
+    const Syntax *loop = builder->plan->loop;
+    const Variable *variable = usage->variable;
+    Region *region = graph->inquiry->region;
+    if ((buffer->base->local || unset_at_start(region, variable)) &&
+        unset_add(builder->planner->arena, builder->zeroed, loop->definition, variable))
+        return;
+    /* An earlier entry of the loop may have left a value. */
+    bool is_new = !region->loop->parent || source_span_holds(loop->definition, loop->init, variable->place);
+    if (!buffer->base->local && is_new && !liveness_is_set_before(region, buffer->base))
+        g_ptr_array_add(builder->plan->unset, (Variable *)variable);
 }
 
 /* A task gets a copy of what is declared inside the team, which serves only for a scalar that it reads. */
@@ -356,7 +351,6 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
                            .cargo = arena_list(arena),
                            .drains = reports,
                            .unset = arena_list(arena),
-                           .bare = arena_list(arena),
                            .is_batched = each < LEAST_WORK_ALONE && !reports->len && can_batch(loop)};
     EACH (Buffer, buffer, staging->buffers)
         if (buffer->usage && (buffer->is_scratch || buffer->writes & 1))
@@ -464,7 +458,8 @@ static const Verdict *check_with_errno(const Builder *builder)
 /* The heaviest stage that carries state sets the pace. */
 static void plan_one(Planner *planner, const Loop *loop, Region *region)
 {
-    Builder builder = {.planner = planner, .staging = stages_find(planner, region)};
+    Builder builder = {
+        .planner = planner, .staging = stages_find(planner, region), .zeroed = arena_list(planner->arena)};
     const Staging *staging = builder.staging;
     double items = loop_iterations(loop), each = loop->work / items, slowest = 0;
     for (int i = 0; staging && i < staging->count; i++)
@@ -504,6 +499,7 @@ static void plan_one(Planner *planner, const Loop *loop, Region *region)
     suggestion->overhead = overhead / 2;
     suggestion->statics = evidence_statics(staging->graph->inquiry);
     claim_callees(planner, suggestion, builder.plan);
+    unset_claim(planner->arena, suggestion, builder.zeroed);
     describe(&builder, suggestion->parts);
     task_count_flows(suggestion, staging->graph, sets, staging->count);
     add_knobs(&builder, suggestion, batch);

@@ -43,9 +43,8 @@ typedef struct {
     GPtrArray *cargo;  /* Cargo */
     GPtrArray *drains; /* Syntax: statements of the first stage, or of its callees, before which all earlier
                           items must end */
-    /* Scalars that start at zero, since they could be handed on with no value. */
-    GPtrArray *unset; /* Variable: those from before the loop */
-    GPtrArray *bare;  /* Declarator: those of its body */
+    GPtrArray
+        *unset; /* Variable: scalars that are set to zero before the loop; see plan/unset.h for the others */
     bool is_batched;
     unsigned carries;    /* Carry */
     bool starts_outside; /* the start of the `for` goes before the team, whose tasks share its variables */

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "plan/unset.h"
 #include "profile/profile.h"
 
 enum {
@@ -101,6 +102,7 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
         .thread_private = arena_list(arena),
         .statics = arena_list(arena),
         .far_edits = arena_list(arena),
+        .zeroed = arena_list(arena),
     };
     suggestion->premises = premises_of(verdict_inquiry(verdict), span, suggestion->guards->len > 0);
     name_limit(arena, suggestion->doubts);
@@ -133,14 +135,20 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
 
 void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inquiry)
 {
+    Arena *arena = inquiry->checker->arena;
+    GPtrArray *unset = arena_list(arena);
     suggestion->statics = evidence_statics(inquiry);
     EACH (Share, share, sharing->shares) {
+        if (share->home == HOME_CLAUSE && share->copy_in && share->variable &&
+            unset_at_start(inquiry->region, share->variable))
+            unset_add(arena, unset, suggestion->definition, share->variable);
         if (share->home == HOME_THREAD)
             g_ptr_array_add(suggestion->thread_private, (Variable *)share->variable);
         g_ptr_array_extend(suggestion->far_edits, share->declarations, NULL, NULL);
         EACH (Declaration, mention, share->far_mentions)
             g_ptr_array_add(suggestion->far_edits, mention);
     }
+    unset_claim(arena, suggestion, unset);
 }
 
 Region *planner_sequential_loop(Planner *planner, const Loop *loop)

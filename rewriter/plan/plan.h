@@ -57,6 +57,7 @@ typedef struct {
     double serial;   /* the part of the work during which no other thread has any */
     double overhead; /* the work that regions and tasks add */
     int raw_found, raw_resolved;
+    GPtrArray *zeroed; /* Unset: the scalars that its patch initializes */
 
     /* What tells whether it clashes with another. */
     GPtrArray *statics;        /* Variable: those of static storage that it can access */

@@ -7,6 +7,7 @@
 #include "legal/accumulate.h"
 #include "legal/calls.h"
 #include "legal/frame.h"
+#include "plan/unset.h"
 #include "profile/profile.h"
 #include "legal/copy.h"
 #include "source/copying.h"
@@ -494,6 +495,18 @@ static bool needs_wait(const RecursionPlan *plan)
            plan->last->definition->cxx;
 }
 
+/* A task copies each scalar that it names, even one that it reads only where that has a value. */
+static void claim_unset(const Case *c, Suggestion *suggestion)
+{
+    Arena *arena = c->planner->arena;
+    GPtrArray *unset = arena_list(arena);
+    EACH (Access, access, c->region->accesses)
+        if (spawn_of(c, access) && !access->writes && is_register(access) && !access->node->frame->parent &&
+            access->base->object->variable->name && unset_reaches(access->node))
+            unset_add(arena, unset, suggestion->definition, access->base->object->variable);
+    unset_claim(arena, suggestion, unset);
+}
+
 static void suggest(Case *c, const Definition *definition, Shape shape, const Verdict *verdict)
 {
     Planner *planner = c->planner;
@@ -520,6 +533,7 @@ static void suggest(Case *c, const Definition *definition, Shape shape, const Ve
     suggestion->critical = MAX(2 * suggestion->serial, function->work / 64);
     suggestion->overhead = shape.entries * (COST_OF_REGION + tasks * COST_OF_TASK) + c->overhead;
     planner_claim(suggestion, &(Sharing){.shares = plan->shares}, c->inquiry);
+    claim_unset(c, suggestion);
     planner_knob(planner, suggestion, "tasks", arena_printf(planner->arena, "%d", budget), "8", "32", "128",
                  "512", NULL);
 }

@@ -188,7 +188,7 @@ static bool keeps_webs_in_order(const Order *order, const Fork *fork)
 
 /* Lists the declarations that come out of a section. Returns those of its pieces that must stay outside. In
  * C89, no declaration may follow one that has become an assignment. */
-static PieceSet hoist_from(const Order *order, Task *task, PieceSet group)
+static PieceSet hoist_from(const Order *order, Schedule *schedule, Task *task, PieceSet group)
 {
     PieceSet stuck = 0;
     EACH (Piece, piece, order->graph->pieces) {
@@ -200,6 +200,7 @@ static PieceSet hoist_from(const Order *order, Task *task, PieceSet group)
             (is_used_outside(order, piece, group) || (statement->definition->c89 && task->hoisted->len));
         if (hoists)
             g_ptr_array_add(task->hoisted, (Syntax *)statement);
+        schedule->visible |= hoists ? PIECE(piece->index) : 0;
         if (hoists ? !task_can_hoist(statement) : source_makes_lasting_object(statement))
             stuck |= PIECE(piece->index);
     }
@@ -221,7 +222,7 @@ static SectionsPlan *write_plan(Search *search, Schedule *schedule, bool *again)
     for (int i = 0; i < fork->count && !*again; i++) {
         Task *task = task_new(planner, graph, fork->groups[i]);
         *again = !order_privatize(order, schedule, task, fork->groups[i], fork->span);
-        PieceSet stuck = hoist_from(order, task, fork->groups[i]);
+        PieceSet stuck = hoist_from(order, schedule, task, fork->groups[i]);
         search->pinned |= stuck;
         *again |= stuck != 0;
         task_copy_hot_state(planner, task, graph, fork->groups[i]);
@@ -254,6 +255,7 @@ static Schedule *propose(const Order *order, const Fork *fork)
     for (int i = 0; i < fork->count; i++)
         schedule_add(schedule, fork->groups[i], PIECE(0), true);
     schedule_add(schedule, fork->after & fork->span, PIECE(schedule->count) - 1, true)->stays = true;
+    schedule->visible = fork->before | fork->after;
     return schedule;
 }
 

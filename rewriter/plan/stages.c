@@ -7,6 +7,7 @@
 #include "legal/failures.h"
 #include "legal/header.h"
 #include "legal/copy.h"
+#include "legal/scopes.h"
 
 /* A stage with less than this part of the work joins a neighbour. */
 static const double light_part = 0.08;
@@ -19,7 +20,6 @@ typedef struct {
     PieceSet joined; /* the pieces that share a stage with the one before */
     PieceSet sequential;
     GHashTable *buffers; /* a Base to its Buffer, or to NULL where it cannot have one */
-    const SplitCall *split;
 } Cutter;
 
 /* The tail counts as the header. */
@@ -172,31 +172,6 @@ static void follow_snapshots(Cutter *cutter)
             join(cutter, piece_first(buffer->writes), piece_last(buffer->writes), true);
 }
 
-/* Of a split statement, a piece has only its own part of the text. */
-static bool names(const Cutter *cutter, const Piece *piece, const Variable *variable)
-{
-    const SplitCall *split =
-        cutter->split && cutter->split->statement == piece->syntax ? cutter->split : NULL;
-    EACH (Expression, mention, source_mentions(piece->syntax, variable))
-        if (!split || piece->is_call == (split->call->span.begin <= mention->span.begin &&
-                                         mention->span.end <= split->call->span.end))
-            return true;
-    return false;
-}
-
-/* Only what a piece reads or writes is handed to it, and a constant or an operand of `sizeof` is neither. A
- * copy of a C++ constant is no constant. */
-static bool needs_declaration(const Cutter *cutter, const Piece *declaration, const Piece *user)
-{
-    EACH (Usage, usage, cutter->graph->usages)
-        if (graph_declares(declaration, usage->variable) &&
-            (!(usage->touches & PIECE(user->index)) ||
-             source_is_constant(user->syntax->definition, usage->variable)) &&
-            names(cutter, user, usage->variable))
-            return true;
-    return false;
-}
-
 /* What an item declares stays in one stage, unless it can be handed on. */
 static void follow_declarations(Cutter *cutter)
 {
@@ -217,21 +192,11 @@ static void follow_declarations(Cutter *cutter)
             join(cutter, piece_first(touches),
                  base->object->escapes ? cutter->count - 1 : piece_last(touches), !base->local);
     }
-    EACH (Piece, piece, graph->pieces) {
-        bool can_cross = piece->syntax->kind == SYNTAX_DECLARATION && source_declarators(piece->syntax)->len;
-        EACH (Declarator, declarator, can_cross ? source_declarators(piece->syntax) : NULL) {
-            bool is_known = false;
-            EACH (Usage, usage, graph->usages)
-                is_known |= strcmp(usage->variable->name, declarator->name) == 0 &&
-                            graph_declares(piece, usage->variable) && !declarator->is_static;
-            can_cross = can_cross && is_known;
-        }
-        for (int user = piece->index + 1; user < cutter->count && piece->syntax->kind == SYNTAX_DECLARATION;
-             user++)
-            if (can_cross ? needs_declaration(cutter, piece, graph_piece(graph, user))
-                          : graph_shares_name(graph, piece->index, user))
-                join(cutter, piece->index, user, false);
-    }
+    EACH (Piece, piece, graph->pieces)
+        EACH (Piece, user, graph->pieces)
+            if (user->index > piece->index && scopes_need_declaration(graph, piece, user))
+                join(cutter, user->index < cutter->count ? piece->index : 0,
+                     user->index < cutter->count ? user->index : piece->index, false);
 }
 
 /* An object ends with its stage. */
@@ -358,8 +323,8 @@ Staging *stages_find(Planner *planner, Region *region)
     Staging *staging = ARENA_NEW(arena, Staging);
     *staging = (Staging){.graph = graph_new(evidence_open(planner->checker, region), statements, split),
                          .buffers = arena_list(arena)};
-    Cutter cutter = {planner, staging, staging->graph,     (int)staging->graph->pieces->len,
-                     0,       1,       arena_table(arena), split};
+    Cutter cutter = {planner, staging, staging->graph,    (int)staging->graph->pieces->len,
+                     0,       1,       arena_table(arena)};
     double work = region->loop->loop->work;
     while (cutter.count > 2 && !source_jump(loop->children->pdata[0], SYNTAX_CONTINUE) &&
            !graph_piece(staging->graph, cutter.count - 2)->is_call &&

@@ -41,6 +41,16 @@ static bool has_value(const Task *task, Region *region, const Usage *usage)
     return !object->frame || !object->in_register;
 }
 
+/* The end of the task, where its copy is written back, could no longer name the variable. */
+static bool hides(const Syntax *statement, const Variable *variable)
+{
+    EACH (Declarator, declarator,
+          statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL)
+        if (strcmp(declarator->name, variable->name) == 0)
+            return true;
+    return false;
+}
+
 void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, PieceSet members)
 {
     const Syntax *start = graph->inquiry->region->statement;
@@ -48,7 +58,8 @@ void task_copy_hot_state(Planner *planner, Task *task, const PieceGraph *graph, 
         const Variable *variable = usage->variable;
         bool is_declared_here = false;
         EACH (Syntax, statement, task->statements)
-            is_declared_here |= source_span_holds(start->definition, statement->span, variable->place);
+            is_declared_here |= source_span_holds(start->definition, statement->span, variable->place) ||
+                                hides(statement, variable);
         if (!(usage->hot & members) || !variable->type.bits || usage->shared || is_declared_here ||
             g_ptr_array_find(task->private, variable, NULL) || !can_rename(task, variable))
             continue;

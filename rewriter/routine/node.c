@@ -87,7 +87,7 @@ bool node_types_differ(const Node *a, const Node *b)
            (a->type.bits != b->type.bits || (a->type.kind != b->type.kind && !both_integers));
 }
 
-static bool is_same(const Node *a, const Node *b, int depth)
+static bool is_same(const Node *a, const Node *b, int depth, bool past_limit)
 {
     if (!a || !b)
         return a == b;
@@ -103,13 +103,20 @@ static bool is_same(const Node *a, const Node *b, int depth)
     if (a->op == OP_INTEGER || a->op == OP_REAL || a->op == OP_ADDRESS)
         return a->integer == b->integer && a->real == b->real && a->object == b->object;
     for (int i = 0; i < a->count; i++)
-        is_pure = is_pure && depth < limit(LIMIT_COMPARISON_DEPTH) && is_same(a->in[i], b->in[i], depth + 1);
+        is_pure = is_pure &&
+                  (depth < limit(LIMIT_COMPARISON_DEPTH) ? is_same(a->in[i], b->in[i], depth + 1, past_limit)
+                                                         : past_limit);
     return is_pure;
 }
 
 bool node_is_same(const Node *a, const Node *b)
 {
-    return is_same(a, b, 0);
+    return is_same(a, b, 0, false);
+}
+
+bool node_may_be_same(const Node *a, const Node *b)
+{
+    return is_same(a, b, 0, true);
 }
 
 const Stmt *node_root(const Node *node)

@@ -231,6 +231,8 @@ bool node_is_integer(const Node *node, gint64 *value);
 /* Whether two nodes are the same operations on the same leaves. Loads count as equal where their
  * addresses are, so the caller must know that the memory stays as it is. */
 bool node_is_same(const Node *a, const Node *b);
+/* The same, but true where they agree as far as the limit lets them be compared. */
+bool node_may_be_same(const Node *a, const Node *b);
 /* The statement of the routine's own function that the node is part of, or NULL. */
 const Stmt *node_root(const Node *node);
 /* Its own place, or that of the nearest call in the user's code. */

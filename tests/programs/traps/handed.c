@@ -10,6 +10,9 @@
 // trap: literal_in_branch
 // trap: rarely_fixes
 // refuse: checks_child recursion error-order
+// refuse: checks_by_flag recursion error-order
+// refuse: checks_chosen_child recursion error-order
+// refuse: checks_far_back recursion error-order
 // find: checks_own_node recursion
 #include <stdio.h>
 #include <stdlib.h>
@@ -172,6 +175,60 @@ static unsigned checks_child(const struct term *term)
     return left * weight + right;
 }
 
+static unsigned checks_by_flag(const struct term *term)
+{
+    int is_sound = term && term->value;
+    if (!is_sound) {
+        fprintf(stderr, "an operand is missing\n");
+        exit(1);
+    }
+    if (!term->right)
+        return mix(term->value);
+    unsigned left = checks_by_flag(term->left);
+    unsigned weight = term->left->value;
+    unsigned right = checks_by_flag(term->right);
+    return left * weight + right;
+}
+
+static unsigned checks_chosen_child(const struct term *term)
+{
+    if (!term) {
+        fprintf(stderr, "an operand is missing\n");
+        exit(1);
+    }
+    if (!term->right)
+        return mix(term->value);
+    const struct term *heavier = term->value % 2 ? term->left : term->right;
+    unsigned left = checks_chosen_child(term->left);
+    unsigned weight = heavier->value;
+    unsigned right = checks_chosen_child(term->right);
+    return left * weight + right;
+}
+
+static unsigned spread(unsigned x)
+{
+    x = (x ^ x >> 16) * 0x85ebca6bu + 1;
+    x = (x ^ x >> 13) * 0xc2b2ae35u + 1;
+    x = (x ^ x >> 16) * 0x85ebca6bu + 1;
+    x = (x ^ x >> 13) * 0xc2b2ae35u + 1;
+    return x ^ x >> 16;
+}
+
+static unsigned checks_far_back(const struct term *term)
+{
+    static const unsigned weights[4] = {1, 3, 5, 7};
+    if (!spread(term->value)) {
+        fprintf(stderr, "an operand is damaged\n");
+        exit(1);
+    }
+    if (!term->right)
+        return mix(term->value);
+    unsigned left = checks_far_back(term->left);
+    unsigned weight = weights[spread(term->left->value) % 4];
+    unsigned right = checks_far_back(term->right);
+    return left * weight + right;
+}
+
 static unsigned checks_own_node(const struct term *term)
 {
     if (!term) {
@@ -202,5 +259,6 @@ int main(int argc, char **argv)
     printf("%u\n", rarely_fixes(keys, all.count));
     const struct term *whole = make_term(6, 1), broken = {NULL, whole, 1};
     printf("%u\n", checks_own_node(whole));
+    printf("%u %u %u\n", checks_by_flag(whole), checks_chosen_child(whole), checks_far_back(whole));
     printf("%u\n", checks_child(mode ? &broken : whole));
 }
