@@ -281,12 +281,22 @@ static const char *entry_test(const Writer *writer)
     return arena_printf(arena, "if (%s)", emit_header_entry(arena, header));
 }
 
+/* Under an `if` without braces, the compiler would ask whose `else` that is. */
+static bool ends_with_else(const Syntax *statement)
+{
+    guint count = statement->children->len;
+    if (!count || statement->kind == SYNTAX_BLOCK || statement->kind == SYNTAX_DO)
+        return false;
+    return (statement->kind == SYNTAX_IF && count > 1) ||
+           ends_with_else(statement->children->pdata[count - 1]);
+}
+
 /* Writes what goes around the directive, and tells whether there is an iteration once that is reached. */
 static bool enclose(const Writer *writer, const SharingText *sharing)
 {
     Arena *arena = writer->emitter->arena;
     const char *entry = entry_test(writer);
-    if (*sharing->before)
+    if (*sharing->before || (entry && ends_with_else(writer->plan->header->statement)))
         wrapper_nest(writer->wrapper, entry ? arena_printf(arena, "%s {\n", entry) : "{\n", "}\n");
     else if (entry)
         wrapper_nest(writer->wrapper, arena_printf(arena, "%s\n", entry), "");

@@ -131,7 +131,7 @@ const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacem
 
 static size_t end_with_comments(const SourceFile *file, size_t offset)
 {
-    size_t end = scan_trailing_comments(file, offset);
+    size_t end = scan_own_comments(file, offset);
     return end == file->size || strchr("\r\n", file->text[end]) ? scan_blanks_back(file->text, end) : offset;
 }
 

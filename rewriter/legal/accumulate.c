@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "facts/equality.h"
 #include "profile/profile.h"
+#include "source/specializations.h"
 #include "spell/spell.h"
 
 GPtrArray *accumulate_cells(Region *region, const Base *base)
@@ -125,8 +126,7 @@ static bool rename_variable(Inquiry *inquiry, Share *share)
 {
     const Syntax *statement = inquiry->region->statement;
     share->original = share->name;
-    share->name = source_fresh_name(statement->definition,
-                                    arena_printf(inquiry->checker->arena, "my_%s", share->original));
+    share->name = spell_copy_name(inquiry->checker->arena, statement->definition, share->original);
     share->declarator = source_declarator(statement, share->variable, share->name);
     EACH (Expression, mention, source_mentions(statement, share->variable)) {
         bool is_new = true;
@@ -238,14 +238,17 @@ bool accumulate_share(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell,
     Grounds *grounds = grounds_new(inquiry->checker->arena);
     if (!reduction || !evidence_is_alone(inquiry, cell, grounds))
         return false;
-    if ((reduction->companions->len || reduction->nan_rules == NAN_RESETS) &&
+    Share *share = share_of(inquiry, cell, reduction);
+    /* GCC 12 crashes on a reduction that is declared in a generic lambda of a template. */
+    bool can_declare = !source_is_nested_template(inquiry->region->statement->definition);
+    bool needs_winner = reduction->companions->len || (share->is_declared && !can_declare);
+    if ((needs_winner || reduction->nan_rules == NAN_RESETS) && combiner_is_order(reduction->combiner) &&
         share_winner(inquiry, sharing, cell, reduction))
         return true;
-    Share *share = share_of(inquiry, cell, reduction);
-    if (reduction->companions->len || (share->is_enum && !combiner_is_idempotent(share->combiner)))
+    if (needs_winner || (share->is_enum && !combiner_is_idempotent(share->combiner)))
         return false;
     const Object *object = sharing_first_write(cell)->base->object;
-    if (reduction->start_shields && object && object->in_register) {
+    if (reduction->start_shields && can_declare && object && object->in_register) {
         share->is_declared = true;
         reduction->shielded = NULL;
     }

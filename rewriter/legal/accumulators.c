@@ -275,8 +275,10 @@ static bool can_be_atomic(const Definition *definition, const Expression *update
     if (!is_atomic_form(update) && !is_spelled_out_update(definition, update))
         return false;
     update = source_bare(update);
-    const char *target = source_text(definition, source_bare(update->operands->pdata[0])->span);
-    return count_mentions(definition, update, target) <= (is_atomic_form(update) ? 1 : 2);
+    const Expression *place = source_bare(update->operands->pdata[0]);
+    return !source_is_packed(place) &&
+           count_mentions(definition, update, source_text(definition, place->span)) <=
+               (is_atomic_form(update) ? 1 : 2);
 }
 
 bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
@@ -298,7 +300,8 @@ bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
             statement->shares_span || !is_only_update(inquiry->region, definition, statement->span, store))
             return false;
         const Expression *update = source_expression(definition, statement->span);
-        if (!can_be_atomic(definition, update))
+        /* For a wider number, as for a packed one, clang calls a library that the program does not link. */
+        if (store->type.bits > 64 || !can_be_atomic(definition, update))
             return false;
         Declaration *edit = ARENA_NEW(arena, Declaration);
         *edit = (Declaration){definition->file, statement->span};

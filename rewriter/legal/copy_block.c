@@ -150,6 +150,22 @@ static const Poly *reach_of(const Original *original)
     return range.high;
 }
 
+/* Whether a store goes through its whole range in every pass. Else the bound may be a limit that nothing
+ * comes near, or a size that is set only where a flag is. */
+static bool is_reached(const Original *original)
+{
+    Region *region = original->region;
+    EACH (Access, access, original->base->accesses) {
+        const RoutineBlock *block = access->writes ? access->node->block : NULL;
+        while (block && block->loop && block->loop->latch && routine_dominates(block, block->loop->latch)) {
+            if (block->loop == region->loop)
+                return true;
+            block = region_trips(region, block->loop) ? block->loop->preheader : NULL;
+        }
+    }
+    return false;
+}
+
 /* Counts in the pointer's own elements where it can, so that the text follows a change of their type. */
 static bool set_length(const Original *original, const Poly *bytes, Share *share)
 {
@@ -222,7 +238,7 @@ static bool measure(const Original *original, Share *share)
     const Poly *block = extent_of_block(original->region, original->base, &may_be_null);
     share->is_optional = original->uses.tests_null || (share->copy_in && may_be_null);
     share->may_be_absent = may_be_null && !share->copy_in;
-    if (!is_total && reach && set_length(original, reach, share))
+    if (!is_total && reach && (!block || is_reached(original)) && set_length(original, reach, share))
         return true;
     if (block && set_length(original, block, share))
         return true;

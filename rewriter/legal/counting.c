@@ -7,6 +7,7 @@
 #include "legal/counting.h"
 
 #include "base/each.h"
+#include "source/copying.h"
 #include "spell/numbers.h"
 #include "spell/spell.h"
 
@@ -202,14 +203,89 @@ static Type distance_type(Region *region, const Header *header, const Count *cou
     return (Type){type.bits < 64 ? TYPE_SIGNED : TYPE_UNSIGNED, 64};
 }
 
+static bool moves(const Region *region, const Expression *expression)
+{
+    EACH (Expression, operand, expression->operands)
+        if (moves(region, operand))
+            return true;
+    return !*expression->operator&& expression->name && header_written_variable(region, expression->name);
+}
+
+static gint64 unit_of(const Variable *variable)
+{
+    return variable->type.kind == TYPE_POINTER ? MAX(variable->element_size, 1) : 1;
+}
+
+static const Poly *gain_of_variable(Region *region, const Variable *variable)
+{
+    const Node *phi = routine_value_at(region->routine, routine_object(region->routine, variable), 0,
+                                       variable->type, (Point){region->loop->header, 0});
+    return poly_divide(region->arena, phi ? region_step(region, phi) : NULL,
+                       poly_constant(region->arena, unit_of(variable)));
+}
+
+/* What an expression gains in each pass, in the units in which a difference of two such counts; or NULL. */
+static const Poly *gain_of(Region *region, const Expression *expression)
+{
+    Arena *arena = region->arena;
+    if (!expression || !moves(region, expression))
+        return poly_constant(arena, 0);
+    const char *operator= expression->operator;
+    guint count = expression->operands->len;
+    if (!count)
+        return gain_of_variable(region, header_written_variable(region, expression->name));
+    const Expression *first = expression->operands->pdata[0], *last = expression->operands->pdata[count - 1];
+    if (g_str_equal(operator, "()"))
+        return gain_of(region, last);
+    if (g_str_equal(operator, "cast") && source_unit(last) && source_unit(expression))
+        return poly_divide(arena, poly_scale(arena, gain_of(region, last), source_unit(last)),
+                           poly_constant(arena, source_unit(expression)));
+    if (g_str_equal(operator, "&") && count == 1 && g_str_equal(last->operator, "[]"))
+        return poly_add(arena, gain_of(region, last->operands->pdata[0]),
+                        gain_of(region, last->operands->pdata[1]));
+    if (count != 2 || expression->overloaded || (!g_str_equal(operator, "+") && !g_str_equal(operator, "-")))
+        return NULL;
+    return (*operator== '+' ? poly_add : poly_subtract)(arena, gain_of(region, first), gain_of(region, last));
+}
+
+static bool only_scales(const Region *region, const Expression *expression)
+{
+    static const char *const scaling[] = {"", "()", "cast", "+", "-", "*", "<<", NULL};
+    if (!expression || !moves(region, expression))
+        return true;
+    EACH (Expression, operand, expression->operands)
+        if (!only_scales(region, operand))
+            return false;
+    return g_strv_contains(scaling, expression->operator) && source_number_type(expression).bits;
+}
+
+/* The step by which the ends approach each other as they are written. The compiled test may count in other
+ * units: in bytes, or with a factor cancelled. */
+static const Poly *written_step(Region *region, const Header *header, const Count *count,
+                                const Variable *moving)
+{
+    Arena *arena = region->arena;
+    const Expression *low = header->low.expression, *high = header->high.expression;
+    if (low && high && source_unit(low) && source_unit(high) && source_unit(low) != source_unit(high))
+        return NULL;
+    const Poly *compiled = poly_divide(arena, count->step, poly_constant(arena, unit_of(moving)));
+    const Poly *written = poly_subtract(arena, gain_of(region, low), gain_of(region, high));
+    const Poly *own = gain_of_variable(region, moving);
+    if (written)
+        return poly_is_constant(written, NULL) || poly_equal(written, compiled) ? written : NULL;
+    bool is_cancelled = poly_equal(own, compiled) || poly_equal(poly_scale(arena, own, -1), compiled);
+    return !is_cancelled && only_scales(region, low) && only_scales(region, high) ? compiled : NULL;
+}
+
 bool counting_turns(Arena *arena, Region *region, Header *header, const Variable *moving)
 {
     Turns *turns = &header->turns;
     Count count;
     if (!region_count(region, region->loop, &count))
         return false;
-    gint64 unit = moving->type.kind == TYPE_POINTER ? MAX(moving->element_size, 1) : 1;
-    const Poly *step = poly_divide(region->arena, count.step, poly_constant(region->arena, unit));
+    const Poly *step = written_step(region, header, &count, moving);
+    if (!step)
+        return false;
     bool is_constant = poly_is_constant(step, &turns->step);
     turns->distance = distance_type(region, header, &count);
     turns->has_laps = may_take_laps(region, &count, moving->type);
@@ -218,7 +294,7 @@ bool counting_turns(Arena *arena, Region *region, Header *header, const Variable
     spell_note_numbers(region, is_constant && turns->step > 1 ? step : NULL);
     if (is_constant)
         return turns->step > 0;
-    const char *text = step ? spell_value(region, step) : NULL;
+    const char *text = spell_value(region, step);
     turns->step_text = text ? arena_strdup(arena, text) : NULL;
     if (moving->type.kind != TYPE_UNSIGNED || !header_mentions(header->low.expression, moving) ||
         is_at_least(region, step, 1))

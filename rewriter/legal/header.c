@@ -276,6 +276,19 @@ static bool keep_canonical(const Reader *reader, const Variable *counter, bool c
     return true;
 }
 
+/* OpenMP takes no counter that starts by braces or parentheses. */
+static bool starts_by_assignment(const Syntax *statement)
+{
+    EACH (Declarator, declarator, source_declarators(statement)) {
+        const GPtrArray *rest =
+            source_tokens(statement->definition, (Span){declarator->name_span.end, declarator->span.end});
+        if (is(declarator->initializer, "{}") ||
+            (!declarator->in_macro && rest->len && !g_str_equal(((const Token *)rest->pdata[0])->text, "=")))
+            return false;
+    }
+    return true;
+}
+
 static bool read_canonical(const Reader *reader)
 {
     const Syntax *statement = reader->header->statement;
@@ -286,7 +299,7 @@ static bool read_canonical(const Reader *reader)
     const Variable *counter = name ? header_written_variable(reader->region, name) : NULL;
     if (statement->kind != SYNTAX_FOR || !counter || counter->is_enum || counter->is_reference ||
         !is_relation(test) || !is_step_of(step, name) || mentions(operand(init, 1), name) ||
-        !only_step_changes(reader, counter))
+        !only_step_changes(reader, counter) || !starts_by_assignment(statement))
         return false;
     bool left = names(operand(test, 0), name);
     if (!names(operand(test, !left), name) || mentions(operand(test, left), name) ||

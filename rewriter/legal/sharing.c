@@ -201,6 +201,13 @@ static bool is_assigned_by_name(const Base *base)
     return true;
 }
 
+/* A struct with a constant member cannot be assigned. */
+static bool can_copy_out(const Region *region, const Variable *variable)
+{
+    return variable->type.bits || variable->is_vla ||
+           source_variable_is_assignable(region->statement, variable);
+}
+
 static void settle_last_value(Inquiry *inquiry, const Base *base, CoverageKind kind, Share *share,
                               Grounds *grounds)
 {
@@ -214,7 +221,8 @@ static void settle_last_value(Inquiry *inquiry, const Base *base, CoverageKind k
     if (liveness == LIVENESS_DEAD)
         return;
     bool is_uniform = coverage_is_uniform(region, base->accesses);
-    if (share->home == HOME_CLAUSE && (is_uniform || (is_scalar && is_assigned_by_name(base)))) {
+    if (share->home == HOME_CLAUSE &&
+        ((is_uniform && can_copy_out(region, share->variable)) || (is_scalar && is_assigned_by_name(base)))) {
         share->copy_out = true;
         share->conditional = !is_uniform;
         share->copy_in = is_read_again || liveness_is_set_before(region, base) || share->variable->is_class;

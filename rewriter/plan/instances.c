@@ -8,6 +8,7 @@
 #include "profile/profile.h"
 #include "source/copying.h"
 #include "source/project.h"
+#include "source/specializations.h"
 
 static bool is_same_place(Place a, Place b)
 {
@@ -55,6 +56,17 @@ static bool can_be_discarded(const Syntax *statement)
     return false;
 }
 
+/* Whether code that nothing uses makes an instance in which the span has other types. */
+static bool has_unlike_spare(const Planner *planner, const Function *function, Span span)
+{
+    const GPtrArray *instances = g_hash_table_lookup(planner->instances, function);
+    const Definition *definition = source_definition(planner->plan->sources, function, NULL);
+    if (!instances || !definition || !source_is_template(planner->plan->sources, function))
+        return false;
+    Specializations made = source_specializations(definition, span);
+    return made.count > instances->len && !made.are_alike;
+}
+
 /* ---- Edits far from the region ---- */
 
 typedef struct {
@@ -72,7 +84,7 @@ static Update update_in(Sources *sources, const Function *function, Span span)
         update.last = stmt;
         update.calls += stmt->kind == STMT_CALL;
         update.stores += stmt->kind == STMT_ASSIGN && stmt->result->reference && stmt->result->type.bits &&
-                         !stmt->result->reference->is_bit_field;
+                         stmt->result->type.bits <= 64 && !stmt->result->reference->is_bit_field;
     }
     return update;
 }
@@ -89,10 +101,12 @@ static const Function *refuser_of(const Planner *planner, const Declaration *edi
     Sources *sources = planner->plan->sources;
     EACH (Function, function, planner->plan->program->functions) {
         const GPtrArray *instances = g_hash_table_lookup(planner->instances, function);
-        if (!instances || instances->len < 2 || !g_str_equal(function->place.file->path, edit->file->path))
+        if (!instances || !g_str_equal(function->place.file->path, edit->file->path))
             continue;
         Update own = update_in(sources, function, edit->span);
-        EACH (Function, other, own.stores ? instances : NULL) {
+        if (own.stores && has_unlike_spare(planner, function, edit->span))
+            return function;
+        EACH (Function, other, own.stores && instances->len > 1 ? instances : NULL) {
             Update update = update_in(sources, other, edit->span);
             if (other->is_opaque || update.calls > own.calls ||
                 (!update.stores && !is_discarded(sources, function, own, update)))
@@ -154,14 +168,21 @@ static bool is_dependent(const Suggestion *suggestion, const Variable *variable)
            COPYING_DEPENDENT;
 }
 
-static bool has_same_types(const Function *instance, const Suggestion *own)
+/* The profile tells only the kind and the size of a type, and two classes may have the same. */
+static bool has_same_types(const Function *instance, const Suggestion *own, guint instances)
 {
+    Specializations made = source_specializations(own->definition, own->span);
+    if (!made.are_alike)
+        return false;
     EACH (Variable, one, own->function->variables) {
         const Variable *twin = NULL;
         EACH (Variable, other, one->name ? instance->variables : NULL)
             twin = is_same_place(one->place, other->place) ? other : twin;
-        if (twin ? twin->type.kind != one->type.kind || twin->size != one->size ||
-                       twin->element_size != one->element_size
+        bool is_number = one->type.bits && one->type.kind != TYPE_POINTER;
+        if (one->name && !is_number && made.count < instances && is_dependent(own, one))
+            return false;
+        if (twin ? twin->is_enum != one->is_enum || twin->type.kind != one->type.kind ||
+                       twin->size != one->size || twin->element_size != one->element_size
                  : one->name && is_dependent(own, one))
             return false;
     }
@@ -182,11 +203,11 @@ static bool needs_no_types(const Suggestion *suggestion)
 }
 
 /* A constant condition can leave an instance without the code, and so without a plan. */
-static bool is_indifferent(const Function *instance, const Suggestion *own)
+static bool is_indifferent(const Function *instance, const Suggestion *own, guint instances)
 {
     return !has_code_in(instance, own) &&
            (!own->definition->cxx || can_be_discarded(source_statement_at(own->definition, own->place)) ||
-            needs_no_types(own) || has_same_types(instance, own));
+            needs_no_types(own) || has_same_types(instance, own, instances));
 }
 
 /* Whether a guard that names the variables of one compiles for the other. */
@@ -291,9 +312,16 @@ static void add_refusal(const Draft *draft, const Suggestion *own, Grounds *grou
 static Suggestion *agree_on(const Planner *planner, Suggestion *own, const GPtrArray *drafts,
                             Grounds *grounds)
 {
+    if (!needs_no_types(own) && has_unlike_spare(planner, own->function, own->span)) {
+        grounds_block(
+            grounds, REASON_SHARED_TEXT,
+            "the same text is also an instance of %s() with other types, which only unused code calls",
+            own->function->name);
+        return NULL;
+    }
     Suggestion *agreed = own;
     EACH (Draft, draft, drafts) {
-        if (draft->function == own->function || is_indifferent(draft->function, own))
+        if (draft->function == own->function || is_indifferent(draft->function, own, drafts->len))
             continue;
         const Suggestion *other = draft_find(draft, own);
         agreed = other ? merge(planner, agreed, other) : NULL;

@@ -8,6 +8,7 @@
 #include "plan/stages.h"
 #include "plan/unset.h"
 #include "routine/threads.h"
+#include "source/copying.h"
 #include "profile/profile.h"
 #include "legal/copy.h"
 
@@ -157,6 +158,9 @@ static bool hand_on(Builder *builder, const Buffer *buffer)
         return hand_on_block(builder, buffer);
     if (is_alone && is_declared_in(builder, user, variable))
         return true;
+    /* A slot is a struct, and clang allows none a member whose type has a length from run time. */
+    if (source_is_variably_modified(builder->plan->loop, variable))
+        return false;
     /* Only a scalar travels with its task: the runtime reuses a task's storage, which looks like a race. */
     if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) && variable->type.bits) {
         for (int i = 1; i < builder->staging->count; i++)

@@ -124,6 +124,41 @@ bool source_have_same_elements(const Syntax *statement, const Variable *a, const
     return first.kind != CXType_Void && clang_equalTypes(first, plain_element(statement, b));
 }
 
+gint64 source_unit(const Expression *expression)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(expression_cursor(expression)));
+    CXType target = target_of(type);
+    if (clang_equalTypes(type, target))
+        return type_as_number(type).bits || type.kind == CXType_Enum;
+    return target.kind == CXType_Void ? 1 : MAX(clang_Type_getSizeOf(target), 0);
+}
+
+bool source_is_packed(const Expression *expression)
+{
+    gint64 size = source_number_type(expression).bits / 8;
+    for (; expression; expression = expression->operands->len ? expression->operands->pdata[0] : NULL) {
+        CXCursor field = clang_getCursorReferenced(expression_cursor(expression));
+        if (field.kind != CXCursor_FieldDecl)
+            continue;
+        gint64 alignment = clang_Type_getAlignOf(clang_getCursorType(clang_getCursorSemanticParent(field)));
+        if (clang_getCanonicalType(clang_getCursorType(field)).kind == CXType_Pointer)
+            return false;
+        if (alignment > 0 && alignment < size)
+            return true;
+        if (g_str_equal(expression->operator, "->"))
+            return false;
+    }
+    return false;
+}
+
+bool source_is_variably_modified(const Syntax *statement, const Variable *variable)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(names_declaration(statement, variable)));
+    while (type.kind != CXType_VariableArray && !clang_equalTypes(type, target_of(type)))
+        type = clang_getCanonicalType(target_of(type));
+    return type.kind == CXType_VariableArray;
+}
+
 bool source_declares(const Definition *definition, const char *name)
 {
     const Parsed *parsed = body_of(definition)->view->parsed;

@@ -31,6 +31,18 @@ bool source_have_same_elements(const Syntax *statement, const Variable *a, const
 /* Whether the unit has a macro, or a declaration outside all functions, of this name. */
 bool source_declares(const Definition *definition, const char *name);
 
+/* The bytes that a pointer or an array gains with each element; 1 for a number; 0 where it is not known. */
+gint64 source_unit(const Expression *expression);
+/* Whether it lies in a packed struct, and so perhaps not on a multiple of its size. */
+bool source_is_packed(const Expression *expression);
+/* Whether the variable points to, or is, an array whose length is known only at run time. */
+bool source_is_variably_modified(const Syntax *statement, const Variable *variable);
+
+/* ---- names.c ---- */
+
+/* As source_fresh_name, but two originals of one function never get the same. */
+const char *source_name_for(const Definition *definition, const char *wish, const char *original);
+
 /* ---- mentions.c ---- */
 
 typedef struct {

@@ -1,13 +1,52 @@
 /* Every declaration of a variable of static storage, over all the units that use it. */
 #include "source/parsed.h"
 
+static bool names_variable(CXCursor cursor, CXCursor variable, bool counts_sizeof)
+{
+    if (cursor.kind == CXCursor_DeclRefExpr)
+        return clang_equalCursors(clang_getCanonicalCursor(clang_getCursorReferenced(cursor)), variable);
+    g_autoptr(GArray) children = cursor_children(cursor);
+    for (guint i = 0; i < children->len && (counts_sizeof || cursor.kind != CXCursor_UnaryExpr); i++)
+        if (names_variable(CURSOR_AT(children, i), variable, counts_sizeof))
+            return true;
+    return false;
+}
+
+typedef struct {
+    CXCursor variable;
+    bool found;
+} Need;
+
+/* A static variable whose initializer names it, and whose declaration may be the same. */
+static enum CXChildVisitResult find_need(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+{
+    Need *need = data;
+    if (cursor_is_system(cursor))
+        return CXChildVisit_Continue;
+    if (cursor.kind != CXCursor_VarDecl || clang_Cursor_hasVarDeclGlobalStorage(cursor) != 1)
+        return CXChildVisit_Recurse;
+    bool is_beside =
+        clang_equalLocations(cursor_start(clang_getCanonicalCursor(cursor)), cursor_start(need->variable));
+    need->found |= names_variable(cursor, need->variable, is_beside);
+    return CXChildVisit_Continue;
+}
+
+/* Whether the unit needs the variable's one address, even in code that nothing uses, or names the variable
+ * before a directive can follow. */
+static bool is_needed_as_it_is(const Parsed *parsed, CXCursor variable)
+{
+    Need need = {clang_getCanonicalCursor(variable), false};
+    clang_visitChildren(clang_getTranslationUnitCursor(parsed->tree), find_need, &need);
+    return need.found;
+}
+
 /* False where no line can follow the declaration. */
 static bool add_declaration(GPtrArray *found, Parsed *parsed, CXCursor cursor)
 {
     CXFile handle;
     CXSourceLocation name = clang_getCursorLocation(cursor);
     size_t offset = location_offset(name, &handle);
-    if (!handle || clang_Location_isInSystemHeader(name))
+    if (!handle || clang_Location_isInSystemHeader(name) || is_needed_as_it_is(parsed, cursor))
         return false;
     View *view = parsed_view(parsed, handle);
     view_load(view);

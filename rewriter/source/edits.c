@@ -86,7 +86,7 @@ static Edit lines_before(const SourceFile *file, size_t offset, const char *inde
 
 static Edit lines_after(const SourceFile *file, size_t offset, const char *indent, const char *lines)
 {
-    size_t end = scan_trailing_comments(file, offset);
+    size_t end = scan_own_comments(file, offset);
     if (!scan_starts_line(file->text, offset) && (end == file->size || strchr("\r\n", file->text[end])))
         offset = end;
     return (Edit){EDIT_LINES_AFTER, {offset, offset}, lines, indent, 0, 0};

@@ -1,4 +1,5 @@
 /* What a name means at a statement, and where a variable is mentioned and declared. */
+#include "source/copying.h"
 #include "source/parsed.h"
 
 /* ---- From GCC's variable to libclang's ---- */
@@ -255,6 +256,18 @@ const char *source_fresh_name(const Definition *definition, const char *wish)
     for (int number = 2; is_taken(body, name); number++)
         name = arena_printf(body->arena, "%s%s%d", wish,
                             *wish && g_ascii_isdigit(wish[strlen(wish) - 1]) ? "_" : "", number);
+    return name;
+}
+
+const char *source_name_for(const Definition *definition, const char *wish, const char *original)
+{
+    Body *body = body_of(definition);
+    const char *name = source_fresh_name(definition, wish), *holder;
+    body->given = body->given ? body->given : name_table(body->arena);
+    for (int number = 2; (holder = g_hash_table_lookup(body->given, name)) && !g_str_equal(holder, original);
+         number++)
+        name = source_fresh_name(definition, arena_printf(body->arena, "%s_%d", wish, number));
+    g_hash_table_insert(body->given, (char *)name, arena_strdup(body->arena, original));
     return name;
 }
 

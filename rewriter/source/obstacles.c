@@ -75,12 +75,12 @@ const Syntax *source_jump(const Syntax *statement, SyntaxKind kind)
     if ((is_loop && (kind == SYNTAX_BREAK || kind == SYNTAX_CONTINUE)) ||
         (statement->kind == SYNTAX_SWITCH && kind == SYNTAX_BREAK))
         return NULL;
-    EACH (Syntax, child, statement->children) {
-        const Syntax *jump = source_jump(child, kind);
-        if (jump)
-            return jump;
-    }
-    return statement->kind == kind ? statement : NULL;
+    const Syntax *found = statement->kind == kind ? statement : NULL;
+    EACH (const Syntax, child, node_of(statement)->hidden)
+        found = found ? found : source_jump(child, kind);
+    EACH (const Syntax, child, statement->children)
+        found = found ? found : source_jump(child, kind);
+    return found;
 }
 
 /* ---- Pragmas ---- */

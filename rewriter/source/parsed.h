@@ -68,9 +68,10 @@ typedef struct {
     GHashTable *names, *macros; /* name to a list of Named */
     GHashTable *reached;        /* a macro's name to the words that it can spell; made on demand */
     GPtrArray *candidates;
-    GHashTable *heads; /* a presumed line to the Candidates whose heads touch it */
-    GHashTable *paths; /* a presumed file name to its path */
-    GPtrArray *leaves; /* from numbers.c, on demand */
+    GHashTable *heads;    /* a presumed line to the Candidates whose heads touch it */
+    GHashTable *paths;    /* a presumed file name to its path */
+    GPtrArray *leaves;    /* from numbers.c, on demand */
+    GArray *instantiated; /* from specializations.c, on demand */
 } Parsed;
 
 typedef struct {
@@ -126,6 +127,7 @@ typedef struct {
     GPtrArray *nodes;   /* Node, each before those inside it */
     GHashTable *loops;  /* Loop to Node */
     GHashTable *used;   /* the names that it uses; made on demand */
+    GHashTable *given;  /* the name of each stand-in, to what it stands for; made on demand */
     GArray *directives; /* OpenMP directives and loop pragmas; made on demand */
     size_t stray;       /* the offset of text that is no statement of this file, or NOWHERE */
 } Body;

@@ -66,6 +66,13 @@ size_t scan_trailing_comments(const SourceFile *file, size_t offset)
     }
 }
 
+size_t scan_own_comments(const SourceFile *file, size_t offset)
+{
+    size_t end = scan_trailing_comments(file, offset), next = end + strspn(file->text + end, " \t\r\n");
+    bool is_label = starts(file, next, "case ") || starts(file, next, "default:");
+    return is_label ? offset : end;
+}
+
 size_t scan_next(const SourceFile *file, size_t offset)
 {
     const char *text = file->text + offset;

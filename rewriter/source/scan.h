@@ -13,6 +13,8 @@ bool scan_is_first_in_line(const char *text, size_t offset);
 bool scan_is_continued(const char *text, size_t offset);
 /* Past the blanks and comments that follow an offset in its line. */
 size_t scan_trailing_comments(const SourceFile *file, size_t offset);
+/* The same, but a comment before a case label stays with the label, since it may allow falling through. */
+size_t scan_own_comments(const SourceFile *file, size_t offset);
 /* Past one byte, or past a whole literal or line comment. */
 size_t scan_next(const SourceFile *file, size_t offset);
 

@@ -1,8 +1,10 @@
 #include "spell/copy.h"
 
+#include "source/copying.h"
+
 const char *spell_copy_name(Arena *arena, const Definition *definition, const char *original)
 {
-    return source_fresh_name(definition, arena_printf(arena, "my_%s", original));
+    return source_name_for(definition, arena_printf(arena, "my_%s", original), original);
 }
 
 static char *as_one_word(Arena *arena, const char *path)
@@ -23,13 +25,13 @@ const char *spell_path_name(Arena *arena, const Definition *definition, const ch
     const char *wish = as_one_word(arena, path);
     bool is_name =
         g_str_has_suffix(path, wish) && (strcmp(path, wish) == 0 || g_str_has_prefix(path, "this->"));
-    return is_name || !g_ascii_isalpha(*wish) ? spell_copy_name(arena, definition, wish)
-                                              : source_fresh_name(definition, wish);
+    const char *prefix = is_name || !g_ascii_isalpha(*wish) ? "my_" : "";
+    return source_name_for(definition, arena_printf(arena, "%s%s", prefix, wish), path);
 }
 
 const char *spell_target_name(Arena *arena, const Definition *definition, const char *path)
 {
-    return source_fresh_name(definition, arena_printf(arena, "own_%s", as_one_word(arena, path)));
+    return source_name_for(definition, arena_printf(arena, "own_%s", as_one_word(arena, path)), path);
 }
 
 const char *spell_copy_declarator(Arena *arena, CopyShape shape, const char *original, const char *name)

@@ -10,6 +10,11 @@
 // find: flagged_sum loop
 // find: folded_fill loop
 // refuse: count_parts loop shared-text
+// refuse: spare_class loop shared-text
+// find: spare_number loop
+// refuse: same_size loop shared-text
+// find: braced loop proved
+// holds: my_peak_turn
 // holds: reduction(+:my_total)
 // holds: reduction(+:my_steps)
 #include <complex>
@@ -202,6 +207,81 @@ static unsigned generic(unsigned *a, int n, bool in_order)
     return a[n / 2];
 }
 
+struct Cents {
+    long count;
+    void operator+=(Cents other) { count += other.count; }
+};
+
+static inline Cents mix(Cents cents)
+{
+    return cents;
+}
+
+template <class T> static T spare_class(const T *values, int n)
+{
+    T sum = T();
+    for (int i = 0; i < n; i++)
+        sum += mix(values[i]);
+    return sum;
+}
+
+template <class T> static T spare_number(const T *values, int n)
+{
+    T sum = T();
+    for (int i = 0; i < n; i++)
+        sum += mix(values[i]);
+    return sum;
+}
+
+inline long never_called(const Cents *cents, const long *numbers)
+{
+    return spare_class(cents, 3).count + spare_number(numbers, 3);
+}
+
+struct Pair {
+    unsigned parts[2];
+};
+
+struct Pinned {
+    unsigned parts[2];
+    Pinned() {}
+    Pinned(const Pinned &) = delete;
+};
+
+template <class T> static void same_size(unsigned *a, int n)
+{
+    T pair;
+    if (std::is_same<T, Pair>::value)
+        for (int i = 0; i < n; i++) {
+            pair.parts[0] = mix(i);
+            pair.parts[1] = i;
+            a[i] += pair.parts[i % 2u];
+        }
+}
+
+template <class T> static T nested_generic(int n, T start)
+{
+    return [=](auto scale) {
+        T peak = start;
+        for (int i = 0; i < n; i++) {
+            T height = mix(i) * scale;
+            if (height > peak)
+                peak = height;
+        }
+        return peak;
+    }(0.5);
+}
+
+static unsigned braced(int n)
+{
+    unsigned sum = 0;
+    for (int i{}; i < n; ++i)
+        sum += mix(i);
+    for (int i(1); i < n; ++i)
+        sum += mix(i + 1);
+    return sum;
+}
+
 int main(int, char **argv)
 {
     int n = atoi(argv[1]), more = atoi(argv[2]);
@@ -221,6 +301,10 @@ int main(int, char **argv)
         note<std::complex<double>>(3);
         add_part(waves, 3);
     }
+    same_size<Pair>(a.data(), n);
+    same_size<Pinned>(a.data(), n);
+    printf("%u %u %u %g\n", spare_class(a.data(), n), spare_number(a.data(), n), braced(n),
+           nested_generic<double>(n, more));
     unsigned hash = a[n / 2] + by_reference(n) + by_binding(n) + generic(a.data(), n, more);
     hash += captured_sums(a.data(), n) + captured_pointers(a.data(), n, more ? n / 2 + 1 : 0);
     printf("%g %g %u %ld\n", floats[n / 2], doubles[n / 2], hash, Bins<long>::counts[3] + wholes[3].sum);

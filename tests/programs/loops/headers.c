@@ -18,6 +18,15 @@
 // find: hidden_counter loop proved
 // find: over_the_top loop proved
 // find: below_zero loop proved
+// find: end_in_bytes loop proved
+// find: index_to_end loop proved
+// find: room_in_bytes loop proved
+// find: doubled loop proved
+// trap: quartered
+// find: last_else loop proved
+// find: skips_in_value loop proved
+// refuse: returns_in_value
+// find: falls_through loop proved
 // holds: if ((unsigned long)low < n)
 // lacks: linear(plain_i
 #include <limits.h>
@@ -176,6 +185,80 @@ static unsigned below_zero(unsigned at, unsigned step)
     return sum;
 }
 
+static void end_in_bytes(unsigned *p, const char *end)
+{
+    for (; (const char *)p < end; p++)
+        *p += mix(*p + 1);
+}
+
+static void index_to_end(unsigned *a, const unsigned *end)
+{
+    for (int i = 0; a + i < end; i++)
+        a[i] += mix(i);
+}
+
+static void room_in_bytes(unsigned *p, unsigned *end)
+{
+    while ((char *)end - (char *)p >= 4) {
+        *p += mix(*p);
+        p++;
+    }
+}
+
+static void doubled(int n)
+{
+    for (int i = 0; i * 2 < n; i++)
+        cells[i] += mix(i);
+}
+
+static void quartered(int low)
+{
+    for (int i = low; i / 4 < 500; i++)
+        cells[i] += mix(i);
+}
+
+static int last_else(int n)
+{
+    int i;
+    for (i = 0; i < n; i++)
+        if (i % 3)
+            cells[i] += mix(i);
+        else
+            cells[i] -= mix(i);
+    return i;
+}
+
+#define UNLESS_ODD(value, jump) __extension__({ unsigned got = (value); if (got % 2) jump; got; })
+
+static void skips_in_value(int n)
+{
+    for (int i = 0, j = 9; i < n; i++, j++)
+        cells[j] += UNLESS_ODD(mix(i), continue);
+}
+
+static int returns_in_value(int n)
+{
+    for (int i = 0; i < n; i++)
+        cells[i] += UNLESS_ODD(2 * mix(i) + (i == 3500), return 1);
+    return 0;
+}
+
+static unsigned falls_through(int n, int way)
+{
+    struct {
+        unsigned sum;
+    } all = {0};
+    switch (way) {
+    case 2:
+        for (int i = 0; i < n; i++) {
+            all.sum += mix(i);
+        } /* fall through */
+    case 1:
+        all.sum++;
+    }
+    return all.sum;
+}
+
 int main(int argc, char **argv)
 {
     int low = atoi(argv[1]), high = atoi(argv[2]), step = atoi(argv[argc - 1]);
@@ -196,6 +279,15 @@ int main(int argc, char **argv)
     printf("%d\n", hidden_counter(n));
     printf("%u\n", over_the_top(is_wide ? UINT_MAX - 20000 : 2000000000));
     printf("%u\n", below_zero(2000200000 + is_wide * 400000, 1000000));
+    end_in_bytes(cells, (char *)(cells + n));
+    index_to_end(cells, cells + n);
+    room_in_bytes(cells, cells + n);
+    doubled(n);
+    quartered(n % 7);
+    skips_in_value(n);
+    printf("%d\n", last_else(n));
+    printf("%d\n", returns_in_value(n));
+    printf("%u\n", falls_through(n, step));
     unsigned hash = 0;
     for (int i = 0; i < 4000; i++)
         hash = hash * 31 + cells[i] + (hash >> 9);
