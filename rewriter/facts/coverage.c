@@ -240,12 +240,25 @@ static void measure(Judge *judge, const GPtrArray *writes)
     judge->is_hidden = limits_count_passes() != passes && !(judge->written.low && judge->written.high);
 }
 
+/* Whether its place or its count follows a value such as a halved length, alike in every pass. Only the end of
+ * the array bounds it then, which says nothing on how far it goes. */
+static bool goes_to_and_fro(Region *region, Access *read)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    bool follows = poly_follows_data(read->offset) || poly_follows_data(read->size);
+    Count count;
+    for (const RoutineLoop *loop = read->node->block->loop; loop && !follows; loop = loop->parent)
+        follows = poly_has(read->offset, region_counter(region, loop)) &&
+                  region_count(region, loop, &count) && poly_follows_data(count.margin);
+    return follows && coverage_is_uniform_access(region, alone, read);
+}
+
 /* An end that a limit hides may be the one that the read passes. */
 static bool can_pass_the_writes(Judge *judge, const GPtrArray *earlier, Access *read)
 {
     Region *region = judge->region;
     Arena *arena = region->arena;
-    if (is_beyond_prover(read->offset))
+    if (is_beyond_prover(read->offset) || goes_to_and_fro(region, read))
         return false;
     measure(judge, earlier);
     Range written = judge->written;

@@ -434,6 +434,8 @@ GPtrArray *fills_conditions(Fills *fills, Access *access)
 {
     Region *region = fills->region;
     Arena *arena = region->arena;
+    if (poly_follows_data(access->offset) || poly_follows_data(access->size))
+        return NULL;
     const GPtrArray *ranges = written_before(fills_written(fills), access->node->block);
     Range wanted = ranges->len ? extent_of_access(region, access, DEPTH_PASS) : (Range){NULL, NULL};
     const Poly *end = poly_add(arena, access->offset, access->size);
