@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from crossing import Crossed
 from gen_counters import crossed_loop, plain_loop
+from gen_scratch import in_some_manner
 from gen_storage import HOMES, LASTING, PASSED, READERS, Storage, error_path, storage_of
 from kernel import block, function
 
@@ -134,7 +135,8 @@ def histogram(k: Crossed, value: str) -> list[str]:
 @loop
 def scratch(k: Crossed, value: str) -> list[str]:
     storage = storage_of(k, True, True)
-    return [*error_path(k, storage), *through(k, storage, value, "a[i]")]
+    use = in_some_manner if k.chance(0.6) else through
+    return [*error_path(k, storage), *use(k, storage, value, "a[i]")]
 
 
 def pipeline(k: Crossed, value: str) -> list[str]:
@@ -143,8 +145,9 @@ def pipeline(k: Crossed, value: str) -> list[str]:
     k.outside.append(function("unsigned @_churn(unsigned x)", [CHURN, CHURN, CHURN, "return x;"]))
     k.before.append("unsigned state = 1, digest = 0;")
     k.results += ["state", "digest"]
+    use = in_some_manner if k.chance(0.4) else through
     return [*error_path(k, storage), f"state = state * 69069u + {value};", "unsigned item = state >> 4;",
-            *through(k, storage, "@_churn(item)", "item"), "digest = digest * 31u + item;"]
+            *use(k, storage, "@_churn(item)", "item"), "digest = digest * 31u + item;"]
 
 
 # ---- Shapes that are no single loop ----
