@@ -12,32 +12,33 @@ static bool names_variable(CXCursor cursor, CXCursor variable, bool counts_sizeo
     return false;
 }
 
-typedef struct {
-    CXCursor variable;
-    bool found;
-} Need;
-
-/* A static variable whose initializer names it, and whose declaration may be the same. */
-static enum CXChildVisitResult find_need(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
+static enum CXChildVisitResult add_static(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData found)
 {
-    Need *need = data;
     if (cursor_is_system(cursor))
         return CXChildVisit_Continue;
     if (cursor.kind != CXCursor_VarDecl || clang_Cursor_hasVarDeclGlobalStorage(cursor) != 1)
         return CXChildVisit_Recurse;
-    bool is_beside =
-        clang_equalLocations(cursor_start(clang_getCanonicalCursor(cursor)), cursor_start(need->variable));
-    need->found |= names_variable(cursor, need->variable, is_beside);
+    g_array_append_val((GArray *)found, cursor);
     return CXChildVisit_Continue;
 }
 
-/* Whether the unit needs the variable's one address, even in code that nothing uses, or names the variable
- * before a directive can follow. */
-static bool is_needed_as_it_is(const Parsed *parsed, CXCursor variable)
+/* Whether an initializer needs the variable's one address, even in code that nothing uses, or its own
+ * declaration names it again before a directive can follow. */
+static bool is_needed_as_it_is(Parsed *parsed, CXCursor variable)
 {
-    Need need = {clang_getCanonicalCursor(variable), false};
-    clang_visitChildren(clang_getTranslationUnitCursor(parsed->tree), find_need, &need);
-    return need.found;
+    if (!parsed->statics) {
+        parsed->statics = arena_keep(parsed->sources->arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)),
+                                     (GDestroyNotify)g_array_unref);
+        clang_visitChildren(clang_getTranslationUnitCursor(parsed->tree), add_static, parsed->statics);
+    }
+    variable = clang_getCanonicalCursor(variable);
+    for (guint i = 0; i < parsed->statics->len; i++) {
+        CXCursor other = clang_getCanonicalCursor(CURSOR_AT(parsed->statics, i));
+        if (names_variable(CURSOR_AT(parsed->statics, i), variable,
+                           clang_equalLocations(cursor_start(other), cursor_start(variable))))
+            return true;
+    }
+    return false;
 }
 
 /* False where no line can follow the declaration. */

@@ -72,6 +72,7 @@ typedef struct {
     GHashTable *paths;    /* a presumed file name to its path */
     GPtrArray *leaves;    /* from numbers.c, on demand */
     GArray *instantiated; /* from specializations.c, on demand */
+    GArray *statics;      /* from declarations.c, on demand */
 } Parsed;
 
 typedef struct {
