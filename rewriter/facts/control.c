@@ -10,19 +10,40 @@ static bool holds_any(const RoutineLoop *loop, const GPtrArray *blocks)
     return false;
 }
 
-/* The blocks from `from` on that can reach a target in the same iteration of each loop around it. */
-static GHashTable *blocks_before(const GPtrArray *targets, const RoutineBlock *from)
+/* The last round of a search in which a block was found to lead to a target, and was visited. */
+typedef struct {
+    guint before, seen;
+    bool is_listed; /* its branch */
+} Marks;
+
+typedef struct {
+    const Region *region;
+    const RoutineBlock *from;
+    GPtrArray *branches, *pending;
+    Marks *marks; /* by a block's order, from -1 on */
+    guint round;
+} Search;
+
+static Marks *marks_of(const Search *search, const RoutineBlock *block)
 {
-    GHashTable *before = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) pending = g_ptr_array_copy((GPtrArray *)targets, NULL, NULL);
-    EACH (RoutineBlock, block, pending) {
-        if (block->order < from->order || !g_hash_table_add(before, block) || block == from)
+    return &search->marks[block->order + 1];
+}
+
+/* The blocks from `from` on that can reach a target in the same iteration of each loop around it. */
+static void mark_before(const Search *search, const GPtrArray *targets)
+{
+    g_ptr_array_set_size(search->pending, 0);
+    g_ptr_array_extend(search->pending, (GPtrArray *)targets, NULL, NULL);
+    EACH (RoutineBlock, block, search->pending) {
+        if (block->order < search->from->order || marks_of(search, block)->before == search->round)
+            continue;
+        marks_of(search, block)->before = search->round;
+        if (block == search->from)
             continue;
         EACH (RoutineBlock, earlier, block->predecessors)
             if (earlier->order < block->order || !holds_any(block->loop, targets))
-                g_ptr_array_add(pending, earlier);
+                g_ptr_array_add(search->pending, earlier);
     }
-    return before;
 }
 
 static bool is_beside_the_point(const Region *region, const RoutineBlock *block, const RoutineBlock *next)
@@ -39,59 +60,78 @@ static void add_exits(const Region *region, const RoutineLoop *loop, GPtrArray *
                 array_add_once(branches, block_branch(block));
 }
 
-static void add_deciding(const Region *region, const GPtrArray *targets, const RoutineBlock *from,
-                         GPtrArray *branches)
+static void list_branch(const Search *search, const RoutineBlock *block)
 {
-    g_autoptr(GHashTable) before = blocks_before(targets, from), seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_ptr_array_add(pending, (RoutineBlock *)from);
-    EACH (RoutineBlock, block, pending) {
-        if (!g_hash_table_add(seen, block) || g_ptr_array_find((GPtrArray *)targets, block, NULL))
+    if (!marks_of(search, block)->is_listed)
+        g_ptr_array_add(search->branches, block_branch(block));
+    marks_of(search, block)->is_listed = true;
+}
+
+static void list_exits(const Search *search, const RoutineLoop *loop)
+{
+    g_autoptr(GPtrArray) exits = g_ptr_array_new();
+    add_exits(search->region, loop, exits);
+    EACH (Node, branch, exits)
+        list_branch(search, branch->block);
+}
+
+static void add_deciding(Search *search, const GPtrArray *targets)
+{
+    guint round = ++search->round;
+    mark_before(search, targets);
+    EACH (RoutineBlock, target, targets)
+        marks_of(search, target)->seen = round;
+    g_ptr_array_set_size(search->pending, 0);
+    g_ptr_array_add(search->pending, (RoutineBlock *)search->from);
+    EACH (RoutineBlock, block, search->pending) {
+        if (marks_of(search, block)->seen == round)
             continue;
+        marks_of(search, block)->seen = round;
         EACH (RoutineBlock, next, block->successors)
-            if (g_hash_table_contains(before, next) &&
+            if (marks_of(search, next)->before == round &&
                 (next->order > block->order || !holds_any(next->loop, targets)))
-                g_ptr_array_add(pending, next);
-            else if (block_branch(block) && !is_beside_the_point(region, block, next))
-                array_add_once(branches, block_branch(block));
+                g_ptr_array_add(search->pending, next);
+            else if (block_branch(block) && !is_beside_the_point(search->region, block, next))
+                list_branch(search, block);
     }
     EACH (RoutineBlock, target, targets)
-        for (const RoutineLoop *loop = target->loop; loop && !routine_loop_holds(loop, from);
+        for (const RoutineLoop *loop = target->loop; loop && !routine_loop_holds(loop, search->from);
              loop = loop->parent)
-            add_exits(region, loop, branches);
+            list_exits(search, loop);
 }
 
 /* A branch after one of the targets matters only on the paths that missed it. So what decides on that target
  * counts too, though all its ways can still reach another. */
-static void add_earlier_chances(const Region *region, const GPtrArray *targets, const RoutineBlock *from,
-                                GPtrArray *branches)
+static void add_earlier_chances(Search *search, const GPtrArray *targets)
 {
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
-    EACH (Node, branch, branches) {
+    g_autofree bool *is_done = g_new0(bool, targets->len + 1);
+    EACH (Node, branch, search->branches) {
         g_ptr_array_set_size(earlier, 0);
         EACH (RoutineBlock, target, targets)
             if (target->order <= branch->block->order)
                 g_ptr_array_add(earlier, target);
-        if (earlier->len && earlier->len < targets->len)
-            add_deciding(region, earlier, from, branches);
+        if (earlier->len && earlier->len < targets->len && !is_done[earlier->len])
+            add_deciding(search, earlier);
+        is_done[earlier->len] = true;
     }
 }
 
 GPtrArray *control_branches(Region *region, const GPtrArray *nodes, const RoutineBlock *from)
 {
-    GPtrArray *branches = arena_list(region->arena);
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    from = from ? from : region->begin.block;
+    g_autoptr(GPtrArray) targets = g_ptr_array_new(), pending = g_ptr_array_new();
+    g_autofree Marks *marks = g_new0(Marks, region->routine->blocks->len + 1);
+    Search search = {region, from ? from : region->begin.block, arena_list(region->arena), pending, marks, 0};
     EACH (Node, node, nodes)
         array_add_once(targets, node->block);
-    add_deciding(region, targets, from, branches);
-    add_earlier_chances(region, targets, from, branches);
-    EACH (Node, branch, branches) {
+    add_deciding(&search, targets);
+    add_earlier_chances(&search, targets);
+    EACH (Node, branch, search.branches) {
         g_ptr_array_set_size(targets, 0);
         g_ptr_array_add(targets, branch->block);
-        add_deciding(region, targets, from, branches);
+        add_deciding(&search, targets);
     }
-    return branches;
+    return search.branches;
 }
 
 GPtrArray *control_branches_from(Region *region, const Node *node, const RoutineBlock *from)

@@ -22,6 +22,7 @@ typedef struct Premises {
     GPtrArray *lengths;  /* those that set the length of a row or a member, which the patch may write out */
     GPtrArray *positive; /* Macro: those that are the length of an array, and so compile only if positive */
     bool is_sized_by_callers; /* they use macros, which may give the length of a block */
+    int accesses;             /* of the region, which tell what it costs to plan it again */
 } Premises;
 
 /* For the statements in `span`; on the checker's arena. Guards compare all addresses. */

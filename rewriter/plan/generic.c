@@ -11,6 +11,7 @@
 /* A draft in which all macros are unknown but for what `generic` says. */
 typedef struct {
     const Generic *generic;
+    const Suggestion *focus;
     Draft *draft;
 } Attempt;
 
@@ -19,6 +20,7 @@ typedef struct {
     Sources *sources;
     const Function *function;
     GPtrArray *attempts;
+    const Suggestion *focus; /* the one at hand, as it was first planned */
 } Search;
 
 static bool is_same_set(const GPtrArray *a, GPtrArray *b)
@@ -39,7 +41,7 @@ static GPtrArray *copy_of_set(Arena *arena, const GPtrArray *macros)
     return copy;
 }
 
-/* As a rule a function needs only the attempt that knows nothing, whose routines all functions share. */
+/* As a rule a function needs only the attempt that knows nothing, whose routines all its suggestions share. */
 static Attempt *make_attempt(const Search *search, const GPtrArray *fixed, const GPtrArray *signs)
 {
     Arena *arena = search->planner->arena;
@@ -49,9 +51,18 @@ static Attempt *make_attempt(const Search *search, const GPtrArray *fixed, const
                          arena_table(arena)};
     g_autoptr(Routines) own = fixed->len || !signs || signs->len ? routines_generic(model, generic) : NULL;
     Attempt *attempt = ARENA_NEW(arena, Attempt);
-    *attempt = (Attempt){
-        generic, draft_make(search->planner, search->function, own ? own : routines_most_generic(model))};
+    Planner planner = *search->planner;
+    planner.focus = search->focus;
+    *attempt = (Attempt){generic, search->focus,
+                         draft_make(&planner, search->function, own ? own : routines_most_generic(model))};
     return attempt;
+}
+
+static bool serves(const Attempt *attempt, const Suggestion *own)
+{
+    return attempt->focus == own ||
+           (own->kind == KIND_LOOP && attempt->focus->kind == KIND_LOOP &&
+            planner_focus_holds(attempt->focus, own->loop));
 }
 
 /* NULL past the limit, which the search for values and that for signs each have to themselves. */
@@ -59,11 +70,13 @@ static const Attempt *attempt_with(Search *search, const GPtrArray *fixed, const
 {
     int made = 0;
     EACH (Attempt, attempt, search->attempts) {
-        if (is_same_set(fixed, attempt->generic->fixed) && is_same_set(signs, attempt->generic->signs))
+        if (serves(attempt, search->focus) && is_same_set(fixed, attempt->generic->fixed) &&
+            is_same_set(signs, attempt->generic->signs))
             return attempt;
-        made += !signs == !attempt->generic->signs;
+        made += attempt->focus == search->focus && !signs == !attempt->generic->signs;
     }
-    if (made >= limit(LIMIT_FIXED_MACROS))
+    if (made >= limit(LIMIT_FIXED_MACROS) ||
+        (gint64)made * search->focus->premises->accesses > limit(LIMIT_GENERIC_ACCESSES))
         return NULL;
     Attempt *attempt = make_attempt(search, fixed, signs);
     g_ptr_array_add(search->attempts, attempt);
@@ -175,8 +188,10 @@ static void state_settings(const Planner *planner, Suggestion *suggestion)
 void generic_settle(const Planner *planner, Draft *draft)
 {
     g_autoptr(GPtrArray) attempts = g_ptr_array_new();
-    Search search = {planner, planner->plan->sources, draft->function, attempts};
-    for (guint i = 0; i < draft->suggestions->len; i++) {
+    Search search = {planner, planner->plan->sources, draft->function, attempts, NULL};
+    /* Outer loops come last, and their attempts can serve the inner ones. */
+    for (guint i = draft->suggestions->len; i-- > 0;) {
+        search.focus = draft->suggestions->pdata[i];
         Suggestion *suggestion = draft->suggestions->pdata[i] =
             generalize(&search, draft->suggestions->pdata[i]);
         EACH (UsedMacro, used, suggestion->premises->lengths)

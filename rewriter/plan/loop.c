@@ -279,7 +279,12 @@ void plan_loop(Planner *planner, const Function *function)
 {
     for (guint i = function->loops->len; i-- > 0;) {
         const Loop *loop = function->loops->pdata[i];
-        if (loop->entries || planner->is_shared)
+        const Suggestion *focus = planner->focus;
+        if (!loop->entries && !planner->is_shared)
+            continue;
+        if (planner_focus_holds(focus, loop))
             plan_one(planner, loop);
+        else if (focus->kind == KIND_RECURSION || (!focus->loop && focus->kind == KIND_PIPELINE))
+            admit_loop(planner->checker, loop, grounds_new(planner->scratch));
     }
 }

@@ -19,6 +19,10 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
                          works[i] >= LEAST_WORK * (double)first->definition->function->calls
                      ? PIECE(i)
                      : 0;
+    if (first && planner->focus &&
+        (planner->focus->span.end <= first->span.begin ||
+         ((const Syntax *)statements->pdata[statements->len - 1])->span.end <= planner->focus->span.begin))
+        heavy = 0;
     Routine *routine = heavy & (heavy - 1) && all >= least_share * planner->plan->program->work
                            ? routine_of(planner->checker->routines, first->definition->function)
                            : NULL;

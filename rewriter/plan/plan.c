@@ -206,6 +206,24 @@ const Pattern *planner_pattern(int index)
     return &patterns[index];
 }
 
+/* A loop's patch depends on those of the loops inside it only where it can reshape the nest. */
+bool planner_focus_holds(const Suggestion *focus, const Loop *loop)
+{
+    if (!focus || focus->loop == loop)
+        return true;
+    EACH (Knob, knob, focus->knobs)
+        if (g_str_equal(knob->name, "nest"))
+            return loop_holds(focus->loop, loop);
+    return false;
+}
+
+/* Other patterns take the loops' regions, and task graphs build on what sections have found. */
+static bool is_in_focus(const Suggestion *focus, const Pattern *pattern)
+{
+    return !focus || pattern == focus->pattern || pattern->index == INDEX_loop ||
+           (pattern->index == INDEX_sections && !focus->loop);
+}
+
 Draft *draft_make(const Planner *planner, const Function *function, Routines *routines)
 {
     g_autoptr(Arena) scratch = arena_new();
@@ -223,11 +241,12 @@ Draft *draft_make(const Planner *planner, const Function *function, Routines *ro
                    .arena = planner->arena,
                    .scratch = scratch,
                    .checker = &checker,
+                   .focus = planner->focus,
                    .is_shared = instances->len > 1};
     for (size_t i = 0; i < G_N_ELEMENTS(patterns) && !function->is_opaque; i++) {
         own.pattern = &patterns[i];
         limits_take_passed();
-        if (function->calls || own.pattern->kind == KIND_LOOP)
+        if ((function->calls || own.pattern->kind == KIND_LOOP) && is_in_focus(own.focus, own.pattern))
             patterns[i].find(&own, function);
     }
     *planner->deepest_stack = MAX(*planner->deepest_stack, checker.deepest_stack);

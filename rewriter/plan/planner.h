@@ -15,6 +15,7 @@ typedef struct {
     const Pattern *pattern; /* the one at work */
     GHashTable *instances;  /* see instances_find */
     gint64 *deepest_stack;  /* the Checker's, over all drafts of the text */
+    const Suggestion *focus; /* only its like is looked for, and what that rests on; or NULL */
     bool is_shared;         /* the function's text has other instances, so loops that did not run count too */
 } Planner;
 
@@ -31,6 +32,8 @@ struct Pattern {
 #undef PATTERN
 
 const Pattern *planner_pattern(int index);
+/* Whether a draft with this focus, which may be NULL, plans the loop. */
+bool planner_focus_holds(const Suggestion *focus, const Loop *loop);
 
 /* What threads cost, in the instructions that count as work. */
 enum { COST_OF_REGION = 4000, COST_OF_TASK = 3000 };

@@ -4,6 +4,7 @@
 #include "plan/findings.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "base/workers.h"
 #include "facts/summarize.h"
 #include "plan/draft.h"
@@ -14,6 +15,7 @@ typedef struct {
     const GPtrArray *instances; /* Function, the hottest first */
     guint number;               /* the same under any --only */
     double share;               /* of the work, over all of them */
+    int nodes;                  /* its part of LIMIT_PROGRAM_NODES */
     bool is_emitted;            /* an outline will not do */
 } Subject;
 
@@ -71,6 +73,7 @@ static Findings *plan_subject(Planning *planning, Start start, Arena *arena)
 {
     prepare(planning);
     g_autoptr(Routines) routines = routines_apart(planning->routines);
+    routines->node_count = MAX(limit(LIMIT_ALL_NODES) - start.subject->nodes, 0);
     Findings *findings = findings_new(arena);
     if (start.ledger)
         ledger_add(findings, start.ledger);
@@ -224,29 +227,65 @@ static void assemble(Planning *planning)
     kept_save(planning->kept);
 }
 
-static bool is_wanted(const Function *function, const PlanOptions *options)
+static bool is_planned(const Function *function)
 {
-    return function->calls && !function->is_opaque && function->place.file && !function->place.file->system &&
-           plan_only_allows(options->only, function);
+    return function->calls && !function->is_opaque && function->place.file && !function->place.file->system;
 }
 
-static void list_subjects(Planning *planning)
+/* Subject: those of the whole program, the hottest first. */
+static GPtrArray *find_subjects(const Planning *planning)
 {
     const Plan *plan = planning->plan;
+    GPtrArray *subjects = arena_list(plan->arena);
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) functions = g_ptr_array_copy(plan->program->functions, NULL, NULL);
     g_ptr_array_sort(functions, functions_by_work);
     EACH (Function, function, functions) {
         GPtrArray *instances = g_hash_table_lookup(planning->instances, function);
-        if (!is_wanted(function, &plan->options) || !g_hash_table_add(listed, instances))
+        if (!is_planned(function) || !g_hash_table_add(listed, instances))
             continue;
         Subject *subject = ARENA_NEW(plan->arena, Subject);
-        subject->instances = instances;
-        g_ptr_array_find(functions, instances->pdata[0], &subject->number);
+        *subject = (Subject){.instances = instances, .number = subjects->len};
         EACH (Function, instance, instances)
             subject->share = MIN(subject->share + program_share(plan->program, instance->work), 1);
-        g_ptr_array_add(planning->all, subject);
+        g_ptr_array_add(subjects, subject);
     }
+    return subjects;
+}
+
+static bool has_loops(const Subject *subject)
+{
+    return ((const Function *)subject->instances->pdata[0])->loops->len > 0;
+}
+
+/* Half of the nodes go by the work, and half in equal parts, of which a function without loops seldom uses
+ * any. The parts are fixed beforehand, so that no subject depends on what another takes. */
+static void allot_nodes(const GPtrArray *subjects)
+{
+    double half = limit(LIMIT_PROGRAM_NODES) / 2.0, shares = 0, takers = 0;
+    EACH (Subject, subject, subjects) {
+        shares += subject->share;
+        takers += has_loops(subject);
+    }
+    EACH (Subject, subject, subjects)
+        subject->nodes = (int)(half / MAX(takers, 1) + half * subject->share / MAX(shares, 1));
+}
+
+static bool is_wanted(const Subject *subject, char **only)
+{
+    EACH (Function, instance, subject->instances)
+        if (is_planned(instance) && plan_only_allows(only, instance))
+            return true;
+    return false;
+}
+
+static void list_subjects(Planning *planning)
+{
+    const GPtrArray *subjects = find_subjects(planning);
+    allot_nodes(subjects);
+    EACH (Subject, subject, subjects)
+        if (is_wanted(subject, planning->plan->options.only))
+            g_ptr_array_add(planning->all, subject);
 }
 
 static GHashTable *new_table(Arena *arena)

@@ -7,6 +7,7 @@ Node *routine_new_node(Routine *routine, Op op, Type type, int count)
 {
     Node *node = ARENA_NEW(routine->arena, Node);
     node->id = routine->node_count++;
+    routine->routines->node_count++;
     node->op = op;
     node->type = type;
     node->count = count;

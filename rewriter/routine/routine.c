@@ -66,7 +66,6 @@ Routine *routine_of(Routines *routines, const Function *function)
     if (g_hash_table_lookup_extended(routines->by_function, function, NULL, (void **)&routine))
         return routine;
     routine = routine_build(routines, function, routines->arena);
-    routines->node_count += routine ? routine->node_count : 0;
     g_hash_table_insert(routines->by_function, (void *)function, routine);
     return routine;
 }

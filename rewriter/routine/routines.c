@@ -65,7 +65,6 @@ Routines *routines_generic(const Routines *model, Generic *generic)
     routines->generic = generic;
     routines->by_function = arena_table(arena);
     routines->summaries = arena_table(arena);
-    routines->node_count = 0;
     return routines;
 }
 

@@ -6,17 +6,22 @@
 
 enum { STMTS_OF_SUMMARY = 20 };
 
+static bool is_spent(const Routines *routines)
+{
+    return routines->node_count >= limit(LIMIT_ALL_NODES);
+}
+
 /* While a summary is made, a cycle of calls finds none, and inlines the function. */
 static const Summary *find_summary(Routines *routines, const Function *function, bool only_lossless)
 {
-    if (g_hash_table_contains(routines->summaries, function) || !routines->summarize ||
+    if (g_hash_table_contains(routines->summaries, function) || !routines->summarize || is_spent(routines) ||
         (only_lossless && g_hash_table_contains(routines->lossy, function)))
         return g_hash_table_lookup(routines->summaries, function);
     g_hash_table_insert(routines->summaries, (void *)function, NULL);
     g_autoptr(Arena) arena = arena_new();
     Routine *routine = g_hash_table_lookup(routines->by_function, function);
     routine = routine ? routine : routine_build(routines, function, arena);
-    Summary *summary = routine ? routines->summarize(routine, only_lossless) : NULL;
+    Summary *summary = routine && !is_spent(routines) ? routines->summarize(routine, only_lossless) : NULL;
     g_hash_table_insert(routines->summaries, (void *)function, summary);
     if (!summary && only_lossless) {
         g_hash_table_remove(routines->summaries, function);
