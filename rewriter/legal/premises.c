@@ -389,8 +389,8 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards)
                            arena_list(arena),
                            arena_list(arena),
                            arena_list(arena),
-                           false};
-    premises->accesses = (int)inquiry->region->accesses->len;
+                           false,
+                           (int)inquiry->region->accesses->len};
     Survey survey = {inquiry,
                      inquiry->region,
                      inquiry->checker->sources,

@@ -41,7 +41,8 @@ static GPtrArray *copy_of_set(Arena *arena, const GPtrArray *macros)
     return copy;
 }
 
-/* As a rule a function needs only the attempt that knows nothing, whose routines all its suggestions share. */
+/* As a rule a function needs only the attempt that knows nothing, whose routines all its suggestions share.
+ */
 static Attempt *make_attempt(const Search *search, const GPtrArray *fixed, const GPtrArray *signs)
 {
     Arena *arena = search->planner->arena;
@@ -60,9 +61,8 @@ static Attempt *make_attempt(const Search *search, const GPtrArray *fixed, const
 
 static bool serves(const Attempt *attempt, const Suggestion *own)
 {
-    return attempt->focus == own ||
-           (own->kind == KIND_LOOP && attempt->focus->kind == KIND_LOOP &&
-            planner_focus_holds(attempt->focus, own->loop));
+    return attempt->focus == own || (own->kind == KIND_LOOP && attempt->focus->kind == KIND_LOOP &&
+                                     planner_focus_holds(attempt->focus, own->loop));
 }
 
 /* NULL past the limit, which the search for values and that for signs each have to themselves. */

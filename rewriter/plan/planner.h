@@ -12,11 +12,11 @@ typedef struct {
     Arena *scratch;    /* freed when the function is done */
     GPtrArray *orders; /* on that arena: see order_find */
     Checker *checker;
-    const Pattern *pattern; /* the one at work */
-    GHashTable *instances;  /* see instances_find */
-    gint64 *deepest_stack;  /* the Checker's, over all drafts of the text */
+    const Pattern *pattern;  /* the one at work */
+    GHashTable *instances;   /* see instances_find */
+    gint64 *deepest_stack;   /* the Checker's, over all drafts of the text */
     const Suggestion *focus; /* only its like is looked for, and what that rests on; or NULL */
-    bool is_shared;         /* the function's text has other instances, so loops that did not run count too */
+    bool is_shared; /* the function's text has other instances, so loops that did not run count too */
 } Planner;
 
 struct Pattern {
