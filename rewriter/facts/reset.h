@@ -11,7 +11,8 @@ typedef enum {
     RESET_ALWAYS,      /* each pass leaves what the loop started with */
 } Reset;
 
-/* `accesses` have one base, and no other access of the region meets them. The answer holds for every input. */
+/* `accesses` have one base, and no other access of the region meets them. The answer holds for every input.
+ */
 Reset reset_of(Region *region, const GPtrArray *accesses);
 
 #endif

@@ -411,7 +411,7 @@ static bool still_holds(const Region *region, const Node *load)
         EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes) {
             bool after_entry =
                 order == last && (last != entry.block->order || node->position >= entry.position);
-            if (!after_entry && node_is_before(load, node) && may_change_load(node, load))
+            if (may_change_load(node, load) && !after_entry && node_is_before(load, node))
                 return false;
         }
     return true;

@@ -18,7 +18,7 @@ static const char *built_in(const Stmt *stmt)
 
 static bool is_frame_call(const Syntax *statement, const Stmt *stmt)
 {
-    return g_strv_contains(on_frame, built_in(stmt)) &&
+    return stmt->kind == STMT_CALL && g_strv_contains(on_frame, built_in(stmt)) &&
            source_span_holds(statement->definition, statement->span, stmt->place);
 }
 

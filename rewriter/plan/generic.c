@@ -75,8 +75,10 @@ static const Attempt *attempt_with(Search *search, const GPtrArray *fixed, const
             return attempt;
         made += attempt->focus == search->focus && !signs == !attempt->generic->signs;
     }
+    /* A large region gets only the attempt that is most likely to succeed, and none if it is doubtful. */
+    gint64 further = made + (signs || search->focus->evidence == EVIDENCE_DOUBTFUL);
     if (made >= limit(LIMIT_FIXED_MACROS) ||
-        (gint64)made * search->focus->premises->accesses > limit(LIMIT_GENERIC_ACCESSES))
+        further * search->focus->premises->accesses > limit(LIMIT_GENERIC_ACCESSES))
         return NULL;
     Attempt *attempt = make_attempt(search, fixed, signs);
     g_ptr_array_add(search->attempts, attempt);

@@ -19,14 +19,6 @@ static Arena *arena_of(const View *view)
     return view->parsed->sources->arena;
 }
 
-static bool is_skipped(const View *view, size_t offset)
-{
-    for (guint i = 0; i < view->skipped->len; i++)
-        if (span_holds(g_array_index(view->skipped, Span, i), offset))
-            return true;
-    return false;
-}
-
 static const Word *line_end(const Word *word)
 {
     while (word[1].in_directive && !word[1].starts_directive)
@@ -38,7 +30,7 @@ static void end_branch(Group *group, size_t offset)
 {
     Branch *last = group->branches->pdata[group->branches->len - 1];
     last->body.end = group->span.end = offset;
-    last->is_taken = !is_skipped(group->view, offset - 1);
+    last->is_taken = !view_skips(group->view, offset - 1);
 }
 
 static void start_branch(Group *group, const Word *directive)
@@ -63,7 +55,7 @@ static const GPtrArray *groups_of(View *view)
             group = ARENA_NEW(view->parsed->arena, Group);
             *group = (Group){view, {offset, offset}, arena_list(view->parsed->arena)};
             g_ptr_array_add(open, group);
-            if (!offset || !is_skipped(view, offset - 1))
+            if (!offset || !view_skips(view, offset - 1))
                 g_ptr_array_add(view->groups, group);
         } else if (group && (g_str_has_prefix(name, "el") || g_str_equal(name, "endif"))) {
             end_branch(group, offset);
@@ -85,6 +77,42 @@ static bool is_guard(const Group *group)
     return group->branches->len == 1 && word_is(test, "ifndef") && next->starts_directive &&
            line_end(next) == next + 2 && word_is(next + 1, "define") &&
            word_is(next + 2, test[1].public.text);
+}
+
+/* The first mention of a name in the group, after `after` if that is not NULL. */
+static const Word *next_mention(const Group *group, const char *name, const Word *after)
+{
+    const GPtrArray *words = view_mentions(group->view, name);
+    size_t begin = after ? after->public.span.begin + 1 : group->span.begin;
+    guint low = 0, high = words ? words->len : 0;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (((const Word *)words->pdata[middle])->public.span.begin < begin)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const Word *word = words && low < words->len ? words->pdata[low] : NULL;
+    return word && word->public.span.begin < group->span.end ? word : NULL;
+}
+
+/* Group: those that hold a #define of the name, other than a header's guard. */
+static const GPtrArray *groups_defining(View *view, const char *name)
+{
+    const GPtrArray *all = groups_of(view);
+    GPtrArray *groups = g_hash_table_lookup(view->groups_by_name, name);
+    if (groups)
+        return groups;
+    groups = arena_list(view->parsed->arena);
+    g_hash_table_insert(view->groups_by_name, arena_strdup(view->parsed->arena, name), groups);
+    EACH (Group, group, all) {
+        const Word *word = next_mention(group, name, NULL);
+        while (word && !word_is(word - 1, "define"))
+            word = next_mention(group, name, word);
+        if (word && !is_guard(group))
+            g_ptr_array_add(groups, group);
+    }
+    return groups;
 }
 
 bool view_is_conditional(View *view, size_t offset)
@@ -181,10 +209,7 @@ static bool changes_later(const View *view, size_t offset, const char *name)
     EACH (const Named, named, g_hash_table_lookup(view->parsed->macros, name))
         if (named->order >= order || order == G_MAXUINT)
             return true;
-    for (const Word *word = view_word(view, 0); *word->public.text; word++)
-        if (word->starts_directive && word_is(word + 1, "undef") && word_is(word + 2, name))
-            return true;
-    return false;
+    return view_undefines(view, name, NOWHERE);
 }
 
 /* Returns whether it names a macro that a user can set. */
@@ -277,9 +302,8 @@ static bool skips(const Group *group, const Word *word)
 /* The first mention of a name in what a group skips, from `after` on if that is not NULL. */
 static const Word *skipped_word(const Group *group, const char *name, const Word *after)
 {
-    const Word *word = after ? after + 1 : view_word(group->view, group->span.begin);
-    for (; word->public.span.begin < group->span.end; word++)
-        if (word_is(word, name) && skips(group, word))
+    for (const Word *word = after; (word = next_mention(group, name, word));)
+        if (skips(group, word))
             return word;
     return NULL;
 }
@@ -325,11 +349,10 @@ static bool has_operator(const Word *name)
 static bool redefines(const Group *group, const char *name)
 {
     bool has_other = false, acts = false;
-    for (const Word *word = view_word(group->view, group->span.begin);
-         word->public.span.begin < group->span.end; word++)
-        if (word->starts_directive && word_is(word + 1, "define") && word_is(word + 2, name)) {
-            has_other |= skips(group, word);
-            acts |= !is_inert(word + 2) || has_operator(word + 2);
+    for (const Word *word = NULL; (word = next_mention(group, name, word));)
+        if (word_is(word - 1, "define") && word[-2].starts_directive) {
+            has_other |= skips(group, word - 2);
+            acts |= !is_inert(word) || has_operator(word);
         }
     return has_other && acts;
 }
@@ -341,8 +364,8 @@ static void add_redefinitions(Parsed *parsed, const char *name, GPtrArray *setti
         location_offset(clang_getCursorLocation(named->cursor), &handle);
         if (!handle || !macro_is_users(named->cursor))
             continue;
-        EACH (const Group, group, groups_of(parsed_view(parsed, handle)))
-            if (!is_guard(group) && redefines(group, name))
+        EACH (const Group, group, groups_defining(parsed_view(parsed, handle), name))
+            if (redefines(group, name))
                 add_setting(group, settings);
     }
 }
@@ -470,8 +493,9 @@ static void add_other_expansions(const Query *query, const char *macro, bool is_
         CXFile handle;
         location_offset(clang_getCursorLocation(named->cursor), &handle);
         EACH (const Group, group,
-              handle && macro_is_users(named->cursor) ? groups_of(parsed_view(parsed, handle)) : NULL)
-            if (!is_guard(group) && has_other_effect(query, group, macro, is_argument))
+              handle && macro_is_users(named->cursor) ? groups_defining(parsed_view(parsed, handle), macro)
+                                                      : NULL)
+            if (has_other_effect(query, group, macro, is_argument))
                 add_setting(group, query->settings);
     }
 }
@@ -481,10 +505,11 @@ static void add_dropped_uses(const Query *query)
 {
     const View *view = query->user->view;
     g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < view->expansions->len; i++) {
+    for (guint i = view_expansions_before(view, query->text.begin); i < view->expansions->len; i++) {
         Span call = g_array_index(view->expansions, Expansion, i).span;
-        if (!span_holds(query->text, call.begin) ||
-            (view == query->home->view && span_holds(query->region, call.begin)))
+        if (call.begin >= query->text.end)
+            break;
+        if (view == query->home->view && span_holds(query->region, call.begin))
             continue;
         const char *word = view_word(view, call.begin)->public.text;
         bool is_argument = has_word(view, call, query->name);

@@ -286,9 +286,8 @@ static bool is_defined_for(const Home *home, const Macro *macro)
     if (!definitions || definitions->len > 1)
         return false;
     const Named *definition = definitions->pdata[0];
-    for (const Word *word = view_word(home->view, 0); word->public.span.begin < home->span.end; word++)
-        if (word->starts_directive && word_is(word + 1, "undef") && word_is(word + 2, macro->name))
-            return false;
+    if (view_undefines(home->view, macro->name, home->span.end))
+        return false;
     const char *key = key_of(home->parsed, definition->cursor, macro->value);
     return precedes(home, definition) && g_hash_table_lookup(home->parsed->sources->macros, key) == macro;
 }

@@ -99,9 +99,11 @@ typedef struct {
     GArray *expansions, *landmarks; /* by offset */
     /* From view_load. */
     const File *file;
-    GArray *words, *skipped; /* Word, Span */
-    bool renumbered;         /* it has #line */
-    GPtrArray *groups;       /* from conditionals.c, on demand */
+    GArray *words, *skipped;    /* Word, Span */
+    bool renumbered;            /* it has #line */
+    GHashTable *mentions;       /* see view_mentions */
+    GHashTable *groups_by_name; /* from conditionals.c, on demand */
+    GPtrArray *groups;          /* from conditionals.c, on demand */
 } View;
 
 typedef struct {
@@ -234,8 +236,14 @@ const Word *view_code_before(const View *view, size_t offset);
 /* The first word of code with this text outside brackets, from an offset up to the bracket that closes
  * around it. NULL if there is none. */
 const Word *view_find(const View *view, size_t offset, const char *text);
+/* Word: all that spell a name, in order; or NULL. */
+const GPtrArray *view_mentions(const View *view, const char *name);
+/* Whether an #undef of the name stands before an offset. */
+bool view_undefines(const View *view, const char *name, size_t offset);
+bool view_skips(const View *view, size_t offset);
 /* The code between two offsets, without the space around it. */
 Span view_trim(const View *view, Span span);
+guint view_expansions_before(const View *view, size_t offset);
 const Expansion *view_expansion(const View *view, size_t offset);
 /* The text of a cursor, widened to whole macro calls. It begins NOWHERE if it is not in this file. */
 Span view_span(const View *view, CXCursor cursor);

@@ -147,7 +147,7 @@ static Word make_word(const View *view, CXToken token, Span span)
                              clang_getTokenKind(token) == CXToken_Identifier}};
 }
 
-static bool is_skipped(const View *view, size_t offset)
+bool view_skips(const View *view, size_t offset)
 {
     guint before = count_before(view->skipped, offset + 1);
     return before > 0 && span_holds(g_array_index(view->skipped, Span, before - 1), offset);
@@ -174,7 +174,7 @@ static void find_words(View *view)
         view->renumbered |= after_hash && (word_is(&word, "line") || g_ascii_isdigit(*word.public.text));
         after_hash = word.starts_directive = fresh_line && word_is(&word, "#");
         in_directive = word.in_directive = fresh_line ? word.starts_directive : in_directive;
-        word.is_code = !in_directive && !is_skipped(view, span.begin);
+        word.is_code = !in_directive && !view_skips(view, span.begin);
         fresh_line = false;
         g_array_append_val(view->words, word);
     }
@@ -244,6 +244,8 @@ void view_load(View *view)
     view->file = load_file(view);
     macros_note(view);
     view->words = kept_array(view->parsed->arena, sizeof(Word));
+    view->mentions = name_table(view->parsed->arena);
+    view->groups_by_name = name_table(view->parsed->arena);
     view->skipped = kept_array(view->parsed->arena, sizeof(Span));
     find_skipped(view);
     find_words(view);
@@ -284,6 +286,30 @@ const Word *view_find(const View *view, size_t offset, const char *text)
     return NULL;
 }
 
+const GPtrArray *view_mentions(const View *view, const char *name)
+{
+    bool is_listed = g_hash_table_size(view->mentions) > 0;
+    for (const Word *word = view_word(view, 0); !is_listed && *word->public.text; word++) {
+        if (g_ascii_ispunct(*word->public.text) && !strchr("_$\\", *word->public.text))
+            continue;
+        GPtrArray *words = g_hash_table_lookup(view->mentions, word->public.text);
+        if (!words)
+            g_hash_table_insert(view->mentions, (char *)word->public.text,
+                                words = arena_list(view->parsed->arena));
+        g_ptr_array_add(words, (Word *)word);
+    }
+    return g_hash_table_lookup(view->mentions, name);
+}
+
+bool view_undefines(const View *view, const char *name, size_t offset)
+{
+    EACH (const Word, word, view_mentions(view, name))
+        if (word->in_directive && word_is(word - 1, "undef") && word[-2].starts_directive &&
+            word[-2].public.span.begin < offset)
+            return true;
+    return false;
+}
+
 Span view_trim(const View *view, Span span)
 {
     size_t begin = view_code(view, span.begin)->public.span.begin;
@@ -293,6 +319,11 @@ Span view_trim(const View *view, Span span)
 }
 
 /* ---- Extents ---- */
+
+guint view_expansions_before(const View *view, size_t offset)
+{
+    return count_before(view->expansions, offset);
+}
 
 const Expansion *view_expansion(const View *view, size_t offset)
 {
