@@ -18,6 +18,29 @@ static bool is_memory(tree operand)
     return TREE_CODE(base) == PARM_DECL || TREE_CODE(base) == RESULT_DECL || TREE_CODE(base) == MEM_REF;
 }
 
+/* The shared library holds the members of std::string, and has no probes. Such a call counts as an access to
+ * each string that it is given, unless it only hands out a size or a position. */
+static void list_strings(gimple *call, std::vector<Mention> &mentions)
+{
+    static const std::set<std::string> accessors = {
+        "operator[]", "at",   "data",  "c_str", "size",   "length", "empty",      "capacity",
+        "front",      "back", "begin", "end",   "rbegin", "rend",   "__dt_comp ", "__dt_base "};
+    tree callee = gimple_call_fndecl(call);
+    if (!callee || !DECL_EXTERNAL(callee) || !DECL_IN_SYSTEM_HEADER(callee) || !DECL_NAME(callee))
+        return;
+    std::string name = IDENTIFIER_POINTER(DECL_NAME(callee));
+    tree parameter = name[1] == 'M' || accessors.count(name) ? NULL : TYPE_ARG_TYPES(TREE_TYPE(callee));
+    for (unsigned i = 0; parameter && i < gimple_call_num_args(call);
+         i++, parameter = TREE_CHAIN(parameter)) {
+        tree type = TREE_VALUE(parameter);
+        if (POINTER_TYPE_P(type) && export_is_string(TREE_TYPE(type)))
+            mentions.push_back(
+                {call,
+                 build2(MEM_REF, TREE_TYPE(type), gimple_call_arg(call, i), build_int_cst(ptr_type_node, 0)),
+                 TYPE_READONLY(TREE_TYPE(type)) ? SITE_READS : SITE_WRITES});
+    }
+}
+
 static void list_mentions(gimple *stmt, std::vector<Mention> &mentions)
 {
     auto add = [&](tree operand, SiteMode mode) {
@@ -33,6 +56,7 @@ static void list_mentions(gimple *stmt, std::vector<Mention> &mentions)
     } else if (is_gimple_call(stmt) && !(gimple_call_flags(stmt) & ECF_RETURNS_TWICE)) {
         for (unsigned i = 0; i < gimple_call_num_args(stmt); i++)
             add(gimple_call_arg(stmt, i), SITE_READS);
+        list_strings(stmt, mentions);
         add(gimple_call_lhs(stmt), SITE_WRITES);
     } else if (greturn *leave = dyn_cast<greturn *>(stmt)) {
         add(gimple_return_retval(leave), SITE_READS);

@@ -77,6 +77,8 @@ static void describe_call(Locals &locals, gcall *call, json_t *into, json_t *ope
     }
     if (tree callee = gimple_call_fndecl(call))
         json_object_set_new(into, "name", export_name(callee));
+    if (json_t *prototype = export_prototype(call))
+        json_object_set_new(into, "prototype", prototype);
     set_if(into, "const", flags & ECF_CONST);
     set_if(into, "pure", flags & ECF_PURE);
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)

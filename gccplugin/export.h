@@ -27,6 +27,9 @@ json_t *export_place(location_t place);
 /* Any bytes as a JSON string: each byte is the code point of its value. */
 json_t *export_text(const std::string &bytes);
 
+/* Whether a type is one of the standard strings. */
+bool export_is_string(tree type);
+
 /* All records of the unit, its own first. */
 std::string export_unit();
 
@@ -40,6 +43,15 @@ json_t *export_symbol(tree decl);
 json_t *export_aliases(tree function);
 /* The index of a variable of static storage in the unit. */
 int export_global(tree decl);
+
+std::string export_digest(const std::string &bytes);
+
+/* The index of a C++ type in the unit. */
+int export_shape(tree type);
+/* The index of a C++ call's prototype, or NULL. */
+json_t *export_prototype(const gcall *call);
+/* Adds all of those to the unit's record, with its virtual tables. */
+void export_shapes(json_t *unit);
 
 /* The variables of the function that is being recorded. */
 struct Locals {

@@ -51,6 +51,8 @@ int export_local(Locals &locals, tree decl)
     if (known != locals.index.end())
         return known->second;
     json_t *local = export_variable(decl);
+    if (lang_GNU_CXX() && TREE_ADDRESSABLE(TREE_TYPE(decl)))
+        json_object_set_new(local, "shape", json_integer(export_shape(TREE_TYPE(decl))));
     auto array = locals.arrays.find(decl);
     if (array != locals.arrays.end()) {
         json_object_set_new(local, "name", export_text(IDENTIFIER_POINTER(DECL_NAME(array->second))));

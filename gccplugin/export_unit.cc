@@ -47,7 +47,7 @@ void export_record(json_t *record)
     records += line_of(record);
 }
 
-static std::string digest(const std::string &bytes)
+std::string export_digest(const std::string &bytes)
 {
     md5_ctx state;
     unsigned char sum[16];
@@ -70,7 +70,7 @@ static std::string file_digest(const char *path)
     while (size_t count = fread(chunk, 1, sizeof chunk, file))
         bytes.append(chunk, count);
     fclose(file);
-    return digest(bytes);
+    return export_digest(bytes);
 }
 
 static int file_number(const char *name, bool system)
@@ -206,8 +206,9 @@ std::string export_unit()
                              export_text(mapped(getpwd())), "cxx", lang_GNU_CXX(), "files", files, "globals",
                              globals, "taken_functions", functions, "taken_globals", variables);
     json_object_set_new(unit, "signatures", list_signatures());
+    export_shapes(unit);
     /* The flags stay out of the digest, since they name temporary files. */
-    std::string id = digest(line_of(json_incref(unit)) + records);
+    std::string id = export_digest(line_of(json_incref(unit)) + records);
     json_object_set_new(unit, "flags", compiler_flags());
     json_object_set_new(unit, "id", json_string(id.c_str()));
     return line_of(unit) + records;

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "routine/standard.h"
 
 G_STATIC_ASSERT((int)AMOUNT_DEGREE == (int)MOST_DEGREE);
 
@@ -116,7 +117,8 @@ static const Origin *loaded_from(Entry *entry, const Origin *holder, const Poly 
                                       .type = node->type,
                                       .holder = holder,
                                       .offset = entry_amount(entry, offset),
-                                      .has_plain_type = node_has_plain_type(node)});
+                                      .has_plain_type = node_has_plain_type(node),
+                                      .owns = node->owns && !standard_place_in_owner(node)});
 }
 
 static const Origin *of_content(Entry *entry, const Node *content)

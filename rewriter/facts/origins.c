@@ -20,7 +20,8 @@ static bool varies(const Node *node, const RoutineLoop *loop, int depth)
     node = node_source(node);
     if (!node->block || !routine_loop_holds(loop, node->block))
         return false;
-    if (node->op == OP_PHI || node->op == OP_CALL || node->op == OP_MERGE || node->op == OP_CONTENT || !depth)
+    if (node->op == OP_PHI || node->op == OP_CALL || node->op == OP_MERGE || node->op == OP_CONTENT ||
+        !depth || (node->op == OP_UNKNOWN && !node->count))
         return true;
     for (int i = 0; i < (node->op == OP_LOAD ? 1 : node->count); i++)
         if (node->in[i] && varies(node->in[i], loop, depth - 1))

@@ -84,6 +84,11 @@ bool region_is_local(const Region *region, const Object *object)
     return true;
 }
 
+bool base_is_owned(const Base *base)
+{
+    return base->parent && base->place && base->atom->node->owns;
+}
+
 static Base *base_of(Region *region, const Atom *atom, const Node *pointer)
 {
     Base *base = g_hash_table_lookup(region->base_of, atom);
@@ -97,7 +102,7 @@ static Base *base_of(Region *region, const Atom *atom, const Node *pointer)
     const Node *node = atom->node;
     if (atom->kind == ATOM_ADDRESS) {
         base->object = node->object;
-        base->name = node->object->name ? node->object->name : "a constant";
+        base->name = name_of_object(node->object);
         base->local = region_is_local(region, node->object);
     } else if (node && node->op == OP_LOAD && (atom->kind == ATOM_LOAD || region_holds(region, node))) {
         const Poly *address = region_value(region, node->in[IN_ADDRESS]);
@@ -152,7 +157,7 @@ static void add_accesses(Region *region, Node *node, const Poly *address, int ch
         const GPtrArray *origins = node_roots(region->routine, node->in[IN_ADDRESS]);
         if (origins->len && !poly_is_constant(address, NULL))
             add_at_roots(region, node, origins);
-        else if (!poly_is_constant(address, NULL) || !choices)
+        else if (!poly_is_constant(address, NULL) || (!choices && !node->frees))
             add_access(region, node, region_new_atom(region, ATOM_FREE, DEPTH_INNER), NULL, false);
         return;
     }
@@ -217,6 +222,10 @@ static bool is_overwritten(Region *region, const Atom *load)
     if (!pointer || (pointer->kind == ATOM_NODE && pointer->depth > DEPTH_FIXED &&
                      !node_allocates(pointer->node) && !base))
         return true;
+    /* The writes through a pointer that is one of several are accesses of each of those. */
+    if (pointer->kind == ATOM_NODE && pointer->node->op == OP_UNKNOWN && pointer->node->count &&
+        pointer->depth > DEPTH_FIXED)
+        return true;
     const Poly *offset = poly_subtract(region->arena, load->a, poly_atom(region->arena, pointer));
     const Poly *size = region_value(region, load->node->in[IN_SIZE]);
     EACH (Base, other, region->bases)
@@ -248,74 +257,230 @@ static bool find_unstable_loads(Region *region)
 
 /* ---- Pointers that are kept in local storage ---- */
 
-static bool is_kept_locally(const Base *base)
+/* Such a pointer is a local base, and each access through it is also one of what it can lead to. */
+typedef struct {
+    Region *region;
+    GHashTable *by_node; /* a Node, to its Accesses */
+    guint listed;        /* how many of the region's accesses are in there */
+    GPtrArray *held;     /* Base */
+    GHashTable *done;    /* the Forwards so far */
+    GHashTable *copies;  /* the Access of a load, to the atom that stands for the pointer at that place */
+} Holding;
+
+typedef struct {
+    const void *access, *cause;
+} Forward;
+
+static guint forward_hash(gconstpointer key)
 {
-    return base->parent && (base->parent->local || is_kept_locally(base->parent));
+    const Forward *forward = key;
+    return g_direct_hash(forward->access) * 31 + g_direct_hash(forward->cause);
 }
 
-/* Access: the writes that can have put the pointer where it is loaded from. */
-static GPtrArray *stores_of_pointer(Region *region, const Base *base)
+static gboolean forward_equal(gconstpointer a, gconstpointer b)
+{
+    return memcmp(a, b, sizeof(Forward)) == 0;
+}
+
+static bool is_new_forward(Holding *holding, const void *access, const void *cause)
+{
+    Forward forward = {access, cause};
+    return !g_hash_table_contains(holding->done, &forward) &&
+           g_hash_table_add(holding->done, g_memdup2(&forward, sizeof forward));
+}
+
+/* Access: the places that a base's pointer is loaded from. */
+static const GPtrArray *holders_of(Holding *holding, const Base *base)
+{
+    const GPtrArray *accesses = holding->region->accesses;
+    for (; holding->listed < accesses->len; holding->listed++) {
+        Access *access = accesses->pdata[holding->listed];
+        if (access->writes || access->node->type.kind != TYPE_POINTER)
+            continue;
+        if (!g_hash_table_contains(holding->by_node, access->node))
+            g_hash_table_insert(holding->by_node, access->node, arena_list(holding->region->arena));
+        g_ptr_array_add(g_hash_table_lookup(holding->by_node, access->node), access);
+    }
+    return g_hash_table_lookup(holding->by_node, base->atom->node);
+}
+
+/* Assumes that a pointer is held locally until one of its places is not, since a list leads to itself. */
+static void find_held(Holding *holding)
+{
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    EACH (Base, base, holding->region->bases)
+        if (!base->local && holders_of(holding, base) && is_new_forward(holding, base, NULL)) {
+            base->local = true;
+            g_ptr_array_add(candidates, base);
+        }
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH (Base, base, candidates)
+            EACH (Access, holder, holders_of(holding, base))
+                if (base->local && !holder->base->local) {
+                    base->local = false;
+                    changed = true;
+                }
+    }
+    EACH (Base, base, candidates)
+        if (base->local)
+            g_ptr_array_add(holding->held, base);
+}
+
+/* The library's own writes keep a container's pointer in its storage, and it stores other pointers one by
+ * one. */
+static bool can_store(const Node *write, const Node *load)
+{
+    TypeKind kind = write->type.kind;
+    if (write->frees || (node_is_of_library(write) && kind != TYPE_POINTER))
+        return false;
+    if (load->owns)
+        return kind == TYPE_POINTER && (write->owns || (write->effect && !node_is_of_library(write)));
+    return kind == TYPE_POINTER ? !(write->owns && node_is_of_library(write))
+                                : kind == TYPE_AGGREGATE || kind == TYPE_OTHER;
+}
+
+/* Access: the writes that can have put a pointer where it is loaded from. */
+static GPtrArray *stores_of_pointer(Region *region, const Access *load)
 {
     GPtrArray *stores = arena_list(region->arena);
-    const Poly *size = poly_constant(region->arena, sizeof(void *));
     EACH (Base, holder, region->bases) {
-        bool is_same = holder == base->parent || (holder->local && !holder->object && !base->parent->object);
-        EACH (Access, write, is_same ? holder->accesses : NULL) {
-            TypeKind kind = write->node->type.kind;
-            bool can_hold = kind == TYPE_POINTER || kind == TYPE_AGGREGATE || kind == TYPE_OTHER;
-            if (write->writes && can_hold && !write->node->frees &&
-                !overlap_plainly_apart(region, base->place, size, write))
+        bool is_same = holder == load->base || (holder->local && !holder->object && !load->base->object);
+        EACH (Access, write, is_same && holder->written ? holder->accesses : NULL)
+            if (write->writes && can_store(write->node, load->node) &&
+                !overlap_plainly_apart(region, load->offset, load->size, write))
                 g_ptr_array_add(stores, write);
-        }
     }
     return stores;
 }
 
-/* The bytes that a store puts there, unless they are constants or come from local storage too. */
-static bool copies_foreign_bytes(Region *region, const Access *store)
+/* Access: the reads of the bytes that a store without a pointer's type puts somewhere. */
+static GPtrArray *copied_reads(Region *region, const Access *store)
 {
+    GPtrArray *reads = arena_list(region->arena);
     EACH (Access, read, region->accesses)
         if (!read->writes && read->node->stmt == store->node->stmt &&
             (read->node->frame == store->node->frame || read->node->frame->parent == store->node->frame) &&
-            !read->node->type.bits && !read->base->local && !is_kept_locally(read->base))
-            return true;
-    return false;
+            !read->node->type.bits)
+            g_ptr_array_add(reads, read);
+    return reads;
 }
 
-/* Each access through such a pointer is also one of what was stored there. Tells whether all of that is
- * known. */
-static bool add_stored_targets(Region *region, const Base *base)
+/* Adds the pointers that local storage passes on by such copies. Tells whether no other storage does. */
+static bool add_copied_stores(Region *region, const Node *load, GPtrArray *stores)
 {
-    Arena *arena = region->arena;
-    const GPtrArray *stores = stores_of_pointer(region, base);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
     EACH (Access, store, stores)
-        if (store->node->type.kind != TYPE_POINTER && copies_foreign_bytes(region, store))
-            return false;
+        EACH (Access, read, store->node->type.kind != TYPE_POINTER ? copied_reads(region, store) : NULL) {
+            if (!read->base->local)
+                return false;
+            Access whole = {(Node *)load, read->base, free_number(region), free_number(region),
+                            .writes = false};
+            EACH (Access, earlier,
+                  array_add_once(sources, read->base) ? stores_of_pointer(region, &whole) : NULL)
+                array_add_once(stores, earlier);
+        }
+    return true;
+}
+
+/* Only an access that the code makes itself keeps its offset, so that a pointer that moves itself comes to an
+ * end. */
+static void forward(Holding *holding, const Base *base, const Poly *target, const void *cause, bool is_only)
+{
+    Region *region = holding->region;
+    const Base *known = g_hash_table_lookup(region->base_of, region_pointer(target));
+    for (guint i = 0, count = known == base ? 0 : base->accesses->len; i < count; i++) {
+        const Access *access = base->accesses->pdata[i];
+        bool keeps_offset = poly_depth(target) <= DEPTH_PASS && !access->is_forwarded;
+        if (!is_new_forward(holding, keeps_offset ? (void *)access : (void *)access->node, cause))
+            continue;
+        guint first = region->accesses->len;
+        const Poly *offset = keeps_offset ? access->offset : free_number(region);
+        add_accesses(region, access->node, poly_add(region->arena, target, offset),
+                     !(keeps_offset && is_only));
+        for (; first < region->accesses->len; first++)
+            ((Access *)region->accesses->pdata[first])->is_forwarded = true;
+    }
+}
+
+/* The pointer as it is loaded from one of its places, where that is not the base's own parent. NULL for one
+ * that was loaded on the way to that place. */
+static const Atom *loaded_at(Holding *holding, const Base *base, const Access *holder)
+{
+    Region *region = holding->region;
+    for (const Base *outer = holder->base; outer; outer = outer->parent)
+        if (outer->atom->node == base->atom->node)
+            return NULL;
+    Atom *atom = g_hash_table_lookup(holding->copies, holder);
+    if (atom)
+        return atom;
+    atom = region_new_atom(region, ATOM_FREE, MAX(base->atom->depth, poly_depth(holder->offset)));
+    atom->type = base->atom->type;
+    atom->node = base->atom->node;
+    Base *copy = base_of(region, atom, atom->node);
+    *copy = (Base){atom,       NULL,           holder->base, holder->offset,
+                   base->name, copy->accesses, false,        holder->base->local};
+    is_new_forward(holding, copy, NULL);
+    g_hash_table_insert(holding->copies, (void *)holder, atom);
+    return atom;
+}
+
+/* Tells whether all that the pointer can lead to is known. */
+static bool follow_holder(Holding *holding, const Base *base, const Access *holder)
+{
+    Region *region = holding->region;
+    if (holder->base != base->parent && (!holder->base->local || holder->node->owns)) {
+        const Atom *copy = loaded_at(holding, base, holder);
+        if (copy)
+            forward(holding, base, poly_atom(region->arena, copy), holder, false);
+        if (!holder->base->local)
+            return copy != NULL;
+    }
+    GPtrArray *stores = holder->base->local ? stores_of_pointer(region, holder) : NULL;
+    if (!stores || !add_copied_stores(region, holder->node, stores))
+        return false;
     EACH (Access, store, stores) {
         const Node *value = store->node->type.kind == TYPE_POINTER ? store->node->in[IN_VALUE] : NULL;
         const Poly *target = value ? region_value(region, value) : NULL;
-        const Atom *pointer = target ? region_pointer(target) : NULL;
-        const Base *known = pointer ? g_hash_table_lookup(region->base_of, pointer) : NULL;
-        if (!target || !target->count || (known && (known->local || is_kept_locally(known))))
-            continue;
-        bool is_certain = stores->len == 1 && poly_depth(target) <= DEPTH_PASS;
-        for (guint i = 0, count = base->accesses->len; i < count; i++) {
-            const Access *access = base->accesses->pdata[i];
-            const Poly *offset = is_certain ? access->offset : free_number(region);
-            add_accesses(region, access->node, poly_add(arena, target, offset), !is_certain);
-        }
+        if (target && !poly_is_constant(target, NULL))
+            forward(holding, base, target, store->node,
+                    stores->len == 1 && holders_of(holding, base)->len == 1);
     }
+    return true;
+}
+
+/* Tells whether the base stays local. */
+static bool follow_held(Holding *holding, Base *base)
+{
+    EACH (Access, holder, holders_of(holding, base))
+        if (!follow_holder(holding, base, holder)) {
+            if (holder->base != base->parent || holder->base->local)
+                base->parent = NULL;
+            return false;
+        }
     return true;
 }
 
 static void follow_local_pointers(Region *region)
 {
-    EACH (Base, base, region->bases)
-        if (is_kept_locally(base)) {
-            base->local = base->parent->local && add_stored_targets(region, base);
-            if (!base->local)
-                base->parent = NULL;
-        }
+    g_autoptr(GHashTable) done = g_hash_table_new_full(forward_hash, forward_equal, g_free, NULL);
+    Arena *arena = region->arena;
+    Holding holding = {region, arena_table(arena), 0, arena_list(arena), done, arena_table(arena)};
+    for (bool changed = true; changed && region->accesses->len <= (guint)limit(LIMIT_ACCESSES);) {
+        guint before = region->accesses->len;
+        changed = false;
+        find_held(&holding);
+        EACH (Base, base, holding.held)
+            if (base->local && !follow_held(&holding, base)) {
+                base->local = false;
+                changed = true;
+            }
+        changed |= region->accesses->len != before;
+    }
+    EACH (Base, base, region->accesses->len > (guint)limit(LIMIT_ACCESSES) ? holding.held : NULL) {
+        base->local = false;
+        base->parent = NULL;
+    }
 }
 
 /* Every load in the region gets its value here, so that none is later taken as steady without the check. */

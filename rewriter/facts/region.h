@@ -34,6 +34,7 @@ typedef struct {
     bool writes;
     bool exact;        /* it touches all of these bytes, and this is its only base */
     Constraints facts; /* use access_facts */
+    bool is_forwarded; /* its pointer was kept in local storage on the way */
 } Access;
 
 typedef struct {
@@ -69,6 +70,9 @@ Region *region_between(Arena *arena, Routine *routine, Point begin, Point end);
 Region *region_of_call(Arena *arena, Routine *routine);
 /* An empty one, for the values at a point. */
 Region *region_at(Arena *arena, Routine *routine, Point point);
+
+/* Whether it is the storage of a C++ container, which lies in its parent. */
+bool base_is_owned(const Base *base);
 
 bool region_holds(const Region *region, const Node *node);
 /* Whether each pass has a new one. */

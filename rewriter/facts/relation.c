@@ -3,7 +3,9 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/overlap.h"
 #include "routine/callers.h"
+#include "routine/standard.h"
 
 typedef struct {
     Region *region;
@@ -28,6 +30,13 @@ static bool hands_on(const Node *user, const Node *value)
            (user->op == OP_CALL && user->library && user->library->flags & LIBC_RETURNS_ARG);
 }
 
+/* A container hands its storage to another only by a store of its own. */
+static bool is_other_owner(const Node *store, const Node *load)
+{
+    return load && load->owns && store->owns && store->object && store->object->tracked &&
+           store->object->frame && !g_ptr_array_find(store->object->accesses, load, NULL);
+}
+
 bool relation_is_published(const Node *block, const Node *load)
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -40,7 +49,7 @@ bool relation_is_published(const Node *block, const Node *load)
         for (const GSList *each = value->users; each; each = each->next) {
             const Node *user = each->data;
             bool stores = user->op == OP_STORE && user->in[IN_VALUE] == value &&
-                          !(user->object && user->object->in_register);
+                          !(user->object && user->object->in_register) && !is_other_owner(user, load);
             bool hides = (user->op == OP_CALL && (user->hazard || user->folded)) ||
                          (user->op == OP_CONVERT && user->type.kind != TYPE_POINTER);
             bool is_earlier = !load || !node_is_before(load, user) || user->frame->repeat ||
@@ -62,7 +71,7 @@ static bool is_out_of_reach(const Node *own, const Node *other)
     const Object *object = own->object;
     if (object->kind != OBJECT_VARIABLE)
         return object->kind != OBJECT_STATE || other->op != OP_CALL;
-    return !object->escapes || (object->frame && is_from_outside);
+    return !object->escapes || object->tracked || other->owns || (object->frame && is_from_outside);
 }
 
 static bool is_same_root(const Node *a, const Node *b)
@@ -147,11 +156,35 @@ static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node
     return worst;
 }
 
+/* In a run of statements, storage can pass from one container to another between two loads. */
+static bool is_owned_now(const Region *region, const Base *base)
+{
+    return base_is_owned(base) && (region->loop || base->atom->kind == ATOM_LOAD);
+}
+
+/* No container lies in its own storage, and two containers share none. */
+static bool are_apart_by_owners(Region *region, const Base *a, const Base *b)
+{
+    for (int side = 0; side < 2; side++)
+        for (const Base *inner = side ? b : a; base_is_owned(inner); inner = inner->parent)
+            if (overlap_same_shape(inner->parent, side ? a : b))
+                return true;
+    if (!is_owned_now(region, a) || !is_owned_now(region, b))
+        return false;
+    if (!overlap_same_shape(a->parent, b->parent))
+        return relation_between(region, a->parent, b->parent) == RELATION_DISTINCT;
+    Base shifted = *b;
+    shifted.place =
+        poly_plus(region->arena, b->place,
+                  standard_place_in_owner(a->atom->node) - standard_place_in_owner(b->atom->node));
+    return !overlap_same_shape(a, &shifted);
+}
+
 Relation relation_between(Region *region, const Base *a, const Base *b)
 {
     g_autoptr(GHashTable) assumed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Trace trace = {.region = region, .assumed = assumed};
-    if (a->local || b->local)
+    if (a->local || b->local || are_apart_by_owners(region, a, b))
         return RELATION_DISTINCT;
     if (!a->atom->node || !b->atom->node)
         return (a->object && !a->object->escapes) || (b->object && !b->object->escapes) ? RELATION_DISTINCT

@@ -125,7 +125,8 @@ static bool is_always_written(const Summarizer *summarizer, Fills *fills, Range 
                    poly_subtract(region->arena, range.high, range.low),
                    false,
                    true,
-                   region_facts(region, summarizer->exit)};
+                   region_facts(region, summarizer->exit),
+                   false};
     constraints_add(read.facts, poly_plus(region->arena, read.size, -1));
     return read.size && fills_cover(fills, &read);
 }

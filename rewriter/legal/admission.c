@@ -27,19 +27,27 @@ static bool is_editable(const Syntax *statement, Grounds *grounds)
     return !reason;
 }
 
+/* A context that many call paths share does not tell which call of the user's leads into a header. */
+static Place place_of_end(const Loop *loop, Site site)
+{
+    Place place = site_of_user(site).stmt->place;
+    return place.file && !place.file->system ? place : loop->place;
+}
+
 /* What the runs saw is all that can be said of a loop that is not looked at. */
 static void add_flows(const Loop *loop, Grounds *grounds)
 {
     EACH (Dependence, flow, loop->carried) {
         if (flow->kind != DEPENDENCE_RAW || grounds->reasons->len >= SHOWN_FLOWS)
             continue;
+        Place source = place_of_end(loop, flow->source), sink = place_of_end(loop, flow->sink);
         Reason *reason = grounds_block(grounds, REASON_CARRIED_VALUE,
                                        "`%s' is written at %s and read at %s in a later iteration",
-                                       flow->data, place_text(grounds->arena, flow->source.stmt->place),
-                                       place_text(grounds->arena, flow->sink.stmt->place));
+                                       flow->data, place_text(grounds->arena, source),
+                                       place_text(grounds->arena, sink));
         reason->variable = flow->data;
-        reason->ends[0] = (ReasonEnd){flow->source.stmt->place, NULL, "written here"};
-        reason->ends[1] = (ReasonEnd){flow->sink.stmt->place, NULL, "read here"};
+        reason->ends[0] = (ReasonEnd){source, NULL, "written here"};
+        reason->ends[1] = (ReasonEnd){sink, NULL, "read here"};
         reason->dependence = flow;
     }
 }

@@ -9,6 +9,7 @@
 #include "facts/unwrap.h"
 #include "legal/strips.h"
 #include "routine/names.h"
+#include "routine/standard.h"
 #include "spell/guard.h"
 #include "spell/spell.h"
 
@@ -112,6 +113,89 @@ static Relation relation_of(Inquiry *inquiry, const Base *a, const Base *b)
     return GPOINTER_TO_INT(g_hash_table_lookup(known, b));
 }
 
+/* ---- Containers ---- */
+
+static bool is_comparable(const Search *search, const Base *base);
+
+/* Two containers share no storage, so only the pointers that lead to them are in question. */
+static void climb_to_owners(const Base **a, const Base **b)
+{
+    while (base_is_owned(*a) && base_is_owned(*b)) {
+        *a = (*a)->parent;
+        *b = (*b)->parent;
+    }
+}
+
+static bool is_apart_for_sure(const Search *search, Access *first, Access *second)
+{
+    const Base *a = first->base, *b = second->base;
+    if (!overlap_same_shape(a, b) || !is_comparable(search, a) || !is_comparable(search, b))
+        return false;
+    climb_to_owners(&a, &b);
+    return a == b && a->atom->depth == DEPTH_FIXED &&
+           overlap_between(search->region, first, second, search->when, NULL) == OVERLAP_NEVER;
+}
+
+/* The first byte of the container that owns a base. */
+static Access owner_of(const Search *search, const Base *base)
+{
+    Arena *arena = search->region->arena;
+    gint64 offset = standard_place_in_owner(base->atom->node);
+    return (Access){(Node *)base->atom->node, (Base *)base->parent, poly_plus(arena, base->place, -offset),
+                    poly_constant(arena, 1), .writes = true};
+}
+
+/* As rows[i].front() and rows[i].back(), which start from two pointers of one vector. */
+static bool have_other_owners(const Search *search, const Base *a, const Base *b)
+{
+    if (search->when != WHEN_LATER_PASS || !base_is_owned(a) || !base_is_owned(b))
+        return false;
+    if (!overlap_same_shape(a->parent, b->parent))
+        return have_other_owners(search, a->parent, b->parent);
+    Access first = owner_of(search, a), second = owner_of(search, b);
+    /* An atom has the node of any load from its place, and the tests on the way there need not hold. */
+    first.node = second.node = &(Node){.op = OP_LOAD,
+                                       .block = search->region->begin.block,
+                                       .partly = true,
+                                       .in = (Node *[]){(Node *)a->atom->node}};
+    return is_apart_for_sure(search, &first, &second);
+}
+
+/* A run takes a block that the library has freed and allocated again for the same one, and does not tell
+ * which of its arguments a call has touched. */
+static bool is_refuted(Search *search, Access *source, Access *sink)
+{
+    if (!source ||
+        !(node_is_of_library(source->node) || node_is_of_library(sink->node) || base_is_owned(sink->base)))
+        return false;
+    if (overlap_same_shape(source->base, sink->base))
+        return is_apart_for_sure(search, source, sink);
+    return node_types_differ(source->node, sink->node) ||
+           have_other_owners(search, source->base, sink->base) ||
+           relation_of(search->inquiry, source->base, sink->base) == RELATION_DISTINCT;
+}
+
+static bool is_whole_object(const Access *access)
+{
+    gint64 size;
+    return access->node->type.kind == TYPE_AGGREGATE ||
+           (node_is_of_library(access->node) && poly_is_constant(access->size, &size) &&
+            size >= (gint64)sizeof(void *));
+}
+
+/* The runs see which strings the library is given, but not which characters it touches. */
+static bool can_meet_unseen(const AccessGroup *a, const AccessGroup *b)
+{
+    if (base_is_owned(b->base) || b->base->object)
+        return false;
+    EACH (Access, hidden, a->accesses)
+        EACH (Access, other, hidden->node->is_unwatched ? b->accesses : NULL)
+            if ((hidden->writes || other->writes) && !node_has_plain_type(other->node) &&
+                !is_whole_object(other))
+                return true;
+    return false;
+}
+
 /* ---- What the runs saw ---- */
 
 /* The runs do not name every reader. Any read that the code cannot keep away from the write may be it. */
@@ -156,7 +240,7 @@ static void search_runs(Search *search, const GPtrArray *first, const GPtrArray 
                     continue;
             }
             if (!has_conflict(search, source ? source->base : NULL, sink->base) &&
-                !is_exempt(search, source, sink))
+                !is_refuted(search, source, sink) && !is_exempt(search, source, sink))
                 add_conflict(search, source, sink, observed->dependence);
         }
 }
@@ -328,22 +412,35 @@ static void search_same_shape(Search *search, const AccessGroup *a, const Access
                                       : !types_stay_apart(search, first, second, walked && a->ran && b->ran))
                 return;
         }
-    if (asked && a->base->parent &&
-        (evidence_doubts_blocks(search->inquiry, search->grounds, a->base) ||
-         evidence_doubts_blocks(search->inquiry, search->grounds, b->base)))
+    const Base *one = a->base, *other = b->base;
+    climb_to_owners(&one, &other);
+    if (asked && one->parent &&
+        (evidence_doubts_blocks(search->inquiry, search->grounds, one) ||
+         evidence_doubts_blocks(search->inquiry, search->grounds, other)))
         return;
-    if (asked && a->base != b->base && guard_unrelated(search, a, b))
+    if (asked && one != other && one == a->base && guard_unrelated(search, a, b))
         return;
     if (asked && walked)
-        evidence_observe(search->inquiry, search->grounds, ASSUME_NODES_APART, root_of(a->base)->name, NULL);
-    else if (asked && a->base->parent && (a->base != b->base || a->base->atom->depth > DEPTH_FIXED))
-        evidence_observe(search->inquiry, search->grounds, ASSUME_BLOCKS_APART, a->base->name, NULL);
+        evidence_observe(search->inquiry, search->grounds, ASSUME_NODES_APART, root_of(one)->name, NULL);
+    else if (asked && one->parent && (one != other || one->atom->depth > DEPTH_FIXED))
+        evidence_observe(search->inquiry, search->grounds, ASSUME_BLOCKS_APART, one->name, NULL);
 }
 
 /* ---- Two bases ---- */
 
+/* The region goes on using the container or the table in which it finds the blocks that it frees. */
+static bool frees_from(const Access *end, const Access *other)
+{
+    for (const Base *holder = end->node->frees ? end->base->parent : NULL; holder; holder = holder->parent)
+        if (holder == other->base && (base_is_owned(end->base->parent) || base_is_owned(end->base)))
+            return true;
+    return false;
+}
+
 static bool can_alias(const Access *first, const Access *second)
 {
+    if (frees_from(first, second) || frees_from(second, first))
+        return false;
     return first->node->stream == second->node->stream && !node_types_differ(first->node, second->node);
 }
 
@@ -468,9 +565,11 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
     /* A stream that is handed in may be the standard output on another day. */
     bool both_print = prints(one) && prints(other) && (a->base->object || b->base->object);
     Relation relation = both_print ? RELATION_SUSPECT : relation_of(search->inquiry, a->base, b->base);
-    if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second))
+    if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second) ||
+        have_other_owners(search, a->base, b->base))
         return;
-    if (relation == RELATION_UNKNOWN && a->ran && b->ran) {
+    if (relation == RELATION_UNKNOWN && a->ran && b->ran && !can_meet_unseen(a, b) &&
+        !can_meet_unseen(b, a)) {
         if (!guard_unrelated(search, a, b))
             assume_apart(search->inquiry, search->grounds, a->base, b->base);
         return;

@@ -196,8 +196,8 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
     if (node->hazard == HAZARD_FAILS ||
         (is_harmless_on_one_thread(inquiry, node) && evidence_exempts(inquiry, node, grounds)))
         return;
-    const char *name =
-        node->op == OP_CALL ? node->name : name_of_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
+    const char *name = node->op == OP_CALL ? name_of_call(node)
+                                           : name_of_pointer(inquiry->region->arena, node->in[IN_ADDRESS]);
     /* What the runs saw inside a callee that is too large cannot be told from the rest. */
     bool blocks =
         node_runs(node) && !node_allocates(node) &&

@@ -28,7 +28,7 @@ typedef struct {
     GHashTable *owners;   /* Base: the structs of which each thread has a shallow copy */
     /* The rest belongs to the files below. */
     gint64 framed;
-    GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions;
+    GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions, *once;
     GPtrArray *failures;        /* Failure */
     GHashTable *answers[2];     /* by When */
     GPtrArray *all_observed[2]; /* by When */

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "facts/control.h"
+#include "legal/once.h"
 #include "spell/guard.h"
 
 /* The static variable that a test compares with a constant, with the value that lets the test hold. */
@@ -145,6 +146,10 @@ static Exemption exemption_of(Inquiry *inquiry, const RoutineBlock *block)
 
 bool evidence_exempts(Inquiry *inquiry, const Node *node, Grounds *grounds)
 {
+    if (!inquiry->once)
+        inquiry->once = once_accesses(inquiry->region);
+    if (g_hash_table_contains(inquiry->once, node))
+        return true;
     Exemption exemption = exemption_of(inquiry, node->block);
     inquiry->peels |= exemption.is_first_use;
     EACH (Guard, guard, exemption.guards)

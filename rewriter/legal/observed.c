@@ -18,6 +18,14 @@ static GPtrArray *accesses_at(Inquiry *inquiry, Site site, const Stmt *root, boo
     return found;
 }
 
+static bool has_library_access(const GPtrArray *accesses)
+{
+    EACH (Access, access, accesses)
+        if (node_is_of_library(access->node))
+            return true;
+    return false;
+}
+
 /* One statement can make several accesses. Those with one base are the likely ends. */
 static void add_observed(Inquiry *inquiry, GPtrArray *list, const Dependence *dependence,
                          const Meeting *meeting)
@@ -29,7 +37,9 @@ static void add_observed(Inquiry *inquiry, GPtrArray *list, const Dependence *de
     const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, meeting ? meeting->sink : NULL,
                                          dependence->kind != DEPENDENCE_RAW);
     guint before = list->len;
-    for (int loose = 0; loose < 2 && list->len == before; loose++)
+    /* A call of the C++ library does not tell which of its arguments a statement inside it touches. */
+    bool takes_all = has_library_access(sources) || has_library_access(sinks);
+    for (int loose = takes_all; loose < 2 && list->len == before; loose++)
         EACH (Access, sink, sinks)
             for (guint i = 0; i < MAX(sources->len, 1); i++) {
                 Access *source = sources->len ? sources->pdata[i] : NULL;

@@ -45,6 +45,8 @@ static bool is_generator(const Access *write)
 {
     const Node *store = write->node;
     bool stirs = false;
+    if (store->draws)
+        return true;
     return write->writes && store->in[IN_VALUE] && store->type.kind != TYPE_REAL &&
            poly_depth(write->offset) == DEPTH_FIXED &&
            is_made_of_itself(store->in[IN_VALUE], store, DEEPEST_FORMULA, &stirs) && stirs;

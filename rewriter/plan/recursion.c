@@ -423,11 +423,11 @@ static void check_hoisted_call(Case *c, const Spawn *spawn)
 typedef struct {
     double entries, top_work;
     int levels;
-} Shape;
+} Outline;
 
-static Shape shape_of(const Function *function)
+static Outline shape_of(const Function *function)
 {
-    Shape shape = {0, 0, 0};
+    Outline shape = {0, 0, 0};
     EACH (Context, context, function->contexts) {
         int level = 0;
         for (const Context *at = context; at && at->function == function; at = at->parent)
@@ -441,7 +441,7 @@ static Shape shape_of(const Function *function)
 }
 
 /* The spawning thread runs the last group, and so keeps the order of its passes. */
-static const Verdict *examine(Case *c, Shape shape)
+static const Verdict *examine(Case *c, Outline shape)
 {
     const Function *function = c->region->routine->function;
     c->calls = sort_accesses(c, shape.levels);
@@ -507,7 +507,7 @@ static void claim_unset(const Case *c, Suggestion *suggestion)
     unset_claim(arena, suggestion, unset);
 }
 
-static void suggest(Case *c, const Definition *definition, Shape shape, const Verdict *verdict)
+static void suggest(Case *c, const Definition *definition, Outline shape, const Verdict *verdict)
 {
     Planner *planner = c->planner;
     const Function *function = definition->function;
@@ -540,7 +540,7 @@ static void suggest(Case *c, const Definition *definition, Shape shape, const Ve
 
 void plan_recursion(Planner *planner, const Function *function)
 {
-    Shape shape = shape_of(function);
+    Outline shape = shape_of(function);
     const Definition *definition =
         shape.levels > 1 ? source_definition(planner->plan->sources, function, NULL) : NULL;
     Grounds *grounds = grounds_new(planner->arena);

@@ -19,10 +19,16 @@ static const Reference *reference_of(const Stmt *stmt, bool writes)
     return NULL;
 }
 
+/* The C++ library and GCC give their own members and variables reserved names. */
+static bool is_users(const char *name)
+{
+    return name && !g_str_has_prefix(name, "_M_") && !g_str_has_prefix(name, "__") && !g_str_has_prefix(name, "_vptr");
+}
+
 static void append_fields(GString *label, const Reference *reference)
 {
     for (int i = 0; reference && i < reference->step_count; i++)
-        if (reference->steps[i].field)
+        if (is_users(reference->steps[i].field))
             g_string_append_printf(label, ".%s", reference->steps[i].field);
 }
 
@@ -32,12 +38,12 @@ static const char *pointer_name(const Operand *pointer)
     for (int i = 0; pointer && i < LONGEST_CHAIN; i++) {
         const Reference *reference = pointer->reference;
         for (int step = reference ? reference->step_count : 0; step-- > 0;)
-            if (reference->steps[step].field)
+            if (is_users(reference->steps[step].field))
                 return reference->steps[step].field;
         const Variable *variable = reference        ? reference->variable
                                    : pointer->value ? pointer->value->variable
                                                     : NULL;
-        if (variable && variable->name)
+        if (variable && is_users(variable->name))
             return variable->name;
         const Stmt *definition = pointer->value ? pointer->value->definition : NULL;
         if (definition && definition->callee &&
@@ -107,7 +113,7 @@ const char *label_of(Arena *arena, const Dependence *dependence, const Origin *o
     }
     if (!reference && dependence->source.stmt)
         reference = reference_of(dependence->source.stmt, dependence->kind != DEPENDENCE_WAR);
-    const char *name = variable && variable->name ? variable->name : origin->variable;
+    const char *name = variable && is_users(variable->name) ? variable->name : is_users(origin->variable) ? origin->variable : NULL;
     name = name || !reference ? name : pointer_name(reference->pointer);
     g_string_append(label, name ? name : "memory");
     append_fields(label, reference);

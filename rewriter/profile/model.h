@@ -15,6 +15,8 @@ typedef struct Context Context;
 typedef struct Function Function;
 typedef struct Loop Loop;
 typedef struct Operand Operand;
+typedef struct Prototype Prototype;
+typedef struct Shape Shape;
 typedef struct Stmt Stmt;
 
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
     const ProgramFile *source;
     const char *directory;
     bool cxx;
+    bool has_shapes;      /* see profile/shape.h */
     GPtrArray *flags;     /* char: the compiler's arguments */
     GPtrArray *files;     /* ProgramFile: all that it read */
     GPtrArray *functions; /* Function, in the order of the unit's records */
@@ -63,6 +66,7 @@ typedef struct {
     bool is_class;       /* copying or ending it runs C++ code */
     bool address_taken;  /* static storage only: some code or initializer takes its address */
     bool in_initializer; /* an initializer does */
+    const Shape *shape;  /* of a local that `is_class`; or NULL */
 } Variable;
 
 /* An SSA name. */
@@ -138,8 +142,9 @@ struct Stmt {
     Operand *operands;
     int operand_count;
     const Operand *callee;
-    const char *callee_name; /* as the source spells a direct callee */
-    bool is_const, is_pure;  /* what GCC knows of a call */
+    const char *callee_name;    /* as the source spells a direct callee */
+    const Prototype *prototype; /* of a call in C++; or NULL */
+    bool is_const, is_pure;     /* what GCC knows of a call */
     /* From the runs. */
     double work; /* with that of its callees; a recursion counts once */
 };
@@ -249,8 +254,9 @@ typedef struct {
     GPtrArray *units, *files, *globals;
     GPtrArray *functions; /* one for each definition; C++ inline functions are merged by symbol */
     GHashTable
-        *signatures;  /* the symbol of a taken function without a body, to p, f or o for each parameter */
-    GPtrArray *taken; /* Operand: each function whose address is taken, with or without a body */
+        *signatures;    /* the symbol of a taken function without a body, to p, f or o for each parameter */
+    GPtrArray *taken;   /* Operand: each function whose address is taken, with or without a body */
+    GPtrArray *methods; /* Method: see profile/shape.h */
     /* From the runs. */
     int runs;
     const char *digest; /* of their files */

@@ -209,3 +209,15 @@ const char *program_threads_note(Arena *arena, const Program *program)
                                      arena_join(arena, ", ", names))
                       : NULL;
 }
+
+Site site_of_user(Site site)
+{
+    for (Site at = site; at.stmt; at = (Site){at.context->parent, at.context->call}) {
+        const ProgramFile *file = at.stmt->block->function->place.file;
+        if (file && !file->system)
+            return at;
+        if (!at.context || !at.context->parent)
+            break;
+    }
+    return site;
+}

@@ -15,6 +15,9 @@ bool profile_check_fresh(const Program *program, GError **error);
 /* "file:line", owned by `arena`. */
 const char *place_text(Arena *arena, Place place);
 
+/* The site itself, or the nearest call on its path that lies outside the system's headers. */
+Site site_of_user(Site site);
+
 /* Sorts an array of Function, the most work first. */
 int functions_by_work(gconstpointer a, gconstpointer b);
 

@@ -21,6 +21,7 @@ Linker *linker_new(Program *program)
     program->globals = arena_list(arena);
     program->functions = arena_list(arena);
     program->taken = arena_list(arena);
+    program->methods = arena_list(arena);
     program->signatures =
         arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
     return linker;
@@ -132,6 +133,7 @@ Variable *unit_variable(Linker *linker, const json_t *record)
         .is_thread_local = unit_flag(record, "thread_local"),
         .is_class = unit_flag(record, "class"),
         .is_vla = unit_flag(record, "vla"),
+        .shape = unit_shape(linker, json_object_get(record, "shape")),
     };
     return variable;
 }
@@ -223,6 +225,7 @@ Unit *linker_read_unit(Linker *linker, json_t *record)
             g_ptr_array_add(unit->flags, (char *)unit_text(arena, item));
     json_array_foreach (json_object_get(record, "files"), i, item)
         g_ptr_array_add(unit->files, read_file(linker, item));
+    unit_read_shapes(linker, record);
     json_array_foreach (json_object_get(record, "globals"), i, item)
         g_ptr_array_add(unit->globals, read_global(linker, item));
     unit->source = unit_element(linker, unit->files, json_object_get(record, "source"));

@@ -135,6 +135,19 @@ static bool is_well_formed(const Stmt *stmt)
     }
 }
 
+/* The arguments of a template are left out unless they are few and plain, as in `sum<int>`. */
+static const char *short_name(Arena *arena, const char *name)
+{
+    enum { LONGEST_ARGUMENTS = 32 };
+    const char *start = name && g_str_has_prefix(name, "operator") ? name + strlen("operator") : name;
+    if (start != name)
+        start += strspn(start, "<=>");
+    const char *arguments = start ? strchr(start, '<') : NULL;
+    if (!arguments || arguments == name || (strlen(arguments) <= LONGEST_ARGUMENTS && !strpbrk(arguments + 1, "<:(")))
+        return name;
+    return arena_printf(arena, "%.*s<...>", (int)(arguments - name), name);
+}
+
 static void read_stmt(Reader *reader, const json_t *json, Block *block)
 {
     Stmt *stmt = reader->stmt = ARENA_NEW(reader->arena, Stmt);
@@ -147,13 +160,16 @@ static void read_stmt(Reader *reader, const json_t *json, Block *block)
         .block = block,
         .operand_count = (int)json_array_size(operands),
         .operands = ARENA_ARRAY(reader->arena, Operand, json_array_size(operands)),
-        .callee_name = unit_text(reader->arena, json_object_get(json, "name")),
+        .callee_name = short_name(reader->arena, unit_text(reader->arena, json_object_get(json, "name"))),
         .is_const = unit_flag(json, "const"),
         .is_pure = unit_flag(json, "pure"),
     };
     stmt->result = optional_operand(reader, json, "to", 0);
     if (stmt->kind == STMT_CALL) {
         Operand *callee = ARENA_NEW(reader->arena, Operand);
+        const json_t *prototype = json_object_get(json, "prototype");
+        stmt->prototype =
+            prototype ? unit_element(reader->linker, reader->linker->prototypes, prototype) : NULL;
         stmt->callee = callee;
         read_operand(reader, json_object_get(json, "callee"), callee, 0);
     }
@@ -263,7 +279,7 @@ static Function *read_heading(Linker *linker, const json_t *record)
     Arena *arena = linker->arena;
     Function *function = ARENA_NEW(arena, Function);
     *function = (Function){
-        .name = unit_required_text(linker, record, "name"),
+        .name = short_name(arena, unit_required_text(linker, record, "name")),
         .symbol = unit_required_text(linker, record, "symbol"),
         .unit = linker->unit,
         .place = unit_place(linker, json_object_get(record, "at")),

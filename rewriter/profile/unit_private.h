@@ -9,13 +9,14 @@ struct Linker {
     Arena *arena;
     Unit *unit;
     bool damaged;
-    GHashTable *files;     /* by digest and path */
-    GHashTable *globals;   /* by linker_key */
-    GHashTable *functions; /* by linker_key */
-    GHashTable *owners;    /* a static local, to the key of its function */
-    GHashTable *digests;   /* a public Function of the user's, to a hash of its code */
-    GHashTable *ambiguous; /* the public symbols that have different bodies */
-    GPtrArray *mentions;   /* Mention */
+    GHashTable *files;              /* by digest and path */
+    GHashTable *globals;            /* by linker_key */
+    GHashTable *functions;          /* by linker_key */
+    GHashTable *owners;             /* a static local, to the key of its function */
+    GHashTable *digests;            /* a public Function of the user's, to a hash of its code */
+    GHashTable *ambiguous;          /* the public symbols that have different bodies */
+    GPtrArray *mentions;            /* Mention */
+    GPtrArray *shapes, *prototypes; /* of `unit` */
 };
 
 /* A function's symbol in a unit's code or initializers. */
@@ -34,6 +35,10 @@ const char *unit_required_text(Linker *linker, const json_t *object, const char 
 Place unit_place(Linker *linker, const json_t *place);
 Type unit_type(Linker *linker, const json_t *type);
 Variable *unit_variable(Linker *linker, const json_t *record);
+
+/* NULL for no index. */
+const Shape *unit_shape(Linker *linker, const json_t *index);
+void unit_read_shapes(Linker *linker, const json_t *record);
 
 /* Corrects the places of a C++ function's loads. */
 void captures_place(Function *function);

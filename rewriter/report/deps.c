@@ -1,6 +1,7 @@
 #include "report/deps.h"
 
 #include "base/each.h"
+#include "profile/profile.h"
 #include "partition/uses.h"
 
 const char *deps_kind_name(DependenceKind kind)
@@ -19,6 +20,7 @@ Place deps_place(const Stmt *stmt)
 
 static DepEnd end_of(const Dependence *dependence, Site site)
 {
+    site = site_of_user(site);
     DepEnd end = {site.stmt, NULL};
     if (!dependence->loop || !site.stmt || site.context == dependence->loop_context)
         return end;

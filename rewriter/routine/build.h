@@ -18,6 +18,12 @@ struct Activation {
     int depth;
 };
 
+/* A call of the C++ library, while one of its callbacks is being built. */
+typedef struct {
+    const Stmt *stmt;
+    Node *result_place; /* of the callback; or NULL */
+} CallingBack;
+
 typedef struct {
     Routine *routine;
     Arena *arena;
@@ -25,7 +31,8 @@ typedef struct {
     RoutineBlock *block; /* that takes new nodes */
     const Stmt *stmt;
     GHashTable *states; /* by name */
-    bool again;         /* what was learned on the way calls for a fresh start */
+    CallingBack calling_back;
+    bool again; /* what was learned on the way calls for a fresh start */
 } Builder;
 
 /* ---- build_node.c ---- */
@@ -71,6 +78,8 @@ Node *build_opaque_call(Builder *builder, const char *name, const GPtrArray *arg
                         Hazard hazard);
 Node *build_library_call(Builder *builder, const LibcFunction *library, const char *name,
                          const GPtrArray *arguments, Type type);
+/* Tells whether the present statement is a call that the C++ library's interface describes. */
+bool build_standard(Builder *builder, const GPtrArray *arguments, Type type, Node **result);
 Node *build_frame(Builder *builder, const Function *function, const GPtrArray *arguments,
                   Node *result_address);
 /* Block: in an order in which each follows its predecessors; NULL where a cycle is no natural loop. */

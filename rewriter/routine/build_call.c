@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "profile/shape.h"
 #include "routine/summary.h"
 
 Node *build_opaque_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type,
@@ -73,6 +74,8 @@ static Node *result_place_of(Builder *builder, const Function *function)
                         function->result_type.kind == TYPE_AGGREGATE;
     if (!by_reference)
         return NULL;
+    if (builder->stmt == builder->calling_back.stmt)
+        return builder->calling_back.result_place;
     return target && target->reference ? build_reference(builder, target->reference) : NULL;
 }
 
@@ -134,7 +137,7 @@ static void read_public_variables(Builder *builder)
 static Node *unlisted_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type)
 {
     const Stmt *call = builder->stmt;
-    bool is_direct = call->callee->kind == OPERAND_FUNCTION;
+    bool is_direct = call->callee->kind == OPERAND_FUNCTION && call != builder->calling_back.stmt;
     if (is_direct && call->is_pure)
         EACH (Node, argument, arguments)
             if (argument->type.kind == TYPE_POINTER)
@@ -218,11 +221,38 @@ static bool can_lead_outside(const Builder *builder)
                        comes_from_library(builder->stmt->callee, LONGEST_CHAIN));
 }
 
+/* Operand: the overriders of a virtual method of the user's. Those that get another `this` are in `moved`
+ * too. */
+static void add_overriders(const Builder *builder, GPtrArray *targets, GPtrArray *moved)
+{
+    const Prototype *prototype = builder->stmt->prototype;
+    if (!prototype || !prototype->is_virtual || prototype->owner->standard)
+        return;
+    g_autoptr(GPtrArray) methods = shape_overriders(builder->routine->routines->program, prototype);
+    EACH (Method, method, methods) {
+        g_ptr_array_add(targets, (Operand *)method->function);
+        if (method->moves_this)
+            g_ptr_array_add(moved, (Operand *)method->function);
+    }
+}
+
+static Node *call_target(Builder *builder, const Operand *target, const GPtrArray *arguments, Type type,
+                         bool moves_this)
+{
+    g_autoptr(GPtrArray) passed = g_ptr_array_copy((GPtrArray *)arguments, NULL, NULL);
+    Node *self = moves_this && passed->len ? passed->pdata[0] : NULL;
+    if (self)
+        passed->pdata[0] = build_binary(builder, OP_ADD, self->type, self,
+                                        build_node(builder, OP_UNKNOWN, (Type){TYPE_SIGNED, 64}, 0));
+    return call_function(builder, target, passed, type);
+}
+
 /* A pointer can lead to any function of its shape whose address the program takes. */
 static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *arguments, Type type)
 {
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    EACH (Operand, target, builder->routine->routines->program->taken)
+    g_autoptr(GPtrArray) targets = g_ptr_array_new(), moved = g_ptr_array_new();
+    add_overriders(builder, targets, moved);
+    EACH (Operand, target, targets->len ? NULL : builder->routine->routines->program->taken)
         if (fits(builder->routine->routines->program, target, arguments, type))
             g_ptr_array_add(targets, target);
     if (targets->len > (guint)limit(LIMIT_CALL_TARGETS))
@@ -235,7 +265,7 @@ static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *argum
     g_autoptr(GPtrArray) results = g_ptr_array_new();
     EACH (Operand, target, targets) {
         build_edge(before, builder->block = build_block(builder, before->block, before->loop));
-        Node *result = call_function(builder, target, arguments, type);
+        Node *result = call_target(builder, target, arguments, type, g_ptr_array_find(moved, target, NULL));
         if (builder->again)
             return NULL;
         g_ptr_array_add(results, result ? result : build_node(builder, OP_UNKNOWN, type, 0));
@@ -266,5 +296,9 @@ Node *build_call(Builder *builder, const Stmt *call)
     Node *callee = build_operand(builder, call->callee);
     for (int i = 0; i < call->operand_count; i++)
         g_ptr_array_add(arguments, build_operand(builder, &call->operands[i]));
-    return build_call_of(builder, callee, arguments, call->result ? call->result->type : (Type){0});
+    Type type = call->result ? call->result->type : (Type){0};
+    Node *result = NULL;
+    return build_standard(builder, arguments, type, &result)
+               ? result
+               : build_call_of(builder, callee, arguments, type);
 }

@@ -3,6 +3,8 @@
 
 #include "base/each.h"
 #include "profile/profile.h"
+#include "profile/shape.h"
+#include "routine/operands.h"
 #include "routine/summary.h"
 
 typedef struct {
@@ -135,6 +137,16 @@ static void complete_phi(Inliner *inliner, Node *phi)
         phi->in[i] = phi_input(inliner, phi, phi->block->predecessors->pdata[i]);
 }
 
+/* The frame of a callback hangs on the user's call of the C++ library, and its contexts on the library's. */
+static const Context *at_call_of(const Context *context, const Frame *frame)
+{
+    const Prototype *prototype = frame->call->prototype;
+    while (prototype && prototype->is_standard && context->call != frame->call && context->parent &&
+           !context->flat && !context->folded && function_is_system(context->parent->function))
+        context = context->parent;
+    return context;
+}
+
 static GPtrArray *contexts_of(Builder *builder, const Frame *frame)
 {
     if (!frame->parent)
@@ -143,9 +155,10 @@ static GPtrArray *contexts_of(Builder *builder, const Frame *frame)
         return NULL;
     GPtrArray *contexts = arena_list(builder->arena);
     EACH (Context, context, frame->function->contexts) {
-        if (context->flat || context->folded)
+        const Context *called = at_call_of(context, frame);
+        if (called->flat || called->folded)
             return NULL;
-        if (context->call == frame->call && g_ptr_array_find(frame->parent->contexts, context->parent, NULL))
+        if (called->call == frame->call && g_ptr_array_find(frame->parent->contexts, called->parent, NULL))
             g_ptr_array_add(contexts, context);
     }
     return contexts;

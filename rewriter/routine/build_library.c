@@ -347,6 +347,12 @@ static Hazard hazard_of(const Call *call)
     unsigned flags = call->library->flags;
     if (flags & LIBC_ENDS)
         return flags & LIBC_STATUS && !is_error_status(argument(call, 0)) ? HAZARD_ENDS : HAZARD_FAILS;
+    if (flags & LIBC_JUMPS && !is_size_complaint(call->library->name) &&
+        strstr(call->library->name, "_throw"))
+        return can_be_caught(call) || handlers_lie_outside(call->builder->routine->routines,
+                                                           call->builder->routine->function)
+                   ? HAZARD_JUMP
+                   : HAZARD_FAILS;
     if (flags & LIBC_JUMPS)
         return is_size_complaint(call->library->name) && !can_be_caught(call) ? HAZARD_FAILS : HAZARD_JUMP;
     if (is_throwing_new(call) && can_be_caught(call))

@@ -1,6 +1,8 @@
 /* Turns the operands and plain statements of the model into nodes. */
 #include "routine/build.h"
 
+#include "routine/standard.h"
+
 static const Type pointer_type = {TYPE_POINTER, 64}, size_type = {TYPE_SIGNED, 64},
                   truth_type = {TYPE_UNSIGNED, 1};
 
@@ -129,7 +131,13 @@ static Node *take_steps(Builder *builder, Node *address, const Reference *refere
 
 Node *build_reference(Builder *builder, const Reference *reference)
 {
-    return take_steps(builder, origin_of(builder, reference), reference, false);
+    Node *address = take_steps(builder, origin_of(builder, reference), reference, false);
+    /* An iterator is made from a reference to the vector's pointer. */
+    if (standard_names_storage(reference)) {
+        address = build_binary(builder, OP_COPY, pointer_type, address, NULL);
+        address->reference = reference;
+    }
+    return address;
 }
 
 /* A load, or a store of `value`. */
@@ -148,7 +156,20 @@ static Node *build_access(Builder *builder, const Operand *operand, Node *value)
     access->reference = operand->reference;
     access->partly = operand->reference->is_bit_field;
     access->hazard = operand->reference->is_volatile ? HAZARD_VOLATILE : HAZARD_NONE;
+    access->owns = operand->type.kind == TYPE_POINTER && builder->active->frame->function->unit->has_shapes &&
+                   standard_storage_of(access);
     return access;
+}
+
+/* Nothing writes a virtual table. */
+static Node *build_read(Builder *builder, const Operand *operand)
+{
+    const Reference *reference = operand->reference;
+    const char *field = reference->step_count ? reference->steps[reference->step_count - 1].field : NULL;
+    Node *load = build_access(builder, operand, NULL);
+    return field && g_str_has_prefix(field, "_vptr.")
+               ? build_address(builder, build_object(builder, OBJECT_CONSTANT, NULL))
+               : load;
 }
 
 Node *build_operand(Builder *builder, const Operand *operand)
@@ -162,7 +183,7 @@ Node *build_operand(Builder *builder, const Operand *operand)
     case OPERAND_ADDRESS:
         return build_reference(builder, operand->reference);
     case OPERAND_MEMORY:
-        return build_access(builder, operand, NULL);
+        return build_read(builder, operand);
     case OPERAND_FUNCTION:
         node = build_node(builder, OP_FUNCTION, operand->type, 0);
         node->function = operand;

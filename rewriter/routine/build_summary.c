@@ -61,6 +61,7 @@ static Node *lower_load(Lowering *lowering, const Origin *origin)
     load->reference = origin->reference;
     load->origin = origin->reference ? holder : NULL;
     load->has_plain_type = origin->has_plain_type;
+    load->owns = origin->owns;
     g_hash_table_insert(lowering->loaded, (void *)origin, load);
     return load;
 }

@@ -6,7 +6,8 @@
 static const Frame *frame_of(const Routine *routine, const Stmt *call)
 {
     EACH (Frame, frame, routine->frames)
-        if (frame->call == call && frame->parent && !frame->parent->parent)
+        if (frame->call == call && frame->function == call->callee->function && frame->parent &&
+            !frame->parent->parent)
             return frame;
     return NULL;
 }
@@ -81,11 +82,12 @@ static bool is_copy_of(const Caller *caller, const Frame *inner, const Frame *fr
 static Node *copy_of_load(const Caller *caller, const Node *load)
 {
     const GPtrArray *blocks = caller->routine->blocks;
-    for (guint order = (guint)caller->frame->entry->order; load->reference && order < blocks->len; order++) {
+    for (guint order = (guint)caller->frame->entry->order;
+         (load->reference || load->ordinal) && order < blocks->len; order++) {
         const RoutineBlock *block = blocks->pdata[order];
         EACH (Node, node, block->block == load->block->block ? block->nodes : NULL)
-            if (node->op == OP_LOAD && node->reference == load->reference &&
-                is_copy_of(caller, node->frame, load->frame))
+            if (node->op == OP_LOAD && node->reference == load->reference && node->ordinal == load->ordinal &&
+                (!load->ordinal || node->stmt == load->stmt) && is_copy_of(caller, node->frame, load->frame))
                 return node;
     }
     return NULL;

@@ -81,3 +81,15 @@ bool handlers_can_catch(Routines *routines, const Frame *frame, const Stmt *stmt
     return g_hash_table_contains(routines->covered, stmt) ||
            g_hash_table_contains(routines->covered, frame->function);
 }
+
+bool handlers_is_rejection(const char *symbol)
+{
+    return strcmp(symbol, "__cxa_throw") == 0 ||
+           (strstr(symbol, "__throw_") && !strstr(symbol, "__throw_bad_") &&
+            !strstr(symbol, "length_error") && !strstr(symbol, "logic_error"));
+}
+
+bool handlers_lie_outside(Routines *routines, const Function *function)
+{
+    return routines->outside && outside_supplies_functions(routines->outside, function);
+}

@@ -11,5 +11,9 @@ const char *name_with_fields(Arena *arena, const char *text, const Reference *re
 
 /* Whether its first step selects a member. It may be NULL. */
 bool reference_has_field(const Reference *reference);
+/* The C++ library's own variables are temporaries to the user. */
+const char *name_of_object(const Object *object);
+/* Its callee, or the function of the C++ library that the user calls on the way to it. */
+const char *name_of_call(const Node *call);
 
 #endif

@@ -155,9 +155,30 @@ static bool passes_through(const Context *path, const GPtrArray *contexts)
     return false;
 }
 
+static bool passes_call(Site site, const Stmt *call)
+{
+    for (const Context *path = site.stmt == call ? NULL : site.context; path; path = path->parent)
+        if (path->flat || path->folded || path->call == call)
+            return true;
+    return site.stmt == call || !site.context;
+}
+
+bool node_is_of_library(const Node *access)
+{
+    return access->effect && access->effect->call;
+}
+
+bool node_hides_pointers(const Node *node)
+{
+    return (node->op == OP_CALL && (node->hazard || node->folded)) || node->op == OP_RETURN ||
+           (node->op == OP_CONVERT && node->type.kind != TYPE_POINTER);
+}
+
 bool node_is_site(const Node *node, Site site)
 {
     const GPtrArray *contexts = node->frame->contexts;
+    if (node_is_of_library(node) && !passes_call(site, node->effect->call))
+        return false;
     if (node->effect)
         return g_hash_table_contains(node->effect->stmts, site.stmt) &&
                passes_through(site.context, contexts);

@@ -5,6 +5,7 @@
 #include "routine/build.h"
 
 #include "base/each.h"
+#include "routine/sealing.h"
 
 /* Some bytes of an object, read as one type. */
 typedef struct {
@@ -249,9 +250,7 @@ static void let_escape(Routine *routine, const Node *pointer)
 
 static void find_escapes(Routine *routine, const Node *node)
 {
-    bool hides = (node->op == OP_CALL && (node->hazard || node->folded)) || node->op == OP_RETURN ||
-                 (node->op == OP_CONVERT && node->type.kind != TYPE_POINTER);
-    for (int i = 0; hides && i < node->count; i++)
+    for (int i = 0; node_hides_pointers(node) && i < node->count; i++)
         let_escape(routine, node->in[i]);
     if (node->op == OP_STORE && !(node->object && node->object->in_register))
         let_escape(routine, node->in[IN_VALUE]);
@@ -266,6 +265,20 @@ static bool is_written_by_recursion(const Object *object)
     return false;
 }
 
+/* A container that the library has changed still owns its elements, which only the load tells. */
+static void resolve_object(Routine *routine, Object *object)
+{
+    EACH (Node, load, object->accesses)
+        if (load->op == OP_LOAD && load->object && !load->partly && !load->hazard) {
+            Node *value = routine_value_at(routine, object, load->integer, load->type,
+                                           (Point){load->block, load->position});
+            if (value && load->owns && sealing_is_vague(value, node_is_of_library(load)))
+                continue;
+            load->value = value && node_source(value) != load ? value : NULL;
+            add_user(routine, load->value, load);
+        }
+}
+
 static void resolve_loads(Routine *routine, bool in_register)
 {
     EACH (Object, object, routine->objects)
@@ -273,13 +286,8 @@ static void resolve_loads(Routine *routine, bool in_register)
             object->tracked =
                 !object->escapes && !object->variable->is_volatile && !is_written_by_recursion(object);
     EACH (Object, object, routine->objects)
-        EACH (Node, load, object->in_register == in_register ? object->accesses : NULL)
-            if (load->op == OP_LOAD && load->object && !load->partly && !load->hazard) {
-                Node *value = routine_value_at(routine, object, load->integer, load->type,
-                                               (Point){load->block, load->position});
-                load->value = value && node_source(value) != load ? value : NULL;
-                add_user(routine, load->value, load);
-            }
+        if (object->in_register == in_register)
+            resolve_object(routine, object);
 }
 
 static void list_register_access(Routine *routine, Node *node)
@@ -310,7 +318,8 @@ static void list_memory_access(Routine *routine, Node *node)
 static void forget_roots(Routine *routine, Node *node)
 {
     (void)routine;
-    node->roots = NULL;
+    for (Node *each = node; each; each = each->value)
+        each->roots = NULL;
     for (const GSList *user = node->users; user; user = user->next)
         ((Node *)user->data)->roots = NULL;
 }
@@ -322,6 +331,35 @@ static void visit_nodes(Routine *routine, void (*visit)(Routine *, Node *))
             visit(routine, node);
 }
 
+static void list_again(Routine *routine, const GPtrArray *objects)
+{
+    EACH (Object, object, objects)
+        g_ptr_array_set_size(object->accesses, 0);
+    EACH (RoutineBlock, block, routine->blocks)
+        EACH (Node, node, block->nodes)
+            EACH (Node, root, is_access(node) ? node_roots(routine, node->in[IN_ADDRESS]) : NULL)
+                if (root->op == OP_ADDRESS && g_ptr_array_find((GPtrArray *)objects, root->object, NULL)) {
+                    place_access(node);
+                    g_ptr_array_add(root->object->accesses, node);
+                }
+}
+
+/* Tells whether any object is newly tracked. */
+static bool resolve_sealed(Routine *routine)
+{
+    g_autoptr(GPtrArray) sealed = sealing_find(routine);
+    bool is_any = false;
+    if (sealed->len)
+        list_again(routine, sealed);
+    EACH (Object, object, sealed)
+        is_any |= object->tracked = !is_written_by_recursion(object);
+    EACH (Object, object, sealed)
+        resolve_object(routine, object);
+    if (is_any)
+        visit_nodes(routine, forget_roots);
+    return is_any;
+}
+
 /* Pointers travel through registers, so those come first. */
 void routine_resolve(Routine *routine)
 {
@@ -330,4 +368,7 @@ void routine_resolve(Routine *routine)
     visit_nodes(routine, list_memory_access);
     resolve_loads(routine, false);
     visit_nodes(routine, forget_roots);
+    for (int level = 0; level < limit(LIMIT_HELD_ADDRESSES); level++)
+        if (!resolve_sealed(routine))
+            break;
 }

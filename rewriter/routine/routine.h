@@ -146,6 +146,10 @@ struct Node {
     bool string;         /* the access ends at a terminator */
     bool stream;         /* the access stands for the state of a stream */
     bool frees;          /* the STORE ends a heap block */
+    bool owns;           /* by the pointer that it loads or stores, a C++ container owns its elements */
+    bool is_unwatched;   /* the runs may not have seen it, as the C++ library has no probes */
+    bool draws;          /* the STORE moves a generator of random numbers on */
+    int ordinal;         /* of a LOAD among those of one call of the C++ library, from 1 */
     GPtrArray *roots;
 };
 
@@ -244,6 +248,10 @@ bool node_is_site(const Node *node, Site site);
 /* Node: where a pointer can come from: ADDRESSes, PARAMETERs, allocations, and loads of unknown value. */
 GPtrArray *node_roots(Routine *routine, const Node *pointer);
 bool node_allocates(const Node *node);
+/* Whether the pointers among its inputs go out of sight. */
+bool node_hides_pointers(const Node *node);
+/* Whether an access stands for a call of the C++ library. */
+bool node_is_of_library(const Node *access);
 /* A library call whose result depends on its arguments alone. */
 bool node_is_pure_call(const Node *node);
 /* A call of a function that is only declared pure: it may read whatever its library can reach. */

@@ -4,6 +4,7 @@
 #include "routine/effects.h"
 #include "routine/errno_flow.h"
 #include "routine/files.h"
+#include "routine/reach.h"
 #include "routine/threads.h"
 
 static Routines *routines_empty(const Program *program)
@@ -31,6 +32,7 @@ Routines *routines_new(const Program *program, const char *effects, GError **err
         arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
     routines->sourced = arena_table(arena);
     routines->threads = threads_of(arena, program);
+    routines->reaches = reaches_new(arena, program);
     routines->files_repeat = files_may_repeat(program);
     routines->errno_flow = errno_flow_new(routines);
     EACH (Dependence, dependence, program->dependences) {

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct ErrnoFlow ErrnoFlow;
 typedef struct Outside Outside;
+typedef struct Reaches Reaches;
 typedef struct Sources Sources;
 typedef struct Threads Threads;
 typedef struct Routine Routine;
@@ -39,6 +40,7 @@ typedef struct Routines {
     /* Use exits_handlers. */
     GPtrArray *exit_handlers;
     const Threads *threads;
+    Reaches *reaches;
     bool files_repeat;     /* two streams can lead to one file */
     GHashTable *summaries; /* Function to Summary, or to NULL where it has none */
     GHashTable *lossy;     /* the Functions that inlining tells more about than a summary */

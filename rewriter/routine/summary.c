@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "routine/standard.h"
 
 enum { STMTS_OF_SUMMARY = 20 };
 
@@ -46,7 +47,7 @@ static int inlined_size(Routines *routines, const Function *function)
     EACH (Stmt, stmt, function->stmts) {
         const Function *callee = stmt->callee ? stmt->callee->function : NULL;
         size++;
-        if (callee)
+        if (callee && !standard_row(stmt))
             size += summary_for_call(routines, callee) ? STMTS_OF_SUMMARY : inlined_size(routines, callee);
     }
     size = MIN(size, G_MAXINT);

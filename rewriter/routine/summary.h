@@ -47,7 +47,7 @@ struct Origin {
     const Origin *holder;
     const Amount *offset;       /* NULL where it is not known */
     const Reference *reference; /* that spells the load, starting at `holder`; or NULL */
-    bool has_plain_type;
+    bool has_plain_type, owns;
     const LibcFunction *allocator;
 };
 
@@ -72,6 +72,7 @@ struct Effect {
     const char *name;            /* of that function */
     GPtrArray *values;           /* Origin: the pointers that it may store */
     GHashTable *stmts;           /* the statements that make its accesses */
+    const Stmt *call;            /* of the C++ library, that it stands for in place of a summary; or NULL */
 };
 
 /* A call inside the callee that is more than its loads and stores. */
