@@ -53,6 +53,7 @@ Routines *routines_apart(const Routines *model)
     routines->sourced = model->sourced;
     routines->errno_flow = model->errno_flow;
     routines->threads = model->threads;
+    routines->reaches = model->reaches;
     routines->files_repeat = model->files_repeat;
     routines->summarize = model->summarize;
     return routines;
