@@ -9,7 +9,8 @@ typedef struct {
     GPtrArray *parts; /* Route */
     GPtrArray *loads; /* Node: unless NULL, each way ends at a load, which goes here */
     bool mixed;
-    bool owned; /* an address leads through a pointer in a C++ object */
+    bool owned;           /* an address leads through a pointer in a C++ object */
+    const Object *scalar; /* that the accesses are of, where all of its own are in sight; or NULL */
 } Tracer;
 
 static void arrive(Tracer *tracer, RouteKind kind, const Variable *variable, Node *load)
@@ -57,10 +58,19 @@ static void follow_load(Tracer *tracer, Node *load, GPtrArray *pending)
     }
 }
 
+/* As the other argument of std::max, which returns the address of either. */
+static bool leads_elsewhere(const Tracer *tracer, const Node *pointer)
+{
+    EACH (Node, root, tracer->scalar ? node_roots(tracer->region->routine, pointer) : NULL)
+        if (root->op == OP_ADDRESS && root->object == tracer->scalar)
+            return false;
+    return tracer->scalar != NULL;
+}
+
 static void follow(Tracer *tracer, Node *node, GPtrArray *pending)
 {
     bool returns_argument = node->op == OP_CALL && node->library && node->library->flags & LIBC_RETURNS_ARG;
-    if (node->op == OP_INTEGER || node->folded)
+    if (node->op == OP_INTEGER || node->folded || leads_elsewhere(tracer, node))
         return;
     if (!region_holds(tracer->region, node) && !ending_holds(tracer->region, node))
         tracer->mixed = true;
@@ -100,6 +110,10 @@ static void trace(Tracer *tracer, const GPtrArray *accesses, const GPtrArray *po
     Region *region = tracer->region;
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const Object *object = accesses->len ? ((const Access *)accesses->pdata[0])->base->object : NULL;
+    if (object && object->tracked && object->frame && object->variable->type.bits &&
+        !(pointers && pointers->len) && region->routine->function->unit->cxx)
+        tracer->scalar = object;
     EACH (Access, access, accesses)
         g_ptr_array_add(pending, access->node->in[IN_ADDRESS]);
     EACH (Access, access, ending_accesses(region, accesses))

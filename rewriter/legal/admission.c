@@ -41,10 +41,9 @@ static void add_flows(const Loop *loop, Grounds *grounds)
         if (flow->kind != DEPENDENCE_RAW || grounds->reasons->len >= SHOWN_FLOWS)
             continue;
         Place source = place_of_end(loop, flow->source), sink = place_of_end(loop, flow->sink);
-        Reason *reason = grounds_block(grounds, REASON_CARRIED_VALUE,
-                                       "`%s' is written at %s and read at %s in a later iteration",
-                                       flow->data, place_text(grounds->arena, source),
-                                       place_text(grounds->arena, sink));
+        Reason *reason = grounds_block(
+            grounds, REASON_CARRIED_VALUE, "`%s' is written at %s and read at %s in a later iteration",
+            flow->data, place_text(grounds->arena, source), place_text(grounds->arena, sink));
         reason->variable = flow->data;
         reason->ends[0] = (ReasonEnd){source, NULL, "written here"};
         reason->ends[1] = (ReasonEnd){sink, NULL, "read here"};

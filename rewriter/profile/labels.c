@@ -22,7 +22,8 @@ static const Reference *reference_of(const Stmt *stmt, bool writes)
 /* The C++ library and GCC give their own members and variables reserved names. */
 static bool is_users(const char *name)
 {
-    return name && !g_str_has_prefix(name, "_M_") && !g_str_has_prefix(name, "__") && !g_str_has_prefix(name, "_vptr");
+    return name && !g_str_has_prefix(name, "_M_") && !g_str_has_prefix(name, "__") &&
+           !g_str_has_prefix(name, "_vptr");
 }
 
 static void append_fields(GString *label, const Reference *reference)
@@ -113,7 +114,9 @@ const char *label_of(Arena *arena, const Dependence *dependence, const Origin *o
     }
     if (!reference && dependence->source.stmt)
         reference = reference_of(dependence->source.stmt, dependence->kind != DEPENDENCE_WAR);
-    const char *name = variable && is_users(variable->name) ? variable->name : is_users(origin->variable) ? origin->variable : NULL;
+    const char *name = variable && is_users(variable->name) ? variable->name
+                       : is_users(origin->variable)         ? origin->variable
+                                                            : NULL;
     name = name || !reference ? name : pointer_name(reference->pointer);
     g_string_append(label, name ? name : "memory");
     append_fields(label, reference);

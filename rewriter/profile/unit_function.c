@@ -143,7 +143,8 @@ static const char *short_name(Arena *arena, const char *name)
     if (start != name)
         start += strspn(start, "<=>");
     const char *arguments = start ? strchr(start, '<') : NULL;
-    if (!arguments || arguments == name || (strlen(arguments) <= LONGEST_ARGUMENTS && !strpbrk(arguments + 1, "<:(")))
+    if (!arguments || arguments == name ||
+        (strlen(arguments) <= LONGEST_ARGUMENTS && !strpbrk(arguments + 1, "<:(")))
         return name;
     return arena_printf(arena, "%.*s<...>", (int)(arguments - name), name);
 }

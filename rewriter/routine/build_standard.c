@@ -98,8 +98,7 @@ static Node *size_of_container(StandardCall *call)
     Builder *builder = call->builder;
     Node *address = build_binary(builder, OP_ADD, pointer_type, argument(call, 0),
                                  build_integer(builder, OFFSET_OF_SIZE));
-    Node *size = call_load(call, count_type, address, build_integer(builder, sizeof(guint64)));
-    return size;
+    return call_load(call, count_type, address, build_integer(builder, sizeof(guint64)));
 }
 
 static Node *lower_accessor(StandardCall *call, const StandardRow *row)
@@ -220,10 +219,9 @@ static bool find_footprint(StandardCall *call, const StandardRow *row, Arena *ar
 {
     Reaches *reaches = call->builder->routine->routines->reaches;
     const Shape *stream = NULL;
-    call->reach = row->action == ACTION_TOUCH && !takes_stream(call->prototype) &&
-                          !(row->family == FAMILY_FREE && g_str_has_prefix(row->names, "to_string"))
-                      ? reach_of(reaches, call->stmt)
-                      : reach_of_call_alone(reaches, call->stmt);
+    bool is_walked =
+        row->action == ACTION_TOUCH && !takes_stream(call->prototype) && !(row->uses & USE_CLOSED);
+    call->reach = (is_walked ? reach_of : reach_of_call_alone)(reaches, call->stmt);
     if (row->action != ACTION_TOUCH)
         return row->action != ACTION_UNKNOWN;
     if (takes_stream(call->prototype)) {

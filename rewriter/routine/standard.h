@@ -68,6 +68,7 @@ typedef enum {
     USE_IF_DEQUE = 1 << 12,
     USE_IF_OWNER = 1 << 13, /* it is inlined unless it gets a container or a stream */
     USE_SETS = 1 << 14,     /* nothing of `this` is left as it was */
+    USE_CLOSED = 1 << 15,   /* it calls only the C library, through a pointer */
 } Use;
 
 typedef struct {
