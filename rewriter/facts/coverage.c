@@ -240,8 +240,8 @@ static void measure(Judge *judge, const GPtrArray *writes)
     judge->is_hidden = limits_count_passes() != passes && !(judge->written.low && judge->written.high);
 }
 
-/* Whether its place or its count follows a value such as a halved length, alike in every pass. Only the end of
- * the array bounds it then, which says nothing on how far it goes. */
+/* Whether its place or its count follows a value such as a halved length, alike in every pass. Only the end
+ * of the array bounds it then, which says nothing on how far it goes. */
 static bool goes_to_and_fro(Region *region, Access *read)
 {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();

@@ -203,6 +203,29 @@ static bool implies(Region *region, Access *access, const Poly *at_least_zero)
     return prover_implies(region->arena, access_facts(region, access), at_least_zero);
 }
 
+/* Adds `margin` unless it is known to be at least zero. Tells whether a guard can test it. */
+static bool add_condition(Region *region, Access *access, const Poly *margin, GPtrArray *conditions)
+{
+    if (!margin || implies(region, access, margin))
+        return margin != NULL;
+    g_ptr_array_add(conditions, (Poly *)margin);
+    bool can_grow = false;
+    for (int i = 0; i < margin->count; i++)
+        can_grow |= margin->terms[i].degree && margin->terms[i].factor > 0;
+    return can_grow && poly_depth(margin) == DEPTH_FIXED;
+}
+
+/* Whether the value is at least zero at the access, or is so under a condition that goes to `conditions`. */
+static bool can_ensure(Region *region, Access *access, const Poly *value, GPtrArray *conditions)
+{
+    bool holds = implies(region, access, value);
+    if (holds || !conditions || !value)
+        return holds;
+    Access measured = *access;
+    measured.offset = value;
+    return add_condition(region, access, extent_of_access(region, &measured, DEPTH_FIXED).low, conditions);
+}
+
 static const Level *widest_level(Arena *arena, const Fill *fill, const GPtrArray *solved)
 {
     const Level *widest = NULL;
@@ -223,7 +246,7 @@ static const Level *widest_level(Arena *arena, const Fill *fill, const GPtrArray
 }
 
 /* Solves for the iteration that writes the access's bytes, and shows that it exists. */
-static bool has_iteration(Region *region, const Fill *fill, Access *access)
+static bool has_iteration(Region *region, const Fill *fill, Access *access, GPtrArray *conditions)
 {
     Arena *arena = region->arena;
     GPtrArray *counters = arena_list(arena), *values = arena_list(arena);
@@ -251,7 +274,7 @@ static bool has_iteration(Region *region, const Fill *fill, Access *access)
             margin = poly_substitute(arena, margin, counter,
                                      g_ptr_array_find(counters, counter, &at) ? values->pdata[at] : zero);
         }
-        if (!implies(region, access, margin))
+        if (!can_ensure(region, access, margin, conditions))
             return false;
     }
     return implies(region, access, rest) &&
@@ -344,7 +367,7 @@ static bool are_filled_by(Fills *fills, const GPtrArray *writes, Access *access)
         if (!twins->nodes->len || twins->nodes->len > (guint)limit(LIMIT_FILL_TWINS) ||
             !find_fill(region, &fill, twins, access))
             continue;
-        if (fill.precedes && has_iteration(region, &fill, access))
+        if (fill.precedes && has_iteration(region, &fill, access, NULL))
             return true;
         add_ranges(region, &fill, ranges);
     }
@@ -417,16 +440,20 @@ GPtrArray *fills_first(Fills *fills)
     return first;
 }
 
-/* Adds `margin` unless it is known to be at least zero. Tells whether a guard can test it. */
-static bool add_condition(Region *region, Access *access, const Poly *margin, GPtrArray *conditions)
+/* A part of a table has gaps between its rows, and a second name for each of its sizes. */
+static GPtrArray *conditions_of_nest(Fills *fills, Access *access)
 {
-    if (!margin || implies(region, access, margin))
-        return margin != NULL;
-    g_ptr_array_add(conditions, (Poly *)margin);
-    bool can_grow = false;
-    for (int i = 0; i < margin->count; i++)
-        can_grow |= margin->terms[i].degree && margin->terms[i].factor > 0;
-    return can_grow && poly_depth(margin) == DEPTH_FIXED;
+    const GPtrArray *writes = fills_merged(fills);
+    for (guint i = 0; i < MIN(writes->len, (guint)limit(LIMIT_FILLS)); i++) {
+        g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(Level));
+        Fill fill = {.write = writes->pdata[i], .levels = levels};
+        GPtrArray *conditions = arena_list(fills->region->arena);
+        const Twins *twins = twins_of(fills, writes, fill.write);
+        if (twins->nodes->len == 1 && find_fill(fills->region, &fill, twins, access) && fill.precedes &&
+            levels->len > 1 && has_iteration(fills->region, &fill, access, conditions))
+            return conditions;
+    }
+    return NULL;
 }
 
 /* A range of constant length is no second name for a size: more is written in some other way. */
@@ -449,5 +476,5 @@ GPtrArray *fills_conditions(Fills *fills, Access *access)
              add_condition(region, access, poly_subtract(arena, range->high, wanted.high), conditions)))
             return conditions;
     }
-    return NULL;
+    return conditions_of_nest(fills, access);
 }

@@ -105,6 +105,22 @@ static Route conclude(const Tracer *tracer)
     return route;
 }
 
+/* Where the passes swap two pointers, one access belongs to both blocks, and each has its own name. */
+static bool starts_other_block(Region *region, const GPtrArray *accesses, const Node *node)
+{
+    const Atom *start = node->type.kind == TYPE_POINTER ? region_pointer(region_value(region, node)) : NULL;
+    const Base *other =
+        start && start->depth == DEPTH_FIXED ? g_hash_table_lookup(region->base_of, start) : NULL;
+    bool is_shared = false;
+    EACH (Access, own, other ? accesses : NULL) {
+        if (own->base == other)
+            return false;
+        EACH (Access, access, own->exact || is_shared ? NULL : other->accesses)
+            is_shared |= access->node == own->node;
+    }
+    return is_shared;
+}
+
 static void trace(Tracer *tracer, const GPtrArray *accesses, const GPtrArray *pointers)
 {
     Region *region = tracer->region;
@@ -124,7 +140,8 @@ static void trace(Tracer *tracer, const GPtrArray *accesses, const GPtrArray *po
         /* A pointer of an inner scope has no value yet when an iteration starts. */
         bool is_stale = node->op == OP_PHI && node->object && region->loop &&
                         node->block == region->loop->header && region_is_local(region, node->object);
-        if (!tracer->mixed && !is_stale && g_hash_table_add(seen, node))
+        if (!tracer->mixed && !is_stale && g_hash_table_add(seen, node) &&
+            !starts_other_block(region, accesses, node))
             follow(tracer, node, pending);
     }
 }

@@ -5,6 +5,11 @@
 // find: in_pairs loop proved
 // find: two_names loop guarded
 // find: two_names_again loop guarded
+// find: part_of_table loop guarded
+// find: swapped_arrays loop observed
+// find: swapped_blocks loop observed
+// find: flipped_rows loop observed
+// find: halved_lengths loop observed
 // find: to_and_fro loop observed
 // find: whole_rows loop observed
 // find: first_user loop proved
@@ -119,6 +124,89 @@ static void two_names_again(unsigned *a, int n, int cells, int used)
             for (int k = used; k-- > 0;)
                 a[i] = a[i] * 3 + line[k];
         }
+}
+
+static void part_of_table(unsigned *a, int n, int rows, int columns, int side)
+{
+    unsigned table[MOST][MOST] = {{0}};
+    for (int i = 0; i < n; i++) {
+        unsigned x = a[i];
+        for (int r = 0; r < rows; r++)
+            for (int c = 0; c < columns; c++)
+                table[r][c] = MIX(x);
+        for (int r = 0; r < side; r++)
+            for (int c = 0; c < side; c++)
+                table[r][c] = a[i] = a[i] * 3 + table[r][c];
+    }
+}
+
+static void swapped_arrays(unsigned *a, int n, int width)
+{
+    unsigned one[MOST], two[MOST];
+    for (int i = 0; i < n; i++) {
+        unsigned *from = one, *to = two, *done, x = a[i];
+        for (int k = 0; k < width; k++)
+            from[k] = MIX(x);
+        for (int step = 1; step < width; step *= 2) {
+            for (int k = 0; k < width; k++)
+                to[k] = from[k] + (k >= step ? from[k - step] : 0);
+            done = to, to = from, from = done;
+        }
+        if (from != one)
+            memcpy(one, from, (size_t)width * sizeof *one);
+        a[i] = one[width - 1];
+    }
+}
+
+static void swapped_blocks(unsigned *a, int n, int width)
+{
+    unsigned *one = calloc(width, sizeof *one), *two = calloc(width, sizeof *two);
+    for (int i = 0; i < n; i++) {
+        unsigned *from = one, *to = two, *done, x = a[i];
+        for (int k = 0; k < width; k++)
+            from[k] = MIX(x);
+        for (int step = 0; step < 3; step++) {
+            for (int k = 0; k < width; k++)
+                to[k] = from[k] * 3 + from[width - 1 - k];
+            done = to, to = from, from = done;
+        }
+        a[i] = from[0];
+    }
+    free(one);
+    free(two);
+}
+
+static void flipped_rows(unsigned *a, int n, int width)
+{
+    unsigned rows[2][MOST];
+    for (int i = 0; i < n; i++) {
+        unsigned x = a[i];
+        int now = 0;
+        for (int k = 0; k < width; k++)
+            rows[0][k] = MIX(x);
+        for (int step = 0; step < 3; step++, now = 1 - now)
+            for (int k = 0; k < width; k++)
+                rows[1 - now][k] = rows[now][k] * 3 + rows[now][width - 1 - k];
+        a[i] = rows[now][0];
+    }
+}
+
+static void halved_lengths(unsigned *a, int n, int width)
+{
+    unsigned signal[MOST], parts[MOST];
+    for (int i = 0; i < n; i++) {
+        unsigned x = a[i];
+        for (int k = 0; k < width; k++)
+            signal[k] = MIX(x);
+        for (int length = width; length > 1; length /= 2) {
+            for (int k = 0; k < length / 2; k++) {
+                parts[k] = signal[2 * k] + signal[2 * k + 1];
+                parts[length / 2 + k] = signal[2 * k] - signal[2 * k + 1];
+            }
+            memcpy(signal, parts, (size_t)length * sizeof *signal);
+        }
+        a[i] = signal[0] * 3 + signal[width - 1];
+    }
 }
 
 static void butterflies(const unsigned *from, unsigned *to, int half, int length)
@@ -241,6 +329,11 @@ int main(int argc, char **argv)
     two_names(a, n, &(struct shape){width, other});
     two_names_again(a, n, other, other);
     two_names_again(a, n, width, other);
+    part_of_table(a, n, width, MOST - width, other);
+    swapped_arrays(a, n, width);
+    swapped_blocks(a, n, width);
+    flipped_rows(a, n, width);
+    halved_lengths(a, n, power);
     to_and_fro(a, n, power);
     whole_rows(a, n / power, power);
     rows_by_hop(a, n / other, other, power);
