@@ -528,6 +528,8 @@ Constraints access_facts(Region *region, Access *access)
     region_bound_atoms(region, facts, access->offset);
     region_bound_atoms(region, facts, access->size);
     constraints_add(facts, poly_plus(arena, access->size, -1));
+    if (access->is_late)
+        constraints_add(facts, poly_plus(arena, poly_atom(arena, region_counter(region, region->loop)), -1));
     /* The range of a summary may hold more than its array does. */
     if (access->node->effect && access->node->effect->low && !access->node->effect->is_tight)
         return facts;

@@ -147,6 +147,29 @@ static void add_at_roots(Region *region, Node *node, const GPtrArray *roots)
     }
 }
 
+static void add_accesses(Region *region, Node *node, const Poly *address, int choices);
+
+/* A pointer that each pass sets for the next is what the loop starts with, or else what the pass before gave. */
+static bool add_lagging(Region *region, Node *node, const Poly *address, const Atom *pointer)
+{
+    Arena *arena = region->arena;
+    const Node *phi = pointer->node;
+    const Atom *counter = region_counter(region, region->loop);
+    int back = phi->block->predecessors->pdata[1] == region->loop->latch;
+    const Poly *next = phi->count == 2 ? region_value(region, phi->in[back]) : NULL;
+    const Poly *step = poly_coefficient(arena, next, counter), *last = poly_subtract(arena, next, step);
+    if (!last || poly_depth(step) > DEPTH_FIXED ||
+        poly_depth(poly_substitute(arena, next, counter, poly_constant(arena, 0))) > DEPTH_FIXED)
+        return false;
+    if (!node_is_integer(phi->in[!back], NULL))
+        add_accesses(region, node, poly_substitute(arena, address, pointer, region_value(region, phi->in[!back])), 1);
+    guint before = region->accesses->len;
+    add_accesses(region, node, poly_substitute(arena, address, pointer, last), 1);
+    for (guint i = before; i < region->accesses->len; i++)
+        ((Access *)region->accesses->pdata[i])->is_late = true;
+    return true;
+}
+
 /* A pointer that the region picks or moves in its own way is one access for each thing it may point to. */
 static void add_accesses(Region *region, Node *node, const Poly *address, int choices)
 {
@@ -173,8 +196,9 @@ static void add_accesses(Region *region, Node *node, const Poly *address, int ch
                          poly_substitute(arena, address, pointer, region_value(region, source->in[i])),
                          choices + 1);
     } else if (source->op == OP_PHI && region->loop && source->block == region->loop->header) {
-        /* The walker of a list: it is a base of its own, and another one in each pass. */
-        add_access(region, node, pointer, poly_subtract(arena, address, poly_atom(arena, pointer)), !choices);
+        /* The walker of a list is a base of its own, and another one in each pass. */
+        if (!add_lagging(region, node, address, pointer))
+            add_access(region, node, pointer, poly_subtract(arena, address, poly_atom(arena, pointer)), !choices);
     } else {
         add_at_roots(region, node, roots);
     }

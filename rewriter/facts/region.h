@@ -35,6 +35,7 @@ typedef struct {
     bool exact;        /* it touches all of these bytes, and this is its only base */
     Constraints facts; /* use access_facts */
     bool is_forwarded; /* its pointer was kept in local storage on the way */
+    bool is_late;      /* the first pass does not make it */
 } Access;
 
 typedef struct {

@@ -13,9 +13,9 @@ typedef struct {
     int questions;
 } Trace;
 
-static bool is_new_pair(Trace *trace, const Node *a, const Node *b)
+static bool is_new_pair(Trace *trace, const void *a, const void *b)
 {
-    return g_hash_table_add(trace->assumed, g_strdup_printf("%p %p", (void *)a, (void *)b));
+    return g_hash_table_add(trace->assumed, g_strdup_printf("%p %p", a, b));
 }
 
 static bool is_own(const Node *root)
@@ -110,10 +110,36 @@ static bool is_restrict(const Routine *routine, const Node *root)
            ((const Variable *)routine->function->variables->pdata[root->integer])->is_restrict;
 }
 
+/* The local array that a pointer is loaded from, if only stores of single pointers fill it; else NULL. */
+static const Object *local_table_of(Routine *routine, const Node *root)
+{
+    const GPtrArray *tables = root->op == OP_LOAD ? node_roots(routine, root->in[IN_ADDRESS]) : NULL;
+    const Node *table = tables && tables->len == 1 ? tables->pdata[0] : NULL;
+    if (!table || table->op != OP_ADDRESS || !table->object->frame || table->object->escapes)
+        return NULL;
+    EACH (Node, access, table->object->accesses)
+        if (access->op == OP_STORE && (access->type.kind != TYPE_POINTER || !access->in[IN_VALUE]))
+            return NULL;
+    return table->object;
+}
+
+static Relation relate_table(Trace *trace, Routine *routine, const Object *table, const Node *other)
+{
+    Relation worst = RELATION_DISTINCT;
+    EACH (Node, store, is_new_pair(trace, table, other) ? table->accesses : NULL) {
+        Relation relation = store->op == OP_STORE ? relate(trace, routine, store->in[IN_VALUE], other) : worst;
+        worst = MAX(worst, relation);
+    }
+    return worst;
+}
+
 static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, const Node *b)
 {
+    const Object *first = local_table_of(routine, a), *second = local_table_of(routine, b);
     if (is_same_root(a, b))
         return RELATION_SUSPECT;
+    if (!first != !second && relate_table(trace, routine, first ? first : second, first ? b : a) == RELATION_DISTINCT)
+        return RELATION_DISTINCT;
     if ((is_own(a) && (is_own(b) || is_out_of_reach(a, b))) || (is_own(b) && is_out_of_reach(b, a)) ||
         is_restrict(routine, a) || is_restrict(routine, b) || !is_new_pair(trace, a, b))
         return RELATION_DISTINCT;

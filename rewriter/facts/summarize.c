@@ -119,14 +119,12 @@ static bool is_always_written(const Summarizer *summarizer, Fills *fills, Range 
     Access *first = fills->writes->pdata[0];
     Node end = {
         .op = OP_LOAD, .block = summarizer->exit, .frame = summarizer->exit->frame, .position = G_MAXINT};
-    Access read = {&end,
-                   first->base,
-                   range.low,
-                   poly_subtract(region->arena, range.high, range.low),
-                   false,
-                   true,
-                   region_facts(region, summarizer->exit),
-                   false};
+    Access read = {.node = &end,
+                   .base = first->base,
+                   .offset = range.low,
+                   .size = poly_subtract(region->arena, range.high, range.low),
+                   .exact = true,
+                   .facts = region_facts(region, summarizer->exit)};
     constraints_add(read.facts, poly_plus(region->arena, read.size, -1));
     return read.size && fills_cover(fills, &read);
 }

@@ -304,8 +304,12 @@ static bool counts_up_narrowly(Region *region, const Node *phi)
             if (block != phi->block && routine_loop_holds(loop, block))
                 return false;
     bool stays_if = routine_loop_holds(loop, phi->block->successors->pdata[0]);
-    if (!loop->exits->len || !node_compares(branch->in[0], stays_if, &test) || test.op > OP_AT_LEAST)
+    if (!loop->exits->len || !node_compares(branch->in[0], stays_if, &test) || test.op == OP_EQUAL)
         return false;
+    gint64 first, bound;
+    if (test.op == OP_UNEQUAL)
+        return unconverted(test.left, phi->type.bits, true) == phi && node_is_integer(test.right, &bound) &&
+               node_is_integer(phi_input(phi, false), &first) && first <= bound;
     bool left_is_less = test.op == OP_LESS || test.op == OP_AT_MOST;
     return unconverted(left_is_less ? test.left : test.right, phi->type.bits, true) == phi &&
            is_steady(region, left_is_less ? test.right : test.left, loop, 8);
