@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/arms.h"
 #include "facts/bundle.h"
 #include "facts/control.h"
 #include "facts/extent.h"
@@ -31,7 +32,7 @@ bool coverage_is_uniform_access(Region *region, const GPtrArray *accesses, const
            control_is_uniform(region, access->size, NULL) &&
            control_branches_are_uniform(region,
                                         twins->len > 1 ? control_branches(region, twins, NULL)
-                                                       : control_branches_of(region, access->node),
+                                                       : arms_deciding_branches(region, accesses, access),
                                         NULL);
 }
 
@@ -387,7 +388,7 @@ GPtrArray *coverage_open_reads(Fills *fills, const GPtrArray *accesses)
     EACH (Bundle, bundle, fills->writes->len ? bundles_of(region, reads, 0) : NULL) {
         bool is_whole = bundle->members->len > 1 && fills_cover(fills, bundle->range);
         EACH (Access, read, bundle->members)
-            if (is_whole || fills_cover(fills, read) || first_trip_covers(region, fills->writes, read))
+            if (is_whole || fills_cover(fills, read) )
                 g_hash_table_add(covered, read);
     }
     EACH (Access, read, reads)
@@ -421,12 +422,16 @@ static Coverage judge_reads(Judge *judge, GPtrArray *conditions)
 {
     Region *region = judge->region;
     const GPtrArray *accesses = judge->accesses;
-    Coverage worst = {COVERAGE_FULL, NULL};
+    Coverage worst = {COVERAGE_FULL, NULL, false};
     Fills *fills = fills_new(region, writes_among(region, accesses));
     const GPtrArray *open = coverage_open_reads(fills, accesses);
     EACH (Access, read, open) {
         if (is_repeated(open, read))
             continue;
+        if (first_trip_covers(region, fills->writes, read)) {
+            worst.may_seem_unset = true;
+            continue;
+        }
         if (!judge->first)
             find_first_writes(judge, fills);
         bool is_bounded = read->node->effect && read->node->effect->prior == PRIOR_BOUNDED;
@@ -437,7 +442,7 @@ static Coverage judge_reads(Judge *judge, GPtrArray *conditions)
             kind = COVERAGE_OR_FIXED;
         }
         if (kind > worst.kind)
-            worst = (Coverage){kind, read};
+            worst = (Coverage){kind, read, false};
         if (worst.kind >= (judge->has_fixed_bytes ? COVERAGE_EXPOSED : COVERAGE_VARIES))
             break;
     }

@@ -33,6 +33,22 @@ static bool can_skip(Region *region, const RoutineLoop *loop, GHashTable *stops,
     return false;
 }
 
+static const Node *only_user(const Node *node)
+{
+    return node->users && !node->users->next ? node->users->data : NULL;
+}
+
+/* GCC computes both sides of a cheap `a || b`. A value that goes only into one side counts where the other leaves
+ * the outcome open. */
+static void add_other_side(Region *region, Constraints facts, const Node *load)
+{
+    const Node *side = load, *user = only_user(load);
+    for (; user && (user->op == OP_CONVERT || (user->op >= OP_LESS && user->op <= OP_UNEQUAL)); user = only_user(user))
+        side = user;
+    if (user && user->type.bits == 1 && (user->op == OP_OR || user->op == OP_AND))
+        region_add_test(region, facts, user->in[user->in[0] == side], user->op == OP_AND);
+}
+
 static bool is_covered_in(Region *region, const RoutineLoop *loop, GHashTable *stops, Access *access)
 {
     Arena *arena = region->arena;
@@ -41,6 +57,7 @@ static bool is_covered_in(Region *region, const RoutineLoop *loop, GHashTable *s
         return routine_dominates(loop->header, reader) && !can_skip(region, loop, stops, true);
     Constraints at_first = constraints_copy(arena, access_facts(region, access));
     constraints_add_zero(arena, at_first, poly_atom(arena, region_counter(region, loop)));
+    add_other_side(region, at_first, access->node);
     return prover_refutes(arena, at_first) && !can_skip(region, loop, stops, false);
 }
 

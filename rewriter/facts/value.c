@@ -432,9 +432,21 @@ static const Poly *load_value(Region *region, const Node *load)
     return poly_atom(region->arena, atom);
 }
 
+/* The parts of a length such as `width / 8 * bits * planes` help no proof, and would hide its sign. */
+static bool is_tangled(const Poly *value)
+{
+    for (int i = 0; value && i < value->count; i++)
+        for (int k = 0; k < value->terms[i].degree; k++)
+            if (value->terms[i].degree > 2 && value->terms[i].atoms[k]->kind == ATOM_QUOTIENT)
+                return true;
+    return false;
+}
+
 static const Poly *product(Region *region, const Node *node, const Poly *a, const Poly *b)
 {
     const Poly *result = poly_multiply(region->arena, a, b);
+    if (!region_holds(region, node) && node->type.kind == TYPE_UNSIGNED && is_tangled(result))
+        return NULL;
     for (int i = 0; result && node->type.bits == 32 && i < result->count; i++)
         if (result->terms[i].degree && ABS(result->terms[i].factor) > LARGEST_STRIDE)
             return NULL;

@@ -105,15 +105,44 @@ static bool may_meet(const Calls *calls, const Access *write, const Access *othe
            !overlap_plainly_apart(region_of(calls), write->offset, write->size, other);
 }
 
+static bool is_behind_fixed_flag(Region *region, const RoutineBlock *block, const RoutineBlock *other)
+{
+    while (!routine_dominates(block->dominator, other))
+        block = block->dominator;
+    const Node *branch = block_branch(block->dominator);
+    return !routine_dominates(block, other) && !block->runs && branch && block->dominator->runs && block->predecessors->len == 1 &&
+           region_is_fixed(region, branch->in[0]);
+}
+
+/* An arm that a fixed flag ruled out counts as run, where the other arm ran and touches the same bytes. */
+static bool runs_vouch_for(const Calls *calls, const GPtrArray *accesses, const Access *access)
+{
+    const Node *node = access->node;
+    if (node_runs(node))
+        return true;
+    EACH (Access, twin, accesses)
+        if (twin->writes >= access->writes && twin->node->frame == node->frame &&
+            twin->node->block->loop == node->block->loop && node_runs(twin->node) &&
+            poly_equal(twin->size, access->size) &&
+            poly_equal(region_value(region_of(calls), twin->node->in[IN_ADDRESS]), region_value(region_of(calls), node->in[IN_ADDRESS])) &&
+            is_behind_fixed_flag(region_of(calls), node->block, twin->node->block))
+            return true;
+    return false;
+}
+
 static Clash clash_in_code(const Calls *calls, const GPtrArray *accesses, bool only_unseen)
 {
+    g_autoptr(GHashTable) unseen = g_hash_table_new(NULL, NULL);
+    EACH (Access, access, accesses)
+        if (!runs_vouch_for(calls, accesses, access))
+            g_hash_table_add(unseen, access);
     EACH (Access, write, accesses) {
         if (!write->writes)
             continue;
-        if (!node_runs(write->node) && is_in_task(calls, write) && write->base->atom->depth > DEPTH_FIXED)
+        if (g_hash_table_contains(unseen, write) && is_in_task(calls, write) && write->base->atom->depth > DEPTH_FIXED)
             return (Clash){write, write, NULL};
         EACH (Access, other, accesses) {
-            bool is_unseen = !node_runs(write->node) || !node_runs(other->node);
+            bool is_unseen = g_hash_table_contains(unseen, write) || g_hash_table_contains(unseen, other);
             if ((is_unseen || (!only_unseen && code_shows_meeting(calls, write, other))) &&
                 may_meet(calls, write, other))
                 return (Clash){write, other, NULL};

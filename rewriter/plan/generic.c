@@ -178,7 +178,8 @@ static void state_settings(const Planner *planner, Suggestion *suggestion)
     EACH (Setting, setting, suggestion->premises->settings)
         if (!setting->names_openmp) {
             g_ptr_array_add(suggestion->settings, setting);
-            g_ptr_array_add(conditions, (char *)setting->condition);
+            if (!g_ptr_array_find_with_equal_func(conditions, setting->condition, g_str_equal, NULL))
+                g_ptr_array_add(conditions, (char *)setting->condition);
         }
     if (conditions->len)
         g_ptr_array_add(suggestion->notes,
