@@ -263,7 +263,8 @@ static bool can_pass_the_writes(Judge *judge, const GPtrArray *earlier, Access *
         return false;
     measure(judge, earlier);
     Range written = judge->written;
-    Constraints facts = access_facts(region, read);
+    Constraints facts = constraints_copy(arena, access_facts(region, read));
+    region_bound_atoms(region, facts, poly_add(arena, written.high ? written.high : read->size, written.low ? written.low : read->size));
     const Poly *end = poly_add(arena, read->offset, read->size);
     bool above = written.high && !prover_implies(arena, facts, poly_subtract(arena, written.high, end));
     bool below =

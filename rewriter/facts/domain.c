@@ -321,12 +321,13 @@ static void bound_division(Region *region, Constraints facts, const Atom *atom)
     bool is_unsigned = atom->type.kind == TYPE_UNSIGNED;
     if (!is_unsigned && !prover_implies(arena, facts, atom->b))
         return;
-    bool positive = atom->floors || is_unsigned || prover_implies(arena, facts, atom->a);
+    bool is_product = looks_positive(atom->a);
+ bool positive = atom->floors || is_unsigned || is_product || prover_implies(arena, facts, atom->a);
     const Poly *rest = atom->kind == ATOM_QUOTIENT
                            ? poly_subtract(arena, atom->a, poly_multiply(arena, value, atom->b))
                            : value;
     add_range(region, facts, rest, positive ? zero : poly_scale(arena, top, -1), top);
-    if (atom->kind == ATOM_QUOTIENT && positive && !atom->floors)
+    if (atom->kind == ATOM_QUOTIENT && positive && (is_product || !atom->floors))
         constraints_add(facts, value);
     if (atom->kind == ATOM_REMAINDER && positive && !is_unsigned) {
         const Poly *quotient = region_operation(region, ATOM_QUOTIENT, atom->a, atom->b);
@@ -528,8 +529,9 @@ Constraints access_facts(Region *region, Access *access)
     region_bound_atoms(region, facts, access->offset);
     region_bound_atoms(region, facts, access->size);
     constraints_add(facts, poly_plus(arena, access->size, -1));
+    /* A search for a bound takes the first that fits. */
     if (access->is_late)
-        constraints_add(facts, poly_plus(arena, poly_atom(arena, region_counter(region, region->loop)), -1));
+        g_ptr_array_insert(facts.at_least_zero, 0, (Poly *)poly_plus(arena, poly_atom(arena, region_counter(region, region->loop)), -1));
     /* The range of a summary may hold more than its array does. */
     if (access->node->effect && access->node->effect->low && !access->node->effect->is_tight)
         return facts;

@@ -110,8 +110,11 @@ static const Poly *outermost(Region *region, const GPtrArray *ends, Constraints 
 {
     Arena *arena = region->arena;
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    facts = constraints_copy(arena, facts);
     EACH (Poly, end, ends) {
-        bool is_passed = false;
+        bool is_passed = poly_is_listed(end, rivals);
+        if (!is_passed && ends->len > 1)
+            region_bound_atoms(region, facts, end);
         for (guint i = rivals->len; i-- > 0 && !is_passed;) {
             const Poly *lead = poly_scale(arena, poly_subtract(arena, end, rivals->pdata[i]), sign);
             is_passed = prover_implies(arena, facts, poly_scale(arena, lead, -1));
