@@ -37,11 +37,13 @@ void emit_rows(ShareWriter *writer, const Share *share)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = emitter->arena;
+    const char *count =
+        share->count ? spell_operand(arena, share->count)
+                     : arena_printf(arena, "(sizeof %s / sizeof *%s)", share->original, share->original);
     const char *step = emitter->definition->indent_step,
                *at = source_fresh_name(emitter->definition, arena_printf(arena, "row%u", ++writer->tables)),
                *row = arena_printf(arena, "%s[%s]", share->name, at),
-               *head = arena_printf(arena, "for (%s = 0; %s < (long)%s; %s++)", at, at,
-                                    spell_operand(arena, share->count), at);
+               *head = arena_printf(arena, "for (%s = 0; %s < (long)%s; %s++)", at, at, count, at);
     g_string_append_printf(writer->declarations, "long %s;\n", at);
     g_string_append_printf(
         writer->set_up, "%s\n%sif (!(%s = %s))\n%s%s%s();\n", head, step, row,

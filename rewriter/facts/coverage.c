@@ -264,7 +264,9 @@ static bool can_pass_the_writes(Judge *judge, const GPtrArray *earlier, Access *
     measure(judge, earlier);
     Range written = judge->written;
     Constraints facts = constraints_copy(arena, access_facts(region, read));
-    region_bound_atoms(region, facts, poly_add(arena, written.high ? written.high : read->size, written.low ? written.low : read->size));
+    region_bound_atoms(
+        region, facts,
+        poly_add(arena, written.high ? written.high : read->size, written.low ? written.low : read->size));
     const Poly *end = poly_add(arena, read->offset, read->size);
     bool above = written.high && !prover_implies(arena, facts, poly_subtract(arena, written.high, end));
     bool below =
@@ -389,7 +391,7 @@ GPtrArray *coverage_open_reads(Fills *fills, const GPtrArray *accesses)
     EACH (Bundle, bundle, fills->writes->len ? bundles_of(region, reads, 0) : NULL) {
         bool is_whole = bundle->members->len > 1 && fills_cover(fills, bundle->range);
         EACH (Access, read, bundle->members)
-            if (is_whole || fills_cover(fills, read) )
+            if (is_whole || fills_cover(fills, read))
                 g_hash_table_add(covered, read);
     }
     EACH (Access, read, reads)

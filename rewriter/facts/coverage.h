@@ -15,8 +15,8 @@ typedef enum {
 
 typedef struct {
     CoverageKind kind;
-    Access *read; /* the one that is covered worst; NULL under COVERAGE_FULL */
-bool may_seem_unset; /* to a compiler, which then warns unless a copy has a first value */
+    Access *read;        /* the one that is covered worst; NULL under COVERAGE_FULL */
+    bool may_seem_unset; /* to a compiler, which then warns unless a copy has a first value */
 } Coverage;
 
 /* Looks at these accesses alone, which have one base: all of a pass, or those of some of its statements. */

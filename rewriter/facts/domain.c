@@ -322,7 +322,7 @@ static void bound_division(Region *region, Constraints facts, const Atom *atom)
     if (!is_unsigned && !prover_implies(arena, facts, atom->b))
         return;
     bool is_product = looks_positive(atom->a);
- bool positive = atom->floors || is_unsigned || is_product || prover_implies(arena, facts, atom->a);
+    bool positive = atom->floors || is_unsigned || is_product || prover_implies(arena, facts, atom->a);
     const Poly *rest = atom->kind == ATOM_QUOTIENT
                            ? poly_subtract(arena, atom->a, poly_multiply(arena, value, atom->b))
                            : value;
@@ -531,7 +531,9 @@ Constraints access_facts(Region *region, Access *access)
     constraints_add(facts, poly_plus(arena, access->size, -1));
     /* A search for a bound takes the first that fits. */
     if (access->is_late)
-        g_ptr_array_insert(facts.at_least_zero, 0, (Poly *)poly_plus(arena, poly_atom(arena, region_counter(region, region->loop)), -1));
+        g_ptr_array_insert(
+            facts.at_least_zero, 0,
+            (Poly *)poly_plus(arena, poly_atom(arena, region_counter(region, region->loop)), -1));
     /* The range of a summary may hold more than its array does. */
     if (access->node->effect && access->node->effect->low && !access->node->effect->is_tight)
         return facts;

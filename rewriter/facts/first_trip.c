@@ -38,12 +38,13 @@ static const Node *only_user(const Node *node)
     return node->users && !node->users->next ? node->users->data : NULL;
 }
 
-/* GCC computes both sides of a cheap `a || b`. A value that goes only into one side counts where the other leaves
- * the outcome open. */
+/* GCC computes both sides of a cheap `a || b`. A value that goes only into one side counts where the other
+ * leaves the outcome open. */
 static void add_other_side(Region *region, Constraints facts, const Node *load)
 {
     const Node *side = load, *user = only_user(load);
-    for (; user && (user->op == OP_CONVERT || (user->op >= OP_LESS && user->op <= OP_UNEQUAL)); user = only_user(user))
+    for (; user && (user->op == OP_CONVERT || (user->op >= OP_LESS && user->op <= OP_UNEQUAL));
+         user = only_user(user))
         side = user;
     if (user && user->type.bits == 1 && (user->op == OP_OR || user->op == OP_AND))
         region_add_test(region, facts, user->in[user->in[0] == side], user->op == OP_AND);

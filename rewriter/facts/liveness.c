@@ -275,7 +275,7 @@ static Liveness follow_in_caller(const Quarry *quarry, const Caller *caller, int
 static bool outlives_call(const Quarry *quarry)
 {
     EACH (Node, root, quarry->roots)
-        if (root->op != OP_ADDRESS || !root->object->frame)
+        if (root->op == OP_ADDRESS ? !root->object->frame : !relation_is_in_own_table(quarry->routine, root))
             return true;
     return quarry->variable && quarry->variable->is_static;
 }

@@ -230,7 +230,8 @@ static const Node *sharing_in_table(Arena *arena, Routine *routine, const Node *
 {
     EACH (Node, root, node_roots(routine, table)) {
         const Node *store = sharing_in_routine(routine, root);
-        bool is_older = !store && !node_allocates(root) && routine->function->callers->len;
+        bool is_own = node_allocates(root) || (root->op == OP_ADDRESS && root->object->frame);
+        bool is_older = !store && !is_own && routine->function->callers->len;
         const GPtrArray *callers = is_older && depth > 0 ? callers_in_sight(arena, routine) : NULL;
         *is_cut_short |= is_older && !callers;
         EACH (Caller, caller, callers) {

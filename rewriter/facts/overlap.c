@@ -288,8 +288,8 @@ static void bound_unsigned(Region *region, const Access *first, const Access *se
         EACH (Poly, option, guard)
             poly_list_atoms(option, atoms);
     EACH (Atom, atom, atoms) {
-        if (atom->type.kind != TYPE_UNSIGNED || atom->type.bits < 32 || atom->kind == ATOM_COUNTER || atom->kind == ATOM_QUOTIENT ||
- is_length(region, atom, first) || is_length(region, atom, second))
+        if (atom->type.kind != TYPE_UNSIGNED || atom->type.bits < 32 || atom->kind == ATOM_COUNTER ||
+            atom->kind == ATOM_QUOTIENT || is_length(region, atom, first) || is_length(region, atom, second))
             continue;
         Disjunction *is_small = arena_list(arena);
         g_ptr_array_add(

@@ -149,7 +149,8 @@ static void add_at_roots(Region *region, Node *node, const GPtrArray *roots)
 
 static void add_accesses(Region *region, Node *node, const Poly *address, int choices);
 
-/* A pointer that each pass sets for the next is what the loop starts with, or else what the pass before gave. */
+/* A pointer that each pass sets for the next is what the loop starts with, or else what the pass before gave.
+ */
 static bool add_lagging(Region *region, Node *node, const Poly *address, const Atom *pointer)
 {
     Arena *arena = region->arena;
@@ -162,7 +163,8 @@ static bool add_lagging(Region *region, Node *node, const Poly *address, const A
         poly_depth(poly_substitute(arena, next, counter, poly_constant(arena, 0))) > DEPTH_FIXED)
         return false;
     if (!node_is_integer(phi->in[!back], NULL))
-        add_accesses(region, node, poly_substitute(arena, address, pointer, region_value(region, phi->in[!back])), 1);
+        add_accesses(region, node,
+                     poly_substitute(arena, address, pointer, region_value(region, phi->in[!back])), 1);
     guint before = region->accesses->len;
     add_accesses(region, node, poly_substitute(arena, address, pointer, last), 1);
     for (guint i = before; i < region->accesses->len; i++)
@@ -198,7 +200,8 @@ static void add_accesses(Region *region, Node *node, const Poly *address, int ch
     } else if (source->op == OP_PHI && region->loop && source->block == region->loop->header) {
         /* The walker of a list is a base of its own, and another one in each pass. */
         if (!add_lagging(region, node, address, pointer))
-            add_access(region, node, pointer, poly_subtract(arena, address, poly_atom(arena, pointer)), !choices);
+            add_access(region, node, pointer, poly_subtract(arena, address, poly_atom(arena, pointer)),
+                       !choices);
     } else {
         add_at_roots(region, node, roots);
     }

@@ -123,11 +123,23 @@ static const Object *local_table_of(Routine *routine, const Node *root)
     return table->object;
 }
 
+bool relation_is_in_own_table(Routine *routine, const Node *root)
+{
+    const Object *table = local_table_of(routine, root);
+    EACH (Node, access, table ? table->accesses : NULL)
+        if (access->op == OP_STORE ? !node_allocates(node_unconverted(access->in[IN_VALUE]))
+                                   : access->op == OP_LOAD && (access->type.kind != TYPE_POINTER ||
+                                                               relation_is_published(access, NULL)))
+            return false;
+    return table != NULL;
+}
+
 static Relation relate_table(Trace *trace, Routine *routine, const Object *table, const Node *other)
 {
     Relation worst = RELATION_DISTINCT;
     EACH (Node, store, is_new_pair(trace, table, other) ? table->accesses : NULL) {
-        Relation relation = store->op == OP_STORE ? relate(trace, routine, store->in[IN_VALUE], other) : worst;
+        Relation relation =
+            store->op == OP_STORE ? relate(trace, routine, store->in[IN_VALUE], other) : worst;
         worst = MAX(worst, relation);
     }
     return worst;
@@ -138,7 +150,8 @@ static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, cons
     const Object *first = local_table_of(routine, a), *second = local_table_of(routine, b);
     if (is_same_root(a, b))
         return RELATION_SUSPECT;
-    if (!first != !second && relate_table(trace, routine, first ? first : second, first ? b : a) == RELATION_DISTINCT)
+    if (!first != !second &&
+        relate_table(trace, routine, first ? first : second, first ? b : a) == RELATION_DISTINCT)
         return RELATION_DISTINCT;
     if ((is_own(a) && (is_own(b) || is_out_of_reach(a, b))) || (is_own(b) && is_out_of_reach(b, a)) ||
         is_restrict(routine, a) || is_restrict(routine, b) || !is_new_pair(trace, a, b))

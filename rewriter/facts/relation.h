@@ -18,4 +18,7 @@ bool relation_is_published(const Node *block, const Node *load);
 /* Whether the base is the node of a list that the region's loop walks, or is loaded from that node. */
 bool relation_is_walked(Region *region, const Base *base);
 
+/* Whether a root is loaded from a local array that holds only new blocks, and hands none of them on. */
+bool relation_is_in_own_table(Routine *routine, const Node *root);
+
 #endif

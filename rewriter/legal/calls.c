@@ -110,8 +110,8 @@ static bool is_behind_fixed_flag(Region *region, const RoutineBlock *block, cons
     while (!routine_dominates(block->dominator, other))
         block = block->dominator;
     const Node *branch = block_branch(block->dominator);
-    return !routine_dominates(block, other) && !block->runs && branch && block->dominator->runs && block->predecessors->len == 1 &&
-           region_is_fixed(region, branch->in[0]);
+    return !routine_dominates(block, other) && !block->runs && branch && block->dominator->runs &&
+           block->predecessors->len == 1 && region_is_fixed(region, branch->in[0]);
 }
 
 /* An arm that a fixed flag ruled out counts as run, where the other arm ran and touches the same bytes. */
@@ -124,7 +124,8 @@ static bool runs_vouch_for(const Calls *calls, const GPtrArray *accesses, const 
         if (twin->writes >= access->writes && twin->node->frame == node->frame &&
             twin->node->block->loop == node->block->loop && node_runs(twin->node) &&
             poly_equal(twin->size, access->size) &&
-            poly_equal(region_value(region_of(calls), twin->node->in[IN_ADDRESS]), region_value(region_of(calls), node->in[IN_ADDRESS])) &&
+            poly_equal(region_value(region_of(calls), twin->node->in[IN_ADDRESS]),
+                       region_value(region_of(calls), node->in[IN_ADDRESS])) &&
             is_behind_fixed_flag(region_of(calls), node->block, twin->node->block))
             return true;
     return false;
@@ -139,7 +140,8 @@ static Clash clash_in_code(const Calls *calls, const GPtrArray *accesses, bool o
     EACH (Access, write, accesses) {
         if (!write->writes)
             continue;
-        if (g_hash_table_contains(unseen, write) && is_in_task(calls, write) && write->base->atom->depth > DEPTH_FIXED)
+        if (g_hash_table_contains(unseen, write) && is_in_task(calls, write) &&
+            write->base->atom->depth > DEPTH_FIXED)
             return (Clash){write, write, NULL};
         EACH (Access, other, accesses) {
             bool is_unseen = g_hash_table_contains(unseen, write) || g_hash_table_contains(unseen, other);

@@ -90,11 +90,11 @@ const Observed *observed_flow(Inquiry *inquiry, const GPtrArray *accesses)
     return NULL;
 }
 
-static bool leaks(Inquiry *inquiry, const Access *write, const Dependence *flow)
+static bool leaks(Inquiry *inquiry, const GPtrArray *accesses, const Access *write, const Dependence *flow)
 {
     const GPtrArray *sinks = accesses_at(inquiry, flow->sink, NULL, false);
     EACH (Access, sink, sinks)
-        if (sink->base == write->base)
+        if (sink->base == write->base || g_ptr_array_find((GPtrArray *)accesses, sink, NULL))
             return false;
     return sinks->len && accesses_at(inquiry, flow->source, NULL, true)->len <= 1;
 }
@@ -106,7 +106,7 @@ bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses)
             continue;
         g_autoptr(GPtrArray) flows = node_flows(inquiry->region->routine->routines, write->node);
         EACH (Dependence, flow, flows)
-            if (leaks(inquiry, write, flow))
+            if (leaks(inquiry, accesses, write, flow))
                 return true;
     }
     return false;

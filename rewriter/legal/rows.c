@@ -153,6 +153,25 @@ static gint64 start_of_table(const Rows *rows, Range places)
     return reference_has_field(load->node->reference) && !poly_is_constant(places.low, &low) ? -1 : low;
 }
 
+/* An array gets all of its rows, and a table on the heap as many as the subscripts reach. */
+static bool count_rows(const Rows *rows, Share *table, Share *share)
+{
+    if (table->shape != SHAPE_SAME) {
+        share->count = table->length = NULL;
+        return true;
+    }
+    EACH (Access, load, rows->loads)
+        if (poly_follows_data(load->offset) ||
+            !prover_implies(rows->region->arena, access_facts(rows->region, load), load->offset))
+            return false;
+    share->count =
+        text_of(rows, extent_of_accesses(rows->region, rows->loads, DEPTH_FIXED).high, sizeof(void *));
+    table->length = share->count;
+    table->element = NULL;
+    table->asks_allocator = table->is_never_empty = false;
+    return share->count != NULL;
+}
+
 static bool copy_table(const Rows *rows, Sharing *sharing, gint64 start, Share *share)
 {
     Inquiry *inquiry = rows->inquiry;
@@ -173,6 +192,8 @@ static bool copy_table(const Rows *rows, Sharing *sharing, gint64 start, Share *
         if (!copy_through_owner(inquiry, sharing, rows->table, table))
             return false;
     }
+    if (!count_rows(rows, table, share))
+        return false;
     share->original = table->original;
     share->name = spell_stand_in(inquiry->checker->arena, table->shape, table->name);
     return sharing_adopt(inquiry, sharing, table, rows->loads, grounds);
@@ -192,8 +213,8 @@ bool rows_share(Inquiry *inquiry, Sharing *sharing, const Base *row)
     Share *share = sharing_new_share(inquiry, SHARE_SCRATCH);
     share->home = HOME_ROWS;
     share->reads_memory = true;
-    share->count = text_of(&rows, poly_plus(arena, places.high, -start), sizeof(void *));
+
     share->length = text_of(&rows, extent_of_accesses(region, rows.accesses, DEPTH_FIXED).high, 1);
-    return start >= 0 && share->count && share->length && copy_table(&rows, sharing, start, share) &&
+    return start >= 0 && share->length && copy_table(&rows, sharing, start, share) &&
            sharing_adopt(inquiry, sharing, share, rows.accesses, grounds);
 }

@@ -134,7 +134,8 @@ static bool is_refilled(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gr
         (coverage.kind == COVERAGE_VARIES && base->object && base->object->variable->type.bits) ||
         !evidence_is_alone(inquiry, accesses, grounds))
         return false;
-    *copy_in = (coverage.kind != COVERAGE_FULL || (coverage.may_seem_unset && base->object)) && liveness_is_set_before(region, base) &&
+    *copy_in = (coverage.kind != COVERAGE_FULL || (coverage.may_seem_unset && base->object)) &&
+               liveness_is_set_before(region, base) &&
                !(coverage.kind == COVERAGE_FOLLOWS && is_callees_own(region, accesses));
     if (coverage.kind == COVERAGE_FOLLOWS)
         evidence_observe_scratch(inquiry, grounds, base);

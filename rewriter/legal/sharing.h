@@ -27,7 +27,7 @@ typedef enum {
     HOME_CONTAINER, /* a copy of a C++ container of numbers */
     HOME_STRUCT,    /* a struct called `name`, which starts as the original */
     HOME_MEMBER,    /* `name` is a member of such a copy */
-    HOME_ROWS,      /* `count` blocks of `length` bytes, behind the table `name` */
+    HOME_ROWS, /* blocks of `length` bytes behind the table `name`: `count`, or as many as the array has */
     HOME_TEMPORARY, /* a scalar called `name`, which a clause names */
     HOME_ATOMIC,    /* there is no copy: the `declarations` are statements that run one at a time */
 } Home;

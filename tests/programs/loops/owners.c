@@ -10,6 +10,7 @@
 // find: from_caller loop
 // find: global_buffer loop
 // find: table_of_rows loop
+// find: rows_in_context loop
 // refuse: carries_in_buffer loop
 // refuse: counts_in_context loop
 // refuse: reads_buffer_later loop
@@ -23,6 +24,7 @@ enum { MOST = 256 };
 
 static long results[MOST];
 static int lengths[MOST], mode;
+static unsigned char picks[2] = {2, 0};
 
 typedef struct {
     int width, used;
@@ -175,7 +177,7 @@ static void table_of_rows(int n, int width)
             for (int k = 0; k < width; k++)
                 rows[r][k] = r * i + k;
         for (int k = 0; k < width; k++)
-            results[i] += rows[lengths[i] % 3][k] * k;
+            results[i] += rows[picks[i % 2]][k] * k;
     }
     for (int r = 0; r < 3; r++)
         free(rows[r]);
@@ -193,7 +195,11 @@ static long paths(struct grid *g, int i)
     for (int r = 1; r < g->height; r++)
         for (int k = 0; k < g->width; k++)
             g->cells[r][k] = g->cells[r - 1][k] + g->cells[r - 1][g->width - 1 - k] % 5;
-    return g->cells[g->height - 1][0];
+    long sum = 0;
+    for (int r = 0; r < g->height; r++)
+        for (int k = 0; k < g->width; k++)
+            sum += g->cells[r][k];
+    return sum;
 }
 
 static void rows_in_context(struct grid *g, int n)
