@@ -140,7 +140,8 @@ static bool are_scratch(const Rows *rows, Grounds *grounds)
 static const char *text_of(const Rows *rows, const Poly *bytes, gint64 unit)
 {
     Arena *arena = rows->region->arena;
-    const Poly *count = poly_divide(arena, bytes, poly_constant(arena, unit));
+    const Poly *count =
+        bytes ? region_operation(rows->region, ATOM_QUOTIENT, bytes, poly_constant(arena, unit)) : NULL;
     const char *text = count ? spell_value(rows->region, count) : NULL;
     return text ? arena_strdup(rows->inquiry->checker->arena, text) : NULL;
 }
