@@ -145,6 +145,12 @@ static Relation relate_table(Trace *trace, Routine *routine, const Object *table
     return worst;
 }
 
+/* The object that a function returns is new, so no argument names it. */
+static bool is_new_result(const Routine *routine, const Node *root, const Node *other)
+{
+    return root == routine->result_place && (other->op == OP_PARAMETER || node_allocates(other));
+}
+
 static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, const Node *b)
 {
     const Object *first = local_table_of(routine, a), *second = local_table_of(routine, b);
@@ -154,7 +160,8 @@ static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, cons
         relate_table(trace, routine, first ? first : second, first ? b : a) == RELATION_DISTINCT)
         return RELATION_DISTINCT;
     if ((is_own(a) && (is_own(b) || is_out_of_reach(a, b))) || (is_own(b) && is_out_of_reach(b, a)) ||
-        is_restrict(routine, a) || is_restrict(routine, b) || !is_new_pair(trace, a, b))
+        is_new_result(routine, a, b) || is_new_result(routine, b, a) || is_restrict(routine, a) ||
+        is_restrict(routine, b) || !is_new_pair(trace, a, b))
         return RELATION_DISTINCT;
     /* A root that is a conversion was an integer. */
     if ((is_own(a) && b->op == OP_CONVERT) || (is_own(b) && a->op == OP_CONVERT))

@@ -130,8 +130,10 @@ static void trace(Tracer *tracer, const GPtrArray *accesses, const GPtrArray *po
     if (object && object->tracked && object->frame && object->variable->type.bits &&
         !(pointers && pointers->len) && region->routine->function->unit->cxx)
         tracer->scalar = object;
-    EACH (Access, access, accesses)
+    EACH (Access, access, accesses) {
+        tracer->scalar = access->base->object == object ? tracer->scalar : NULL;
         g_ptr_array_add(pending, access->node->in[IN_ADDRESS]);
+    }
     EACH (Access, access, ending_accesses(region, accesses))
         g_ptr_array_add(pending, access->node->in[IN_ADDRESS]);
     EACH (Node, pointer, pointers)

@@ -8,8 +8,8 @@
 #include "facts/relation.h"
 #include "facts/unwrap.h"
 #include "legal/strips.h"
+#include "legal/containers.h"
 #include "routine/names.h"
-#include "routine/standard.h"
 #include "spell/guard.h"
 #include "spell/spell.h"
 
@@ -113,53 +113,7 @@ static Relation relation_of(Inquiry *inquiry, const Base *a, const Base *b)
     return GPOINTER_TO_INT(g_hash_table_lookup(known, b));
 }
 
-/* ---- Containers ---- */
-
-static bool is_comparable(const Search *search, const Base *base);
-
-/* Two containers share no storage, so only the pointers that lead to them are in question. */
-static void climb_to_owners(const Base **a, const Base **b)
-{
-    while (base_is_owned(*a) && base_is_owned(*b)) {
-        *a = (*a)->parent;
-        *b = (*b)->parent;
-    }
-}
-
-static bool is_apart_for_sure(const Search *search, Access *first, Access *second)
-{
-    const Base *a = first->base, *b = second->base;
-    if (!overlap_same_shape(a, b) || !is_comparable(search, a) || !is_comparable(search, b))
-        return false;
-    climb_to_owners(&a, &b);
-    return a == b && a->atom->depth == DEPTH_FIXED &&
-           overlap_between(search->region, first, second, search->when, NULL) == OVERLAP_NEVER;
-}
-
-/* The first byte of the container that owns a base. */
-static Access owner_of(const Search *search, const Base *base)
-{
-    Arena *arena = search->region->arena;
-    gint64 offset = standard_place_in_owner(base->atom->node);
-    return (Access){(Node *)base->atom->node, (Base *)base->parent, poly_plus(arena, base->place, -offset),
-                    poly_constant(arena, 1), .writes = true};
-}
-
-/* As rows[i].front() and rows[i].back(), which start from two pointers of one vector. */
-static bool have_other_owners(const Search *search, const Base *a, const Base *b)
-{
-    if (search->when != WHEN_LATER_PASS || !base_is_owned(a) || !base_is_owned(b))
-        return false;
-    if (!overlap_same_shape(a->parent, b->parent))
-        return have_other_owners(search, a->parent, b->parent);
-    Access first = owner_of(search, a), second = owner_of(search, b);
-    /* An atom has the node of any load from its place, and the tests on the way there need not hold. */
-    first.node = second.node = &(Node){.op = OP_LOAD,
-                                       .block = search->region->begin.block,
-                                       .partly = true,
-                                       .in = (Node *[]){(Node *)a->atom->node}};
-    return is_apart_for_sure(search, &first, &second);
-}
+/* ---- What the runs saw ---- */
 
 /* A run takes a block that the library has freed and allocated again for the same one, and does not tell
  * which of its arguments a call has touched. */
@@ -169,34 +123,11 @@ static bool is_refuted(Search *search, Access *source, Access *sink)
         !(node_is_of_library(source->node) || node_is_of_library(sink->node) || base_is_owned(sink->base)))
         return false;
     if (overlap_same_shape(source->base, sink->base))
-        return is_apart_for_sure(search, source, sink);
+        return containers_keep_apart(search->region, search->when, source, sink);
     return node_types_differ(source->node, sink->node) ||
-           have_other_owners(search, source->base, sink->base) ||
+           containers_differ(search->region, search->when, source->base, sink->base) ||
            relation_of(search->inquiry, source->base, sink->base) == RELATION_DISTINCT;
 }
-
-static bool is_whole_object(const Access *access)
-{
-    gint64 size;
-    return access->node->type.kind == TYPE_AGGREGATE ||
-           (node_is_of_library(access->node) && poly_is_constant(access->size, &size) &&
-            size >= (gint64)sizeof(void *));
-}
-
-/* The runs see which strings the library is given, but not which characters it touches. */
-static bool can_meet_unseen(const AccessGroup *a, const AccessGroup *b)
-{
-    if (base_is_owned(b->base) || b->base->object)
-        return false;
-    EACH (Access, hidden, a->accesses)
-        EACH (Access, other, hidden->node->is_unwatched ? b->accesses : NULL)
-            if ((hidden->writes || other->writes) && !node_has_plain_type(other->node) &&
-                !is_whole_object(other))
-                return true;
-    return false;
-}
-
-/* ---- What the runs saw ---- */
 
 /* The runs do not name every reader. Any read that the code cannot keep away from the write may be it. */
 static Access *likely_reader(Search *search, const GPtrArray *first, Access *write)
@@ -360,19 +291,6 @@ static bool types_stay_apart(Search *search, const Bundle *a, const Bundle *b, b
     return true;
 }
 
-/* Whether offsets tell anything: the base is the same pointer at both times, or one that is loaded from a
- * place that the proof compares. */
-static bool is_comparable(const Search *search, const Base *base)
-{
-    int changing = search->when == WHEN_LATER_PASS ? DEPTH_PASS : DEPTH_INNER;
-    if (base->atom->depth < changing || relation_is_walked(search->region, base))
-        return true;
-    if (!base->parent || !base->place)
-        return base->local;
-    return (base->atom->kind == ATOM_LOAD || poly_depth(base->place) >= changing) &&
-           is_comparable(search, base->parent);
-}
-
 static const Base *root_of(const Base *base)
 {
     while (base->parent)
@@ -397,7 +315,9 @@ static void search_same_shape(Search *search, const AccessGroup *a, const Access
         (search->when == WHEN_LATER_PASS && a->base == b->base &&
          strips_stay_apart(search->inquiry, a->base, search->grounds)))
         return;
-    bool comparable = is_comparable(search, a->base) && is_comparable(search, b->base), asked = false;
+    bool comparable = containers_can_compare(search->region, search->when, a->base) &&
+                      containers_can_compare(search->region, search->when, b->base),
+         asked = false;
     bool walked = search->when == WHEN_LATER_PASS && relation_is_walked(region, a->base);
     const GPtrArray *seconds = bundled(search, b, false);
     int proofs = 0;
@@ -413,7 +333,7 @@ static void search_same_shape(Search *search, const AccessGroup *a, const Access
                 return;
         }
     const Base *one = a->base, *other = b->base;
-    climb_to_owners(&one, &other);
+    containers_climb(&one, &other);
     if (asked && one->parent &&
         (evidence_doubts_blocks(search->inquiry, search->grounds, one) ||
          evidence_doubts_blocks(search->inquiry, search->grounds, other)))
@@ -566,10 +486,11 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
     bool both_print = prints(one) && prints(other) && (a->base->object || b->base->object);
     Relation relation = both_print ? RELATION_SUSPECT : relation_of(search->inquiry, a->base, b->base);
     if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second) ||
-        have_other_owners(search, a->base, b->base))
+        containers_differ(search->region, search->when, a->base, b->base))
         return;
-    if (relation == RELATION_UNKNOWN && a->ran && b->ran && !can_meet_unseen(a, b) &&
-        !can_meet_unseen(b, a)) {
+    if (relation == RELATION_UNKNOWN && a->ran && b->ran &&
+        !containers_can_meet_unseen(a->accesses, b->accesses) &&
+        !containers_can_meet_unseen(b->accesses, a->accesses)) {
         if (!guard_unrelated(search, a, b))
             assume_apart(search->inquiry, search->grounds, a->base, b->base);
         return;

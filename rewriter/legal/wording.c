@@ -91,6 +91,9 @@ static const char *sentence(Inquiry *inquiry, const Reason *reason, const Access
         return arena_printf(arena, "%s() at %s uses `%s' in order%s", second->node->name, there,
                             reason->variable, untested);
     case REASON_HIDDEN_STATE:
+        if (g_strcmp0(second->node->name, "__cxa_atexit") == 0)
+            return arena_printf(arena, "the static variable at %s is set up by the first pass to reach it%s",
+                                there, untested);
         return arena_printf(arena, "%s() at %s keeps its state inside the library%s", second->node->name,
                             there, untested);
     case REASON_BIT_FIELD:

@@ -74,11 +74,17 @@ static bool is_element(const Node *address)
     return address->owns;
 }
 
+/* The place in the caller at which a function builds its result. */
+static bool is_result(const Node *node)
+{
+    return node->op == OP_UNKNOWN && !node->stmt && node->frame && node->frame->function->result;
+}
+
 static const char *loaded_from(Arena *arena, const Node *load, int budget)
 {
     const Node *origin = load->origin ? load->origin : load->in[IN_ADDRESS];
     const char *holder = describe(arena, origin, budget);
-    bool is_variable = node_source(origin)->op == OP_ADDRESS;
+    bool is_variable = node_source(origin)->op == OP_ADDRESS || is_result(node_source(origin));
     if (load->owns)
         return is_element(origin) ? arena_printf(arena, "%s[]", holder) : holder;
     if (reference_has_field(load->reference))
@@ -101,9 +107,8 @@ static const Node *step_back(const Node *node, bool has_name)
 
 static const char *name_of_source(Arena *arena, const Node *node)
 {
-    const Variable *result = node->frame ? node->frame->function->result : NULL;
-    if (node->op == OP_UNKNOWN && !node->stmt && result)
-        return result->name ? result->name : "the result";
+    if (is_result(node))
+        return node->frame->function->result->name ? node->frame->function->result->name : "the result";
     return node->op == OP_CALL && node->name ? arena_printf(arena, "%s()", name_of_call(node)) : "a pointer";
 }
 
