@@ -486,6 +486,17 @@ void region_bound_atoms(Region *region, Constraints constraints, const Poly *mor
 
 /* ---- Accesses ---- */
 
+/* As in `solve(a[k][j])`. Only a pointer from which the access goes back can stand past the end of its row.
+ */
+static void add_subscript_bounds(Region *region, Access *access, const Node *element)
+{
+    Arena *arena = region->arena;
+    const Poly *address = poly_add(arena, poly_atom(arena, access->base->atom), access->offset);
+    if (prover_implies(arena, access->facts, poly_subtract(arena, address, region_value(region, element))))
+        add_range(region, access->facts, region_value(region, element->in[1]->in[0]), poly_constant(arena, 0),
+                  poly_constant(arena, element->integer - 1));
+}
+
 static void add_array_bounds(Region *region, Access *access)
 {
     Arena *arena = region->arena;
@@ -504,6 +515,8 @@ static void add_array_bounds(Region *region, Access *access)
             constraints_add(
                 access->facts,
                 poly_subtract(arena, poly_add(arena, first, region_value(region, at->in[1])), end));
+        } else if (at->op == OP_ADD && at->integer > 1) {
+            add_subscript_bounds(region, access, at);
         } else if (at->op != OP_ADD && (at->op != OP_PHI || !at->block->loop ||
                                         at->block->loop->header != at->block || !region_step(region, at))) {
             return;

@@ -101,7 +101,12 @@ static Node *add_subscript(Builder *builder, Node *address, const Step *step, bo
                                build_binary(builder, OP_MULTIPLY, size_type, count, stride));
     }
     Node *offset = build_binary(builder, OP_MULTIPLY, size_type, build_operand(builder, step->index), stride);
-    return build_binary(builder, OP_ADD, pointer_type, address, offset);
+    Node *element = build_binary(builder, OP_ADD, pointer_type, address, offset);
+    /* The subscript of an address is still held to its row. Here `integer` is the length of that. */
+    if (!is_access && step->last && step->last->kind == OPERAND_INTEGER && address->op != OP_ADDRESS &&
+        element->op == OP_ADD && element->in[1] == offset && offset->op == OP_MULTIPLY)
+        element->integer = step->last->integer + 1;
+    return element;
 }
 
 static Node *origin_of(Builder *builder, const Reference *reference)

@@ -12,6 +12,7 @@
 // find: halved_lengths loop observed
 // find: to_and_fro loop observed
 // find: whole_rows loop observed
+// find: cells_by_address loop proved
 // find: first_user loop proved
 // find: second_user loop proved
 // trap: rows_by_hop
@@ -265,6 +266,22 @@ static void rows_by_hop(unsigned *a, int rows, int hop, int width)
         in_place(a + i * hop, width);
 }
 
+static unsigned grid[8][MOST][2];
+
+static void stir(unsigned cell[2], const unsigned before[2])
+{
+    cell[0] += before[1] * 3 + 1;
+    cell[1] ^= cell[0];
+}
+
+static unsigned cells_by_address(int width)
+{
+    for (int i = 0; i < 8; i++)
+        for (int k = 1; k < width; k++)
+            stir(grid[i][k], grid[i][k - 1]);
+    return grid[7][width - 1][1];
+}
+
 static unsigned work[MOST], kept[MOST];
 
 static void fill(unsigned x, int width)
@@ -340,7 +357,7 @@ int main(int argc, char **argv)
     first_user(a, n, width);
     second_user(a, n, other);
     left_for_later(a, n, other);
-    x = keep(x, width, other);
+    x = keep(x, width, other) + cells_by_address(width);
     for (int i = 0; i < n; i++)
         x = x * 31 + a[i];
     printf("%u\n", x);
