@@ -155,8 +155,27 @@ static json_t *compiler_flags()
     return flags;
 }
 
+/* The members that an initializer sets to a function; "" stands for a variable, or an element of one. */
+static void list_members(tree value, tree function, const char *member, json_t *members)
+{
+    unsigned i;
+    tree index, part;
+    if (!value || value == error_mark_node)
+        return;
+    STRIP_NOPS(value);
+    if (TREE_CODE(value) == ADDR_EXPR && TREE_OPERAND(value, 0) == function)
+        json_array_append_new(members, export_text(member));
+    if (TREE_CODE(value) != CONSTRUCTOR)
+        return;
+    FOR_EACH_CONSTRUCTOR_ELT(CONSTRUCTOR_ELTS(value), i, index, part)
+    {
+        bool is_named = index && TREE_CODE(index) == FIELD_DECL && DECL_NAME(index);
+        list_members(part, function, is_named ? IDENTIFIER_POINTER(DECL_NAME(index)) : member, members);
+    }
+}
+
 /* What initializers point to. Addresses that code takes are in the functions' records. */
-static void list_taken(json_t *functions, json_t *variables)
+static void list_taken(json_t *functions, json_t *members, json_t *variables)
 {
     varpool_node *node;
     FOR_EACH_VARIABLE (node) {
@@ -165,10 +184,14 @@ static void list_taken(json_t *functions, json_t *variables)
             continue;
         for (unsigned i = 0; node->iterate_reference(i, reference); i++) {
             tree target = reference->referred->decl;
-            if (TREE_CODE(target) == FUNCTION_DECL)
-                json_array_append_new(functions, export_symbol(target));
-            else
+            if (TREE_CODE(target) != FUNCTION_DECL) {
                 json_array_append_new(variables, json_integer(export_global(target)));
+                continue;
+            }
+            json_t *names = json_array();
+            list_members(DECL_INITIAL(node->decl), target, "", names);
+            json_array_append_new(functions, export_symbol(target));
+            json_array_append_new(members, names);
         }
     }
 }
@@ -198,13 +221,14 @@ static json_t *list_signatures()
 
 std::string export_unit()
 {
-    json_t *functions = json_array(), *variables = json_array();
-    list_taken(functions, variables);
+    json_t *functions = json_array(), *members = json_array(), *variables = json_array();
+    list_taken(functions, members, variables);
     int source = file_number(main_input_filename, false);
     list_included_files();
     json_t *unit = json_pack("{s:s,s:i,s:o,s:b,s:O,s:O*,s:o,s:o}", "t", "unit", "source", source, "directory",
                              export_text(mapped(getpwd())), "cxx", lang_GNU_CXX(), "files", files, "globals",
                              globals, "taken_functions", functions, "taken_globals", variables);
+    json_object_set_new(unit, "taken_members", members);
     json_object_set_new(unit, "signatures", list_signatures());
     export_shapes(unit);
     /* The flags stay out of the digest, since they name temporary files. */

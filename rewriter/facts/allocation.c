@@ -4,43 +4,21 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "profile/slots.h"
 #include "routine/callers.h"
 
 typedef struct {
     Arena *arena;
     Routines *routines;
-    GHashTable *seen; /* nodes, variables and interned members: a cycle brings no new value */
+    GHashTable *seen; /* nodes, slots and functions: a cycle brings no new value */
 } Trace;
 
-/* A static variable, or a member of whichever struct. */
-typedef struct {
-    const Variable *variable;
-    const char *field;
-} Slot;
-
 static bool is_block(Trace *trace, Routine *routine, const Node *pointer);
-
-static const char *last_field(const Reference *reference)
-{
-    for (int i = reference ? reference->step_count : 0; i-- > 0;)
-        if (reference->steps[i].field)
-            return reference->steps[i].field;
-    return NULL;
-}
-
-static bool names_slot(const Operand *operand, Slot slot)
-{
-    const Reference *reference = operand ? operand->reference : NULL;
-    if (!reference)
-        return false;
-    return slot.variable ? reference->variable == slot.variable
-                         : g_strcmp0(last_field(reference), slot.field) == 0;
-}
 
 static bool stores_block(Trace *trace, const Stmt *stmt)
 {
     Routine *routine = routine_of(trace->routines, stmt->block->function);
-    if (!routine || stmt->result->reference->aliases_all)
+    if (!routine)
         return false;
     EACH (RoutineBlock, block, routine->blocks)
         EACH (Node, node, block->block == stmt->block && !block->frame->parent ? block->nodes : NULL)
@@ -48,19 +26,6 @@ static bool stores_block(Trace *trace, const Stmt *stmt)
                 !(node->in[IN_VALUE] && is_block(trace, routine, node->in[IN_VALUE])))
                 return false;
     return true;
-}
-
-static bool keeps_blocks(Trace *trace, const Function *function, Slot slot)
-{
-    EACH (Stmt, stmt, function->stmts) {
-        for (int i = 0; i < stmt->operand_count; i++)
-            if (stmt->operands[i].kind == OPERAND_ADDRESS && names_slot(&stmt->operands[i], slot))
-                return false;
-        if (stmt->kind != STMT_CLOBBER && names_slot(stmt->result, slot) &&
-            stmt->result->type.kind == TYPE_POINTER && !stores_block(trace, stmt))
-            return false;
-    }
-    return !function->is_opaque;
 }
 
 /* The profile does not say which initializer takes an array's address. */
@@ -72,23 +37,15 @@ static bool initializer_points_to_array(const GPtrArray *variables)
     return false;
 }
 
-static bool holds_blocks(Trace *trace, Slot slot)
+static bool holds_blocks(Trace *trace, const Slot *slot)
 {
     const Program *program = trace->routines->program;
-    Outside *outside = trace->routines->outside;
-    if (!g_hash_table_add(trace->seen,
-                          slot.variable ? (void *)slot.variable : (void *)g_intern_string(slot.field)))
+    if (!g_hash_table_add(trace->seen, (void *)slot))
         return true;
-    if (slot.variable &&
-        (slot.variable->address_taken || (outside && outside_user_of_variable(outside, slot.variable))))
-        return false;
-    EACH (Unit, unit, program->units)
-        if (initializer_points_to_array(unit->globals))
+    EACH (Stmt, store, slot->stores)
+        if (store->result->type.kind != TYPE_POINTER || !stores_block(trace, store))
             return false;
-    EACH (Function, function, program->functions)
-        if (initializer_points_to_array(function->variables) || !keeps_blocks(trace, function, slot))
-            return false;
-    return true;
+    return !slot->is_exposed && !initializer_points_to_array(program->globals);
 }
 
 /* Code outside the profile may fill in a struct of its own. */
@@ -116,10 +73,14 @@ static bool is_block_in_callers(Trace *trace, Routine *routine, const Node *para
 
 static bool is_loaded_block(Trace *trace, const Routine *routine, const Node *load, const char *field)
 {
+    const Program *program = trace->routines->program;
+    Outside *outside = trace->routines->outside;
     const Variable *variable = load->object ? load->object->variable : NULL;
     if (variable && variable->is_static && variable->type.kind == TYPE_POINTER)
-        return holds_blocks(trace, (Slot){variable, NULL});
-    return field && is_closed(trace, routine->function) && holds_blocks(trace, (Slot){NULL, field});
+        return !variable->address_taken && !(outside && outside_user_of_variable(outside, variable)) &&
+               holds_blocks(trace, slots_of_variable(program, variable));
+    return field && is_closed(trace, routine->function) &&
+           holds_blocks(trace, slots_of_member(program, field));
 }
 
 /* The symbols of operator new are mangled. */
@@ -147,7 +108,7 @@ static bool is_block(Trace *trace, Routine *routine, const Node *pointer)
         return is_block_in_callers(trace, routine, pointer);
     case OP_LOAD:
     case OP_CONTENT:
-        return is_loaded_block(trace, routine, pointer, last_field(pointer->reference));
+        return is_loaded_block(trace, routine, pointer, slots_member(pointer->reference));
     default:
         return calls_malloc(pointer) || (node_is_integer(pointer, &number) && !number);
     }

@@ -249,12 +249,22 @@ typedef struct {
     double bytes;
 } Flow;
 
+/* A function whose address stands in an initializer of static storage. */
+typedef struct {
+    const char *symbol;
+    const char
+        *member; /* that it initializes: "" for a variable or its element, NULL where that is not known */
+} InitialFunction;
+
 typedef struct {
     Arena *arena;
     GPtrArray *units, *files, *globals;
     GPtrArray *functions; /* one for each definition; C++ inline functions are merged by symbol */
     GHashTable
-        *signatures;    /* the symbol of a taken function without a body, to p, f or o for each parameter */
+        *signatures; /* the symbol of a taken function without a body, to p, f or o for each parameter */
+    GPtrArray *initial_functions; /* InitialFunction */
+    GHashTable *slots;            /* see profile/slots.h */
+    bool has_opaque_code;
     GPtrArray *taken;   /* Operand: each function whose address is taken, with or without a body */
     GPtrArray *methods; /* Method: see profile/shape.h */
     /* From the runs. */

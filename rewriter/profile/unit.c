@@ -2,6 +2,7 @@
 #include "profile/unit_private.h"
 
 #include "base/each.h"
+#include "profile/slots.h"
 
 Linker *linker_new(Program *program)
 {
@@ -21,6 +22,7 @@ Linker *linker_new(Program *program)
     program->globals = arena_list(arena);
     program->functions = arena_list(arena);
     program->taken = arena_list(arena);
+    program->initial_functions = arena_list(arena);
     program->methods = arena_list(arena);
     program->signatures =
         arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
@@ -182,6 +184,15 @@ static Variable *read_global(Linker *linker, const json_t *record)
     return variable;
 }
 
+static void add_initial_function(Linker *linker, const char *symbol, const json_t *members)
+{
+    for (size_t i = 0; symbol && i < MAX(json_array_size(members), 1); i++) {
+        InitialFunction *initial = ARENA_NEW(linker->arena, InitialFunction);
+        *initial = (InitialFunction){symbol, unit_text(linker->arena, json_array_get(members, i))};
+        g_ptr_array_add(linker->program->initial_functions, initial);
+    }
+}
+
 static void read_taken(Linker *linker, const json_t *record)
 {
     size_t i;
@@ -202,6 +213,8 @@ static void read_taken(Linker *linker, const json_t *record)
         *operand = (Operand){OPERAND_FUNCTION, {TYPE_POINTER, 64}, .symbol = unit_text(linker->arena, item)};
         linker->damaged |= !operand->symbol;
         linker_mention(linker, operand, NULL);
+        add_initial_function(linker, operand->symbol,
+                             json_array_get(json_object_get(record, "taken_members"), i));
     }
 }
 
@@ -267,4 +280,5 @@ void linker_finish(Linker *linker)
         const char *owner = g_hash_table_lookup(linker->owners, variable);
         variable->function = owner ? g_hash_table_lookup(linker->functions, owner) : NULL;
     }
+    slots_index(linker->program);
 }

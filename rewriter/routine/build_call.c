@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "profile/shape.h"
 #include "routine/summary.h"
+#include "routine/targets.h"
 
 Node *build_opaque_call(Builder *builder, const char *name, const GPtrArray *arguments, Type type,
                         Hazard hazard)
@@ -247,13 +248,22 @@ static Node *call_target(Builder *builder, const Operand *target, const GPtrArra
     return call_function(builder, target, passed, type);
 }
 
-/* A pointer can lead to any function of its shape whose address the program takes. */
+static bool can_flow(GHashTable *symbols, const Operand *target)
+{
+    return g_hash_table_contains(symbols, g_intern_string(target->symbol));
+}
+
+/* A pointer can lead to any function of its shape whose address can flow there. */
 static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *arguments, Type type)
 {
     g_autoptr(GPtrArray) targets = g_ptr_array_new(), moved = g_ptr_array_new();
     add_overriders(builder, targets, moved);
+    g_autoptr(GHashTable) flowing = targets->len || builder->stmt == builder->calling_back.stmt
+                                        ? NULL
+                                        : targets_of(builder->routine->routines, builder->stmt->callee);
     EACH (Operand, target, targets->len ? NULL : builder->routine->routines->program->taken)
-        if (fits(builder->routine->routines->program, target, arguments, type))
+        if ((!flowing || can_flow(flowing, target)) &&
+            fits(builder->routine->routines->program, target, arguments, type))
             g_ptr_array_add(targets, target);
     if (targets->len > (guint)limit(LIMIT_CALL_TARGETS))
         return call_past_limit(builder, "a function pointer", arguments, type, LIMIT_CALL_TARGETS);

@@ -6,6 +6,7 @@ A kernel without a hazard ought to be parallelized. One with a hazard may be, if
 from collections.abc import Callable
 
 from crossing import Crossed
+from gen_callees import lagging, owned, summarized
 from gen_counters import crossed_loop, plain_loop
 from gen_scratch import in_some_manner
 from gen_storage import HOMES, LASTING, PASSED, READERS, Storage, error_path, storage_of
@@ -80,6 +81,7 @@ def real_extreme(k: Crossed, value: str) -> list[str]:
                      "best = fmax(best, v);")]
 
 
+LOOPS += [owned, summarized, lagging]
 STORAGELESS = tuple(LOOPS)
 
 

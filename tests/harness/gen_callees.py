@@ -1,0 +1,89 @@
+"""Crossed loops whose work lies in callees: behind a context, or past the size that is inlined."""
+
+from crossing import Crossed
+from gen_storage import error_path
+from kernel import block, function
+
+FILL = "seed = seed * 5u + 1"
+
+
+def context_use(k: Crossed, flaw: str) -> list[str]:
+    """The body of a callee that has `own`, `seed` and `flag`, and sets `sum`."""
+    manner = k.one_of("whole", "part", "level", "rows")
+    k.traits.append(f"context {manner}")
+    count = "own->capacity" if manner in ("whole", "rows") else "count"
+    short = " - (flag && seed % 3 == 0)" * (flaw == "stale")
+    lines = ["const int count = 2 + (int)(seed % 11);"] * (count == "count")
+    if manner == "level":
+        return [*lines, "if (!flag || seed % 3)\n    " * (flaw == "stale") + "own->used = 0;",
+                f"for (int q = 0; q < count && own->used < own->capacity; q++)\n"
+                f"    own->work[own->used++] = {FILL};",
+                "for (int q = 0; q < own->used; q++)\n    sum = sum * 3u + own->work[q];"]
+    cell, rows = ("own->rows[r][q]", "for (int r = 0; r < 3; r++) ") if manner == "rows" else ("own->work[q]", "")
+    return [*lines, f"const int filled = {count}{short};" if short else "",
+            f"{rows}for (int q = 0; q < {'filled' if short else count}; q++)\n    {cell} = {FILL};",
+            f"{rows}for (int q = 0; q < {count}; q++)\n    sum = sum * 3u + {cell};"]
+
+
+def owned(k: Crossed, value: str) -> list[str]:
+    way = k.one_of("variable", "pointer", "parameter", "static", "static pointer")
+    flaw = k.one_of("stale", "carried", "read later") if k.chance(0.4) else ""
+    k.traits += [f"owner is a {way}", *[flaw] * bool(flaw)]
+    k.hazard(bool(flaw))
+    k.outside.append("struct @_context { int capacity, used; unsigned *work, *rows[3], calls; };")
+    k.outside.append(function("void @_open(struct @_context *own, int capacity)", [
+        "own->capacity = capacity, own->used = 0, own->calls = 0;",
+        "own->work = (unsigned *)calloc((size_t)capacity, sizeof *own->work);",
+        *(f"own->rows[{r}] = (unsigned *)calloc((size_t)capacity, sizeof *own->work);" for r in range(3))]))
+    made = "(struct @_context *)calloc(1, sizeof(struct @_context))"
+    owner = {"variable": "&context", "static": "&@_context", "static pointer": "@_current"}.get(way, "context")
+    if way == "parameter":
+        k.setup += [f"struct @_context *context = {made};", "@_open(context, 13 + shift);"]
+        k.pass_in("struct @_context *context", "context")
+    else:
+        k.outside += {"static": ["static struct @_context @_context;"],
+                      "static pointer": ["static struct @_context *@_current;"]}.get(way, [])
+        k.before += {"variable": ["struct @_context context;"], "static pointer": [f"@_current = {made};"],
+                     "pointer": [f"struct @_context *context = {made};"]}.get(way, [])
+        k.before.append(f"@_open({owner}, 13 + off);")
+    is_far = "static" in way
+    counts = "if (flag)\n    sum += own->calls = own->calls * 3u + 1;" if flaw == "carried" else (
+        "own->calls++;" * (way != "static" and k.chance(0.4)))
+    body = [f"struct @_context *own = {owner};" * is_far, "unsigned sum = 0;", *context_use(k, flaw), counts,
+            "(void)flag;", "return sum;"]
+    k.outside.append(function(f"unsigned @_use({'struct @_context *own, ' * (not is_far)}unsigned seed, int flag)",
+                              [line for line in body if line]))
+    k.results.append(f"({owner})->calls")
+    k.results += [f"(flag ? ({owner})->work[0] + ({owner})->rows[1][0] : 0)"] * (flaw == "read later")
+    return [*error_path(k, None), f"a[i] += @_use({f'{owner}, ' * (not is_far)}{value}, flag);"]
+
+
+def summarized(k: Crossed, value: str) -> list[str]:
+    """Four levels of four calls each bring in more statements than a callee may."""
+    flaw = k.one_of("counter", "neighbour", "stale") if k.chance(0.4) else ""
+    k.traits += [f"hidden {flaw}"] * bool(flaw)
+    k.hazard(bool(flaw))
+    k.outside += ["static unsigned @_count, @_table[4];",
+                  function("unsigned @_0(unsigned x)", ["return x * 2654435761u + (x >> 7) + x % 13 + (x >> 11) * 3;"])]
+    k.outside += [function(f"unsigned @_{level + 1}(unsigned x)",
+                           ["return $($(x) ^ $(x + 1)) + $($(x + 2));".replace("$", f"@_{level}")])
+                  for level in range(4)]
+    lines = ["x = @_4(x);"]
+    if flaw == "stale" or k.chance(0.4):
+        lines += [*(f"@_table[{q}] = x + {q};" for q in range(3)),
+                  "if (!flag || x % 3)\n    " * (flaw == "stale") + "@_table[3] = x >> 3;",
+                  "x = @_table[x % 4];"]
+    lines += {"counter": block("if (flag)", ["x += @_count = @_count * 3u + 1;"]),
+              "neighbour": ["x += to[flag != 0];"]}.get(flaw, [])
+    k.outside.append(function("void @_large(unsigned *to, unsigned x, int flag)",
+                              [*lines, "(void)flag, (void)@_count, (void)@_table;", "*to += x;"]))
+    return [*error_path(k, None), f"@_large(&a[i], {value}, flag);"]
+
+
+def lagging(k: Crossed, value: str) -> list[str]:
+    is_pointer, is_bad = k.chance(0.5), k.chance(0.3)
+    k.hazard(is_bad)
+    k.before.append("const unsigned *last = c + off;" if is_pointer else "long last = off;")
+    k.results += ["(last - c)" if is_pointer else "last"] * k.chance(0.5)
+    return [*error_path(k, None), f"a[i] += {'*last' if is_pointer else 'c[last]'} + {value};",
+            "if (!flag || c[i] % 3)\n    " * is_bad + f"last = {'c + ' * is_pointer}i + {k.one_of('0', '2')};"]
