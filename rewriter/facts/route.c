@@ -112,8 +112,8 @@ static bool starts_other_block(Region *region, const GPtrArray *accesses, const 
     const Base *other =
         start && start->depth == DEPTH_FIXED ? g_hash_table_lookup(region->base_of, start) : NULL;
     bool is_shared = false;
-    EACH (Access, own, other ? accesses : NULL) {
-        if (own->base == other)
+    EACH (Access, own, other && region->loop ? accesses : NULL) {
+        if (own->base == other || own->node->frame->repeat)
             return false;
         EACH (Access, access, own->exact || is_shared ? NULL : other->accesses)
             is_shared |= access->node == own->node;
