@@ -34,6 +34,9 @@ for s in json.load(open("report.json"))["suggestions"]:
 @test "what aliases, callbacks and destructors share keeps a loop sequential" {
     [ "$(marked sequential | wc -l)" -ge 30 ]
     run -1 grep -xFf <(loops_with 'proved|guarded|observed') <(marked sequential)
+    python3 -c 'import json
+assert not [s for s in json.load(open("report.json"))["suggestions"]
+            if s["function"] == "both_ends" and s["evidence"] != "doubtful"]'
 }
 
 @test "the report names nothing of the library's insides" {

@@ -208,28 +208,48 @@ static bool is_owned_now(const Region *region, const Base *base)
     return base_is_owned(base) && (region->loop || base->atom->kind == ATOM_LOAD);
 }
 
+/* Not so a node that a table points to, which may lie in the storage of another such node. */
+static bool is_in_one_tree(const Base *base)
+{
+    while (base_is_owned(base))
+        base = base->parent;
+    return base->atom->depth == DEPTH_FIXED;
+}
+
+/* As what is counted from a vector's first pointer, and from its last. */
+static bool can_have_one_owner(Region *region, const Base *a, const Base *b)
+{
+    if (!base_is_owned(a) || !base_is_owned(b))
+        return false;
+    if (!overlap_same_shape(a->parent, b->parent))
+        return can_have_one_owner(region, a->parent, b->parent);
+    Base shifted = *b;
+    shifted.place =
+        poly_plus(region->arena, b->place,
+                  standard_place_in_owner(a->atom->node) - standard_place_in_owner(b->atom->node));
+    return overlap_same_shape(a, &shifted);
+}
+
 /* No container lies in its own storage, and two containers share none. */
 static bool are_apart_by_owners(Region *region, const Base *a, const Base *b)
 {
     for (int side = 0; side < 2; side++)
         for (const Base *inner = side ? b : a; base_is_owned(inner); inner = inner->parent)
-            if (overlap_same_shape(inner->parent, side ? a : b))
+            if (overlap_same_shape(inner->parent, side ? a : b) && is_in_one_tree(inner))
                 return true;
     if (!is_owned_now(region, a) || !is_owned_now(region, b))
         return false;
-    if (!overlap_same_shape(a->parent, b->parent))
-        return relation_between(region, a->parent, b->parent) == RELATION_DISTINCT;
-    Base shifted = *b;
-    shifted.place =
-        poly_plus(region->arena, b->place,
-                  standard_place_in_owner(a->atom->node) - standard_place_in_owner(b->atom->node));
-    return !overlap_same_shape(a, &shifted);
+    return overlap_same_shape(a->parent, b->parent)
+               ? !can_have_one_owner(region, a, b)
+               : relation_between(region, a->parent, b->parent) == RELATION_DISTINCT;
 }
 
 Relation relation_between(Region *region, const Base *a, const Base *b)
 {
     g_autoptr(GHashTable) assumed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Trace trace = {.region = region, .assumed = assumed};
+    if (a->local && b->local && can_have_one_owner(region, a, b))
+        return RELATION_SUSPECT;
     if (a->local || b->local || are_apart_by_owners(region, a, b))
         return RELATION_DISTINCT;
     if (!a->atom->node || !b->atom->node)

@@ -119,7 +119,7 @@ static Relation relation_of(Inquiry *inquiry, const Base *a, const Base *b)
  * which of its arguments a call has touched. */
 static bool is_refuted(Search *search, Access *source, Access *sink)
 {
-    if (!source ||
+    if (!source || (source->base->local && sink->base->local) ||
         !(node_is_of_library(source->node) || node_is_of_library(sink->node) || base_is_owned(sink->base)))
         return false;
     if (overlap_same_shape(source->base, sink->base))
@@ -352,7 +352,8 @@ static void search_same_shape(Search *search, const AccessGroup *a, const Access
 static bool frees_from(const Access *end, const Access *other)
 {
     for (const Base *holder = end->node->frees ? end->base->parent : NULL; holder; holder = holder->parent)
-        if (holder == other->base && (base_is_owned(end->base->parent) || base_is_owned(end->base)))
+        if (holder == other->base && (holder->atom->depth == DEPTH_FIXED || base_is_owned(holder)) &&
+            (base_is_owned(end->base->parent) || base_is_owned(end->base)))
             return true;
     return false;
 }

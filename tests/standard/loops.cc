@@ -449,6 +449,29 @@ void caught(const map<unsigned, unsigned> &m, V &out)
     }
 }
 
+struct Branch {
+    unsigned depth;
+    vector<Branch> twigs;
+};
+
+// sequential
+void handed_down(const vector<Branch *> &branches)
+{
+    for (Branch *branch : branches)
+        for (Branch &twig : branch->twigs)
+            twig.depth = work(branch->depth);
+}
+
+/* The two calls are no sections. */
+unsigned both_ends(unsigned seed)
+{
+    V v;
+    v.push_back(seed);
+    v.back() = work(work(work(seed)));
+    unsigned read = work(work(work(v[0])));
+    return read;
+}
+
 // parallel
 void sorts_apart(V &all)
 {
@@ -585,6 +608,15 @@ int main(int argc, char **)
         moved_from(names, out);
     inserter(in, all, out), generator(out), remembers(out), stream(out), static_from_pass(out),
         owners(make_shared<int>(), out);
+    Branch root{1, {}};
+    vector<Branch *> branches{&root};
+    for (unsigned i = 0; i < N; i++) {
+        branches[i]->twigs.resize(1);
+        branches.push_back(&branches[i]->twigs[0]);
+        total += both_ends(i);
+    }
+    handed_down(branches);
+    total += branches[N]->depth;
     Tally plain;
     Sum sum;
     overrider(argc > 1 ? sum : plain, out), closures(all, out), moved_counter(out), caught(m, out),
