@@ -358,6 +358,14 @@ static bool can_meet(Region *region, Access *write, Access *read)
            (region->loop && overlap_between(region, write, read, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER);
 }
 
+/* As in `t[k] += x`: the read has been at each of those bytes before, so the write fills none for it. */
+static bool is_written_back(const Access *write, const Access *read)
+{
+    return read->exact && write->node->block->loop == read->node->block->loop &&
+           node_dominates(read->node, write->node) && poly_equal(write->offset, read->offset) &&
+           poly_equal(write->size, read->size);
+}
+
 static CoverageKind judge_read(Judge *judge, Access *read)
 {
     Region *region = judge->region;
@@ -369,7 +377,7 @@ static CoverageKind judge_read(Judge *judge, Access *read)
         if (compares ? !can_meet(region, write, read)
                      : overlap_plainly_apart(region, write->offset, write->size, read))
             continue;
-        if (coverage_can_precede(region, write, read))
+        if (coverage_can_precede(region, write, read) && !is_written_back(write, read))
             g_ptr_array_add(earlier, write);
         settled = settled && !coverage_can_precede(region, read, write) &&
                   g_hash_table_contains(judge->uniform, write);
