@@ -7,6 +7,7 @@
 #include "emit/guard.h"
 #include "emit/header.h"
 #include "emit/lag.h"
+#include "emit/objects.h"
 #include "emit/text.h"
 #include "emit/wrapper.h"
 #include "plan/loop.h"
@@ -18,6 +19,7 @@ typedef struct {
     const char *from, *to;    /* where the turns are taken in rounds, the ends of one; else NULL */
     const char *lap;          /* counts the counter's ways round its type; or NULL */
     const char *is_safe;      /* and then, where there are guards, their outcome */
+    const char *chunk;        /* the size that the chunks must have; or NULL */
     bool repeats;             /* the guards choose between the patched loop and the original */
     FoldText folds;
     Wrapper *wrapper, *body;
@@ -70,6 +72,11 @@ static const char *condition_of(const Writer *writer, bool is_entered)
 static const char *shape_clauses(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
+    if (writer->chunk)
+        return arena_printf(emitter->arena, " schedule(%s, %s)",
+                            emitter->purpose == EMIT_RACE_CHECK ? "static"
+                                                                : choice_setting(emitter->choice, "schedule"),
+                            writer->chunk);
     const char *schedule = emitter->purpose == EMIT_RACE_CHECK && !writer->plan->sharing->needs_blocks
                                ? "static, 1"
                                : choice_setting(emitter->choice, "schedule");
@@ -116,17 +123,12 @@ static void set_thread_inductions(const Writer *writer, SharingText *text)
     }
 }
 
-/* The start of the loop runs first, and the step goes to the end of the body. */
-static void count_turns(Writer *writer, SharingText *sharing)
+static void set_turns(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = emitter->arena;
     const Header *header = writer->plan->header;
-    const Syntax *statement = header->statement;
-    const char *init = source_text(emitter->definition, statement->init),
-               *step = source_text(emitter->definition, statement->step);
-    const Expression *effect = header->turns.test_effect;
-    declare_turns(writer);
+    const char *init = source_text(emitter->definition, header->statement->init);
     if (*init)
         wrapper_before(writer->wrapper, "%s;\n", init);
     if (writer->lap) {
@@ -138,8 +140,28 @@ static void count_turns(Writer *writer, SharingText *sharing)
         wrapper_before(writer->wrapper, "(void)%s;\n", writer->lap);
     }
     wrapper_before(writer->wrapper, "%s = %s;\n", writer->turns, emit_header_turns(arena, header));
-    if (effect)
-        wrapper_after(writer->wrapper, "%s;\n", source_text(emitter->definition, effect->span));
+    if (header->turns.test_effect)
+        wrapper_after(writer->wrapper, "%s;\n",
+                      source_text(emitter->definition, header->turns.test_effect->span));
+}
+
+/* The start of the loop runs first, and the step goes to the end of the body. */
+static void count_turns(Writer *writer, SharingText *sharing)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = emitter->arena;
+    const Header *header = writer->plan->header;
+    const Syntax *statement = header->statement;
+    const char *step = header->gathers && !header->keeps_step
+                           ? ""
+                           : source_text(emitter->definition, statement->step),
+               *element = "";
+    const Expression *effect = header->turns.test_effect;
+    declare_turns(writer);
+    if (header->gathers)
+        element = emit_gathering(emitter, header, writer->wrapper, writer->turn, writer->turns);
+    else
+        set_turns(writer);
     edits_replace(emitter->edits, emitter->file, emit_header_span(statement),
                   arena_printf(arena, "for (%s = %s; %s < %s; %s++)", writer->turn,
                                writer->from ? writer->from : "0", writer->turn,
@@ -148,7 +170,7 @@ static void count_turns(Writer *writer, SharingText *sharing)
     set_thread_inductions(writer, sharing);
     if (effect)
         wrapper_before(body, "%s;\n", source_text(emitter->definition, effect->span));
-    wrapper_before(body, "%s", writer->folds.defaults);
+    wrapper_before(body, "%s%s", element, writer->folds.defaults);
     if (*step)
         wrapper_after(body, "%s;\n", step);
     if (*step && header->turns.seals_body)
@@ -339,6 +361,33 @@ static const char *if_clause(const Writer *writer, const char *rounds, bool is_e
     return test && *test ? arena_printf(emitter->arena, " if (%s)", test) : "";
 }
 
+/* A round starts its chunks anew. */
+static const char *append_in_parts(const Writer *writer, SharingText *text)
+{
+    Arena *arena = writer->emitter->arena;
+    const Header *header = writer->plan->header;
+    const char *turn = writer->turn, *count = writer->turns;
+    if (header->canonical) {
+        turn = emit_header_turn(arena, header);
+        count = emit_header_distance(arena, header);
+    } else if (writer->from) {
+        turn = arena_printf(arena, "%s - %s", turn, writer->from);
+        count = arena_printf(arena, "%s - %s", writer->to, writer->from);
+    }
+    return emit_parts(writer->emitter, writer->plan->sharing, turn, count, text);
+}
+
+/* `handler`, unless NULL, ends a `try` around the user's own statements. */
+static void finish(const Writer *writer, const char *handler)
+{
+    Wrapper *body = emit_carries_inside(writer->emitter, writer->plan, writer->body, writer->turn);
+    if (handler) {
+        body = body ? body : wrapper_inside(writer->emitter, writer->plan->header->body);
+        wrapper_nest(body, "try {\n", handler);
+    }
+    wrapper_finish(writer->wrapper, body);
+}
+
 static Writer writer_for(Emitter *emitter)
 {
     const LoopPlan *plan = emitter->suggestion->detail;
@@ -368,17 +417,20 @@ void emit_loop(Emitter *emitter)
     const LoopPlan *plan = writer.plan;
     const Header *header = plan->header;
     Wrapper *wrapper = writer.wrapper;
-    SharingText sharing =
-        emit_sharing(emitter, plan->sharing,
-                     header->canonical && header->has_ends ? emit_header_turn(arena, header) : writer.turn);
+    const char *turn = header->canonical && header->has_ends ? emit_header_turn(arena, header) : writer.turn;
+    SharingText sharing = emit_sharing(emitter, plan->sharing, turn);
     const char *others = "";
     emit_carries(emitter, plan, &sharing);
     if (writer.repeats)
         keep_original(&writer);
+    if (plan->sharing->appends)
+        writer.chunk = append_in_parts(&writer, &sharing);
     if (!header->canonical)
         count_turns(&writer, &sharing);
     writer.body = emit_lags(emitter, plan, wrapper, writer.body, writer.turn);
-    hoist_range(&writer);
+    if (!header->gathers)
+        hoist_range(&writer);
+    const char *caught = plan->sharing->catches ? emit_catching(emitter, turn, &sharing) : NULL;
     const char *test = writer.from ? take_rounds(&writer) : NULL;
     bool is_entered = enclose(&writer, &sharing);
     bool swaps = has_setting(emitter, "nest", "interchange");
@@ -406,5 +458,5 @@ void emit_loop(Emitter *emitter)
                        has_setting(emitter, "nest", "simd") ? " simd" : "", test, sharing.team_clauses,
                        clauses);
     }
-    wrapper_finish(wrapper, emit_carries_inside(emitter, plan, writer.body, writer.turn));
+    finish(&writer, caught);
 }

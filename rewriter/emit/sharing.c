@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "emit/copy.h"
+#include "emit/objects.h"
 #include "emit/owner.h"
 #include "emit/reduction.h"
 
@@ -69,6 +70,8 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
         write_clause_copy(writer, share);
     } else if (share->home == HOME_STRUCT) {
         emit_struct_copy(writer, share);
+    } else if (share->home == HOME_OBJECT) {
+        emit_object_copy(writer, share);
     } else if (share->home == HOME_MEMBER) {
         emit_member_sum(writer, share);
     } else if (share->home == HOME_ROWS) {

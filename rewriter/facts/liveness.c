@@ -3,7 +3,9 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/containers.h"
 #include "facts/origins.h"
+#include "facts/overlap.h"
 #include "facts/refill.h"
 #include "facts/relation.h"
 #include "routine/callers.h"
@@ -175,7 +177,8 @@ static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
         if (ends_value(quarry, node))
             return false;
         walk->meets_unknown |= is_unknown;
-        if (node->op == OP_LOAD && !(node->effect && node->effect->prior == PRIOR_WRITTEN))
+        if (node->op == OP_LOAD && !(node->effect && node->effect->prior == PRIOR_WRITTEN) &&
+            !container_discards(node))
             g_ptr_array_add(walk->reads, node);
     }
     walk->returns |= !from.block->successors->len && from.block->block->id == 1 && !from.block->frame->parent;
@@ -425,10 +428,20 @@ static bool is_own_site(GHashTable *own, Site site)
     EACH (Node, node, g_hash_table_lookup(own, site.stmt))
         if (node_is_site(node, site))
             return true;
-    return false;
+    /* A call of the C++ library stands for all that runs inside it. */
+    const Context *context = site.context;
+    return context && context->parent && context->function->place.file &&
+           context->function->place.file->system && is_own_site(own, (Site){context->parent, context->call});
 }
 
-static bool run_saw_read(Region *region, const Base *base)
+/* A context that many calls share does not tell which container the library has written. */
+static bool is_of_any_container(const Access *write, const Dependence *flow)
+{
+    return flow->source.context && flow->source.context->flat &&
+           container_call_of(write->node, &(ContainerCall){0});
+}
+
+static bool run_saw_read(Region *region, const Base *base, gint64 begin, gint64 end)
 {
     g_autoptr(GHashTable) own = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     EACH (Access, access, region->accesses) {
@@ -440,10 +453,13 @@ static bool run_saw_read(Region *region, const Base *base)
         }
     }
     EACH (Access, write, base->accesses) {
-        g_autoptr(GPtrArray) flows =
-            write->writes ? node_flows(region->routine->routines, write->node) : NULL;
+        bool counts = write->writes &&
+                      !(end && overlap_plainly_apart(region, poly_constant(region->arena, begin),
+                                                     poly_constant(region->arena, end - begin), write));
+        g_autoptr(GPtrArray) flows = counts ? node_flows(region->routine->routines, write->node) : NULL;
         EACH (Dependence, flow, flows)
-            if (!is_own_site(own, flow->sink))
+            if (!is_own_site(own, flow->sink) && !container_site_discards(flow->sink) &&
+                !(end && is_of_any_container(write, flow)))
                 return true;
     }
     return false;
@@ -467,7 +483,7 @@ Liveness liveness_of_part(Region *region, const Base *base, gint64 begin, gint64
     Liveness found = follow(&quarry, 0);
     if (found == LIVENESS_LIVE || (object && object->in_register))
         return found;
-    if (run_saw_read(region, base))
+    if (run_saw_read(region, base, begin, end))
         return LIVENESS_LIVE;
     bool is_published = object ? object->escapes : base->atom->kind == ATOM_LOAD;
     found = is_published ? LIVENESS_UNSEEN : found;

@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/choice.h"
 #include "facts/wrap.h"
 
 enum { LARGEST_STRIDE = 1 << 24 };
@@ -421,11 +422,23 @@ static bool still_holds(const Region *region, const Node *load)
     return true;
 }
 
+static const Poly *referred_order(Region *region, const Node *load)
+{
+    OrderChoice choice;
+    if (!is_whole(load->type) || load->type.kind == TYPE_POINTER || !choice_of_load(load, &choice))
+        return NULL;
+    return ordered(region, choice.is_least ? ATOM_MIN : ATOM_MAX, load->type,
+                   region_value(region, choice.left), region_value(region, choice.right));
+}
+
 static const Poly *load_value(Region *region, const Node *load)
 {
     if (load->hazard || load->partly || g_hash_table_contains(region->unstable, load) ||
         (!region_holds(region, load) && !still_holds(region, load)))
         return NULL;
+    const Poly *chosen = referred_order(region, load);
+    if (chosen)
+        return chosen;
     const Poly *address = region_value(region, load->in[IN_ADDRESS]);
     const Atom *atom =
         intern(region, (Atom){.kind = ATOM_LOAD, .type = load->type, .node = load, .a = address});

@@ -49,7 +49,8 @@ static GPtrArray *groups_of(const Search *search, const GPtrArray *accesses)
     GPtrArray *groups = arena_list(arena);
     g_autoptr(GHashTable) by_base = g_hash_table_new(NULL, NULL);
     EACH (Access, access, accesses) {
-        if (is_out_of_question(search, access->base))
+        if (is_out_of_question(search, access->base) ||
+            g_hash_table_contains(search->inquiry->withdrawn, access))
             continue;
         AccessGroup *group = g_hash_table_lookup(by_base, access->base);
         if (!group) {
@@ -533,6 +534,12 @@ static bool any_ran(const GPtrArray *accesses)
 
 bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds)
 {
+    return evidence_is_alone_among(inquiry, accesses, NULL, NULL, grounds);
+}
+
+bool evidence_is_alone_among(Inquiry *inquiry, const GPtrArray *accesses, const Base *holder,
+                             const GPtrArray *storage, Grounds *grounds)
+{
     const Base *base = ((const Access *)accesses->pdata[0])->base;
     AccessGroup own = {base, (GPtrArray *)accesses, true, true};
     Access *first, *second;
@@ -541,6 +548,10 @@ bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gro
             (other->accesses->len && other->parent &&
              g_ptr_array_find((GPtrArray *)accesses, other->accesses->pdata[0], NULL)) ||
             (other->local && other->object) || is_errno(other))
+            continue;
+        /* Two containers share no storage. */
+        if (holder && (other == holder || g_ptr_array_find((GPtrArray *)storage, other, NULL) ||
+                       (base != holder && base_is_owned(base) && base_is_owned(other))))
             continue;
         Relation relation =
             overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_of(inquiry, base, other);

@@ -7,6 +7,7 @@
 #include "legal/atomics.h"
 #include "legal/remedy.h"
 #include "legal/thread_state.h"
+#include "legal/throws.h"
 #include "profile/profile.h"
 #include "routine/names.h"
 #include "routine/summary.h"
@@ -37,6 +38,7 @@ Inquiry *evidence_open(Checker *checker, Region *region)
                          .remedies = arena_list(arena),
                          .failures = failures_of(region),
                          .owners = arena_table(arena),
+                         .withdrawn = arena_table(arena),
                          .settled = arena_table(arena),
                          .by_stmt = arena_table(arena),
                          .answers = {arena_table(arena), arena_table(arena)},
@@ -193,7 +195,7 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
         [HAZARD_VOLATILE] = {REASON_VOLATILE, "is volatile"},
         [HAZARD_ENDS] = {REASON_EARLY_EXIT, "ends the program without an error"},
     };
-    if (node->hazard == HAZARD_FAILS ||
+    if (node->hazard == HAZARD_FAILS || (inquiry->catches && throws_is_part(inquiry->region, node)) ||
         (is_harmless_on_one_thread(inquiry, node) && evidence_exempts(inquiry, node, grounds)))
         return;
     const char *name = node->op == OP_CALL ? name_of_call(node)

@@ -13,19 +13,21 @@
 typedef struct {
     Checker *checker;
     Region *region;
-    Grounds *grounds;     /* what counts for every schedule; on the plan's arena */
-    GPtrArray *remedies;  /* Remedy: see remedy_apply */
-    bool may_guard;       /* set by a pattern whose patch keeps the original order when a guard fails */
-    bool may_peel;        /* set by a pattern that can run the loop's first iteration alone */
-    bool peels;           /* and it must: that iteration sets up something static */
-    unsigned may_carry;   /* Carry: the state of its thread that the pattern can hand to a team */
-    unsigned carries;     /* and that it must */
-    guint64 errno_groups; /* the groups of a pipeline's schedule that can set errno, by index */
-    gint64 needed_stack;  /* in bytes, under CARRY_STACK */
-    bool may_repeat;      /* set by a pattern that can keep the original text for when a guard fails */
-    bool repeats;         /* and it must: an exit handler may then run, which sees no copy */
-    gint64 stacked;       /* the bytes of the copies so far that lie on each thread's stack */
-    GHashTable *owners;   /* Base: the structs of which each thread has a shallow copy */
+    Grounds *grounds;      /* what counts for every schedule; on the plan's arena */
+    GPtrArray *remedies;   /* Remedy: see remedy_apply */
+    bool may_guard;        /* set by a pattern whose patch keeps the original order when a guard fails */
+    bool may_peel;         /* set by a pattern that can run the loop's first iteration alone */
+    bool peels;            /* and it must: that iteration sets up something static */
+    unsigned may_carry;    /* Carry: the state of its thread that the pattern can hand to a team */
+    unsigned carries;      /* and that it must */
+    guint64 errno_groups;  /* the groups of a pipeline's schedule that can set errno, by index */
+    gint64 needed_stack;   /* in bytes, under CARRY_STACK */
+    bool may_repeat;       /* set by a pattern that can keep the original text for when a guard fails */
+    bool repeats;          /* and it must: an exit handler may then run, which sees no copy */
+    gint64 stacked;        /* the bytes of the copies so far that lie on each thread's stack */
+    GHashTable *owners;    /* Base: the structs of which each thread has a shallow copy */
+    GHashTable *withdrawn; /* Access: a remedy has shown that they meet no other, as legal/named.h does */
+    bool catches;          /* the pattern carries exceptions out of the team: see legal/throws.h */
     /* The rest belongs to the files below. */
     gint64 framed;
     GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions, *once;
@@ -105,6 +107,9 @@ GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GP
                               Grounds *grounds);
 /* Whether no other base of the region leads to the bytes of these accesses, so that they can go to a copy. */
 bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds);
+/* The same for a part of a C++ object, which lies in `holder` and owns the Bases of `storage`. */
+bool evidence_is_alone_among(Inquiry *inquiry, const GPtrArray *accesses, const Base *holder,
+                             const GPtrArray *storage, Grounds *grounds);
 
 /* ---- wording.c ---- */
 

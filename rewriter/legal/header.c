@@ -311,17 +311,22 @@ static bool read_canonical(const Reader *reader)
     return !start_can_change(reader, counter) && keep_canonical(reader, counter, left);
 }
 
+Span header_preamble(const Syntax *statement)
+{
+    const GPtrArray *head =
+        source_tokens(statement->definition, (Span){statement->span.begin, statement->init.begin});
+    /* The first two are the keyword and the parenthesis. */
+    return head->len > 2 ? (Span){((const Token *)head->pdata[2])->span.begin, statement->init.begin}
+                         : (Span){0, 0};
+}
+
 static bool read_range(const Reader *reader)
 {
     Header *header = reader->header;
     const Syntax *statement = header->statement;
     if (statement->in_macro)
         return true;
-    const GPtrArray *head =
-        source_tokens(reader->definition, (Span){statement->span.begin, statement->init.begin});
-    /* The first two are the keyword and the parenthesis. */
-    if (head->len > 2)
-        header->preamble = (Span){((const Token *)head->pdata[2])->span.begin, statement->init.begin};
+    header->preamble = header_preamble(statement);
     header->names_range = !is(source_bare(source_header(statement, HEADER_CONDITION)), "") &&
                           (has_effects(reader, statement->condition, NULL) || start_can_change(reader, NULL));
     return true;

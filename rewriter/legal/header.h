@@ -44,6 +44,10 @@ typedef struct {
     /* Of a range-for. OpenMP takes no init-statement, and each thread may evaluate the range by itself. */
     Span preamble;    /* its init-statement, with the semicolon; or empty */
     bool names_range; /* the range is evaluated once, before the threads start */
+    /* Of one whose iterators are gathered first: see legal/gather.h. */
+    bool gathers;
+    const Variable *iterator; /* NULL for a range-for */
+    bool keeps_step;          /* the step does more than move the iterator */
     /* Of another. */
     Turns turns;
 } Header;
@@ -52,6 +56,8 @@ typedef struct {
  * condition ends the loop. Under `may_stay` false it is never canonical. */
 Header *header_of(Checker *checker, Region *region, bool may_stay, Grounds *grounds);
 
+/* The init-statement of a range-for, as in Header. */
+Span header_preamble(const Syntax *statement);
 /* The variable of that name which outlives a pass, and which the region writes; or NULL. */
 const Variable *header_written_variable(const Region *region, const char *name);
 /* Whether a declaration in the body gives another meaning, at `offset`, to a name of the expression. */

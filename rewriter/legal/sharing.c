@@ -12,7 +12,9 @@
 #include "legal/accumulate.h"
 #include "legal/captured.h"
 #include "legal/copy.h"
+#include "legal/gather.h"
 #include "legal/induction.h"
+#include "legal/objects.h"
 #include "legal/remedy.h"
 #include "legal/rows.h"
 #include "spell/spell.h"
@@ -59,7 +61,7 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
         [SHARE_COUNTER] = REMEDY_INDUCTION,   [SHARE_INDUCTION] = REMEDY_INDUCTION,
         [SHARE_LAG] = REMEDY_INDUCTION,       [SHARE_SCRATCH] = REMEDY_COPY,
         [SHARE_REDUCTION] = REMEDY_REDUCTION, [SHARE_WINNER] = REMEDY_WINNER,
-        [SHARE_FOLD] = REMEDY_REDUCTION};
+        [SHARE_FOLD] = REMEDY_REDUCTION,      [SHARE_APPEND] = REMEDY_REDUCTION};
     if (share->conditional)
         accumulate_keep_latest(inquiry, sharing, share, accesses);
     spare_range(inquiry->region->statement, share);
@@ -332,11 +334,19 @@ static bool stays_apart(Inquiry *inquiry, const GPtrArray *accesses)
                 ->len;
 }
 
+/* A C++ object that is withdrawn may be only a part of its base. */
+static bool is_settled(const Inquiry *inquiry, const Base *base)
+{
+    EACH (Access, access, base->accesses)
+        if (!g_hash_table_contains(inquiry->withdrawn, access))
+            return g_hash_table_contains(inquiry->settled, access);
+    return true;
+}
+
 static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
     Region *region = inquiry->region;
-    if (g_hash_table_contains(inquiry->owners, base) ||
-        g_hash_table_contains(inquiry->settled, base->accesses->pdata[0]) ||
+    if (g_hash_table_contains(inquiry->owners, base) || is_settled(inquiry, base) ||
         (base->parent && rows_share(inquiry, sharing, base)) || base->atom->depth > DEPTH_FIXED ||
         stays_apart(inquiry, base->accesses))
         return;
@@ -376,10 +386,17 @@ static Turn turn_of(const Base *base)
     return !is_read ? TURN_LAST : holds_pointers && !is_scalar ? TURN_OF_OWNERS : TURN_FIRST;
 }
 
-Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter)
+Sharing *sharing_of_loop(Inquiry *inquiry, const Header *header)
 {
+    const Variable *counter = header ? header->counter : NULL;
     Sharing *sharing = ARENA_NEW(inquiry->checker->arena, Sharing);
     sharing->shares = arena_list(inquiry->checker->arena);
+    sharing->catches = inquiry->catches;
+    if (header && inquiry->region->routine->function->unit->has_shapes) {
+        gather_share_iterator(inquiry, sharing, header);
+        objects_share_appends(inquiry, sharing);
+        objects_share_scratch(inquiry, sharing);
+    }
     for (Turn turn = 0; turn < TURN_COUNT; turn++)
         EACH (Base, base, inquiry->region->bases) {
             if (!base->written || base->local || turn_of(base) != turn)
@@ -403,6 +420,6 @@ const Share *sharing_find(const Sharing *sharing, const Variable *variable)
 bool sharing_needs_thread_lines(const Share *share)
 {
     return share->kind == SHARE_WINNER || share->home == HOME_HEAP || share->home == HOME_CONTAINER ||
-           share->home == HOME_STRUCT || share->keeper ||
+           share->home == HOME_STRUCT || share->home == HOME_OBJECT || share->keeper ||
            (share->home == HOME_THREAD && share->declarator && !share->owner);
 }

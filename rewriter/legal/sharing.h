@@ -4,7 +4,7 @@
 #define CUTASK_LEGAL_SHARING_H
 
 #include "facts/reduction.h"
-#include "legal/evidence.h"
+#include "legal/header.h"
 #include "spell/copy.h"
 
 typedef enum {
@@ -15,6 +15,7 @@ typedef enum {
     SHARE_REDUCTION,
     SHARE_WINNER, /* a minimum or maximum with its `companions`; with no combiner, the last value assigned */
     SHARE_FOLD,   /* a sum or product whose terms are stored, and then taken in order */
+    SHARE_APPEND, /* a C++ container that is only appended to */
 } ShareKind;
 
 /* Where a thread's copy lives. */
@@ -26,6 +27,8 @@ typedef enum {
                     `name` */
     HOME_CONTAINER, /* a copy of a C++ container of numbers */
     HOME_STRUCT,    /* a struct called `name`, which starts as the original */
+    HOME_OBJECT,    /* likewise for a C++ object, with all that it owns */
+    HOME_PARTS,     /* `name` has a container for each chunk of iterations */
     HOME_MEMBER,    /* `name` is a member of such a copy */
     HOME_ROWS, /* blocks of `length` bytes behind the table `name`: `count`, or as many as the array has */
     HOME_TEMPORARY, /* a scalar called `name`, which a clause names */
@@ -90,6 +93,8 @@ typedef struct {
     const char *keeper;          /* of a threadprivate owner: it holds the original while the loop runs */
     const char *count;
     gint64 size; /* of a struct */
+    /* Of a C++ object, as in legal/named.h. */
+    bool is_object, is_this, is_pointed_to, is_container, is_text;
     /* Of a winner. */
     GPtrArray *companions; /* Share */
     bool last_wins;
@@ -101,6 +106,8 @@ typedef struct {
     bool needs_entry;       /* nothing of the patch may run unless there is an iteration */
     bool needs_blocks;      /* each thread must take one block of consecutive iterations */
     bool folds;             /* one of the shares is a fold */
+    bool appends;           /* one is appended to, so the chunks have a size of the patch's own */
+    bool catches;           /* as in Inquiry */
     bool needs_order;       /* each thread must take its iterations in order */
     double overhead;        /* the work that atomic updates add, over all runs */
     double work_per_thread; /* that of setting up and merging one thread's copies */
@@ -111,9 +118,9 @@ enum { COST_OF_ATOMIC = 60 };
 Share *sharing_new_share(Inquiry *inquiry, ShareKind kind);
 
 /* Gives copies and reductions to all that can have them, as remedies of the inquiry. It looks at neither the
- * loop's header nor its exits. `counter`, unless NULL, is the variable that OpenMP will count:
+ * loop's header nor its exits. `header` may be NULL. Its counter is the variable that OpenMP will count:
  * each iteration gets its value, and only the header may change it. */
-Sharing *sharing_of_loop(Inquiry *inquiry, const Variable *counter);
+Sharing *sharing_of_loop(Inquiry *inquiry, const Header *header);
 
 /* Whether no value flows from one pass to another through these accesses of one base, but for one that all
  * passes start with. If so, adds to

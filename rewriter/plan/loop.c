@@ -4,7 +4,9 @@
 #include "base/each.h"
 #include "facts/control.h"
 #include "legal/admission.h"
+#include "legal/gather.h"
 #include "legal/induction.h"
+#include "legal/throws.h"
 #include "plan/nest.h"
 #include "routine/threads.h"
 
@@ -12,6 +14,8 @@
 enum { WORK_OF_CHUNK = 40000, MANY_ENTRIES = 8 };
 /* The work of storing one term, and of taking it on one thread. */
 enum { COST_OF_TERM = 4 };
+/* That of gathering one iterator. */
+enum { COST_OF_ITERATOR = 30 };
 
 double loop_iterations(const Loop *loop)
 {
@@ -129,12 +133,16 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
     double terms = plan->sharing->folds ? loop_iterations(loop) : 0;
     suggestion->overhead =
         MAX(entries, terms / FOLD_BLOCK) * (COST_OF_REGION + plan->sharing->work_per_thread) +
-        terms * COST_OF_TERM + plan->sharing->overhead;
+        terms * COST_OF_TERM + (plan->header->gathers ? loop_iterations(loop) * COST_OF_ITERATOR : 0) +
+        plan->sharing->overhead;
     planner_claim(suggestion, plan->sharing, inquiry);
     count_flows(suggestion, inquiry);
     nest_add_knob(planner, suggestion, inquiry->region);
     if (plan->sharing->needs_blocks)
         planner_knob(planner, suggestion, "schedule", "static", NULL);
+    else if (plan->sharing->appends)
+        planner_knob(planner, suggestion, "schedule", plan->sharing->needs_order ? "static" : "dynamic",
+                     "static", NULL);
     else
         add_schedules(planner, suggestion, inquiry->region, plan->sharing->needs_order);
     add_thresholds(planner, suggestion, loop, plan);
@@ -159,6 +167,15 @@ static bool can_tell_turn(const Header *header, const Share *share)
     return header->start_is_plain;
 }
 
+/* An append finds its part by the counter and the start. */
+static bool can_tell_chunk(const Header *header, const Share *share)
+{
+    EACH (Span, mention, share->mentions)
+        if (header_hides(header, source_header(header->statement, HEADER_INIT), mention->begin))
+            return false;
+    return header->has_ends && header->start_is_plain && header->stride == 1 && header->counter->type.bits;
+}
+
 /* OpenMP leaves open whether a header sees the copies, and when each thread evaluates it. */
 static bool header_can_stay(const LoopPlan *plan)
 {
@@ -168,12 +185,15 @@ static bool header_can_stay(const LoopPlan *plan)
         if ((needs_ends && !header->has_ends) ||
             (share->kind == SHARE_INDUCTION && share->home == HOME_THREAD) ||
             (share->kind == SHARE_WINNER && !can_tell_turn(header, share)) ||
+            (share->kind == SHARE_APPEND && !can_tell_chunk(header, share)) ||
             (share->kind == SHARE_LAG &&
              (!header->has_ends || !header->start_is_plain || header->stride != 1 || !header->rises)) ||
             (sharing_needs_thread_lines(share) && header->start && !header->start_is_plain) ||
             (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
             return false;
     }
+    if (plan->sharing->catches && !(header->has_ends && header->start_is_plain))
+        return false;
     return !plan->peels && !plan->sharing->folds && (header->has_ends || !plan->sharing->needs_entry);
 }
 
@@ -181,8 +201,8 @@ static bool header_can_stay(const LoopPlan *plan)
 static bool fits_text(const LoopPlan *plan, Grounds *grounds)
 {
     const Syntax *statement = plan->header->statement;
-    bool is_one_line =
-        plan->header->canonical && !plan->header->needs_entry && !plan->peels && !plan->sharing->needs_entry;
+    bool is_one_line = plan->header->canonical && !plan->header->needs_entry && !plan->peels &&
+                       !plan->sharing->needs_entry && !plan->sharing->catches;
     EACH (Share, share, plan->sharing->shares)
         is_one_line = is_one_line && !share->is_declared && !sharing_needs_thread_lines(share) &&
                       share->home != HOME_TEMPORARY && share->kind != SHARE_LAG &&
@@ -222,13 +242,30 @@ static bool can_stay_as_it_was(const LoopPlan *plan)
     return plan->can_repeat;
 }
 
+static const Header *read_header(Inquiry *inquiry, bool may_stay)
+{
+    Grounds *grounds = grounds_new(inquiry->checker->arena);
+    const Header *header = header_of(inquiry->checker, inquiry->region, may_stay, grounds),
+                 *gathered = header ? NULL : gather_header(inquiry->checker, inquiry->region);
+    if (!gathered) {
+        grounds_merge(inquiry->grounds, grounds);
+        return header;
+    }
+    inquiry->may_guard = inquiry->may_peel = false;
+    return gathered;
+}
+
 /* One group, whose passes run in any order. */
 static const Verdict *propose(Inquiry *inquiry, LoopPlan *plan, bool may_stay)
 {
-    plan->header = header_of(inquiry->checker, inquiry->region, may_stay, inquiry->grounds);
+    plan->header = read_header(inquiry, may_stay);
+    inquiry->catches = throws_can_be_carried(inquiry->region, plan->header);
     plan->can_repeat = can_repeat(plan->header);
     inquiry->may_repeat = plan->can_repeat && inquiry->may_guard;
-    plan->sharing = sharing_of_loop(inquiry, plan->header ? plan->header->counter : NULL);
+    plan->sharing = sharing_of_loop(inquiry, plan->header);
+    if (plan->sharing->appends && plan->sharing->needs_blocks)
+        grounds_block(inquiry->grounds, REASON_NOT_EDITABLE,
+                      "what the loop appends needs another schedule than its minimum or maximum");
     inquiry->may_carry = possible_carries(inquiry->region, plan->header);
     Schedule *schedule = schedule_new(graph_of_loop(inquiry));
     schedule_add(schedule, PIECE(0), 0, false);

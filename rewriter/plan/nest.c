@@ -20,10 +20,10 @@ typedef struct {
 static bool only_has_plain_copies(const Sharing *sharing)
 {
     EACH (Share, share, sharing->shares)
-        if (share->home != HOME_CLAUSE || share->is_declared || share->copy_out ||
+        if (share->home != HOME_CLAUSE || share->is_object || share->is_declared || share->copy_out ||
             share->kind == SHARE_INDUCTION || share->kind == SHARE_LAG || share->kind == SHARE_WINNER)
             return false;
-    return !sharing->needs_entry;
+    return !sharing->needs_entry && !sharing->catches;
 }
 
 static bool is_plain(const Header *header)

@@ -249,7 +249,9 @@ static bool needs_picture(const Prototype *prototype)
 static Effect *effect_of(const StandardCall *call)
 {
     Effect *effect = ARENA_NEW(call->builder->arena, Effect);
-    *effect = (Effect){.stmts = call->reach->stmts, .call = call->stmt};
+    GPtrArray *arguments = arena_list(call->builder->arena);
+    g_ptr_array_extend(arguments, (GPtrArray *)call->arguments, NULL, NULL);
+    *effect = (Effect){.stmts = call->reach->stmts, .call = call->stmt, .arguments = arguments};
     return effect;
 }
 

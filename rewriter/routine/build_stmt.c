@@ -1,6 +1,7 @@
 /* Turns the operands and plain statements of the model into nodes. */
 #include "routine/build.h"
 
+#include "routine/names.h"
 #include "routine/standard.h"
 
 static const Type pointer_type = {TYPE_POINTER, 64}, size_type = {TYPE_SIGNED, 64},
@@ -136,11 +137,14 @@ static Node *take_steps(Builder *builder, Node *address, const Reference *refere
 
 Node *build_reference(Builder *builder, const Reference *reference)
 {
-    Node *address = take_steps(builder, origin_of(builder, reference), reference, false);
+    const Frame *frame = builder->active->frame;
+    Node *origin = origin_of(builder, reference), *address = take_steps(builder, origin, reference, false);
+    bool names_member = !frame->parent && frame->function->unit->has_shapes && reference_has_field(reference);
     /* An iterator is made from a reference to the vector's pointer. */
-    if (standard_names_storage(reference)) {
+    if (names_member || standard_names_storage(reference)) {
         address = build_binary(builder, OP_COPY, pointer_type, address, NULL);
         address->reference = reference;
+        address->origin = names_member ? origin : NULL;
     }
     return address;
 }

@@ -73,6 +73,7 @@ struct Effect {
     GPtrArray *values;           /* Origin: the pointers that it may store */
     GHashTable *stmts;           /* the statements that make its accesses */
     const Stmt *call;            /* of the C++ library, that it stands for in place of a summary; or NULL */
+    const GPtrArray *arguments;  /* Node: those of that call */
 };
 
 /* A call inside the callee that is more than its loads and stores. */

@@ -47,9 +47,23 @@ static enum CXChildVisitResult add_member(CXCursor member, CXCursor parent G_GNU
     return CXChildVisit_Continue;
 }
 
-Copying type_copying(CXType type)
+static Copying copying_of_arguments(CXType type)
 {
-    static const char *const values[] = {"complex", "basic_string", NULL};
+    Copying worst = COPYING_DEEP;
+    for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++) {
+        Copying own = type_copying(clang_Type_getTemplateArgumentAsType(type, i));
+        worst = MAX(worst, own);
+    }
+    return worst;
+}
+
+static Copying copying_of_type(CXType type)
+{
+    static const char *const values[] = {"complex", "basic_string", "allocator", NULL};
+    static const char *const holders[] = {
+        "pair",          "tuple",    "optional", "deque",          "list",
+        "set",           "multiset", "map",      "multimap",       "unordered_set",
+        "unordered_map", "queue",    "stack",    "priority_queue", NULL};
     type = clang_getCanonicalType(type);
     while (clang_getArrayElementType(type).kind != CXType_Invalid)
         type = clang_getCanonicalType(clang_getArrayElementType(type));
@@ -60,6 +74,8 @@ Copying type_copying(CXType type)
     }
     if (is_standard(declaration, values))
         return COPYING_DEEP;
+    if (is_standard(declaration, holders))
+        return copying_of_arguments(type);
     if (type.kind != CXType_Record)
         return type.kind == CXType_Unexposed || type.kind == CXType_Dependent || type.kind == CXType_Auto
                    ? COPYING_DEPENDENT
@@ -72,6 +88,20 @@ Copying type_copying(CXType type)
     if (!clang_Cursor_isNull(pattern))
         clang_visitChildren(clang_getCursorDefinition(pattern), add_member, &worst);
     return worst;
+}
+
+/* A class can hold a container of itself, which adds nothing. */
+Copying type_copying(CXType type)
+{
+    static GSList *open; /* CXType: those that are being looked at */
+    type = clang_getCanonicalType(type);
+    for (const GSList *each = open; each; each = each->next)
+        if (clang_equalTypes(*(const CXType *)each->data, type))
+            return COPYING_BYTES;
+    open = g_slist_prepend(open, &type);
+    Copying copying = copying_of_type(type);
+    open = g_slist_delete_link(open, open);
+    return copying;
 }
 
 /* The type that a subscript gives; any other type stays as it is. */

@@ -1,0 +1,34 @@
+/* What the text says about a C++ object that a loop names. */
+#ifndef CUTASK_SOURCE_OBJECTS_H
+#define CUTASK_SOURCE_OBJECTS_H
+
+#include "source/copying.h"
+
+typedef struct {
+    Copying copying;  /* COPYING_CODE for a class with virtual functions, whose copy may be another class */
+    gint64 size;      /* negative in a template */
+    const char *name; /* of a class of the standard library, without arguments; else NULL */
+} ObjectType;
+
+/* That of the name or member which ends where one of the `mentions` does; or of what it points to. */
+ObjectType source_object_type(const Definition *definition, const GPtrArray *mentions, bool is_pointed_to);
+/* That of `*this`. */
+ObjectType source_own_type(const Definition *definition);
+
+/* A member of `*this`, with or without `this->`. */
+typedef struct {
+    Span span;
+    const char *name;
+} OwnMember;
+/* OwnMember: those in a statement. NULL where it has another use of `this`, or a lambda, a macro or an #if
+ * may hold one. */
+GPtrArray *source_own_members(const Syntax *statement);
+
+/* The local variable that a function builds in its caller's storage, of which GCC keeps only the name. NULL
+ * if the statement sees none. */
+const Variable *source_returned_variable(const Syntax *statement);
+
+/* Whether the unit's standard is C++11 or later. */
+bool source_is_modern(const Definition *definition);
+
+#endif
