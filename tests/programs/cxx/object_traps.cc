@@ -1,21 +1,7 @@
-/* Containers and objects that the iterations reuse, and results that they append. */
+/* What keeps a loop over C++ objects sequential. The profiled run takes none of the ways under `mode`. */
 // flags: -std=c++17
 // apply: loop
-// run: 40 0
-// other: 0 0, 1 1, 3 1, 700 1
-// find: refilled loop
-// find: assigned_text loop
-// find: read_afterwards loop
-// find: through_reference loop
-// find: seen_set loop
-// find: solver_object loop
-// find: in_member loop
-// find: by_method loop
-// find: appended loop
-// find: appended_in_callee loop
-// find: appended_text loop
-// find: collect loop
-// find: appended_flags loop
+// run: 12 0
 // refuse: cleared_sometimes loop
 // refuse: cleared_late loop
 // refuse: asks_capacity loop
@@ -29,15 +15,29 @@
 // refuse: append_reads_back loop
 // refuse: append_to_itself loop
 // refuse: append_by_two_names loop
+// refuse: grows_list loop
+// refuse: reads_neighbour loop
+// refuse: skips_ahead loop
+// refuse: looks_up_others loop
+// refuse: running_greatest loop
+// refuse: fills_argument loop
+// refuse: handler_reads loop
+// refuse: counts_errors loop
+// refuse: guard_reads loop
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <set>
+#include <list>
+#include <map>
+#include <stdexcept>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
 using Numbers = std::vector<long>;
+using Table = std::map<int, long>;
 static int mode;
+static long errors;
 
 static long heavy(long x)
 {
@@ -60,67 +60,24 @@ static void digits(long x, Numbers &out)
         out.push_back(x % 3);
 }
 
-static long refilled(int n)
+static long checked(long x)
 {
-    Numbers out(n), buffer;
-    for (int i = 0; i < n; i++) {
-        buffer.clear();
-        digits(heavy(i), buffer);
-        out[i] = digest(buffer);
-    }
-    return digest(out);
+    if (mode && x % 50 == mode)
+        throw std::runtime_error("bad item " + std::to_string(x));
+    return heavy(x);
 }
 
-static long assigned_text(int n)
-{
-    std::string text;
-    std::vector<bool> marks;
-    long sum = 0;
-    for (int i = 0; i < n; i++) {
-        text = "x";
-        text += std::to_string(heavy(i));
-        marks.assign(128, false);
-        for (char c : text)
-            marks[c] = true;
-        sum += text.size() + marks['1'];
-    }
-    return sum;
-}
+struct Counted {
+    static long copies;
+    Counted() = default;
+    Counted(const Counted &) { copies++; }
+};
+long Counted::copies;
 
-static long read_afterwards(int n)
-{
-    Numbers out(n), buffer(2, 5);
-    for (int i = 0; i < n; i++) {
-        buffer.assign(3, i);
-        digits(heavy(i), buffer);
-        out[i] = digest(buffer);
-    }
-    return digest(out) + digest(buffer);
-}
-
-static long through_reference(int n, Numbers &buffer)
-{
-    long sum = 0;
-    for (int i = 0; i < n; i++) {
-        buffer.clear();
-        digits(heavy(i), buffer);
-        sum += digest(buffer);
-    }
-    return sum;
-}
-
-static long seen_set(int n)
-{
-    std::set<long> seen;
-    long sum = 0;
-    for (int i = 0; i < n; i++) {
-        seen.clear();
-        for (long x = heavy(i); x; x /= 4)
-            seen.insert(x % 4);
-        sum += seen.size();
-    }
-    return sum;
-}
+struct Report {
+    const Numbers &done;
+    ~Report() { printf("%ld\n", done.back()); }
+};
 
 class Solver {
 public:
@@ -147,99 +104,12 @@ public:
         return row_[0] + digest(path_);
     }
 
-    long in_member(int n)
-    {
-        for (int i = 0; i < n; i++) {
-            path_.clear();
-            digits(heavy(i), this->path_);
-            results_[i] = digest(path_);
-        }
-        return digest(results_);
-    }
-
-    long by_method(int n)
-    {
-        for (int i = 0; i < n; i++) {
-            long found = solve(i);
-            results_[i] = found + path_.size();
-        }
-        return digest(results_);
-    }
-
-    long collect(int n)
-    {
-        for (int i = n; i > 0; i -= 2)
-            if (heavy(i) % 3)
-                results_.emplace_back(i);
-        return digest(results_);
-    }
-
     long last() const { return digest(path_); }
 
 private:
     Numbers path_, row_, results_;
     long best_ = 0;
 };
-
-static long solver_object(int n)
-{
-    Solver solver(0);
-    Numbers out(n);
-    for (int i = 0; i < n; i++)
-        out[i] = solver.solve(i);
-    return digest(out);
-}
-
-static long appended(int n)
-{
-    Numbers out{1, 2}, buffer;
-    for (int i = 2; i <= n; i++) {
-        buffer.clear();
-        digits(heavy(i), buffer);
-        if (buffer.size() % 2)
-            out.push_back(digest(buffer));
-        else
-            out.push_back(-i);
-    }
-    return digest(out);
-}
-
-static void appended_in_callee(const Numbers &in, Numbers *out)
-{
-    for (long each : in)
-        digits(heavy(each), *out);
-}
-
-struct Entry {
-    Entry(std::string name, long value) : name(name), value(value) {}
-    std::string name;
-    long value;
-};
-
-static long appended_text(int n)
-{
-    std::string text;
-    std::vector<Entry> entries;
-    for (int i = 0; i < n; i++) {
-        long value = heavy(i);
-        text += std::to_string(value);
-        text.push_back(',');
-        if (value % 2)
-            entries.emplace_back("odd", value);
-    }
-    long sum = 0;
-    for (const Entry &entry : entries)
-        sum = (sum * 3 + entry.value + entry.name.size()) % 1000003;
-    return sum + digest(Numbers(text.begin(), text.end()));
-}
-
-static long appended_flags(int n)
-{
-    std::vector<bool> flags;
-    for (int i = 0; i < n; i++)
-        flags.push_back(heavy(i) % 2);
-    return digest(Numbers(flags.begin(), flags.end()));
-}
 
 static long cleared_sometimes(int n)
 {
@@ -297,13 +167,6 @@ static long second_reference(int n)
     }
     return digest(out);
 }
-
-struct Counted {
-    static long copies;
-    Counted() = default;
-    Counted(const Counted &) { copies++; }
-};
-long Counted::copies;
 
 static long counted_copies(int n)
 {
@@ -381,21 +244,103 @@ static void append_by_two_names(int n, Numbers &odd, Numbers &even)
             even.push_back(i);
 }
 
+static void grows_list(std::list<long> &items)
+{
+    for (long item : items)
+        if (heavy(item) % 7 == 0 && mode && item < 2000)
+            items.push_back(item + 1500);
+}
+
+static void reads_neighbour(std::list<long> &items)
+{
+    for (auto it = items.begin(); it != items.end(); ++it)
+        *it = heavy(mode && it != items.begin() ? *std::prev(it) : *it);
+}
+
+static void skips_ahead(std::list<long> &items)
+{
+    for (auto it = items.begin(); it != items.end(); ++it) {
+        *it = heavy(*it);
+        if (mode && std::next(it) != items.end())
+            ++it;
+    }
+}
+
+static void looks_up_others(Table &table)
+{
+    for (auto &[key, value] : table)
+        value = heavy(mode ? table.at(key / 2) : key);
+}
+
+static long running_greatest(std::vector<long> &out)
+{
+    long most = 0;
+    for (size_t i = 0; i < out.size(); i++)
+        out[i] += most = std::max(most, heavy(i));
+    return most;
+}
+
+static void fills_argument(Numbers &out)
+{
+    for (size_t i = 0; i < out.size(); i++)
+        out[i] = checked(i);
+}
+
+static long handler_reads(int n)
+{
+    long sum = 0;
+    try {
+        for (int i = 0; i < n; i++)
+            sum += checked(i);
+    } catch (const std::exception &) {
+        return -sum;
+    }
+    return sum;
+}
+
+static long counts_errors(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++) {
+        if (mode && i % 9 == mode) {
+            errors++;
+            throw 1;
+        }
+        sum += heavy(i);
+    }
+    return sum;
+}
+
+static void guard_reads(int n)
+{
+    Numbers out(n + 1);
+    Report report{out};
+    for (int i = 0; i <= n; i++)
+        out[i] = checked(i);
+}
+
 int main(int, char **argv)
 {
     int n = atoi(argv[1]);
     mode = atoi(argv[2]);
-    Numbers buffer, in(n, 7), out, both;
-    Solver first(n), second(n), third(1);
-    appended_in_callee(in, &out);
+    Numbers both, out(n);
+    std::list<long> items(n, 3);
+    Table table{{0, 1}, {1, 2}, {2, 3}, {3, 4}};
     append_by_two_names(n, both, both);
-    printf("%ld %ld %ld\n", refilled(n), assigned_text(n), read_afterwards(n));
-    printf("%ld %ld %ld\n", through_reference(n, buffer), seen_set(n), solver_object(n));
-    printf("%ld %ld %ld\n", first.in_member(n), second.by_method(n), third.collect(n));
-    printf("%ld %ld %ld %ld\n", appended(n), digest(out), appended_text(n), appended_flags(n));
+    grows_list(items);
+    reads_neighbour(items);
+    skips_ahead(items);
+    looks_up_others(table);
     printf("%ld %ld %ld\n", cleared_sometimes(n), cleared_late(n), asks_capacity(n));
     printf("%ld %ld %ld\n", old_pointer(n), second_reference(n), counted_copies(n));
     printf("%ld %ld %ld\n", bucket_order(n), solver_remembers(n), solver_read_later(n));
     printf("%ld %ld %ld\n", append_reads_size(n), append_reads_back(n), append_to_itself(n));
-    printf("%ld\n", digest(both));
+    printf("%ld %ld\n", running_greatest(out), handler_reads(n));
+    try {
+        fills_argument(out);
+        guard_reads(n);
+        printf("%ld\n", counts_errors(n));
+    } catch (...) {
+    }
+    printf("%ld %ld %ld %ld %ld\n", digest(both), digest(out), items.back(), table[3], errors);
 }
