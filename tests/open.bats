@@ -87,6 +87,21 @@ END
     done
 }
 
+@test "a patch tests the settings that reach it by a size, a type, an equality or the state of the thread" {
+    cp "$CUTASK_SOURCE/tests/open/unseen.c" .
+    rewrite unseen.c -- -lm
+    for function in follows_size by_{lag,size,equality,type}; do
+        body "$function" unseen.c | grep -q 'pragma omp'
+    done
+    agrees gcc -DITEM=long unseen.c -lm
+    body by_equality unseen.c | grep -q '#if.*!defined(EXPECTED)'
+    body by_equality unseen.c | grep -q '#if.*!defined(UPWARD)'
+    for setting in WIDTH=5 CELL=long INPUT=double; do
+        run ! gcc -fopenmp -fsyntax-only "-D$setting" unseen.c
+        says "another setting"
+    done
+}
+
 @test "an #if that only surrounds a type or skipped code is not tested" {
     cat >k.h <<'END'
 #if !defined(K_H)
@@ -119,6 +134,17 @@ END
         body "$function" fused.c | grep -q 'pragma omp'
     done
     agrees gcc -O2 -march=native -fno-tree-vectorize fused.c -lm
+}
+
+@test "a product that a sum stores whole is not built with fused multiply-add later" {
+    [ "$(uname -m)" = x86_64 ] || skip 'this processor always has the instruction'
+    cp "$CUTASK_SOURCE/tests/open/fused.c" .
+    rewrite fused.c -- -lm
+    body behind_a_name fused.c | grep -q 'pragma omp'
+    agrees gcc -O2 fused.c -lm
+    run ! gcc -fopenmp -fsyntax-only -mfma fused.c
+    says "another setting"
+    [ "$(grep -c '#error' fused.c)" = 1 ]
 }
 
 @test "a callee in another unit refuses the setting that was not analysed" {

@@ -18,6 +18,10 @@ static void (*const emitters[])(Emitter *) = {
 static void emit_zeroes(Emitter *emitter)
 {
     EACH (Unset, unset, emitter->suggestion->zeroed) {
+        if (!unset->declarator) {
+            text_allow_unset(emitter);
+            continue;
+        }
         Span span = unset->declarator->span;
         const char *value = arena_printf(emitter->arena, " = %s", text_zero(emitter, unset->variable));
         if (span.end > emitter->suggestion->span.begin)

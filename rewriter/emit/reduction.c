@@ -26,7 +26,17 @@ static const char *better_of(Arena *arena, const Share *share, const char *all, 
                         all);
 }
 
-/* Each thread starts with the original value, which does no harm under these operators. */
+static const char *combination_of(Arena *arena, const Share *share, const char *type)
+{
+    const char *operator= combiners[share->combiner].operator;
+    if (combiner_is_order(share->combiner))
+        return better_of(arena, share, "omp_out", "omp_in");
+    if (share->is_enum || share->combiner == COMBINE_AND || share->combiner == COMBINE_OR)
+        return arena_printf(arena, "(%s)((long)omp_out %s (long)omp_in)", type, operator);
+    return arena_printf(arena, "omp_out %s omp_in", operator);
+}
+
+/* Each thread starts with the original value where that does no harm. */
 static void declare_reduction(ShareWriter *writer, const Share *share)
 {
     Emitter *emitter = writer->emitter;
@@ -37,17 +47,18 @@ static void declare_reduction(ShareWriter *writer, const Share *share)
     const char *type = "float, double, long double";
     if (!share->nan_rules) {
         type = source_fresh_name(emitter->definition, arena_printf(arena, "%s_type", variable));
-        g_string_append_printf(writer->before, "typedef __typeof__(%s) %s __attribute__((unused));\n",
-                               variable, type);
+        const Variable *whole = share->home == HOME_CLAUSE ? share->variable : NULL;
+        int depth = !whole ? 0 : MAX((int)whole->rank, whole->type.kind == TYPE_POINTER);
+        g_string_append_printf(writer->before, "typedef __typeof__(%s%s) %s __attribute__((unused));\n",
+                               (char *)arena_keep(arena, g_strnfill(depth, '*'), g_free), variable, type);
     }
-    const char *value = combiner_is_order(share->combiner)
-                            ? better_of(arena, share, "omp_out", "omp_in")
-                            : arena_printf(arena, "(%s)((long)omp_out %s (long)omp_in)", type,
-                                           combiners[share->combiner].operator);
+    const char *value = combination_of(arena, share, type);
+    const char *start =
+        combiner_is_idempotent(share->combiner) ? "omp_orig" : combiners[share->combiner].identity;
     g_string_append_printf(
         writer->before,
-        "#pragma omp declare reduction(%s : %s : \\\n%somp_out = %s) initializer(omp_priv = omp_orig)\n",
-        name, type, emitter->definition->indent_step, value);
+        "#pragma omp declare reduction(%s : %s : \\\n%somp_out = %s) initializer(omp_priv = %s)\n", name,
+        type, emitter->definition->indent_step, value, start);
     g_string_append_printf(writer->clauses, " reduction(%s:%s)", name, share->name);
 }
 

@@ -41,6 +41,22 @@ const char *text_unwarned(Emitter *emitter, const char *declaration)
                         declaration);
 }
 
+/* The lines stand at the function's braces, where they cannot part a statement from its `if` or its
+ * directive. */
+void text_allow_unset(Emitter *emitter)
+{
+    Span body = emitter->definition->body->span;
+    if (emitter->definition->body->in_macro)
+        return;
+    edits_lines_after_once(emitter->edits, emitter->file, body.begin + 1, "",
+                           "#pragma GCC diagnostic push\n"
+                           "#pragma GCC diagnostic ignored \"-Wuninitialized\"\n"
+                           "#ifndef __clang__\n"
+                           "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
+                           "#endif\n");
+    edits_lines_before_once(emitter->edits, emitter->file, body.end - 1, "", "#pragma GCC diagnostic pop\n");
+}
+
 const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *replacements)
 {
     GString *hoisted = arena_text(emitter->arena);

@@ -18,6 +18,8 @@ void text_keep_line_numbers(Emitter *emitter);
 const char *text_twin(Emitter *emitter, const Variable *variable, const char *name);
 /* The lines of a declaration that has to hide another, with the warning on that switched off. */
 const char *text_unwarned(Emitter *emitter, const char *declaration);
+/* Keeps the compiler from warning where the patch copies a variable that has no value yet. */
+void text_allow_unset(Emitter *emitter);
 /* Turns a declaration into assignments, and returns the bare declarations. */
 const char *text_hoist(Emitter *emitter, const Syntax *declaration, GPtrArray *replacements);
 /* A zero that can be assigned to a scalar. */

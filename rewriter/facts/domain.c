@@ -167,6 +167,61 @@ static bool may_be_unlimited(Region *region, const RoutineLoop *loop, const Node
                         !prover_implies(region->arena, region_facts(region, loop->preheader), greater));
 }
 
+/* What wrapping can make of the number of trips that the polynomials give. */
+typedef enum { TRIPS_EXACT, TRIPS_AT_MOST, TRIPS_UNKNOWN } Trips;
+
+static bool may_be_negative(Region *region, const RoutineLoop *loop, const Poly *value)
+{
+    if (!value || !wrap_subtracts(value, true))
+        return !value;
+    Constraints facts = region_facts(region, loop->preheader);
+    region_bound_atoms(region, facts, value);
+    return !prover_implies(region->arena, facts, value);
+}
+
+/* Whether the step after the last iteration can leave the counter's type. */
+static bool may_step_out(Region *region, const RoutineLoop *loop, const Count *count, const Poly *first,
+                         bool rises)
+{
+    const Poly *way = poly_add(region->arena, count->margin, count->step);
+    gint64 end;
+    if (!rises)
+        return may_be_negative(region, loop, poly_subtract(region->arena, first, way));
+    return !poly_is_constant(poly_add(region->arena, first, way), &end) || end < 0 || end > G_MAXUINT32;
+}
+
+/* A patch counts the region's own loop as its header is written: see legal/counting.c. For any other, an
+ * unsigned counter may take laps, start at a "negative" number, or have a bound that has wrapped. */
+static Trips trips_under_wrapping(Region *region, const RoutineLoop *loop, const Count *count)
+{
+    Arena *arena = region->arena;
+    Comparison test;
+    node_compares(count->branch->in[0], routine_loop_holds(loop, count->branch->block->successors->pdata[0]),
+                  &test);
+    Type type = test.left->type;
+    if (loop == region->loop || type.kind != TYPE_UNSIGNED || type.bits < 32)
+        return TRIPS_EXACT;
+    const Atom *counter = region_counter(region, loop);
+    const Poly *low = region_value(region, test.op <= OP_AT_MOST ? test.left : test.right),
+               *high = region_value(region, test.op <= OP_AT_MOST ? test.right : test.left);
+    bool rises = poly_has(low, counter), is_order = test.op != OP_UNEQUAL;
+    low = poly_substitute(arena, low, counter, poly_constant(arena, 0));
+    high = poly_substitute(arena, high, counter, poly_constant(arena, 0));
+    if (!low || !high)
+        return TRIPS_UNKNOWN;
+    bool is_longer = (wrap_allows_laps(count->step, type) &&
+                      (!is_order || may_step_out(region, loop, count, rises ? low : high, rises))) ||
+                     (is_order && may_be_negative(region, loop, high));
+    bool is_window = is_order && type.bits == 32 && poly_as_atom(low) &&
+                     poly_as_atom(low)->kind != ATOM_COUNTER && !poly_as_atom(high) &&
+                     poly_has(high, poly_as_atom(low));
+    bool is_free =
+        (is_longer || is_window) && !wrap_picks_elements(region->routine, loop, test.left, test.right);
+    if (is_free && is_longer)
+        return TRIPS_UNKNOWN;
+    return is_free || (is_order && may_be_negative(region, loop, low)) ? TRIPS_AT_MOST : TRIPS_EXACT;
+}
+
 static bool find_count(Region *region, const RoutineLoop *loop, Count *count)
 {
     bool found = false;
@@ -184,9 +239,9 @@ static bool find_count(Region *region, const RoutineLoop *loop, Count *count)
             exits += counts || !next->fails;
         }
     }
-    if (found)
-        count->only_exit = exits == 1;
-    return found && (count->only_exit || !may_be_unlimited(region, loop, count->branch));
+    Trips trips = found ? trips_under_wrapping(region, loop, count) : TRIPS_UNKNOWN;
+    count->only_exit = exits == 1 && trips == TRIPS_EXACT;
+    return trips != TRIPS_UNKNOWN && (exits == 1 || !may_be_unlimited(region, loop, count->branch));
 }
 
 bool region_count(Region *region, const RoutineLoop *loop, Count *count)

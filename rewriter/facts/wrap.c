@@ -1,9 +1,11 @@
 #include "facts/wrap.h"
 
+#include "base/each.h"
 #include "base/limits.h"
 
 /* Behind a divisor up to these, a subscript that wraps still needs an array of 2^29 elements. */
 enum { SMALL_DIVISOR = 8, SMALL_DIVISOR_OF_64_BITS = 1 << 10 };
+enum { SHORT_STEP_OF_64_BITS = 1 << 20 };
 
 static bool is_ring_operation(const Node *node)
 {
@@ -56,6 +58,45 @@ bool wrap_is_hash(const Node *node)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     return is_made_by(node, is_hashing_operation, seen);
+}
+
+/* Adds the nodes of the loop that the polynomial of `node` is made from. */
+static void add_parts(const RoutineLoop *loop, const Node *node, GHashTable *parts)
+{
+    node = node_source(node);
+    if (!routine_loop_holds(loop, node->block) || !g_hash_table_add(parts, (Node *)node))
+        return;
+    bool passes_on =
+        is_ring_operation(node) || node->op == OP_CONVERT || node->op == OP_PHI || node->op == OP_WITHIN;
+    for (int i = 0; passes_on && i < node->count; i++)
+        if (node->in[i])
+            add_parts(loop, node->in[i], parts);
+}
+
+bool wrap_picks_elements(const Routine *routine, const RoutineLoop *loop, const Node *left, const Node *right)
+{
+    g_autoptr(GHashTable) tested = g_hash_table_new(NULL, NULL), addresses = g_hash_table_new(NULL, NULL);
+    add_parts(loop, left, tested);
+    add_parts(loop, right, tested);
+    for (int order = loop->header->order; order <= loop->last; order++)
+        EACH (Node, node, ((RoutineBlock *)routine->blocks->pdata[order])->nodes)
+            if ((node->op == OP_LOAD || node->op == OP_STORE) && node->in[IN_ADDRESS])
+                add_parts(loop, node->in[IN_ADDRESS], addresses);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, tested);
+    for (void *part; g_hash_table_iter_next(&each, &part, NULL);)
+        if (((const Node *)part)->op == OP_PHI && ((const Node *)part)->block == loop->header &&
+            g_hash_table_contains(addresses, part))
+            return true;
+    return false;
+}
+
+bool wrap_allows_laps(const Poly *step, Type type)
+{
+    gint64 size;
+    return type.kind == TYPE_UNSIGNED && type.bits >= 32 &&
+           !(poly_is_constant(step, &size) &&
+             (!(size & (size - 1)) || (type.bits > 32 && size <= SHORT_STEP_OF_64_BITS)));
 }
 
 bool wrap_subtracts(const Poly *value, bool or_constant)

@@ -20,6 +20,14 @@ bool wrap_spares_division(const Node *dividend, const Poly *value, const Poly *d
 /* Whether a conversion to a narrower type can drop bits of data, and not only of a counter or a length. */
 bool wrap_cuts(const Node *conversion, const Poly *value);
 
+/* Whether an address in the loop is made from a side of its test. A counter that wraps would leave the array.
+ */
+bool wrap_picks_elements(const Routine *routine, const RoutineLoop *loop, const Node *left,
+                         const Node *right);
+/* Whether an unsigned counter can pass its bound and the end of its type in one such step, and still come to
+ * an end. By a power of two it would go round for ever, and so it would by a short step in 64 bits. */
+bool wrap_allows_laps(const Poly *step, Type type);
+
 /* Whether a term with an atom is negative; under `or_constant`, any term. */
 bool wrap_subtracts(const Poly *value, bool or_constant);
 /* The value that a whole type gives to these bits. */

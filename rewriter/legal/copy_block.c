@@ -8,6 +8,8 @@
 #include "spell/copy.h"
 #include "spell/spell.h"
 
+enum { SMALL_REACH = 1 << 24 };
+
 /* ---- Names ---- */
 
 static bool is_array(const Route *route)
@@ -166,6 +168,31 @@ static bool is_reached(const Original *original)
     return false;
 }
 
+/* Whether the access stops short of its bound by design: its loop has another exit, or data moves it. */
+static bool may_stop_short(Region *region, const Access *access)
+{
+    for (const RoutineLoop *loop = access->node->block->loop;
+         loop && region_counter(region, loop)->depth > DEPTH_PASS; loop = loop->parent)
+        if (poly_has(access->offset, region_counter(region, loop)) && !region_trips(region, loop))
+            return true;
+    return poly_follows_data(access->offset);
+}
+
+/* Whether only such accesses give the reach, which may then be a number like INT_MAX that means "no limit".
+ */
+static bool may_be_limit(const Original *original, const Poly *reach)
+{
+    Region *region = original->region;
+    g_autoptr(GPtrArray) thorough = g_ptr_array_new();
+    gint64 bytes;
+    if (poly_is_constant(reach, &bytes) && bytes <= SMALL_REACH)
+        return false;
+    EACH (Access, access, original->base->accesses)
+        if (!may_stop_short(region, access))
+            g_ptr_array_add(thorough, access);
+    return !thorough->len || !poly_equal(reach, extent_of_accesses(region, thorough, DEPTH_FIXED).high);
+}
+
 /* Counts in the pointer's own elements where it can, so that the text follows a change of their type. */
 static bool set_length(const Original *original, const Poly *bytes, Share *share)
 {
@@ -208,7 +235,7 @@ static bool is_sure_to_be_set(const Original *original)
     EACH (Access, access, original->base->accesses)
         if (access->writes && spell_can_hoist(original->region, access->node))
             return true;
-    return pointer->object && !pointer->object->frame;
+    return pointer->object ? !pointer->object->frame : pointer->op == OP_PARAMETER || node_allocates(pointer);
 }
 
 static bool ask_allocator(const Original *original, Share *share)
@@ -231,22 +258,24 @@ static bool measure(const Original *original, Share *share)
     if (is_total && !set_element(original, share))
         return false;
     if (share->shape != SHAPE_SAME) {
-        if (is_total || !reach || poly_is_constant(reach, NULL) || !set_length(original, reach, share))
+        if (is_total || !reach || poly_is_constant(reach, NULL) || may_be_limit(original, reach) ||
+            !set_length(original, reach, share))
             share->length = NULL;
         return true;
     }
     const Poly *block = extent_of_block(original->region, original->base, &may_be_null);
     share->is_optional = original->uses.tests_null || (share->copy_in && may_be_null);
     share->may_be_absent = may_be_null && !share->copy_in;
-    if (!is_total && reach && (!block || is_reached(original)) && set_length(original, reach, share))
+    bool is_limit = !is_total && reach && may_be_limit(original, reach);
+    if (!is_total && reach && !is_limit && is_reached(original) && set_length(original, reach, share))
         return true;
     if (block && set_length(original, block, share))
         return true;
     /* A subscript may be able to reach further than the original does. */
     share->may_be_absent = true;
-    if (reach && set_length(original, reach, share))
+    if (!is_total && ask_allocator(original, share))
         return true;
-    return !is_total && ask_allocator(original, share);
+    return reach && !is_limit && set_length(original, reach, share);
 }
 
 /* ---- Alignment ---- */

@@ -7,6 +7,7 @@
 #include "legal/counting.h"
 
 #include "base/each.h"
+#include "facts/wrap.h"
 #include "source/copying.h"
 #include "spell/numbers.h"
 #include "spell/spell.h"
@@ -153,16 +154,10 @@ static bool ends_in_range(Region *region, const Count *count, Type type)
             end <= most);
 }
 
-/* An unsigned counter may step over its bound and the end of its type at once, and go round again. By a power
- * of two it would do so for ever, and so it would by a short step in 64 bits. */
 static bool may_take_laps(Region *region, const Count *count, Type type)
 {
-    gint64 step;
-    if (type.kind != TYPE_UNSIGNED || type.bits < 32 ||
-        (poly_is_constant(count->step, &step) &&
-         (!(step & (step - 1)) || (type.bits > 32 && step <= SHORT_STEP_OF_64_BITS))))
-        return false;
-    return !picks_elements(region, count->step) && !ends_in_range(region, count, type);
+    return wrap_allows_laps(count->step, type) && !picks_elements(region, count->step) &&
+           !ends_in_range(region, count, type);
 }
 
 Counting counting_of(Region *region, const Header *header, Type bound)

@@ -116,12 +116,13 @@ static guint count_products(const Node *sum, const GPtrArray *accesses)
 }
 
 /* A fused multiply-add rounds once, and a stored product would be rounded twice. */
-static bool keeps_rounding(const Definition *definition, const FoldUpdate *update, guint products)
+static bool keeps_rounding(const Definition *definition, FoldUpdate *update, guint products)
 {
     guint spelled = 0;
     EACH (FoldTerm, term, update->terms)
         spelled += term->factors[0].end > 0;
-    return spelled >= products || !source_may_fuse(definition);
+    update->hides_product = spelled < products;
+    return !update->hides_product || !source_may_fuse(definition);
 }
 
 static bool is_worth_folding(const Loop *loop, const Share *share)

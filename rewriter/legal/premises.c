@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/liveness.h"
+#include "facts/relation.h"
 #include "legal/remedy.h"
 #include "legal/skipped.h"
 #include "routine/summary.h"
@@ -103,7 +104,7 @@ static bool is_dispensable(const Function *function, Span span, gconstpointer da
     return true;
 }
 
-static void add_branches(const Survey *survey)
+static void add_branches(const Survey *survey, bool reorders_fp)
 {
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
     EACH (Function, function, survey->functions)
@@ -111,6 +112,8 @@ static void add_branches(const Survey *survey)
                             (Passage){function, is_own(survey, function) ? survey->span : (Span){0, 0}},
                             is_dispensable, survey, settings);
     skipped_add_settings(survey->inquiry, survey->span, survey->nodes, settings);
+    if (reorders_fp)
+        skipped_add_equalities(survey->inquiry, survey->span, settings);
     add_settings(survey->premises, settings);
 }
 
@@ -216,7 +219,7 @@ static void add_macros(const Survey *survey, GPtrArray *list, const Function *fu
     }
 }
 
-static void add_pin(Premises *premises, const Setting *setting)
+void premises_pin(Premises *premises, const Setting *setting)
 {
     g_autoptr(GPtrArray) one = g_ptr_array_new();
     if (setting)
@@ -227,14 +230,14 @@ static void add_pin(Premises *premises, const Setting *setting)
 void premises_fix(Premises *premises, Sources *sources, const UsedMacro *used)
 {
     if (array_add_once(premises->fixed, used->macro))
-        add_pin(premises, source_pin(sources, used->function, used->macro, NULL));
+        premises_pin(premises, source_pin(sources, used->function, used->macro, NULL));
 }
 
 void premises_keep_sign(Premises *premises, Sources *sources, const UsedMacro *used)
 {
     const Macro *macro = used->macro;
     if (macro->value >= 0 && !g_ptr_array_find(premises->positive, macro, NULL))
-        add_pin(premises, source_pin_sign(sources, used->function, macro));
+        premises_pin(premises, source_pin_sign(sources, used->function, macro));
 }
 
 static void note_length(Premises *premises, const Formula *length)
@@ -249,7 +252,7 @@ static void pin_use(const Survey *survey, const Function *function, const MacroU
     formula_add_macros(use->formula, macros);
     EACH (Macro, macro, macros)
         if (use->truth)
-            add_pin(survey->premises, source_pin(survey->sources, function, macro, use->truth));
+            premises_pin(survey->premises, source_pin(survey->sources, function, macro, use->truth));
         else
             premises_fix(survey->premises, survey->sources, &(UsedMacro){macro, function, 0});
 }
@@ -370,16 +373,54 @@ static TypeDemand demand_on(const Survey *survey, const Function *function, cons
     return survey->region->spells_bytes ? DEMAND_SAME : demand_of_updates(survey, function, use);
 }
 
+static const Access *first_of_plain_type(const Base *base)
+{
+    EACH (Access, access, base->local || (base->object && !base->object->escapes) ? NULL : base->accesses)
+        if (node_has_plain_type(access->node))
+            return access;
+    return NULL;
+}
+
+/* Adds what keeps a type different from those of pointers that nothing else tells apart from its own. */
+static void pin_aliases(const Survey *survey, const Function *function, const TypeUse *use,
+                        GPtrArray *settings)
+{
+    Type type = use->type;
+    EACH (Base, base, use->is_size ? NULL : survey->region->bases) {
+        const Access *own = first_of_plain_type(base);
+        if (!own || own->node->type.kind != type.kind || own->node->type.bits != type.bits)
+            continue;
+        EACH (Base, other, survey->region->bases) {
+            const Access *theirs = base->written || other->written ? first_of_plain_type(other) : NULL;
+            if (!theirs || theirs->node->type.kind == TYPE_POINTER ||
+                !node_types_differ(own->node, theirs->node) ||
+                relation_between(survey->region, base, other) == RELATION_DISTINCT)
+                continue;
+            bool is_real = type.kind == TYPE_REAL,
+                 is_alike = is_real == (theirs->node->type.kind == TYPE_REAL);
+            source_pin_type(survey->sources, function, use,
+                            is_alike  ? DEMAND_SIZE
+                            : is_real ? DEMAND_REAL
+                                      : DEMAND_WHOLE,
+                            settings);
+        }
+    }
+}
+
 static void add_types(const Survey *survey, const GPtrArray *functions)
 {
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     EACH (Function, function, functions)
-        EACH (TypeUse, use, source_type_uses(survey->sources, function))
+        EACH (TypeUse, use, source_type_uses(survey->sources, function)) {
             source_pin_type(survey->sources, function, use, demand_on(survey, function, use), settings);
+            if (functions == survey->functions && g_hash_table_add(names, (void *)use->name))
+                pin_aliases(survey, function, use, settings);
+        }
     add_settings(survey->premises, settings);
 }
 
-Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards)
+Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards, bool reorders_fp)
 {
     Arena *arena = inquiry->checker->arena, *scratch = inquiry->region->arena;
     Premises *premises = ARENA_NEW(arena, Premises);
@@ -404,7 +445,7 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards)
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     find_functions(&survey);
     find_slice(&survey, has_guards, accesses);
-    add_branches(&survey);
+    add_branches(&survey, reorders_fp);
     /* A callee before the region may compute a subscript, or allocate a block. */
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
     EACH (Node, node, survey.nodes)

@@ -26,7 +26,9 @@ typedef struct Premises {
 } Premises;
 
 /* For the statements in `span`; on the checker's arena. Guards compare all addresses. */
-Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards);
+Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards, bool reorders_fp);
+/* Adds a setting, unless it is NULL. */
+void premises_pin(Premises *premises, const Setting *setting);
 /* Adds that a macro keeps its value. */
 void premises_fix(Premises *premises, Sources *sources, const UsedMacro *used);
 /* Adds that it does not fall to zero, or from there below it. */

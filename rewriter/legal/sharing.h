@@ -50,6 +50,7 @@ typedef struct {
     int wider_bits;   /* of the type that they are taken in, where that is not the accumulator's; else 0 */
     int fusable_bits; /* of that type, where one of the terms is a product in it; else 0 */
     bool is_conditional;
+    bool hides_product; /* a term is a product that its text does not show, and so is stored whole */
 } FoldUpdate;
 
 typedef struct {

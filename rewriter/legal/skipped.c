@@ -4,7 +4,9 @@
 
 #include "base/each.h"
 #include "facts/liveness.h"
+#include "legal/thread_state.h"
 #include "routine/callers.h"
+#include "routine/operands.h"
 #include "source/settings.h"
 
 typedef struct {
@@ -147,6 +149,39 @@ static void ask_readers(const Search *search, const Base *base)
         g_ptr_array_extend(search->settings, readers, NULL, NULL);
 }
 
+/* ---- Words ---- */
+
+static GPtrArray *function_with_callers(const Region *region)
+{
+    GPtrArray *functions = arena_list(region->arena);
+    g_ptr_array_add(functions, (Function *)region->routine->function);
+    EACH (Function, each, functions)
+        EACH (Stmt, call, each->callers)
+            array_add_once(functions, call->block->function);
+    return functions;
+}
+
+static void ask_thread_state(const Search *search)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new(), units = g_ptr_array_new();
+    thread_state_add_names(search->inquiry, search->passage.span, names);
+    EACH (Function, user, function_with_callers(search->inquiry->region))
+        if (!function_is_system(user) && array_add_once(units, user->unit))
+            source_add_skipped_names(search->sources, search->passage, user, names, search->settings);
+}
+
+void skipped_add_equalities(Inquiry *inquiry, Span span, GPtrArray *settings)
+{
+    Sources *sources = inquiry->checker->sources;
+    Passage passage = {inquiry->region->routine->function, span};
+    if (inquiry->checker->reorder_fp || !has_alternatives_above(sources, passage.function))
+        return;
+    EACH (Function, user, function_with_callers(inquiry->region)) {
+        source_add_skipped_word(sources, passage, user, "==", settings);
+        source_add_skipped_word(sources, passage, user, "!=", settings);
+    }
+}
+
 void skipped_add_settings(Inquiry *inquiry, Span span, const GPtrArray *slice, GPtrArray *settings)
 {
     Region *region = inquiry->region;
@@ -171,4 +206,5 @@ void skipped_add_settings(Inquiry *inquiry, Span span, const GPtrArray *slice, G
     }
     ask_upwards(&search, region->routine, pointers, false, settings, 0);
     ask_values(&search, slice);
+    ask_thread_state(&search);
 }

@@ -317,6 +317,19 @@ static void check_other_threads(const Moved *moved)
     }
 }
 
+void thread_state_add_names(Inquiry *inquiry, Span span, GPtrArray *names)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    Moved moved = {inquiry, inquiry->region, inquiry->region->routine->routines, {span}, 1, nodes, NULL};
+    moved_gather(&moved);
+    for (Concern concern = CONCERNS_ALL; concern <= CONCERNS_LOCALE; concern++)
+        EACH (Node, node, nodes)
+            if (is_concerned(node, concern)) {
+                threads_add_names(concern, names);
+                break;
+            }
+}
+
 void thread_state_check(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     Region *region = inquiry->region;

@@ -9,5 +9,7 @@
 void thread_state_check(Inquiry *inquiry, Span span, Grounds *grounds);
 /* Likewise for a value of errno that would have to enter or leave the thread of a group. */
 void thread_state_check_errno(const Schedule *schedule, Grounds *grounds);
+/* Adds the names of the calls whose state matters to the statements in `span`. */
+void thread_state_add_names(Inquiry *inquiry, Span span, GPtrArray *names);
 
 #endif

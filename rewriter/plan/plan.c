@@ -104,7 +104,8 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
         .far_edits = arena_list(arena),
         .zeroed = arena_list(arena),
     };
-    suggestion->premises = premises_of(verdict_inquiry(verdict), span, suggestion->guards->len > 0);
+    suggestion->premises =
+        premises_of(verdict_inquiry(verdict), span, suggestion->guards->len > 0, grounds->reorders_fp);
     name_limit(arena, suggestion->doubts);
     doubt_openmp_branches(arena, suggestion);
     planner_admit(planner->plan, suggestion);
@@ -142,6 +143,10 @@ void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inqu
         if (share->home == HOME_CLAUSE && share->copy_in && share->variable &&
             unset_at_start(inquiry->region, share->variable))
             unset_add(arena, unset, suggestion->definition, share->variable);
+        EACH (FoldUpdate, update, share->kind == SHARE_FOLD ? share->updates : NULL)
+            if (update->hides_product)
+                premises_pin(suggestion->premises,
+                             source_pin_unfused(inquiry->checker->sources, suggestion->definition));
         if (share->home == HOME_THREAD)
             g_ptr_array_add(suggestion->thread_private, (Variable *)share->variable);
         g_ptr_array_extend(suggestion->far_edits, share->declarations, NULL, NULL);

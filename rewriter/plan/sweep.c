@@ -6,6 +6,7 @@
 #include "legal/distance.h"
 #include "plan/loop.h"
 #include "plan/order.h"
+#include "spell/numbers.h"
 
 enum { WORK_OF_BLOCK = 200000 };
 
@@ -122,6 +123,8 @@ static void suggest(Sweep *sweep, int first, int last)
         Group *group = schedule_add(sweep->schedule, PIECE(i), 0, true);
         group->tiled = sweep->loops[i];
         group->lag = loop->lag;
+        spell_note_numbers(order->graph->inquiry->region,
+                           loop->lag ? poly_constant(planner->scratch, loop->lag) : NULL);
         iterations = MAX(iterations, loop_iterations(sweep->loops[i]));
         members |= PIECE(i);
         if (i < last && !(order->heavy & PIECE(i) && order->heavy & all & ~(PIECE(i + 1) - 1)))

@@ -48,26 +48,30 @@ bool unset_add(Arena *arena, GPtrArray *list, const Definition *definition, cons
 {
     EACH (Unset, known, list)
         if (known->variable == variable)
-            return true;
-    const Syntax *statement = variable->type.bits ? source_statement_at(definition, variable->place) : NULL;
+            return known->declarator != NULL;
+    if (!variable->type.bits)
+        return false;
+    const Syntax *statement = source_statement_at(definition, variable->place);
+    const Declarator *own = NULL;
     EACH (Declarator, declarator,
           statement && statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL)
-        if (task_variable(statement, declarator) == variable && !declarator->initializer &&
-            declarator->can_split && !unset_may_be_passed(statement)) {
-            Unset *unset = ARENA_NEW(arena, Unset);
-            *unset = (Unset){variable, declarator};
-            g_ptr_array_add(list, unset);
-            return true;
-        }
-    return false;
+        own = task_variable(statement, declarator) == variable ? declarator : own;
+    if (own && own->initializer && !unset_may_be_passed(statement))
+        return false;
+    Unset *unset = ARENA_NEW(arena, Unset);
+    *unset = (Unset){variable, own && own->can_split && !unset_may_be_passed(statement) ? own : NULL};
+    g_ptr_array_add(list, unset);
+    return unset->declarator != NULL;
 }
 
 void unset_claim(Arena *arena, Suggestion *suggestion, const GPtrArray *list)
 {
     EACH (Unset, unset, list) {
+        g_ptr_array_add(suggestion->zeroed, unset);
+        if (!unset->declarator)
+            continue;
         Declaration *edit = ARENA_NEW(arena, Declaration);
         *edit = (Declaration){.file = suggestion->definition->file, .span = unset->declarator->span};
-        g_ptr_array_add(suggestion->zeroed, unset);
         if (edit->span.end <= suggestion->span.begin)
             g_ptr_array_add(suggestion->far_edits, edit);
     }

@@ -7,16 +7,16 @@
 
 typedef struct {
     const Variable *variable;
-    const Declarator *declarator;
+    const Declarator *declarator; /* NULL where it can take no initializer */
 } Unset;
 
 /* Whether some path leads to a value that no store has given. */
 bool unset_reaches(const Node *value);
 /* The same for what a variable holds where a region starts. */
 bool unset_at_start(Region *region, const Variable *variable);
-/* Adds an Unset to a list, unless the variable's declaration can take no initializer. */
+/* Adds an Unset to a list, and tells whether the variable's declaration can take an initializer. */
 bool unset_add(Arena *arena, GPtrArray *list, const Definition *definition, const Variable *variable);
-/* Has the suggestion's patch initialize them. */
+/* Has the suggestion's patch initialize them, or else keep the compiler from warning of the copy. */
 void unset_claim(Arena *arena, Suggestion *suggestion, const GPtrArray *list);
 
 #endif

@@ -124,6 +124,21 @@ static const ThreadCall thread_calls[] = {
     {"__res_state", IDENTITY},
 };
 
+void threads_add_names(Concern concern, GPtrArray *names)
+{
+    static const char *const wrappers[] = {"_mm_setcsr",
+                                           "_MM_SET_FLUSH_ZERO_MODE",
+                                           "_MM_SET_DENORMALS_ZERO_MODE",
+                                           "_MM_SET_ROUNDING_MODE",
+                                           "_MM_SET_EXCEPTION_MASK",
+                                           "_FPU_SETCW"};
+    for (size_t i = 0; i < G_N_ELEMENTS(thread_calls); i++)
+        if (thread_calls[i].kind != TELLS && thread_calls[i].concern == concern)
+            g_ptr_array_add(names, (char *)thread_calls[i].symbol);
+    for (size_t i = 0; concern == CONCERNS_REALS && i < G_N_ELEMENTS(wrappers); i++)
+        g_ptr_array_add(names, (char *)wrappers[i]);
+}
+
 static const ThreadCall *thread_call_of(const Stmt *call)
 {
     if (!call->callee || (call->callee->function && !function_is_system(call->callee->function)))

@@ -49,6 +49,8 @@ const Threads *threads_of(Arena *arena, const Program *program);
 
 /* Whether a call answers differently on another thread, though GCC may take it for pure. */
 bool threads_bind_call(const Stmt *call);
+/* Adds the names by which source text changes or needs the state of its thread that is of this concern. */
+void threads_add_names(Concern concern, GPtrArray *names);
 /* From thread_rules.c, for threads_of. */
 GPtrArray *thread_rules_of(Arena *arena, const Program *program);
 

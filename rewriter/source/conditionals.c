@@ -123,48 +123,6 @@ bool view_is_conditional(View *view, size_t offset)
     return false;
 }
 
-/* ---- Functions ---- */
-
-Home *home_of(Sources *sources, const Function *function)
-{
-    Home *home = NULL;
-    if (!function->place.file || function->place.file->system)
-        return NULL;
-    Parsed *parsed = parsed_unit(sources, function->unit);
-    if (g_hash_table_lookup_extended(parsed->homes, function, NULL, (void **)&home))
-        return home;
-    const Candidate *candidate = parsed->tree ? parsed_candidate(parsed, function) : NULL;
-    CXFile handle = NULL;
-    if (candidate)
-        location_offset(cursor_start(candidate->body), &handle);
-    if (handle) {
-        View *view = parsed_view(parsed, handle);
-        view_load(view);
-        home = ARENA_NEW(parsed->arena, Home);
-        *home = (Home){parsed, candidate, view, view_span(view, candidate->cursor), NULL, NULL, NULL};
-    }
-    home = home && home->span.begin != NOWHERE ? home : NULL;
-    g_hash_table_insert(parsed->homes, (void *)function, home);
-    return home;
-}
-
-size_t home_offset(const Home *home, Place place)
-{
-    const File *file = home->view->file;
-    if (!place.file || !place.column || !g_str_equal(place.file->path, file->public.path))
-        return NOWHERE;
-    return file_line_start(file, (guint)place.line - 1) + (size_t)place.column - 1;
-}
-
-size_t source_offset(Sources *sources, const Function *function, Place place)
-{
-    const Home *home = home_of(sources, function);
-    if (!home || !home->view->renumbered)
-        return home ? home_offset(home, place) : NOWHERE;
-    const Definition *definition = source_definition(sources, function, NULL);
-    return definition ? body_offset(body_of(definition), place) : NOWHERE;
-}
-
 /* ---- Conditions ---- */
 
 static const char *test_of(const View *view, const Branch *branch, bool holds)
@@ -412,6 +370,8 @@ typedef struct {
 
 static bool is_use(const Query *query, const Word *word)
 {
+    if (!word->public.is_name && word->in_directive)
+        return false;
     if (!word_is(word, query->name) || word_is(word - 1, ".") || word_is(word - 1, "->"))
         return false;
     if (query->reads)
@@ -521,6 +481,36 @@ static void add_dropped_uses(const Query *query)
     }
 }
 
+static void ask_text(const Query *query)
+{
+    EACH (const Group, group, groups_of(query->user->view))
+        if (span_holds(query->text, group->span.begin) && decides_use(query, group))
+            add_setting_for(query, group);
+    add_dropped_uses(query);
+}
+
+void source_add_skipped_word(Sources *sources, Passage passage, const Function *user, const char *word,
+                             GPtrArray *settings)
+{
+    const Home *home = home_of(sources, passage.function), *other = home_of(sources, user);
+    if (home && other)
+        ask_text(&(Query){home, other, user, passage.span, other->span, word, true, settings});
+}
+
+void source_add_skipped_names(Sources *sources, Passage passage, const Function *user, const GPtrArray *names,
+                              GPtrArray *settings)
+{
+    Query query = {home_of(sources, passage.function), home_of(sources, user), user, passage.span,
+                   .settings = settings};
+    EACH (const ProgramFile, file, query.home && query.user ? user->unit->files : NULL) {
+        CXFile handle = file->system ? NULL : clang_getFile(query.user->parsed->tree, file->path);
+        EACH (const Group, group, handle ? groups_of(parsed_view(query.user->parsed, handle)) : NULL)
+            EACH (const char, name, names)
+                if (skipped_word(group, name, NULL))
+                    add_setting_for(&query, group);
+    }
+}
+
 void source_add_skipped_uses(Sources *sources, Passage passage, const Function *user,
                              const Variable *variable, bool reads, GPtrArray *settings)
 {
@@ -536,10 +526,7 @@ void source_add_skipped_uses(Sources *sources, Passage passage, const Function *
         return;
     if (!variable->is_static || variable->function)
         query.text = query.user->span;
-    EACH (const Group, group, groups_of(query.user->view))
-        if (span_holds(query.text, group->span.begin) && decides_use(&query, group))
-            add_setting_for(&query, group);
-    add_dropped_uses(&query);
+    ask_text(&query);
 }
 
 bool source_has_alternatives(Sources *sources, const Function *function)

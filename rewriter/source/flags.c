@@ -120,7 +120,7 @@ bool flags_mean_cxx98(const Unit *unit)
     return unit->cxx && g_strv_contains(old, standard_of(unit));
 }
 
-bool source_may_fuse(const Definition *definition)
+static bool has_fused_instruction(const Unit *unit)
 {
     static const char without[] = "^-march=(x86-64(-v2)?|core2|nehalem|westmere|sandybridge|ivybridge)$";
 #ifdef __x86_64__
@@ -128,13 +128,38 @@ bool source_may_fuse(const Definition *definition)
 #else
     bool has_instruction = true;
 #endif
-    bool contracts = true;
-    EACH (const char, flag, definition->function->unit->flags) {
+    EACH (const char, flag, unit->flags) {
         if (g_str_has_prefix(flag, "-march="))
             has_instruction |= !g_regex_match_simple(without, flag, G_REGEX_RAW, 0);
         has_instruction |= g_str_has_prefix(flag, "-mfma") || g_str_has_prefix(flag, "-mavx512");
-        if (g_str_has_prefix(flag, "-ffp-contract="))
-            contracts = !g_str_equal(flag, "-ffp-contract=off");
     }
-    return has_instruction && contracts;
+    return has_instruction;
+}
+
+static bool contracts(const Unit *unit)
+{
+    bool is_on = true;
+    EACH (const char, flag, unit->flags)
+        if (g_str_has_prefix(flag, "-ffp-contract="))
+            is_on = !g_str_equal(flag, "-ffp-contract=off");
+    return is_on;
+}
+
+bool source_may_fuse(const Definition *definition)
+{
+    return has_fused_instruction(definition->function->unit) && contracts(definition->function->unit);
+}
+
+/* clang fuses only within one expression, and does not define this macro. */
+const Setting *source_pin_unfused(Sources *sources, const Definition *definition)
+{
+    const Macro macro = {.name = "__FP_FAST_FMAF", .is_plain = true};
+    const Unit *unit = definition->function->unit;
+    if (has_fused_instruction(unit) || !contracts(unit))
+        return NULL;
+    Setting *setting =
+        (Setting *)source_pin(sources, definition->function, &macro, "!defined(__FP_FAST_FMAF)");
+    if (setting)
+        setting->is_lasting = true;
+    return setting;
 }

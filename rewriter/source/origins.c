@@ -37,6 +37,7 @@ typedef struct {
     GArray *path; /* CXCursor: from the body to the cursor at hand */
     GPtrArray *claims, *constants;
     GHashTable *types; /* the names of the declarations whose types have been looked at */
+    Span measured;     /* of the expression that takes the sizes at hand as numbers; else empty */
 } Tracer;
 
 /* ---- The text ---- */
@@ -244,15 +245,22 @@ static void add_type(Tracer *tracer, CXCursor declaration)
 {
     bool is_variable = declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl;
     enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(declaration)).kind;
-    if ((!is_variable && declaration.kind != CXCursor_FieldDecl) ||
-        !g_hash_table_add(tracer->types, (char *)clang_text(clang_getCursorUSR(declaration))))
+    bool is_number = tracer->measured.end > 0, is_typedef = declaration.kind == CXCursor_TypedefDecl;
+    if ((!is_variable && !is_typedef && declaration.kind != CXCursor_FieldDecl) ||
+        (!g_hash_table_add(tracer->types, (char *)clang_text(clang_getCursorUSR(declaration))) && !is_number))
         return;
     const GPtrArray *lengths = constant_dimensions(tracer->home->parsed, declaration);
     for (guint i = is_variable && kind == CXType_ConstantArray; i < lengths->len; i++) {
         MacroUse *use = ARENA_NEW(tracer->arena, MacroUse);
         *use = (MacroUse){.kind = USE_TYPE, .formula = lengths->pdata[i], .span = tracer->home->span};
-        if (formula_has_macro(use->formula))
-            g_ptr_array_add(tracer->home->uses, use);
+        if (!formula_has_macro(use->formula))
+            continue;
+        g_ptr_array_add(tracer->home->uses, use);
+        if (is_number) {
+            MacroUse *number = ARENA_NEW(tracer->arena, MacroUse);
+            *number = (MacroUse){.kind = USE_ADDRESS, .formula = use->formula, .span = tracer->measured};
+            g_ptr_array_add(tracer->home->uses, number);
+        }
     }
 }
 
@@ -269,11 +277,33 @@ static enum CXVisitorResult add_member(CXCursor member, CXClientData tracer)
 /* What `sizeof` measures has all the lengths of its members in it. */
 static enum CXChildVisitResult add_measured(CXCursor cursor, CXCursor parent, CXClientData tracer)
 {
-    if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr)
+    if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ||
+        cursor.kind == CXCursor_TypeRef)
         add_type(tracer, clang_getCursorReferenced(cursor));
     if (parent.kind == CXCursor_UnaryExpr)
         clang_Type_visitFields(clang_getCanonicalType(clang_getCursorType(cursor)), add_member, tracer);
     return CXChildVisit_Recurse;
+}
+
+/* The size of a row is a number that no formula shows. It counts where it goes, unless the library gets it.
+ */
+static void add_sizes(Tracer *tracer, CXCursor constant, const Formula *formula)
+{
+    guint top = tracer->path->len - 1;
+    bool counts = !formula_has_macro(formula);
+    for (; top > 0 && (clang_isExpression(CURSOR_AT(tracer->path, top - 1).kind) ||
+                       CURSOR_AT(tracer->path, top - 1).kind == CXCursor_VarDecl);
+         top--) {
+        CXCursor outer = CURSOR_AT(tracer->path, top - 1);
+        if (outer.kind == CXCursor_ArraySubscriptExpr)
+            break;
+        counts &= outer.kind != CXCursor_CallExpr || !cursor_is_system(clang_getCursorReferenced(outer));
+    }
+    while (top > 0 && clang_isExpression(CURSOR_AT(tracer->path, top - 1).kind))
+        top--;
+    tracer->measured = counts ? view_span(tracer->home->view, CURSOR_AT(tracer->path, top)) : (Span){0, 0};
+    clang_visitChildren(constant, add_measured, tracer);
+    tracer->measured = (Span){0, 0};
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -291,7 +321,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr)
         add_type(tracer, clang_getCursorReferenced(cursor));
     if (formula)
-        clang_visitChildren(cursor, add_measured, tracer);
+        add_sizes(tracer, cursor, formula);
     /* libclang also evaluates what has effects, such as `f(), 0`. */
     if (formula && cursor.kind != CXCursor_StmtExpr && !g_str_equal(sign_of(cursor), ",") &&
         !g_str_equal(sign_of(cursor), "="))
@@ -456,7 +486,8 @@ static Home *traced_home(Sources *sources, const Function *function)
     g_autoptr(Arena) scratch = arena_new();
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(CXCursor));
     Tracer tracer = {
-        home, sources->arena, scratch, path, arena_list(scratch), arena_list(scratch), arena_table(scratch)};
+        home,  sources->arena, scratch, path, arena_list(scratch), arena_list(scratch), arena_table(scratch),
+        {0, 0}};
     g_array_append_val(path, home->candidate->body);
     if (macro_has_numbers(home->parsed))
         clang_visitChildren(home->candidate->body, visit, &tracer);

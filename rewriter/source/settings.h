@@ -35,9 +35,18 @@ void source_add_branches(Sources *sources, Passage passage, Dispensable *is_disp
  * the function of the passage, so do compiled assignments that another setting would skip. */
 void source_add_skipped_uses(Sources *sources, Passage passage, const Function *user,
                              const Variable *variable, bool reads, GPtrArray *settings);
+/* The same for any mention of a word, such as an operator, in the text of `user`. */
+void source_add_skipped_word(Sources *sources, Passage passage, const Function *user, const char *word,
+                             GPtrArray *settings);
+/* The same for names that stand anywhere in the files of the unit of `user`. */
+void source_add_skipped_names(Sources *sources, Passage passage, const Function *user, const GPtrArray *names,
+                              GPtrArray *settings);
 /* Whether another setting can give other code to the function's unit. */
 bool source_has_alternatives(Sources *sources, const Function *function);
 bool source_is_called_where_skipped(Sources *sources, const Function *function);
+
+/* ---- homes.c ---- */
+
 /* The offset of a place in the function's file, even where it cannot be edited; G_MAXSIZE for none. */
 size_t source_offset(Sources *sources, const Function *function, Place place);
 
@@ -45,6 +54,8 @@ size_t source_offset(Sources *sources, const Function *function, Place place);
 
 /* Whether the unit's flags let the compiler make one instruction of a product and a sum. */
 bool source_may_fuse(const Definition *definition);
+/* That the processor has no such instruction; NULL where the unit's flags decide that in another way. */
+const Setting *source_pin_unfused(Sources *sources, const Definition *definition);
 
 /* ---- numbers.c, constants.c and origins.c ---- */
 
@@ -123,7 +134,8 @@ typedef struct {
 typedef enum {
     DEMAND_NONE,
     DEMAND_WHOLE, /* it is a whole number, and no truth value */
-    DEMAND_RANGE, /* also its sign, and it gets no narrower */
+    DEMAND_REAL,
+    DEMAND_RANGE, /* it is a whole number of the same sign, and no narrower */
     DEMAND_SIZE,
     DEMAND_SAME,
 } TypeDemand;

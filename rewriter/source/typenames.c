@@ -186,7 +186,30 @@ static bool is_assignment(CXCursor cursor)
             clang_getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign);
 }
 
-/* Finds what the cursor at the end of the path goes into. Tells whether that is an argument of a call. */
+static bool has_name(const GPtrArray *names, const TypeName *name)
+{
+    EACH (const TypeName, each, names)
+        if (g_str_equal(each->word, name->word))
+            return true;
+    return false;
+}
+
+/* Whether it calls the library, and only with elements of that type, or with its own objects such as a FILE.
+ */
+static bool works_on(const Finder *finder, CXCursor call, const TypeName *name)
+{
+    for (int i = 0; i < clang_Cursor_getNumArguments(call); i++) {
+        CXCursor argument = clang_Cursor_getArgument(call, (unsigned)i);
+        CXType target = clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(argument)));
+        if (target.kind != CXType_Invalid && !has_name(names_of(finder, argument), name) &&
+            !(target.kind == CXType_Record && cursor_is_system(clang_getTypeDeclaration(target))))
+            return false;
+    }
+    return cursor_is_system(clang_getCursorReferenced(call));
+}
+
+/* Finds what the cursor at the end of the path goes into. Tells whether that is a call that works on elements
+ * of its type. */
 static bool place_use(const Finder *finder, TypeUse *use)
 {
     const GArray *path = finder->path;
@@ -199,8 +222,9 @@ static bool place_use(const Finder *finder, TypeUse *use)
         CXCursor outer = CURSOR_AT(path, i);
         if (!clang_isExpression(outer.kind) && outer.kind != CXCursor_VarDecl)
             break;
-        is_argument |= outer.kind == CXCursor_CallExpr && use->use.kind != USE_ADDRESS;
-        if (outer.kind == CXCursor_ArraySubscriptExpr ||
+        bool is_call = outer.kind == CXCursor_CallExpr && use->is_size;
+        is_argument |= is_call && use->use.kind != USE_ADDRESS && works_on(finder, outer, use->name);
+        if (is_call || outer.kind == CXCursor_ArraySubscriptExpr ||
             (outer.kind == CXCursor_CallExpr && g_str_equal(cursor_name(outer), "operator[]")) ||
             (outer.kind != CXCursor_UnaryOperator &&
              clang_getCanonicalType(clang_getCursorType(outer)).kind == CXType_Pointer))
@@ -220,7 +244,7 @@ static bool yields_own_type(CXCursor cursor)
             clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref);
 }
 
-/* A size that is handed to a function, such as malloc() or memcpy(), grows with the elements. */
+/* A size that malloc() or memcpy() gets for such elements grows with them. */
 static void add_uses(const Finder *finder, CXCursor cursor)
 {
     bool is_size = cursor.kind == CXCursor_UnaryExpr;
@@ -269,6 +293,8 @@ static const char *condition_of(Arena *arena, const TypeName *name, TypeDemand d
     int bytes = name->type.bits / 8;
     if (demand == DEMAND_WHOLE)
         return arena_printf(arena, "(%s)3 / 2 == 1", macro);
+    if (demand == DEMAND_REAL)
+        return arena_printf(arena, "(%s)3 / 2 > 1", macro);
     if (demand == DEMAND_RANGE)
         return arena_printf(arena, "sizeof(%s) >= %d && (%s)-3 / 2 %s", macro, bytes, macro,
                             name->type.kind == TYPE_SIGNED ? "== -1" : "> 1");

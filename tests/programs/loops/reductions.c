@@ -1,6 +1,7 @@
 // run: 3000 50
 // other: 0 1, 1 1, 2 9, 20001 300
 // tolerance: 1e-9
+// find: wide_numbers loop
 // find: last_minimum loop
 // find: best_field loop
 // find: through_helper loop
@@ -132,6 +133,28 @@ static void callee_statistic(int *a, int n)
         a[i] = counted(a[i]);
 }
 
+static void wide_numbers(const int *a, int n)
+{
+    unsigned __int128 sum = 5, product = 3, top = 0, parity = 9, all = ~(unsigned __int128)0, bins[4] = {1};
+    long double real = 0.5L, least = 1e9L;
+    for (int i = 0; i < n; i++) {
+        unsigned __int128 wide = (unsigned __int128)a[i] << 70 | 1;
+        sum += wide;
+        product *= wide + 2;
+        parity ^= wide;
+        all &= wide | (unsigned __int128)1 << 100;
+        bins[a[i] % 4] += wide;
+        if (wide > top)
+            top = wide;
+        real += a[i] / 4.0L;
+        if (a[i] < least)
+            least = a[i];
+    }
+    printf("%lu %lu %lu %lu %lu\n", (unsigned long)(sum >> 64), (unsigned long)(product >> 64),
+           (unsigned long)(parity >> 64), (unsigned long)(all >> 64), (unsigned long)(top >> 64));
+    printf("%lu %.2Lf %.2Lf\n", (unsigned long)(bins[0] >> 64) + (unsigned long)bins[0], real, least);
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), *a = calloc(n + 1, sizeof *a);
@@ -141,6 +164,7 @@ int main(int argc, char **argv)
         a[i] = (state = state * 69069 + 1) >> 12;
     last_minimum(a, n);
     best_field(a, n);
+    wide_numbers(a, n);
     bins(a, n, atoi(argv[2]));
     member_sum(&tally, a, n);
     printf("%d %ld %ld %d\n", through_helper(a, n), spelled_out(a, n), tally.total, tally.largest);

@@ -10,6 +10,8 @@
 // find: rows_of_pointers loop observed
 // find: leading_dimension loop guarded
 // find: two_dimensions loop proved
+// find: up_to_a_limit loop
+// find: sized_with_a_flag loop
 // holds: calloc
 #include <stdio.h>
 #include <stdlib.h>
@@ -125,6 +127,49 @@ static void two_dimensions(unsigned *a, int n)
     }
 }
 
+static unsigned *new_block(int which)
+{
+    return which % 2 ? malloc(64 * sizeof(unsigned)) : malloc(80 * sizeof(unsigned));
+}
+
+static void up_to_a_limit(unsigned *a, int n, unsigned *word, long limit)
+{
+    for (int i = 0; i < n; i++) {
+        long length = 0;
+        for (; length < limit && a[i] >> length % 32 > 1 && length < 30; length++)
+            word[length] = a[i] >> length;
+        while (length-- > 0)
+            a[i] += word[length] % 7;
+    }
+}
+
+static void sized_with_a_flag(unsigned *a, int n, unsigned *line, long width, int smooth)
+{
+    for (int i = 0; i < n; i++) {
+        a[i] = a[i] * 3 + 1;
+        if (smooth) {
+            for (long k = 0; k < width; k++)
+                line[k] = a[i] >> k;
+            for (long k = 0; k < width; k++)
+                a[i] += line[width - 1 - k] % 7;
+        }
+    }
+}
+
+static unsigned without_limits(int n, int width)
+{
+    static unsigned cells[3000];
+    unsigned *block = new_block(n), hash = 0;
+    for (int i = 0; i < n; i++)
+        cells[i] = i * 2654435761u;
+    up_to_a_limit(cells, n, block, width == 12 ? width : 1L << 58);
+    sized_with_a_flag(cells, n, block, width == 12 ? width : 1L << 58, width == 12);
+    free(block);
+    for (int i = 0; i < n; i++)
+        hash = hash * 31 + cells[i];
+    return hash;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), width = atoi(argv[argc - 1]);
@@ -149,5 +194,6 @@ int main(int argc, char **argv)
     free(m);
     free(rows);
     free(job.line);
+    printf("%u\n", without_limits(atoi(argv[1]), atoi(argv[2])));
     return 0;
 }

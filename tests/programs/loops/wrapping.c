@@ -17,6 +17,10 @@
 // trap: no_limit
 // trap: clamped
 // trap: down_to_all_ones
+// trap: inner_laps
+// trap: inner_starts_before_zero
+// trap: inner_window
+// find: inner_strides loop
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -148,6 +152,40 @@ static void down_to_all_ones(unsigned n, int carries)
         a[i] += carries && i % 2 ? a[i + 1] : 1;
 }
 
+static uint64_t inner_laps(int n, unsigned bound)
+{
+    uint64_t at = 7;
+    for (int i = 0; i < n; i++)
+        for (unsigned j = 0; j < bound; j += 1500000001u)
+            a[i] = a[i] * 3 + (unsigned)(at++ % 1009);
+    return at;
+}
+
+static uint64_t inner_starts_before_zero(int n, size_t first, size_t end)
+{
+    uint64_t at = 7;
+    for (int i = 0; i < n; i++)
+        for (size_t j = first - 1; j < end; j++)
+            a[i] = a[i] * 3 + (unsigned)(at++ % 1009);
+    return at;
+}
+
+static uint64_t inner_window(int n, unsigned first, unsigned width)
+{
+    uint64_t at = 7;
+    for (int i = 0; i < n; i++)
+        for (unsigned j = first; j < first + width; j++)
+            a[i] = a[i] * 3 + (unsigned)(at++ % 1009);
+    return at;
+}
+
+static void inner_strides(unsigned rows, unsigned n)
+{
+    for (unsigned i = 0; i < rows; i++)
+        for (unsigned j = 0; j < n; j += 3)
+            a[i * n + j] += i ^ j;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), wraps = atoi(argv[argc - 1]);
@@ -169,6 +207,10 @@ int main(int argc, char **argv)
     no_limit(n, wraps ? -1 : 3);
     clamped(n, wraps * 50000);
     down_to_all_ones(n, wraps);
+    printf("%lu\n", inner_laps(n, wraps ? 4000000000u : 2000000000u));
+    printf("%lu\n", inner_starts_before_zero(n, !wraps, 4 + wraps));
+    printf("%lu\n", inner_window(n, wraps ? ~0u : 5, 4 + wraps));
+    inner_strides(n / 10, 10 + wraps);
     unsigned hash = 0;
     for (int i = 0; i < 1 << 18; i++)
         hash = hash * 31 + a[i] + (hash >> 9);

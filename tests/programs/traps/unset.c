@@ -7,6 +7,8 @@
 // find: same_name_twice pipeline
 // find: bound_of_some_calls recursion
 // find: last_match loop
+// find: declared_by_macro loop
+// find: declared_before_case pipeline
 // trap: hides_its_state
 // trap: step_of_a_stage
 #include <stdio.h>
@@ -112,6 +114,38 @@ static int last_match(int n, int has_default)
     return has_default ? last : 0;
 }
 
+#define LOCALS int last, unused = 0
+
+static int declared_by_macro(int n, int has_default)
+{
+    LOCALS;
+    if (has_default)
+        last = -1;
+    for (int i = 0; i < n; i++) {
+        last = (int)mix(in[i]);
+        out[i] = (unsigned)last / 3;
+    }
+    return has_default ? last : unused;
+}
+
+static unsigned declared_before_case(int n, int has_key)
+{
+    unsigned a = 1, b = 2;
+    switch (n % 2) {
+        unsigned key;
+    case 0:
+        if (has_key)
+            key = in[7];
+        for (int i = 0; i < n; i++) {
+            a = mix(a + in[i]);
+            if (a % 16 == 0)
+                key = a, has_key = 1;
+            b = mix(has_key ? b + key : b);
+        }
+    }
+    return a + b;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]);
@@ -125,5 +159,7 @@ int main(int argc, char **argv)
     printf("%u\n", step_of_a_stage(n));
     printf("%u\n", bound_of_some_calls(n ? 8 : 0, mode, 9));
     printf("%d\n", last_match(n, mode != 1));
+    printf("%d\n", declared_by_macro(n, mode != 1));
+    printf("%u\n", declared_before_case(n, mode));
     return 0;
 }
