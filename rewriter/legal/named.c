@@ -212,20 +212,52 @@ static bool leads_to_storage(const NamedObject *named, const Node *pointer)
     return false;
 }
 
-/* A pointer into the storage that is older than the pass leads to the original, and one that outlasts the
- * pass would lead to what stands in for it. */
-static bool crosses_pass(const NamedObject *named, const Access *access, bool is_inside)
+/* A pointer into the storage that is older than the pass leads to the original. */
+static bool enters_pass(const NamedObject *named, const Access *access, bool is_inside)
 {
     const Region *region = named->region;
     const Node *node = access->node;
-    if (node->type.kind != TYPE_POINTER || (node->owns && (is_inside || access->writes)))
+    if (access->writes || node->type.kind != TYPE_POINTER || (node->owns && is_inside))
         return false;
-    if (access->writes)
-        return !is_inside && !access->base->local && node->in[IN_VALUE] &&
-               leads_to_storage(named, node->in[IN_VALUE]);
     bool is_new =
         node->value && region_holds(region, node->value) && node->value->block != region->loop->header;
     return !is_new && !(access->base->local && !node->value) && leads_to_storage(named, node);
+}
+
+/* `sources` has the loads that can give a pointer into the storage, alone or in a view or an iterator. */
+static bool carries_pointer(const NamedObject *named, const Node *value, GHashTable *sources)
+{
+    if (value->type.kind != TYPE_POINTER)
+        return value->type.kind == TYPE_AGGREGATE &&
+               (g_hash_table_contains(sources, value) || g_hash_table_contains(sources, node_source(value)));
+    EACH (Node, root, node_roots(named->region->routine, value))
+        if (g_hash_table_contains(sources, root))
+            return true;
+    return leads_to_storage(named, value);
+}
+
+/* One that outlasts the pass would lead to what stands in for the object. */
+static bool leaves_pass(const NamedObject *named, GHashTable *inside)
+{
+    const GPtrArray *accesses = named->region->accesses;
+    g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL), holders = g_hash_table_new(NULL, NULL);
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH (Access, access, accesses) {
+            Node *node = access->node;
+            bool is_inside = g_hash_table_contains(inside, access);
+            if (!access->writes) {
+                if (node->owns ? is_inside : g_hash_table_contains(holders, access->base))
+                    changed |= g_hash_table_add(sources, node);
+            } else if (!node->owns && node->in[IN_VALUE] &&
+                       carries_pointer(named, node->in[IN_VALUE], sources)) {
+                if (!is_inside && !access->base->local)
+                    return true;
+                changed |= g_hash_table_add(holders, access->base);
+            }
+        }
+    }
+    return false;
 }
 
 /* ---- The object ---- */
@@ -278,8 +310,10 @@ static bool is_alone(const NamedObject *named, const GPtrArray *all, Grounds *gr
         if (!g_hash_table_add(inside, access) || g_hash_table_contains(named->inquiry->settled, access))
             return false;
     EACH (Access, access, named->region->accesses)
-        if (crosses_pass(named, access, g_hash_table_contains(inside, access)))
+        if (enters_pass(named, access, g_hash_table_contains(inside, access)))
             return false;
+    if (leaves_pass(named, inside))
+        return false;
     EACH (Base, base, named->storage)
         if (!base->local && base->accesses->len &&
             !evidence_is_alone_among(named->inquiry, base->accesses, named->base, named->storage, grounds))

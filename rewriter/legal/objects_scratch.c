@@ -48,7 +48,7 @@ static bool tells_history(const Access *access, const Shape *owner)
     ContainerCall call;
     bool is_call = container_call_of(access->node, &call);
     if (g_str_has_prefix(owner->standard, "unordered"))
-        return !is_call || !container_call_is(&call, lookups) || call.owner != owner;
+        return !is_call || !container_call_is(&call, lookups) || call.owner->id != owner->id;
     return is_call && container_call_is(&call, (const char *[]){"capacity", NULL});
 }
 
