@@ -223,7 +223,8 @@ void emit_heap_copy(ShareWriter *writer, const Share *given)
         g_string_append(writer->set_up, emit_filling(emitter, share, share->name));
     if (share->kind == SHARE_REDUCTION)
         write_totals(writer, share);
-    g_string_append_printf(writer->thread_end, "%s(%s);\n", emit_library(emitter, "free"), share->name);
+    g_string_append_printf(writer->thread_end, "%s(%s%s);\n", emit_library(emitter, "free"),
+                           share->has_const_elements ? "(void *)" : "", share->name);
     emit_renaming(writer, share);
 }
 

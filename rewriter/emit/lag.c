@@ -31,7 +31,8 @@ static const char *value_after(Emitter *emitter, Wrapper *around, const Share *s
         count = arena_printf(arena, "(long)(%s) * %s", count, step);
     else if (*start)
         count = arena_printf(arena, "(%s)", count);
-    return *start ? arena_printf(arena, "%s + %s", start, count) : count;
+    const char *value = *start ? arena_printf(arena, "%s + %s", start, count) : count;
+    return share->cut ? arena_printf(arena, "(%s)(%s)", share->cut, value) : value;
 }
 
 Wrapper *emit_lags(Emitter *emitter, const LoopPlan *plan, Wrapper *around, Wrapper *body, const char *turn)

@@ -19,6 +19,13 @@ void emit_struct_copy(ShareWriter *writer, const Share *share)
 void emit_static_owner(ShareWriter *writer, const Share *share)
 {
     g_ptr_array_add(writer->copied, (char *)share->name);
+    if (share->variable->rank) {
+        const char *copy = emit_library(writer->emitter, "memcpy"), *name = share->name, *all = share->keeper;
+        g_string_append_printf(writer->declarations, "__typeof__(%s) %s;\n", name, all);
+        g_string_append_printf(writer->set_up, "%s((void *)%s, %s, sizeof %s);\n", copy, all, name, name);
+        g_string_append_printf(writer->restoring, "%s((void *)%s, %s, sizeof %s);\n", copy, name, all, name);
+        return;
+    }
     g_string_append_printf(writer->declarations, "__typeof__(%s) %s = %s;\n", share->name, share->keeper,
                            share->name);
     g_string_append_printf(writer->restoring, "%s = %s;\n", share->name, share->keeper);
@@ -44,10 +51,13 @@ void emit_rows(ShareWriter *writer, const Share *share)
                *at = source_fresh_name(emitter->definition, arena_printf(arena, "row%u", ++writer->tables)),
                *row = arena_printf(arena, "%s[%s]", share->name, at),
                *head = arena_printf(arena, "for (%s = 0; %s < (long)%s; %s++)", at, at, count, at);
+    const char *place = share->has_const_elements
+                            ? arena_printf(arena, "((__typeof__(&*%s) *)%s)[%s]", row, share->name, at)
+                            : row;
     g_string_append_printf(writer->declarations, "long %s;\n", at);
     g_string_append_printf(
-        writer->set_up, "%s\n%sif (!(%s = %s))\n%s%s%s();\n", head, step, row,
-        emit_allocation(emitter, &(Share){.length = share->length, .element = "char"}, row), step, step,
+        writer->set_up, "%s\n%sif (!(%s = %s))\n%s%s%s();\n", head, step, place,
+        emit_allocation(emitter, &(Share){.length = share->length, .element = "char"}, place), step, step,
         emit_library(emitter, "abort"));
     g_string_prepend(writer->thread_end,
                      arena_printf(arena, "%s\n%s%s(%s);\n", head, step, emit_library(emitter, "free"), row));

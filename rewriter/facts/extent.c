@@ -286,3 +286,19 @@ const Poly *extent_of_block(Region *region, const Base *base, bool *may_be_null)
     return base->atom->node ? block_size(region, base->atom->node, limit(LIMIT_ALLOCATION_DEPTH), may_be_null)
                             : NULL;
 }
+
+GPtrArray *extent_sized_arrays(const Region *region)
+{
+    GPtrArray *calls = g_ptr_array_new();
+    for (int order = region->begin.block->order; order <= region->end.block->order; order++)
+        EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes)
+            if (node_allocates(node) && node->library->flags & LIBC_ON_STACK && region_holds(region, node))
+                g_ptr_array_add(calls, node);
+    return calls;
+}
+
+const Poly *extent_of_sized_array(Region *region, const Node *call)
+{
+    const Poly *size = region_value(region, call->in[call->count - 1]);
+    return size && poly_depth(size) == DEPTH_FIXED ? size : NULL;
+}

@@ -19,4 +19,9 @@ Range extent_of_accesses(Region *region, const GPtrArray *accesses, int depth);
  */
 const Poly *extent_of_block(Region *region, const Base *base, bool *may_be_null);
 
+/* Node: the calls that put an array of run-time length on the stack. The caller frees the array. */
+GPtrArray *extent_sized_arrays(const Region *region);
+/* The bytes that one of them takes, where the region's start tells that; else NULL. */
+const Poly *extent_of_sized_array(Region *region, const Node *call);
+
 #endif

@@ -289,7 +289,8 @@ static bool repeat_range(Arena *arena, Range *range, const Atom *counter, const 
     const Poly *stride = poly_coefficient(arena, range->low, counter),
                *all = poly_multiply(arena, size, trips);
     bool up = poly_equal(stride, size);
-    if (!all || poly_has(size, counter) || (!up && !poly_equal(poly_scale(arena, stride, -1), size)))
+    if (!all || !written_can_multiply(size, trips) || poly_has(size, counter) ||
+        (!up && !poly_equal(poly_scale(arena, stride, -1), size)))
         return false;
     const Poly *fixed = poly_substitute(arena, up ? range->low : range->high, counter, zero);
     *range =

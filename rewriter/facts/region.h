@@ -98,6 +98,8 @@ Atom *region_new_atom(Region *region, AtomKind kind, int depth);
 const Poly *region_operation(Region *region, AtomKind kind, const Poly *a, const Poly *b);
 /* The value that a whole type of under 64 bits makes of a polynomial. */
 const Poly *region_cut(Region *region, const Poly *value, Type type);
+/* The value of a 64-bit number, in which what a narrower type computed has wrapped there; or NULL. */
+const Poly *region_exact_value(Region *region, const Node *node);
 /* What the PHI at a loop's header gains in each iteration; NULL if that is not fixed during the loop. */
 const Poly *region_step(Region *region, const Node *phi);
 /* The pointer in an address; NULL if it has none, or several. */

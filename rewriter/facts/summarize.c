@@ -384,6 +384,24 @@ static void add_node(const Summarizer *summarizer, Node *node)
         add_tests(summarizer, node);
 }
 
+static void add_sized_arrays(const Summarizer *summarizer)
+{
+    Region *region = summarizer->region;
+    Summary *summary = summarizer->summary;
+    const Poly *sum = poly_constant(region->arena, 0);
+    g_autoptr(GPtrArray) calls = extent_sized_arrays(region);
+    EACH (Node, call, calls) {
+        const Poly *size = extent_of_sized_array(region, call);
+        if (!entry_amount(summarizer->entry, size)) {
+            summary->is_lossless = false;
+            continue;
+        }
+        sum = poly_add(region->arena, sum, size);
+        summary->stacked = entry_amount(summarizer->entry, sum);
+        summary->stacker = call->library;
+    }
+}
+
 Summary *summarize_routine(Routine *routine, bool only_lossless)
 {
     g_autoptr(Arena) scratch = arena_new();
@@ -407,6 +425,7 @@ Summary *summarize_routine(Routine *routine, bool only_lossless)
         EACH (Node, node, block->nodes)
             add_node(&summarizer, node);
     }
+    add_sized_arrays(&summarizer);
     summary->returns = summarizer.exit || !((const RoutineBlock *)routine->blocks->pdata[0])->fails;
     summary->is_lossless &= !summary->results->len && !summary->stored->len;
     EACH (Base, base, region->bases)

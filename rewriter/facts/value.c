@@ -179,6 +179,11 @@ static const Poly *exact_value(Region *region, const Node *node, int depth)
                                                        exact_value(region, node->in[1], depth + 1));
 }
 
+const Poly *region_exact_value(Region *region, const Node *node)
+{
+    return exact_value(region, node, 0);
+}
+
 /* ---- Inductions ---- */
 
 /* Whether a value is the same in every iteration of a loop, as far as that shows without any PHI of it. */

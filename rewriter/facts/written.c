@@ -4,6 +4,7 @@
 #include "facts/written.h"
 
 #include "base/each.h"
+#include "facts/wrap.h"
 
 /* What does not fit is forgotten, which only loses proofs. */
 enum { MOST_REPEATS = 3, MOST_BOXES = 96 };
@@ -60,12 +61,19 @@ static bool any_holds(const GPtrArray *boxes, const Box *inner)
     return false;
 }
 
+bool written_can_multiply(const Poly *size, const Poly *count)
+{
+    return !wrap_subtracts(size, true) || !wrap_subtracts(count, true);
+}
+
 /* Copies that lie end to end are one range. */
 static Box folded(Arena *arena, Box box)
 {
     const Poly *size = poly_subtract(arena, box.range.high, box.range.low);
     for (int i = 0; size && i < box.rank; i++) {
         Repeat repeat = box.repeats[i];
+        if (!written_can_multiply(size, repeat.count))
+            continue;
         if (poly_equal(repeat.stride, size))
             box.range.high = poly_add(arena, box.range.low, poly_multiply(arena, size, repeat.count));
         else if (poly_equal(poly_scale(arena, repeat.stride, -1), size))
@@ -195,7 +203,7 @@ static const GPtrArray *repeated(Written *written, const RoutineLoop *loop, cons
         } else if (stride && step == 1 && box.rank < MOST_REPEATS) {
             box.repeats[box.rank++] = (Repeat){stride, count};
             add_box(arena, boxes, box);
-        } else if (stride && !box.rank &&
+        } else if (stride && !box.rank && written_can_multiply(stride, count) &&
                    poly_equal(stride, poly_subtract(arena, box.range.high, box.range.low))) {
             const Poly *unit = poly_divide(arena, stride, poly_constant(arena, step));
             box.range.high = poly_add(arena, box.range.low, poly_multiply(arena, unit, count));

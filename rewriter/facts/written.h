@@ -16,4 +16,8 @@ const GPtrArray *written_after(Written *written, const RoutineBlock *block);
 /* Whether one of the ranges holds the bytes of the access, wherever `facts` hold. */
 bool written_holds(const GPtrArray *ranges, const Access *access, Constraints facts);
 
+/* Whether `count` ranges of `size` bytes, end to end, fill their product. Two differences may both be
+ * negative, as the sides of an empty rectangle are, and their product is then positive. */
+bool written_can_multiply(const Poly *size, const Poly *count);
+
 #endif

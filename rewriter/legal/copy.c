@@ -304,6 +304,7 @@ bool copy_rename_path(Inquiry *inquiry, const char *path, const GPtrArray *nodes
         return false;
     share->original = source_text(definition, *(const Span *)mentions.spans->pdata[0]);
     share->name = spell_path_name(arena, definition, path);
+    share->has_const_elements = mentions.has_const_elements;
     share->declarator = mentions.is_const
                             ? spell_mutable_declarator(arena, share->original, share->name)
                             : spell_copy_declarator(arena, SHAPE_SAME, share->original, share->name);

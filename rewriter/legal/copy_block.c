@@ -35,6 +35,7 @@ static bool name_after(const Original *original, const Route *route, Share *shar
     share->variable = variable;
     share->original = variable->name;
     share->shape = shape;
+    share->has_const_elements = mentions.has_const_elements;
     share->hides = mentions.is_hidden;
     share->name =
         share->hides ? variable->name : spell_copy_name(arena, statement->definition, variable->name);
@@ -305,6 +306,7 @@ bool copy_behind_member(const Original *original, Share *share)
 {
     share->home = HOME_HEAP;
     share->shape = SHAPE_SAME;
+    share->has_const_elements = original->member->has_const_target;
     if (!measure(original, share) || !copy_align(original, NULL, share))
         return false;
     return original->member->target_alignment <= MAX(share->alignment, ALIGNMENT_OF_MALLOC);

@@ -316,7 +316,8 @@ static bool copy_target(Way *way, int hops, const Member *member, Names *names)
  */
 static bool copy_holders(Way *way, int last, Names *names)
 {
-    if (!copy_variable(way, names))
+    /* The keeper of an array is filled by a statement, too late for the declaration of a struct's copy. */
+    if ((way->is_far && way->variable->rank && last > 0) || !copy_variable(way, names))
         return false;
     for (int hops = 1; hops <= last; hops++) {
         Member member;

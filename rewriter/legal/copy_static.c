@@ -37,6 +37,9 @@ bool copy_as_threadprivate(const Original *original, const Variable *variable, S
     GPtrArray *declarations = source_declarations(checker->sources, variable);
     if (!declarations || !can_be_threadprivate(original, variable, share) || (known && known->pointer))
         return false;
+    /* `copyin` assigns. */
+    if (share->copy_in && copy_traits(original, variable).has_const_member)
+        return false;
     record(checker, variable, NULL);
     copy_by_clause(share, variable);
     share->home = HOME_THREAD;

@@ -107,6 +107,20 @@ static const char *start_text(Region *region, const Variable *variable, const Po
                 : NULL;
 }
 
+/* `*cut` gets the narrower type that the value wraps in before the variable takes it, if there is one. */
+static const Poly *value_for_next_pass(Region *region, const Node *phi, Type *cut)
+{
+    const Node *next = phi->in[phi->block->predecessors->pdata[1] == region->loop->latch];
+    if (phi->type.bits < 64 || phi->type.kind == TYPE_POINTER)
+        return region_value(region, next);
+    const Poly *value = region_exact_value(region, next);
+    const Atom *atom = value ? poly_as_atom(value) : NULL;
+    if (!atom || atom->kind != ATOM_CUT || !spell_number_type(atom->type))
+        return value;
+    *cut = atom->type;
+    return atom->a;
+}
+
 bool induction_share_lag(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
     Region *region = inquiry->region;
@@ -117,8 +131,8 @@ bool induction_share_lag(Inquiry *inquiry, Sharing *sharing, const Base *base)
         return false;
     const Variable *variable = base->object->variable;
     const Atom *counter = region_counter(region, region->loop);
-    const Poly *next =
-        region_value(region, phi->in[phi->block->predecessors->pdata[1] == region->loop->latch]);
+    Type cut = {0};
+    const Poly *next = value_for_next_pass(region, phi, &cut);
     const Poly *start = poly_substitute(arena, next, counter, poly_constant(arena, 0));
     const Poly *step = poly_divide(
         arena, poly_coefficient(arena, next, counter),
@@ -136,6 +150,7 @@ bool induction_share_lag(Inquiry *inquiry, Sharing *sharing, const Base *base)
     share->start = arena_strdup(inquiry->checker->arena, from);
     share->step =
         poly_equal(step, poly_constant(arena, 1)) ? NULL : arena_strdup(inquiry->checker->arena, by);
+    share->cut = cut.bits ? spell_number_type(cut) : NULL;
     share->has_constant_start = poly_is_constant(start, NULL);
     share->has_constant_step = poly_is_constant(step, NULL);
     share->copy_in = liveness_is_set_before(region, base);

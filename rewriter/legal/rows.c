@@ -195,6 +195,7 @@ static bool copy_table(const Rows *rows, Sharing *sharing, gint64 start, Share *
     }
     if (!count_rows(rows, table, share))
         return false;
+    share->has_const_elements = table->has_const_elements;
     share->original = table->original;
     share->name = spell_stand_in(inquiry->checker->arena, table->shape, table->name);
     return sharing_adopt(inquiry, sharing, table, rows->loads, grounds);

@@ -65,6 +65,7 @@ typedef struct {
     GPtrArray *declarations;  /* Declaration */
     const char *start, *step, *length;
     bool has_constant_start, has_constant_step; /* of a lag */
+    const char *cut; /* of a lag: the narrower type that its value wraps in; or NULL */
     bool copy_in, copy_out;
     bool conditional; /* not every iteration assigns what is copied out */
     /* Of an accumulator. */
@@ -86,8 +87,9 @@ typedef struct {
     bool hides;              /* it has the original's name */
     bool is_optional;        /* there is none where the original is null */
     bool is_never_empty;
-    bool reads_memory;   /* making it follows a pointer, which may be invalid where there is no pass */
-    bool asks_allocator; /* malloc_usable_size gives its length */
+    bool has_const_elements; /* so filling and freeing it take a cast */
+    bool reads_memory;       /* making it follows a pointer, which may be invalid where there is no pass */
+    bool asks_allocator;     /* malloc_usable_size gives its length */
     /* Of a copy behind an owner. A block has no declarator there: `name` is a pointer in the owner's copy. */
     const char *link;            /* the pointer that must lead to a struct; it takes over the `mentions` */
     const char *link_declarator; /* unless NULL, the patch declares that */

@@ -105,14 +105,10 @@ static const Poly *size_of_sized_arrays(Inquiry *inquiry)
 {
     Region *region = inquiry->region;
     const Poly *sum = poly_constant(region->arena, 0);
-    EACH (Base, base, region->bases) {
-        const Node *call = base->local ? base->atom->node : NULL;
-        bool may_be_null;
-        if (!call || !node_allocates(call) || !(call->library->flags & LIBC_ON_STACK))
-            continue;
-        const Poly *size = extent_of_block(region, base, &may_be_null);
-        if (size && poly_depth(size) == DEPTH_FIXED)
-            sum = poly_add(region->arena, sum, size);
+    g_autoptr(GPtrArray) calls = extent_sized_arrays(region);
+    EACH (Node, call, calls) {
+        const Poly *size = extent_of_sized_array(region, call);
+        sum = size ? poly_add(region->arena, sum, size) : sum;
     }
     return sum;
 }

@@ -215,6 +215,17 @@ static void lower_test(Lowering *lowering, const AddressTest *test)
     build_binary(builder, test->op, size_type, first, second);
 }
 
+static void lower_sized_arrays(Lowering *lowering)
+{
+    const Summary *summary = lowering->summary;
+    if (!summary->stacked)
+        return;
+    g_autoptr(GPtrArray) size = g_ptr_array_new();
+    g_ptr_array_add(size, lower_amount(lowering, summary->stacked));
+    build_opaque_call(lowering->builder, summary->stacker->name, size, pointer_type, HAZARD_NONE)->library =
+        summary->stacker;
+}
+
 /* A pointer that the callee stores can change where its own paths lead, so these are followed again. */
 static void lower_body(Lowering *lowering, bool ran)
 {
@@ -393,6 +404,8 @@ Node *build_summary(Builder *builder, const Summary *summary, const GPtrArray *a
     for (int ran = 1; ran >= !has_idle_part(summary) && summary->returns; ran--) {
         RoutineBlock *before = open_branch(&lowering, ran);
         touch_varargs(&lowering);
+        if (ran)
+            lower_sized_arrays(&lowering);
         lower_body(&lowering, ran);
         close_branch(&lowering, before);
     }

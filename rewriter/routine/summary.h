@@ -104,6 +104,9 @@ struct Summary {
     GPtrArray *tests;      /* AddressTest */
     const Stmt *real_stmt; /* one that computes with floating-point numbers; or NULL */
     const Stmt *division;  /* one that divides integers, perhaps by zero; or NULL */
+    const Amount
+        *stacked; /* the bytes of its arrays of run-time length, as far as a caller can tell; or NULL */
+    const LibcFunction *stacker; /* that allocates them */
     bool returns;
     bool reads_varargs; /* it prints its further arguments */
     bool takes_varargs; /* it fetches them with va_arg */

@@ -117,6 +117,26 @@ static CXType target_of(CXType type)
     }
 }
 
+static bool has_const_member(CXType type);
+
+static enum CXVisitorResult find_const_field(CXCursor field, CXClientData data)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(field));
+    *(bool *)data |=
+        clang_isConstQualifiedType(type) || type.kind == CXType_LValueReference || has_const_member(type);
+    return CXVisit_Continue;
+}
+
+static bool has_const_member(CXType type)
+{
+    bool found = false;
+    while (clang_getArrayElementType(type).kind != CXType_Invalid)
+        type = clang_getCanonicalType(clang_getArrayElementType(type));
+    if (type.kind == CXType_Record)
+        clang_Type_visitFields(type, find_const_field, &found);
+    return found;
+}
+
 TypeTraits source_traits(const Syntax *statement, const Variable *variable)
 {
     CXCursor cursor = names_declaration(statement, variable);
@@ -130,6 +150,7 @@ TypeTraits source_traits(const Syntax *statement, const Variable *variable)
     traits.is_member = scope == CXCursor_StructDecl || scope == CXCursor_ClassDecl ||
                        scope == CXCursor_UnionDecl || scope == CXCursor_ClassTemplate ||
                        scope == CXCursor_ClassTemplatePartialSpecialization;
+    traits.has_const_member = has_const_member(type);
     traits.element = type_as_number(target_of(written));
     if (traits.is_container)
         traits.holds_numbers =

@@ -17,12 +17,13 @@ typedef enum {
 
 typedef struct {
     Copying copying;
-    bool is_container;   /* a std::vector, valarray or array itself */
-    bool holds_numbers;  /* such a container, with one number in each element */
-    Type element;        /* of a pointer or an array, where that is a number */
-    gint64 alignment;    /* of its type, or for a pointer of what it points to */
-    bool asks_alignment; /* its declaration has an attribute for that */
-    bool is_member;      /* it is a static member of a class */
+    bool is_container;     /* a std::vector, valarray or array itself */
+    bool holds_numbers;    /* such a container, with one number in each element */
+    Type element;          /* of a pointer or an array, where that is a number */
+    gint64 alignment;      /* of its type, or for a pointer of what it points to */
+    bool asks_alignment;   /* its declaration has an attribute for that */
+    bool has_const_member; /* so that it cannot be assigned; a reference counts */
+    bool is_member;        /* it is a static member of a class */
 } TypeTraits;
 
 TypeTraits source_traits(const Syntax *statement, const Variable *variable);
@@ -51,7 +52,8 @@ typedef struct {
     bool is_qualified; /* one names its scope, which no inner declaration hides */
     bool is_whole;     /* one stands for a whole array, and not for the address of its first element */
     bool in_lambda, is_const;
-    gint64 array_size; /* in bytes, where they name an array of numbers; else 0 */
+    bool has_const_elements; /* they name a pointer to constants, or an array of them */
+    gint64 array_size;       /* in bytes, where they name an array of numbers; else 0 */
 } Mentions;
 
 /* Those in a span of the statement. */

@@ -66,6 +66,7 @@ static bool describe_target(const Syntax *statement, CXType target, Member *memb
     member->target_size = clang_Type_getSizeOf(target);
     member->target_alignment = clang_Type_getAlignOf(target);
     member->target_copying = statement->definition->cxx ? type_copying(plain) : COPYING_BYTES;
+    member->has_const_target = clang_isConstQualifiedType(plain);
     if (plain.kind != CXType_Record || !clang_isConstQualifiedType(plain))
         return !clang_isVolatileQualifiedType(plain);
     member->mutable_type = clang_text(

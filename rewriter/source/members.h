@@ -14,6 +14,7 @@ typedef struct {
     /* Of what it points to, or of itself where it is no pointer. */
     gint64 target_size, target_alignment;
     Copying target_copying;
+    bool has_const_target;
     const char *mutable_type; /* where that is const, its type without the qualifier; else NULL */
 } Member;
 

@@ -180,6 +180,8 @@ static void add_mention(Survey *survey, CXCursor cursor, CXCursor user)
     found->is_qualified |=
         survey->variable && (scopes->len || written.end - written.begin > strlen(cursor_name(cursor)));
     found->is_const |= clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor)));
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    found->has_const_elements |= clang_isConstQualifiedType(is_array ? type : clang_getPointeeType(type));
     found->array_size = is_array ? size_of_numbers(clang_getCursorType(cursor)) : 0;
     found->in_lambda |= survey->lambdas > 0;
     found->is_hidden |= written.begin == written.end || survey->lambdas > 0;
