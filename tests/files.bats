@@ -94,3 +94,37 @@ saved() {
     saved x.c cat
     [ -L x.c ]
 }
+
+@test "apply leaves out a suggestion whose text does not compile, also in a header" {
+    unset CUTASK_COMPILE_CHECK
+    mkdir include
+    cat >include/total.h <<'END'
+#pragma GCC poison reduction
+static long total(void)
+{
+    long sum = 0;
+    for (int i = 0; i < 9999; i++)
+        sum += cells[i] % 7;
+    return sum;
+}
+END
+    cat >main.c <<'END'
+static int cells[9999];
+#include <total.h>
+int main(void)
+{
+    for (int i = 0; i < 9999; i++)
+        cells[i] = i * i;
+    return total() < 0;
+}
+END
+    parrewrite profile -q --run '{}' main.c -- -Iinclude
+    run -0 parrewrite apply -q --all
+    says 'include/total.h:5' 'poisoned' 'is left out' '+++ b/main.c'
+    [[ $output != *'+++ b/include'* ]]
+    id=$(sed -n 's/ is left out$//p' <<<"$output")
+    old=$(fingerprint)
+    run -1 parrewrite apply -i "$id"
+    says poisoned
+    [ "$(fingerprint)" = "$old" ]
+}

@@ -1,5 +1,7 @@
 # What several bats files share.
 bats_require_minimum_version 1.5.0
+# A patch that does not compile must fail its test, and not be left out.
+export CUTASK_COMPILE_CHECK=0
 
 # patch_of FILE SED-SCRIPT: prints the diff that the script makes.
 patch_of() {

@@ -7,6 +7,9 @@
 #include "cli/summary.h"
 #include "profile/profile.h"
 #include "patch/buildfiles.h"
+#include "workspace/compilable.h"
+
+#include <stdio.h>
 
 static bool add_named(const Plan *plan, const char *id, GPtrArray *named, GError **error)
 {
@@ -73,6 +76,31 @@ static GPtrArray *choose(const Options *options, Plan *plan, GError **error)
     return choices;
 }
 
+/* Takes those out of the choices whose text the compiler refuses. */
+static Patch *compilable_patch(const Options *options, const Program *program, GPtrArray *choices,
+                               GError **error)
+{
+    g_autoptr(Patch) patch = patch_from_choices(choices, EMIT_PATCH, error);
+    if (!patch || g_strcmp0(g_getenv("CUTASK_COMPILE_CHECK"), "0") == 0)
+        return g_steal_pointer(&patch);
+    GPtrArray *refusals = compilable_refusals(options->arena, program, choices, patch, error);
+    if (!refusals)
+        return NULL;
+    EACH (const Refusal, refusal, refusals) {
+        const Suggestion *suggestion = refusal->choice->suggestion;
+        const char *text =
+            arena_printf(options->arena, "%s: with the patch of %s, the compiler %s",
+                         place_text(options->arena, suggestion->place), suggestion->id, refusal->message);
+        if (!options->all) {
+            (void)error_fail(error, "%s", text);
+            return NULL;
+        }
+        (void)fprintf(stderr, "parrewrite: %s\n%s is left out\n", text, suggestion->id);
+        g_ptr_array_remove(choices, (Choice *)refusal->choice);
+    }
+    return refusals->len ? patch_from_choices(choices, EMIT_PATCH, error) : g_steal_pointer(&patch);
+}
+
 static void describe(Arena *arena, const GPtrArray *choices)
 {
     EACH (const Choice, choice, choices) {
@@ -95,7 +123,7 @@ static bool run(const Options *options, GError **error)
     double emitted_share = options->all ? 0 : ANALYSIS_EMITS_NOTHING;
     g_autoptr(Analysis) analysis = lock || !stored ? analysis_load(options, emitted_share, error) : NULL;
     GPtrArray *choices = analysis ? choose(options, analysis->plan, error) : NULL;
-    g_autoptr(Patch) patch = choices ? patch_from_choices(choices, EMIT_PATCH, error) : NULL;
+    g_autoptr(Patch) patch = choices ? compilable_patch(options, analysis->program, choices, error) : NULL;
     if (!patch)
         return false;
     if (options->patch_build && choices->len &&

@@ -77,6 +77,14 @@ static void add_fallback_folders(GPtrArray *arguments, const Unit *unit)
     }
 }
 
+GPtrArray *source_reading_flags(const Unit *unit)
+{
+    GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
+    add_flags(arguments, unit);
+    add_fallback_folders(arguments, unit);
+    return arguments;
+}
+
 GPtrArray *flags_for_clang(const Unit *unit)
 {
     GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
@@ -85,8 +93,7 @@ GPtrArray *flags_for_clang(const Unit *unit)
     add(arguments, "-Wno-everything");
     add(arguments, "-ferror-limit=0");
     add(arguments, "-fno-spell-checking");
-    add_flags(arguments, unit);
-    add_fallback_folders(arguments, unit);
+    g_ptr_array_extend_and_steal(arguments, source_reading_flags(unit));
     add(arguments, unit->source->path);
     return arguments;
 }

@@ -52,6 +52,9 @@ size_t source_offset(Sources *sources, const Function *function, Place place);
 
 /* ---- flags.c ---- */
 
+/* char: those of the unit's flags that decide what text a compiler sees, with absolute paths. The caller owns
+ * the array. */
+GPtrArray *source_reading_flags(const Unit *unit);
 /* Whether the unit's flags let the compiler make one instruction of a product and a sum. */
 bool source_may_fuse(const Definition *definition);
 /* That the processor has no such instruction; NULL where the unit's flags decide that in another way. */

@@ -22,6 +22,9 @@ WARNING_FLAGS = ("-Wall", "-Wextra", "-Wshadow", "-Wno-unknown-pragmas")
 WARNING = re.compile(r"^\S.*?: warning: (.*)$", re.MULTILINE)
 NUMBER = re.compile(r"(-?\d+\.\d*(?:e[-+]?\d+)?|-?\d+e[-+]?\d+)")
 
+# A patch that does not compile must fail its test, and not be left out.
+os.environ["CUTASK_COMPILE_CHECK"] = "0"
+
 Entry = dict[str, Any]
 
 
