@@ -267,10 +267,11 @@ static bool is_overwritten(Region *region, const Atom *load)
 static bool find_unstable_loads(Region *region)
 {
     g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
-    g_autoptr(GList) nodes = g_hash_table_get_keys(region->values);
+    guint count;
+    g_autofree void **nodes = g_hash_table_get_keys_as_array(region->values, &count);
     bool found = false;
-    for (const GList *each = nodes; each; each = each->next) {
-        const Node *node = each->data;
+    for (guint i = 0; i < count; i++) {
+        const Node *node = nodes[i];
         const Atom *atom = node->op == OP_LOAD ? poly_as_atom(region_value(region, node)) : NULL;
         if (!atom || atom->kind != ATOM_LOAD)
             continue;

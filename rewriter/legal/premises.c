@@ -445,7 +445,10 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards, bool reorder
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     find_functions(&survey);
     find_slice(&survey, has_guards, accesses);
-    add_branches(&survey, reorders_fp);
+    /* Branches and types are the same for all values of the macros. */
+    bool is_first = !inquiry->region->routine->routines->generic;
+    if (is_first)
+        add_branches(&survey, reorders_fp);
     /* A callee before the region may compute a subscript, or allocate a block. */
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
     EACH (Node, node, survey.nodes)
@@ -461,6 +464,8 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards, bool reorder
             if (use->is_traced || feeds_slice(&survey, function, use))
                 add_use(&survey, function, use);
     add_dimensions(&survey, accesses);
+    if (!is_first)
+        return premises;
     add_types(&survey, survey.functions);
     add_types(&survey, earlier);
     pin_dropped_readers(&survey);

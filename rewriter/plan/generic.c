@@ -33,23 +33,13 @@ static bool is_same_set(const GPtrArray *a, GPtrArray *b)
     return a->len == b->len;
 }
 
-static GPtrArray *copy_of_set(Arena *arena, const GPtrArray *macros)
-{
-    GPtrArray *copy = macros ? arena_list(arena) : NULL;
-    EACH (Macro, macro, macros)
-        g_ptr_array_add(copy, macro);
-    return copy;
-}
-
 /* As a rule a function needs only the attempt that knows nothing, whose routines all its suggestions share.
  */
 static Attempt *make_attempt(const Search *search, const GPtrArray *fixed, const GPtrArray *signs)
 {
     Arena *arena = search->planner->arena;
     Routines *model = search->planner->checker->routines;
-    Generic *generic = ARENA_NEW(arena, Generic);
-    *generic = (Generic){copy_of_set(arena, fixed), copy_of_set(arena, signs), arena_list(arena),
-                         arena_table(arena)};
+    Generic *generic = generic_new(arena, fixed, signs);
     g_autoptr(Routines) own = fixed->len || !signs || signs->len ? routines_generic(model, generic) : NULL;
     Attempt *attempt = ARENA_NEW(arena, Attempt);
     Planner planner = *search->planner;
@@ -105,9 +95,9 @@ static Suggestion *settle_signs(Search *search, Suggestion *own, const Generic *
 {
     g_autoptr(GPtrArray) signs = g_ptr_array_new(), suspects = g_ptr_array_new();
     EACH (UsedMacro, used, own->premises->suspects)
-        if (g_ptr_array_find(attempt->met, used->macro, NULL))
+        if (g_ptr_array_find(attempt->trusted, used->macro, NULL))
             g_ptr_array_add(suspects, (Macro *)used->macro);
-    Suggestion *found = try_signs(search, own, signs);
+    Suggestion *found = attempt->trusted->len ? try_signs(search, own, signs) : own;
     for (guint i = suspects->len; !found && i-- > 0 && i + 3 >= suspects->len;) {
         g_ptr_array_set_size(signs, 0);
         g_ptr_array_add(signs, suspects->pdata[i]);
@@ -115,7 +105,7 @@ static Suggestion *settle_signs(Search *search, Suggestion *own, const Generic *
     }
     const GPtrArray *needed = found ? signs : suspects;
     found = found ? found : try_signs(search, own, suspects);
-    EACH (Macro, macro, found ? needed : attempt->met)
+    EACH (Macro, macro, found ? needed : attempt->trusted)
         premises_keep_sign(own->premises, search->sources,
                            &(UsedMacro){macro, g_hash_table_lookup(attempt->users, macro), 0});
     return found ? found : own;
@@ -171,6 +161,21 @@ static Suggestion *generalize(Search *search, Suggestion *own)
     return found ? found : own;
 }
 
+/* The patched build defines _OPENMP, and so has code that the profile lacks. */
+static void doubt_openmp_branches(Arena *arena, Suggestion *suggestion)
+{
+    EACH (Setting, setting, suggestion->premises->settings)
+        if (setting->names_openmp) {
+            g_ptr_array_add(
+                suggestion->doubts,
+                grounds_doubt(grounds_new(arena), REASON_UNTESTED_CODE,
+                              "%s has code under an #if on _OPENMP, which differs in the patched build",
+                              setting->file->name));
+            suggestion->evidence = EVIDENCE_DOUBTFUL;
+            return;
+        }
+}
+
 static void state_settings(const Planner *planner, Suggestion *suggestion)
 {
     suggestion->settings = arena_list(planner->arena);
@@ -200,5 +205,6 @@ void generic_settle(const Planner *planner, Draft *draft)
         EACH (UsedMacro, used, suggestion->premises->lengths)
             premises_fix(suggestion->premises, search.sources, used);
         state_settings(planner, suggestion);
+        doubt_openmp_branches(planner->arena, suggestion);
     }
 }

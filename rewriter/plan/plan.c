@@ -42,21 +42,6 @@ void planner_admit(Plan *plan, Suggestion *suggestion)
     g_ptr_array_add(plan->suggestions, suggestion);
 }
 
-/* The patched build defines _OPENMP, and so has code that the profile lacks. */
-static void doubt_openmp_branches(Arena *arena, Suggestion *suggestion)
-{
-    EACH (Setting, setting, suggestion->premises->settings)
-        if (setting->names_openmp) {
-            g_ptr_array_add(
-                suggestion->doubts,
-                grounds_doubt(grounds_new(arena), REASON_UNTESTED_CODE,
-                              "%s has code under an #if on _OPENMP, which differs in the patched build",
-                              setting->file->name));
-            suggestion->evidence = EVIDENCE_DOUBTFUL;
-            return;
-        }
-}
-
 /* What the analysis says after it has passed a limit may be no dependence at all. What a run saw is one. */
 static void name_limit(Arena *arena, GPtrArray *reasons)
 {
@@ -107,7 +92,6 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
     suggestion->premises =
         premises_of(verdict_inquiry(verdict), span, suggestion->guards->len > 0, grounds->reorders_fp);
     name_limit(arena, suggestion->doubts);
-    doubt_openmp_branches(arena, suggestion);
     planner_admit(planner->plan, suggestion);
     return suggestion;
 }

@@ -59,6 +59,22 @@ Routines *routines_apart(const Routines *model)
     return routines;
 }
 
+static GPtrArray *copy_of_set(Arena *arena, const GPtrArray *macros)
+{
+    GPtrArray *copy = arena_list(arena);
+    EACH (void, macro, macros)
+        g_ptr_array_add(copy, macro);
+    return copy;
+}
+
+Generic *generic_new(Arena *arena, const GPtrArray *fixed, const GPtrArray *signs)
+{
+    Generic *generic = ARENA_NEW(arena, Generic);
+    *generic = (Generic){copy_of_set(arena, fixed), signs ? copy_of_set(arena, signs) : NULL, arena_list(arena),
+                         arena_table(arena), arena_list(arena)};
+    return generic;
+}
+
 Routines *routines_generic(const Routines *model, Generic *generic)
 {
     Arena *arena = arena_new();
@@ -75,8 +91,7 @@ Routines *routines_most_generic(Routines *model)
 {
     Arena *arena = model->arena;
     if (!model->most_generic) {
-        Generic *generic = ARENA_NEW(arena, Generic);
-        *generic = (Generic){arena_list(arena), arena_list(arena), arena_list(arena), arena_table(arena)};
+        Generic *generic = generic_new(arena, NULL, arena_list(arena));
         model->most_generic =
             arena_keep(arena, routines_generic(model, generic), (GDestroyNotify)routines_free);
     }
@@ -85,7 +100,11 @@ Routines *routines_most_generic(Routines *model)
 
 bool routines_trust_sign(const Routines *routines, gconstpointer macro)
 {
-    return !routines->generic->signs || g_ptr_array_find(routines->generic->signs, macro, NULL);
+    const Generic *generic = routines->generic;
+    bool trusts = !generic->signs || g_ptr_array_find(generic->signs, macro, NULL);
+    if (trusts)
+        array_add_once(generic->trusted, macro);
+    return trusts;
 }
 
 void routines_free(Routines *routines)

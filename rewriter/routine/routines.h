@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray *signs;  /* Macro: those that do not fall to zero or below it; NULL for all */
     GPtrArray *met;    /* Macro: the others, as the routines come across them */
     GHashTable *users; /* each of those, to a Function that uses it */
+    GPtrArray *trusted; /* Macro: those whose sign a proof has asked for */
 } Generic;
 
 typedef struct ErrnoFlow ErrnoFlow;
@@ -53,6 +54,8 @@ typedef struct Routines {
 Routines *routines_new(const Program *program, const char *effects, GError **error);
 /* Routines that share with `model`, which must outlive them, only what no order of questions can change. */
 Routines *routines_apart(const Routines *model);
+/* On the arena, with copies of the sets. */
+Generic *generic_new(Arena *arena, const GPtrArray *fixed, const GPtrArray *signs);
 /* New routines of the same program. `model` must outlive them. */
 Routines *routines_generic(const Routines *model, Generic *generic);
 /* Those in which nothing is known of any macro. The model owns them, and makes them once. */

@@ -69,7 +69,7 @@ START_TEST(loop_in_any_order)
     const Base *counter = snippet_base(region, "i");
     inquiry->may_guard = loops[_i].allowed & GUARDS;
     if (loops[_i].allowed & REMEDIES)
-        sharing_of_loop(inquiry, counter->object->variable);
+        sharing_of_loop(inquiry, &(Header){.counter = counter->object->variable});
     else
         remedy_apply(inquiry, REMEDY_INDUCTION, counter->accesses, NULL);
     SNIPPET_EXPECT(loops[_i].code, judge(schedule_of(graph_of_loop(inquiry), whole)), loops[_i].expected);
