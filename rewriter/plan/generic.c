@@ -162,16 +162,17 @@ static Suggestion *generalize(Search *search, Suggestion *own)
 }
 
 /* The patched build defines _OPENMP, and so has code that the profile lacks. */
-static void doubt_openmp_branches(Arena *arena, Suggestion *suggestion)
+static void doubt_openmp_branches(const Planner *planner, Suggestion *suggestion)
 {
     EACH (Setting, setting, suggestion->premises->settings)
         if (setting->names_openmp) {
             g_ptr_array_add(
                 suggestion->doubts,
-                grounds_doubt(grounds_new(arena), REASON_UNTESTED_CODE,
+                grounds_doubt(grounds_new(planner->arena), REASON_UNTESTED_CODE,
                               "%s has code under an #if on _OPENMP, which differs in the patched build",
                               setting->file->name));
             suggestion->evidence = EVIDENCE_DOUBTFUL;
+            suggestion->assumed = planner_assumes(planner->plan, suggestion);
             return;
         }
 }
@@ -205,6 +206,6 @@ void generic_settle(const Planner *planner, Draft *draft)
         EACH (UsedMacro, used, suggestion->premises->lengths)
             premises_fix(suggestion->premises, search.sources, used);
         state_settings(planner, suggestion);
-        doubt_openmp_branches(planner->arena, suggestion);
+        doubt_openmp_branches(planner, suggestion);
     }
 }

@@ -34,11 +34,16 @@ static const char *make_id(const Plan *plan, const Suggestion *suggestion)
     }
 }
 
-void planner_admit(Plan *plan, Suggestion *suggestion)
+bool planner_assumes(const Plan *plan, const Suggestion *suggestion)
 {
     const char *const *assume = (const char *const *)plan->options.assume;
+    return suggestion->doubts->len && assume && g_strv_contains(assume, suggestion->id);
+}
+
+void planner_admit(Plan *plan, Suggestion *suggestion)
+{
     suggestion->id = make_id(plan, suggestion);
-    suggestion->assumed = suggestion->doubts->len && assume && g_strv_contains(assume, suggestion->id);
+    suggestion->assumed = planner_assumes(plan, suggestion);
     g_ptr_array_add(plan->suggestions, suggestion);
 }
 

@@ -47,6 +47,8 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
 
 /* Gives the suggestion its final ID, and adds it to the plan. */
 void planner_admit(Plan *plan, Suggestion *suggestion);
+/* Whether it has doubts, and --assume names it. */
+bool planner_assumes(const Plan *plan, const Suggestion *suggestion);
 
 /* Fills in what tells whether the suggestion clashes with another. */
 void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inquiry);

@@ -70,8 +70,8 @@ static GPtrArray *copy_of_set(Arena *arena, const GPtrArray *macros)
 Generic *generic_new(Arena *arena, const GPtrArray *fixed, const GPtrArray *signs)
 {
     Generic *generic = ARENA_NEW(arena, Generic);
-    *generic = (Generic){copy_of_set(arena, fixed), signs ? copy_of_set(arena, signs) : NULL, arena_list(arena),
-                         arena_table(arena), arena_list(arena)};
+    *generic = (Generic){copy_of_set(arena, fixed), signs ? copy_of_set(arena, signs) : NULL,
+                         arena_list(arena), arena_table(arena), arena_list(arena)};
     return generic;
 }
 

@@ -7,10 +7,10 @@
 
 /* Makes routines generic: the numbers that macros give are unknowns there. */
 typedef struct {
-    GPtrArray *fixed;  /* Macro: those that keep their values */
-    GPtrArray *signs;  /* Macro: those that do not fall to zero or below it; NULL for all */
-    GPtrArray *met;    /* Macro: the others, as the routines come across them */
-    GHashTable *users; /* each of those, to a Function that uses it */
+    GPtrArray *fixed;   /* Macro: those that keep their values */
+    GPtrArray *signs;   /* Macro: those that do not fall to zero or below it; NULL for all */
+    GPtrArray *met;     /* Macro: the others, as the routines come across them */
+    GHashTable *users;  /* each of those, to a Function that uses it */
     GPtrArray *trusted; /* Macro: those whose sign a proof has asked for */
 } Generic;
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from crossing import (FAILING, OTHERS, PROFILED, SUBJECT, Crossed, crossed_text, file_name, only,
                       owners_of_lines)
-from workshop import (CLANG, LLVM_LIBRARIES, WARNING_FLAGS, WATCH, WRAPPED, Entry, Failure, Outcome,
+from workshop import (CLANG, CLANG_OPENMP, LLVM_LIBRARIES, WARNING_FLAGS, WATCH, WRAPPED, Entry, Failure, Outcome,
                       plugin_flags, run, succeed, usable)
 
 DIAGNOSTIC = re.compile(r"^\w+\.cc?:(\d+):\d+: (?:fatal )?(warning|error): (.*?)(?: \[(-W[^]]*)\])?$",
@@ -192,7 +192,7 @@ class Batch:
         if self.with_clang:
             compiler = CLANG[self.compiler]
             self.build_original("clang_original", names, compiler=compiler)
-            built = self.build("clang", "clang_original", names, "-O1", "-fopenmp", compiler=compiler)
+            built = self.build("clang", "clang_original", names, "-O1", *CLANG_OPENMP, compiler=compiler)
             self.compare_all("clang", "original", built, (1, 3))
 
     def describe_faults(self) -> str:

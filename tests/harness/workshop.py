@@ -18,6 +18,9 @@ THREAD_COUNTS = (1, 2, 3, 8)
 WRAPPED = ("__tsan_func_entry", "memcpy", "memmove", "memset",
            *re.findall(r"^PAUSE_AFTER\((\w+)\)", WATCH.read_text(), re.MULTILINE))
 CLANG = {"gcc": "clang-19", "g++": "clang++-19"}
+# LLVM's OpenMP may be a private copy, which clang does not find by itself.
+CLANG_OPENMP = ("-fopenmp", f"-L{LLVM_LIBRARIES}", f"-Wl,-rpath,{LLVM_LIBRARIES}",
+                *(f"-idirafter{folder}" for folder in LLVM_LIBRARIES.glob("clang/*/include")))
 WARNING_FLAGS = ("-Wall", "-Wextra", "-Wshadow", "-Wno-unknown-pragmas")
 WARNING = re.compile(r"^\S.*?: warning: (.*)$", re.MULTILINE)
 NUMBER = re.compile(r"(-?\d+\.\d*(?:e[-+]?\d+)?|-?\d+e[-+]?\d+)")
@@ -170,7 +173,8 @@ class Workshop:
     def check_results(self, compiler: str) -> None:
         self.run_original(compiler)
         plain = self.build_patched("plain", compiler)
-        parallel = self.build_patched("parallel", compiler, "-fopenmp")
+        openmp = CLANG_OPENMP if compiler in CLANG.values() else ("-fopenmp",)
+        parallel = self.build_patched("parallel", compiler, *openmp)
         for command in self.original:
             self.compare(command, self.execute(plain, command), f"without OpenMP, under {compiler}")
             for threads in THREAD_COUNTS:
