@@ -227,8 +227,12 @@ static const Poly *gain_of(Region *region, const Expression *expression)
         return poly_constant(arena, 0);
     const char *operator= expression->operator;
     guint count = expression->operands->len;
-    if (!count)
-        return gain_of_variable(region, header_written_variable(region, expression->name));
+    if (!count) {
+        /* The name of an array stands for its address, whatever happens to its elements. */
+        const Variable *variable = header_written_variable(region, expression->name);
+        bool is_array = variable->is_vla || (variable->rank && variable->type.kind != TYPE_POINTER);
+        return is_array ? poly_constant(arena, 0) : gain_of_variable(region, variable);
+    }
     const Expression *first = expression->operands->pdata[0], *last = expression->operands->pdata[count - 1];
     if (g_str_equal(operator, "()"))
         return gain_of(region, last);

@@ -348,8 +348,11 @@ static const Variable *moving_variable(const Reader *reader, const Expression *e
     const Variable *variable = is(expression, "") && expression->name
                                    ? header_written_variable(reader->region, expression->name)
                                    : NULL;
-    EACH (Expression, part, expression->operands)
-        variable = variable ? variable : moving_variable(reader, part);
+    EACH (Expression, part, expression->operands) {
+        const Variable *inner = moving_variable(reader, part);
+        if (inner && (!variable || !variable->type.bits))
+            variable = inner;
+    }
     return variable;
 }
 
