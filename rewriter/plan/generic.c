@@ -11,12 +11,14 @@
 /* A draft in which all macros are unknown but for what `generic` says. */
 typedef struct {
     const Generic *generic;
+    Routines *routines;
     const Suggestion *focus;
     Draft *draft;
 } Attempt;
 
 typedef struct {
     const Planner *planner;
+    Arena *scratch; /* holds the routines of the attempts */
     Sources *sources;
     const Function *function;
     GPtrArray *attempts;
@@ -33,19 +35,36 @@ static bool is_same_set(const GPtrArray *a, GPtrArray *b)
     return a->len == b->len;
 }
 
-/* As a rule a function needs only the attempt that knows nothing, whose routines all its suggestions share.
- */
+static bool has_sets(const Attempt *attempt, const GPtrArray *fixed, const GPtrArray *signs)
+{
+    return is_same_set(fixed, attempt->generic->fixed) && is_same_set(signs, attempt->generic->signs);
+}
+
+/* Attempts that know the same of the macros share their routines. As a rule a function needs only those that
+ * know nothing. */
+static void find_routines(const Search *search, Attempt *attempt, const GPtrArray *fixed, const GPtrArray *signs)
+{
+    EACH (Attempt, other, search->attempts)
+        if (has_sets(other, fixed, signs)) {
+            *attempt = *other;
+            return;
+        }
+    Routines *model = search->planner->checker->routines;
+    Generic *generic = generic_new(search->planner->arena, fixed, signs);
+    attempt->generic = generic;
+    attempt->routines =
+        fixed->len || !signs || signs->len
+            ? arena_keep(search->scratch, routines_generic(model, generic), (GDestroyNotify)routines_free)
+            : routines_most_generic(model);
+}
+
 static Attempt *make_attempt(const Search *search, const GPtrArray *fixed, const GPtrArray *signs)
 {
-    Arena *arena = search->planner->arena;
-    Routines *model = search->planner->checker->routines;
-    Generic *generic = generic_new(arena, fixed, signs);
-    g_autoptr(Routines) own = fixed->len || !signs || signs->len ? routines_generic(model, generic) : NULL;
-    Attempt *attempt = ARENA_NEW(arena, Attempt);
+    Attempt *attempt = ARENA_NEW(search->scratch, Attempt);
     Planner planner = *search->planner;
-    planner.focus = search->focus;
-    *attempt = (Attempt){generic, search->focus,
-                         draft_make(&planner, search->function, own ? own : routines_most_generic(model))};
+    find_routines(search, attempt, fixed, signs);
+    attempt->focus = planner.focus = search->focus;
+    attempt->draft = draft_make(&planner, search->function, attempt->routines);
     return attempt;
 }
 
@@ -60,8 +79,7 @@ static const Attempt *attempt_with(Search *search, const GPtrArray *fixed, const
 {
     int made = 0;
     EACH (Attempt, attempt, search->attempts) {
-        if (serves(attempt, search->focus) && is_same_set(fixed, attempt->generic->fixed) &&
-            is_same_set(signs, attempt->generic->signs))
+        if (serves(attempt, search->focus) && has_sets(attempt, fixed, signs))
             return attempt;
         made += attempt->focus == search->focus && !signs == !attempt->generic->signs;
     }
@@ -197,7 +215,8 @@ static void state_settings(const Planner *planner, Suggestion *suggestion)
 void generic_settle(const Planner *planner, Draft *draft)
 {
     g_autoptr(GPtrArray) attempts = g_ptr_array_new();
-    Search search = {planner, planner->plan->sources, draft->function, attempts, NULL};
+    g_autoptr(Arena) scratch = arena_new();
+    Search search = {planner, scratch, planner->plan->sources, draft->function, attempts, NULL};
     /* Outer loops come last, and their attempts can serve the inner ones. */
     for (guint i = draft->suggestions->len; i-- > 0;) {
         search.focus = draft->suggestions->pdata[i];

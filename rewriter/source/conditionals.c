@@ -529,6 +529,25 @@ void source_add_skipped_uses(Sources *sources, Passage passage, const Function *
     ask_text(&query);
 }
 
+/* Whether the text has more than the lines that include a file, whose words no question here can see. */
+static bool has_own_words(const View *view, Span span)
+{
+    for (const Word *word = view_word(view, span.begin); word->public.span.begin < span.end; word++)
+        if (word->starts_directive ? !word_is(word + 1, "include") : !word->in_directive)
+            return true;
+    return false;
+}
+
+static bool is_alternative(const Group *group)
+{
+    bool can_change = false, has_words = false;
+    EACH (const Branch, branch, group->branches) {
+        can_change |= look_at_names(group, branch, &(Setting){0});
+        has_words |= has_own_words(group->view, branch->body);
+    }
+    return can_change && has_words;
+}
+
 bool source_has_alternatives(Sources *sources, const Function *function)
 {
     const Home *home = home_of(sources, function);
@@ -537,7 +556,7 @@ bool source_has_alternatives(Sources *sources, const Function *function)
     EACH (const ProgramFile, file, function->unit->files) {
         CXFile handle = file->system ? NULL : clang_getFile(home->parsed->tree, file->path);
         EACH (const Group, group, handle ? groups_of(parsed_view(home->parsed, handle)) : NULL)
-            if (!is_guard(group))
+            if (!is_guard(group) && is_alternative(group))
                 return true;
     }
     return false;
