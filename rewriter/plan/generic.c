@@ -42,7 +42,8 @@ static bool has_sets(const Attempt *attempt, const GPtrArray *fixed, const GPtrA
 
 /* Attempts that know the same of the macros share their routines. As a rule a function needs only those that
  * know nothing. */
-static void find_routines(const Search *search, Attempt *attempt, const GPtrArray *fixed, const GPtrArray *signs)
+static void find_routines(const Search *search, Attempt *attempt, const GPtrArray *fixed,
+                          const GPtrArray *signs)
 {
     EACH (Attempt, other, search->attempts)
         if (has_sets(other, fixed, signs)) {

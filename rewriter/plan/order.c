@@ -7,6 +7,18 @@
 static const double heavy_part = 0.04, least_share = 0.001;
 enum { LEAST_WORK = 20 };
 
+/* Runs further out or further in have no part in a suggestion that is made of statements. */
+static bool is_in_focus(const Suggestion *focus, const GPtrArray *statements)
+{
+    int shared = 0;
+    EACH (Syntax, statement, statements)
+        shared += statement->span.begin < focus->span.end && focus->span.begin < statement->span.end;
+    Span whole = {((const Syntax *)statements->pdata[0])->span.begin,
+                  ((const Syntax *)statements->pdata[statements->len - 1])->span.end};
+    return focus->loop ? shared > 0
+                       : shared > 1 && whole.begin <= focus->span.begin && focus->span.end <= whole.end;
+}
+
 static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
 {
     const Syntax *first = statements->len > 1 ? statements->pdata[0] : NULL;
@@ -19,9 +31,7 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
                          works[i] >= LEAST_WORK * (double)first->definition->function->calls
                      ? PIECE(i)
                      : 0;
-    if (first && planner->focus &&
-        (planner->focus->span.end <= first->span.begin ||
-         ((const Syntax *)statements->pdata[statements->len - 1])->span.end <= planner->focus->span.begin))
+    if (first && planner->focus && !is_in_focus(planner->focus, statements))
         heavy = 0;
     Routine *routine = heavy & (heavy - 1) && all >= least_share * planner->plan->program->work
                            ? routine_of(planner->checker->routines, first->definition->function)
