@@ -312,6 +312,37 @@ static bool is_gated_as(Region *region, const Access *write, const Access *read)
     return true;
 }
 
+/* An inner loop that fills the storage counts as a write from its start. */
+static const RoutineBlock *start_of_filling(const Access *write, const Access *read)
+{
+    const RoutineBlock *start = write->node->block;
+    for (const RoutineLoop *loop = start->loop; loop && !routine_loop_holds(loop, read->node->block); loop = loop->parent)
+        start = loop->header;
+    return start;
+}
+
+/* A terminator bounds only a text that this pass has made. So each way to the read must lead through a write,
+ * unless the two run under the same conditions. */
+static bool finds_own_text(Region *region, const GPtrArray *earlier, const Access *read)
+{
+    g_autoptr(GHashTable) stops = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    EACH (Access, write, earlier) {
+        if (is_gated_as(region, write, read))
+            return true;
+        g_hash_table_add(stops, (RoutineBlock *)start_of_filling(write, read));
+    }
+    g_ptr_array_add(pending, read->node->block);
+    EACH (RoutineBlock, block, pending) {
+        if (!g_hash_table_add(stops, block))
+            continue;
+        if (block->order <= region->begin.block->order)
+            return false;
+        g_ptr_array_extend(pending, block->predecessors, NULL, NULL);
+    }
+    return true;
+}
+
 static CoverageKind judge_extents(Judge *judge, const GPtrArray *earlier, Access *read)
 {
     Region *region = judge->region;
@@ -333,7 +364,7 @@ static CoverageKind judge_extents(Judge *judge, const GPtrArray *earlier, Access
             node_dominates(write->node, read->node) && read->exact &&
             poly_equal(read->size, poly_constant(region->arena, 1)))
             return COVERAGE_FOLLOWS;
-    if (recursive || ends_on_terminator(region, judge->accesses, read))
+    if (recursive || (ends_on_terminator(region, judge->accesses, read) && finds_own_text(region, earlier, read)))
         return COVERAGE_FOLLOWS;
     if (all_uniform)
         return can_pass_the_writes(judge, earlier, read) ? COVERAGE_VARIES : COVERAGE_FOLLOWS;

@@ -1,6 +1,8 @@
 #include "facts/failure.h"
 
 #include "base/each.h"
+#include "facts/overlap.h"
+#include "facts/presence.h"
 #include "facts/control.h"
 
 static bool is_new_block(Routine *routine, const Node *value)
@@ -152,6 +154,35 @@ bool failure_checks(Region *region, Failure *failure, const Base *base)
 {
     failure_tested(region, failure);
     return g_hash_table_contains(failure->checked, base);
+}
+
+static bool can_make_trap(Region *region, const Node *load)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    g_ptr_array_add(values, (Node *)load);
+    EACH (Node, value, values)
+        for (const GSList *each = value->users; each; each = each->next) {
+            const Node *user = each->data;
+            if (!region_reaches(region, user))
+                continue;
+            if (((user->op == OP_LOAD || user->op == OP_STORE) && user->in[IN_ADDRESS] == value) ||
+                (presence_may_divide_by_zero(region, user) && user->in[1] == value))
+                return true;
+            array_add_once(values, user);
+        }
+    return false;
+}
+
+const Access *failure_protects_neighbour(Region *region, Failure *failure)
+{
+    gint64 gap;
+    EACH (Access, tested, failure_tested(region, failure))
+        EACH (Access, use, tested->base->local ? NULL : tested->base->accesses)
+            if (!use->writes && poly_differs_by_constant(tested->offset, use->offset, &gap) && gap &&
+                poly_has(use->offset, region_counter(region, region->loop)) && can_make_trap(region, use->node) &&
+                overlap_between(region, tested, use, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER)
+                return use;
+    return NULL;
 }
 
 static bool share_root(Routine *routine, const Node *a, const Node *b)

@@ -30,6 +30,8 @@ GPtrArray *failures_of(Region *region);
 bool failure_checks(Region *region, Failure *failure, const Base *base);
 /* Access: the reads that decide on the failure. */
 const GPtrArray *failure_tested(Region *region, Failure *failure);
+/* The read by which a pass picks an element, or a divisor, from what the pass before has tested; or NULL. */
+const Access *failure_protects_neighbour(Region *region, Failure *failure);
 /* The load by which its report can show what an access of the same region writes; or NULL. */
 const Node *failure_shows(Region *region, const Failure *failure, const Access *write);
 

@@ -3,6 +3,16 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "routine/callers.h"
+#include "routine/standard.h"
+#include "routine/summary.h"
+
+static const Step *member_of(const Reference *reference)
+{
+    for (int i = reference ? reference->step_count : 0; i-- > 0;)
+        if (reference->steps[i].field)
+            return &reference->steps[i];
+    return NULL;
+}
 
 /* ---- One store ---- */
 
@@ -89,6 +99,58 @@ static bool offset_folds(const Node *address, const RoutineLoop *loop, bool is_t
     return false;
 }
 
+/* As a cursor does, which the next iteration takes up. */
+static bool is_carried_on(const Node *value, const RoutineLoop *loop)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    g_ptr_array_add(values, (Node *)value);
+    EACH (Node, each, values)
+        for (const GSList *link = each->users; link; link = link->next) {
+            const Node *user = link->data;
+            if (user->op == OP_PHI && user->block == loop->header)
+                return true;
+            if (user->value == each || user->op == OP_PHI || (user->op >= OP_COPY && user->op <= OP_ADD))
+                array_add_once(values, user);
+        }
+    return false;
+}
+
+/* Whether it is the node or the element at which an inner loop stops its search through one list or table. */
+static bool is_searched_for(const Node *pointer, const RoutineLoop *loop)
+{
+    const Node *offset = pointer->op == OP_ADD ? node_unconverted(pointer->in[1]) : NULL;
+    bool is_element = offset && offset->op == OP_MULTIPLY && node_is_integer(offset->in[1], NULL);
+    const Node *phi = is_element ? node_unconverted(offset->in[0]) : pointer;
+    if (phi->op != OP_PHI || phi->count != 2 || !block_is_header(phi->block) || phi->block == loop->header ||
+        !routine_loop_holds(loop, phi->block))
+        return false;
+    const Node *start = is_element ? pointer->in[0] : phi->in[phi->block->predecessors->pdata[0] == phi->block->loop->latch];
+    return !varies_in(start, loop) && !is_carried_on(phi, loop);
+}
+
+/* A loop that also allocates is filling the table. One that does not only moves its pointers about. */
+static bool is_earlier_entry(const Node *load, const Node *store, const RoutineLoop *loop)
+{
+    const Node *from = node_unconverted(load->in[IN_ADDRESS]), *to = node_unconverted(store->in[IN_ADDRESS]);
+    while (from->op == OP_ADD || from->op == OP_WITHIN)
+        from = node_unconverted(from->in[0]);
+    while (to->op == OP_ADD || to->op == OP_WITHIN)
+        to = node_unconverted(to->in[0]);
+    if (!node_is_same(from, to) || (member_of(load->reference) && !origins_same_member(load, store)))
+        return false;
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new();
+    g_ptr_array_add(blocks, loop->header);
+    EACH (RoutineBlock, block, blocks) {
+        EACH (Node, node, block->nodes)
+            if (node_allocates(node))
+                return true;
+        EACH (RoutineBlock, next, block->successors)
+            if (next->loop == loop)
+                array_add_once(blocks, next);
+    }
+    return false;
+}
+
 static bool repeats(const Node *value, const Node *store, const RoutineLoop *loop, int depth)
 {
     value = node_unconverted(value);
@@ -104,7 +166,8 @@ static bool repeats(const Node *value, const Node *store, const RoutineLoop *loo
     }
     if (value->op == OP_LOAD && is_written_back(value))
         return false;
-    if (!varies_in(value, loop))
+    if (!varies_in(value, loop) || is_searched_for(value, loop) ||
+        (value->op == OP_LOAD && is_earlier_entry(value, store, loop)))
         return true;
     return value->op == OP_LOAD ? offset_folds(value->in[IN_ADDRESS], loop, true)
                                 : offset_folds(value, loop, false);
@@ -134,14 +197,6 @@ static bool shares(const Node *store)
 }
 
 /* ---- The stores into a member ---- */
-
-static const Step *member_of(const Reference *reference)
-{
-    for (int i = reference ? reference->step_count : 0; i-- > 0;)
-        if (reference->steps[i].field)
-            return &reference->steps[i];
-    return NULL;
-}
 
 static bool is_member(const Reference *reference, const Step *member)
 {
@@ -293,6 +348,65 @@ static const Node *sharing_in_table(Arena *arena, Routine *routine, const Node *
     return NULL;
 }
 
+/* ---- Shared pointers ---- */
+
+/* The type that a load finds behind a shared_ptr; or NULL. */
+static const Shape *shared_type_of(const Node *load)
+{
+    const Prototype *getter = load->frame->call ? load->frame->call->prototype : NULL;
+    return getter && standard_family(getter->owner) == FAMILY_SHARED ? getter->owner->element : NULL;
+}
+
+/* The argument of which a call of the library makes one more owner; or 0. */
+static guint copied_owner(const Stmt *call, const Shape *type)
+{
+    const Prototype *callee = call ? call->prototype : NULL;
+    for (guint i = 1; callee && callee->is_standard && callee->is_method && i < callee->parameters->len; i++) {
+        const Shape *parameter = callee->parameters->pdata[i];
+        if (parameter->kind == SHAPE_REFERENCE && standard_family(parameter->target) == FAMILY_SHARED &&
+            parameter->target->element && parameter->target->element->id == type->id)
+            return i;
+    }
+    return 0;
+}
+
+static bool is_renewed(Routine *routine, const Node *owner, const RoutineLoop *loop)
+{
+    EACH (Node, root, node_roots(routine, owner)) {
+        bool is_set = false;
+        EACH (Node, access, root->op == OP_ADDRESS ? root->object->accesses : NULL)
+            is_set |= access->op == OP_STORE && routine_loop_holds(loop, access->block);
+        if (!is_set)
+            return false;
+    }
+    return true;
+}
+
+static const Node *sharing_of_owner(Routine *routine, const Stmt *call, guint index)
+{
+    EACH (RoutineBlock, block, routine ? routine->blocks : NULL)
+        EACH (Node, node, block->loop ? block->nodes : NULL) {
+            const GPtrArray *arguments = node->effect && node->effect->call == call ? node->effect->arguments : NULL;
+            const Node *owner = arguments && index < arguments->len ? arguments->pdata[index] : NULL;
+            if (owner && !is_renewed(routine, owner, block->loop) && repeats(owner, node, block->loop, limit(LIMIT_POINTER_CHOICES) + 1))
+                return node;
+        }
+    return NULL;
+}
+
+/* A loop that copies one shared_ptr again and again, or picks it from a few. */
+static const Node *sharing_in_owners(Routines *routines, const Shape *type)
+{
+    EACH (Function, function, routines->program->functions)
+        EACH (Stmt, call, function->place.file && !function->place.file->system ? function->stmts : NULL) {
+            guint index = copied_owner(call, type);
+            const Node *copy = index ? sharing_of_owner(routine_of(routines, function), call, index) : NULL;
+            if (copy)
+                return copy;
+        }
+    return NULL;
+}
+
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short)
 {
     for (; base && base->atom->node && base->atom->node->op == OP_LOAD; base = base->parent) {
@@ -300,7 +414,9 @@ const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_
         const Step *member = member_of(load->reference);
         if (base->atom->depth == DEPTH_FIXED)
             break;
-        if (member)
+        if (shared_type_of(load))
+            store = sharing_in_owners(region->routine->routines, shared_type_of(load));
+        else if (member)
             store = sharing_in_member(region->routine->routines, member);
         else
             store = sharing_in_table(region->arena, region->routine, load->in[IN_ADDRESS],

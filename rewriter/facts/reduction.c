@@ -343,15 +343,29 @@ static const Node *start_value(const Analysis *analysis)
                          : NULL;
 }
 
-/* Zero wins under &, and any other constant under |, unless the flag starts with further bits. */
+static bool is_zero_or(const Node *node, gint64 mark, GHashTable *seen)
+{
+    gint64 value;
+    if (mark == 1)
+        return is_truth(node, seen);
+    node = node_source(node);
+    if (node_is_integer(node, &value))
+        return value == 0 || value == mark;
+    for (int i = node->op == OP_PHI && g_hash_table_add(seen, (void *)node) ? 0 : node->count; i < node->count; i++)
+        if (!is_zero_or(node->in[i], mark, seen))
+            return false;
+    return node->op == OP_PHI;
+}
+
+/* Zero wins under &, and any other constant under |, unless the flag starts with further bits. A flag that is
+ * set only while it is zero keeps any other start, which | would not. */
 static bool derive_flag(Analysis *analysis, gint64 value)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Node *start = start_value(analysis);
     gint64 first;
-    bool fits = !value || value == -1 || analysis->reduction->type.bits == 1 ||
-                (value == 1 && start && is_truth(start, seen)) ||
-                (node_is_integer(start, &first) && !(first & ~value));
+    bool has_two_values = analysis->reduction->type.bits == 1 || (start && is_zero_or(start, value, seen));
+    bool fits = !value || value == -1 || has_two_values || (node_is_integer(start, &first) && !(first & ~value));
     EACH (Access, other, analysis->accesses)
         fits = fits &&
                (!other->writes || (node_is_integer(other->node->in[IN_VALUE], &first) && first == value));
@@ -359,7 +373,7 @@ static bool derive_flag(Analysis *analysis, gint64 value)
          at->order > analysis->region->begin.block->order; at = at->dominator) {
         bool taken, holds;
         const Node *branch = block_condition(at, &taken);
-        if (branch && tested_load(analysis, branch->in[0], &holds) && (taken == holds) == !value)
+        if (branch && (!value || has_two_values) && tested_load(analysis, branch->in[0], &holds) && (taken == holds) == !value)
             array_add_once(analysis->branches, branch);
     }
     return fits && poly_depth(analysis->store->offset) == DEPTH_FIXED &&
@@ -507,7 +521,7 @@ static const Node *find_misuse(Analysis *analysis, const GPtrArray *reached)
 
 static const Node *first_shielded(const Analysis *analysis, FlagStart start)
 {
-    EACH (Node, branch, combiner_is_order(analysis->reduction->combiner) ? NULL : analysis->branches) {
+    EACH (Node, branch, analysis->branches) {
         const Node *node = presence_needs_branch(analysis->region, branch, start);
         if (node)
             return node;
@@ -582,6 +596,9 @@ Reduction *reduction_of(Region *region, const GPtrArray *accesses, const Node **
         return NULL;
     reduction->reorders_fp = reduction->type.kind == TYPE_REAL && !combiner_is_order(reduction->combiner);
     reduction->starts_finite = start && is_finite_constant(start, !analysis.has_signed_terms);
-    find_shielded(&analysis, start);
+    if (combiner_is_order(reduction->combiner))
+        reduction->needs_start = first_shielded(&analysis, (FlagStart){0}) != NULL;
+    else
+        find_shielded(&analysis, start);
     return reduction;
 }

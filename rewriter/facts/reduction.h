@@ -34,6 +34,7 @@ typedef struct {
     const Node *shielded;
     bool start_shields; /* it cannot fail under a copy that starts with the original's value */
     /* A minimum or maximum that is taken by `if`: */
+    bool needs_start;      /* its start keeps code from running that could fail, as in `w > best && n % w` */
     bool last_wins;        /* of equal values */
     GPtrArray *companions; /* Node: the stores to other storage that go with it, as in argmin */
 } Reduction;

@@ -70,7 +70,7 @@ static bool is_out_of_reach(const Node *own, const Node *other)
         return is_from_outside || !relation_is_published(own, other);
     const Object *object = own->object;
     if (object->kind != OBJECT_VARIABLE)
-        return object->kind != OBJECT_STATE || other->op != OP_CALL;
+        return object->kind != OBJECT_STATE || (other->op != OP_CALL && !object->escapes);
     return !object->escapes || object->tracked || other->owns || (object->frame && is_from_outside);
 }
 
@@ -104,10 +104,12 @@ static Relation relate_in_callers(Trace *trace, const Routine *routine, const No
     return worst;
 }
 
-static bool is_restrict(const Routine *routine, const Node *root)
+/* `restrict` says nothing of a pointer that the function itself may have derived, and kept in memory. */
+static bool is_restricted_from(const Routine *routine, const Node *root, const Node *other)
 {
     return root->op == OP_PARAMETER &&
-           ((const Variable *)routine->function->variables->pdata[root->integer])->is_restrict;
+           ((const Variable *)routine->function->variables->pdata[root->integer])->is_restrict &&
+           (is_own(other) || is_out_of_reach(root, other));
 }
 
 /* The local array that a pointer is loaded from, if only stores of single pointers fill it; else NULL. */
@@ -160,8 +162,7 @@ static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, cons
         relate_table(trace, routine, first ? first : second, first ? b : a) == RELATION_DISTINCT)
         return RELATION_DISTINCT;
     if ((is_own(a) && (is_own(b) || is_out_of_reach(a, b))) || (is_own(b) && is_out_of_reach(b, a)) ||
-        is_new_result(routine, a, b) || is_new_result(routine, b, a) || is_restrict(routine, a) ||
-        is_restrict(routine, b) || !is_new_pair(trace, a, b))
+        is_new_result(routine, a, b) || is_new_result(routine, b, a) || is_restricted_from(routine, a, b) || is_restricted_from(routine, b, a) || !is_new_pair(trace, a, b))
         return RELATION_DISTINCT;
     /* A root that is a conversion was an integer. */
     if ((is_own(a) && b->op == OP_CONVERT) || (is_own(b) && a->op == OP_CONVERT))

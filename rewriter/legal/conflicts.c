@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/bundle.h"
+#include "facts/origins.h"
 #include "facts/relation.h"
 #include "facts/unwrap.h"
 #include "legal/strips.h"
@@ -480,6 +481,26 @@ static bool guard_unrelated(Search *search, const AccessGroup *a, const AccessGr
     return guard_ranges(search, a->base, b->base);
 }
 
+/* As `s->time` and `s->next->time`: what one pass finds behind a link, another finds in its own node. */
+static bool find_neighbours(const Search *search, const AccessGroup *a, const AccessGroup *b, Access **first, Access **second)
+{
+    const Base *one = a->base, *other = b->base;
+    if (search->when != WHEN_LATER_PASS || root_of(one) != root_of(other) || !relation_is_walked(search->region, one))
+        return false;
+    for (; one->parent && other->parent; one = one->parent, other = other->parent)
+        if (!origins_same_member(one->atom->node, other->atom->node))
+            return false;
+    EACH (Access, own, a->accesses)
+        EACH (Access, access, b->accesses)
+            if ((own->writes || access->writes) && can_alias(own, access) &&
+                (one != a->base || origins_same_member(own->node, access->node))) {
+                *first = own;
+                *second = access;
+                return true;
+            }
+    return false;
+}
+
 static void search_two_bases(Search *search, const AccessGroup *a, const AccessGroup *b)
 {
     Access *first, *second;
@@ -490,7 +511,7 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
     if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second) ||
         containers_differ(search->region, search->when, a->base, b->base))
         return;
-    if (relation == RELATION_UNKNOWN && a->ran && b->ran &&
+    if (relation == RELATION_UNKNOWN && a->ran && b->ran && !find_neighbours(search, a, b, &first, &second) &&
         !containers_can_meet_unseen(a->accesses, b->accesses) &&
         !containers_can_meet_unseen(b->accesses, a->accesses)) {
         if (!guard_unrelated(search, a, b))

@@ -126,11 +126,23 @@ static void check_running_ahead(PieceGraph *graph, const Piece *checking, const 
                 }
 }
 
+/* As where each row checks only the offset at which it ends. */
+static void check_neighbours(Inquiry *inquiry, const Piece *piece, Grounds *grounds)
+{
+    EACH (Failure, failure, piece->failures) {
+        const Access *use = failure->kind == FAILURE_INPUT ? failure_protects_neighbour(inquiry->region, failure) : NULL;
+        if (use)
+            object(inquiry, grounds, failure, use->node, "used here", "and so protects the next iteration's use");
+    }
+}
+
 void failures_check(const Schedule *schedule, int first, int second, When when, Grounds *grounds)
 {
     PieceGraph *graph = schedule->graph;
     const Piece *a = graph_piece(graph, first), *b = graph_piece(graph, second);
     check_shown(schedule, b, a, when, schedule->drained, grounds);
+    if (a == b && when == WHEN_LATER_PASS)
+        check_neighbours(graph->inquiry, a, grounds);
     if (a == b)
         return;
     check_shown(schedule, a, b, when, NULL, grounds);

@@ -48,6 +48,19 @@ bool header_mentions(const Expression *expression, const Variable *variable)
     return variable->name && mentions(expression, variable->name);
 }
 
+/* The names of a structured binding are no declarators, but stand before the initializer. */
+static bool binds_name_of(const Syntax *statement, const Expression *expression)
+{
+    static const char *const starts[] = {"=", "{", "(", NULL};
+    EACH (Token, token, source_tokens(statement->definition, statement->kind == SYNTAX_FOR ? statement->init : statement->span)) {
+        if (g_strv_contains(starts, token->text))
+            break;
+        if (mentions(expression, token->text))
+            return true;
+    }
+    return false;
+}
+
 static bool declares_name_of(const Syntax *statement, const Expression *expression)
 {
     if (statement->kind == SYNTAX_LABEL && statement->children->len)
@@ -57,17 +70,19 @@ static bool declares_name_of(const Syntax *statement, const Expression *expressi
     EACH (Declarator, declarator, source_declarators(statement))
         if (mentions(expression, declarator->name))
             return true;
-    return false;
+    return statement->definition->cxx && binds_name_of(statement, expression);
 }
 
-/* A range-for, and in C++ a condition, declare in ways that are not listed. */
+/* Only the declarations of a `for` are listed. In C++ any word of another head may declare, except in a condition. */
 static bool may_declare_name_of(const Syntax *statement, const Expression *expression)
 {
     Span head = {statement->span.begin, ((const Syntax *)statement->children->pdata[0])->span.begin};
     if (statement->kind == SYNTAX_FOR || !statement->definition->cxx)
         return declares_name_of(statement, expression);
+    if (statement->kind != SYNTAX_RANGE_FOR && statement->condition.end > statement->condition.begin)
+        head.end = MIN(head.end, statement->condition.begin);
     EACH (Token, token, source_tokens(statement->definition, head))
-        if (statement->kind == SYNTAX_RANGE_FOR && mentions(expression, token->text))
+        if (mentions(expression, token->text))
             return true;
     const Expression *condition = source_header(statement, HEADER_CONDITION);
     return is(condition, "=") && operand(condition, 0)->name &&

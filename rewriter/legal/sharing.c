@@ -54,6 +54,26 @@ static void spare_range(const Syntax *statement, Share *share)
         spare_range(statement, twin);
 }
 
+static bool belongs_to_call(const Base *base)
+{
+    while (base_is_owned(base))
+        base = base->parent;
+    return base->object ? base->object->frame != NULL : base->atom->node && node_allocates(base->atom->node);
+}
+
+/* A copy is filled and handed back as a whole, whichever of its bytes the loop touches. */
+static bool overreaches(const Region *region, const Share *share, const GPtrArray *accesses)
+{
+    bool stays_apart = share->kind == SHARE_SCRATCH && !share->copy_in && !share->copy_out &&
+                       share->home != HOME_STRUCT && share->home != HOME_OBJECT;
+    if (stays_apart || share->home == HOME_ATOMIC || share->home == HOME_THREAD || !accesses->len ||
+        belongs_to_call(base_of(accesses)))
+        return false;
+    const Access *store = sharing_first_write(accesses);
+    bool is_one_cell = share->home == HOME_TEMPORARY || (share->home == HOME_CLAUSE && base_of(accesses)->object && share->variable->type.bits);
+    return !(is_one_cell && store && region->loop && routine_dominates(store->node->block, region->loop->latch));
+}
+
 bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,
                    const Grounds *grounds)
 {
@@ -72,6 +92,7 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
         inquiry->stacked += share->variable->size;
     inquiry->stacked += share->size;
     sharing->needs_entry |= share->reads_memory;
+    sharing->overreaches |= overreaches(inquiry->region, share, accesses);
     sharing->needs_iteration |= share->copy_out && share->home == HOME_CLAUSE;
     return true;
 }

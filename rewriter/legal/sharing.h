@@ -112,6 +112,7 @@ typedef struct {
     bool appends;           /* one is appended to, so the chunks have a size of the patch's own */
     bool catches;           /* as in Inquiry */
     bool needs_order;       /* each thread must take its iterations in order */
+    bool overreaches;       /* a copy reads or writes more of a caller's storage than the loop itself may */
     double overhead;        /* the work that atomic updates add, over all runs */
     double work_per_thread; /* that of setting up and merging one thread's copies */
 } Sharing;

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "facts/ending.h"
+#include "facts/failure.h"
 #include "legal/named.h"
 
 static bool calls(const Node *node, const char *symbol)
@@ -150,6 +151,18 @@ static bool throws_quietly(Region *region)
     return true;
 }
 
+/* The iterations after one that throws still run, so they must not rest on its test. */
+static bool protects_neighbour(Region *region)
+{
+    EACH (RoutineBlock, exit, region->loop->exits)
+        EACH (RoutineBlock, block, exit->predecessors) {
+            Failure failure = {.kind = FAILURE_INPUT, .entry = exit, .branch = block_branch(block)};
+            if (routine_loop_holds(region->loop, block) && failure_protects_neighbour(region, &failure))
+                return true;
+        }
+    return false;
+}
+
 bool throws_can_be_carried(Region *region, const Header *header)
 {
     bool throws = false;
@@ -163,5 +176,5 @@ bool throws_can_be_carried(Region *region, const Header *header)
     /* A later iteration could end the process, where the original has thrown before it. */
     Span unwound = unwound_span(region->statement);
     return throws && !region->failures->len && !catches_inside(region) && unwinds_quietly(region, unwound) &&
-           writes_end_first(region, unwound) && throws_quietly(region);
+           writes_end_first(region, unwound) && throws_quietly(region) && !protects_neighbour(region);
 }

@@ -288,6 +288,7 @@ static Suggestion *merge(const Planner *planner, const Suggestion *own, const Su
     merged->settings = joined(arena, own->settings, other->settings, is_same_setting);
     merged->evidence = MAX(own->evidence, other->evidence);
     merged->reorders_fp |= other->reorders_fp;
+    merged->overreaches |= other->overreaches;
     merged->notes = joined(arena, own->notes, other->notes, g_str_equal);
     merged->statics = joined(arena, own->statics, other->statics, NULL);
     merged->thread_private = joined(arena, own->thread_private, other->thread_private, NULL);

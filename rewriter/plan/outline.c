@@ -132,6 +132,7 @@ static void code_grounds(Codec *codec, Suggestion *suggestion)
     codec_list(codec, &suggestion->doubts, sizeof(Reason), code_reason);
     codec_texts(codec, &suggestion->notes);
     CODEC_PLAIN(codec, suggestion->reorders_fp);
+    CODEC_PLAIN(codec, suggestion->overreaches);
     code_things(codec, &suggestion->statics);
     code_things(codec, &suggestion->thread_private);
     codec_list(codec, &suggestion->far_edits, sizeof(Declaration), code_far_edit);

@@ -123,15 +123,22 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
     return blocked;
 }
 
+/* A copy reads the variable, or the compiler can no longer tell that it is set wherever it is read. */
+static void add_unset(Inquiry *inquiry, const Share *share, GPtrArray *unset)
+{
+    bool is_clause = share->home == HOME_CLAUSE && (share->copy_in || share->conditional);
+    if ((is_clause || share->kind == SHARE_WINNER) && share->variable && unset_at_start(inquiry->region, share->variable))
+        unset_add(inquiry->checker->arena, unset, inquiry->region->statement->definition, share->variable);
+}
+
 void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inquiry)
 {
     Arena *arena = inquiry->checker->arena;
     GPtrArray *unset = arena_list(arena);
     suggestion->statics = evidence_statics(inquiry);
+    suggestion->overreaches = sharing->overreaches;
     EACH (Share, share, sharing->shares) {
-        if (share->home == HOME_CLAUSE && share->copy_in && share->variable &&
-            unset_at_start(inquiry->region, share->variable))
-            unset_add(arena, unset, suggestion->definition, share->variable);
+        add_unset(inquiry, share, unset);
         EACH (FoldUpdate, update, share->kind == SHARE_FOLD ? share->updates : NULL)
             if (update->hides_product)
                 premises_pin(suggestion->premises,

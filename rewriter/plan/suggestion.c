@@ -26,7 +26,22 @@ static bool lies_over(const Suggestion *suggestion, const SourceFile *file, Span
            span.begin < suggestion->span.end;
 }
 
-/* `a` gives each thread a copy of what `b` shares, or edits a statement that `b` moves or reduces. */
+/* By a call that the code names, whether a run made it or not. */
+static bool can_call(const Suggestion *outer, const Function *function)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (Function *)function);
+    EACH (Function, callee, pending)
+        EACH (Stmt, call, callee->callers) {
+            if (call->block->function == outer->function && source_span_holds(outer->definition, outer->span, call->place))
+                return true;
+            array_add_once(pending, call->block->function);
+        }
+    return false;
+}
+
+/* `a` gives each thread a copy of what `b` shares, touches more than `b` has allowed for, or edits a statement
+ * that `b` moves or reduces. */
 static bool undermines(const Suggestion *a, const Suggestion *b)
 {
     EACH (Variable, variable, a->thread_private)
@@ -36,7 +51,7 @@ static bool undermines(const Suggestion *a, const Suggestion *b)
     EACH (Declaration, edit, a->far_edits)
         if (lies_over(b, edit->file, edit->span))
             return true;
-    return false;
+    return a->overreaches && (can_call(b, a->function) || suggestion_encloses(b, a));
 }
 
 bool suggestions_clash(const Suggestion *a, const Suggestion *b)

@@ -150,8 +150,10 @@ static Node *state_address(const Call *call, const char *name)
 
 static void update_state(const Call *call, Node *address)
 {
+    /* The program can read any byte of a state that it is given a pointer to. */
+    Node *size = call->library->flags & LIBC_RETURNS_STATE ? NULL : build_integer(call->builder, 1);
     for (int writes = 0; writes < 2; writes++)
-        touch(call, writes, address, build_integer(call->builder, 1))->stream =
+        touch(call, writes, address, size)->stream =
             call->library->flags & (LIBC_INPUT | LIBC_OUTPUT);
 }
 

@@ -11,6 +11,8 @@
 // refuse: total loop inexact-sum
 // trap: next_flags
 // trap: count_down
+// find: hidden_by_if loop
+// find: hidden_by_binding loop
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -112,6 +114,38 @@ static long count_down(const std::vector<double> &values)
     return count;
 }
 
+static int hidden_by_if(int n)
+{
+    int best = 0, where = -1;
+    for (int i = 0; i < n; i++) {
+        const int row = i;
+        if (int i = n - row; i > 0) {
+            if (i % 5 > best) {
+                best = i % 5;
+                where = row;
+            }
+        }
+    }
+    return where;
+}
+
+static int hidden_by_binding(int n)
+{
+    int best = 0, where = -1;
+    for (int i = 0; i < n; i++) {
+        const int row = i;
+        {
+            auto [i, rest] = std::div(n - row, 3);
+            int score = i % 5 + rest;
+            if (score > best) {
+                best = score;
+                where = row;
+            }
+        }
+    }
+    return where;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), odd = atoi(argv[argc - 1]);
@@ -126,4 +160,5 @@ int main(int argc, char **argv)
     printf("%a %a %d\n", highest(values, odd == 2 ? NAN : -INFINITY), stats.low, all_positive(values));
     printf("%g %g\n", std::fabs(norm(values)), std::fabs(total(values)));
     printf("%d %ld\n", (int)best_kind(n), count_down(values));
+    printf("%d %d\n", hidden_by_if(n), hidden_by_binding(n));
 }

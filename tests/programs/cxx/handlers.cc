@@ -5,6 +5,7 @@
 // refuse: raw_rows loop non-local-jump
 // refuse: catches_inside loop non-local-jump
 // find: never_under_try loop
+// refuse: checks_end_of_row loop
 #include <cstdio>
 #include <cstdlib>
 #include <new>
@@ -51,6 +52,18 @@ static void never_under_try(unsigned *out, int n)
     }
 }
 
+static unsigned checks_end_of_row(const std::vector<unsigned> &offset, const unsigned *cells, int n)
+{
+    unsigned total = 0;
+    for (int i = 0; i < n; i++) {
+        if (offset[i + 1] < offset[i])
+            throw std::runtime_error("bad offset");
+        for (unsigned k = offset[i]; k < offset[i + 1]; k++)
+            total += cells[k];
+    }
+    return total;
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -69,4 +82,12 @@ int main(int argc, char **argv)
     printf("%d\n", catches_inside(out.data(), n, width));
     never_under_try(out.data(), n);
     printf("%u\n", out[n / 2]);
+    std::vector<unsigned> offset(n + 1);
+    for (int i = 0; i <= n; i++)
+        offset[i] = width < 0 && i == n / 2 ? 0 : i;
+    try {
+        printf("%u\n", checks_end_of_row(offset, out.data(), n));
+    } catch (const std::exception &error) {
+        puts(error.what());
+    }
 }

@@ -6,9 +6,12 @@
 // refuse: numbered_and_summed sections
 // refuse: throws_by_option loop non-local-jump
 // refuse: own_iterator loop
+// refuse: shared_default loop shared-blocks
+// find: one_owner_each loop observed
 #include <iostream>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <vector>
 
 static long out[100000];
@@ -106,6 +109,41 @@ static unsigned numbered_and_summed(bool is_wanted)
     return sum;
 }
 
+struct Material {
+    unsigned wear = 0;
+};
+
+struct Body {
+    unsigned wear = 0;
+};
+
+static void shared_default(const std::vector<std::shared_ptr<Material>> &parts)
+{
+    for (size_t i = 0; i < parts.size(); i++)
+        parts[i]->wear = parts[i]->wear * 3 + i;
+}
+
+static void one_owner_each(const std::vector<std::shared_ptr<Body>> &bodies)
+{
+    for (size_t i = 0; i < bodies.size(); i++)
+        bodies[i]->wear = bodies[i]->wear * 3 + i;
+}
+
+static unsigned shared_pointers(int n, int odd)
+{
+    std::vector<std::shared_ptr<Material>> parts;
+    std::vector<std::shared_ptr<Body>> bodies;
+    auto standard = std::make_shared<Material>();
+    for (int i = 0; i <= n; i++) {
+        auto body = std::make_shared<Body>();
+        bodies.push_back(body);
+        parts.push_back(odd ? standard : std::make_shared<Material>());
+    }
+    shared_default(parts);
+    one_owner_each(bodies);
+    return parts[n]->wear + bodies[n]->wear;
+}
+
 int main(int, char **argv)
 {
     std::cout << numbered_and_summed(false) << std::endl;
@@ -120,4 +158,5 @@ int main(int, char **argv)
     }
     own_iterator({out, out + n});
     printf("%.1f %.1f %ld\n", v[n / 9], v[n], out[n / 2]);
+    printf("%u\n", shared_pointers(n / 20, odd));
 }

@@ -14,6 +14,10 @@
 // find: last_match loop
 // find: callee_statistic loop
 // holds: omp atomic
+// find: largest_divisor loop proved
+// find: newest_alive loop proved
+// refuse: keeps_first_status loop
+// find: sets_status_once loop proved
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -155,6 +159,49 @@ static void wide_numbers(const int *a, int n)
     printf("%lu %.2Lf %.2Lf\n", (unsigned long)(bins[0] >> 64) + (unsigned long)bins[0], real, least);
 }
 
+static int largest_divisor(const int *a, int n, int total)
+{
+    int best = 0;
+    for (int i = 0; i < n; i++) {
+        int width = a[i] % 97;
+        if (width > best && total % width == 0)
+            best = width;
+    }
+    return best;
+}
+
+static int newest_alive(const int *a, const int *alive, int n)
+{
+    int newest = -1;
+    for (int i = 0; i < n; i++) {
+        int id = a[i] % 7 ? a[i] % n : -2000000000;
+        if (id > newest && alive[id] % 3)
+            newest = id;
+    }
+    return newest;
+}
+
+static int keeps_first_status(const int *a, int n, int status)
+{
+    for (int i = 0; i < n; i++) {
+        int rest = a[i] % 100;
+        if (status == 0 && rest == 0)
+            status = -1;
+    }
+    return status;
+}
+
+static int sets_status_once(const int *a, int n)
+{
+    int status = 0;
+    for (int i = 0; i < n; i++) {
+        int rest = a[i] % 100;
+        if (status == 0 && rest == 0)
+            status = -1;
+    }
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), *a = calloc(n + 1, sizeof *a);
@@ -169,6 +216,8 @@ int main(int argc, char **argv)
     member_sum(&tally, a, n);
     printf("%d %ld %ld %d\n", through_helper(a, n), spelled_out(a, n), tally.total, tally.largest);
     printf("%d %d %.12g %d\n", all_positive(a, n), macro_extremes(a, n), real_sum(a, n), last_match(a, n));
+    printf("%d %d\n", largest_divisor(a, n, 360 * n), newest_alive(a, a, n));
+    printf("%d %d\n", keeps_first_status(a, n, n % 2 * 2), sets_status_once(a, n));
     callee_statistic(a, n);
     printf("%lu %d\n", calls, a[n / 2]);
     free(a);

@@ -13,6 +13,7 @@
 // find: up_to_a_limit loop
 // find: sized_with_a_flag loop
 // holds: calloc
+// refuse: sticky_label loop scratch-extent
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -170,6 +171,18 @@ static unsigned without_limits(int n, int width)
     return hash;
 }
 
+static void sticky_label(unsigned *a, int n, int width)
+{
+    static const char *const labels[] = {"alpha", "pi", "epsilon", ""};
+    char current[16] = "none";
+    for (int i = 0; i < n; i++) {
+        const char *label = labels[i % (width == 5 ? 4 : 3)];
+        if (*label)
+            strcpy(current, label);
+        a[i] += (unsigned)strlen(current);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), width = atoi(argv[argc - 1]);
@@ -178,6 +191,7 @@ int main(int argc, char **argv)
     variable_length(a, n, width);
     behind_member(a, n, &job);
     text_buffer(a, n);
+    sticky_label(a, n, width);
     compacted(a, n);
     large_static(a, n, width);
     out_parameter(a, n);

@@ -12,6 +12,7 @@
 // refuse: reports_other_result sections
 // refuse: saves_progress loop error-order
 // find: reports_own_element loop
+// refuse: checks_end_of_row loop error-order
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -185,6 +186,18 @@ static void reports_own_element(int n)
     }
 }
 
+static void checks_end_of_row(int n)
+{
+    for (int i = 0; i < n - 1; i++) {
+        if (links[i + 1] < links[i] || links[i + 1] > SIZE) {
+            fputs("bad offset\n", stderr);
+            exit(3);
+        }
+        for (int k = links[i]; k < links[i + 1]; k++)
+            results[i] += churn((unsigned)weights[k]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -201,6 +214,7 @@ int main(int argc, char **argv)
     printf("%u\n", reports_other_result(n));
     saves_progress(n);
     reports_own_element(n);
+    checks_end_of_row(n);
     printf("%u %u\n", first_total, results[n / 2]);
     return 0;
 }

@@ -17,6 +17,7 @@
 // refuse: folder_and_file sections
 // refuse: round_trip sections
 // refuse: two_outputs sections
+// refuse: dated_items
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <math.h>
@@ -250,6 +251,17 @@ static void two_outputs(int n)
     by_descriptor(n);
 }
 
+static void dated_items(int n)
+{
+    time_t now = 0;
+    for (int i = 0; i < n / 10; i++) {
+        now += 86400 + now % 7;
+        struct tm *date = gmtime(&now);
+        unsigned hash = mix(mix(mix(mix((unsigned)date->tm_yday))));
+        printf("%u\n", hash);
+    }
+}
+
 int main(int argc, char **argv)
 {
     void (*const kernels[])(int) = {log_gammas, weekdays, draws,  own_tokens, tallies, aligned_rows,
@@ -264,6 +276,7 @@ int main(int argc, char **argv)
         kernels[k](n);
         show(n);
     }
+    dated_items(n);
     FILE *to = fdopen(mkstemp(name), "wb"), *from = fopen(name, "rb");
     printf("%u\n", round_trip(to, from, n));
     return remove(name);

@@ -14,6 +14,12 @@
 // refuse: bubble_up recursion shared-blocks
 // find: fill_payloads recursion observed
 // refuse: either_way loop
+// refuse: repeated_rows loop shared-blocks
+// refuse: pays_accounts loop shared-blocks
+// refuse: clamps_to_next
+// find: reads_next pipeline observed
+// find: restrict_with_view loop guarded
+// trap: rows_of_counts
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -162,6 +168,106 @@ static unsigned digest(unsigned **rows, int n)
     return hash;
 }
 
+struct account {
+    int id;
+    unsigned balance;
+};
+
+struct stop {
+    struct stop *next;
+    unsigned time, fare;
+};
+
+static unsigned stir(unsigned x, int rounds)
+{
+    while (rounds--)
+        x = (x ^ x >> 13) * 2654435761u + 1;
+    return x;
+}
+
+static void repeated_rows(unsigned **row, int n)
+{
+    for (int i = 0; i < n; i++)
+        *row[i] = stir(*row[i] + (unsigned)i, 9);
+}
+
+static struct account *find_account(struct account *accounts, int n, int id)
+{
+    for (int k = 0; k < n; k++)
+        if (accounts[k].id == id)
+            return &accounts[k];
+    return NULL;
+}
+
+static void pays_accounts(struct account **payee, int n)
+{
+    for (int i = 0; i < n; i++)
+        payee[i]->balance = stir(payee[i]->balance + (unsigned)i, 9);
+}
+
+static void clamps_to_next(struct stop *head)
+{
+    for (struct stop *s = head; s; s = s->next) {
+        s->fare = stir(s->time, 300);
+        if (s->next && s->next->time < s->time)
+            s->next->time = s->time;
+    }
+}
+
+static void reads_next(struct stop *head)
+{
+    for (struct stop *s = head; s; s = s->next)
+        s->fare += stir(s->next ? s->next->time - s->time : 0, 300);
+}
+
+static void restrict_with_view(double *restrict signal, int n, int shift)
+{
+    struct layer *ahead = malloc(sizeof *ahead);
+    ahead->cells = signal + shift;
+    for (int i = 0; i < n - shift; i++)
+        signal[i] = ahead->cells[i] / 2 + i;
+    free(ahead);
+}
+
+static unsigned counts[8][8], firsts[8];
+
+static void count_row(int y, int n)
+{
+    for (int x = 0; x < n; x++)
+        counts[y][stir((unsigned)(x + y), 3) & 7]++;
+}
+
+static void rows_of_counts(int n)
+{
+    for (int y = 0; y < 8; y++) {
+        count_row(y, n);
+        firsts[y] = counts[y][0];
+    }
+}
+
+static void linked_data(int n, int meet)
+{
+    size_t count = (size_t)n + 1;
+    unsigned **row = calloc(count, sizeof *row);
+    struct account *accounts = calloc(count, sizeof *accounts), **payee = calloc(count, sizeof *payee);
+    struct stop *stops = calloc(count, sizeof *stops);
+    for (int i = 0; i < n; i++) {
+        row[i] = meet && i ? row[i - 1] : calloc(1, sizeof **row);
+        accounts[i].id = i;
+        stops[i].next = &stops[i + 1];
+        stops[i].time = (unsigned)(meet ? n - i : i);
+    }
+    stops[n].time = (unsigned)n;
+    for (int i = 0; i < n; i++)
+        payee[i] = find_account(accounts, n, meet ? 0 : i);
+    repeated_rows(row, n);
+    pays_accounts(payee, n);
+    clamps_to_next(stops);
+    reads_next(stops);
+    rows_of_counts(n);
+    printf("%u %u %u %u\n", n ? *row[0] : 0, accounts[0].balance, stops[n / 2].fare, firsts[5]);
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0, meet = argc > 2 ? atoi(argv[2]) : 0, kinds = meet ? 3 : n;
@@ -206,5 +312,8 @@ int main(int argc, char **argv)
     bubble_up(tree);
     fill_payloads(tree);
     printf("%u %u\n", top.weight, tree->left->payload[2]);
+    restrict_with_view(layers[3].cells, n, meet * 70);
+    printf("%.17g\n", layers[3].cells[n / 2 - n / 20]);
+    linked_data(n, meet);
     return 0;
 }

@@ -11,6 +11,7 @@
 // find: declared_before_case pipeline
 // trap: hides_its_state
 // trap: step_of_a_stage
+// find: set_with_a_flag loop
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -146,6 +147,18 @@ static unsigned declared_before_case(int n, int has_key)
     return a + b;
 }
 
+static void set_with_a_flag(int n, unsigned below)
+{
+    int where, found = 0;
+    for (int i = 0; i < n; i++)
+        if (mix(in[i]) < below) {
+            where = i;
+            found = 1;
+        }
+    if (found)
+        printf("%d\n", where);
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]);
@@ -161,5 +174,6 @@ int main(int argc, char **argv)
     printf("%d\n", last_match(n, mode != 1));
     printf("%d\n", declared_by_macro(n, mode != 1));
     printf("%u\n", declared_before_case(n, mode));
+    set_with_a_flag(n, mode ? 0 : 1u << 30);
     return 0;
 }
