@@ -316,7 +316,8 @@ static bool is_gated_as(Region *region, const Access *write, const Access *read)
 static const RoutineBlock *start_of_filling(const Access *write, const Access *read)
 {
     const RoutineBlock *start = write->node->block;
-    for (const RoutineLoop *loop = start->loop; loop && !routine_loop_holds(loop, read->node->block); loop = loop->parent)
+    for (const RoutineLoop *loop = start->loop; loop && !routine_loop_holds(loop, read->node->block);
+         loop = loop->parent)
         start = loop->header;
     return start;
 }
@@ -364,7 +365,8 @@ static CoverageKind judge_extents(Judge *judge, const GPtrArray *earlier, Access
             node_dominates(write->node, read->node) && read->exact &&
             poly_equal(read->size, poly_constant(region->arena, 1)))
             return COVERAGE_FOLLOWS;
-    if (recursive || (ends_on_terminator(region, judge->accesses, read) && finds_own_text(region, earlier, read)))
+    if (recursive ||
+        (ends_on_terminator(region, judge->accesses, read) && finds_own_text(region, earlier, read)))
         return COVERAGE_FOLLOWS;
     if (all_uniform)
         return can_pass_the_writes(judge, earlier, read) ? COVERAGE_VARIES : COVERAGE_FOLLOWS;

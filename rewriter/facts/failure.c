@@ -179,7 +179,8 @@ const Access *failure_protects_neighbour(Region *region, Failure *failure)
     EACH (Access, tested, failure_tested(region, failure))
         EACH (Access, use, tested->base->local ? NULL : tested->base->accesses)
             if (!use->writes && poly_differs_by_constant(tested->offset, use->offset, &gap) && gap &&
-                poly_has(use->offset, region_counter(region, region->loop)) && can_make_trap(region, use->node) &&
+                poly_has(use->offset, region_counter(region, region->loop)) &&
+                can_make_trap(region, use->node) &&
                 overlap_between(region, tested, use, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER)
                 return use;
     return NULL;

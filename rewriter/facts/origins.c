@@ -124,7 +124,8 @@ static bool is_searched_for(const Node *pointer, const RoutineLoop *loop)
     if (phi->op != OP_PHI || phi->count != 2 || !block_is_header(phi->block) || phi->block == loop->header ||
         !routine_loop_holds(loop, phi->block))
         return false;
-    const Node *start = is_element ? pointer->in[0] : phi->in[phi->block->predecessors->pdata[0] == phi->block->loop->latch];
+    const Node *start =
+        is_element ? pointer->in[0] : phi->in[phi->block->predecessors->pdata[0] == phi->block->loop->latch];
     return !varies_in(start, loop) && !is_carried_on(phi, loop);
 }
 
@@ -361,7 +362,8 @@ static const Shape *shared_type_of(const Node *load)
 static guint copied_owner(const Stmt *call, const Shape *type)
 {
     const Prototype *callee = call ? call->prototype : NULL;
-    for (guint i = 1; callee && callee->is_standard && callee->is_method && i < callee->parameters->len; i++) {
+    for (guint i = 1; callee && callee->is_standard && callee->is_method && i < callee->parameters->len;
+         i++) {
         const Shape *parameter = callee->parameters->pdata[i];
         if (parameter->kind == SHAPE_REFERENCE && standard_family(parameter->target) == FAMILY_SHARED &&
             parameter->target->element && parameter->target->element->id == type->id)
@@ -386,9 +388,11 @@ static const Node *sharing_of_owner(Routine *routine, const Stmt *call, guint in
 {
     EACH (RoutineBlock, block, routine ? routine->blocks : NULL)
         EACH (Node, node, block->loop ? block->nodes : NULL) {
-            const GPtrArray *arguments = node->effect && node->effect->call == call ? node->effect->arguments : NULL;
+            const GPtrArray *arguments =
+                node->effect && node->effect->call == call ? node->effect->arguments : NULL;
             const Node *owner = arguments && index < arguments->len ? arguments->pdata[index] : NULL;
-            if (owner && !is_renewed(routine, owner, block->loop) && repeats(owner, node, block->loop, limit(LIMIT_POINTER_CHOICES) + 1))
+            if (owner && !is_renewed(routine, owner, block->loop) &&
+                repeats(owner, node, block->loop, limit(LIMIT_POINTER_CHOICES) + 1))
                 return node;
         }
     return NULL;

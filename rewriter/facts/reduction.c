@@ -351,7 +351,8 @@ static bool is_zero_or(const Node *node, gint64 mark, GHashTable *seen)
     node = node_source(node);
     if (node_is_integer(node, &value))
         return value == 0 || value == mark;
-    for (int i = node->op == OP_PHI && g_hash_table_add(seen, (void *)node) ? 0 : node->count; i < node->count; i++)
+    for (int i = node->op == OP_PHI && g_hash_table_add(seen, (void *)node) ? 0 : node->count;
+         i < node->count; i++)
         if (!is_zero_or(node->in[i], mark, seen))
             return false;
     return node->op == OP_PHI;
@@ -365,7 +366,8 @@ static bool derive_flag(Analysis *analysis, gint64 value)
     const Node *start = start_value(analysis);
     gint64 first;
     bool has_two_values = analysis->reduction->type.bits == 1 || (start && is_zero_or(start, value, seen));
-    bool fits = !value || value == -1 || has_two_values || (node_is_integer(start, &first) && !(first & ~value));
+    bool fits =
+        !value || value == -1 || has_two_values || (node_is_integer(start, &first) && !(first & ~value));
     EACH (Access, other, analysis->accesses)
         fits = fits &&
                (!other->writes || (node_is_integer(other->node->in[IN_VALUE], &first) && first == value));
@@ -373,7 +375,8 @@ static bool derive_flag(Analysis *analysis, gint64 value)
          at->order > analysis->region->begin.block->order; at = at->dominator) {
         bool taken, holds;
         const Node *branch = block_condition(at, &taken);
-        if (branch && (!value || has_two_values) && tested_load(analysis, branch->in[0], &holds) && (taken == holds) == !value)
+        if (branch && (!value || has_two_values) && tested_load(analysis, branch->in[0], &holds) &&
+            (taken == holds) == !value)
             array_add_once(analysis->branches, branch);
     }
     return fits && poly_depth(analysis->store->offset) == DEPTH_FIXED &&

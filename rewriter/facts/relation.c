@@ -162,7 +162,8 @@ static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, cons
         relate_table(trace, routine, first ? first : second, first ? b : a) == RELATION_DISTINCT)
         return RELATION_DISTINCT;
     if ((is_own(a) && (is_own(b) || is_out_of_reach(a, b))) || (is_own(b) && is_out_of_reach(b, a)) ||
-        is_new_result(routine, a, b) || is_new_result(routine, b, a) || is_restricted_from(routine, a, b) || is_restricted_from(routine, b, a) || !is_new_pair(trace, a, b))
+        is_new_result(routine, a, b) || is_new_result(routine, b, a) || is_restricted_from(routine, a, b) ||
+        is_restricted_from(routine, b, a) || !is_new_pair(trace, a, b))
         return RELATION_DISTINCT;
     /* A root that is a conversion was an integer. */
     if ((is_own(a) && b->op == OP_CONVERT) || (is_own(b) && a->op == OP_CONVERT))

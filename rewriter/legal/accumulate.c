@@ -229,8 +229,8 @@ static Share *share_of(Inquiry *inquiry, const GPtrArray *cell, const Reduction 
     share->is_enum = is_cxx_enum(inquiry->region, cell);
     /* OpenMP's min and max lose a start that is a NaN, and under clang one that is infinite. For their
      * operators on a wide number, clang calls a library that the program does not link. */
-    share->is_declared =
-        share->is_enum || reduction->needs_start || reduction->type.bits > 64 || (reduction->nan_rules && !reduction->starts_finite);
+    share->is_declared = share->is_enum || reduction->needs_start || reduction->type.bits > 64 ||
+                         (reduction->nan_rules && !reduction->starts_finite);
     return share;
 }
 

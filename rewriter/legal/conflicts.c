@@ -482,10 +482,12 @@ static bool guard_unrelated(Search *search, const AccessGroup *a, const AccessGr
 }
 
 /* As `s->time` and `s->next->time`: what one pass finds behind a link, another finds in its own node. */
-static bool find_neighbours(const Search *search, const AccessGroup *a, const AccessGroup *b, Access **first, Access **second)
+static bool find_neighbours(const Search *search, const AccessGroup *a, const AccessGroup *b, Access **first,
+                            Access **second)
 {
     const Base *one = a->base, *other = b->base;
-    if (search->when != WHEN_LATER_PASS || root_of(one) != root_of(other) || !relation_is_walked(search->region, one))
+    if (search->when != WHEN_LATER_PASS || root_of(one) != root_of(other) ||
+        !relation_is_walked(search->region, one))
         return false;
     for (; one->parent && other->parent; one = one->parent, other = other->parent)
         if (!origins_same_member(one->atom->node, other->atom->node))

@@ -130,9 +130,11 @@ static void check_running_ahead(PieceGraph *graph, const Piece *checking, const 
 static void check_neighbours(Inquiry *inquiry, const Piece *piece, Grounds *grounds)
 {
     EACH (Failure, failure, piece->failures) {
-        const Access *use = failure->kind == FAILURE_INPUT ? failure_protects_neighbour(inquiry->region, failure) : NULL;
+        const Access *use =
+            failure->kind == FAILURE_INPUT ? failure_protects_neighbour(inquiry->region, failure) : NULL;
         if (use)
-            object(inquiry, grounds, failure, use->node, "used here", "and so protects the next iteration's use");
+            object(inquiry, grounds, failure, use->node, "used here",
+                   "and so protects the next iteration's use");
     }
 }
 

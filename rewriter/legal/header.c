@@ -52,7 +52,9 @@ bool header_mentions(const Expression *expression, const Variable *variable)
 static bool binds_name_of(const Syntax *statement, const Expression *expression)
 {
     static const char *const starts[] = {"=", "{", "(", NULL};
-    EACH (Token, token, source_tokens(statement->definition, statement->kind == SYNTAX_FOR ? statement->init : statement->span)) {
+    EACH (Token, token,
+          source_tokens(statement->definition,
+                        statement->kind == SYNTAX_FOR ? statement->init : statement->span)) {
         if (g_strv_contains(starts, token->text))
             break;
         if (mentions(expression, token->text))
@@ -73,7 +75,8 @@ static bool declares_name_of(const Syntax *statement, const Expression *expressi
     return statement->definition->cxx && binds_name_of(statement, expression);
 }
 
-/* Only the declarations of a `for` are listed. In C++ any word of another head may declare, except in a condition. */
+/* Only the declarations of a `for` are listed. In C++ any word of another head may declare, except in a
+ * condition. */
 static bool may_declare_name_of(const Syntax *statement, const Expression *expression)
 {
     Span head = {statement->span.begin, ((const Syntax *)statement->children->pdata[0])->span.begin};

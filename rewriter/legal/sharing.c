@@ -70,8 +70,11 @@ static bool overreaches(const Region *region, const Share *share, const GPtrArra
         belongs_to_call(base_of(accesses)))
         return false;
     const Access *store = sharing_first_write(accesses);
-    bool is_one_cell = share->home == HOME_TEMPORARY || (share->home == HOME_CLAUSE && base_of(accesses)->object && share->variable->type.bits);
-    return !(is_one_cell && store && region->loop && routine_dominates(store->node->block, region->loop->latch));
+    bool is_one_cell =
+        share->home == HOME_TEMPORARY ||
+        (share->home == HOME_CLAUSE && base_of(accesses)->object && share->variable->type.bits);
+    return !(is_one_cell && store && region->loop &&
+             routine_dominates(store->node->block, region->loop->latch));
 }
 
 bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses,

@@ -127,7 +127,8 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
 static void add_unset(Inquiry *inquiry, const Share *share, GPtrArray *unset)
 {
     bool is_clause = share->home == HOME_CLAUSE && (share->copy_in || share->conditional);
-    if ((is_clause || share->kind == SHARE_WINNER) && share->variable && unset_at_start(inquiry->region, share->variable))
+    if ((is_clause || share->kind == SHARE_WINNER) && share->variable &&
+        unset_at_start(inquiry->region, share->variable))
         unset_add(inquiry->checker->arena, unset, inquiry->region->statement->definition, share->variable);
 }
 

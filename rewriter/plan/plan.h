@@ -49,7 +49,7 @@ typedef struct {
     GPtrArray *settings;    /* Setting: of the macros, outside which the patch must not be compiled */
     Premises *premises;     /* what those follow from */
     bool reorders_fp;
-    bool overreaches; /* as in Sharing, so it must not run in several threads at once */
+    bool overreaches;          /* as in Sharing, so it must not run in several threads at once */
     bool may_use_cache_better; /* a knob can gain more than the threads do */
 
     double share;    /* of the program's work, 0 to 1 */

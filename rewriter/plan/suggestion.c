@@ -33,15 +33,16 @@ static bool can_call(const Suggestion *outer, const Function *function)
     g_ptr_array_add(pending, (Function *)function);
     EACH (Function, callee, pending)
         EACH (Stmt, call, callee->callers) {
-            if (call->block->function == outer->function && source_span_holds(outer->definition, outer->span, call->place))
+            if (call->block->function == outer->function &&
+                source_span_holds(outer->definition, outer->span, call->place))
                 return true;
             array_add_once(pending, call->block->function);
         }
     return false;
 }
 
-/* `a` gives each thread a copy of what `b` shares, touches more than `b` has allowed for, or edits a statement
- * that `b` moves or reduces. */
+/* `a` gives each thread a copy of what `b` shares, touches more than `b` has allowed for, or edits a
+ * statement that `b` moves or reduces. */
 static bool undermines(const Suggestion *a, const Suggestion *b)
 {
     EACH (Variable, variable, a->thread_private)

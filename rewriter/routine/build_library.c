@@ -153,8 +153,7 @@ static void update_state(const Call *call, Node *address)
     /* The program can read any byte of a state that it is given a pointer to. */
     Node *size = call->library->flags & LIBC_RETURNS_STATE ? NULL : build_integer(call->builder, 1);
     for (int writes = 0; writes < 2; writes++)
-        touch(call, writes, address, size)->stream =
-            call->library->flags & (LIBC_INPUT | LIBC_OUTPUT);
+        touch(call, writes, address, size)->stream = call->library->flags & (LIBC_INPUT | LIBC_OUTPUT);
 }
 
 /* The standard streams are states by name, however they are reached. */

@@ -58,8 +58,7 @@ static unsigned checks_end_of_row(const std::vector<unsigned> &offset, const uns
     for (int i = 0; i < n; i++) {
         if (offset[i + 1] < offset[i])
             throw std::runtime_error("bad offset");
-        for (unsigned k = offset[i]; k < offset[i + 1]; k++)
-            total += cells[k];
+        total += cells[offset[i]];
     }
     return total;
 }

@@ -183,22 +183,18 @@ static int newest_alive(const int *a, const int *alive, int n)
 
 static int keeps_first_status(const int *a, int n, int status)
 {
-    for (int i = 0; i < n; i++) {
-        int rest = a[i] % 100;
-        if (status == 0 && rest == 0)
+    for (int i = 0; i < n; i++)
+        if (status == 0 && a[i] % 100 == 0)
             status = -1;
-    }
     return status;
 }
 
 static int sets_status_once(const int *a, int n)
 {
     int status = 0;
-    for (int i = 0; i < n; i++) {
-        int rest = a[i] % 100;
-        if (status == 0 && rest == 0)
+    for (int i = 0; i < n; i++)
+        if (status == 0 && a[i] % 100 == 0)
             status = -1;
-    }
     return status;
 }
 

@@ -189,12 +189,11 @@ static void reports_own_element(int n)
 static void checks_end_of_row(int n)
 {
     for (int i = 0; i < n - 1; i++) {
-        if (links[i + 1] < links[i] || links[i + 1] > SIZE) {
+        if (links[i + 1] < links[i] || links[i + 1] >= SIZE) {
             fputs("bad offset\n", stderr);
             exit(3);
         }
-        for (int k = links[i]; k < links[i + 1]; k++)
-            results[i] += churn((unsigned)weights[k]);
+        results[i] += churn((unsigned)weights[links[i]]);
     }
 }
 

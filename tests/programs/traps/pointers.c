@@ -18,7 +18,7 @@
 // refuse: pays_accounts loop shared-blocks
 // refuse: clamps_to_next
 // find: reads_next pipeline observed
-// find: restrict_with_view loop guarded
+// trap: restrict_with_view
 // trap: rows_of_counts
 #include <stdio.h>
 #include <stdlib.h>
