@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 /* PROBES_VERSION changes with this file, since a cache can serve an object from an older plugin. */
-enum { PROBES_VERSION = 2, PROFILE_VERSION = 1 };
+enum { PROBES_VERSION = 3, PROFILE_VERSION = 1 };
 
 /* A profile's end record holds this sum of all the bytes before it, which starts at 0. */
 static inline uint32_t profile_checksum(uint32_t sum, char byte)
@@ -64,9 +64,18 @@ typedef struct LoopSlot {
 
 typedef enum { SITE_READS, SITE_WRITES, SITE_RESETS } SiteMode;
 
+/* A compiled function consists of bodies: its own, which is number 0, and one for each call that was inlined
+ * before it got its probes. They share its context. A body comes after its caller. */
+typedef struct {
+    uint32_t id;           /* of the recorded function, in the unit */
+    uint32_t caller, stmt; /* of the inlined call */
+    uint32_t terms_end;    /* its terms begin where those of the body before end */
+    uint32_t partial;      /* it writes a local of a caller's without a probe */
+} BodyInfo;
+
 /* Loops and sites are numbered from 1 in these tables, and 0 is none. */
 typedef struct {
-    uint32_t stmt, loop;
+    uint32_t body, stmt, loop;
     uint32_t size;  /* of one access; 0 where the hook is told */
     uint32_t then;  /* the site that accesses the same bytes right after, and has no probe of its own */
     uint32_t name;  /* offset in the names: of the library function, or of the variable that is born */
@@ -77,22 +86,24 @@ typedef struct {
 } SiteInfo;
 
 typedef struct {
-    uint32_t stmt, loop;
+    uint32_t body, stmt, loop;
 } CallInfo;
 
 typedef struct {
+    uint32_t body, id; /* the index in the record of the body's function */
     uint32_t parent;
-    uint16_t calls; /* it holds a call slot, so a recursion may enter it again while it runs */
-    uint16_t quiet; /* it neither calls nor writes, so it carries nothing */
+    uint8_t calls;   /* it holds a call slot, so a recursion may enter it again while it runs */
+    uint8_t quiet;   /* it neither calls nor writes, so it carries nothing */
+    uint8_t partial; /* it may carry a value in a local without probes */
+    uint8_t padding;
 } LoopInfo;
 
-/* Followed by its SiteInfo, CallInfo and LoopInfo, the terms and the names.
- * The terms give each block's count in turn, as a sum that 0 ends: k adds tally k - 1, and -k subtracts it.
- * The tallies are the counters, and then the executions of each loop's header. */
+/* Followed by its BodyInfo, SiteInfo, CallInfo and LoopInfo, the terms and the names.
+ * The terms give the count of each block of each body in turn, as a sum that 0 ends: k adds tally k - 1, and
+ * -k subtracts it. The tallies are the counters, and then the executions of each loop's header. */
 typedef struct {
     uint32_t size; /* in bytes, with what follows */
-    uint32_t id;   /* in the unit */
-    uint32_t counters, sites, calls, loops, terms;
+    uint32_t bodies, counters, sites, calls, loops, terms;
 } FunctionInfo;
 
 static inline size_t probes_site_word(const FunctionInfo *info, size_t site)

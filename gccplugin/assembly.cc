@@ -85,20 +85,9 @@ static const std::map<std::string, int64_t> layout = {
 };
 
 /* A statement in the making. Its outputs come before its inputs. */
-struct Assembly {
+struct Assembly : Asm {
     std::map<std::string, std::string> names;
-    vec<tree, va_gc> *outputs = NULL, *inputs = NULL;
 };
-
-static tree string_of(const std::string &text)
-{
-    return build_string(static_cast<unsigned>(text.size()) + 1, text.c_str());
-}
-
-static void add_operand(vec<tree, va_gc> *&operands, const std::string &constraint, tree value)
-{
-    vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, string_of(constraint)), value));
-}
 
 static std::string next_operand(const Assembly &assembly)
 {
@@ -109,7 +98,7 @@ static tree add_output(Assembly &assembly, const char *name, tree type)
 {
     tree value = make_ssa_name(type);
     assembly.names[name] = next_operand(assembly);
-    add_operand(assembly.outputs, "=&r", value);
+    code_add_operand(assembly.outputs, "=&r", value);
     return value;
 }
 
@@ -117,7 +106,7 @@ static tree add_output(Assembly &assembly, const char *name, tree type)
 static void add_input(Assembly &assembly, const char *name, tree value)
 {
     bool is_new = assembly.names.insert({name, next_operand(assembly)}).second;
-    add_operand(assembly.inputs, is_new ? "r" : assembly.names[name].substr(1), value);
+    code_add_operand(assembly.inputs, is_new ? "r" : assembly.names[name].substr(1), value);
 }
 
 static void add_number(Assembly &assembly, const char *name, int64_t number)
@@ -149,19 +138,12 @@ static std::string expand(const Assembly &assembly, const char *text)
     return result;
 }
 
-static void finish(Code &code, const Assembly &assembly, const char *text)
+static void finish(Code &code, Assembly assembly, const char *text)
 {
-    vec<tree, va_gc> *clobbers = NULL;
     for (const char *name : {"rax", "rcx", "r10", "r11"})
         if (strstr(text, name) || strstr(text, "call "))
-            vec_safe_push(clobbers, build_tree_list(NULL_TREE, string_of(name)));
-    gasm *stmt = gimple_build_asm_vec(expand(assembly, text).c_str(), assembly.inputs, assembly.outputs,
-                                      clobbers, NULL);
-    gimple_asm_set_volatile(stmt, true);
-    gimple_asm_set_inline(stmt, true);
-    for (unsigned i = 0; i < gimple_asm_noutputs(stmt); i++)
-        SSA_NAME_DEF_STMT(TREE_VALUE(gimple_asm_output_op(stmt, i))) = stmt;
-    code_add(code, stmt);
+            code_add_clobber(assembly, name);
+    code_add_asm(code, expand(assembly, text), assembly);
 }
 
 bool assembly_is_possible()

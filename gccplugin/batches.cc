@@ -4,34 +4,47 @@
 
 /* What a loop holds, outside its inner loops. */
 struct Contents {
-    std::vector<basic_block> blocks;
     std::vector<gimple *> stores;
     std::vector<Chain *> chains;
     bool may_leave;   /* other than by an edge that can take code */
     bool has_library; /* a call with hooks */
+    bool is_changed;  /* GCC has moved a mark across its border */
 };
 
-static std::map<class loop *, Contents> list_contents(const FunctionIndex &index, std::vector<Chain> &chains,
-                                                      const std::vector<Call> &calls)
+/* A mark that lies in a loop by the tables must lie in its natural loop, and the other way round. */
+static void check_place(std::map<class loop *, Contents> &contents, const Tables &tables, const Mark &mark)
+{
+    basic_block block = gimple_bb(mark.stmt);
+    if (!mark.loop || tables.natural_loops[mark.loop - 1] != block->loop_father)
+        contents[block->loop_father].is_changed = true;
+    for (uint32_t loop = mark.loop; loop; loop = tables.loops[loop - 1].parent)
+        if (class loop *natural = tables.natural_loops[loop - 1])
+            contents[natural].is_changed |= !flow_bb_inside_loop_p(natural, block);
+}
+
+static std::map<class loop *, Contents> list_contents(const Tables &tables, const std::vector<Mark> &marks,
+                                                      std::vector<Chain> &chains)
 {
     std::map<class loop *, Contents> contents;
-    for (basic_block block : index.blocks) {
-        contents[block->loop_father].blocks.push_back(block);
-        contents[block->loop_father].may_leave |= block->flags & BB_IRREDUCIBLE_LOOP ||
-                                                  bb_has_abnormal_pred(block) ||
-                                                  has_abnormal_or_eh_outgoing_edge_p(block);
-    }
-    for (gimple *stmt : index.stmts) {
-        if (gimple_vdef(stmt))
-            contents[gimple_bb(stmt)->loop_father].stores.push_back(stmt);
-        contents[gimple_bb(stmt)->loop_father].may_leave |= stmt_could_throw_p(cfun, stmt);
+    basic_block block;
+    FOR_EACH_BB_FN (block, cfun) {
+        Contents &own = contents[block->loop_father];
+        own.may_leave |= block->flags & BB_IRREDUCIBLE_LOOP || bb_has_abnormal_pred(block) ||
+                         has_abnormal_or_eh_outgoing_edge_p(block);
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+            if (gimple_vdef(gsi_stmt(at)))
+                own.stores.push_back(gsi_stmt(at));
+            own.may_leave |= stmt_could_throw_p(cfun, gsi_stmt(at));
+        }
     }
     for (Chain &chain : chains)
-        if (chain.last->stmt)
-            contents[gimple_bb(chain.last->stmt)->loop_father].chains.push_back(&chain);
-    for (const Call &call : calls) {
-        contents[gimple_bb(call.stmt)->loop_father].may_leave |= call_may_leave(call);
-        contents[gimple_bb(call.stmt)->loop_father].has_library |= call.after;
+        contents[gimple_bb(chain.last->stmt)->loop_father].chains.push_back(&chain);
+    for (const Mark &mark : marks) {
+        MarkKind kind = mark.note->kind;
+        contents[gimple_bb(mark.stmt)->loop_father].may_leave |= kind == MARK_CALL;
+        contents[gimple_bb(mark.stmt)->loop_father].has_library |= kind == MARK_AFTER;
+        if (kind != MARK_COUNT && kind != MARK_ESCAPE)
+            check_place(contents, tables, mark);
     }
     return contents;
 }
@@ -46,12 +59,12 @@ static std::vector<Chain *> find_deferrable(class loop *loop, const Contents &co
     Steps steps = {loop, contents.stores, {}};
     std::vector<Chain *> found;
     for (Chain *chain : contents.chains) {
-        const Access &access = *chain->last;
+        const Note &access = *chain->last->note;
         if (access.mode == SITE_RESETS)
             return {};
-        if (access_size(access) && !access.is_volatile &&
+        if (access.size && !access.is_volatile &&
             dominated_by_p(CDI_DOMINATORS, loop->latch, block_of(chain)) &&
-            (chain->step = step_of(steps, access.address)))
+            (chain->step = step_of(steps, mark_value(*chain->last, 0))))
             found.push_back(chain);
     }
     std::stable_sort(found.begin(), found.end(), [](const Chain *a, const Chain *b) {
@@ -78,14 +91,14 @@ enum { MOST_REPORTS = 64 };
 static LoopPlan plan_loop(class loop *loop, const Contents &contents, bool batches)
 {
     LoopPlan plan = {loop, false, contents.has_library, true, {}, {}};
-    if (!batches || loop->inner || contents.may_leave)
+    if (!batches || !loop || loop->inner || contents.may_leave || contents.is_changed)
         return plan;
     plan.exits = list_exits(loop);
     plan.counts_itself = !plan.exits.empty();
     if (!plan.counts_itself || contents.has_library)
         return plan;
     for (const Chain *chain : contents.chains)
-        plan.writes |= chain->last->mode == SITE_WRITES;
+        plan.writes |= chain->last->note->mode == SITE_WRITES;
     plan.deferred = find_deferrable(loop, contents);
     size_t count = plan.deferred.size();
     if (count * plan.exits.size() > MOST_REPORTS ||
@@ -97,14 +110,14 @@ static LoopPlan plan_loop(class loop *loop, const Contents &contents, bool batch
     return plan;
 }
 
-std::vector<LoopPlan> batches_plan(const FunctionIndex &index, std::vector<Chain> &chains,
-                                   const std::vector<Call> &calls, bool batches)
+std::vector<LoopPlan> batches_plan(const Tables &tables, const std::vector<Mark> &marks,
+                                   std::vector<Chain> &chains, bool batches)
 {
     calculate_dominance_info(CDI_DOMINATORS);
-    std::map<class loop *, Contents> contents = list_contents(index, chains, calls);
+    std::map<class loop *, Contents> contents = list_contents(tables, marks, chains);
     std::vector<LoopPlan> plans;
-    for (const SourceLoop &loop : index.loops)
-        plans.push_back(plan_loop(loop.natural, contents[loop.natural], batches));
+    for (class loop *loop : tables.natural_loops)
+        plans.push_back(plan_loop(loop, contents[loop], batches));
     return plans;
 }
 
@@ -152,7 +165,7 @@ static Sweep sweep_at_exit(Code &code, Leaving &leaving, const Chain &chain, tre
             step, count};
 }
 
-static void instrument_exits(const LoopPlan &plan, const Frame &frame, size_t number)
+void batches_instrument(const LoopPlan &plan, const Frame &frame, size_t number)
 {
     Code code;
     tree whole = make_ssa_name(uint64_type_node), trips = make_ssa_name(uint64_type_node);
@@ -166,24 +179,11 @@ static void instrument_exits(const LoopPlan &plan, const Frame &frame, size_t nu
         for (const Chain *chain : plan.deferred) {
             sweeps.push_back(sweep_at_exit(code, leaving, *chain, trips, whole));
             if (!plan.writes)
-                link = probe_sweep(code, link, frame, *chain->last, sweeps.back());
+                link = probe_sweep(code, link, frame, *chain->last->note, sweeps.back());
         }
         if (plan.writes && !sweeps.empty())
             link = probe_batch(code, link, frame, number, sweeps);
         probe_leave_loop(code, frame, number, trips, plan.needs_stamps);
         code_insert_on_edge(code, link);
     }
-}
-
-void batches_instrument(const LoopPlan &plan, const Frame &frame, size_t number)
-{
-    if (plan.needs_stamps) {
-        Code code;
-        probe_iterate(code, frame, number, plan.counts_itself);
-        code_insert_at_start(code, plan.loop->header);
-        probe_enter_loop(code, frame, number, plan.counts_itself);
-        code_insert_on_edge(code, loop_preheader_edge(plan.loop));
-    }
-    if (plan.counts_itself)
-        instrument_exits(plan, frame, number);
 }

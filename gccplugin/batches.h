@@ -8,6 +8,7 @@
 
 #include "chains.h"
 #include "probes.h"
+#include "tables.h"
 
 struct LoopExit {
     edge link;
@@ -22,11 +23,11 @@ struct LoopPlan {
     std::vector<LoopExit> exits;   /* of one that counts itself */
 };
 
-/* For each loop of the index; marks the deferred chains. Unless `batches`, no loop counts itself. */
-std::vector<LoopPlan> batches_plan(const FunctionIndex &index, std::vector<Chain> &chains,
-                                   const std::vector<Call> &calls, bool batches);
+/* For each loop of the tables; marks the deferred chains. Unless `batches`, no loop counts itself. */
+std::vector<LoopPlan> batches_plan(const Tables &tables, const std::vector<Mark> &marks,
+                                   std::vector<Chain> &chains, bool batches);
 
-/* After the chains have their addresses. */
+/* The exits of a loop that counts itself, after the chains have their addresses. */
 void batches_instrument(const LoopPlan &plan, const Frame &frame, size_t number);
 
 #endif

@@ -46,46 +46,36 @@ static uintptr_t number_of(Numbering &numbering, tree expression)
     return number_parts(numbering, TREE_CODE(expression), TREE_TYPE(expression), parts);
 }
 
-/* Whether a call that may access memory comes between two statements of a block, or is the first of them. */
-static bool call_intervenes(const std::set<unsigned> &calls, const gimple *earlier, const gimple *later)
+/* Whether a read that comes before a mark may be reported after it. */
+static bool lets_reads_pass(const Mark &mark)
 {
-    auto next = calls.lower_bound(gimple_uid(earlier));
-    return next != calls.end() && *next < gimple_uid(later);
+    MarkKind kind = mark.note->kind;
+    return kind == MARK_COUNT || kind == MARK_ESCAPE ||
+           (kind == MARK_ACCESS && mark.note->mode == SITE_READS);
 }
 
-static bool may_join(const Access &access)
+std::vector<Chain> chains_find(const std::vector<Mark> &marks, bool joins)
 {
-    return access.mode != SITE_RESETS && access_size(access) &&
-           !(access.mode == SITE_WRITES && is_gimple_call(access.stmt));
-}
-
-std::vector<Chain> chains_find(const std::vector<Access> &accesses, const std::vector<Call> &calls,
-                               bool joins)
-{
-    std::set<unsigned> active_calls;
-    for (const Call &call : calls)
-        if (call.after || call_may_leave(call))
-            active_calls.insert(gimple_uid(call.stmt));
     Numbering numbering;
     std::vector<Chain> chains;
-    std::map<std::vector<uintptr_t>, size_t> open; /* by address, size and plane */
-    for (const Access &access : accesses) {
-        Chain chain = {};
-        const gimple *before = chains.empty() ? NULL : chains.back().last->stmt;
-        if (!before || gimple_bb(before) != gimple_bb(access.stmt) ||
-            call_intervenes(active_calls, before, access.stmt))
+    std::map<std::vector<uintptr_t>, size_t> open; /* by address, size, plane and loop */
+    for (const Mark &mark : marks) {
+        const Note &note = *mark.note;
+        if (!chains.empty() && gimple_bb(chains.back().last->stmt) != gimple_bb(mark.stmt))
             open.clear();
-        if (joins && may_join(access)) {
-            auto found = open.insert(
-                {{number_of(numbering, access.address), access_size(access), access.plane}, chains.size()});
+        Chain chain = {{}, &mark, false, NULL_TREE, NULL_TREE};
+        if (joins && note.kind == MARK_ACCESS && note.mode != SITE_RESETS && note.size) {
+            auto found =
+                open.insert({{number_of(numbering, mark_value(mark, 0)), note.size, note.plane, mark.loop},
+                             chains.size()});
             if (!found.second)
                 chain.sites.swap(chains[std::exchange(found.first->second, chains.size())].sites);
         }
-        if (access.mode != SITE_READS)
+        if (!lets_reads_pass(mark))
             open.clear();
-        chain.sites.push_back(chains.size());
-        chain.last = &access;
-        chains.push_back(chain);
+        chain.sites.push_back(mark.slot);
+        if (note.kind == MARK_ACCESS)
+            chains.push_back(chain);
     }
     auto is_empty = [](const Chain &chain) { return chain.sites.empty(); };
     chains.erase(std::remove_if(chains.begin(), chains.end(), is_empty), chains.end());

@@ -5,19 +5,17 @@
 #ifndef CUTASK_GCCPLUGIN_CHAINS_H
 #define CUTASK_GCCPLUGIN_CHAINS_H
 
-#include "accesses.h"
-#include "callees.h"
+#include "marks.h"
 
 struct Chain {
-    std::vector<size_t> sites; /* indices of accesses */
-    const Access *last;
+    std::vector<uint32_t> sites;
+    const Mark *last;
     bool is_deferred; /* it is reported when its loop is left */
     tree step;        /* of a deferred one, from one iteration to the next; an expression of invariants */
     tree address;     /* its value, once the function is instrumented */
 };
 
 /* In the order of their last accesses. Unless `joins`, each has one. */
-std::vector<Chain> chains_find(const std::vector<Access> &accesses, const std::vector<Call> &calls,
-                               bool joins);
+std::vector<Chain> chains_find(const std::vector<Mark> &marks, bool joins);
 
 #endif

@@ -32,9 +32,9 @@ tree code_word(Code &code, tree expression)
     return code_value(code, fold_convert(uint64_type_node, expression));
 }
 
-tree code_copy(Code &code, tree expression)
+tree code_copy(Code &code, tree expression, tree type)
 {
-    tree value = code_word(code, expression), copy = make_ssa_name(uint64_type_node);
+    tree value = code_value(code, fold_convert(type, expression)), copy = make_ssa_name(type);
     code_add(code, gimple_build_assign(copy, value));
     return copy;
 }
@@ -88,6 +88,40 @@ tree code_call(Code &code, tree base, size_t offset, const std::vector<tree> &ar
     return gimple_call_lhs(call);
 }
 
+static tree string_of(const std::string &text)
+{
+    return build_string(static_cast<unsigned>(text.size()) + 1, text.c_str());
+}
+
+void code_add_operand(vec<tree, va_gc> *&operands, const std::string &constraint, tree value)
+{
+    vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, string_of(constraint)), value));
+}
+
+void code_add_clobber(Asm &operands, const char *name)
+{
+    vec_safe_push(operands.clobbers, build_tree_list(NULL_TREE, string_of(name)));
+}
+
+void code_add_asm(Code &code, const std::string &text, const Asm &operands)
+{
+    gasm *stmt =
+        gimple_build_asm_vec(text.c_str(), operands.inputs, operands.outputs, operands.clobbers, NULL);
+    gimple_asm_set_volatile(stmt, true);
+    gimple_asm_set_inline(stmt, true);
+    for (unsigned i = 0; i < gimple_asm_noutputs(stmt); i++)
+        SSA_NAME_DEF_STMT(TREE_VALUE(gimple_asm_output_op(stmt, i))) = stmt;
+    code_add(code, stmt);
+}
+
+void code_remove(gimple *stmt)
+{
+    gimple_stmt_iterator at = gsi_for_stmt(stmt);
+    unlink_stmt_vdef(stmt);
+    gsi_remove(&at, true);
+    release_defs(stmt);
+}
+
 /* What the plugin adds earns the program no warning. */
 static gimple_seq take(Code &code)
 {
@@ -135,7 +169,7 @@ edge code_insert_choice(Code &code, edge link, tree first, tree second, Code &gr
     yes = single_succ_edge(test);
     yes->flags ^= EDGE_FALLTHRU | EDGE_TRUE_VALUE;
     edge no = make_edge(test, join, EDGE_FALSE_VALUE);
-    yes->probability = no->probability = profile_probability::uninitialized();
+    yes->probability = no->probability = profile_probability::even();
     code_add(code, gimple_build_cond(GT_EXPR, first, second, NULL_TREE, NULL_TREE));
     code_insert_at_start(code, test);
     code_insert_on_edge(otherwise, no);

@@ -42,6 +42,9 @@
 #include "tree-eh.h"
 #include "tree-into-ssa.h"
 #include "tree-pass.h"
+#include "tree-scalar-evolution.h"
+#include "tree-ssa-loop.h"
 #include "tree-ssa-loop-ivopts.h"
+#include "tree-ssa-loop-niter.h"
 
 #endif

@@ -98,7 +98,7 @@ static class loop *marked_loop(gimple_stmt_iterator marker)
     return NULL;
 }
 
-std::vector<SourceLoop> loops_find()
+void loops_normalize()
 {
     std::vector<SourceLoop> loops;
     loop_optimizer_init(AVOID_CFG_MODIFICATIONS);
@@ -107,7 +107,11 @@ std::vector<SourceLoop> loops_find()
         merge_latches(loop.natural);
     loop_optimizer_finalize();
     loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+}
 
+std::vector<SourceLoop> loops_find()
+{
+    loops_normalize();
     std::map<class loop *, location_t> places;
     std::vector<gimple *> markers;
     basic_block block;
@@ -122,7 +126,7 @@ std::vector<SourceLoop> loops_find()
         gsi_remove(&at, true);
     }
 
-    loops.clear();
+    std::vector<SourceLoop> loops;
     list_loops(current_loops->tree_root, loops);
     for (SourceLoop &loop : loops)
         if (places.count(loop.natural))

@@ -16,8 +16,11 @@ struct SourceLoop {
 /* At PLUGIN_PRE_GENERICIZE. */
 void loops_mark(tree function);
 
-/* Gives each loop of `cfun` a preheader and one latch, and deletes the markers. A loop comes before those
- * inside it. The caller ends with loop_optimizer_finalize, and rebuilds the call graph's edges. */
+/* Gives each loop of `cfun` a preheader and one latch. The caller ends with loop_optimizer_finalize. */
+void loops_normalize();
+
+/* Does that too, and deletes the markers, so the caller rebuilds the call graph's edges. A loop comes before
+ * those inside it. */
 std::vector<SourceLoop> loops_find();
 
 #endif

@@ -3,8 +3,11 @@
 
 #include "callees.h"
 #include "code.h"
+#include "confined.h"
 #include "cus.h"
+#include "inlining.h"
 #include "instrument.h"
+#include "marking.h"
 #include "registration.h"
 #include "plugin-version.h"
 
@@ -30,7 +33,7 @@ static void record_function(const std::vector<SourceLoop> &loops)
     if (POINTER_SIZE != 64)
         fatal_error(UNKNOWN_LOCATION, "cutask needs a target with 64-bit pointers");
     tree function = current_function_decl;
-    const char *obstacle = instrument_obstacle();
+    const char *obstacle = marking_obstacle();
     if (is_excluded(function)) {
         export_opaque_function();
     } else if (obstacle) {
@@ -40,41 +43,75 @@ static void record_function(const std::vector<SourceLoop> &loops)
     } else {
         FunctionIndex index = export_function(loops);
         cus_export(index, dumps);
-        instrument_function(index, probe_style);
+        marking_place(index);
     }
 }
 
 /* Right after `ssa`, names, columns and macro calls are all there, and nothing is inlined or hoisted. */
-static const pass_data function_pass_data = {
-    GIMPLE_PASS, "cutask", OPTGROUP_NONE, TV_NONE, PROP_ssa | PROP_cfg, 0, 0, 0, 0};
+static unsigned mark_function()
+{
+    if (unit_is_finished)
+        return 0;
+    std::vector<SourceLoop> loops = loops_find();
+    if (!call_is_library_body(current_function_decl))
+        record_function(loops);
+    loop_optimizer_finalize();
+    free_dominance_info(CDI_DOMINATORS);
+    cgraph_edge::rebuild_edges();
+    return TODO_update_ssa;
+}
 
-struct FunctionPass : gimple_opt_pass {
-    FunctionPass() : gimple_opt_pass(function_pass_data, g)
+static unsigned record_unit()
+{
+    unit_is_finished = true;
+    registration_finish(export_unit(), counts_volume);
+    return 0;
+}
+
+static unsigned join_inlined()
+{
+    for (tree token : inlining_join())
+        instrument_marks(token, probe_style);
+    return 0;
+}
+
+/* By now GCC has propagated the addresses of locals into the inlined calls. */
+static unsigned simplify_marks()
+{
+    std::vector<Mark> marks = marks_list();
+    if (marks.empty())
+        return 0;
+    loops_normalize();
+    Lengths lengths = lengths_measure();
+    for (const Mark &mark : marks)
+        if (mark.note->kind == MARK_ENTER)
+            mark.body->original->is_brief = lengths.is_brief;
+    confined_unmark(lengths);
+    inlining_choose(lengths);
+    loop_optimizer_finalize();
+    return TODO_cleanup_cfg | TODO_update_address_taken;
+}
+
+/* After the early optimizations, so that a function whose calls were all inlined is gone. */
+static unsigned instrument_unit()
+{
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
     {
+        push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+        inlining_release();
+        for (const Mark &mark : marks_list())
+            if (mark.note->kind == MARK_ENTER)
+                instrument_marks(mark_token(mark), probe_style);
+        pop_cfun();
     }
+    return 0;
+}
 
-    bool gate(function *) override
-    {
-        return !unit_is_finished && !in_lto_p;
-    }
+template <typename Kind> struct Pass : Kind {
+    unsigned (*const run)();
 
-    unsigned int execute(function *) override
-    {
-        std::vector<SourceLoop> loops = loops_find();
-        if (!call_is_library_body(current_function_decl))
-            record_function(loops);
-        loop_optimizer_finalize();
-        free_dominance_info(CDI_DOMINATORS);
-        cgraph_edge::rebuild_edges();
-        return TODO_update_ssa;
-    }
-};
-
-static const pass_data unit_pass_data = {
-    SIMPLE_IPA_PASS, "cutask_unit", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0};
-
-struct UnitPass : simple_ipa_opt_pass {
-    UnitPass() : simple_ipa_opt_pass(unit_pass_data, g)
+    Pass(const pass_data &data, unsigned (*job)()) : Kind(data, g), run(job)
     {
     }
 
@@ -85,11 +122,43 @@ struct UnitPass : simple_ipa_opt_pass {
 
     unsigned int execute(function *) override
     {
-        unit_is_finished = true;
-        registration_finish(export_unit(), counts_volume);
-        return 0;
+        return run();
     }
 };
+
+static const struct {
+    opt_pass_type type;
+    const char *name, *after;
+    unsigned (*run)();
+} passes[] = {
+    {GIMPLE_PASS, "cutask", "ssa", mark_function},
+    {SIMPLE_IPA_PASS, "cutask_unit", "build_ssa_passes", record_unit},
+    {GIMPLE_PASS, "cutask_join", "einline", join_inlined},
+    {GIMPLE_PASS, "cutask_simplify", "ethread", simplify_marks},
+    {SIMPLE_IPA_PASS, "cutask_probes", "remove_symbols", instrument_unit},
+};
+
+static void add_passes(const char *plugin)
+{
+    for (const auto &row : passes) {
+        pass_data data = {row.type, row.name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+        register_pass_info place = {NULL, row.after, 1, PASS_POS_INSERT_AFTER};
+        if (row.type == GIMPLE_PASS)
+            place.pass = new Pass<gimple_opt_pass>(data, row.run);
+        else
+            place.pass = new Pass<simple_ipa_opt_pass>(data, row.run);
+        register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &place);
+    }
+}
+
+/* These early passes would copy a mark, part it from its entry, or make a loop around that. */
+static void override_gate(void *runs, void *)
+{
+    for (const char *name : {"ethread", "tailr", "fnsplit"})
+        if (current_pass->name && strcmp(current_pass->name, name) == 0 &&
+            symtab->state < IPA_SSA_AFTER_INLINING)
+            *static_cast<bool *>(runs) = false;
+}
 
 static void before_genericize(void *function, void *)
 {
@@ -133,10 +202,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         flag_openmp = warn_unknown_pragmas = 0;
 
     code_start(plugin->base_name);
-    register_pass_info function_pass = {new FunctionPass, "ssa", 1, PASS_POS_INSERT_AFTER};
-    register_pass_info unit_pass = {new UnitPass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
     register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
-    register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, NULL, &function_pass);
-    register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, NULL, &unit_pass);
+    register_callback(plugin->base_name, PLUGIN_OVERRIDE_GATE, override_gate, NULL);
+    add_passes(plugin->base_name);
     return 0;
 }

@@ -73,9 +73,9 @@ void probe_leave_loop(Code &code, const Frame &frame, size_t loop, tree trips, b
                   {frame.slots, code_number(loop), trips, has_ticked ? code_number(0) : trips});
 }
 
-void probe_access(Code &code, const Frame &frame, size_t site, const Access &access, tree address, tree size)
+void probe_access(Code &code, const Frame &frame, size_t site, const Note &access, tree address, tree size)
 {
-    uint32_t pieces = access_size(access) >> access.plane;
+    uint32_t pieces = access.size >> access.plane;
     if (frame.style == PROBES_INLINE && pieces > 0 && pieces <= MOST_PIECES)
         assembly_pieces(code, frame, site, access.plane, address, 1 << access.plane, code_number(pieces));
     else if (pieces == 1)
@@ -84,15 +84,15 @@ void probe_access(Code &code, const Frame &frame, size_t site, const Access &acc
         code_call(code, frame.hub, HOOK(range), {frame.slots, code_number(site), address, size});
 }
 
-static bool fits_assembly(const Frame &frame, const Access &access, tree step)
+static bool fits_assembly(const Frame &frame, const Note &access, tree step)
 {
     int64_t width = 1 << access.plane;
-    return frame.style == PROBES_INLINE && access_size(access) == width && TREE_CODE(step) == INTEGER_CST &&
+    return frame.style == PROBES_INLINE && access.size == width && TREE_CODE(step) == INTEGER_CST &&
            int_cst_value(step) % width == 0 && absu_hwi(int_cst_value(step) / width) <= LONGEST_STRIDE;
 }
 
 /* A few pieces are not worth a call. Those of a site that stands still are as good as one. */
-edge probe_sweep(Code &code, edge link, const Frame &frame, const Access &access, const Sweep &sweep)
+edge probe_sweep(Code &code, edge link, const Frame &frame, const Note &access, const Sweep &sweep)
 {
     Code called, inlined;
     bool may_inline = fits_assembly(frame, access, sweep.step);

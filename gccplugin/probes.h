@@ -2,8 +2,7 @@
 #ifndef CUTASK_GCCPLUGIN_PROBES_H
 #define CUTASK_GCCPLUGIN_PROBES_H
 
-#include "accesses.h"
-#include "code.h"
+#include "marks.h"
 
 /* Each is faster than the one before, and finds the same. */
 enum ProbeStyle {
@@ -33,7 +32,7 @@ void probe_iterate(Code &code, const Frame &frame, size_t loop, bool counts_itse
 void probe_leave_loop(Code &code, const Frame &frame, size_t loop, tree trips, bool has_ticked);
 
 /* `address` and `size` are the values of those of the access. */
-void probe_access(Code &code, const Frame &frame, size_t site, const Access &access, tree address, tree size);
+void probe_access(Code &code, const Frame &frame, size_t site, const Note &access, tree address, tree size);
 
 /* The accesses of one site in a loop that has ended. All but `site` are words. */
 struct Sweep {
@@ -42,7 +41,7 @@ struct Sweep {
 };
 
 /* These insert on an edge, after `code`, and return the edge that leads on. */
-edge probe_sweep(Code &code, edge link, const Frame &frame, const Access &access, const Sweep &sweep);
+edge probe_sweep(Code &code, edge link, const Frame &frame, const Note &access, const Sweep &sweep);
 edge probe_batch(Code &code, edge link, const Frame &frame, size_t loop, const std::vector<Sweep> &sweeps);
 
 #endif

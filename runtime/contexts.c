@@ -14,8 +14,8 @@ Context *contexts;
 Link *links;
 
 static Context *root;
-static unsigned context_count;
-static Map callees, flats; /* by a slot and a function */
+static unsigned context_count; /* with the inlined calls */
+static Map callees, flats;     /* by a slot and a function */
 
 void contexts_start(void)
 {
@@ -30,6 +30,11 @@ const CallInfo *call_info(const CallSlot *call)
 {
     const Function *function = call->owner->function;
     return &function->calls[call - (CallSlot *)&call->owner->slots[probes_call_word(function->info, 0)]];
+}
+
+const LoopInfo *loop_info(const LoopSlot *loop)
+{
+    return &loop->owner->function->loops[loop - context_loop(loop->owner, 0)];
 }
 
 LoopSlot *context_tracked_loop(Context *context, uint32_t loop)
@@ -65,14 +70,16 @@ static Context *context_new(Function *function, const CallSlot *call, LoopSlot *
 {
     static Context **end = &contexts;
     size_t words = probes_loop_word(function->info, function->info->loops);
-    Context *context = memory_alloc(sizeof *context + words * sizeof(uint64_t));
+    Context *context =
+        memory_alloc(sizeof *context + words * sizeof(uint64_t) + function->info->bodies * sizeof(unsigned));
     if (!context)
         return NULL;
     context->function = function;
     context->call = call && call->owner != root ? call : NULL;
     context->parent = context->call ? call->owner : NULL;
     context->loop = loop;
-    context->id = context_count++;
+    context->records = (unsigned *)&context->slots[words];
+    context_count += function->info->bodies;
     context->flat = flat;
     fill_slots(context);
     atomic_signal_fence(memory_order_seq_cst);

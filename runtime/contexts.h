@@ -13,8 +13,8 @@ typedef struct Context {
     Function *function; /* NULL for the root */
     struct Context *parent;
     const CallSlot *call;
-    LoopSlot *loop; /* the innermost tracked loop around it */
-    unsigned id;
+    LoopSlot *loop;    /* the innermost tracked loop around it */
+    unsigned *records; /* for each body, the number of its record in the profile, from 1; or 0 for none */
     bool flat;
     bool folded;    /* deeper levels of a recursion use it too */
     bool recursive; /* flat, because it lies below the unrolled levels of a recursion */
@@ -50,6 +50,7 @@ static inline LoopSlot *context_loop(Context *context, size_t loop)
 /* The innermost tracked loop that is, or holds, a loop as the tables number it. */
 LoopSlot *context_tracked_loop(Context *context, uint32_t loop);
 const CallInfo *call_info(const CallSlot *call);
+const LoopInfo *loop_info(const LoopSlot *loop);
 
 #pragma GCC visibility pop
 

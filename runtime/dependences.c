@@ -27,14 +27,13 @@ const LoopSlot *dependence_loop(const Dependence *dependence)
 void flow_add(const Site *writer, const Site *reader, uint64_t bytes)
 {
     static Map known;
-    const Function *from = writer->context->function, *to = reader->context->function;
-    uint64_t *place = map_at(&known, (uint64_t)from->number << FUNCTION_BITS | to->number);
+    uint64_t *place = map_at(&known, (uint64_t)writer->id << SITE_BITS | reader->id);
     Flow *flow = (Flow *)*place;
     if (!flow) {
         flow = memory_alloc(sizeof *flow);
         if (!flow)
             return;
-        *flow = (Flow){flows, from, to, 0};
+        *flow = (Flow){flows, writer, reader, 0};
         *place = (uintptr_t)flow;
         flows = flow;
     }

@@ -26,7 +26,7 @@ const LoopSlot *dependence_loop(const Dependence *dependence);
 
 typedef struct Flow {
     struct Flow *next;
-    const Function *from, *to;
+    const Site *from, *to;
     uint64_t bytes;
 } Flow;
 

@@ -2,6 +2,7 @@
 
 #include "runtime/dependences.h"
 #include "runtime/loops.h"
+#include "runtime/records.h"
 #include "runtime/threads.h"
 
 #include <errno.h>
@@ -100,30 +101,32 @@ static void put(const char *pattern, ...)
 
 #define N(number) ((int64_t)(number))
 
-static int64_t loop_index(const LoopSlot *loop)
+/* A statement or a loop of a body. */
+static void put_part(const char *key, const Context *context, size_t body, uint32_t part)
 {
-    return loop - context_loop(loop->owner, 0);
+    put(",$:[#,#]", key, N(context->records[body]) - 1, N(part));
 }
 
-static void put_blocks(Context *context)
+static void put_site(const char *key, const Site *site)
 {
-    const Function *function = context->function;
-    int64_t count = 0;
-    const char *separator = "";
-    for (size_t i = 0; i < function->info->terms; i++) {
-        int32_t term = function->terms[i];
-        if (!term) {
-            put(separator);
-            put_number(count < 0 ? 0 : count); /* where a signal or fork fell between two counters */
-            separator = ",";
-            count = 0;
-            continue;
-        }
-        size_t tally = (size_t)abs(term) - 1, counters = function->info->counters;
-        uint64_t value = tally < counters ? context->slots[tally]
-                                          : loop_header_count(context_loop(context, tally - counters));
-        count += term > 0 ? N(value) : -N(value);
-    }
+    put_part(key, site->context, site->info->body, site->info->stmt);
+}
+
+static void put_call(const CallSlot *call)
+{
+    put_part("call", call->owner, call_info(call)->body, call_info(call)->stmt);
+}
+
+static void put_loop(const char *key, const LoopSlot *loop)
+{
+    put_part(key, loop->owner, loop_info(loop)->body, loop_info(loop)->id);
+}
+
+static void put_blocks(Context *context, size_t body)
+{
+    Counts counts = records_counts(context, body);
+    for (const char *pattern = "#"; counts.term < counts.end; pattern = ",#")
+        put(pattern, records_next_count(&counts));
 }
 
 /* The squared variation, and the share of each part of the longest range, in millionths. */
@@ -149,19 +152,19 @@ static void put_spread(const Spread *spread, uint64_t positions)
     put("]");
 }
 
-static void put_loops(Context *context)
+static void put_loops(Context *context, size_t body)
 {
     const char *separator = "";
     for (size_t i = 0; i < context->function->info->loops; i++) {
         const LoopSlot *loop = context_loop(context, i);
         const LoopInfo *info = &context->function->loops[i];
-        if (!loop_header_count(loop))
+        if (info->body != body || !loop_header_count(loop))
             continue;
         loop_note_trips(context->slots, i, loop->mark - loop->left);
         uint64_t most = loop->least + loop->span - 1;
         put(separator);
-        put("{'id':#", N(i));
-        if (!loop->depth && !info->quiet)
+        put("{'id':#", N(info->id));
+        if (info->partial || (!loop->depth && !info->quiet))
             put(",'untracked':true");
         if (loop->span)
             put(",'least':#,'most':#", N(loop->least), N(most));
@@ -172,12 +175,12 @@ static void put_loops(Context *context)
     }
 }
 
-static void put_library_bytes(const Context *context)
+static void put_library_bytes(const Context *context, size_t body)
 {
     const char *separator = "";
     for (size_t i = 0; i < context->function->info->sites; i++) {
         const Site *site = site_made(context, i);
-        if (site && site->bytes) {
+        if (site && site->bytes && site->info->body == body) {
             put(separator);
             put("[#,#]", N(site->info->stmt), N(site->bytes));
             separator = ",";
@@ -185,28 +188,53 @@ static void put_library_bytes(const Context *context)
     }
 }
 
-static void put_context(Context *context)
+/* In a flat context an inlined call is flat too, has the same anchor, and is reached by a link. */
+static void put_context(Context *context, size_t body)
 {
-    const Function *function = context->function;
-    put("{'t':'context','unit':#,'function':#", N(function->unit->index), N(function->info->id));
-    if (context->call)
-        put(",'call':[#,#]", N(context->parent->id), N(call_info(context->call)->stmt));
+    const BodyInfo *info = &context->function->bodies[body];
+    put("{'t':'context','unit':#,'function':#", N(context->function->unit->index), N(info->id));
+    if (body && !context->flat)
+        put_part("call", context, info->caller, info->stmt);
+    else if (context->call)
+        put_call(context->call);
     else if (context->loop)
-        put(",'loop':[#,#]", N(context->loop->owner->id), loop_index(context->loop));
+        put_loop("loop", context->loop);
     put(context->flat ? ",'flat':true" : "");
-    put(context->folded || context->recursive ? ",'folded':true" : "");
+    put((context->folded && !body) || context->recursive ? ",'folded':true" : "");
+    put(info->partial ? ",'partial':true" : "");
     put(",'blocks':[");
-    put_blocks(context);
+    put_blocks(context, body);
     put("],'loops':[");
-    put_loops(context);
+    put_loops(context, body);
     put("],'bytes':[");
-    put_library_bytes(context);
+    put_library_bytes(context, body);
     put("]}\n");
+    if (body && context->flat) {
+        put("{'t':'link'");
+        put_part("call", context, info->caller, info->stmt);
+        put(",'to':#}\n", N(context->records[body]) - 1);
+    }
 }
 
-static void put_site(const char *key, const Site *site)
+static void put_link(const Link *link)
 {
-    put(",$:[#,#]", key, N(site->context->id), N(site->info->stmt));
+    put("{'t':'link'");
+    put_call(link->call);
+    put(",'to':#}\n", N(link->callee->records[0]) - 1);
+}
+
+static void put_function(const char *key, const Site *site)
+{
+    const Function *function = site->context->function;
+    put(",$:[#,#]", key, N(function->unit->index), N(function->bodies[site->info->body].id));
+}
+
+static void put_flow(const Flow *flow)
+{
+    put("{'t':'flow'");
+    put_function("from", flow->from);
+    put_function("to", flow->to);
+    put(",'bytes':#}\n", N(flow->bytes));
 }
 
 static void put_dependence(const Dependence *dependence)
@@ -220,7 +248,7 @@ static void put_dependence(const Dependence *dependence)
         put_site("from", source);
     put_site("to", dependence->sink);
     if (loop)
-        put(",$:[#,#]", dependence->level % 2 ? "across" : "within", N(loop->owner->id), loop_index(loop));
+        put_loop(dependence->level % 2 ? "across" : "within", loop);
     if (origin->allocation)
         put_site("block", origin->allocation);
     if (origin->variable)
@@ -235,16 +263,17 @@ static void put_observations(void)
     for (const Unit *unit = units; unit; unit = unit->next)
         for (const char *c = unit->records; *c; c++)
             put_char(*c);
+    records_number();
     for (Context *context = contexts; context; context = context->next)
-        put_context(context);
+        for (size_t body = 0; body < context->function->info->bodies; body++)
+            if (context->records[body])
+                put_context(context, body);
     for (const Link *link = links; link; link = link->next)
-        put("{'t':'link','call':[#,#],'to':#}\n", N(link->call->owner->id), N(call_info(link->call)->stmt),
-            N(link->callee->id));
+        put_link(link);
     for (const Dependence *dependence = dependences; dependence; dependence = dependence->next)
         put_dependence(dependence);
     for (const Flow *flow = flows; flow; flow = flow->next)
-        put("{'t':'flow','from':[#,#],'to':[#,#],'bytes':#}\n", N(flow->from->unit->index),
-            N(flow->from->info->id), N(flow->to->unit->index), N(flow->to->info->id), N(flow->bytes));
+        put_flow(flow);
     Entered entered;
     for (size_t position = 0; threads_next(&position, &entered);)
         put("{'t':'beside','unit':#,'function':#}\n", N(entered.unit), N(entered.function));

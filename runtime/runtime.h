@@ -7,7 +7,7 @@
  *     batch.c      whole loops at once                     library.c     calls into libc
  *     blocks.c     whose memory an address is              dependences.c what was found
  *     output.c     the profile                             memory.c      the runtime's own allocator
- *     threads.c    what other threads run */
+ *     threads.c    what other threads run                  records.c     the contexts in the profile */
 #ifndef CUTASK_RUNTIME_RUNTIME_H
 #define CUTASK_RUNTIME_RUNTIME_H
 

@@ -17,14 +17,19 @@ Unit *unit_add(const char *records, const StaticInfo *statics)
     return unit;
 }
 
+uint32_t head_word(const FunctionHead *head, size_t offset)
+{
+    uint32_t word;
+    for (size_t i = 0; i < sizeof word; i++)
+        ((char *)&word)[i] = head->info[offset + i];
+    return word;
+}
+
 /* The tables are copied, since dlclose may take them away before the profile is written. */
 static Function *function_new(const FunctionHead *head)
 {
     static unsigned count;
-    uint32_t size;
-    for (size_t i = 0; i < sizeof size; i++)
-        ((char *)&size)[i] = head->info[offsetof(FunctionInfo, size) + i];
-    const FunctionInfo *info = memory_copy(head->info, size);
+    const FunctionInfo *info = memory_copy(head->info, head_word(head, offsetof(FunctionInfo, size)));
     Function *function = memory_alloc(sizeof *function);
     if (++count >> FUNCTION_BITS)
         runtime_fail(FAULT_LIMIT);
@@ -33,7 +38,8 @@ static Function *function_new(const FunctionHead *head)
     function->unit = head->idle->unit;
     function->number = count;
     function->info = info;
-    function->sites = (const SiteInfo *)(info + 1);
+    function->bodies = (const BodyInfo *)(info + 1);
+    function->sites = (const SiteInfo *)(function->bodies + info->bodies);
     function->calls = (const CallInfo *)(function->sites + info->sites);
     function->loops = (const LoopInfo *)(function->calls + info->calls);
     function->terms = (const int32_t *)(function->loops + info->loops);

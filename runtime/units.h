@@ -17,6 +17,7 @@ typedef struct {
     const Unit *unit;
     unsigned number; /* in the process, from 1 */
     const FunctionInfo *info;
+    const BodyInfo *bodies;
     const SiteInfo *sites;
     const CallInfo *calls;
     const LoopInfo *loops;
@@ -31,6 +32,8 @@ enum { FUNCTION_BITS = 20 };
 extern Unit *units;
 
 Unit *unit_add(const char *records, const StaticInfo *statics);
+/* A word of a head's tables, which are a string and so may lie at any address. */
+uint32_t head_word(const FunctionHead *head, size_t offset);
 /* The function behind a head, which it makes on first use. */
 Function *function_meet(FunctionHead *head);
 

@@ -135,6 +135,7 @@ static Node *read_node(Loader *loader, const json_t *record)
     if (call.stmt)
         add_arc(loader, call, node);
     node->context.folded |= unit_flag(record, "folded");
+    function->partly_observed |= unit_flag(record, "partial");
     return node;
 }
 
