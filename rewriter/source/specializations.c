@@ -90,6 +90,9 @@ static const GArray *functions_of(Parsed *parsed)
 
 static bool are_alike(CXType a, CXType b)
 {
+    /* A template's argument may be a value, which is no type, and on which libclang crashes. */
+    if (a.kind == CXType_Invalid || b.kind == CXType_Invalid)
+        return false;
     a = clang_getUnqualifiedType(clang_getCanonicalType(a));
     b = clang_getUnqualifiedType(clang_getCanonicalType(b));
     Type first = type_as_number(a), second = type_as_number(b);
