@@ -143,6 +143,7 @@ static json_t *export_stmts(Locals &locals, basic_block block, FunctionIndex &in
         for (gimple *stmt = gimple_seq_first_stmt(sequence); stmt; stmt = stmt->next) {
             if (is_recorded(stmt)) {
                 index.stmts.push_back(stmt);
+                export_note_casts(stmt);
                 json_array_append_new(stmts, export_stmt(locals, stmt));
             }
             gimple_set_uid(stmt, is_recorded(stmt) ? index.stmts.size() : 0);

@@ -46,6 +46,10 @@ int export_global(tree decl);
 
 std::string export_digest(const std::string &bytes);
 
+void export_note_casts(gimple *stmt);
+/* The members that hold a function, and that a cast of their struct gives another name. */
+json_t *export_cast_members();
+
 /* The index of a C++ type in the unit. */
 int export_shape(tree type);
 /* The index of a C++ call's prototype, or NULL. */

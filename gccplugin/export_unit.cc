@@ -229,6 +229,7 @@ std::string export_unit()
                              export_text(mapped(getpwd())), "cxx", lang_GNU_CXX(), "files", files, "globals",
                              globals, "taken_functions", functions, "taken_globals", variables);
     json_object_set_new(unit, "taken_members", members);
+    json_object_set_new(unit, "cast_members", export_cast_members());
     json_object_set_new(unit, "signatures", list_signatures());
     export_shapes(unit);
     /* The flags stay out of the digest, since they name temporary files. */

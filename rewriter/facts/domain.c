@@ -136,7 +136,7 @@ static bool count_by(Region *region, const RoutineLoop *loop, const Node *branch
         margin = poly_plus(arena, margin, -ABS(size));
         step = poly_constant(arena, size = ABS(size));
     }
-    *count = (Count){branch, margin, step, false};
+    *count = (Count){.branch = branch, .margin = margin, .step = step};
     return size > 0 && region_is_steady_in(region, count->margin, loop) &&
            region_is_steady_in(region, step, loop);
 }
@@ -240,7 +240,8 @@ static bool find_count(Region *region, const RoutineLoop *loop, Count *count)
         }
     }
     Trips trips = found ? trips_under_wrapping(region, loop, count) : TRIPS_UNKNOWN;
-    count->only_exit = exits == 1 && trips == TRIPS_EXACT;
+    count->is_exact = trips == TRIPS_EXACT;
+    count->only_exit = exits == 1 && count->is_exact;
     return trips != TRIPS_UNKNOWN && (exits == 1 || !may_be_unlimited(region, loop, count->branch));
 }
 

@@ -16,8 +16,7 @@ static const Step *member_of(const Reference *reference)
 
 /* ---- One store ---- */
 
-/* As by a swap, or by the step of a cursor. */
-static bool is_written_back(const Node *load)
+bool origins_is_written_back(const Node *load)
 {
     EACH (Node, store, load->block->nodes)
         if (store->op == OP_STORE && node_is_same(store->in[IN_ADDRESS], load->in[IN_ADDRESS]))
@@ -36,7 +35,7 @@ static bool varies(const Node *node, const RoutineLoop *loop, int depth)
     for (int i = 0; i < (node->op == OP_LOAD ? 1 : node->count); i++)
         if (node->in[i] && varies(node->in[i], loop, depth - 1))
             return true;
-    return node->op == OP_LOAD && is_written_back(node);
+    return node->op == OP_LOAD && origins_is_written_back(node);
 }
 
 static bool varies_in(const Node *node, const RoutineLoop *loop)
@@ -165,7 +164,7 @@ static bool repeats(const Node *value, const Node *store, const RoutineLoop *loo
                 return true;
         return false;
     }
-    if (value->op == OP_LOAD && is_written_back(value))
+    if (value->op == OP_LOAD && origins_is_written_back(value))
         return false;
     if (!varies_in(value, loop) || is_searched_for(value, loop) ||
         (value->op == OP_LOAD && is_earlier_entry(value, store, loop)))
@@ -257,52 +256,6 @@ static const Node *sharing_in_member(Routines *routines, const Step *member)
             return store;
     }
     return NULL;
-}
-
-/* ---- Two members ---- */
-
-/* Node: the pointers that a function's own statements choose from to store in a member. */
-static GPtrArray *choices_for(const Routine *routine, const Step *member)
-{
-    GPtrArray *choices = g_ptr_array_new();
-    EACH (RoutineBlock, block, routine->blocks)
-        EACH (Node, node, block->frame->parent ? NULL : block->nodes)
-            if (node->op == OP_STORE && node->in[IN_VALUE] && is_member(node->reference, member))
-                array_add_once(choices, node_unconverted(node->in[IN_VALUE]));
-    EACH (Node, choice, choices)
-        for (int i = 0; choice->op == OP_PHI && !block_is_header(choice->block) && i < choice->count; i++)
-            array_add_once(choices, node_unconverted(choice->in[i]));
-    return choices;
-}
-
-static bool takes_pointer_of(Routines *routines, const Function *function, const Step *member,
-                             const Step *other)
-{
-    const Routine *routine = assigns_member(function, member) ? routine_of(routines, function) : NULL;
-    if (!routine)
-        return false;
-    g_autoptr(GPtrArray) own = choices_for(routine, member), others = choices_for(routine, other);
-    EACH (Node, value, own)
-        if (value->op == OP_LOAD && is_member(value->reference, other)
-                ? !is_written_back(value)
-                : value->op != OP_INTEGER && g_ptr_array_find(others, value, NULL))
-            return true;
-    return false;
-}
-
-bool origins_members_can_agree(Region *region, const Base *a, const Base *b)
-{
-    Routines *routines = region->routine->routines;
-    const Step *first = a->atom->node ? member_of(a->atom->node->reference) : NULL,
-               *second = b->atom->node ? member_of(b->atom->node->reference) : NULL;
-    if (!first || !second || a->object || b->object || origins_same_member(a->atom->node, b->atom->node))
-        return false;
-    EACH (Function, function, routines->program->functions)
-        if (function->place.file && !function->place.file->system &&
-            (takes_pointer_of(routines, function, first, second) ||
-             takes_pointer_of(routines, function, second, first)))
-            return true;
-    return false;
 }
 
 /* ---- The stores into a table ---- */

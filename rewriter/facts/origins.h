@@ -10,8 +10,8 @@
  * limit kept callers out of sight. */
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short);
 
-/* Whether the bases are loaded from two members, and the program can give both the same pointer. */
-bool origins_members_can_agree(Region *region, const Base *a, const Base *b);
+/* Whether the place of a load gets a new value beside it, as by a swap, or by the step of a cursor. */
+bool origins_is_written_back(const Node *load);
 
 /* Whether two accesses name one member, of whichever structs. */
 bool origins_same_member(const Node *a, const Node *b);

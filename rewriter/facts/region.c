@@ -289,10 +289,12 @@ static bool find_unstable_loads(Region *region)
 typedef struct {
     Region *region;
     GHashTable *by_node; /* a Node, to its Accesses */
-    guint listed;        /* how many of the region's accesses are in there */
+    GHashTable *by_stmt; /* a Stmt, to its reads of bytes that have no scalar type */
+    guint listed;        /* how many of the region's accesses are in those */
     GPtrArray *held;     /* Base */
     GHashTable *done;    /* the Forwards so far */
     GHashTable *copies;  /* the Access of a load, to the atom that stands for the pointer at that place */
+    gint64 pairs;        /* of a load and a store of such a pointer, so far */
 } Holding;
 
 typedef struct {
@@ -317,18 +319,27 @@ static bool is_new_forward(Holding *holding, const void *access, const void *cau
            g_hash_table_add(holding->done, g_memdup2(&forward, sizeof forward));
 }
 
-/* Access: the places that a base's pointer is loaded from. */
-static const GPtrArray *holders_of(Holding *holding, const Base *base)
+static void list_reads(Holding *holding)
 {
     const GPtrArray *accesses = holding->region->accesses;
     for (; holding->listed < accesses->len; holding->listed++) {
         Access *access = accesses->pdata[holding->listed];
-        if (access->writes || access->node->type.kind != TYPE_POINTER)
+        const Node *node = access->node;
+        bool is_pointer = node->type.kind == TYPE_POINTER;
+        GHashTable *table = is_pointer ? holding->by_node : holding->by_stmt;
+        void *key = is_pointer ? (void *)node : (void *)node->stmt;
+        if (access->writes || (!is_pointer && node->type.bits))
             continue;
-        if (!g_hash_table_contains(holding->by_node, access->node))
-            g_hash_table_insert(holding->by_node, access->node, arena_list(holding->region->arena));
-        g_ptr_array_add(g_hash_table_lookup(holding->by_node, access->node), access);
+        if (!g_hash_table_contains(table, key))
+            g_hash_table_insert(table, key, arena_list(holding->region->arena));
+        g_ptr_array_add(g_hash_table_lookup(table, key), access);
     }
+}
+
+/* Access: the places that a base's pointer is loaded from. */
+static const GPtrArray *holders_of(Holding *holding, const Base *base)
+{
+    list_reads(holding);
     return g_hash_table_lookup(holding->by_node, base->atom->node);
 }
 
@@ -368,10 +379,10 @@ static bool can_store(const Node *write, const Node *load)
                                 : kind == TYPE_AGGREGATE || kind == TYPE_OTHER;
 }
 
-/* Access: the writes that can have put a pointer where it is loaded from. */
+/* Access: the writes that can have put a pointer where it is loaded from. The caller owns the array. */
 static GPtrArray *stores_of_pointer(Region *region, const Access *load)
 {
-    GPtrArray *stores = arena_list(region->arena);
+    GPtrArray *stores = g_ptr_array_new();
     EACH (Base, holder, region->bases) {
         bool is_same = holder == load->base || (holder->local && !holder->object && !load->base->object);
         EACH (Access, write, is_same && holder->written ? holder->accesses : NULL)
@@ -382,32 +393,42 @@ static GPtrArray *stores_of_pointer(Region *region, const Access *load)
     return stores;
 }
 
-/* Access: the reads of the bytes that a store without a pointer's type puts somewhere. */
-static GPtrArray *copied_reads(Region *region, const Access *store)
+/* Access: the reads of the bytes that a store without a pointer's type puts somewhere. The caller owns the
+ * array. */
+static GPtrArray *copied_reads(Holding *holding, const Node *store)
 {
-    GPtrArray *reads = arena_list(region->arena);
-    EACH (Access, read, region->accesses)
-        if (!read->writes && read->node->stmt == store->node->stmt &&
-            (read->node->frame == store->node->frame || read->node->frame->parent == store->node->frame) &&
-            !read->node->type.bits)
+    GPtrArray *reads = g_ptr_array_new();
+    list_reads(holding);
+    EACH (Access, read, g_hash_table_lookup(holding->by_stmt, store->stmt))
+        if (read->node->frame == store->frame || read->node->frame->parent == store->frame)
             g_ptr_array_add(reads, read);
     return reads;
 }
 
 /* Adds the pointers that local storage passes on by such copies. Tells whether no other storage does. */
-static bool add_copied_stores(Region *region, const Node *load, GPtrArray *stores)
+static bool add_copied_stores(Holding *holding, const Node *load, GPtrArray *stores)
 {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    Region *region = holding->region;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (Access, store, stores)
-        EACH (Access, read, store->node->type.kind != TYPE_POINTER ? copied_reads(region, store) : NULL) {
+        g_hash_table_add(seen, store);
+    EACH (Access, store, stores) {
+        bool is_copy = store->node->type.kind != TYPE_POINTER && g_hash_table_add(seen, store->node);
+        g_autoptr(GPtrArray) reads = is_copy ? copied_reads(holding, store->node) : NULL;
+        EACH (Access, read, reads) {
             if (!read->base->local)
                 return false;
+            if (!g_hash_table_add(seen, read->base))
+                continue;
             Access whole = {(Node *)load, read->base, free_number(region), free_number(region),
                             .writes = false};
-            EACH (Access, earlier,
-                  array_add_once(sources, read->base) ? stores_of_pointer(region, &whole) : NULL)
-                array_add_once(stores, earlier);
+            g_autoptr(GPtrArray) earlier = stores_of_pointer(region, &whole);
+            holding->pairs += earlier->len;
+            EACH (Access, each, earlier)
+                if (g_hash_table_add(seen, each))
+                    g_ptr_array_add(stores, each);
         }
+    }
     return true;
 }
 
@@ -453,10 +474,18 @@ static const Atom *loaded_at(Holding *holding, const Base *base, const Access *h
     return atom;
 }
 
+static bool is_past_limit(const Holding *holding)
+{
+    return limit_is_passed(LIMIT_HELD_PAIRS, holding->pairs) ||
+           holding->region->accesses->len > (guint)limit(LIMIT_ACCESSES);
+}
+
 /* Tells whether all that the pointer can lead to is known. */
 static bool follow_holder(Holding *holding, const Base *base, const Access *holder)
 {
     Region *region = holding->region;
+    if (is_past_limit(holding))
+        return false;
     if (holder->base != base->parent && (!holder->base->local || holder->node->owns)) {
         const Atom *copy = loaded_at(holding, base, holder);
         if (copy)
@@ -464,9 +493,10 @@ static bool follow_holder(Holding *holding, const Base *base, const Access *hold
         if (!holder->base->local)
             return copy != NULL;
     }
-    GPtrArray *stores = holder->base->local ? stores_of_pointer(region, holder) : NULL;
-    if (!stores || !add_copied_stores(region, holder->node, stores))
+    g_autoptr(GPtrArray) stores = holder->base->local ? stores_of_pointer(region, holder) : NULL;
+    if (!stores || !add_copied_stores(holding, holder->node, stores))
         return false;
+    holding->pairs += stores->len;
     EACH (Access, store, stores) {
         const Node *value = store->node->type.kind == TYPE_POINTER ? store->node->in[IN_VALUE] : NULL;
         const Poly *target = value ? region_value(region, value) : NULL;
@@ -482,7 +512,7 @@ static bool follow_held(Holding *holding, Base *base)
 {
     EACH (Access, holder, holders_of(holding, base))
         if (!follow_holder(holding, base, holder)) {
-            if (holder->base != base->parent || holder->base->local)
+            if (holder->base != base->parent || holder->base->local || is_past_limit(holding))
                 base->parent = NULL;
             return false;
         }
@@ -493,8 +523,8 @@ static void follow_local_pointers(Region *region)
 {
     g_autoptr(GHashTable) done = g_hash_table_new_full(forward_hash, forward_equal, g_free, NULL);
     Arena *arena = region->arena;
-    Holding holding = {region, arena_table(arena), 0, arena_list(arena), done, arena_table(arena)};
-    for (bool changed = true; changed && region->accesses->len <= (guint)limit(LIMIT_ACCESSES);) {
+    Holding holding = {region, arena_table(arena), arena_table(arena), 0, arena_list(arena), done, arena_table(arena), 0};
+    for (bool changed = !is_past_limit(&holding); changed;) {
         guint before = region->accesses->len;
         changed = false;
         find_held(&holding);
@@ -504,10 +534,6 @@ static void follow_local_pointers(Region *region)
                 changed = true;
             }
         changed |= region->accesses->len != before;
-    }
-    EACH (Base, base, region->accesses->len > (guint)limit(LIMIT_ACCESSES) ? holding.held : NULL) {
-        base->local = false;
-        base->parent = NULL;
     }
 }
 

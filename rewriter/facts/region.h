@@ -111,7 +111,8 @@ const Atom *region_pointer(const Poly *address);
 typedef struct {
     const Node *branch;
     const Poly *margin, *step;
-    bool only_exit; /* but for errors; and no wrapping makes it end sooner */
+    bool is_exact; /* no wrapping makes it end sooner */
+    bool only_exit; /* that too, and it is the only one but for errors */
 } Count;
 bool region_count(Region *region, const RoutineLoop *loop, Count *count);
 /* Whether a value is the same in all iterations of a loop in the region. */

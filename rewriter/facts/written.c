@@ -220,7 +220,7 @@ static const GPtrArray *by_whole_loop(Written *written, const RoutineLoop *loop,
     Count count;
     gint64 step = 1;
     if (!at_end(written, loop->latch)->len || !region_count(written->region, loop, &count) ||
-        count.branch->block != from)
+        !count.is_exact || count.branch->block != from)
         return written->nothing;
     const Poly *trips = poly_divide(arena, poly_add(arena, count.margin, count.step), count.step);
     if (!trips && !poly_is_constant(count.step, &step))

@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/agreement.h"
 #include "facts/bundle.h"
 #include "facts/origins.h"
 #include "facts/relation.h"
@@ -408,7 +409,12 @@ static bool guard_ranges(Search *search, const Base *a, const Base *b)
 static void assume_apart(Inquiry *inquiry, Grounds *grounds, const Base *a, const Base *b)
 {
     bool swaps = strcmp(a->name, b->name) > 0;
-    if (strcmp(a->name, b->name) == 0)
+    const Node *store = agreement_find(inquiry->region, inquiry->starts, a, b);
+    if (store)
+        grounds_doubt(grounds, REASON_SHARED_BLOCKS, "`%s' and `%s' can overlap by the assignment at %s",
+                      swaps ? b->name : a->name, swaps ? a->name : b->name, evidence_where(inquiry, store))
+            ->ends[0] = (ReasonEnd){node_place(store), NULL, "stored here"};
+    else if (strcmp(a->name, b->name) == 0)
         evidence_observe(inquiry, grounds, ASSUME_BLOCKS_APART, a->name, NULL);
     else
         evidence_observe(inquiry, grounds, ASSUME_APART, swaps ? b->name : a->name,

@@ -1,6 +1,6 @@
 /* A transform of one row, whose runs double while their number halves, has no range that can be written down.
  * The runs are trusted on it where the code shows no way out of the row: every iteration starts one row
- * further on, takes the same steps from there whatever its data, and takes them by the row's own size. What
+ * further on, takes the same steps from there whatever its data, and takes them by the row's own size alone. What
  * does have a range must be proved to fit. */
 #include "legal/strips.h"
 
@@ -53,6 +53,42 @@ static bool is_told_size(Region *region, const Base *base, const Atom *counter, 
     return sizes->len || (base->object && base->object->variable && base->object->variable->rank > 1);
 }
 
+/* Adds the atoms that a value of an inner loop starts from, or is compared with. */
+static void add_bounds(Region *region, const Base *base, const Atom *atom, GPtrArray *atoms)
+{
+    const Node *phi = atom->kind == ATOM_NODE && atom->node->op == OP_PHI ? atom->node : NULL;
+    for (int i = 0; phi && i < phi->count; i++)
+        poly_list_atoms(region_value(region, phi->in[i]), atoms);
+    EACH (Access, access, base->accesses)
+        EACH (Poly, fact, region_facts(region, access->node->block).at_least_zero)
+            if (poly_has(fact, atom))
+                poly_list_atoms(fact, atoms);
+}
+
+/* In `transform(a + i * hop, hop, window)`, the second size decides how far the steps go. */
+static bool has_other_size(Region *region, const Base *base, const Poly *stride)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new(), sizes = g_ptr_array_new();
+    const Poly *first = ((const Access *)base->accesses->pdata[0])->offset;
+    poly_list_atoms(stride, sizes);
+    EACH (Access, access, sizes->len ? base->accesses : NULL)
+        poly_list_atoms(poly_subtract(region->arena, access->offset, first), atoms);
+    EACH (Atom, atom, atoms) {
+        bool has_parts = atom->kind != ATOM_LOAD && atom->a;
+        if (g_ptr_array_find(sizes, atom, NULL))
+            continue;
+        if (atom->depth == DEPTH_FIXED && !has_parts && !(atom->node && atom->node->macro))
+            return true;
+        if (has_parts) {
+            poly_list_atoms(atom->a, atoms);
+            poly_list_atoms(atom->b, atoms);
+        }
+        if (atom->depth > DEPTH_PASS)
+            add_bounds(region, base, atom, atoms);
+    }
+    return false;
+}
+
 static bool fit_in_row(Region *region, const GPtrArray *accesses, const Poly *stride)
 {
     Arena *arena = region->arena;
@@ -74,7 +110,7 @@ bool strips_stay_apart(Inquiry *inquiry, const Base *base, Grounds *grounds)
         wanders = wanders || has_inner_value(access->offset);
     const Poly *stride =
         wanders && base->atom->depth == DEPTH_FIXED ? common_stride(region, base, counter) : NULL;
-    if (!stride || !is_told_size(region, base, counter, stride))
+    if (!stride || !is_told_size(region, base, counter, stride) || has_other_size(region, base, stride))
         return false;
     EACH (Access, access, base->accesses) {
         Range range = extent_of_access(region, access, DEPTH_PASS);

@@ -264,6 +264,8 @@ typedef struct {
         *signatures; /* the symbol of a taken function without a body, to p, f or o for each parameter */
     GPtrArray *initial_functions; /* InitialFunction */
     GHashTable *slots;            /* see profile/slots.h */
+    GPtrArray *cast_members; /* char: function pointers that a cast gives another name; NULL if not known */
+    GHashTable *loose_functions; /* the cache of routine/targets.c */
     bool has_opaque_code;
     GPtrArray *taken;   /* Operand: each function whose address is taken, with or without a body */
     GPtrArray *methods; /* Method: see profile/shape.h */

@@ -27,12 +27,17 @@ static void index_stmt(Program *program, Stmt *stmt)
 {
     for (int i = 0; i < stmt->operand_count; i++) {
         const Operand *operand = &stmt->operands[i];
-        Slot *slot = operand->kind == OPERAND_ADDRESS ? slot_named_by(program, operand->reference) : NULL;
-        if (slot)
-            slot->is_exposed = true;
+        bool is_address = operand->kind == OPERAND_ADDRESS;
+        bool is_load = operand->kind == OPERAND_MEMORY && operand->type.kind == TYPE_POINTER;
+        Slot *slot = is_address || is_load ? slot_named_by(program, operand->reference) : NULL;
+        if (slot) {
+            slot->is_exposed |= is_address;
+            slot->is_read = true;
+        }
     }
     const Operand *result = stmt->result;
-    bool can_hold = result && (result->type.kind == TYPE_POINTER || result->type.kind == TYPE_AGGREGATE);
+    bool can_hold = result && (result->type.kind == TYPE_POINTER || result->type.kind == TYPE_AGGREGATE ||
+                               (result->reference && result->reference->aliases_all && result->type.bits == 64));
     Slot *slot = can_hold && stmt->kind != STMT_CLOBBER ? slot_named_by(program, result->reference) : NULL;
     if (slot) {
         g_ptr_array_add(slot->stores, stmt);
@@ -52,7 +57,7 @@ void slots_index(Program *program)
 
 static const Slot *slot_of(const Program *program, const void *key)
 {
-    static const Slot untouched = {NULL, false}, unknown = {NULL, true};
+    static const Slot untouched = {0}, unknown = {.is_exposed = true};
     const Slot *slot = g_hash_table_lookup(program->slots, key);
     return program->has_opaque_code ? &unknown : slot ? slot : &untouched;
 }

@@ -23,6 +23,7 @@ Linker *linker_new(Program *program)
     program->functions = arena_list(arena);
     program->taken = arena_list(arena);
     program->initial_functions = arena_list(arena);
+    program->cast_members = arena_list(arena);
     program->methods = arena_list(arena);
     program->signatures =
         arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal), (GDestroyNotify)g_hash_table_unref);
@@ -193,10 +194,23 @@ static void add_initial_function(Linker *linker, const char *symbol, const json_
     }
 }
 
+static void read_cast_members(Linker *linker, const json_t *names)
+{
+    Program *program = linker->program;
+    if (!json_is_array(names))
+        program->cast_members = NULL;
+    for (size_t i = 0; program->cast_members && i < json_array_size(names); i++) {
+        const char *name = unit_text(linker->arena, json_array_get(names, i));
+        if (name)
+            array_add_once(program->cast_members, g_intern_string(name));
+    }
+}
+
 static void read_taken(Linker *linker, const json_t *record)
 {
     size_t i;
     json_t *item;
+    read_cast_members(linker, json_object_get(record, "cast_members"));
     json_array_foreach (json_object_get(record, "taken_globals"), i, item) {
         Variable *variable = unit_element(linker, linker->unit->globals, item);
         if (variable)

@@ -87,8 +87,19 @@ static Node *build_value(Builder *builder, const Value *value)
     return build_node(builder, OP_UNKNOWN, value->type, 0);
 }
 
-static Node *add_subscript(Builder *builder, Node *address, const Step *step, bool is_access)
+/* &a[0][i * n + j] is a common way to reach any row. */
+static bool is_in_first_row(const Reference *reference, int at)
 {
+    const Operand *row = at ? reference->steps[at - 1].index : NULL;
+    if (at)
+        return row && row->kind == OPERAND_INTEGER && !row->integer;
+    const Value *pointer = reference->pointer ? reference->pointer->value : NULL;
+    return !pointer || !pointer->definition || g_strcmp0(pointer->definition->code, "pointer_plus_expr") != 0;
+}
+
+static Node *add_subscript(Builder *builder, Node *address, const Reference *reference, int at, bool is_access)
+{
+    const Step *step = &reference->steps[at];
     Node *stride = build_operand(builder, step->stride);
     if (step->scale > 1)
         stride = build_binary(builder, OP_MULTIPLY, size_type, stride, build_integer(builder, step->scale));
@@ -104,7 +115,7 @@ static Node *add_subscript(Builder *builder, Node *address, const Step *step, bo
     Node *offset = build_binary(builder, OP_MULTIPLY, size_type, build_operand(builder, step->index), stride);
     Node *element = build_binary(builder, OP_ADD, pointer_type, address, offset);
     /* The subscript of an address is still held to its row. Here `integer` is the length of that. */
-    if (!is_access && step->last && step->last->kind == OPERAND_INTEGER && address->op != OP_ADDRESS &&
+    if (!is_access && step->last && step->last->kind == OPERAND_INTEGER && !is_in_first_row(reference, at) &&
         element->op == OP_ADD && element->in[1] == offset && offset->op == OP_MULTIPLY)
         element->integer = step->last->integer + 1;
     return element;
@@ -124,7 +135,7 @@ static Node *take_steps(Builder *builder, Node *address, const Reference *refere
     for (int i = 0; i < reference->step_count; i++) {
         const Step *step = &reference->steps[i];
         if (step->index)
-            address = add_subscript(builder, address, step, is_access);
+            address = add_subscript(builder, address, reference, i, is_access);
         else if (step->offset)
             address =
                 build_binary(builder, OP_ADD, pointer_type, address, build_integer(builder, step->offset));

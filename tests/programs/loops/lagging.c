@@ -4,6 +4,7 @@
 // find: previous_row loop proved/guarded
 // find: ring_of_corners loop proved
 // find: strided loop proved
+// find: widened loop proved
 // find: best_of_five loop proved
 // refuse: set_sometimes loop
 // find: previous_result loop guarded
@@ -45,6 +46,15 @@ static void strided(int n)
     for (int i = 2; i < n; i += 3) {
         output[i] += input[last];
         last = 2 * i + 1;
+    }
+}
+
+static void widened(unsigned n)
+{
+    long last = 0;
+    for (unsigned i = 0; i < n; i++) {
+        output[i] += (int)(last >> 30);
+        last = i - 2;
     }
 }
 
@@ -103,6 +113,7 @@ int main(int argc, char **argv)
     long total = previous_row(n, WIDTH - mode);
     total += ring_of_corners(n);
     strided(n);
+    widened((unsigned)n);
     best_of_five(n);
     best_of_none(n);
     set_sometimes(n);

@@ -11,6 +11,13 @@
 // find: global_buffer loop
 // find: table_of_rows loop
 // find: rows_in_context loop
+// find: table_of_constants loop
+// find: static_table loop
+// find: small_buffer loop
+// trap: static_table_of_structs
+// trap: static_with_constant
+// refuse: in_place loop shared-blocks
+// refuse: back_pointer loop shared-blocks
 // refuse: carries_in_buffer loop
 // refuse: counts_in_context loop
 // refuse: reads_buffer_later loop
@@ -277,6 +284,114 @@ static void flexible_tail(struct tailed *t, int n)
         results[i] += with_tail(t, i);
 }
 
+static void table_of_constants(int n, int width)
+{
+    long *const rows[2] = {malloc(width * sizeof(long)), malloc(width * sizeof(long))};
+    for (int i = 0; i < n; i++) {
+        for (int r = 0; r < 2; r++)
+            for (int k = 0; k < width; k++)
+                rows[r][k] = r * i + k;
+        for (int k = 0; k < width; k++)
+            results[i] += rows[picks[i % 2] / 2][k] * k;
+    }
+    free(rows[0]);
+    free(rows[1]);
+}
+
+static long *planes[2];
+static struct lane { long *cells; } *lanes[2];
+static struct { const int length; long *cells; } fixed = {5, NULL};
+
+static long in_planes(int i) { return part(planes[0], 5, i) * part(planes[1], 4, i); }
+static long in_lane(int i) { return part(lanes[1]->cells, 5, i); }
+static long in_fixed(int i) { return part(fixed.cells, fixed.length, i); }
+
+static void static_table(int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += in_planes(i);
+}
+
+static void static_table_of_structs(int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += in_lane(i);
+}
+
+static void static_with_constant(int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += in_fixed(i);
+}
+
+struct text {
+    int length;
+    long *data, small[8];
+};
+
+static void text_open(struct text *t, int length)
+{
+    t->length = length;
+    t->data = length <= 8 ? t->small : malloc(length * sizeof *t->data);
+}
+
+static long in_text(struct text *t, int i) { return part(t->data, t->length, i); }
+
+static void small_buffer(struct text *t, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += in_text(t, i);
+}
+
+struct filter {
+    long *in, *out;
+    struct filter *parent;
+};
+
+static struct filter *filter_new(int is_in_place)
+{
+    struct filter *f = malloc(sizeof *f);
+    f->in = calloc(5, sizeof *f->in);
+    f->out = is_in_place ? f->in : calloc(5, sizeof *f->out);
+    return f;
+}
+
+static long filtered(struct filter *f, int i) { return part(f->in, 5, i) + (part(f->out, 5, -i), f->in[2]); }
+
+static void in_place(struct filter *f, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += filtered(f, i);
+}
+
+static long with_parent(struct filter *f, int i) { return part(f->in, 5, i) ? f->parent->in[2] : 0; }
+
+static void back_pointer(struct filter *f, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += with_parent(f, i);
+}
+
+static void run_special_owners(int n)
+{
+    struct text text;
+    struct filter *child = filter_new(0);
+    planes[0] = malloc(5 * sizeof(long));
+    planes[1] = malloc(4 * sizeof(long));
+    lanes[1] = malloc(sizeof *lanes[1]);
+    lanes[1]->cells = malloc(5 * sizeof(long));
+    fixed.cells = malloc(5 * sizeof(long));
+    text_open(&text, mode ? 5 : 20);
+    child->parent = mode ? child : filter_new(0);
+    table_of_constants(n, 6 + mode);
+    static_table(n);
+    static_table_of_structs(n);
+    static_with_constant(n);
+    small_buffer(&text, n);
+    in_place(filter_new(mode), n);
+    back_pointer(child, n);
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]);
@@ -314,6 +429,7 @@ int main(int argc, char **argv)
     t->work = malloc(5 * sizeof(long));
     t->tail[2] = 9;
     flexible_tail(t, n);
+    run_special_owners(n);
     for (int i = 0; i < n; i++)
         total = total * 31 % 1000003 + results[i];
     printf("%ld\n", total);

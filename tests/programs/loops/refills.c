@@ -16,6 +16,7 @@
 // find: first_user loop proved
 // find: second_user loop proved
 // trap: rows_by_hop
+// trap: rows_by_window
 // refuse: left_for_later loop last-value
 // refuse: piece_missing loop
 #include <stdio.h>
@@ -266,6 +267,15 @@ static void rows_by_hop(unsigned *a, int rows, int hop, int width)
         in_place(a + i * hop, width);
 }
 
+static void rows_by_window(unsigned *a, int rows, int hop, int window)
+{
+    for (int i = 0; i < rows; i++)
+        for (int length = 1; length < hop; length *= 2)
+            for (int start = 0; start < window; start += 2 * length)
+                for (int k = start; k < start + length; k++)
+                    a[i * hop + k] = a[i * hop + k] * 3 + a[i * hop + k + length];
+}
+
 static unsigned grid[8][MOST][2];
 
 static void stir(unsigned cell[2], const unsigned before[2])
@@ -354,6 +364,7 @@ int main(int argc, char **argv)
     to_and_fro(a, n, power);
     whole_rows(a, n / power, power);
     rows_by_hop(a, n / other, other, power);
+    rows_by_window(a, n / power, power, other > width ? 2 * power : power);
     first_user(a, n, width);
     second_user(a, n, other);
     left_for_later(a, n, other);

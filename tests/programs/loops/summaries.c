@@ -6,6 +6,7 @@
 // find: uses_static_scratch loop
 // find: returns_new_block loop
 // find: dies_with_format loop
+// find: sized_in_callee loop guarded
 // refuse: flows_inside loop carried-value
 // refuse: flows_by_hidden_pointer loop
 // refuse: counts_when_asked loop
@@ -92,6 +93,21 @@ static void stale_scratch(int n)
 {
     for (int i = 0; i < n; i++)
         results[i] += tabulate_some((unsigned)i);
+}
+
+static unsigned pick_from_array(unsigned x, int length)
+{
+    unsigned cells[length];
+    BULK(x)
+    for (int k = 0; k < length; k++)
+        cells[k] = x = x * 5 + 1;
+    return cells[x % (unsigned)length];
+}
+
+static void sized_in_callee(int n, int length)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += pick_from_array((unsigned)i, length);
 }
 
 static unsigned chain(unsigned x)
@@ -258,6 +274,7 @@ int main(int argc, char **argv)
     rows_overlap_by_one(grid, n);
     uses_static_scratch(n);
     stale_scratch(n);
+    sized_in_callee(n, WIDTH + mode);
     flows_inside(n);
     flows_by_hidden_pointer(results, n);
     counts_when_asked(n);
