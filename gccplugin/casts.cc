@@ -13,7 +13,8 @@ static void list_function_pointers(tree type, HOST_WIDE_INT offset, const char *
     if (TREE_CODE(type) != RECORD_TYPE)
         return;
     for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-        if (TREE_CODE(field) == FIELD_DECL && DECL_FIELD_OFFSET(field) && tree_fits_shwi_p(byte_position(field)))
+        if (TREE_CODE(field) == FIELD_DECL && DECL_FIELD_OFFSET(field) &&
+            tree_fits_shwi_p(byte_position(field)))
             list_function_pointers(TREE_TYPE(field), offset + int_byte_position(field),
                                    DECL_NAME(field) ? IDENTIFIER_POINTER(DECL_NAME(field)) : name, members);
 }

@@ -31,7 +31,8 @@ static const Slot *slot_of(const Program *program, const Node *node)
         return NULL;
     const char *member = slots_member(node->reference);
     EACH (Node, access, node->op == OP_CONTENT ? node->object->accesses : NULL)
-        if (!member && access->object && access->integer == node->integer && access->type.kind == TYPE_POINTER)
+        if (!member && access->object && access->integer == node->integer &&
+            access->type.kind == TYPE_POINTER)
             member = slots_member(access->reference);
     if (member)
         return slots_of_member(program, member);
@@ -108,10 +109,9 @@ static const GPtrArray *starts_of(Region *region, GHashTable *known, const Base 
     const Slot *slot = slot_of(routines->program, base->atom->node);
     add_starts(&trace, region->routine, base->atom->node, (Start){.leaves = arena_list(arena)}, 0);
     EACH (Stmt, stmt, slot ? slot->stores : NULL) {
-        Routine *routine =
-            stmt->block->function->place.file && stmt->block->function->place.file->system
-                ? NULL
-                : routine_of(routines, stmt->block->function);
+        Routine *routine = stmt->block->function->place.file && stmt->block->function->place.file->system
+                               ? NULL
+                               : routine_of(routines, stmt->block->function);
         EACH (Node, store, stores_of(arena, routine, stmt, NULL))
             add_starts(&trace, routine, store->in[IN_VALUE],
                        (Start){.store = store, .routine = routine, .leaves = arena_list(arena)}, 0);
@@ -168,8 +168,8 @@ static bool can_overlap(Region *region, const Base *a, const Start *own, const B
 static bool is_same_root(const Node *a, const Node *b)
 {
     if (a->op == OP_ADDRESS && b->op == OP_ADDRESS)
-        return a->object == b->object || (!a->object->frame && a->object->variable &&
-                                          a->object->variable == b->object->variable);
+        return a->object == b->object ||
+               (!a->object->frame && a->object->variable && a->object->variable == b->object->variable);
     return a == b;
 }
 
@@ -218,7 +218,8 @@ static bool points_into(Region *region, const Base *a, const Start *start, const
     bool is_variable = b->object && is_same_root(start->root, b->atom->node);
     if (start->leaves->len)
         return is_variable;
-    bool is_holder = a->parent == b && start->root->op != OP_PHI && share_root(start->routine, start->root, start->store->in[IN_ADDRESS]);
+    bool is_holder = a->parent == b && start->root->op != OP_PHI &&
+                     share_root(start->routine, start->root, start->store->in[IN_ADDRESS]);
     return (is_variable && b->object->variable && b->object->variable->rank) ||
            ((is_variable || is_holder) && is_touched(region, b, start->offset));
 }

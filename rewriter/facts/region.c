@@ -523,7 +523,8 @@ static void follow_local_pointers(Region *region)
 {
     g_autoptr(GHashTable) done = g_hash_table_new_full(forward_hash, forward_equal, g_free, NULL);
     Arena *arena = region->arena;
-    Holding holding = {region, arena_table(arena), arena_table(arena), 0, arena_list(arena), done, arena_table(arena), 0};
+    Holding holding = {
+        region, arena_table(arena), arena_table(arena), 0, arena_list(arena), done, arena_table(arena), 0};
     for (bool changed = !is_past_limit(&holding); changed;) {
         guint before = region->accesses->len;
         changed = false;

@@ -111,7 +111,7 @@ const Atom *region_pointer(const Poly *address);
 typedef struct {
     const Node *branch;
     const Poly *margin, *step;
-    bool is_exact; /* no wrapping makes it end sooner */
+    bool is_exact;  /* no wrapping makes it end sooner */
     bool only_exit; /* that too, and it is the only one but for errors */
 } Count;
 bool region_count(Region *region, const RoutineLoop *loop, Count *count);

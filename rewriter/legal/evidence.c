@@ -44,7 +44,7 @@ Inquiry *evidence_open(Checker *checker, Region *region)
                          .answers = {arena_table(arena), arena_table(arena)},
                          .relations = arena_table(arena),
                          .sharers = arena_table(arena),
-.starts = arena_table(arena),
+                         .starts = arena_table(arena),
                          .exemptions = arena_table(arena)};
     EACH (Access, access, region->accesses) {
         g_autoptr(GList) stmts = node_stmts(access->node);

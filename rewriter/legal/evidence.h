@@ -31,7 +31,7 @@ typedef struct {
     /* The rest belongs to the files below. */
     gint64 framed;
     GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions, *once;
-    GHashTable *starts; /* the cache of facts/agreement.h */
+    GHashTable *starts;         /* the cache of facts/agreement.h */
     GPtrArray *failures;        /* Failure */
     GHashTable *answers[2];     /* by When */
     GPtrArray *all_observed[2]; /* by When */

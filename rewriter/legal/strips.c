@@ -1,7 +1,7 @@
 /* A transform of one row, whose runs double while their number halves, has no range that can be written down.
  * The runs are trusted on it where the code shows no way out of the row: every iteration starts one row
- * further on, takes the same steps from there whatever its data, and takes them by the row's own size alone. What
- * does have a range must be proved to fit. */
+ * further on, takes the same steps from there whatever its data, and takes them by the row's own size alone.
+ * What does have a range must be proved to fit. */
 #include "legal/strips.h"
 
 #include "base/each.h"

@@ -36,8 +36,9 @@ static void index_stmt(Program *program, Stmt *stmt)
         }
     }
     const Operand *result = stmt->result;
-    bool can_hold = result && (result->type.kind == TYPE_POINTER || result->type.kind == TYPE_AGGREGATE ||
-                               (result->reference && result->reference->aliases_all && result->type.bits == 64));
+    bool can_hold =
+        result && (result->type.kind == TYPE_POINTER || result->type.kind == TYPE_AGGREGATE ||
+                   (result->reference && result->reference->aliases_all && result->type.bits == 64));
     Slot *slot = can_hold && stmt->kind != STMT_CLOBBER ? slot_named_by(program, result->reference) : NULL;
     if (slot) {
         g_ptr_array_add(slot->stores, stmt);

@@ -8,7 +8,7 @@
 typedef struct {
     GPtrArray *stores; /* Stmt: each assignment of a pointer to it, or of a whole array */
     bool is_exposed; /* its address is taken, or it lies in a union, so other statements may assign it too */
-    bool is_read; /* a statement loads a pointer from it by its name, or takes its address */
+    bool is_read;    /* a statement loads a pointer from it by its name, or takes its address */
 } Slot;
 
 /* Once all functions are read. */

@@ -97,7 +97,8 @@ static bool is_in_first_row(const Reference *reference, int at)
     return !pointer || !pointer->definition || g_strcmp0(pointer->definition->code, "pointer_plus_expr") != 0;
 }
 
-static Node *add_subscript(Builder *builder, Node *address, const Reference *reference, int at, bool is_access)
+static Node *add_subscript(Builder *builder, Node *address, const Reference *reference, int at,
+                           bool is_access)
 {
     const Step *step = &reference->steps[at];
     Node *stride = build_operand(builder, step->stride);

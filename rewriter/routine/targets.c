@@ -87,8 +87,8 @@ static bool follow_member(Trace *trace, const char *member)
 
 static bool follow_variable(Trace *trace, const Variable *variable)
 {
-    bool is_known =
-        variable->is_static ? !variable->address_taken && variable->is_defined : follow_parameter(trace, variable);
+    bool is_known = variable->is_static ? !variable->address_taken && variable->is_defined
+                                        : follow_parameter(trace, variable);
     return follow_slot(trace, slots_of_variable(trace->program, variable), variable->is_static ? "" : NULL) &&
            is_known;
 }
@@ -97,8 +97,8 @@ static bool follow_variable(Trace *trace, const Variable *variable)
 static bool follow_load(Trace *trace, const Reference *reference)
 {
     const char *member = slots_member(reference);
-    bool is_known =
-        member ? follow_member(trace, member) : reference->variable && follow_variable(trace, reference->variable);
+    bool is_known = member ? follow_member(trace, member)
+                           : reference->variable && follow_variable(trace, reference->variable);
     return is_known && !reference->aliases_all;
 }
 
@@ -131,7 +131,8 @@ static bool is_unnamed_store(const Program *program, const Stmt *stmt)
     const Reference *place = stmt->result ? stmt->result->reference : NULL;
     if (!place || stmt->kind == STMT_CLOBBER || stmt->result->type.kind != TYPE_POINTER)
         return false;
-    return slots_member(place) ? !slots_of_member(program, slots_member(place))->is_read : place->pointer != NULL;
+    return slots_member(place) ? !slots_of_member(program, slots_member(place))->is_read
+                               : place->pointer != NULL;
 }
 
 /* No trace leads back to the arguments of a call through a pointer, or to those that va_arg fetches. */

@@ -1,10 +1,20 @@
-"""Crossed loops whose work lies in callees: behind a context, or past the size that is inlined."""
+"""Crossed loops whose work lies in callees: behind a context or a pointer, or known only by a summary."""
 
 from crossing import Crossed
 from gen_storage import error_path
 from kernel import block, function
 
 FILL = "seed = seed * 5u + 1"
+
+
+def bulk(k: Crossed) -> str:
+    """A statement on `x`. Four levels of four calls each bring in more statements than a callee may."""
+    k.outside.append(function("unsigned @_0(unsigned x)",
+                              ["return x * 2654435761u + (x >> 7) + x % 13 + (x >> 11) * 3;"]))
+    k.outside += [function(f"unsigned @_{level + 1}(unsigned x)",
+                           ["return $($(x) ^ $(x + 1)) + $($(x + 2));".replace("$", f"@_{level}")])
+                  for level in range(4)]
+    return "x = @_4(x);"
 
 
 def context_use(k: Crossed, flaw: str) -> list[str]:
@@ -27,13 +37,15 @@ def context_use(k: Crossed, flaw: str) -> list[str]:
 
 def owned(k: Crossed, value: str) -> list[str]:
     way = k.one_of("variable", "pointer", "parameter", "static", "static pointer")
-    flaw = k.one_of("stale", "carried", "read later") if k.chance(0.4) else ""
-    k.traits += [f"owner is a {way}", *[flaw] * bool(flaw)]
+    flaw = k.one_of("stale", "carried", "read later", "one buffer") if k.chance(0.4) else ""
+    has_two, is_large = flaw == "one buffer" or k.chance(0.2), k.chance(0.2)
+    k.traits += [f"owner is a {way}", *[flaw] * bool(flaw), *["owner in a summary"] * is_large]
     k.hazard(bool(flaw))
-    k.outside.append("struct @_context { int capacity, used; unsigned *work, *rows[3], calls; };")
+    k.outside.append("struct @_context { int capacity, used; unsigned *work, *spare, *rows[3], calls; };")
     k.outside.append(function("void @_open(struct @_context *own, int capacity)", [
         "own->capacity = capacity, own->used = 0, own->calls = 0;",
         "own->work = (unsigned *)calloc((size_t)capacity, sizeof *own->work);",
+        "own->spare = " + "mode ? own->work : " * (flaw == "one buffer") + "(unsigned *)calloc(2, sizeof *own->work);",
         *(f"own->rows[{r}] = (unsigned *)calloc((size_t)capacity, sizeof *own->work);" for r in range(3))]))
     made = "(struct @_context *)calloc(1, sizeof(struct @_context))"
     owner = {"variable": "&context", "static": "&@_context", "static pointer": "@_current"}.get(way, "context")
@@ -49,8 +61,9 @@ def owned(k: Crossed, value: str) -> list[str]:
     is_far = "static" in way
     counts = "if (flag)\n    sum += own->calls = own->calls * 3u + 1;" if flaw == "carried" else (
         "own->calls++;" * (way != "static" and k.chance(0.4)))
-    body = [f"struct @_context *own = {owner};" * is_far, "unsigned sum = 0;", *context_use(k, flaw), counts,
-            "(void)flag;", "return sum;"]
+    body = [f"struct @_context *own = {owner};" * is_far, "unsigned sum = 0;",
+            *(["unsigned x = seed;", bulk(k), "seed = x;"] if is_large else []), "own->spare[0] = ~seed;" * has_two,
+            *context_use(k, flaw), "sum += own->spare[0];" * has_two, counts, "(void)flag;", "return sum;"]
     k.outside.append(function(f"unsigned @_use({'struct @_context *own, ' * (not is_far)}unsigned seed, int flag)",
                               [line for line in body if line]))
     k.results.append(f"({owner})->calls")
@@ -58,26 +71,43 @@ def owned(k: Crossed, value: str) -> list[str]:
     return [*error_path(k, None), f"a[i] += @_use({f'{owner}, ' * (not is_far)}{value}, flag);"]
 
 
+def call_of(k: Crossed, kind: str, lines: list[str], value: str) -> str:
+    """Puts the lines, which have `to`, `x` and `flag`, into a callee of that kind."""
+    parameters, arguments = "unsigned *to, unsigned x, int flag", f"&a[i], {value}, flag"
+    if kind == "recursive":
+        parameters, arguments = f"{parameters}, int depth", f"{arguments}, 2"
+        lines = [*block("if (depth > 0)", ["@_callee(to, x * 3u, flag, depth - 1);", "return;"]), *lines]
+    elif kind == "variadic":
+        k.includes.append("stdarg.h")
+        parameters, arguments = f"{parameters}, ...", f"{arguments}, &c[i]"
+        lines = ["va_list more;", "va_start(more, flag);", "x += *va_arg(more, const unsigned *);", "va_end(more);",
+                 *lines]
+    k.outside.append(function(f"void @_callee({parameters})", lines))
+    if kind == "cold":
+        return f"a[i] ^= {value};\nif (c[i] % 4 < (unsigned)flag)\n    @_callee({arguments});"
+    if kind == "pointed-to":
+        k.outside += [function(f"void @_calm({parameters})", ["*to += x + (unsigned)flag;"]),
+                      f"static struct {{ void (*@_run)({parameters}); }} @_hooks = {{@_calm}};"]
+        k.setup.append("if (mode)\n    @_hooks.@_run = @_callee;")
+        return f"@_hooks.@_run({arguments});"
+    return f"@_callee({arguments});"
+
+
 def summarized(k: Crossed, value: str) -> list[str]:
-    """Four levels of four calls each bring in more statements than a callee may."""
+    kind = k.one_of("large", "large", "recursive", "variadic", "cold", "pointed-to")
     flaw = k.one_of("counter", "neighbour", "stale") if k.chance(0.4) else ""
-    k.traits += [f"hidden {flaw}"] * bool(flaw)
+    k.traits += [f"{kind} callee", *[f"hidden {flaw}"] * bool(flaw)]
     k.hazard(bool(flaw))
-    k.outside += ["static unsigned @_count, @_table[4];",
-                  function("unsigned @_0(unsigned x)", ["return x * 2654435761u + (x >> 7) + x % 13 + (x >> 11) * 3;"])]
-    k.outside += [function(f"unsigned @_{level + 1}(unsigned x)",
-                           ["return $($(x) ^ $(x + 1)) + $($(x + 2));".replace("$", f"@_{level}")])
-                  for level in range(4)]
-    lines = ["x = @_4(x);"]
+    k.outside.append("static unsigned @_count, @_table[4];")
+    lines = [] if kind == "variadic" else [bulk(k)]
     if flaw == "stale" or k.chance(0.4):
         lines += [*(f"@_table[{q}] = x + {q};" for q in range(3)),
                   "if (!flag || x % 3)\n    " * (flaw == "stale") + "@_table[3] = x >> 3;",
                   "x = @_table[x % 4];"]
     lines += {"counter": block("if (flag)", ["x += @_count = @_count * 3u + 1;"]),
               "neighbour": ["x += to[flag != 0];"]}.get(flaw, [])
-    k.outside.append(function("void @_large(unsigned *to, unsigned x, int flag)",
-                              [*lines, "(void)flag, (void)@_count, (void)@_table;", "*to += x;"]))
-    return [*error_path(k, None), f"@_large(&a[i], {value}, flag);"]
+    lines += ["(void)flag, (void)@_count, (void)@_table;", "*to += x;"]
+    return [*error_path(k, None), call_of(k, kind, lines, value)]
 
 
 def lagging(k: Crossed, value: str) -> list[str]:

@@ -75,10 +75,12 @@ static const struct {
     {WITH_W EACH_I "{ memset(w, 0, sizeof w); a[i] = w[b[i] & 15]; }", COVERAGE_FULL, COVERAGE_FULL},
     {WITH_W EACH_I "{ w[0] = i; a[i] = w[0] + w[1]; }", COVERAGE_OR_FIXED, COVERAGE_OR_FIXED},
     {WITH_W EACH_I "{ " EACH_Q("8 - i % 2") "w[q] = i; a[i] = w[7]; }", COVERAGE_VARIES, COVERAGE_EXPOSED},
-    {WITH_W EACH_I "{ int at = 0; for (unsigned q = k - 1u; q < k + 3u; q++) w[at++] = i; " EACH_Q("4") "a[i] += w[q]; }",
+    {WITH_W EACH_I
+     "{ int at = 0; for (unsigned q = k - 1u; q < k + 3u; q++) w[at++] = i; " EACH_Q("4") "a[i] += w[q]; }",
      COVERAGE_OR_FIXED, COVERAGE_EXPOSED},
-    {WITH_W EACH_I "{ for (int r = 0; r < 2 - k; r++) " EACH_Q("n - 38") "w[r * (n - 38) + q] = i; "
-     EACH_Q("(2 - k) * (n - 38)") "a[i] += w[q]; }", COVERAGE_OR_FIXED, COVERAGE_EXPOSED},
+    {WITH_W EACH_I "{ for (int r = 0; r < 2 - k; r++) " EACH_Q("n - 38") "w[r * (n - 38) + q] = i; " EACH_Q(
+         "(2 - k) * (n - 38)") "a[i] += w[q]; }",
+     COVERAGE_OR_FIXED, COVERAGE_EXPOSED},
     {"int w = 0; " EACH_I "{ if (!b[i]) w = i; a[i] = w; }", COVERAGE_VARIES, COVERAGE_EXPOSED},
     {"int w = 0; " EACH_I "{ a[i] = w; w = i; }", COVERAGE_EXPOSED, COVERAGE_EXPOSED},
     {WITH_W EACH_I "{ a[i] = w[3]; " EACH_Q("8") "w[q] = i; }", COVERAGE_EXPOSED, COVERAGE_EXPOSED},
