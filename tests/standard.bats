@@ -13,9 +13,9 @@ setup() {
     cd "$BATS_FILE_TMPDIR" || return
 }
 
-# Prints the line of the first loop after each comment that is this word.
+# Prints the line of the first loop, or call of an algorithm, after each comment that is this word.
 marked() {
-    awk -v mark="// $1" '$0 == mark { open = 1 } open && /for \(/ { print NR; open = 0 }' loops.cc
+    awk -v mark="// $1" '$0 == mark { open = 1 } open && /for \(|(for_each|transform|accumulate|count_if)\(/ { print NR; open = 0 }' loops.cc
 }
 
 # Prints the lines of the loops whose evidence matches a pattern.

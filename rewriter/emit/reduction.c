@@ -16,6 +16,11 @@ static const struct {
     [COMBINE_MAX] = {"max", ">", NULL, "greatest"},
 };
 
+const char *emit_combiner(Combiner combiner)
+{
+    return combiners[combiner].symbol;
+}
+
 /* The minimum or maximum of what the threads have found so far, and what one more has. */
 static const char *better_of(Arena *arena, const Share *share, const char *all, const char *own)
 {

@@ -4,6 +4,8 @@
 
 #include "emit/sharing.h"
 
+/* As a clause names it. */
+const char *emit_combiner(Combiner combiner);
 void emit_reduction_clauses(ShareWriter *writer, const Sharing *sharing);
 /* Of a block or a container. */
 void emit_merge(ShareWriter *writer, const Share *share, const char *totals, const char *parts,

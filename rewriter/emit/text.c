@@ -200,6 +200,11 @@ const char *text_of_bare_statement(Emitter *emitter, const Syntax *statement)
     return lines_of(emitter, statement, statement->span, NULL);
 }
 
+const char *text_of_part(Emitter *emitter, const Syntax *statement, Span part)
+{
+    return lines_of(emitter, statement, part, NULL);
+}
+
 const char *text_of_statements(Emitter *emitter, const GPtrArray *statements, const GPtrArray *replacements)
 {
     GString *text = arena_text(emitter->arena);

@@ -37,6 +37,8 @@ const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacem
 const char *text_comments(Emitter *emitter, const Syntax *statement);
 /* A statement without those. */
 const char *text_of_bare_statement(Emitter *emitter, const Syntax *statement);
+/* A part of a statement. */
+const char *text_of_part(Emitter *emitter, const Syntax *statement, Span part);
 /* Statements with the comments above them and beside them. */
 const char *text_of_statements(Emitter *emitter, const GPtrArray *statements, const GPtrArray *replacements);
 

@@ -25,6 +25,10 @@ static bool is_beside(const Region *region, const RoutineBlock *block)
 static bool is_later_text(const Region *region, const Node *node)
 {
     const Stmt *root = node_root(node);
+    /* The statement that leads to the loop of a callee goes on after it. */
+    if (region->loop && region->loop->frame->parent && !node->block->fails &&
+        node->frame == region->loop->frame)
+        return true;
     return root && root->place.file && root->kind != STMT_CLOBBER && root->kind != STMT_PHI &&
            !region_span_holds(region, region->loop ? region->statement->span : region->inside, node);
 }

@@ -61,13 +61,25 @@ static bool is_declared_earlier(const Region *region, const Variable *variable)
     return source_span_holds(statement->definition, before, variable->place);
 }
 
+/* One that GCC has made up for a statement in the loop of a callee. */
+static bool is_temporary_of_loop(const Region *region, const Object *object)
+{
+    if (!region->loop || region->loop->frame != object->frame || object->variable->name)
+        return false;
+    EACH (Node, access, object->accesses)
+        if (access->op != OP_CLOBBER && !region_holds(region, access) && !access->block->fails)
+            return false;
+    return true;
+}
+
 bool region_is_local(const Region *region, const Object *object)
 {
     const Variable *variable = object->variable;
     if (!object->frame)
         return false;
     if (object->frame->parent)
-        return region_holds(region, object->frame->entry->nodes->pdata[0]);
+        return region_holds(region, object->frame->entry->nodes->pdata[0]) ||
+               is_temporary_of_loop(region, object);
     /* The copy of a struct that is passed by value holds the caller's pointers. */
     if (region->is_call)
         return !is_struct_parameter(object);
@@ -207,6 +219,16 @@ static void add_accesses(Region *region, Node *node, const Poly *address, int ch
     }
 }
 
+/* A shared pointer that the pass has made gives its object up as it would at its own end. */
+static bool releases_own_copy(Region *region, const Node *access)
+{
+    const GPtrArray *roots = access->releaser ? node_roots(region->routine, access->releaser) : NULL;
+    EACH (Node, root, roots)
+        if (root->op != OP_ADDRESS || !region_is_local(region, root->object))
+            return false;
+    return region->loop && roots && roots->len;
+}
+
 static void gather_block(Region *region, RoutineBlock *block)
 {
     EACH (RoutineBlock, next, block->successors)
@@ -217,7 +239,7 @@ static void gather_block(Region *region, RoutineBlock *block)
             continue;
         if (node->hazard)
             g_ptr_array_add(region->hazards, node);
-        if (node->op == OP_LOAD || node->op == OP_STORE)
+        if ((node->op == OP_LOAD || node->op == OP_STORE) && !releases_own_copy(region, node))
             add_accesses(region, node, region_value(region, node->in[IN_ADDRESS]), 0);
     }
 }
@@ -593,18 +615,30 @@ Region *region_at(Arena *arena, Routine *routine, Point point)
     return region_between(arena, routine, point, point);
 }
 
-Region *region_of_loop(Arena *arena, Routine *routine, const RoutineLoop *loop, const Syntax *statement)
+static Region *loop_region(Arena *arena, Routine *routine, const RoutineLoop *loop, const Syntax *statement,
+                           Span inside)
 {
-    const Syntax *body = statement->children->pdata[statement->children->len - 1];
-    /* The variable of a range-for is declared in the header, and is still new in each iteration. */
-    Span inside = {statement->kind == SYNTAX_RANGE_FOR ? statement->span.begin : body->span.begin,
-                   body->span.end};
     return region_new(arena, (Region){.routine = routine,
                                       .statement = statement,
                                       .inside = inside,
                                       .loop = loop,
                                       .begin = {loop->header, -1},
                                       .end = {routine->blocks->pdata[loop->last], G_MAXINT}});
+}
+
+Region *region_of_loop(Arena *arena, Routine *routine, const RoutineLoop *loop, const Syntax *statement)
+{
+    const Syntax *body = statement->children->pdata[statement->children->len - 1];
+    /* The variable of a range-for is declared in the header, and is still new in each iteration. */
+    Span inside = {statement->kind == SYNTAX_RANGE_FOR ? statement->span.begin : body->span.begin,
+                   body->span.end};
+    return loop_region(arena, routine, loop, statement, inside);
+}
+
+Region *region_of_inlined_loop(Arena *arena, Routine *routine, const RoutineLoop *loop,
+                               const Syntax *statement)
+{
+    return loop_region(arena, routine, loop, statement, (Span){statement->span.begin, statement->span.begin});
 }
 
 /* The outermost loop around a block that is written inside the span, or called from there. */

@@ -63,6 +63,9 @@ typedef struct {
 
 /* `statement` is the loop's. */
 Region *region_of_loop(Arena *arena, Routine *routine, const RoutineLoop *loop, const Syntax *statement);
+/* A loop of a callee, to which `statement` leads. */
+Region *region_of_inlined_loop(Arena *arena, Routine *routine, const RoutineLoop *loop,
+                               const Syntax *statement);
 /* The statements from `first` to `last` of one block; NULL if they hold no code. */
 Region *region_of_statements(Arena *arena, Routine *routine, const Syntax *first, const Syntax *last);
 /* All that lies between two points; it has no statement, so nothing is spelled there. */

@@ -147,10 +147,11 @@ static Relation relate_table(Trace *trace, Routine *routine, const Object *table
     return worst;
 }
 
-/* The object that a function returns is new, so no argument names it. */
+/* The object that a function returns is new, so no argument names it, and no container holds it. */
 static bool is_new_result(const Routine *routine, const Node *root, const Node *other)
 {
-    return root == routine->result_place && (other->op == OP_PARAMETER || node_allocates(other));
+    return root == routine->result_place &&
+           (other->op == OP_PARAMETER || other->owns || node_allocates(other));
 }
 
 static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, const Node *b)

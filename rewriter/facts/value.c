@@ -402,6 +402,7 @@ static bool may_change_load(const Node *write, const Node *load)
     if (write->op == OP_CALL)
         return write->hazard || write->folded;
     if (write->op != OP_STORE ||
+        (write->object && write->object->tracked && !g_ptr_array_find(write->object->accesses, load, NULL)) ||
         (write->object && (!write->object->escapes || (load->object && load->object != write->object))))
         return false;
     return !node_types_differ(write, load);

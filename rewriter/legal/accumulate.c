@@ -53,8 +53,7 @@ static bool is_cxx_enum(const Region *region, const GPtrArray *cell)
 
 /* ---- The order of the updates ---- */
 
-/* Why the terms of a floating-point sum or product must keep their order; or NULL. */
-static const char *why_in_order(Inquiry *inquiry, const GPtrArray *cell, const Reduction *reduction)
+const char *accumulate_why_in_order(Inquiry *inquiry, const GPtrArray *cell, const Reduction *reduction)
 {
     Arena *arena = inquiry->region->arena;
     if (inquiry->checker->exact_fp)
@@ -93,7 +92,7 @@ bool accumulate_in_any_order(Inquiry *inquiry, const GPtrArray *cell, const Redu
     const Access *store = sharing_first_write(cell);
     const char *name = spell_access(inquiry->region->arena, store);
     if (reduction->nan_rules & NAN_RESETS || !has_one_nan_rule(reduction) ||
-        (reduction->reorders_fp && why_in_order(inquiry, cell, reduction)))
+        (reduction->reorders_fp && accumulate_why_in_order(inquiry, cell, reduction)))
         return false;
     if (reduction->shielded)
         doubt_shielded(inquiry, store, reduction->shielded, grounds);
@@ -113,7 +112,7 @@ static void object_to_order(Inquiry *inquiry, const GPtrArray *cell, const Reduc
     Reason *reason =
         reduction->reorders_fp
             ? grounds_block(grounds, REASON_INEXACT_SUM, "the terms of `%s' at %s keep their order, since %s",
-                            name, where, why_in_order(inquiry, cell, reduction))
+                            name, where, accumulate_why_in_order(inquiry, cell, reduction))
             : grounds_doubt(grounds, REASON_FALSE_REDUCTION,
                             "after a NaN, the value of `%s' at %s depends on the order of the iterations",
                             name, where);

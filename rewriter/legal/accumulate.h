@@ -39,5 +39,7 @@ const Expression *home_update_of(const Region *region, const Node *store);
 
 /* Likewise, for the terms of a sum or product that keeps its order. */
 bool home_for_fold(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+/* Why the terms of a floating-point sum or product must keep their order; or NULL. */
+const char *accumulate_why_in_order(Inquiry *inquiry, const GPtrArray *cell, const Reduction *reduction);
 
 #endif

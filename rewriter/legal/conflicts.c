@@ -593,5 +593,5 @@ bool evidence_is_alone_among(Inquiry *inquiry, const GPtrArray *accesses, const 
             return false;
         assume_apart(inquiry, grounds, base, other);
     }
-    return !observed_leak(inquiry, accesses);
+    return !observed_leak(inquiry, accesses, storage);
 }

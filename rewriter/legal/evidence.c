@@ -10,6 +10,7 @@
 #include "legal/throws.h"
 #include "profile/profile.h"
 #include "routine/names.h"
+#include "routine/operands.h"
 #include "routine/summary.h"
 #include "spell/spell.h"
 #include "legal/stack.h"
@@ -94,13 +95,21 @@ GPtrArray *evidence_accesses(Inquiry *inquiry, Span span)
     return accesses;
 }
 
+/* A lambda is called by the library, and that by the user's code. */
+static const Stmt *users_call(const Frame *frame)
+{
+    while (frame->parent->parent && function_is_system(frame->parent->function))
+        frame = frame->parent;
+    return frame->call;
+}
+
 ReasonEnd evidence_end(Inquiry *inquiry, const Node *node, const char *label)
 {
     GPtrArray *calls = arena_list(inquiry->checker->arena);
     Place place = node_place(node);
     for (const Frame *frame = node->frame; frame->parent; frame = frame->parent)
         if (frame->function->place.file && !frame->function->place.file->system)
-            g_ptr_array_insert(calls, 0, (Stmt *)frame->call);
+            g_ptr_array_insert(calls, 0, (Stmt *)users_call(frame));
     return (ReasonEnd){place, calls, label};
 }
 

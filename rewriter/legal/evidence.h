@@ -96,8 +96,9 @@ typedef struct {
 const GPtrArray *observed_dependences(Inquiry *inquiry, When when);
 /* The dependence by which a value flowed from one of these accesses to one in a later pass; or NULL. */
 const Observed *observed_flow(Inquiry *inquiry, const GPtrArray *accesses);
-/* Whether a run saw one of these writes reach a read of the region that is not among them. */
-bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses);
+/* Whether a run saw one of these writes reach a read of the region that is not among them, nor in a Base of
+ * `storage`, which may be NULL. */
+bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses, const GPtrArray *storage);
 
 /* ---- conflicts.c ---- */
 

@@ -90,23 +90,25 @@ const Observed *observed_flow(Inquiry *inquiry, const GPtrArray *accesses)
     return NULL;
 }
 
-static bool leaks(Inquiry *inquiry, const GPtrArray *accesses, const Access *write, const Dependence *flow)
+static bool leaks(Inquiry *inquiry, const GPtrArray *accesses, const GPtrArray *storage, const Access *write,
+                  const Dependence *flow)
 {
     const GPtrArray *sinks = accesses_at(inquiry, flow->sink, NULL, false);
     EACH (Access, sink, sinks)
-        if (sink->base == write->base || g_ptr_array_find((GPtrArray *)accesses, sink, NULL))
+        if (sink->base == write->base || g_ptr_array_find((GPtrArray *)accesses, sink, NULL) ||
+            (storage && g_ptr_array_find((GPtrArray *)storage, sink->base, NULL)))
             return false;
     return sinks->len && accesses_at(inquiry, flow->source, NULL, true)->len <= 1;
 }
 
-bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses)
+bool observed_leak(Inquiry *inquiry, const GPtrArray *accesses, const GPtrArray *storage)
 {
     EACH (Access, write, accesses) {
         if (!write->writes || (write->base->object && write->base->object->tracked))
             continue;
         g_autoptr(GPtrArray) flows = node_flows(inquiry->region->routine->routines, write->node);
         EACH (Dependence, flow, flows)
-            if (leaks(inquiry, accesses, write, flow))
+            if (leaks(inquiry, accesses, storage, write, flow))
                 return true;
     }
     return false;

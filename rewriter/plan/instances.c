@@ -192,7 +192,7 @@ static bool has_same_types(const Function *instance, const Suggestion *own, guin
 /* Whether a patch names only variables that have one type in all instances. */
 static bool needs_no_types(const Suggestion *suggestion)
 {
-    const LoopPlan *plan = suggestion->kind == KIND_LOOP ? suggestion->detail : NULL;
+    const LoopPlan *plan = suggestion->kind == KIND_LOOP && suggestion->loop ? suggestion->detail : NULL;
     if (!plan || !plan->header->counter || suggestion->guards->len)
         return false;
     EACH (Share, share, plan->sharing->shares)

@@ -70,10 +70,9 @@ static bool has_open_end(Region *region)
     return !control_branches_are_uniform(region, tests, NULL);
 }
 
-/* The first value follows from the measured spread of the iterations' work. */
-static void add_schedules(Planner *planner, Suggestion *suggestion, Region *region, bool in_order)
+void loop_add_schedules(Planner *planner, Suggestion *suggestion, Region *region, bool in_order)
 {
-    const Loop *loop = suggestion->loop;
+    const Loop *loop = region->loop->loop;
     double iterations = loop_iterations(loop), each = loop->work / iterations,
            trips = iterations / (double)loop->entries;
     guint64 chunk = round_figure(MIN(WORK_OF_CHUNK / MAX(each, 1), trips / 16));
@@ -144,7 +143,7 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
         planner_knob(planner, suggestion, "schedule", plan->sharing->needs_order ? "static" : "dynamic",
                      "static", NULL);
     else
-        add_schedules(planner, suggestion, inquiry->region, plan->sharing->needs_order);
+        loop_add_schedules(planner, suggestion, inquiry->region, plan->sharing->needs_order);
     add_thresholds(planner, suggestion, loop, plan);
 }
 

@@ -30,5 +30,7 @@ typedef struct {
 
 /* The iterations of all entries. */
 double loop_iterations(const Loop *loop);
+/* Adds the knob, whose first value follows from the measured spread of the iterations' work. */
+void loop_add_schedules(Planner *planner, Suggestion *suggestion, Region *region, bool in_order);
 
 #endif

@@ -100,18 +100,26 @@ double suggestion_saving(const Suggestion *suggestion, int threads)
     return suggestion->share * (1 - 1 / suggestion_speedup(suggestion, threads));
 }
 
+/* In half steps: a call of an algorithm lies inside the loops around it, and outside those of its lambda. */
+static int depth_of(const Suggestion *suggestion)
+{
+    const Loop *loop = suggestion->loop;
+    int depth = !loop;
+    EACH (Stmt, stmt, loop ? NULL : suggestion->function->stmts)
+        if (stmt->callee && source_span_holds(suggestion->definition, suggestion->span, stmt->place))
+            loop = stmt->block->loop;
+    for (; loop; loop = loop->parent)
+        depth += 2;
+    return depth;
+}
+
 /* Loops before all else, and the outer before the inner. The sort is stable, so savings break ties. */
 static int by_precedence(gconstpointer a, gconstpointer b)
 {
     const Suggestion *first = *(Suggestion *const *)a, *second = *(Suggestion *const *)b;
     if (first->kind != KIND_LOOP || second->kind != KIND_LOOP)
         return (second->kind == KIND_LOOP) - (first->kind == KIND_LOOP);
-    int depth = 0;
-    for (const Loop *loop = first->loop; loop; loop = loop->parent)
-        depth++;
-    for (const Loop *loop = second->loop; loop; loop = loop->parent)
-        depth--;
-    return depth;
+    return depth_of(first) - depth_of(second);
 }
 
 GPtrArray *plan_choose_all(const Plan *plan)

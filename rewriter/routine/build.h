@@ -16,6 +16,7 @@ struct Activation {
     GPtrArray *returns;   /* Node: one for each predecessor of the exit */
     GPtrArray *folds;     /* Node: the MERGEs that stand for the results of folded calls */
     int depth;
+    bool keeps_numbers; /* its named numbers are objects, as all scalars of the routine's own function are */
 };
 
 /* A call of the C++ library, while one of its callbacks is being built. */
@@ -64,6 +65,7 @@ void build_assignment(Builder *builder, const Operand *target, Node *value);
 void build_stmt(Builder *builder, const Stmt *stmt);
 /* Whether the builder keeps an SSA name as an object. */
 bool build_is_register(const Builder *builder, const Value *value);
+bool build_keeps_variable(const Builder *builder, const Variable *variable);
 
 /* ---- build_call.c, build_library.c and build_frame.c. Each returns the result, or NULL. ---- */
 

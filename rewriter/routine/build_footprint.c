@@ -25,11 +25,28 @@ static Node *value_of(StandardCall *call, Cell *cell)
     return cell->value;
 }
 
+/* A view of two words has its pointer in one, and the number of its elements in the other. */
+static Node *length_of_view(StandardCall *call, const Cell *element)
+{
+    Builder *builder = call->builder;
+    const Cell *pointer = element->parent;
+    Cell *view = pointer->kind == CELL_MEMBER ? pointer->parent : NULL;
+    if (!view || standard_family(view->shape) != FAMILY_VIEW || view->shape->size != 2 * sizeof(void *) ||
+        view->is_many || element->shape->size <= 0)
+        return NULL;
+    Node *address = build_binary(builder, OP_ADD, pointer_type, address_of(call, view),
+                                 build_integer(builder, (gint64)sizeof(void *) - pointer->offset));
+    Node *count = call_load(call, (Type){TYPE_UNSIGNED, 64}, address, build_integer(builder, sizeof(void *)));
+    return build_binary(builder, OP_MULTIPLY, size_type,
+                        build_binary(builder, OP_CONVERT, size_type, count, NULL),
+                        build_integer(builder, element->shape->size));
+}
+
 /* NULL unless the cell is an element of a range whose end is known. */
 static Node *length_of(StandardCall *call, const Cell *cell)
 {
     if (cell->kind != CELL_TARGET || !cell->parent->end)
-        return NULL;
+        return cell->kind == CELL_TARGET ? length_of_view(call, cell) : NULL;
     Node *end = value_of(call, (Cell *)cell->parent->end);
     return build_binary(call->builder, OP_SUBTRACT, size_type, end, value_of(call, cell->parent));
 }
@@ -178,6 +195,8 @@ static void touch_bytes(StandardCall *call, const Bytes *bytes, bool writes)
     access->string = bytes->is_text;
     access->is_unwatched =
         cell->kind == CELL_STORAGE && standard_family(cell->parent->shape) == FAMILY_STRING;
+    if (cell->kind == CELL_TARGET && standard_family(cell->parent->shape) == FAMILY_SHARED)
+        access->releaser = cell->parent->address;
     access->draws = writes && standard_family(cell->shape) == FAMILY_GENERATOR;
 }
 

@@ -1,5 +1,6 @@
 /* Inlines one function: its blocks, loops and PHIs. Code that constant arguments rule out is left out. */
 #include "routine/build.h"
+#include "routine/standard.h"
 
 #include "base/each.h"
 #include "profile/profile.h"
@@ -209,7 +210,7 @@ static void pass_parameters(Builder *builder, const GPtrArray *arguments)
         const Variable *variable = function->variables->pdata[i];
         bool is_scalar = g_hash_table_contains(in_ssa, variable);
         frame->parameters[i] = parameter_value(builder, i, arguments);
-        if (arguments && is_scalar)
+        if (arguments && is_scalar && !build_keeps_variable(builder, variable))
             continue;
         Object *object = build_variable(builder, variable);
         object->in_register = is_scalar;
@@ -286,6 +287,14 @@ static Node *inline_body(Inliner *inliner, const GPtrArray *arguments)
     return result;
 }
 
+/* Only a call in the routine's own function can become a loop. */
+static bool algorithm_gathers(const Builder *builder, const Function *function)
+{
+    const Frame *caller = builder->active ? builder->active->frame : NULL;
+    return caller && function_is_system(function) && standard_folds(builder->stmt) &&
+           (!caller->parent || standard_folds(caller->root));
+}
+
 Node *build_frame(Builder *builder, const Function *function, const GPtrArray *arguments,
                   Node *result_address)
 {
@@ -299,7 +308,8 @@ Node *build_frame(Builder *builder, const Function *function, const GPtrArray *a
                              .result_address = result_address,
                              .returns = arena_list(arena),
                              .folds = arena_list(arena),
-                             .depth = builder->active ? builder->active->depth + 1 : 0};
+                             .depth = builder->active ? builder->active->depth + 1 : 0,
+                             .keeps_numbers = call && algorithm_gathers(builder, function)};
     Inliner inliner = {.builder = builder,
                        .function = function,
                        .first = ARENA_ARRAY(arena, RoutineBlock *, function->blocks->len),

@@ -2,6 +2,7 @@
 #include "routine/build.h"
 
 #include "routine/names.h"
+#include "routine/operands.h"
 #include "routine/standard.h"
 
 static const Type pointer_type = {TYPE_POINTER, 64}, size_type = {TYPE_SIGNED, 64},
@@ -50,10 +51,17 @@ static Op op_of(const char *code)
     return OP_UNKNOWN;
 }
 
+bool build_keeps_variable(const Builder *builder, const Variable *variable)
+{
+    const Activation *active = builder->active;
+    return (!active->caller || (active->keeps_numbers && variable->type.kind != TYPE_POINTER)) &&
+           variable->name && variable != variable->function->result;
+}
+
 bool build_is_register(const Builder *builder, const Value *value)
 {
     const Variable *variable = value->variable;
-    return !builder->active->caller && variable && variable->name && variable != variable->function->result;
+    return variable && build_keeps_variable(builder, variable);
 }
 
 static Node *register_address(Builder *builder, const Variable *variable)
@@ -151,7 +159,8 @@ Node *build_reference(Builder *builder, const Reference *reference)
 {
     const Frame *frame = builder->active->frame;
     Node *origin = origin_of(builder, reference), *address = take_steps(builder, origin, reference, false);
-    bool names_member = !frame->parent && frame->function->unit->has_shapes && reference_has_field(reference);
+    bool names_member = !function_is_system(frame->function) && frame->function->unit->has_shapes &&
+                        reference_has_field(reference);
     /* An iterator is made from a reference to the vector's pointer. */
     if (names_member || standard_names_storage(reference)) {
         address = build_binary(builder, OP_COPY, pointer_type, address, NULL);

@@ -80,13 +80,36 @@ static bool is_result(const Node *node)
     return node->op == OP_UNKNOWN && !node->stmt && node->frame && node->frame->function->result;
 }
 
+/* The member that the user's code has named on the way to an address; or NULL. */
+static const char *describe_member(Arena *arena, const Node *address, int budget)
+{
+    const Node *at = address;
+    for (; !(at->op == OP_COPY && at->origin && reference_has_field(at->reference) &&
+             !function_is_system(at->frame->function));
+         at = at->op == OP_LOAD ? at->value : at->in[0])
+        if (budget-- <= 0 ||
+            (at->op == OP_LOAD ? !at->value || at->owns : at->op < OP_COPY || at->op > OP_ADD))
+            return NULL;
+    const char *outer = describe_member(arena, at->origin, budget), *holder = outer;
+    const Node *source = node_source(at->origin);
+    if (!outer)
+        holder = arena_printf(arena, "%s%s", describe(arena, at->origin, budget),
+                              is_element(at->origin) ? "[]" : "");
+    bool is_object =
+        outer || source->op == OP_ADDRESS || is_result(source) || is_element(at->origin) ||
+        (source->op == OP_PARAMETER &&
+         ((const Variable *)source->frame->function->variables->pdata[source->integer])->is_reference);
+    return name_with_fields(arena, holder, at->reference, !is_object);
+}
+
 static const char *loaded_from(Arena *arena, const Node *load, int budget)
 {
     const Node *origin = load->origin ? load->origin : load->in[IN_ADDRESS];
     const char *holder = describe(arena, origin, budget);
     bool is_variable = node_source(origin)->op == OP_ADDRESS || is_result(node_source(origin));
+    const char *member = load->owns ? describe_member(arena, origin, budget) : NULL;
     if (load->owns)
-        return is_element(origin) ? arena_printf(arena, "%s[]", holder) : holder;
+        return member ? member : is_element(origin) ? arena_printf(arena, "%s[]", holder) : holder;
     if (reference_has_field(load->reference))
         return name_with_fields(arena, holder, load->reference, !is_variable);
     return is_variable && !(load->reference && load->reference->step_count)
@@ -133,6 +156,12 @@ static const char *describe(Arena *arena, const Node *node, int budget)
         node = step_back(node, name != NULL);
     }
     return name ? name : name_of_source(arena, node);
+}
+
+const char *name_of_member(Arena *arena, const Node *access)
+{
+    bool is_librarys = node_is_of_library(access) || function_is_system(access->frame->function);
+    return is_librarys ? describe_member(arena, access->in[IN_ADDRESS], LONGEST_TRACE) : NULL;
 }
 
 const char *name_of_pointer(Arena *arena, const Node *pointer)

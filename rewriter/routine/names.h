@@ -15,5 +15,7 @@ bool reference_has_field(const Reference *reference);
 const char *name_of_object(const Object *object);
 /* Its callee, or the function of the C++ library that the user calls on the way to it. */
 const char *name_of_call(const Node *call);
+/* The member of the user's in which the C++ library makes an access; or NULL. */
+const char *name_of_member(Arena *arena, const Node *access);
 
 #endif

@@ -131,9 +131,10 @@ struct Node {
     Object *object; /* ADDRESS, CONTENT, a made-up PHI; and an access that has a constant offset in one */
     gint64 integer; /* also that offset */
     double real;
-    const Operand *function;     /* FUNCTION */
-    const Reference *reference;  /* of an access that the code spells */
-    const Node *origin;          /* the pointer or address that `reference` starts from */
+    const Operand *function;    /* FUNCTION */
+    const Reference *reference; /* of an access that the code spells */
+    const Node *origin;         /* the pointer or address that `reference` starts from */
+    const Node *releaser; /* the shared pointer whose change may end the object that an access stands for */
     const LibcFunction *library; /* of a CALL, and of the accesses that it makes */
     const Effect *effect;        /* of a summary, that an access stands for */
     const Frame *folded;         /* the frame that a recursive CALL enters again */

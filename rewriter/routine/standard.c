@@ -94,21 +94,36 @@ static const char *member_name(const Prototype *prototype)
 }
 
 /* An algorithm of std::ranges is the call operator of a class such as __sort_fn. */
-static const StandardRow *row_of_niebloid(const Prototype *prototype)
+char *standard_algorithm_name(const Prototype *prototype)
 {
+    if (!prototype->owner)
+        return g_strdup(prototype->name);
     const char *name = prototype->owner->standard;
-    if (strcmp(prototype->name, "operator()") != 0 || !g_str_has_prefix(name, "__") ||
+    if (!name || strcmp(prototype->name, "operator()") != 0 || !g_str_has_prefix(name, "__") ||
         !g_str_has_suffix(name, "_fn") || strlen(name) <= strlen("___fn"))
         return NULL;
-    g_autofree char *algorithm = g_strndup(name + strlen("__"), strlen(name) - strlen("___fn"));
-    return find_row(FAMILY_FREE, algorithm);
+    return g_strndup(name + strlen("__"), strlen(name) - strlen("___fn"));
+}
+
+static const StandardRow *row_of_algorithm(const Prototype *prototype)
+{
+    g_autofree char *name = standard_algorithm_name(prototype);
+    return name ? find_row(FAMILY_FREE, name) : NULL;
+}
+
+bool standard_folds(const Stmt *call)
+{
+    const Prototype *prototype = call->prototype;
+    const StandardRow *row = prototype && prototype->is_standard ? row_of_algorithm(prototype) : NULL;
+    return row && row->uses & USE_FOLDS;
 }
 
 static const StandardRow *row_by_name(const Prototype *prototype)
 {
     Family family = standard_family(prototype->owner);
     if (prototype->is_method)
-        return family == FAMILY_OTHER ? row_of_niebloid(prototype) : find_row(family, member_name(prototype));
+        return family == FAMILY_OTHER ? row_of_algorithm(prototype)
+                                      : find_row(family, member_name(prototype));
     EACH (Shape, each, prototype->parameters)
         if (each->kind == SHAPE_REFERENCE && standard_family(each->target) == FAMILY_CURSOR &&
             g_str_has_prefix(prototype->name, "operator"))

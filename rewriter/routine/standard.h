@@ -69,6 +69,7 @@ typedef enum {
     USE_IF_OWNER = 1 << 13, /* it is inlined unless it gets a container or a stream */
     USE_SETS = 1 << 14,     /* nothing of `this` is left as it was */
     USE_CLOSED = 1 << 15,   /* it calls only the C library, through a pointer */
+    USE_FOLDS = 1 << 16,    /* it gathers a number, which stays a variable so that it can be a reduction */
 } Use;
 
 typedef struct {
@@ -83,6 +84,11 @@ bool standard_owns(Family family);
 /* Whether its code does not fit the picture, and so must not be inlined. */
 bool standard_is_pictured(Family family);
 
+/* The name of a function outside classes, or of an algorithm of std::ranges; else NULL. The caller frees it.
+ */
+char *standard_algorithm_name(const Prototype *prototype);
+/* Whether the callee's row has USE_FOLDS. */
+bool standard_folds(const Stmt *call);
 /* NULL for a call that is inlined as any other. */
 const StandardRow *standard_row(const Stmt *call);
 /* Whether a function of the library that has no body touches only what it is given. */

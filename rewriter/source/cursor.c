@@ -50,9 +50,20 @@ GArray *cursor_descendants(CXCursor cursor, enum CXCursorKind kind)
     return search.found;
 }
 
+bool cursor_has_start(CXCursor cursor)
+{
+    CXFile file;
+    location_offset(clang_getRangeStart(clang_getCursorExtent(cursor)), &file);
+    return file != NULL;
+}
+
 CXSourceLocation cursor_start(CXCursor cursor)
 {
-    return clang_getRangeStart(clang_getCursorExtent(cursor));
+    /* A template that only its `auto` parameters make one has no extent. */
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    return cursor.kind == CXCursor_FunctionTemplate && !cursor_has_start(cursor)
+               ? clang_getCursorLocation(cursor)
+               : clang_getRangeStart(extent);
 }
 
 size_t location_offset(CXSourceLocation location, CXFile *file)

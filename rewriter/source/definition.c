@@ -174,6 +174,20 @@ static bool check_head(const Body *body, GError **error)
 
 /* ---- The definition ---- */
 
+/* A head without an extent starts after the declaration or the label before it. */
+static Span span_of(const View *view, const Candidate *candidate)
+{
+    if (cursor_has_start(candidate->cursor))
+        return view_span(view, candidate->cursor);
+    Span span = {location_offset(cursor_start(candidate->cursor), NULL),
+                 view_span(view, candidate->body).end};
+    for (const Word *word = view_code_before(view, span.begin);
+         !g_strv_contains((const char *[]){"", ";", ":", "{", "}", NULL}, word->public.text);
+         word = view_code_before(view, span.begin))
+        span.begin = word->public.span.begin;
+    return span;
+}
+
 static Body *new_body(Parsed *parsed, const Candidate *candidate, const Function *function)
 {
     CXFile handle;
@@ -190,7 +204,7 @@ static Body *new_body(Parsed *parsed, const Candidate *candidate, const Function
     body->file = body->view->file;
     body->public = (Definition){.function = function,
                                 .file = &body->view->file->public,
-                                .span = view_span(body->view, candidate->cursor),
+                                .span = span_of(body->view, candidate),
                                 .c89 = parsed->c89,
                                 .cxx = parsed->unit->cxx};
     return body;

@@ -107,6 +107,72 @@ const Variable *source_returned_variable(const Syntax *statement)
     return variable;
 }
 
+/* ---- Members that others can read ---- */
+
+static CXCursor only_child(CXCursor cursor)
+{
+    g_autoptr(GArray) children = cursor_children(cursor);
+    return children->len == 1 ? CURSOR_AT(children, 0) : clang_getNullCursor();
+}
+
+/* Its body is `return field;`, and converts nothing. */
+static bool only_returns(CXCursor method, CXCursor field)
+{
+    g_autoptr(GArray) children = cursor_children(clang_getCursorDefinition(method));
+    CXCursor body = children->len ? CURSOR_AT(children, children->len - 1) : clang_getNullCursor();
+    CXCursor statement = body.kind == CXCursor_CompoundStmt ? only_child(body) : clang_getNullCursor();
+    CXCursor value = cursor_bare(only_child(statement));
+    CXType result = clang_getCanonicalType(clang_getNonReferenceType(clang_getCursorResultType(method)));
+    return statement.kind == CXCursor_ReturnStmt && value.kind == CXCursor_MemberRefExpr &&
+           starts_at_this(value) && clang_equalCursors(clang_getCursorReferenced(value), field) &&
+           result.kind == clang_getCanonicalType(clang_getCursorType(field)).kind &&
+           type_as_number(result).bits;
+}
+
+/* A call without arguments could pick any member of that name. */
+static bool is_getter(const GArray *members, CXCursor method, CXCursor field)
+{
+    for (guint i = 0; i < members->len; i++) {
+        CXCursor other = CURSOR_AT(members, i);
+        if (g_str_equal(cursor_name(other), cursor_name(method)) &&
+            (other.kind != CXCursor_CXXMethod || clang_getCXXAccessSpecifier(other) != CX_CXXPublic ||
+             clang_CXXMethod_isVirtual(other) || clang_Cursor_getNumArguments(other) ||
+             !only_returns(other, field)))
+            return false;
+    }
+    return true;
+}
+
+const char *source_public_member(const Syntax *statement, const Variable *variable, const char *field,
+                                 gint64 offset, Type type)
+{
+    CXType whole = clang_getCanonicalType(
+        clang_getNonReferenceType(clang_getCursorType(names_lookup(statement, variable->name))));
+    if (whole.kind != CXType_Record || clang_Type_getOffsetOf(whole, field) != offset * CHAR_BIT)
+        return NULL;
+    CXCursor declaration = clang_getTypeDeclaration(whole),
+             pattern = clang_getSpecializedCursorTemplate(declaration);
+    g_autoptr(GArray) own = cursor_children(declaration),
+                      general = cursor_children(clang_getCursorDefinition(pattern));
+    const GArray *members = own->len ? own : general;
+    CXCursor found = clang_getNullCursor();
+    for (guint i = 0; i < members->len; i++)
+        if (CURSOR_AT(members, i).kind == CXCursor_FieldDecl &&
+            g_str_equal(cursor_name(CURSOR_AT(members, i)), field))
+            found = CURSOR_AT(members, i);
+    Type number = type_as_number(clang_getCursorType(found));
+    if (number.kind != type.kind || number.bits != type.bits)
+        return NULL;
+    if (clang_getCXXAccessSpecifier(found) == CX_CXXPublic)
+        return field;
+    for (guint i = 0; i < members->len; i++)
+        if (clang_CXXMethod_isConst(CURSOR_AT(members, i)) &&
+            is_getter(members, CURSOR_AT(members, i), found))
+            return arena_printf(body_of(statement->definition)->arena, "%s()",
+                                cursor_name(CURSOR_AT(members, i)));
+    return NULL;
+}
+
 bool source_is_modern(const Definition *definition)
 {
     return definition->cxx && !flags_mean_cxx98(definition->function->unit);

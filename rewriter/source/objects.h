@@ -28,6 +28,11 @@ GPtrArray *source_own_members(const Syntax *statement);
  * if the statement sees none. */
 const Variable *source_returned_variable(const Syntax *statement);
 
+/* How any code can read a number that lies `offset` bytes into a variable, and is a member of its very class:
+ * "size_" where that is public, "size()" where a public function only returns it, and else NULL. */
+const char *source_public_member(const Syntax *statement, const Variable *variable, const char *field,
+                                 gint64 offset, Type type);
+
 /* Whether the unit's standard is C++11 or later. */
 bool source_is_modern(const Definition *definition);
 

@@ -172,6 +172,7 @@ const char *cursor_name(CXCursor cursor);
 GArray *cursor_children(CXCursor cursor);
 GArray *cursor_descendants(CXCursor cursor, enum CXCursorKind kind);
 #define CURSOR_AT(array, index) g_array_index((array), CXCursor, (index))
+bool cursor_has_start(CXCursor cursor);
 CXSourceLocation cursor_start(CXCursor cursor);
 /* The offset of a location, or of the outermost macro call that it comes from. */
 size_t location_offset(CXSourceLocation location, CXFile *file);

@@ -2,6 +2,7 @@
 #include "spell/spell.h"
 
 #include "base/each.h"
+#include "source/objects.h"
 #include "base/limits.h"
 #include "facts/control.h"
 #include "facts/wrap.h"
@@ -138,12 +139,52 @@ static const char *holder_text(Region *region, const Node *load, int budget)
     return text ? arena_printf(region->arena, "%s->", text) : NULL;
 }
 
+/* The variable that is the object at an address, or refers to it; or NULL. */
+static const Variable *object_at(Region *region, const Atom *address)
+{
+    const Node *result = region->routine->result_place;
+    if (result && address->node == result)
+        return region->routine->function->result->name ? source_returned_variable(region->statement) : NULL;
+    if (address->kind == ATOM_ADDRESS) {
+        const Object *object = address->node->object;
+        return object->frame && object->frame->parent ? NULL : object->variable;
+    }
+    EACH (Object, object, region->routine->objects) {
+        const Variable *variable = object->frame && !object->frame->parent ? object->variable : NULL;
+        const Node *value =
+            variable && variable->is_reference && !is_set_by_header(region, object)
+                ? routine_value_at(region->routine, object, 0, variable->type, region_entry(region))
+                : NULL;
+        if (value && poly_as_atom(region_value(region, value)) == address && is_in_scope(region, variable))
+            return variable;
+    }
+    return NULL;
+}
+
+/* A number that a member function loads, as the class shows it to others: `image.width` or `image.width()`.
+ */
+static const char *public_text(Region *region, const Node *load)
+{
+    const Poly *address = region_value(region, load->in[IN_ADDRESS]);
+    const Atom *start = region_pointer(address);
+    const Variable *variable = start && !load->value ? object_at(region, start) : NULL;
+    const char *field = load->reference->steps[load->reference->step_count - 1].field;
+    gint64 offset;
+    if (!variable || !field || !is_in_scope(region, variable) || load->reference->is_bit_field ||
+        !poly_differs_by_constant(address, poly_atom(region->arena, start), &offset))
+        return NULL;
+    const char *member = source_public_member(region->statement, variable, field, offset, load->type);
+    return member ? arena_printf(region->arena, "%s.%s", variable->name, member) : NULL;
+}
+
 /* Another unit may hide the struct, and a class its members. */
 static const char *member_text(Region *region, const Node *load, int budget)
 {
     const Function *function = load->frame->function, *own = region->routine->function;
     if (function->unit != own->unit || (function != own && own->unit->cxx))
-        return NULL;
+        return own->unit->cxx && load->op == OP_LOAD && load->type.kind != TYPE_POINTER
+                   ? public_text(region, load)
+                   : NULL;
     const char *text = holder_text(region, load, budget);
     for (int i = 0; text && i < load->reference->step_count; i++) {
         const Step *step = &load->reference->steps[i];
@@ -556,6 +597,9 @@ const char *spell_pointer(Region *region, const Base *base, const Poly *offset)
 const char *spell_access(Arena *arena, const Access *access)
 {
     const Base *base = access->base;
+    const char *member = access->is_forwarded ? NULL : name_of_member(arena, access->node);
+    if (member)
+        return member;
     bool is_at_start = access->node->origin && poly_depth(access->offset) == DEPTH_FIXED;
     return is_at_start ? name_with_fields(arena, base->name, access->node->reference, !base->object)
                        : base->name;

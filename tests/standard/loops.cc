@@ -7,6 +7,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <random>
 #include <set>
 #include <sstream>
@@ -46,7 +47,7 @@ void appends(V &all, V &out)
 {
     for (unsigned i = 0; i < N; i++)
         if (work(i) && (i % 5 == rare))
-            all.push_back(i);
+            all.push_back(all.size());
 }
 
 // sequential
@@ -584,6 +585,111 @@ V returned(const V &in)
     return result;
 }
 
+class Grid {
+    size_t columns;
+    V cells;
+
+public:
+    explicit Grid(size_t n) : columns(n), cells(N * n)
+    {
+    }
+
+    size_t width() const
+    {
+        return columns;
+    }
+
+    unsigned &at(size_t row, size_t column)
+    {
+        return cells[row * columns + column];
+    }
+};
+
+// parallel
+Grid like(const Grid &model, size_t width)
+{
+    Grid grid(width);
+    for (size_t row = 0; row < N; row++)
+        for (size_t column = 0; column < model.width(); column++)
+            grid.at(row, column) = work(row + column);
+    return grid;
+}
+
+struct Smoother {
+    V window;
+
+    void run(const V &in, V &out)
+    {
+// parallel
+        for (unsigned i = 0; i < N; i++) {
+            window.assign(3, in[i]);
+            window[i % 3] = work(i);
+            out[i] += window[1];
+        }
+    }
+};
+
+// parallel
+void kept_owner(const shared_ptr<double> &unit, V &out)
+{
+    for (unsigned i = 0; i < N; i++) {
+        shared_ptr<double> best;
+        best = unit;
+        best = unit;
+        out[i] += work(*best);
+    }
+}
+
+// parallel
+vector<string> moved_keys(const vector<string> &names)
+{
+    vector<string> keys;
+    for (string key : names) {
+        key[0] = char('a' + work(key.size()) % 26);
+        keys.push_back(std::move(key));
+    }
+    return keys;
+}
+
+unsigned algorithms(const V &in, V &out, V &grown)
+{
+// parallel
+    transform(in.rbegin(), in.rend(), out.begin(), work);
+// parallel
+    transform(in.begin(), in.end(), back_inserter(grown), [](unsigned x) { return work(x); });
+// parallel
+    for_each(out.begin(), out.end(), [](unsigned &x) { x = work(x); });
+// parallel
+    unsigned sum = accumulate(out.begin(), out.end(), 1u, [](unsigned s, unsigned x) { return s + work(x); }) / 2;
+// parallel
+    return sum + count_if(out.begin(), out.end(), [](unsigned x) { return work(x) % 3; });
+}
+
+struct Scale {
+    const unsigned &factor;
+
+    void operator()(unsigned &x) const
+    {
+        x = work(x) * factor;
+    }
+};
+
+unsigned ordered_algorithms(V &v, V &grown, const V *none)
+{
+// sequential
+    for_each(v.begin(), v.end(), [k = 0u](unsigned &x) mutable { x = work(x % 7 == rare ? k++ : x); });
+// sequential
+    transform(v.begin(), v.end() - 1, v.begin() + 1, work);
+// sequential
+    transform(v.begin(), v.end(), back_inserter(grown), [&](unsigned x) { return work(x == rare ? grown.size() : x); });
+// sequential
+    for_each(v.begin(), v.end(), [](const unsigned &factor) { return Scale{factor}; }(rare + 3));
+// sequential
+    unsigned hash = accumulate(v.begin(), v.end(), 0u, [](unsigned s, unsigned x) { return s * 31 + work(x); });
+// sequential
+    return none ? count_if(none->begin(), none->end(), [](unsigned x) { return work(x) & 1; }) : hash;
+}
+
 int main(int argc, char **)
 {
     rare = argc > 1 ? 1 : 4000000007u;
@@ -624,6 +730,9 @@ int main(int argc, char **)
     local_containers(names, out), labels(names), sorted_rows(rows), looked_up(m, out), seeded(out),
         weighted(out);
     priced(make_shared<Price>(), out);
+    Smoother().run(in, out), kept_owner(make_shared<double>(5), out);
+    total += like(Grid(3), argc > 1 ? 2 + argc : 3).at(N - 1, 1) + moved_keys(names)[3][0] + algorithms(in, out, all);
+    total += ordered_algorithms(out, all, argc > 1 ? nullptr : &in) + all[2 * N + 9];
     for (unsigned x : returned(out))
         total = total * 31 + x;
     printf("%u %u %u %s\n", total, all[5], rows[3].back(), names[7].c_str());

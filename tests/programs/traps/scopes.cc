@@ -14,6 +14,7 @@
 // trap: counts_with_member
 // refuse: anonymous_union loop
 // find: kept_temporary loop
+// find: abbreviated loop
 // holds: auto &&range = batch(n);
 #include <cstdio>
 #include <cstdlib>
@@ -148,6 +149,12 @@ static unsigned kept_temporary(int n)
     return sum;
 }
 
+static void abbreviated(auto &items)
+{
+    for (auto &item : items)
+        item = work(item);
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -159,6 +166,7 @@ int main(int argc, char **argv)
     printf("%u\n", over_changing_choice(rows, mode));
     printf("%u\n", with_init_statement(items));
     counts_in_init_statement(items);
+    abbreviated(results);
     Statistics::sums_into_member(n);
     Statistics::member_as_scratch(n);
     Statistics::member_array_as_scratch(n);
