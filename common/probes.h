@@ -3,7 +3,7 @@
  * An instrumented function holds two pointers: to the Hub, and to the slots of its context. The slots are
  * 8-byte words, zero at first:
  *
- *     | counters | one word a site | a CallSlot a call | a LoopSlot a loop |
+ *     | counters | a SiteSlot a site | a CallSlot a call | a LoopSlot a loop |
  *
  * Each unit also has an idle Hub of its own, whose hooks do nothing, and scratch slots. Code runs on those
  * before the runtime is loaded, without it, and wherever the runtime declines a call. */
@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 /* PROBES_VERSION changes with this file, since a cache can serve an object from an older plugin. */
-enum { PROBES_VERSION = 3, PROFILE_VERSION = 1 };
+enum { PROBES_VERSION = 4, PROFILE_VERSION = 1 };
 
 /* A profile's end record holds this sum of all the bytes before it, which starts at 0. */
 static inline uint32_t profile_checksum(uint32_t sum, char byte)
@@ -40,8 +40,12 @@ typedef struct {
     uint64_t padding;
 } Transition;
 
-/* A state's bits under CACHE_MASK are the offset of its Transition in a site's cache. */
-enum { CACHE_SIZE = 16, CACHE_MASK = (CACHE_SIZE - 1) * sizeof(Transition) };
+/* A site's cache grows with the states that it meets. Zeros give a cache that never hits. */
+typedef struct {
+    uint64_t cache; /* its distance from the hub's `empty_cache` */
+    uint64_t mask;  /* a state's bits under it are the offset of its Transition in the cache */
+    struct Site *site;
+} SiteSlot;
 
 typedef struct {
     uint64_t callee; /* the identity of the function that was last called here */
@@ -108,7 +112,7 @@ typedef struct {
 
 static inline size_t probes_site_word(const FunctionInfo *info, size_t site)
 {
-    return info->counters + site;
+    return info->counters + site * (sizeof(SiteSlot) / sizeof(uint64_t));
 }
 
 static inline size_t probes_call_word(const FunctionInfo *info, size_t call)
@@ -176,8 +180,7 @@ typedef struct Hub {
 /* The runtime's hub has more behind it. */
 typedef struct {
     Hub hub;
-    /* A site's word is the distance from here to its cache, so that zero gives a cache that never hits. */
-    Transition empty_cache[CACHE_SIZE];
+    Transition empty_cache;
     /* The cell of `address` is at deltas[p][address >> CHUNK_BITS] + address * (8 >> p), unless the delta is
      * zero. The spare words keep the rows out of each other's cache sets. */
     uintptr_t deltas[PLANE_COUNT][CHUNK_COUNT + 72];

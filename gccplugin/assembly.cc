@@ -40,7 +40,7 @@ static const char iterate_text[] = "subq $1,<left>(<slots>);jb @rare;@done:;" TI
     "mov <deltas>(<hub>,%rax,8),%rax;test %rax,%rax;jz @rare;lea (%rax,<address>,<scale>),%r11;"
 /* From that cell, in rax, through the site's cache to its next value, in r10. */
 #define FIND_NEXT                                                                     \
-    "mov (%r11),%rax;mov %eax,%ecx;and $<cache_mask>,%ecx;add <cache>(<slots>),%rcx;" \
+    "mov (%r11),%rax;mov %eax,%ecx;and <mask>(<slots>),%ecx;add <cache>(<slots>),%rcx;" \
     "imul $<state_scale>,%eax,%r10d;cmp <state>(<hub>,%rcx),%r10d;jne @rare;"         \
     "mov <from>(<hub>,%rcx),%r10;cmp (%r10),%rax;jb @rare;"                           \
     "mov <to>(<hub>,%rcx),%r10;cmp (%r10),%rax;jae @rare;"                            \
@@ -81,7 +81,6 @@ static const std::map<std::string, int64_t> layout = {
     {"state_bits", STATE_BITS},
     {"state_scale", 1 << (32 - STATE_BITS)},
     {"chunk_bits", CHUNK_BITS},
-    {"cache_mask", CACHE_MASK},
 };
 
 /* A statement in the making. Its outputs come before its inputs. */
@@ -218,7 +217,8 @@ void assembly_pieces(Code &code, const Frame &frame, size_t site, unsigned plane
     add_number(assembly, "refused", static_cast<int64_t>(offsetof(Hub, refused) + plane * sizeof(uint64_t)));
     add_number(assembly, "deltas",
                static_cast<int64_t>(offsetof(FullHub, deltas) + plane * sizeof(FullHub::deltas[0])));
-    add_number(assembly, "cache",
-               static_cast<int64_t>(probes_site_word(&frame.info, site) * sizeof(uint64_t)));
+    size_t slot = probes_site_word(&frame.info, site) * sizeof(uint64_t);
+    add_number(assembly, "cache", static_cast<int64_t>(slot + offsetof(SiteSlot, cache)));
+    add_number(assembly, "mask", static_cast<int64_t>(slot + offsetof(SiteSlot, mask)));
     finish(code, assembly, is_one ? piece_text : pieces_text);
 }

@@ -1,5 +1,6 @@
 #include "batches.h"
 
+#include "lengths.h"
 #include "steps.h"
 
 /* What a loop holds, outside its inner loops. */
@@ -88,6 +89,9 @@ static std::vector<LoopExit> list_exits(class loop *loop)
 /* Each exit reports every deferred chain, so their product bounds the code that a loop gains. */
 enum { MOST_REPORTS = 64 };
 
+/* A batch costs as much as the probes of so many trips. */
+enum { FEW_TRIPS = 17 };
+
 static LoopPlan plan_loop(class loop *loop, const Contents &contents, bool batches)
 {
     LoopPlan plan = {loop, false, contents.has_library, true, {}, {}};
@@ -99,7 +103,8 @@ static LoopPlan plan_loop(class loop *loop, const Contents &contents, bool batch
         return plan;
     for (const Chain *chain : contents.chains)
         plan.writes |= chain->last->note->mode == SITE_WRITES;
-    plan.deferred = find_deferrable(loop, contents);
+    if (!plan.writes || lengths_most_trips(loop) > FEW_TRIPS)
+        plan.deferred = find_deferrable(loop, contents);
     size_t count = plan.deferred.size();
     if (count * plan.exits.size() > MOST_REPORTS ||
         (plan.writes && (count < contents.chains.size() || count > MOST_BATCHED_SITES)))
@@ -116,8 +121,10 @@ std::vector<LoopPlan> batches_plan(const Tables &tables, const std::vector<Mark>
     calculate_dominance_info(CDI_DOMINATORS);
     std::map<class loop *, Contents> contents = list_contents(tables, marks, chains);
     std::vector<LoopPlan> plans;
+    scev_initialize();
     for (class loop *loop : tables.natural_loops)
         plans.push_back(plan_loop(loop, contents[loop], batches));
+    scev_finalize();
     return plans;
 }
 

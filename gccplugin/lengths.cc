@@ -1,7 +1,7 @@
 #include "lengths.h"
 
-/* In statements that run. A function of the library without hooks, such as sin, counts as so many. */
-enum { LONGEST_BRIEF = 4096, LONG = LONGEST_BRIEF + 1, LIBRARY_CALL = 30 };
+/* In statements that run: the least that is not brief. A function of the library without hooks, such as sin, counts as so many. */
+static const uint64_t LONG = 4096, LIBRARY_CALL = 30;
 
 static bool is_counted(gimple *stmt)
 {
@@ -32,7 +32,7 @@ static uint64_t block_length(basic_block block, Lengths &lengths)
     return EDGE_COUNT(block->succs) ? length : 0;
 }
 
-static uint64_t most_trips(class loop *loop)
+uint64_t lengths_most_trips(class loop *loop)
 {
     uint64_t most = LONG;
     for (edge exit : get_loop_exit_edges(loop)) {
@@ -53,7 +53,7 @@ Lengths lengths_measure()
     calculate_dominance_info(CDI_DOMINATORS);
     scev_initialize();
     for (class loop *loop : loops_list(cfun, LI_FROM_INNERMOST)) {
-        uint64_t length = of_pass[loop] < LONG ? (of_pass[loop] + 1) * most_trips(loop) : of_pass[loop];
+        uint64_t length = of_pass[loop] < LONG ? (of_pass[loop] + 1) * lengths_most_trips(loop) : of_pass[loop];
         of_pass[loop_outer(loop)] += length;
         if (length < LONG)
             lengths.brief_loops.insert(loop);

@@ -14,4 +14,7 @@ struct Lengths {
 /* Of `cfun`, whose loops are in normal form. */
 Lengths lengths_measure();
 
+/* Executions of the header, or some thousands where there may be more. Needs GCC's scalar evolutions. */
+uint64_t lengths_most_trips(class loop *loop);
+
 #endif

@@ -70,11 +70,22 @@ typedef enum {
     SHARE_ANYHOW = SHARE_WITHIN | SHARE_LAGGING,
 } Sharing;
 
+/* Whether a stream that stands still lies between the accesses of one that moves, as another member of the
+ * structs that the other walks does. */
+static bool lies_in_gap(const Stream *still, const Stream *moving)
+{
+    uint64_t period = moving->step < 0 ? -(uint64_t)moving->step : (uint64_t)moving->step;
+    uint64_t phase = (still->first - moving->low) % period;
+    return still->first >= moving->low && phase >= moving->size && phase + still->size <= period;
+}
+
 /* Two that stand still count as sharing nothing: their iterations are replayed. */
 static Sharing streams_share(const Stream *a, const Stream *b)
 {
     if (a->high <= b->low || b->high <= a->low || !(a->step | b->step))
         return SHARE_NOTHING;
+    if (!a->step || !b->step)
+        return lies_in_gap(a->step ? b : a, a->step ? a : b) ? SHARE_NOTHING : SHARE_ANYHOW;
     uint64_t period = a->step < 0 ? -(uint64_t)a->step : (uint64_t)a->step;
     if (a->step != b->step || a->size > period || b->size > period)
         return SHARE_ANYHOW;

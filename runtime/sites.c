@@ -5,17 +5,46 @@
 
 Site **sites;
 
+/* A cache grows so many times over, once it has had so many evictions for each entry. */
+enum { FIRST_CACHE = 4, GROWTH = 4, EVICTIONS = 64 };
+
 /* No shifted state has a low bit set. */
-static void clear_cache(Transition *cache)
+static void clear_cache(Transition *cache, size_t entries)
 {
-    for (size_t i = 0; i < CACHE_SIZE; i++)
+    for (size_t i = 0; i < entries; i++)
         cache[i].state = 1;
 }
 
 void sites_start(void)
 {
     sites = memory_reserve(sizeof(Site *) << SITE_BITS);
-    clear_cache(runtime.full->empty_cache);
+    clear_cache(&runtime.full->empty_cache, 1);
+}
+
+/* A probe reads the mask before the cache, and an old mask fits a new cache. */
+static bool give_cache(Site *site, size_t entries)
+{
+    Transition *cache = memory_alloc(entries * sizeof *cache);
+    if (!cache)
+        return false;
+    clear_cache(cache, entries);
+    site->cache = cache;
+    site->mask = (uint32_t)((entries - 1) * sizeof *cache);
+    site->evictions = 0;
+    SiteSlot *slot = site_slot(site->context, (size_t)(site->info - site->context->function->sites));
+    atomic_signal_fence(memory_order_seq_cst);
+    slot->cache = (uintptr_t)cache - (uintptr_t)&runtime.full->empty_cache;
+    atomic_signal_fence(memory_order_seq_cst);
+    slot->mask = site->mask;
+    slot->site = site;
+    return true;
+}
+
+void site_evict(Site *site)
+{
+    size_t entries = site->mask / sizeof(Transition) + 1;
+    if (++site->evictions > EVICTIONS * entries && entries < LARGEST_CACHE && site->context)
+        give_cache(site, GROWTH * entries);
 }
 
 static Site *site_new(Context *context, size_t index)
@@ -26,7 +55,6 @@ static Site *site_new(Context *context, size_t index)
     Site *site = runtime.fault ? NULL : memory_alloc(sizeof *site);
     if (!site)
         return NULL;
-    clear_cache(site->cache);
     site->info = &context->function->sites[index];
     site->loop = context_tracked_loop(context, site->info->loop);
     site->context = context;
@@ -42,10 +70,7 @@ Site *site_make(Context *context, size_t index)
         return NULL;
     for (Site *last = site; last && last->info->then; last = last->then)
         last->then = site_new(context, last->info->then - 1);
-    atomic_signal_fence(memory_order_seq_cst);
-    context->slots[probes_site_word(context->function->info, index)] =
-        (uintptr_t)site->cache - (uintptr_t)runtime.full->empty_cache;
-    return site;
+    return give_cache(site, FIRST_CACHE) ? site : NULL;
 }
 
 /* The pieces of a variable are born in order, but may skip the runtime, so this is a good guess only. */

@@ -8,7 +8,9 @@
 #pragma GCC visibility push(hidden)
 
 typedef struct Site {
-    Transition cache[CACHE_SIZE];
+    Transition *cache;
+    uint32_t mask;      /* as in its slot */
+    uint32_t evictions; /* since the cache last grew */
     LoopSlot *loop; /* the innermost tracked loop around it */
     const SiteInfo *info;
     Context *context;
@@ -20,19 +22,25 @@ typedef struct Site {
     uint64_t bytes; /* that a library call went through */
 } Site;
 
-enum { SITE_BITS = 24 };
+enum { SITE_BITS = 24, LARGEST_CACHE = 1024 };
 
 /* By id. There is none for 0, which stands for a reader whose name was dropped. */
 extern Site **sites;
 
 void sites_start(void);
 Site *site_make(Context *context, size_t index);
+/* Notes that one state takes the place of another in the site's cache, which may then grow. */
+void site_evict(Site *site);
+
+static inline SiteSlot *site_slot(const Context *context, size_t index)
+{
+    return (SiteSlot *)&context->slots[probes_site_word(context->function->info, index)];
+}
 
 /* NULL if it has not run. */
 static inline Site *site_made(const Context *context, size_t index)
 {
-    uint64_t distance = context->slots[probes_site_word(context->function->info, index)];
-    return distance ? (Site *)((uintptr_t)runtime.full->empty_cache + distance) : NULL;
+    return site_slot(context, index)->site;
 }
 
 /* NULL if memory ran out. */

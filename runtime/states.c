@@ -25,14 +25,14 @@ static const uint64_t dawn = 0, never = UINT64_MAX;
 /* States that are made in a row fall in different entries of a cache. Number 1 is STATE_EMPTY. */
 static uint32_t state_of_number(uint32_t number)
 {
-    uint32_t entry = number % CACHE_SIZE, rest = number / CACHE_SIZE, low = sizeof(Transition);
-    return rest / low * low * CACHE_SIZE + entry * low + rest % low;
+    uint32_t entry = number % LARGEST_CACHE, rest = number / LARGEST_CACHE, low = sizeof(Transition);
+    return rest / low * low * LARGEST_CACHE + entry * low + rest % low;
 }
 
 static const State *state_in(uint64_t cell)
 {
     uint32_t state = cell & STATE_MASK, low = sizeof(Transition);
-    return states[(state / (low * CACHE_SIZE) * low + state % low) * CACHE_SIZE + state / low % CACHE_SIZE];
+    return states[(state / (low * LARGEST_CACHE) * low + state % low) * LARGEST_CACHE + state / low % LARGEST_CACHE];
 }
 
 void states_start(void)
@@ -182,7 +182,9 @@ const Transition *state_refill(Site *site, uint64_t cell, uintptr_t address)
             *map_at(&transitions, key) = next;
         }
     }
-    Transition *entry = (Transition *)((char *)site->cache + (cell & CACHE_MASK));
+    if (state_entry(site, cell)->state != state << (32 - STATE_BITS))
+        site_evict(site);
+    Transition *entry = state_entry(site, cell);
     entry->from = from;
     entry->to = to;
     entry->next = next;

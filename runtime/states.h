@@ -15,9 +15,14 @@ void states_start(void);
 /* Fills the site's cache for a cell, and records the dependences if the transition is new. */
 const Transition *state_refill(Site *site, uint64_t cell, uintptr_t address);
 
+static inline Transition *state_entry(const Site *site, uint64_t cell)
+{
+    return (Transition *)((char *)site->cache + (cell & site->mask));
+}
+
 static inline const Transition *state_transition(Site *site, uint64_t cell, uintptr_t address)
 {
-    const Transition *known = (const Transition *)((const char *)site->cache + (cell & CACHE_MASK));
+    const Transition *known = state_entry(site, cell);
     bool hit =
         known->state == (uint32_t)cell << (32 - STATE_BITS) && cell >= *known->from && cell < *known->to;
     return LIKELY(hit) ? known : state_refill(site, cell, address);
