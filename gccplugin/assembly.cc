@@ -39,11 +39,11 @@ static const char iterate_text[] = "subq $1,<left>(<slots>);jb @rare;@done:;" TI
     "test <address>,<refused>(<hub>);jnz @rare;mov <address>,%rax;shr $<chunk_bits>,%rax;" \
     "mov <deltas>(<hub>,%rax,8),%rax;test %rax,%rax;jz @rare;lea (%rax,<address>,<scale>),%r11;"
 /* From that cell, in rax, through the site's cache to its next value, in r10. */
-#define FIND_NEXT                                                                     \
+#define FIND_NEXT                                                                       \
     "mov (%r11),%rax;mov %eax,%ecx;and <mask>(<slots>),%ecx;add <cache>(<slots>),%rcx;" \
-    "imul $<state_scale>,%eax,%r10d;cmp <state>(<hub>,%rcx),%r10d;jne @rare;"         \
-    "mov <from>(<hub>,%rcx),%r10;cmp (%r10),%rax;jb @rare;"                           \
-    "mov <to>(<hub>,%rcx),%r10;cmp (%r10),%rax;jae @rare;"                            \
+    "imul $<state_scale>,%eax,%r10d;cmp <state>(<hub>,%rcx),%r10d;jne @rare;"           \
+    "mov <from>(<hub>,%rcx),%r10;cmp (%r10),%rax;jb @rare;"                             \
+    "mov <to>(<hub>,%rcx),%r10;cmp (%r10),%rax;jae @rare;"                              \
     "mov <next>(<hub>,%rcx),%r10d;or <clock>(<hub>),%r10;"
 #define ASK_RUNTIME "mov <address>,%r11;" CALL_STUB("access_stub", "@done")
 

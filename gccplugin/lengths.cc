@@ -1,6 +1,7 @@
 #include "lengths.h"
 
-/* In statements that run: the least that is not brief. A function of the library without hooks, such as sin, counts as so many. */
+/* In statements that run: the least that is not brief. A function of the library without hooks, such as sin,
+ * counts as so many. */
 static const uint64_t LONG = 4096, LIBRARY_CALL = 30;
 
 static bool is_counted(gimple *stmt)
@@ -53,7 +54,8 @@ Lengths lengths_measure()
     calculate_dominance_info(CDI_DOMINATORS);
     scev_initialize();
     for (class loop *loop : loops_list(cfun, LI_FROM_INNERMOST)) {
-        uint64_t length = of_pass[loop] < LONG ? (of_pass[loop] + 1) * lengths_most_trips(loop) : of_pass[loop];
+        uint64_t length =
+            of_pass[loop] < LONG ? (of_pass[loop] + 1) * lengths_most_trips(loop) : of_pass[loop];
         of_pass[loop_outer(loop)] += length;
         if (length < LONG)
             lengths.brief_loops.insert(loop);

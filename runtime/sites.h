@@ -11,7 +11,7 @@ typedef struct Site {
     Transition *cache;
     uint32_t mask;      /* as in its slot */
     uint32_t evictions; /* since the cache last grew */
-    LoopSlot *loop; /* the innermost tracked loop around it */
+    LoopSlot *loop;     /* the innermost tracked loop around it */
     const SiteInfo *info;
     Context *context;
     struct Site *then;

@@ -32,7 +32,8 @@ static uint32_t state_of_number(uint32_t number)
 static const State *state_in(uint64_t cell)
 {
     uint32_t state = cell & STATE_MASK, low = sizeof(Transition);
-    return states[(state / (low * LARGEST_CACHE) * low + state % low) * LARGEST_CACHE + state / low % LARGEST_CACHE];
+    return states[(state / (low * LARGEST_CACHE) * low + state % low) * LARGEST_CACHE +
+                  state / low % LARGEST_CACHE];
 }
 
 void states_start(void)
@@ -185,8 +186,11 @@ const Transition *state_refill(Site *site, uint64_t cell, uintptr_t address)
     if (state_entry(site, cell)->state != state << (32 - STATE_BITS))
         site_evict(site);
     Transition *entry = state_entry(site, cell);
-    entry->from = from;
-    entry->to = to;
+    /* Neighbouring levels with one result share the entry, so a site that meets them in turn still hits. */
+    bool is_same = entry->state == state << (32 - STATE_BITS) && entry->next == next;
+    const uint64_t *known_from = entry->from, *known_to = entry->to;
+    entry->from = is_same && known_to == from ? known_from : from;
+    entry->to = is_same && known_from == to ? known_to : to;
     entry->next = next;
     atomic_signal_fence(memory_order_seq_cst);
     entry->state = state << (32 - STATE_BITS);

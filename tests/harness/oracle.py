@@ -73,7 +73,8 @@ class Generator:
             choice = self.rng.random()
             if choice < 0.4 and depth < 3:
                 trips = self.rng.choice((0, 1, 2, 3, 5, 12) if depth else (2, 3, 9))
-                nodes.append(Node("loop", [trips], self.emit(f"for (int i{depth} = 0; i{depth} < n + {trips}; i{depth}++) {{")))
+                bound = self.rng.choice((f"n + {trips}", f"n + {trips}", trips))
+                nodes.append(Node("loop", [trips], self.emit(f"for (int i{depth} = 0; i{depth} < {bound}; i{depth}++) {{")))
                 nodes[-1].children = self.block(depth + 1)
                 self.emit("}")
             elif 0.4 <= choice < 0.5 and depth:
@@ -91,7 +92,8 @@ class Generator:
 
     def program(self) -> str:
         for index in range(3):
-            self.emit(f"static unsigned long f{index}(unsigned char *p, int n) {{ unsigned long s = 1;")
+            inlining = self.rng.choice(("", "inline __attribute__((always_inline))", "__attribute__((noinline))"))
+            self.emit(f"static {inlining} unsigned long f{index}(unsigned char *p, int n) {{ unsigned long s = 1;")
             body = self.block(0)
             self.emit("return s; }")
             self.functions.append(body)
