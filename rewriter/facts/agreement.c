@@ -15,6 +15,7 @@ typedef struct {
     Routine *routine;  /* of the store */
     GPtrArray *leaves; /* Node: what the offset from the root is computed from */
     gint64 offset;     /* its constant part */
+    bool is_moved;     /* see is_moved */
 } Start;
 
 typedef struct {
@@ -25,10 +26,8 @@ typedef struct {
 
 /* ---- Starts ---- */
 
-static const Slot *slot_of(const Program *program, const Node *node)
+static const Slot *slot_named_by(const Program *program, const Node *node)
 {
-    if (!node || (node->op != OP_LOAD && node->op != OP_CONTENT))
-        return NULL;
     const char *member = slots_member(node->reference);
     EACH (Node, access, node->op == OP_CONTENT ? node->object->accesses : NULL)
         if (!member && access->object && access->integer == node->integer &&
@@ -37,7 +36,13 @@ static const Slot *slot_of(const Program *program, const Node *node)
     if (member)
         return slots_of_member(program, member);
     const Variable *variable = node->object ? node->object->variable : NULL;
-    return variable && variable->is_static && !variable->rank ? slots_of_variable(program, variable) : NULL;
+    return variable && variable->is_static ? slots_of_variable(program, variable) : NULL;
+}
+
+/* The one that a pointer is loaded from; or NULL. */
+static const Slot *slot_of(const Program *program, const Node *node)
+{
+    return node && (node->op == OP_LOAD || node->op == OP_CONTENT) ? slot_named_by(program, node) : NULL;
 }
 
 static GPtrArray *leaves_of(Arena *arena, const Node *number)
@@ -66,9 +71,21 @@ static Start moved(Arena *arena, Start start, const Node *offset)
     return start;
 }
 
+/* Whether the place that a pointer is loaded from gets another one next, as in a swap. */
+static bool is_moved(const Node *pointer)
+{
+    pointer = origins_as_written(pointer);
+    EACH (Node, store, pointer->op == OP_LOAD ? pointer->block->nodes : NULL)
+        if (store->op == OP_STORE && store->position > pointer->position &&
+            node_is_same(store->in[IN_ADDRESS], pointer->in[IN_ADDRESS]))
+            return true;
+    return false;
+}
+
 static void add_starts(Trace *trace, Routine *routine, const Node *pointer, Start start, int depth)
 {
     Arena *arena = trace->region->arena;
+    start.is_moved |= is_moved(pointer);
     for (pointer = node_unconverted(pointer); pointer->op == OP_ADD || pointer->op == OP_WITHIN;
          pointer = node_unconverted(pointer->in[0]))
         start = pointer->op == OP_ADD ? moved(arena, start, pointer->in[1]) : start;
@@ -86,7 +103,8 @@ static void add_starts(Trace *trace, Routine *routine, const Node *pointer, Star
         add_starts(trace, caller->routine, caller_value(caller, pointer), start, depth + 1);
 }
 
-/* Node: the stores of a routine's own function into a slot or a member. */
+/* Node: the pointers or numbers that a routine's own function stores by one statement, or else in a member.
+ */
 static GPtrArray *stores_of(Arena *arena, const Routine *routine, const Stmt *stmt, const char *member)
 {
     GPtrArray *stores = arena_list(arena);
@@ -96,6 +114,17 @@ static GPtrArray *stores_of(Arena *arena, const Routine *routine, const Stmt *st
                 (stmt ? node->stmt == stmt : g_strcmp0(slots_member(node->reference), member) == 0))
                 g_ptr_array_add(stores, node);
     return stores;
+}
+
+/* Not so a store of null, one of the library's, or one in a function that nothing calls. */
+static bool can_matter(const Routines *routines, const Stmt *store)
+{
+    const Function *function = store->block->function;
+    if ((store->kind == STMT_ASSIGN && store->operand_count && store->operands[0].kind == OPERAND_INTEGER) ||
+        (function->place.file && function->place.file->system))
+        return false;
+    return function->calls || function->callers->len || function->address_taken || !routines->outside ||
+           outside_user_of_function(routines->outside, function);
 }
 
 static const GPtrArray *starts_of(Region *region, GHashTable *known, const Base *base)
@@ -109,9 +138,7 @@ static const GPtrArray *starts_of(Region *region, GHashTable *known, const Base 
     const Slot *slot = slot_of(routines->program, base->atom->node);
     add_starts(&trace, region->routine, base->atom->node, (Start){.leaves = arena_list(arena)}, 0);
     EACH (Stmt, stmt, slot ? slot->stores : NULL) {
-        Routine *routine = stmt->block->function->place.file && stmt->block->function->place.file->system
-                               ? NULL
-                               : routine_of(routines, stmt->block->function);
+        Routine *routine = can_matter(routines, stmt) ? routine_of(routines, stmt->block->function) : NULL;
         EACH (Node, store, stores_of(arena, routine, stmt, NULL))
             add_starts(&trace, routine, store->in[IN_VALUE],
                        (Start){.store = store, .routine = routine, .leaves = arena_list(arena)}, 0);
@@ -160,7 +187,9 @@ static bool can_overlap(Region *region, const Base *a, const Start *own, const B
     }
     if (is_alike)
         return !own->leaves->len;
-    return has_other_size(region, a, own, other) && has_other_size(region, b, own, other);
+    /* A constant distance is a capacity. */
+    return (own->leaves->len || other->leaves->len) && has_other_size(region, a, own, other) &&
+           has_other_size(region, b, own, other);
 }
 
 /* ---- Two bases ---- */
@@ -196,7 +225,7 @@ static bool is_taken_from(const Program *program, const Start *start, const Base
                 return false;
         return true;
     }
-    return !origins_is_written_back(root) &&
+    return !is_moved(root) &&
            (root->object || share_root(start->routine, root->in[IN_ADDRESS], start->store->in[IN_ADDRESS]));
 }
 
@@ -244,6 +273,46 @@ static bool is_untraced(const Base *base)
     return node && node->op == OP_UNKNOWN && node->frame->is_summary;
 }
 
+static const Node *leads_into(Region *region, GHashTable *known, const Base *a, const Base *b);
+
+static bool is_plain_copy(const Start *start)
+{
+    return start->store && !start->offset && !start->leaves->len;
+}
+
+/* As in `child->work = parent->work`, or `plane[1] = plane[0]`. */
+static bool repeats_in_slot(const Program *program, const Start *start, const Slot *slot)
+{
+    const Node *root = start->root;
+    return is_plain_copy(start) && root->op == OP_LOAD && slot_of(program, root) == slot && !is_moved(root);
+}
+
+/* As where one function hands one buffer to two structs. */
+static bool are_twins(const Start *a, const Start *b)
+{
+    return is_plain_copy(a) && is_plain_copy(b) && a->routine == b->routine &&
+           is_same_root(a->root, b->root) && a->store->stmt != b->store->stmt &&
+           node_dominates(a->store, b->store) && !a->is_moved && !b->is_moved &&
+           !node_is_same(a->store->in[IN_ADDRESS], b->store->in[IN_ADDRESS]);
+}
+
+/* One member of two structs is also one pointer where the structs are one. */
+static const Node *within_one_slot(Region *region, GHashTable *known, const Base *a, const Base *b)
+{
+    const Program *program = region->routine->routines->program;
+    const GPtrArray *starts = starts_of(region, known, a);
+    EACH (Start, own, starts) {
+        if (repeats_in_slot(program, own, slot_of(program, a->atom->node)))
+            return own->store;
+        EACH (Start, other, starts)
+            if (are_twins(own, other))
+                return other->store;
+    }
+    return a->parent && b->parent && a->parent != b->parent && poly_equal(a->place, b->place)
+               ? leads_into(region, known, a->parent, b->parent)
+               : NULL;
+}
+
 static const Node *leads_into(Region *region, GHashTable *known, const Base *a, const Base *b)
 {
     const Program *program = region->routine->routines->program;
@@ -254,11 +323,8 @@ static const Node *leads_into(Region *region, GHashTable *known, const Base *a, 
     const Slot *slot = slot_of(program, a->atom->node);
     if (!slot)
         return NULL;
-    /* One member of two structs is one pointer where the structs are one. */
     if (slot == slot_of(program, b->atom->node))
-        return a->parent && b->parent && a->parent != b->parent && poly_equal(a->place, b->place)
-                   ? leads_into(region, known, a->parent, b->parent)
-                   : NULL;
+        return within_one_slot(region, known, a, b);
     const Start whole = {.leaves = arena_list(region->arena)};
     EACH (Start, own, starts_of(region, known, a)) {
         if (!own->store)
@@ -277,4 +343,44 @@ const Node *agreement_find(Region *region, GHashTable *known, const Base *a, con
 {
     const Node *store = leads_into(region, known, a, b);
     return store ? store : leads_into(region, known, b, a);
+}
+
+/* ---- Other names ---- */
+
+static void add_other_slots(Region *region, const Start *start, const Slot *own, GPtrArray *names)
+{
+    const Program *program = region->routine->routines->program;
+    EACH (RoutineBlock, block, start->routine->blocks)
+        EACH (Node, node, block->frame->parent ? NULL : block->nodes) {
+            const Slot *slot =
+                node->op == OP_STORE && node->in[IN_VALUE] ? slot_named_by(program, node) : NULL;
+            const Node *value = slot && slot != own ? node_unconverted(node->in[IN_VALUE]) : NULL;
+            if (value && node->type.kind == TYPE_POINTER && !is_moved(node->in[IN_VALUE]) &&
+                (value == start->root || slot_of(program, value) == own))
+                array_add_once(names, slot);
+        }
+}
+
+GPtrArray *agreement_other_names(Region *region, const Base *base)
+{
+    GPtrArray *names = arena_list(region->arena);
+    const Slot *own =
+        base_is_owned(base) ? NULL : slot_of(region->routine->routines->program, base->atom->node);
+    EACH (Start, start, own ? starts_of(region, arena_table(region->arena), base) : NULL) {
+        if (!is_plain_copy(start) || start->is_moved)
+            continue;
+        if (start->root->op == OP_ADDRESS && !start->root->object->frame && start->root->object->variable)
+            array_add_once(names, start->root->object->variable);
+        add_other_slots(region, start, own, names);
+    }
+    return names;
+}
+
+bool agreement_is_named(const Routine *routine, const GPtrArray *names, const Node *root)
+{
+    if (!names || !names->len)
+        return false;
+    const void *name = root->op == OP_ADDRESS ? (const void *)root->object->variable
+                                              : slot_of(routine->routines->program, root);
+    return name && g_ptr_array_find((GPtrArray *)names, name, NULL);
 }

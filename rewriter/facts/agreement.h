@@ -9,4 +9,10 @@
  * routine. `known` keeps what is found out about each base of the region. */
 const Node *agreement_find(Region *region, GHashTable *known, const Base *a, const Base *b);
 
+/* The static variables that a loaded pointer can lead to, and the other members or variables that get the
+ * same pointer where it is assigned. The region's arena owns the array. */
+GPtrArray *agreement_other_names(Region *region, const Base *base);
+/* Whether the root of a pointer is one of those, which may be NULL. */
+bool agreement_is_named(const Routine *routine, const GPtrArray *names, const Node *root);
+
 #endif

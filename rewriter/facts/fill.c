@@ -33,21 +33,34 @@ static bool holds_bytes(const Access *write, const Access *access)
            poly_differs_by_constant(write->size, access->size, &spare) && spare >= before;
 }
 
-/* Whether a test on the way to `target` shows that `join` was not entered from its predecessor `index`, as
- * where a callee returns 0 without setting its out-parameter. */
-static bool is_contradicted(const RoutineBlock *target, const RoutineBlock *join, guint index)
+/* Comparison: the tests on the way to a block that compare a PHI with a constant for equality. */
+static GArray *tests_of_choices(const Region *region, const RoutineBlock *target)
 {
-    for (const RoutineBlock *at = target; at && at->order > join->order; at = at->dominator) {
+    GArray *tests = g_array_new(false, false, sizeof(Comparison));
+    for (const RoutineBlock *at = target; at && at->order > region->begin.block->order; at = at->dominator) {
         bool holds;
         Comparison test;
-        gint64 wanted, given;
         const Node *branch = block_condition(at, &holds);
         if (!branch || !node_compares(branch->in[0], holds, &test) || test.op < OP_EQUAL)
             continue;
-        const Node *phi = node_source(test.left);
-        if (phi->op == OP_PHI && phi->block == join && node_is_integer(test.right, &wanted) &&
-            node_is_integer(phi->in[index], &given) && (wanted == given) != (test.op == OP_EQUAL))
-            return !join->loop || join->loop->header != join;
+        test.left = node_source(test.left);
+        if (test.left->op == OP_PHI && !block_is_header(test.left->block) &&
+            node_is_integer(test.right, NULL))
+            g_array_append_val(tests, test);
+    }
+    return tests;
+}
+
+/* Whether one of those tests shows that `join` was not entered from its predecessor `index`, as where a
+ * callee returns 0 without setting its out-parameter. */
+static bool is_contradicted(const GArray *tests, const RoutineBlock *join, guint index)
+{
+    for (guint i = 0; join->predecessors->len > 1 && i < tests->len; i++) {
+        const Comparison *test = &g_array_index(tests, Comparison, i);
+        gint64 wanted, given;
+        if (test->left->block == join && node_is_integer(test->right, &wanted) &&
+            node_is_integer(test->left->in[index], &given) && (wanted == given) != (test->op == OP_EQUAL))
+            return true;
     }
     return false;
 }
@@ -63,15 +76,18 @@ static bool is_on_every_path(Region *region, const GPtrArray *writes, const Acce
             return true;
         g_hash_table_add(stops, write->node->block);
     }
+    if (!g_hash_table_size(stops))
+        return false;
+    g_autoptr(GArray) tests = tests_of_choices(region, target->block);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, target->block);
     EACH (RoutineBlock, block, pending) {
         if (block->order <= region->begin.block->order || block->order > region->end.block->order ||
-            !g_hash_table_size(stops) || renews(block, access->offset))
+            renews(block, access->offset))
             return false;
         for (guint i = 0; i < block->predecessors->len; i++) {
             RoutineBlock *from = block->predecessors->pdata[i];
-            if (!g_hash_table_contains(stops, from) && !is_contradicted(target->block, block, i) &&
+            if (!g_hash_table_contains(stops, from) && !is_contradicted(tests, block, i) &&
                 g_hash_table_add(seen, from))
                 g_ptr_array_add(pending, from);
         }

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/agreement.h"
 #include "facts/containers.h"
 #include "facts/origins.h"
 #include "facts/overlap.h"
@@ -18,10 +19,11 @@
 typedef struct {
     Region *region;
     Routine *routine;
-    const Variable *variable; /* where it is one */
-    GPtrArray *roots;         /* Node: else where pointers to it come from */
-    Point begin, end;         /* of the region, or of the call that leads to it */
-    bool is_above_itself;     /* that call is one of the routine by itself */
+    const Variable *variable;     /* where it is one */
+    GPtrArray *roots;             /* Node: else where pointers to it come from */
+    const GPtrArray *other_names; /* see facts/agreement.h; or NULL */
+    Point begin, end;             /* of the region, or of the call that leads to it */
+    bool is_above_itself;         /* that call is one of the routine by itself */
     bool is_read_at_exit;
     gint64 low, high; /* the bytes that count, from the variable or from each root; all where `high` is 0 */
     /* Where the routine is an exit handler's: */
@@ -104,7 +106,7 @@ static bool is_target(const Quarry *quarry, const Node *root)
             (own->op == OP_CONTENT && root->op == OP_CONTENT && own->object == root->object &&
              own->integer == root->integer))
             return true;
-    return false;
+    return agreement_is_named(quarry->routine, quarry->other_names, root);
 }
 
 /* The bound of an array is a sum or product of constants. */
@@ -480,6 +482,7 @@ Liveness liveness_of_part(Region *region, const Base *base, gint64 begin, gint64
         quarry.low = begin;
         quarry.high = end;
     }
+    quarry.other_names = object ? NULL : agreement_other_names(region, base);
     Liveness found = follow(&quarry, 0);
     if (found == LIVENESS_LIVE || (object && object->in_register))
         return found;

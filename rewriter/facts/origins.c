@@ -24,6 +24,14 @@ bool origins_is_written_back(const Node *load)
     return false;
 }
 
+const Node *origins_as_written(const Node *value)
+{
+    while (value->op == OP_COPY || value->op == OP_CONVERT ||
+           (value->op == OP_LOAD && value->value && value->object && value->object->in_register))
+        value = value->op == OP_LOAD ? value->value : value->in[0];
+    return value;
+}
+
 static bool varies(const Node *node, const RoutineLoop *loop, int depth)
 {
     node = node_source(node);
@@ -128,15 +136,20 @@ static bool is_searched_for(const Node *pointer, const RoutineLoop *loop)
     return !varies_in(start, loop) && !is_carried_on(phi, loop);
 }
 
-/* A loop that also allocates is filling the table. One that does not only moves its pointers about. */
-static bool is_earlier_entry(const Node *load, const Node *store, const RoutineLoop *loop)
+static bool is_entry_beside(const Node *load, const Node *store)
 {
     const Node *from = node_unconverted(load->in[IN_ADDRESS]), *to = node_unconverted(store->in[IN_ADDRESS]);
     while (from->op == OP_ADD || from->op == OP_WITHIN)
         from = node_unconverted(from->in[0]);
     while (to->op == OP_ADD || to->op == OP_WITHIN)
         to = node_unconverted(to->in[0]);
-    if (!node_is_same(from, to) || (member_of(load->reference) && !origins_same_member(load, store)))
+    return node_is_same(from, to) && (!member_of(load->reference) || origins_same_member(load, store));
+}
+
+/* A loop that also allocates is filling the table. One that does not only moves its pointers about. */
+static bool is_earlier_entry(const Node *load, const Node *store, const RoutineLoop *loop)
+{
+    if (!is_entry_beside(load, store))
         return false;
     g_autoptr(GPtrArray) blocks = g_ptr_array_new();
     g_ptr_array_add(blocks, loop->header);
@@ -184,6 +197,18 @@ static bool is_handed_down(const Node *value)
     return false;
 }
 
+/* As in `row[1] = is_mono ? row[0] : malloc(size)`. The value of that load may be known. */
+static bool takes_other_entry(const Node *value, const Node *store, int depth)
+{
+    value = origins_as_written(value);
+    for (int i = 0; depth && value->op == OP_PHI && !block_is_header(value->block) && i < value->count; i++)
+        if (takes_other_entry(value->in[i], store, depth - 1))
+            return true;
+    return value->op == OP_LOAD && is_entry_beside(value, store) && !origins_is_written_back(value) &&
+           value->reference && value->reference->step_count &&
+           value->reference->steps[value->reference->step_count - 1].index;
+}
+
 static bool shares(const Node *store)
 {
     const Node *value = store->in[IN_VALUE];
@@ -193,7 +218,7 @@ static bool shares(const Node *store)
     for (const RoutineLoop *loop = store->block->loop; loop; loop = loop->parent)
         if (varies_in(store->in[IN_ADDRESS], loop))
             return repeats(value, store, loop, limit(LIMIT_POINTER_CHOICES) + 1);
-    return is_handed_down(value);
+    return is_handed_down(value) || takes_other_entry(value, store, limit(LIMIT_POINTER_CHOICES));
 }
 
 /* ---- The stores into a member ---- */

@@ -10,6 +10,9 @@
  * limit kept callers out of sight. */
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short);
 
+/* Follows copies and scalar variables, but stops at a load from other memory, even where its value is known.
+ */
+const Node *origins_as_written(const Node *value);
 /* Whether the place of a load gets a new value beside it, as by a swap, or by the step of a cursor. */
 bool origins_is_written_back(const Node *load);
 

@@ -18,6 +18,12 @@
 // trap: static_with_constant
 // refuse: in_place loop shared-blocks
 // refuse: back_pointer loop shared-blocks
+// refuse: borrowed_buffer loop shared-blocks
+// refuse: carved_by_hop loop shared-blocks
+// find: carved_by_width loop
+// refuse: shown_later loop last-value
+// refuse: kept_in_array loop last-value
+// trap: repeated_row
 // refuse: carries_in_buffer loop
 // refuse: counts_in_context loop
 // refuse: reads_buffer_later loop
@@ -372,6 +378,111 @@ static void back_pointer(struct filter *f, int n)
         results[i] += with_parent(f, i);
 }
 
+struct coder {
+    long *room;
+};
+
+static long with_both(struct coder *a, struct coder *b, int i)
+{
+    return part(a->room, 5, i) + (part(b->room, 5, -i), a->room[2]);
+}
+
+static void borrowed_buffer(struct coder *a, struct coder *b, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += with_both(a, b, i);
+}
+
+struct carving {
+    int size;
+    long *front, *by_hop, *by_width;
+};
+
+static struct carving *carve(int size, int hop)
+{
+    struct carving *c = malloc(sizeof *c);
+    c->size = size;
+    c->front = calloc(4 * size, sizeof(long));
+    c->by_hop = c->front + hop;
+    c->by_width = c->front + size;
+    return c;
+}
+
+static long with_parts(long *front, long *back, int size, int i)
+{
+    for (int k = 0; k < size; k++)
+        front[k] = i * k;
+    part(back, size, i);
+    return front[size - 1];
+}
+
+static long in_hop(struct carving *c, int i) { return with_parts(c->front, c->by_hop, c->size, i); }
+static long in_width(struct carving *c, int i) { return with_parts(c->front, c->by_width, c->size, i); }
+
+static void carved_by_hop(struct carving *c, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += in_hop(c, i);
+}
+
+static void carved_by_width(struct carving *c, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += in_width(c, i);
+}
+
+struct screen {
+    long *pixels, *shown, *target;
+};
+
+static long last_frame[5];
+
+static long draw(struct screen *s, int i) { return part(s->pixels, 5, i); }
+static long aim(struct screen *s, int i) { return part(s->target, 5, i); }
+
+static void shown_later(struct screen *s, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += draw(s, i);
+}
+
+static void kept_in_array(struct screen *s, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += aim(s, i);
+}
+
+static void repeated_row(int n)
+{
+    long *rows[2];
+    rows[0] = calloc(5, sizeof(long));
+    rows[1] = mode ? rows[0] : calloc(5, sizeof(long));
+    for (int i = 0; i < n; i++) {
+        for (int r = 0; r < 2; r++)
+            for (int k = 0; k < 5; k++)
+                rows[r][k] = r * i + k;
+        for (int k = 0; k < 5; k++)
+            results[i] += rows[picks[i % 2] / 2][k] * k;
+    }
+}
+
+static void run_second_names(int n)
+{
+    struct coder *parent = malloc(sizeof *parent), *child = malloc(sizeof *child);
+    struct screen *screen = malloc(sizeof *screen);
+    parent->room = calloc(5, sizeof(long));
+    child->room = mode ? parent->room : calloc(5, sizeof(long));
+    screen->shown = screen->pixels = calloc(5, sizeof(long));
+    screen->target = mode ? last_frame : calloc(5, sizeof(long));
+    borrowed_buffer(parent, child, n);
+    carved_by_hop(carve(6, mode ? 3 : 6), n);
+    carved_by_width(carve(6 + mode, 0), n);
+    shown_later(screen, n);
+    kept_in_array(screen, n);
+    repeated_row(n);
+    results[0] += (mode ? screen->shown[1] : 0) + last_frame[1];
+}
+
 static void run_special_owners(int n)
 {
     struct text text;
@@ -430,6 +541,7 @@ int main(int argc, char **argv)
     t->tail[2] = 9;
     flexible_tail(t, n);
     run_special_owners(n);
+    run_second_names(n);
     for (int i = 0; i < n; i++)
         total = total * 31 % 1000003 + results[i];
     printf("%ld\n", total);
