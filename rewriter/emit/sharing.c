@@ -19,7 +19,7 @@ static void write_clause_copy(ShareWriter *writer, const Share *share)
     if (share->copy_in)
         g_ptr_array_add(writer->first, name);
     if (share->copy_out)
-        g_ptr_array_add(share->conditional ? writer->conditional : writer->last, name);
+        g_ptr_array_add(writer->last, name);
     if (!share->copy_in && !share->copy_out && share->kind != SHARE_COUNTER)
         g_ptr_array_add(writer->private, name);
 }
@@ -96,7 +96,7 @@ SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *t
                           arena_text(arena), arena_text(arena),
                           arena_list(arena), arena_list(arena),
                           arena_list(arena), arena_list(arena),
-                          arena_list(arena), 0};
+                          0};
     EACH (Share, share, sharing->shares)
         write_share(&writer, share, turn);
     emit_reduction_clauses(&writer, sharing);
@@ -105,9 +105,8 @@ SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *t
                          arena_printf(arena, "%s%s", writer.declarations->str, writer.set_up->str),
                          arena_printf(arena, "%s%s", writer.thread_end->str, writer.restoring->str),
                          emit_clause(emitter, "copyin(", writer.copied),
-                         arena_printf(arena, "%s%s%s%s%s", emit_clause(emitter, "private(", writer.private),
+                         arena_printf(arena, "%s%s%s%s", emit_clause(emitter, "private(", writer.private),
                                       emit_clause(emitter, "firstprivate(", writer.first),
                                       emit_clause(emitter, "lastprivate(", writer.last),
-                                      emit_clause(emitter, "lastprivate(conditional:", writer.conditional),
                                       writer.clauses->str)};
 }

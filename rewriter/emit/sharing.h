@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     Emitter *emitter;
     GString *before, *after, *declarations, *set_up, *thread_end, *restoring, *clauses;
-    GPtrArray *private, *first, *last, *conditional, *copied;
+    GPtrArray *private, *first, *last, *copied;
     unsigned tables; /* of rows, so far */
 } ShareWriter;
 

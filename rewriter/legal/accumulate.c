@@ -198,12 +198,11 @@ static bool share_winner(Inquiry *inquiry, Sharing *sharing, const GPtrArray *ce
     return sharing_adopt(inquiry, sharing, share, all, grounds);
 }
 
-/* clang 19 compiles lastprivate(conditional:) wrongly in C. */
+/* clang 19 compiles lastprivate(conditional:) wrongly: in C, and wherever no iteration assigns. */
 void accumulate_keep_latest(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrArray *accesses)
 {
-    if (inquiry->region->statement->definition->cxx)
-        return;
     share->kind = SHARE_WINNER;
+    share->is_enum = is_cxx_enum(inquiry->region, accesses);
     share->conditional = share->copy_out = false;
     sharing->needs_order = true;
     if (list_updates(inquiry, accesses, true, share) && rename_variable(inquiry, share))

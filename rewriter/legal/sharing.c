@@ -218,7 +218,7 @@ bool sharing_may_read_last_entry(Region *region, const Base *base, const GPtrArr
                                coverage_under(region, accesses, arena_list(region->arena)).kind);
 }
 
-/* A conditional lastprivate notices no store through a pointer. */
+/* A patch can note the iteration only at a store that names the variable. */
 static bool is_assigned_by_name(const Base *base)
 {
     EACH (Access, access, base->accesses)

@@ -126,7 +126,7 @@ Blocked *planner_block(Planner *planner, const Function *function, const Loop *l
 /* A copy reads the variable, or the compiler can no longer tell that it is set wherever it is read. */
 static void add_unset(Inquiry *inquiry, const Share *share, GPtrArray *unset)
 {
-    bool is_clause = share->home == HOME_CLAUSE && (share->copy_in || share->conditional);
+    bool is_clause = share->home == HOME_CLAUSE && share->copy_in;
     if ((is_clause || share->kind == SHARE_WINNER) && share->variable &&
         unset_at_start(inquiry->region, share->variable))
         unset_add(inquiry->checker->arena, unset, inquiry->region->statement->definition, share->variable);

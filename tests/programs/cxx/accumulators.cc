@@ -13,6 +13,7 @@
 // trap: count_down
 // find: hidden_by_if loop
 // find: hidden_by_binding loop
+// find: last_large loop proved
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -146,6 +147,14 @@ static int hidden_by_binding(int n)
     return where;
 }
 
+/* Some inputs have no match. The first statement of the body must not seem to govern the second. */
+static int last_large(const std::vector<double> &values, double limit)
+{
+    int last = -1, at = 0;
+    for (double value : values) { if (value > limit) last = at; ++at; }
+    return last;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), odd = atoi(argv[argc - 1]);
@@ -161,4 +170,5 @@ int main(int argc, char **argv)
     printf("%g %g\n", std::fabs(norm(values)), std::fabs(total(values)));
     printf("%d %ld\n", (int)best_kind(n), count_down(values));
     printf("%d %d\n", hidden_by_if(n), hidden_by_binding(n));
+    printf("%d\n", last_large(values, odd ? 1e9 : 100));
 }
