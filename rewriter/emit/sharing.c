@@ -90,12 +90,18 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
 SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *turn)
 {
     Arena *arena = emitter->arena;
-    ShareWriter writer = {emitter,           arena_text(arena),
-                          arena_text(arena), arena_text(arena),
-                          arena_text(arena), arena_text(arena),
-                          arena_text(arena), arena_text(arena),
-                          arena_list(arena), arena_list(arena),
-                          arena_list(arena), arena_list(arena),
+    ShareWriter writer = {emitter,
+                          arena_text(arena),
+                          arena_text(arena),
+                          arena_text(arena),
+                          arena_text(arena),
+                          arena_text(arena),
+                          arena_text(arena),
+                          arena_text(arena),
+                          arena_list(arena),
+                          arena_list(arena),
+                          arena_list(arena),
+                          arena_list(arena),
                           0};
     EACH (Share, share, sharing->shares)
         write_share(&writer, share, turn);
