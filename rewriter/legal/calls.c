@@ -90,12 +90,50 @@ static bool is_from_data(const Poly *value)
     return false;
 }
 
+/* A clamp to a fixed bound, and a division or a shift by a variable. Each gives many values one result, on
+ * an input that the runs need not have had. */
+static bool can_merge_values(Region *region, const Atom *atom)
+{
+    switch (atom->kind) {
+    case ATOM_MIN:
+    case ATOM_MAX:
+        return poly_depth(atom->a) == DEPTH_FIXED || poly_depth(atom->b) == DEPTH_FIXED;
+    case ATOM_QUOTIENT:
+        return !poly_is_constant(atom->b, NULL);
+    case ATOM_NODE:
+        break;
+    default:
+        return false;
+    }
+    const Node *node = node_unconverted(atom->node);
+    if (node->op == OP_DIVIDE || node->op == OP_SHIFT_RIGHT)
+        return !node_is_integer(node_unconverted(node->in[1]), NULL);
+    bool is_choice =
+        node->op == OP_MIN || node->op == OP_MAX || (node->op == OP_PHI && !block_is_header(node->block));
+    for (int i = 0; is_choice && i < node->count; i++)
+        if (node->in[i] && region_is_fixed(region, node->in[i]))
+            return true;
+    return false;
+}
+
+/* Only the part that changes most often counts: the start of an inner loop may well be clamped. */
+static bool merges_subscripts(Region *region, const Poly *value)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->depth > DEPTH_FIXED && atom->depth == poly_depth(value) &&
+            (atom->kind == ATOM_CUT ? merges_subscripts(region, atom->a) : can_merge_values(region, atom)))
+            return true;
+    return false;
+}
+
 static bool code_shows_meeting(const Calls *calls, const Access *write, const Access *other)
 {
     if (write->node->frees && !is_in_task(calls, write))
         return true;
     return write->base->atom->depth == DEPTH_FIXED &&
-           (is_from_data(write->offset) ||
+           (is_from_data(write->offset) || merges_subscripts(region_of(calls), write->offset) ||
             (poly_depth(write->offset) == DEPTH_FIXED && poly_depth(other->offset) == DEPTH_FIXED));
 }
 
@@ -243,11 +281,62 @@ static bool leads_out_of_part(const Calls *calls, const Base *base, Grounds *gro
     return evidence_doubts_blocks(calls->graph->inquiry, grounds, base);
 }
 
-static void trust_runs(const Calls *calls, Grounds *grounds)
+/* The pointer that one of the region's own calls of the function passes; or NULL. */
+static const Node *pointer_passed(const Calls *calls, const Frame *frame, int index)
+{
+    Region *region = region_of(calls);
+    if (!frame->parent || frame->parent->parent || frame->function != region->routine->function)
+        return NULL;
+    const Node *parameter = frame->parameters[index];
+    return parameter->type.kind == TYPE_POINTER && parameter->count && region_holds(region, parameter)
+               ? node_unconverted(parameter->in[0])
+               : NULL;
+}
+
+static bool can_choose(const Node *choice, const Node *pointer)
+{
+    for (int i = 0; choice->op == OP_PHI && !block_is_header(choice->block) && i < choice->count; i++)
+        if (choice->in[i] && (node_is_same(node_unconverted(choice->in[i]), pointer) ||
+                              can_choose(node_unconverted(choice->in[i]), pointer)))
+            return true;
+    return false;
+}
+
+static bool may_start_from(Routine *routine, const Base *base, const Node *pointer)
+{
+    EACH (Node, root, base->atom->node ? node_roots(routine, base->atom->node) : NULL)
+        EACH (Node, start, node_roots(routine, pointer))
+            if (node_is_same(root, start))
+                return true;
+    return false;
+}
+
+/* Whether a call chooses between a pointer of its own and the very one that its sibling gets. */
+static bool is_passed_to_both(const Calls *calls, const Base *base)
+{
+    Routine *routine = region_of(calls)->routine;
+    for (int i = 0; i < routine->function->parameter_count; i++)
+        EACH (Frame, frame, routine->frames) {
+            const Node *choice = pointer_passed(calls, frame, i);
+            if (!choice)
+                continue;
+            EACH (Frame, sibling, routine->frames) {
+                const Node *pointer = pointer_passed(calls, sibling, i);
+                if (pointer && can_choose(choice, pointer) && may_start_from(routine, base, pointer))
+                    return true;
+            }
+        }
+    return false;
+}
+
+static void trust_runs(const Calls *calls, const Base *base, Grounds *grounds)
 {
     const char *name = region_of(calls)->routine->function->name;
     if (calls->levels < LEAST_LEVELS)
         grounds_doubt(grounds, REASON_TOO_FEW_ITERATIONS, "no run went three levels deep into %s()", name);
+    else if (is_passed_to_both(calls, base))
+        grounds_doubt(grounds, REASON_SHARED_BLOCKS,
+                      "two calls of %s() can get the same pointer to write through", name);
     else
         evidence_observe(calls->graph->inquiry, grounds, ASSUME_SIBLINGS_APART, name, NULL);
 }
@@ -339,7 +428,7 @@ static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When 
                 conflict_reason(graph->inquiry, clash.first, clash.second, WHEN_SAME_PASS, clash.seen)};
             g_ptr_array_add(conflicts, conflict);
         } else if (rests_on_runs(calls, base, pieces) && !leads_out_of_part(calls, base, grounds)) {
-            trust_runs(calls, grounds);
+            trust_runs(calls, base, grounds);
         }
     }
     return conflicts;

@@ -10,6 +10,12 @@
 // find: first_then_loop recursion
 // trap: two_loops
 // trap: late_type
+// refuse: joined_results recursion
+// refuse: mirrored_halves recursion
+// refuse: clamped_bins recursion
+// refuse: wide_bins recursion
+// refuse: shifted_bins recursion
+// find: own_bins recursion
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -128,6 +134,74 @@ static unsigned late_type(unsigned key, int depth)
     return total;
 }
 
+static unsigned bins[1024];
+
+static void joined_results(unsigned seed, int depth, unsigned *result)
+{
+    unsigned left = 0, right = 0;
+    if (depth <= 0) {
+        *result += mix(seed);
+        return;
+    }
+    joined_results(2 * seed, depth - 1, &left);
+    joined_results(2 * seed + 1, depth - 1, mode ? &left : &right);
+    *result += 3 * left + right;
+}
+
+static void mirrored_halves(unsigned *part, int count)
+{
+    if (count < 2) {
+        *part = mix(*part);
+        return;
+    }
+    mirrored_halves(part, count / 2);
+    mirrored_halves(mode ? part : part + count / 2, count / 2);
+}
+
+static void clamped_bins(int from, int to, int last)
+{
+    if (to - from < 2) {
+        int k = from < last ? from : last;
+        bins[k] = mix(bins[k] + (unsigned)from);
+        return;
+    }
+    clamped_bins(from, (from + to) / 2, last);
+    clamped_bins((from + to) / 2, to, last);
+}
+
+static void wide_bins(int from, int to, int width)
+{
+    if (to - from < 2) {
+        int k = from / width;
+        bins[k] = mix(bins[k] + (unsigned)from);
+        return;
+    }
+    wide_bins(from, (from + to) / 2, width);
+    wide_bins((from + to) / 2, to, width);
+}
+
+static void shifted_bins(int from, int to, int shift)
+{
+    if (to - from < 2) {
+        int k = from >> shift;
+        bins[k] = mix(bins[k] + (unsigned)from);
+        return;
+    }
+    shifted_bins(from, (from + to) / 2, shift);
+    shifted_bins((from + to) / 2, to, shift);
+}
+
+static void own_bins(int from, int to, int start)
+{
+    if (to - from < 2) {
+        int k = start + from;
+        bins[k] = mix(bins[k] + (unsigned)from);
+        return;
+    }
+    own_bins(from, (from + to) / 2, start);
+    own_bins((from + to) / 2, to, start);
+}
+
 int main(int argc, char **argv)
 {
     int depth = argc > 2 ? atoi(argv[1]) : 0;
@@ -142,5 +216,15 @@ int main(int argc, char **argv)
     printf("%u\n", first_then_loop(1, depth));
     printf("%u\n", two_loops(1, depth));
     printf("%u\n", late_type(1, depth + 2));
+    joined_results(1, depth + 2, bins);
+    mirrored_halves(bins, 4 << depth);
+    clamped_bins(0, 4 << depth, 600);
+    wide_bins(0, 4 << depth, 1 + 99 * mode);
+    shifted_bins(0, 4 << depth, 7 * mode);
+    own_bins(0, 2 << depth, mode);
+    unsigned digest = 0;
+    for (int i = 0; i < 1024; i++)
+        digest = digest * 31 + bins[i];
+    printf("%u\n", digest);
     return 0;
 }
