@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/containers.h"
 #include "facts/wrap.h"
 #include "routine/summary.h"
 
@@ -160,9 +161,12 @@ static bool may_be_unlimited(Region *region, const RoutineLoop *loop, const Node
     if (!node_compares(branch->in[0], routine_loop_holds(loop, branch->block->successors->pdata[0]), &test) ||
         test.left->type.kind != TYPE_UNSIGNED || test.op > OP_AT_LEAST)
         return false;
-    const Poly *greater =
-        poly_substitute(region->arena, region_value(region, test.op <= OP_AT_MOST ? test.right : test.left),
-                        region_counter(region, loop), poly_constant(region->arena, 0));
+    const Node *bound = test.op <= OP_AT_MOST ? test.right : test.left;
+    ContainerCall call;
+    if (container_call_of(node_source(bound), &call) && container_call_is(&call, (const char *[]){"size", NULL}))
+        return false;
+    const Poly *greater = poly_substitute(region->arena, region_value(region, bound), region_counter(region, loop),
+                                          poly_constant(region->arena, 0));
     return !greater || (!looks_positive(greater) &&
                         !prover_implies(region->arena, region_facts(region, loop->preheader), greater));
 }

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "routine/callers.h"
+#include "routine/operands.h"
 #include "routine/standard.h"
 #include "routine/summary.h"
 
@@ -209,10 +210,22 @@ static bool takes_other_entry(const Node *value, const Node *store, int depth)
            value->reference->steps[value->reference->step_count - 1].index;
 }
 
+/* Two unique_ptrs with one pointer would delete it twice, unless their deleter is the user's. */
+static bool is_of_sole_owner(const Node *store)
+{
+    for (const Frame *frame = store->frame; frame->parent && function_is_system(frame->function); frame = frame->parent) {
+        const Shape *owner = frame->call->prototype ? frame->call->prototype->owner : NULL;
+        EACH (Shape, argument, standard_family(owner) == FAMILY_UNIQUE ? owner->arguments : NULL)
+            if (g_strcmp0(argument->standard, "default_delete") == 0)
+                return true;
+    }
+    return false;
+}
+
 static bool shares(const Node *store)
 {
     const Node *value = store->in[IN_VALUE];
-    if (!value || store->block->fails)
+    if (!value || store->block->fails || is_of_sole_owner(store))
         return false;
     /* The innermost loop that moves the place decides. */
     for (const RoutineLoop *loop = store->block->loop; loop; loop = loop->parent)

@@ -29,6 +29,18 @@ static void allow_messages(Inquiry *inquiry)
         }
 }
 
+/* Owners may give up one shared object in any order. Its other uses still conflict with that. */
+static void allow_releases(Inquiry *inquiry)
+{
+    EACH (Base, base, inquiry->region->loop ? inquiry->region->bases : NULL) {
+        bool only_releases = base->accesses->len > 0;
+        EACH (Access, access, base->accesses)
+            only_releases &= access->node->releaser != NULL;
+        if (only_releases)
+            remedy_apply(inquiry, REMEDY_ATOMIC, base->accesses, NULL);
+    }
+}
+
 Inquiry *evidence_open(Checker *checker, Region *region)
 {
     Arena *arena = region->arena;
@@ -57,6 +69,7 @@ Inquiry *evidence_open(Checker *checker, Region *region)
     }
     atomics_keep(inquiry);
     allow_messages(inquiry);
+    allow_releases(inquiry);
     return inquiry;
 }
 

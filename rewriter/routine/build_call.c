@@ -253,6 +253,18 @@ static bool can_flow(GHashTable *symbols, const Operand *target)
     return g_hash_table_contains(symbols, g_intern_string(target->symbol));
 }
 
+/* The address of a virtual method is taken for its table, which no plain function pointer is read from. */
+static bool is_out_of_plain_reach(const Builder *builder, const Operand *target)
+{
+    const Prototype *call = builder->stmt->prototype;
+    EACH (Method, method, call && !call->is_method && builder->stmt != builder->calling_back.stmt
+                              ? builder->routine->routines->program->methods
+                              : NULL)
+        if (g_str_equal(method->function->symbol, target->symbol))
+            return true;
+    return false;
+}
+
 /* A pointer can lead to any function of its shape whose address can flow there. */
 static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *arguments, Type type)
 {
@@ -262,7 +274,7 @@ static Node *call_pointer(Builder *builder, Node *callee, const GPtrArray *argum
                                         ? NULL
                                         : targets_of(builder->routine->routines, builder->stmt->callee);
     EACH (Operand, target, targets->len ? NULL : builder->routine->routines->program->taken)
-        if ((!flowing || can_flow(flowing, target)) &&
+        if ((!flowing || can_flow(flowing, target)) && !is_out_of_plain_reach(builder, target) &&
             fits(builder->routine->routines->program, target, arguments, type))
             g_ptr_array_add(targets, target);
     if (targets->len > (guint)limit(LIMIT_CALL_TARGETS))

@@ -143,6 +143,29 @@ static bool is_getter(const GArray *members, CXCursor method, CXCursor field)
     return true;
 }
 
+static CXCursor field_among(const GArray *members, const char *name)
+{
+    for (guint i = 0; i < members->len; i++)
+        if (CURSOR_AT(members, i).kind == CXCursor_FieldDecl && g_str_equal(cursor_name(CURSOR_AT(members, i)), name))
+            return CURSOR_AT(members, i);
+    return clang_getNullCursor();
+}
+
+/* A null cursor for a lambda, and for a function without `this`. */
+static CXCursor class_of(const Definition *definition)
+{
+    CXCursor function = body_of(definition)->candidate->cursor;
+    bool has_this = (function.kind == CXCursor_CXXMethod && !clang_CXXMethod_isStatic(function)) ||
+                    function.kind == CXCursor_Constructor;
+    return has_this ? clang_getCursorSemanticParent(function) : clang_getNullCursor();
+}
+
+bool source_are_of_one_class(const Definition *a, const Definition *b, const char *field)
+{
+    g_autoptr(GArray) members = cursor_children(class_of(a));
+    return clang_equalCursors(class_of(a), class_of(b)) && !clang_Cursor_isNull(field_among(members, field));
+}
+
 const char *source_public_member(const Syntax *statement, const Variable *variable, const char *field,
                                  gint64 offset, Type type)
 {
@@ -155,11 +178,7 @@ const char *source_public_member(const Syntax *statement, const Variable *variab
     g_autoptr(GArray) own = cursor_children(declaration),
                       general = cursor_children(clang_getCursorDefinition(pattern));
     const GArray *members = own->len ? own : general;
-    CXCursor found = clang_getNullCursor();
-    for (guint i = 0; i < members->len; i++)
-        if (CURSOR_AT(members, i).kind == CXCursor_FieldDecl &&
-            g_str_equal(cursor_name(CURSOR_AT(members, i)), field))
-            found = CURSOR_AT(members, i);
+    CXCursor found = field_among(members, field);
     Type number = type_as_number(clang_getCursorType(found));
     if (number.kind != type.kind || number.bits != type.bits)
         return NULL;

@@ -33,6 +33,9 @@ const Variable *source_returned_variable(const Syntax *statement);
 const char *source_public_member(const Syntax *statement, const Variable *variable, const char *field,
                                  gint64 offset, Type type);
 
+/* Whether both are member functions of one class, which declares the field itself. */
+bool source_are_of_one_class(const Definition *a, const Definition *b, const char *field);
+
 /* Whether the unit's standard is C++11 or later. */
 bool source_is_modern(const Definition *definition);
 

@@ -161,6 +161,19 @@ static const Variable *object_at(Region *region, const Atom *address)
     return NULL;
 }
 
+/* Whether another function of the class loads a member of the very object that the routine's works on. */
+static bool is_own_member(Region *region, const Node *load)
+{
+    const Routine *routine = region->routine;
+    const Node *object = node_source(load->origin);
+    if (object->op != OP_PARAMETER || object->integer || load->reference->step_count != 1 ||
+        load->reference->is_bit_field || !load->frame->function->parameter_count ||
+        node_source(load->frame->parameters[0]) != object)
+        return false;
+    const Definition *other = source_definition(routine->routines->sources, load->frame->function, NULL);
+    return other && source_are_of_one_class(region->statement->definition, other, load->reference->steps[0].field);
+}
+
 /* A number that a member function loads, as the class shows it to others: `image.width` or `image.width()`.
  */
 static const char *public_text(Region *region, const Node *load)
@@ -170,6 +183,8 @@ static const char *public_text(Region *region, const Node *load)
     const Variable *variable = start && !load->value ? object_at(region, start) : NULL;
     const char *field = load->reference->steps[load->reference->step_count - 1].field;
     gint64 offset;
+    if (field && !variable && is_own_member(region, load))
+        return arena_printf(region->arena, "this->%s", field);
     if (!variable || !field || !is_in_scope(region, variable) || load->reference->is_bit_field ||
         !poly_differs_by_constant(address, poly_atom(region->arena, start), &offset))
         return NULL;
@@ -265,6 +280,21 @@ static const char *known_load_text(Region *region, const Poly *value, int budget
     return NULL;
 }
 
+/* An atom has the first load from its place, and the function's own text may have another. */
+static const char *own_load_text(Region *region, const Atom *atom, int budget)
+{
+    EACH (Access, access, atom->node->frame->parent ? region->accesses : NULL) {
+        const Node *load = access->node;
+        const char *text = !access->writes && !load->frame->parent && !load->value &&
+                                   poly_as_atom(region_value(region, load)) == atom
+                               ? lvalue_text(region, load, budget)
+                               : NULL;
+        if (text)
+            return text;
+    }
+    return NULL;
+}
+
 /* ---- Atoms ---- */
 
 static const char *order_text(Region *region, const Atom *atom, int budget);
@@ -312,6 +342,7 @@ static const Name *atom_name(Region *region, const Atom *atom, int budget)
                        : atom->b                 ? operation_text(region, atom, budget)
                        : atom->kind == ATOM_NODE ? node_text(region, atom->node, budget)
                                                  : NULL;
+    text = text || atom->kind != ATOM_LOAD ? text : own_load_text(region, atom, budget);
     text = text ? text : known_load_text(region, value, budget);
     return text ? add_name(region, value, NULL, text, atom->type) : NULL;
 }
