@@ -135,6 +135,10 @@ static bool trace(Tracer *tracer, const Node *node, const char *fields)
         return arrive(tracer, node, fields);
     if (!region_holds(tracer->region, node))
         return false;
+    /* As where std::min picks a member or a temporary. The access to that one has another base. */
+    if (node->op == OP_ADDRESS && node->object->frame &&
+        (node->object->frame->parent || !node->object->variable->name))
+        return region_is_local(tracer->region, node->object);
     if (node->op == OP_ADDRESS)
         return arrive(tracer, node, fields);
     if (node->op == OP_LOAD)

@@ -163,10 +163,11 @@ static bool may_be_unlimited(Region *region, const RoutineLoop *loop, const Node
         return false;
     const Node *bound = test.op <= OP_AT_MOST ? test.right : test.left;
     ContainerCall call;
-    if (container_call_of(node_source(bound), &call) && container_call_is(&call, (const char *[]){"size", NULL}))
+    if (container_call_of(node_source(bound), &call) &&
+        container_call_is(&call, (const char *[]){"size", NULL}))
         return false;
-    const Poly *greater = poly_substitute(region->arena, region_value(region, bound), region_counter(region, loop),
-                                          poly_constant(region->arena, 0));
+    const Poly *greater = poly_substitute(region->arena, region_value(region, bound),
+                                          region_counter(region, loop), poly_constant(region->arena, 0));
     return !greater || (!looks_positive(greater) &&
                         !prover_implies(region->arena, region_facts(region, loop->preheader), greater));
 }

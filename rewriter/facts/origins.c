@@ -213,7 +213,8 @@ static bool takes_other_entry(const Node *value, const Node *store, int depth)
 /* Two unique_ptrs with one pointer would delete it twice, unless their deleter is the user's. */
 static bool is_of_sole_owner(const Node *store)
 {
-    for (const Frame *frame = store->frame; frame->parent && function_is_system(frame->function); frame = frame->parent) {
+    for (const Frame *frame = store->frame; frame->parent && function_is_system(frame->function);
+         frame = frame->parent) {
         const Shape *owner = frame->call->prototype ? frame->call->prototype->owner : NULL;
         EACH (Shape, argument, standard_family(owner) == FAMILY_UNIQUE ? owner->arguments : NULL)
             if (g_strcmp0(argument->standard, "default_delete") == 0)

@@ -397,12 +397,20 @@ static const Poly *phi_value(Region *region, const Node *phi)
     return first;
 }
 
-static bool may_change_load(const Node *write, const Node *load)
+static bool can_read(Routine *routine, const Node *load, const Object *tracked)
+{
+    EACH (Node, root, node_roots(routine, load->in[IN_ADDRESS]))
+        if (root->op == OP_ADDRESS && root->object == tracked)
+            return true;
+    return false;
+}
+
+static bool may_change_load(Routine *routine, const Node *write, const Node *load)
 {
     if (write->op == OP_CALL)
         return write->hazard || write->folded;
     if (write->op != OP_STORE ||
-        (write->object && write->object->tracked && !g_ptr_array_find(write->object->accesses, load, NULL)) ||
+        (write->object && write->object->tracked && !can_read(routine, load, write->object)) ||
         (write->object && (!write->object->escapes || (load->object && load->object != write->object))))
         return false;
     return !node_types_differ(write, load);
@@ -422,7 +430,7 @@ static bool still_holds(const Region *region, const Node *load)
         EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes) {
             bool after_entry =
                 order == last && (last != entry.block->order || node->position >= entry.position);
-            if (may_change_load(node, load) && !after_entry && node_is_before(load, node))
+            if (may_change_load(region->routine, node, load) && !after_entry && node_is_before(load, node))
                 return false;
         }
     return true;

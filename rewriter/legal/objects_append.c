@@ -9,10 +9,55 @@
 
 static const char *const appends[] = {"push_back", "emplace_back", "operator+=", "append", NULL};
 
+static const char *const ends[] = {"end", "cend", NULL};
+
+static bool calls_member(const Expression *expression, const char *const *names)
+{
+    const Expression *callee =
+        expression && g_str_equal(expression->operator, "call") && expression->operands->len
+            ? expression->operands->pdata[0]
+            : NULL;
+    return callee && !expression->in_macro && callee->name && g_strv_contains(names, callee->name);
+}
+
+/* Whether the call is one of the two in a statement `x.insert(x.end(), ...);`. No other call on `x` stands
+ * there, so the end serves as nothing but the position. */
+static bool inserts_at_end(Region *region, const Base *base, const ContainerCall *call)
+{
+    static const char *const inserts[] = {"insert", NULL};
+    const Definition *definition =
+        standard_family(call->owner) != FAMILY_NODES &&
+                (container_call_is(call, ends) || container_call_is(call, inserts))
+            ? source_definition(region->routine->routines->sources, call->stmt->block->function, NULL)
+            : NULL;
+    const Syntax *statement = definition ? source_statement_at(definition, call->stmt->place) : NULL;
+    const Expression *whole = statement && statement->kind == SYNTAX_EXPRESSION
+                                  ? source_expression(definition, statement->span)
+                                  : NULL;
+    if (!calls_member(whole, inserts) || whole->operands->len < 3 ||
+        !calls_member(whole->operands->pdata[1], ends))
+        return false;
+    const Stmt *found[2] = {NULL, NULL};
+    ContainerCall other;
+    EACH (Access, access, base->accesses) {
+        if (!container_call_of(access->node, &other) || other.stmt->block->function != definition->function ||
+            !source_span_holds(definition, statement->span, other.stmt->place) ||
+            !poly_equal(region_value(region, other.arguments[0]), region_value(region, call->arguments[0])))
+            continue;
+        const Stmt **own = &found[container_call_is(&other, inserts)];
+        if (*own && *own != other.stmt)
+            return false;
+        *own = other.stmt;
+    }
+    return found[0] && found[1];
+}
+
 static bool is_append(Region *region, const Access *access, ContainerCall *call)
 {
     gint64 own, other;
-    if (!container_call_of(access->node, call) || !container_call_is(call, appends) || call->stmt->result ||
+    if (!container_call_of(access->node, call) ||
+        !(container_call_is(call, appends) ? !call->stmt->result
+                                           : inserts_at_end(region, access->base, call)) ||
         !container_argument_at(region, call->arguments[0], access->base, &own))
         return false;
     for (int i = 1; i < call->count; i++)

@@ -257,9 +257,10 @@ static bool can_flow(GHashTable *symbols, const Operand *target)
 static bool is_out_of_plain_reach(const Builder *builder, const Operand *target)
 {
     const Prototype *call = builder->stmt->prototype;
-    EACH (Method, method, call && !call->is_method && builder->stmt != builder->calling_back.stmt
-                              ? builder->routine->routines->program->methods
-                              : NULL)
+    EACH (Method, method,
+          call && !call->is_method && builder->stmt != builder->calling_back.stmt
+              ? builder->routine->routines->program->methods
+              : NULL)
         if (g_str_equal(method->function->symbol, target->symbol))
             return true;
     return false;

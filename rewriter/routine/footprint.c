@@ -52,8 +52,11 @@ static bool is_followed(const Footprint *footprint, const Cell *cell, Family hol
 {
     if (cell->is_new || cell->is_users || cell->is_untouched || cell->pointee->kind >= SHAPE_FUNCTION)
         return false;
+    /* An owner that is moved from leaves its object to one that may end soon. */
     if (standard_family(cell->shape) == FAMILY_SHARED)
-        return footprint->uses & USE_RELEASES && cell->index == 0;
+        return cell->index == 0 && footprint->prototype->is_method
+                   ? footprint->uses & USE_RELEASES
+                   : cell->kind == CELL_REFERRED && cell->writes;
     if (cell->shape->kind == SHAPE_REFERENCE || cell->shape->kind == SHAPE_RVALUE ||
         holder == FAMILY_UNIQUE || holder == FAMILY_REFERENCE || holder == FAMILY_VIEW ||
         is_character(cell->pointee))

@@ -29,6 +29,8 @@ const char *name_with_fields(Arena *arena, const char *text, const Reference *re
         const Variable *holder =
             reference->pointer && reference->pointer->value ? reference->pointer->value->variable : NULL;
         const char *variable = captured(!i && holder && holder->name ? holder->name : text, step->field);
+        if (!variable && g_str_has_prefix(step->field, "__"))
+            continue;
         text = variable ? variable
                : is_pointer && strcmp(text, "this") == 0
                    ? step->field

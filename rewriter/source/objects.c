@@ -146,7 +146,8 @@ static bool is_getter(const GArray *members, CXCursor method, CXCursor field)
 static CXCursor field_among(const GArray *members, const char *name)
 {
     for (guint i = 0; i < members->len; i++)
-        if (CURSOR_AT(members, i).kind == CXCursor_FieldDecl && g_str_equal(cursor_name(CURSOR_AT(members, i)), name))
+        if (CURSOR_AT(members, i).kind == CXCursor_FieldDecl &&
+            g_str_equal(cursor_name(CURSOR_AT(members, i)), name))
             return CURSOR_AT(members, i);
     return clang_getNullCursor();
 }

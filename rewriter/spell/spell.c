@@ -171,7 +171,8 @@ static bool is_own_member(Region *region, const Node *load)
         node_source(load->frame->parameters[0]) != object)
         return false;
     const Definition *other = source_definition(routine->routines->sources, load->frame->function, NULL);
-    return other && source_are_of_one_class(region->statement->definition, other, load->reference->steps[0].field);
+    return other &&
+           source_are_of_one_class(region->statement->definition, other, load->reference->steps[0].field);
 }
 
 /* A number that a member function loads, as the class shows it to others: `image.width` or `image.width()`.

@@ -629,6 +629,29 @@ struct Smoother {
     }
 };
 
+struct Finder {
+    V row = V(4);
+    unsigned least = 0;
+
+    unsigned closest(unsigned x)
+    {
+        least = ~0u;
+        for (unsigned k = 0; k < 4; k++)
+            row[k] = x + k;
+        for (unsigned k = 0; k < 4; k++)
+            least = min(least, work(row[k]));
+        return least;
+    }
+};
+
+// parallel
+void found(V &out)
+{
+    Finder finder;
+    for (unsigned i = 0; i < N; i++)
+        out[i] += finder.closest(i);
+}
+
 // parallel
 void kept_owner(const shared_ptr<double> &unit, V &out)
 {
@@ -649,6 +672,31 @@ vector<string> moved_keys(const vector<string> &names)
         keys.push_back(std::move(key));
     }
     return keys;
+}
+
+// parallel
+void inserts_at_end(const V &in, V &all)
+{
+    for (unsigned i = 0; i < N; i++) {
+        unsigned own[] = {work(i), in[i]};
+        all.insert(all.end(), own, own + 2);
+    }
+}
+
+// sequential
+void inserts_its_tail(V &all)
+{
+    for (unsigned i = 0; i < N; i++)
+        all.insert(all.end(), i % 5 == rare ? *(all.end() - 1) : work(i));
+}
+
+// sequential
+void ends_what_is_read(vector<shared_ptr<double>> &owners, const vector<double *> &plain, V &out)
+{
+    for (unsigned i = 0; i < N; i++) {
+        out[i] += work(i % 5 == rare ? *plain[i + 1] : 1);
+        shared_ptr<double> last = std::move(owners[i]);
+    }
 }
 
 unsigned algorithms(const V &in, V &out, V &grown)
@@ -730,7 +778,12 @@ int main(int argc, char **)
     local_containers(names, out), labels(names), sorted_rows(rows), looked_up(m, out), seeded(out),
         weighted(out);
     priced(make_shared<Price>(), out);
-    Smoother().run(in, out), kept_owner(make_shared<double>(5), out);
+    vector<shared_ptr<double>> doomed;
+    vector<double *> pointers;
+    for (unsigned i = 0; i <= N; i++)
+        doomed.push_back(make_shared<double>(i)), pointers.push_back(doomed[i].get());
+    ends_what_is_read(doomed, pointers, out), inserts_at_end(in, all), inserts_its_tail(all);
+    Smoother().run(in, out), found(out), kept_owner(make_shared<double>(5), out);
     total += like(Grid(3), argc > 1 ? 2 + argc : 3).at(N - 1, 1) + moved_keys(names)[3][0] + algorithms(in, out, all);
     total += ordered_algorithms(out, all, argc > 1 ? nullptr : &in) + all[2 * N + 9];
     for (unsigned x : returned(out))
