@@ -65,6 +65,13 @@ static void add_bounds(Region *region, const Base *base, const Atom *atom, GPtrA
                 poly_list_atoms(fact, atoms);
 }
 
+/* What the function works out by branches or loops, such as a logarithm or the width of a block, is taken to
+ * follow the size. */
+static bool is_given(const Node *number)
+{
+    return !number || (!number->macro && number->op != OP_PHI);
+}
+
 /* In `transform(a + i * hop, hop, window)`, the second size decides how far the steps go. */
 static bool has_other_size(Region *region, const Base *base, const Poly *stride)
 {
@@ -74,11 +81,15 @@ static bool has_other_size(Region *region, const Base *base, const Poly *stride)
     EACH (Access, access, sizes->len ? base->accesses : NULL)
         poly_list_atoms(poly_subtract(region->arena, access->offset, first), atoms);
     EACH (Atom, atom, atoms) {
+        const Node *node = atom->node;
         bool has_parts = atom->kind != ATOM_LOAD && atom->a;
+        bool is_computed = atom->kind == ATOM_NODE && node->op >= OP_COPY && node->op <= OP_UNEQUAL;
         if (g_ptr_array_find(sizes, atom, NULL))
             continue;
-        if (atom->depth == DEPTH_FIXED && !has_parts && !(atom->node && atom->node->macro))
+        if (atom->depth == DEPTH_FIXED && !has_parts && !is_computed && is_given(node))
             return true;
+        for (int i = 0; is_computed && i < node->count; i++)
+            poly_list_atoms(region_value(region, node->in[i]), atoms);
         if (has_parts) {
             poly_list_atoms(atom->a, atoms);
             poly_list_atoms(atom->b, atoms);

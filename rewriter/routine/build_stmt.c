@@ -95,7 +95,6 @@ static Node *build_value(Builder *builder, const Value *value)
     return build_node(builder, OP_UNKNOWN, value->type, 0);
 }
 
-/* &a[0][i * n + j] is a common way to reach any row. */
 static bool is_in_first_row(const Reference *reference, int at)
 {
     const Operand *row = at ? reference->steps[at - 1].index : NULL;
@@ -103,6 +102,26 @@ static bool is_in_first_row(const Reference *reference, int at)
         return row && row->kind == OPERAND_INTEGER && !row->integer;
     const Value *pointer = reference->pointer ? reference->pointer->value : NULL;
     return !pointer || !pointer->definition || g_strcmp0(pointer->definition->code, "pointer_plus_expr") != 0;
+}
+
+static bool has_product(const Operand *index)
+{
+    const Stmt *stmt = index->value ? index->value->definition : NULL;
+    bool is_computed = stmt && stmt->kind == STMT_ASSIGN && stmt->code;
+    for (int i = 0; is_computed && i < stmt->operand_count; i++)
+        if (strcmp(stmt->code, "mult_expr") == 0 ||
+            (stmt->operands[i].value && !stmt->operands[i].value->variable &&
+             has_product(&stmt->operands[i])))
+            return true;
+    return false;
+}
+
+/* &a[0][k] is a common way to reach a number in any row, and &a[0][i * n + j] to reach any element. */
+static bool may_leave_row(const Reference *reference, int at, const Node *stride)
+{
+    gint64 bytes;
+    bool is_number = node_is_integer(stride, &bytes) && bytes <= (gint64)sizeof(double);
+    return is_in_first_row(reference, at) && (is_number || has_product(reference->steps[at].index));
 }
 
 static Node *add_subscript(Builder *builder, Node *address, const Reference *reference, int at,
@@ -124,8 +143,9 @@ static Node *add_subscript(Builder *builder, Node *address, const Reference *ref
     Node *offset = build_binary(builder, OP_MULTIPLY, size_type, build_operand(builder, step->index), stride);
     Node *element = build_binary(builder, OP_ADD, pointer_type, address, offset);
     /* The subscript of an address is still held to its row. Here `integer` is the length of that. */
-    if (!is_access && step->last && step->last->kind == OPERAND_INTEGER && !is_in_first_row(reference, at) &&
-        element->op == OP_ADD && element->in[1] == offset && offset->op == OP_MULTIPLY)
+    if (!is_access && step->last && step->last->kind == OPERAND_INTEGER && address->op != OP_ADDRESS &&
+        !may_leave_row(reference, at, stride) && element->op == OP_ADD && element->in[1] == offset &&
+        offset->op == OP_MULTIPLY)
         element->integer = step->last->integer + 1;
     return element;
 }

@@ -15,6 +15,7 @@
 // find: cells_by_address loop proved
 // find: first_user loop proved
 // find: second_user loop proved
+// find: rows_by_logarithm loop observed
 // trap: rows_by_hop
 // trap: rows_by_window
 // refuse: left_for_later loop last-value
@@ -267,6 +268,18 @@ static void rows_by_hop(unsigned *a, int rows, int hop, int width)
         in_place(a + i * hop, width);
 }
 
+static void rows_by_logarithm(unsigned *a, int rows, int width)
+{
+    int levels = 0;
+    while (2 << levels <= width)
+        levels++;
+    for (int i = 0; i < rows; i++)
+        for (int level = 0, length = 1; level < levels; level++, length *= 2)
+            for (int start = 0; start < width; start += 2 * length)
+                for (int k = start; k < start + length; k++)
+                    a[i * width + k] = a[i * width + k] * 3 + a[i * width + k + length];
+}
+
 static void rows_by_window(unsigned *a, int rows, int hop, int window)
 {
     for (int i = 0; i < rows; i++)
@@ -364,6 +377,7 @@ int main(int argc, char **argv)
     to_and_fro(a, n, power);
     whole_rows(a, n / power, power);
     rows_by_hop(a, n / other, other, power);
+    rows_by_logarithm(a, n / power, power);
     rows_by_window(a, n / power, power, other > width ? 2 * power : power);
     first_user(a, n, width);
     second_user(a, n, other);
