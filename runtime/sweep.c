@@ -137,7 +137,7 @@ void shadow_sweep(Site *site, uintptr_t first, int64_t step, uint64_t count)
 {
     unsigned plane = site->info->plane;
     uint64_t size = site->info->size, width = 1U << plane;
-    if (UNLIKELY(runtime.volume || (first | (uint64_t)step) % width)) {
+    if (UNLIKELY(runtime.volume || (first | (uint64_t)step) & (width - 1))) {
         for (uint64_t i = 0; i < count; i++)
             shadow_range(site, first + i * (uint64_t)step, size);
     } else if ((uint64_t)step == size || -(uint64_t)step == size) {
