@@ -41,6 +41,18 @@ static void list_strings(gimple *call, std::vector<Mention> &mentions)
     }
 }
 
+/* A virtual table is constant, though GCC does not say so where it loads from one. */
+static bool loads_method(const gimple *stmt)
+{
+    tree method = gimple_assign_lhs(stmt);
+    use_operand_p use;
+    gimple *user;
+    if (TREE_CODE(method) != SSA_NAME || !single_imm_use(method, &use, &user) || !is_gimple_call(user))
+        return false;
+    tree callee = gimple_call_fn(user);
+    return callee && TREE_CODE(callee) == OBJ_TYPE_REF && OBJ_TYPE_REF_EXPR(callee) == method;
+}
+
 static void list_mentions(gimple *stmt, std::vector<Mention> &mentions)
 {
     auto add = [&](tree operand, SiteMode mode) {
@@ -50,7 +62,7 @@ static void list_mentions(gimple *stmt, std::vector<Mention> &mentions)
     if (gimple_clobber_p(stmt)) {
         if (DECL_P(gimple_assign_lhs(stmt)))
             add(gimple_assign_lhs(stmt), SITE_RESETS);
-    } else if (gimple_assign_single_p(stmt)) {
+    } else if (gimple_assign_single_p(stmt) && !loads_method(stmt)) {
         add(gimple_assign_rhs1(stmt), SITE_READS);
         add(gimple_assign_lhs(stmt), SITE_WRITES);
     } else if (is_gimple_call(stmt) && !(gimple_call_flags(stmt) & ECF_RETURNS_TWICE)) {
@@ -166,7 +178,7 @@ static void add_access(const Mention &mention, std::vector<Access> &accesses)
                         offset ? fold_build_pointer_plus(address, offset) : address,
                         is_sized ? TREE_OPERAND(mention.reference, 1) : size_int(size),
                         plane_of(TREE_TYPE(reference), size), mention.mode == SITE_RESETS ? base : NULL_TREE,
-                        mention.stmt && gimple_has_volatile_ops(mention.stmt)});
+                        mention.stmt && gimple_has_volatile_ops(mention.stmt), get_alias_set(reference)});
 }
 
 /* A variable loses its history when it is born: at the function's entry, and anew wherever its life ends

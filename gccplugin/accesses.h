@@ -16,6 +16,7 @@ struct Access {
     unsigned plane;
     tree variable; /* that is born */
     bool is_volatile;
+    alias_set_type alias_set;
 };
 
 /* Of `cfun`: the births, then the others in the order of the statements, and within one the reads first. */

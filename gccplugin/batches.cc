@@ -92,26 +92,46 @@ enum { MOST_REPORTS = 64 };
 /* A batch costs as much as the probes of so many trips. */
 enum { FEW_TRIPS = 17 };
 
+static bool writes(const Chain *chain)
+{
+    return chain->last->note->mode == SITE_WRITES;
+}
+
+static bool reads_constant(const Chain *chain, const Contents &contents)
+{
+    for (const Chain *other : contents.chains)
+        if (writes(other) && alias_sets_conflict_p(chain->alias_set, other->alias_set))
+            return false;
+    return integer_zerop(chain->step);
+}
+
+static void choose_deferred(LoopPlan &plan, const Contents &contents)
+{
+    std::vector<Chain *> &deferred = plan.deferred = find_deferrable(plan.loop, contents);
+    bool loop_writes = std::any_of(contents.chains.begin(), contents.chains.end(), writes);
+    plan.is_batch = loop_writes && deferred.size() == contents.chains.size() &&
+                    deferred.size() <= MOST_BATCHED_SITES && lengths_most_trips(plan.loop) > FEW_TRIPS;
+    auto must_keep_order = [&](const Chain *chain) { return !reads_constant(chain, contents); };
+    if (loop_writes && !plan.is_batch)
+        deferred.erase(std::remove_if(deferred.begin(), deferred.end(), must_keep_order), deferred.end());
+    if (deferred.size() * plan.exits.size() > MOST_REPORTS) {
+        deferred.clear();
+        plan.is_batch = false;
+    }
+    for (Chain *chain : deferred)
+        chain->is_deferred = true;
+    plan.needs_stamps = loop_writes && !plan.is_batch;
+}
+
 static LoopPlan plan_loop(class loop *loop, const Contents &contents, bool batches)
 {
-    LoopPlan plan = {loop, false, contents.has_library, true, {}, {}};
+    LoopPlan plan = {loop, false, false, true, {}, {}};
     if (!batches || !loop || loop->inner || contents.may_leave || contents.is_changed)
         return plan;
     plan.exits = list_exits(loop);
     plan.counts_itself = !plan.exits.empty();
-    if (!plan.counts_itself || contents.has_library)
-        return plan;
-    for (const Chain *chain : contents.chains)
-        plan.writes |= chain->last->note->mode == SITE_WRITES;
-    if (!plan.writes || lengths_most_trips(loop) > FEW_TRIPS)
-        plan.deferred = find_deferrable(loop, contents);
-    size_t count = plan.deferred.size();
-    if (count * plan.exits.size() > MOST_REPORTS ||
-        (plan.writes && (count < contents.chains.size() || count > MOST_BATCHED_SITES)))
-        plan.deferred.clear();
-    for (Chain *chain : plan.deferred)
-        chain->is_deferred = true;
-    plan.needs_stamps = plan.writes && plan.deferred.empty();
+    if (plan.counts_itself && !contents.has_library)
+        choose_deferred(plan, contents);
     return plan;
 }
 
@@ -185,10 +205,10 @@ void batches_instrument(const LoopPlan &plan, const Frame &frame, size_t number)
         std::vector<Sweep> sweeps;
         for (const Chain *chain : plan.deferred) {
             sweeps.push_back(sweep_at_exit(code, leaving, *chain, trips, whole));
-            if (!plan.writes)
+            if (!plan.is_batch)
                 link = probe_sweep(code, link, frame, *chain->last->note, sweeps.back());
         }
-        if (plan.writes && !sweeps.empty())
+        if (plan.is_batch)
             link = probe_batch(code, link, frame, number, sweeps);
         probe_leave_loop(code, frame, number, trips, plan.needs_stamps);
         code_insert_on_edge(code, link);

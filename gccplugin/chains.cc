@@ -54,6 +54,13 @@ static bool lets_reads_pass(const Mark &mark)
            (kind == MARK_ACCESS && mark.note->mode == SITE_READS);
 }
 
+static void take_over(Chain &chain, Chain &earlier)
+{
+    chain.sites.swap(earlier.sites);
+    if (chain.alias_set != earlier.alias_set)
+        chain.alias_set = 0;
+}
+
 std::vector<Chain> chains_find(const std::vector<Mark> &marks, bool joins)
 {
     Numbering numbering;
@@ -63,13 +70,13 @@ std::vector<Chain> chains_find(const std::vector<Mark> &marks, bool joins)
         const Note &note = *mark.note;
         if (!chains.empty() && gimple_bb(chains.back().last->stmt) != gimple_bb(mark.stmt))
             open.clear();
-        Chain chain = {{}, &mark, false, NULL_TREE, NULL_TREE};
+        Chain chain = {{}, &mark, note.alias_set, false, NULL_TREE, NULL_TREE};
         if (joins && note.kind == MARK_ACCESS && note.mode != SITE_RESETS && note.size) {
             auto found =
                 open.insert({{number_of(numbering, mark_value(mark, 0)), note.size, note.plane, mark.loop},
                              chains.size()});
             if (!found.second)
-                chain.sites.swap(chains[std::exchange(found.first->second, chains.size())].sites);
+                take_over(chain, chains[std::exchange(found.first->second, chains.size())]);
         }
         if (!lets_reads_pass(mark))
             open.clear();

@@ -108,7 +108,6 @@ void code_add_asm(Code &code, const std::string &text, const Asm &operands)
     gasm *stmt =
         gimple_build_asm_vec(text.c_str(), operands.inputs, operands.outputs, operands.clobbers, NULL);
     gimple_asm_set_volatile(stmt, true);
-    gimple_asm_set_inline(stmt, true);
     for (unsigned i = 0; i < gimple_asm_noutputs(stmt); i++)
         SSA_NAME_DEF_STMT(TREE_VALUE(gimple_asm_output_op(stmt, i))) = stmt;
     code_add(code, stmt);

@@ -39,7 +39,7 @@ struct Asm {
 
 void code_add_operand(vec<tree, va_gc> *&operands, const std::string &constraint, tree value);
 void code_add_clobber(Asm &operands, const char *name);
-/* It is volatile, and GCC takes it for one instruction. */
+/* It is volatile. GCC counts its instructions, and so does not copy many probes to inline or unroll. */
 void code_add_asm(Code &code, const std::string &text, const Asm &operands);
 
 /* From the function, with the names that it defines. */

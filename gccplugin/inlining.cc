@@ -1,6 +1,6 @@
 #include "inlining.h"
 
-/* In statements. A brief function that takes an address may be larger, since its caller's locals can then
+/* In statements. A function that takes an address may be larger, since its caller's locals can then
  * lose their marks; but all its copies together have a limit too. */
 enum { SMALL_FUNCTION = 40, LARGEST_COPIES = 2400, LARGEST_FRAME = 1024 };
 
@@ -111,15 +111,12 @@ static bool count_calls(cgraph_node *node, void *count)
 void inlining_choose(const Lengths &lengths)
 {
     tree function = current_function_decl;
-    if (DECL_DISREGARD_INLINE_LIMITS(function) || lengths.has_long_loop || !has_small_frame())
-        return;
-    /* The library's own copy of the function has no probes at all. */
-    if (DECL_EXTERNAL(function) && !lengths.is_brief)
+    if (DECL_DISREGARD_INLINE_LIMITS(function) || !lengths.is_brief || !has_small_frame())
         return;
     uint64_t calls = 0;
     cgraph_node::get(function)->call_for_symbol_and_aliases(count_calls, &calls, true);
     if (lengths.statements <= SMALL_FUNCTION ||
-        (lengths.is_brief && takes_address() && lengths.statements * calls <= LARGEST_COPIES)) {
+        (takes_address() && lengths.statements * calls <= LARGEST_COPIES)) {
         DECL_DISREGARD_INLINE_LIMITS(function) = 1;
         chosen.insert(DECL_UID(function));
     }

@@ -8,7 +8,7 @@
  * tokens of those that have no marked caller, as in an excluded function. */
 std::vector<tree> inlining_join();
 
-/* Makes the early inliner copy `cfun` into its callers, if that pays. It takes callees first. */
+/* Makes the early inliner copy `cfun` into its callers, if it is brief and small. It takes callees first. */
 void inlining_choose(const Lengths &lengths);
 /* Leaves `cfun` to GCC's own judgement again. */
 void inlining_release();

@@ -59,8 +59,6 @@ Lengths lengths_measure()
         of_pass[loop_outer(loop)] += length;
         if (length < LONG)
             lengths.brief_loops.insert(loop);
-        else
-            lengths.has_long_loop = true;
     }
     scev_finalize();
     lengths.is_brief = of_pass[current_loops->tree_root] < LONG && !cfun->calls_setjmp;

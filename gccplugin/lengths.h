@@ -7,7 +7,7 @@
 
 struct Lengths {
     uint64_t statements; /* without the marks */
-    bool is_brief, has_long_loop;
+    bool is_brief;
     std::set<const class loop *> brief_loops;
 };
 

@@ -56,6 +56,7 @@ static void mark_access(Marker &marker, const Access &access)
     note.size = access_size(access);
     note.plane = access.plane;
     note.is_volatile = access.is_volatile;
+    note.alias_set = access.alias_set;
     if (access.variable && DECL_NAME(access.variable) && !DECL_ARTIFICIAL(access.variable))
         note.name = IDENTIFIER_POINTER(DECL_NAME(access.variable));
     Code before, after;

@@ -39,6 +39,7 @@ struct Note {
     uint32_t size; /* 0 if only the run can tell */
     unsigned plane;
     bool is_volatile;
+    alias_set_type alias_set;
     /* Of a call. */
     bool has_slot, flushes, watches_errno;
     std::string name; /* of a library function, or of a variable that is born */
