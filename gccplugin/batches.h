@@ -3,7 +3,8 @@
  * An innermost loop that calls nothing of the program counts its trips in a register. An access that every
  * whole iteration makes, at an address with a fixed step, can then wait until the loop is left, and is
  * reported once. In a loop that writes, all accesses wait or none does, since their order counts. Only a
- * read of one place that no write of the loop can have the type of, such as a vector's pointer, may wait alone. */
+ * read of one place that no write of the loop can have the type of, such as a vector's pointer, may wait
+ * alone. */
 #ifndef CUTASK_GCCPLUGIN_BATCHES_H
 #define CUTASK_GCCPLUGIN_BATCHES_H
 

@@ -11,9 +11,9 @@ struct Chain {
     std::vector<uint32_t> sites;
     const Mark *last;
     alias_set_type alias_set; /* that of all its accesses, or else 0 */
-    bool is_deferred; /* it is reported when its loop is left */
-    tree step;        /* of a deferred one, from one iteration to the next; an expression of invariants */
-    tree address;     /* its value, once the function is instrumented */
+    bool is_deferred;         /* it is reported when its loop is left */
+    tree step;    /* of a deferred one, from one iteration to the next; an expression of invariants */
+    tree address; /* its value, once the function is instrumented */
 };
 
 /* In the order of their last accesses. Unless `joins`, each has one. */

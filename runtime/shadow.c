@@ -4,7 +4,7 @@
 #include "runtime/memory.h"
 #include "runtime/planes.h"
 
-enum { LONGEST_INLINE_SWEEP = 24 };
+enum { LONGEST_INLINE_SWEEP = 24, NEIGHBOURHOOD = 256 };
 
 void shadow_start(void)
 {
@@ -137,11 +137,24 @@ void plane_access(Site *site, uintptr_t address, unsigned plane)
     }
 }
 
+/* New memory is mostly filled in one width, and a probe needs no help with a cell that its plane owns. */
+static void claim_neighbours(uintptr_t address, unsigned plane)
+{
+    uintptr_t start = address & -(uintptr_t)NEIGHBOURHOOD;
+    const uint8_t *owners = plane_owner(start);
+    for (size_t quad = 0; quad < NEIGHBOURHOOD / QUAD; quad++)
+        if (owners[quad])
+            return;
+    give(start, NEIGHBOURHOOD, plane, STATE_EMPTY);
+}
+
 void shadow_piece(Site *site, uintptr_t address)
 {
     unsigned plane = site->info->plane;
     if (LIKELY(address % (1U << plane) == 0 && plane_is_mapped(address))) {
         uint64_t *cell = plane_cell(plane, address);
+        if (!*cell && !*plane_owner(address))
+            claim_neighbours(address, plane);
         if (*cell)
             cell_access(site, cell, address, plane);
         else

@@ -28,6 +28,24 @@ carried() {
     done
 }
 
+@test "inlining changes no count, and only a confined local loses its dependences" {
+    for level in O0 O2; do
+        build -$level -fplugin-arg-cutask-exclude=excluded locals.c
+        [ "$(./a.out)" = '2016 3372' ]
+        parrewrite report regions --all --format json >$level.json
+        jq -r 'select(.t == "raw").variable' .cutask/runs/* >$level.names
+        jq -rs 'map(select(.t == "function").name) as $names | .[] | select(.partial) |
+            "\($names[.function]) \([.loops[].untracked])"' .cutask/runs/* >$level.partial
+        carried locals.c
+    done
+    diff O0.json O2.json
+    [ "$(grep -c confined O0.names)" -gt 0 ]
+    [ "$(grep -c confined O2.names)" = 0 ]
+    grep -q stored O2.names
+    [ "$(cat O0.partial)" = '' ]
+    [ "$(cat O2.partial)" = 'scale [true]' ]
+}
+
 @test "static and shared libraries, dlopen and LTO" {
     build -O2 -fPIC -c part.c
     ar rc libstatic.a part.o
