@@ -97,14 +97,32 @@ static bool varies_with(Region *region, const Poly *value, GHashTable *slice)
     return false;
 }
 
+/* As `count - is_short` does, where the slice knows only `count`. */
+static bool is_cut_without(Region *region, const Poly *bound, GHashTable *slice)
+{
+    for (int i = 0; i < bound->count; i++) {
+        const Atom *atom = bound->terms[i].degree == 1 ? bound->terms[i].atoms[0] : NULL;
+        const Poly *alone = atom && atom->depth == DEPTH_PASS ? poly_atom(region->arena, atom) : NULL;
+        if (alone && bound->terms[i].factor < 0 && !control_is_uniform(region, alone, NULL) &&
+            !varies_with(region, alone, slice))
+            return true;
+    }
+    return false;
+}
+
+static bool bounds_with(Region *region, const Node *side, GHashTable *slice)
+{
+    const Poly *bound = region_value(region, side);
+    return varies_with(region, bound, slice) && !is_cut_without(region, bound, slice);
+}
+
 static bool decides_with(Region *region, const Node *branch, GHashTable *slice)
 {
     Comparison test;
     if (g_hash_table_contains(slice, branch))
         return true;
     return branch->op == OP_BRANCH && node_compares(branch->in[0], true, &test) &&
-           (varies_with(region, region_value(region, test.left), slice) ||
-            varies_with(region, region_value(region, test.right), slice));
+           (bounds_with(region, test.left, slice) || bounds_with(region, test.right, slice));
 }
 
 static bool is_uniform_branch(Region *region, Node *branch)
@@ -155,6 +173,15 @@ static bool tests_kept_length(Region *region, const Access *write, const Node *b
             is_kept_length(region, write, region_value(region, test.right), slice));
 }
 
+/* Whether it sets the same number at each level of a recursion, or one number in each pass. */
+static bool is_one_cell(Region *region, const Access *write)
+{
+    const Node *node = write->node;
+    bool stays = node->frame->repeat ? poly_depth(write->offset) == DEPTH_FIXED
+                                     : region_depth(region, node) == DEPTH_PASS;
+    return stays && poly_equal(write->size, poly_constant(region->arena, (node->type.bits + 7) / 8));
+}
+
 /* Whether what makes the write's extent vary bounds the read too. */
 static bool follows(Region *region, const Access *write, GHashTable *slice)
 {
@@ -181,9 +208,7 @@ static bool follows(Region *region, const Access *write, GHashTable *slice)
         if (!is_uniform_branch(region, branch) && !decides_with(region, branch, slice) &&
             !tests_kept_length(region, write, branch, slice))
             return false;
-    bool is_single = region_depth(region, node) == DEPTH_PASS &&
-                     poly_equal(write->size, poly_constant(region->arena, (node->type.bits + 7) / 8));
-    return !is_single &&
+    return !is_one_cell(region, write) &&
            (control_is_uniform(region, write->size, NULL) || varies_with(region, write->size, slice));
 }
 
@@ -355,7 +380,7 @@ static CoverageKind judge_extents(Judge *judge, const GPtrArray *earlier, Access
     EACH (Access, write, earlier) {
         all_uniform = all_uniform && g_hash_table_contains(judge->uniform, write);
         all_fixed = all_fixed && poly_depth(write->offset) == DEPTH_FIXED && write->exact;
-        recursive |= write->node->frame->repeat != NULL;
+        recursive |= write->node->frame->repeat && !is_one_cell(region, write);
     }
     if (all_fixed)
         return COVERAGE_VARIES;

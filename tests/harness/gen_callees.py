@@ -41,11 +41,11 @@ def owned(k: Crossed, value: str) -> list[str]:
     has_two, is_large = flaw == "one buffer" or k.chance(0.2), k.chance(0.2)
     k.traits += [f"owner is a {way}", *[flaw] * bool(flaw), *["owner in a summary"] * is_large]
     k.hazard(bool(flaw))
-    k.outside.append("struct @_context { int capacity, used; unsigned *work, *spare, *rows[3], calls; };")
+    k.outside.append("struct @_context { int capacity, used; unsigned *work, *@_spare, *rows[3], calls; };")
     k.outside.append(function("void @_open(struct @_context *own, int capacity)", [
         "own->capacity = capacity, own->used = 0, own->calls = 0;",
         "own->work = (unsigned *)calloc((size_t)capacity, sizeof *own->work);",
-        "own->spare = " + "mode ? own->work : " * (flaw == "one buffer") + "(unsigned *)calloc(2, sizeof *own->work);",
+        "own->@_spare = " + "mode ? own->work : " * (flaw == "one buffer") + "(unsigned *)calloc(2, sizeof *own->work);",
         *(f"own->rows[{r}] = (unsigned *)calloc((size_t)capacity, sizeof *own->work);" for r in range(3))]))
     made = "(struct @_context *)calloc(1, sizeof(struct @_context))"
     owner = {"variable": "&context", "static": "&@_context", "static pointer": "@_current"}.get(way, "context")
@@ -62,8 +62,8 @@ def owned(k: Crossed, value: str) -> list[str]:
     counts = "if (flag)\n    sum += own->calls = own->calls * 3u + 1;" if flaw == "carried" else (
         "own->calls++;" * (way != "static" and k.chance(0.4)))
     body = [f"struct @_context *own = {owner};" * is_far, "unsigned sum = 0;",
-            *(["unsigned x = seed;", bulk(k), "seed = x;"] if is_large else []), "own->spare[0] = ~seed;" * has_two,
-            *context_use(k, flaw), "sum += own->spare[0];" * has_two, counts, "(void)flag;", "return sum;"]
+            *(["unsigned x = seed;", bulk(k), "seed = x;"] if is_large else []), "own->@_spare[0] = ~seed;" * has_two,
+            *context_use(k, flaw), "sum += own->@_spare[0];" * has_two, counts, "(void)flag;", "return sum;"]
     k.outside.append(function(f"unsigned @_use({'struct @_context *own, ' * (not is_far)}unsigned seed, int flag)",
                               [line for line in body if line]))
     k.results.append(f"({owner})->calls")

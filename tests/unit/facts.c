@@ -84,6 +84,9 @@ static const struct {
     {WITH_W EACH_I "{ for (int r = 0; r < 2 - k; r++) " EACH_Q("n - 38") "w[r * (n - 38) + q] = i; " EACH_Q(
          "(2 - k) * (n - 38)") "a[i] += w[q]; }",
      COVERAGE_OR_FIXED, COVERAGE_EXPOSED},
+    {WITH_W EACH_I "{ int c = 2 + (b[i] & 7), f = c - (k && b[i] == 3); " EACH_Q("f") "w[q] = i; " EACH_Q(
+         "c") "a[i] += w[q]; }",
+     COVERAGE_VARIES, COVERAGE_EXPOSED},
     {"int w = 0; " EACH_I "{ if (!b[i]) w = i; a[i] = w; }", COVERAGE_VARIES, COVERAGE_EXPOSED},
     {"int w = 0; " EACH_I "{ a[i] = w; w = i; }", COVERAGE_EXPOSED, COVERAGE_EXPOSED},
     {WITH_W EACH_I "{ a[i] = w[3]; " EACH_Q("8") "w[q] = i; }", COVERAGE_EXPOSED, COVERAGE_EXPOSED},

@@ -15,6 +15,7 @@
 // refuse: writes_through_new_block loop
 // refuse: draws_inside loop hidden-state
 // refuse: stale_scratch loop
+// refuse: stale_in_recursion loop
 // refuse: checks_then_walks sections
 #include <stdarg.h>
 #include <stdio.h>
@@ -93,6 +94,24 @@ static void stale_scratch(int n)
 {
     for (int i = 0; i < n; i++)
         results[i] += tabulate_some((unsigned)i);
+}
+
+static unsigned pair[2];
+
+static unsigned at_bottom(unsigned x, int depth)
+{
+    if (depth > 0)
+        return at_bottom(x * 5 + 1, depth - 1);
+    pair[0] = x;
+    if (!mode || x % 3)
+        pair[1] = x >> 3;
+    return pair[x % 2];
+}
+
+static void stale_in_recursion(int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += at_bottom((unsigned)i, 2);
 }
 
 static unsigned pick_from_array(unsigned x, int length)
@@ -274,6 +293,7 @@ int main(int argc, char **argv)
     rows_overlap_by_one(grid, n);
     uses_static_scratch(n);
     stale_scratch(n);
+    stale_in_recursion(n);
     sized_in_callee(n, WIDTH + mode);
     flows_inside(n);
     flows_by_hidden_pointer(results, n);
