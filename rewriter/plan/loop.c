@@ -70,6 +70,14 @@ static bool has_open_end(Region *region)
     return !control_branches_are_uniform(region, tests, NULL);
 }
 
+/* Where GCC's code runs on LLVM's library, as in the race check, a dynamic schedule gives no iteration of a
+ * loop that counts down in 64 unsigned bits. */
+static bool needs_static(const Header *header)
+{
+    const Variable *counter = header->canonical && !header->rises ? header->counter : NULL;
+    return counter && counter->type.bits == 64 && counter->type.kind != TYPE_SIGNED;
+}
+
 void loop_add_schedules(Planner *planner, Suggestion *suggestion, Region *region, bool in_order)
 {
     const Loop *loop = region->loop->loop;
@@ -143,7 +151,8 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
         planner_knob(planner, suggestion, "schedule", plan->sharing->needs_order ? "static" : "dynamic",
                      "static", NULL);
     else
-        loop_add_schedules(planner, suggestion, inquiry->region, plan->sharing->needs_order);
+        loop_add_schedules(planner, suggestion, inquiry->region,
+                           plan->sharing->needs_order || needs_static(plan->header));
     add_thresholds(planner, suggestion, loop, plan);
 }
 
