@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 /* PROBES_VERSION changes with this file, since a cache can serve an object from an older plugin. */
-enum { PROBES_VERSION = 4, PROFILE_VERSION = 1 };
+enum { PROBES_VERSION = 5, PROFILE_VERSION = 1 };
 
 /* A profile's end record holds this sum of all the bytes before it, which starts at 0. */
 static inline uint32_t profile_checksum(uint32_t sum, char byte)
@@ -40,10 +40,16 @@ typedef struct {
     uint64_t padding;
 } Transition;
 
+/* The entries of a cache in which a state may be. Two serve a state that is met at two levels in turn. */
+enum { CACHE_WAYS = 2, WAY_BIT = 5 };
+typedef struct __attribute__((aligned(CACHE_WAYS << WAY_BIT))) {
+    Transition ways[CACHE_WAYS];
+} CacheSet;
+
 /* A site's cache grows with the states that it meets. Zeros give a cache that never hits. */
 typedef struct {
     uint64_t cache; /* its distance from the hub's `empty_cache` */
-    uint64_t mask;  /* a state's bits under it are the offset of its Transition in the cache */
+    uint64_t mask;  /* a state's bits under it are the offset of its CacheSet in the cache */
     struct Site *site;
 } SiteSlot;
 
@@ -180,7 +186,7 @@ typedef struct Hub {
 /* The runtime's hub has more behind it. */
 typedef struct {
     Hub hub;
-    Transition empty_cache;
+    CacheSet empty_cache;
     /* The cell of `address` is at deltas[p][address >> CHUNK_BITS] + address * (8 >> p), unless the delta is
      * zero. The spare words keep the rows out of each other's cache sets. */
     uintptr_t deltas[PLANE_COUNT][CHUNK_COUNT + 72];

@@ -41,21 +41,25 @@ static const char iterate_text[] = "subq $1,<left>(<slots>);jb @rare;@done:;" TI
 /* From that cell, in rax, through the site's cache to its next value, in r10. */
 #define FIND_NEXT                                                                       \
     "mov (%r11),%rax;mov %eax,%ecx;and <mask>(<slots>),%ecx;add <cache>(<slots>),%rcx;" \
-    "imul $<state_scale>,%eax,%r10d;cmp <state>(<hub>,%rcx),%r10d;jne @rare;"           \
-    "mov <from>(<hub>,%rcx),%r10;cmp (%r10),%rax;jb @rare;"                             \
-    "mov <to>(<hub>,%rcx),%r10;cmp (%r10),%rax;jae @rare;"                              \
+    "@way:;imul $<state_scale>,%eax,%r10d;cmp <state>(<hub>,%rcx),%r10d;jne @miss;"     \
+    "mov <from>(<hub>,%rcx),%r10;cmp (%r10),%rax;jb @miss;"                             \
+    "mov <to>(<hub>,%rcx),%r10;cmp (%r10),%rax;jae @miss;"                              \
     "mov <next>(<hub>,%rcx),%r10d;or <clock>(<hub>),%r10;"
+/* Falls through to the rare code that follows, once both ways have missed. */
+#define TRY_OTHER_WAY ".subsection 1;@miss:;btc $<way_bit>,%rcx;jnc @way;"
 #define ASK_RUNTIME "mov <address>,%r11;" CALL_STUB("access_stub", "@done")
 
 static const char piece_text[] =
-    FIND_CELL FIND_NEXT "mov %r10,(%r11);@done:;" RARELY(ASK_RUNTIME "jmp @done");
+    FIND_CELL FIND_NEXT "mov %r10,(%r11);@done:;" TRY_OTHER_WAY RARELY(ASK_RUNTIME "jmp @done");
 
 /* A cell that equals the one before has the same next value. Past the end of a chunk lie unused cells. */
 static const char pieces_text[] =
     "test <count>,<count>;jz @done;@find:;" FIND_CELL "@other:;" FIND_NEXT
     "@same:;mov %r10,(%r11);dec <count>;jz @done;add $<step>,<address>;add $<stride>,%r11;"
     "cmp (%r11),%rax;je @same;jmp @other;@done:;" /* */
-    RARELY(ASK_RUNTIME "add $<step>,<address>;dec <count>;jnz @find;jmp @done");
+    TRY_OTHER_WAY RARELY(ASK_RUNTIME "add $<step>,<address>;dec <count>;jnz @find;jmp @done");
+
+static_assert(sizeof(Transition) == 1 << WAY_BIT, "one bit of an offset picks the way");
 
 #define IN_CACHE(member) offsetof(FullHub, empty_cache) + offsetof(Transition, member)
 
@@ -81,6 +85,7 @@ static const std::map<std::string, int64_t> layout = {
     {"state_bits", STATE_BITS},
     {"state_scale", 1 << (32 - STATE_BITS)},
     {"chunk_bits", CHUNK_BITS},
+    {"way_bit", WAY_BIT},
 };
 
 /* A statement in the making. Its outputs come before its inputs. */

@@ -151,6 +151,36 @@ static bool may_outlive_pass(tree variable, const class loop *loop, const Births
     return true;
 }
 
+/* A temporary ends with its statement. */
+static bool has_brief_life(tree variable, const Births &births, const Lengths &lengths)
+{
+    for (basic_block block : births.at(variable))
+        if (lengths.brief_passes.count(block->loop_father))
+            return true;
+    return VAR_P(variable) && DECL_ARTIFICIAL(variable);
+}
+
+/* As the initializer of a table does. The store follows its mark. */
+static bool reads_or_stores_constant(const Mark &mark)
+{
+    gimple_stmt_iterator at = gsi_for_stmt(mark.stmt);
+    gsi_next_nondebug(&at);
+    return mark.note->mode != SITE_WRITES ||
+           (!gsi_end_p(at) && gimple_assign_single_p(gsi_stmt(at)) && gimple_store_p(gsi_stmt(at)) &&
+            TREE_CONSTANT(gimple_assign_rhs1(gsi_stmt(at))));
+}
+
+/* Where the code does not show which bytes two statements touch, a run turns a doubt into a certainty.
+ * That matters only between statements with much work, and storing a constant is none. */
+static bool runs_settle_doubt(const Family &family, const Births &births, const Lengths &lengths)
+{
+    auto is_fixed = [](const Mark &mark) { return is_gimple_min_invariant(mark_value(mark, 0)); };
+    auto is_brief = [&](tree variable) { return has_brief_life(variable, births, lengths); };
+    return !std::all_of(family.marks.begin(), family.marks.end(), is_fixed) &&
+           !std::all_of(family.marks.begin(), family.marks.end(), reads_or_stores_constant) &&
+           !std::all_of(family.variables.begin(), family.variables.end(), is_brief);
+}
+
 /* What the runs no longer show once a family has lost its marks. */
 struct Loss {
     std::set<Body *> bodies;
@@ -191,7 +221,7 @@ void confined_unmark(const Lengths &lengths)
     Births births;
     for (const auto &each : list_families(marks, births)) {
         const Family &family = each.second;
-        if (family.is_open || family.variables.empty())
+        if (family.is_open || family.variables.empty() || runs_settle_doubt(family, births, lengths))
             continue;
         Loss loss = loss_of(family, births);
         if (!is_bearable(loss, lengths))

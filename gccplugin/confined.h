@@ -2,14 +2,15 @@
  *
  * A local is confined if, with the inlined calls, its address is only offset, compared and dereferenced. No
  * other pointer can then lead to it, and the record shows each access to it, as it does for a scalar. The
- * runs could still tell two things about it:
+ * runs could still tell three things about it:
  *
  * - whether a value flows through it from one iteration to the next. So it keeps its marks if a loop writes
  *   it and does not end its life;
- * - whether a callee's pointers meet in it. So it keeps its marks if a callee writes it.
+ * - whether a callee's pointers meet in it. So it keeps its marks if a callee writes it;
+ * - whether two statements meet in it. So it keeps its marks unless all its accesses have fixed offsets.
  *
- * A brief loop or callee is the exception, since threads cannot speed it up. The profile lists it as partly
- * observed instead. */
+ * A brief loop, callee or lifetime is the exception, since threads cannot speed it up. The profile lists such
+ * a loop or callee as partly observed instead. */
 #ifndef CUTASK_GCCPLUGIN_CONFINED_H
 #define CUTASK_GCCPLUGIN_CONFINED_H
 

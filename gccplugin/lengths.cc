@@ -2,7 +2,7 @@
 
 /* In statements that run: the least that is not brief. A function of the library without hooks, such as sin,
  * counts as so many. */
-static const uint64_t LONG = 4096, LIBRARY_CALL = 30;
+static const uint64_t LONG = 8192, LIBRARY_CALL = 30;
 
 static bool is_counted(gimple *stmt)
 {
@@ -61,6 +61,9 @@ Lengths lengths_measure()
             lengths.brief_loops.insert(loop);
     }
     scev_finalize();
+    for (const auto &pass : of_pass)
+        if (pass.second < LONG)
+            lengths.brief_passes.insert(pass.first);
     lengths.is_brief = of_pass[current_loops->tree_root] < LONG && !cfun->calls_setjmp;
     return lengths;
 }

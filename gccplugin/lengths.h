@@ -1,5 +1,5 @@
-/* How long code can run. It is brief if, on any input, it takes about as long as starting a team of threads
- * does, or less. So it calls nothing of the program's, and its loops have small bounds. */
+/* How long code can run. It is brief if, on any input, it is too short to pay for a team of
+ * threads. So it calls nothing of the program's, and its loops have small bounds. */
 #ifndef CUTASK_GCCPLUGIN_LENGTHS_H
 #define CUTASK_GCCPLUGIN_LENGTHS_H
 
@@ -9,6 +9,7 @@ struct Lengths {
     uint64_t statements; /* without the marks */
     bool is_brief;
     std::set<const class loop *> brief_loops;
+    std::set<const class loop *> brief_passes; /* the loops of which one pass is brief; the root too */
 };
 
 /* Of `cfun`, whose loops are in normal form. */

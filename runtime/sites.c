@@ -5,14 +5,14 @@
 
 Site **sites;
 
-/* A cache grows so many times over, once it has had so many evictions for each entry. */
+/* A cache grows so many times over, once it has had so many evictions for each set. */
 enum { FIRST_CACHE = 4, GROWTH = 4, EVICTIONS = 64 };
 
-/* No shifted state has a low bit set. */
-static void clear_cache(Transition *cache, size_t entries)
+static void clear_cache(CacheSet *cache, size_t sets)
 {
-    for (size_t i = 0; i < entries; i++)
-        cache[i].state = 1;
+    for (size_t i = 0; i < sets; i++)
+        for (size_t way = 0; way < CACHE_WAYS; way++)
+            cache[i].ways[way].state = NO_STATE;
 }
 
 void sites_start(void)
@@ -22,14 +22,14 @@ void sites_start(void)
 }
 
 /* A probe reads the mask before the cache, and an old mask fits a new cache. */
-static bool give_cache(Site *site, size_t entries)
+static bool give_cache(Site *site, size_t sets)
 {
-    Transition *cache = memory_alloc(entries * sizeof *cache);
+    CacheSet *cache = memory_alloc(sets * sizeof *cache);
     if (!cache)
         return false;
-    clear_cache(cache, entries);
+    clear_cache(cache, sets);
     site->cache = cache;
-    site->mask = (uint32_t)((entries - 1) * sizeof *cache);
+    site->mask = (uint32_t)((sets - 1) * sizeof *cache);
     site->evictions = 0;
     SiteSlot *slot = site_slot(site->context, (size_t)(site->info - site->context->function->sites));
     atomic_signal_fence(memory_order_seq_cst);
@@ -42,9 +42,9 @@ static bool give_cache(Site *site, size_t entries)
 
 void site_evict(Site *site)
 {
-    size_t entries = site->mask / sizeof(Transition) + 1;
-    if (++site->evictions > EVICTIONS * entries && entries < LARGEST_CACHE && site->context)
-        give_cache(site, GROWTH * entries);
+    size_t sets = site->mask / sizeof(CacheSet) + 1;
+    if (++site->evictions > EVICTIONS * sets && sets < LARGEST_CACHE && site->context)
+        give_cache(site, GROWTH * sets);
 }
 
 static Site *site_new(Context *context, size_t index)

@@ -8,7 +8,7 @@
 #pragma GCC visibility push(hidden)
 
 typedef struct Site {
-    Transition *cache;
+    CacheSet *cache;
     uint32_t mask;      /* as in its slot */
     uint32_t evictions; /* since the cache last grew */
     LoopSlot *loop;     /* the innermost tracked loop around it */
@@ -23,6 +23,9 @@ typedef struct Site {
 } Site;
 
 enum { SITE_BITS = 24, LARGEST_CACHE = 1024 };
+
+/* The state of an entry that is not in use. No shifted state has a low bit set. */
+enum { NO_STATE = 1 };
 
 /* By id. There is none for 0, which stands for a reader whose name was dropped. */
 extern Site **sites;

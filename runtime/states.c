@@ -22,16 +22,16 @@ static uint32_t state_count = 1;
 static Map by_content, transitions;
 static const uint64_t dawn = 0, never = UINT64_MAX;
 
-/* States that are made in a row fall in different entries of a cache. Number 1 is STATE_EMPTY. */
+/* States that are made in a row fall in different sets of a cache. Number 1 is STATE_EMPTY. */
 static uint32_t state_of_number(uint32_t number)
 {
-    uint32_t entry = number % LARGEST_CACHE, rest = number / LARGEST_CACHE, low = sizeof(Transition);
+    uint32_t entry = number % LARGEST_CACHE, rest = number / LARGEST_CACHE, low = sizeof(CacheSet);
     return rest / low * low * LARGEST_CACHE + entry * low + rest % low;
 }
 
 static const State *state_in(uint64_t cell)
 {
-    uint32_t state = cell & STATE_MASK, low = sizeof(Transition);
+    uint32_t state = cell & STATE_MASK, low = sizeof(CacheSet);
     return states[(state / (low * LARGEST_CACHE) * low + state % low) * LARGEST_CACHE +
                   state / low % LARGEST_CACHE];
 }
@@ -170,6 +170,50 @@ static unsigned find_level(const Site *site, uint64_t time, const uint64_t **fro
     return 0;
 }
 
+/* The probes of a signal handler may look at it meanwhile. */
+static const Transition *store_entry(Transition *entry, Transition value)
+{
+    entry->state = NO_STATE;
+    atomic_signal_fence(memory_order_seq_cst);
+    entry->from = value.from;
+    entry->to = value.to;
+    entry->next = value.next;
+    atomic_signal_fence(memory_order_seq_cst);
+    entry->state = value.state;
+    return entry;
+}
+
+/* Neighbouring levels with one result share an entry, so a site that meets them in turn still hits. */
+static bool widen(Transition *fresh, const Transition *known)
+{
+    if (known->state != fresh->state || known->next != fresh->next)
+        return false;
+    if (known->to == fresh->from)
+        fresh->from = known->from;
+    else if (known->from == fresh->to)
+        fresh->to = known->to;
+    else
+        return false;
+    return true;
+}
+
+/* Two states do not share a set, since no processor could foresee the way. The cache grows instead. */
+static const Transition *cache_entry(Site *site, uint64_t cell, Transition fresh)
+{
+    Transition *ways = state_ways(site, cell);
+    for (Transition *way = ways; way < ways + CACHE_WAYS; way++)
+        if (widen(&fresh, way))
+            return store_entry(way, fresh);
+    if (ways[0].state == fresh.state) {
+        store_entry(&ways[1], ways[0]);
+    } else {
+        site_evict(site);
+        ways = state_ways(site, cell);
+        ways[1].state = NO_STATE;
+    }
+    return store_entry(&ways[0], fresh);
+}
+
 const Transition *state_refill(Site *site, uint64_t cell, uintptr_t address)
 {
     const uint64_t *from = &dawn, *to = &never;
@@ -183,18 +227,7 @@ const Transition *state_refill(Site *site, uint64_t cell, uintptr_t address)
             *map_at(&transitions, key) = next;
         }
     }
-    if (state_entry(site, cell)->state != state << (32 - STATE_BITS))
-        site_evict(site);
-    Transition *entry = state_entry(site, cell);
-    /* Neighbouring levels with one result share the entry, so a site that meets them in turn still hits. */
-    bool is_same = entry->state == state << (32 - STATE_BITS) && entry->next == next;
-    const uint64_t *known_from = entry->from, *known_to = entry->to;
-    entry->from = is_same && known_to == from ? known_from : from;
-    entry->to = is_same && known_from == to ? known_to : to;
-    entry->next = next;
-    atomic_signal_fence(memory_order_seq_cst);
-    entry->state = state << (32 - STATE_BITS);
-    return entry;
+    return cache_entry(site, cell, (Transition){state << (32 - STATE_BITS), next, from, to, 0});
 }
 
 void state_count_flow(const Site *site, uint64_t cell, uint64_t bytes)

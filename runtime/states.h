@@ -8,24 +8,26 @@
 #pragma GCC visibility push(hidden)
 
 /* A cell that is zero is not in use. One in this state has seen no access. */
-enum { STATE_MASK = TICK - 1, STATE_EMPTY = sizeof(Transition) };
+enum { STATE_MASK = TICK - 1, STATE_EMPTY = sizeof(CacheSet) };
 
 void states_start(void);
 
 /* Fills the site's cache for a cell, and records the dependences if the transition is new. */
 const Transition *state_refill(Site *site, uint64_t cell, uintptr_t address);
 
-static inline Transition *state_entry(const Site *site, uint64_t cell)
+static inline Transition *state_ways(const Site *site, uint64_t cell)
 {
-    return (Transition *)((char *)site->cache + (cell & site->mask));
+    return ((CacheSet *)((char *)site->cache + (cell & site->mask)))->ways;
 }
 
 static inline const Transition *state_transition(Site *site, uint64_t cell, uintptr_t address)
 {
-    const Transition *known = state_entry(site, cell);
-    bool hit =
-        known->state == (uint32_t)cell << (32 - STATE_BITS) && cell >= *known->from && cell < *known->to;
-    return LIKELY(hit) ? known : state_refill(site, cell, address);
+    const Transition *ways = state_ways(site, cell);
+    for (const Transition *way = ways; way < ways + CACHE_WAYS; way++)
+        if (LIKELY(way->state == (uint32_t)cell << (32 - STATE_BITS) && cell >= *way->from &&
+                   cell < *way->to))
+            return way;
+    return state_refill(site, cell, address);
 }
 
 /* Counts the bytes that a site is about to read from a cell. */

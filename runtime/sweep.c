@@ -155,7 +155,7 @@ void shadow_sweep(Site *site, uintptr_t first, int64_t step, uint64_t count)
 static void reset_edge(uintptr_t from, uintptr_t to)
 {
     static const SiteInfo info = {.mode = SITE_RESETS};
-    static Transition cache;
+    static CacheSet cache;
     static Site site = {.cache = &cache, .info = &info};
     if (from < to && (*plane_owner(from) || *plane_owner(to - 1)))
         shadow_range(&site, from, to - from);
