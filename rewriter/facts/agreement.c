@@ -11,6 +11,7 @@
 
 typedef struct {
     const Node *root;
+    Routine *home;     /* of the root */
     const Node *store; /* that assigns it; NULL for the base's own value */
     Routine *routine;  /* of the store */
     GPtrArray *leaves; /* Node: what the offset from the root is computed from */
@@ -92,6 +93,7 @@ static void add_starts(Trace *trace, Routine *routine, const Node *pointer, Star
     if (pointer->op == OP_INTEGER)
         return;
     start.root = pointer;
+    start.home = routine;
     g_ptr_array_add(trace->starts, memcpy(ARENA_NEW(arena, Start), &start, sizeof start));
     if (!g_hash_table_add(trace->seen, (void *)pointer))
         return;
@@ -127,6 +129,44 @@ static bool can_matter(const Routines *routines, const Stmt *store)
            outside_user_of_function(routines->outside, function);
 }
 
+/* Whether the store goes to the place whose address `taker` hands to an inlined callee. */
+static bool fills_out_parameter(const Node *store, const Stmt *taker, const Slot *slot,
+                                const Program *program)
+{
+    const Frame *frame = store->frame;
+    while (frame->parent && frame->parent->parent)
+        frame = frame->parent;
+    const Stmt *call = frame->parent ? frame->call : NULL;
+    for (int i = 0; call && i < MIN(call->operand_count, frame->function->parameter_count); i++) {
+        const Operand *argument = &call->operands[i];
+        bool is_taken =
+            call == taker
+                ? argument->kind == OPERAND_ADDRESS && slots_named_by(program, argument->reference) == slot
+                : argument->value && taker->result && argument->value == taker->result->value;
+        if (is_taken && frame->parameters[i] && node_is_same(store->in[IN_ADDRESS], frame->parameters[i]))
+            return true;
+    }
+    return false;
+}
+
+/* As in `obtain(&c->out, c->in)`. */
+static void add_starts_from_callees(Trace *trace, const Slot *slot)
+{
+    Routines *routines = trace->region->routine->routines;
+    EACH (Stmt, taker, slot->takers) {
+        Routine *routine = can_matter(routines, taker) ? routine_of(routines, taker->block->function) : NULL;
+        EACH (RoutineBlock, block, routine ? routine->blocks : NULL)
+            EACH (Node, node, block->nodes)
+                if (node->op == OP_STORE && node->type.kind == TYPE_POINTER && node->in[IN_VALUE] &&
+                    fills_out_parameter(node, taker, slot, routines->program))
+                    add_starts(trace, routine, node->in[IN_VALUE],
+                               (Start){.store = node,
+                                       .routine = routine,
+                                       .leaves = arena_list(trace->region->arena)},
+                               0);
+    }
+}
+
 static const GPtrArray *starts_of(Region *region, GHashTable *known, const Base *base)
 {
     Arena *arena = region->arena;
@@ -143,6 +183,8 @@ static const GPtrArray *starts_of(Region *region, GHashTable *known, const Base 
             add_starts(&trace, routine, store->in[IN_VALUE],
                        (Start){.store = store, .routine = routine, .leaves = arena_list(arena)}, 0);
     }
+    if (slot)
+        add_starts_from_callees(&trace, slot);
     g_hash_table_insert(known, (void *)base, trace.starts);
     return trace.starts;
 }
@@ -296,6 +338,51 @@ static bool are_twins(const Start *a, const Start *b)
            !node_is_same(a->store->in[IN_ADDRESS], b->store->in[IN_ADDRESS]);
 }
 
+/* Whether the store copies a whole struct that is neither a temporary nor a constant. */
+static bool copies_struct(const Node *store)
+{
+    EACH (Node, load, store->type.bits ? NULL : store->block->nodes) {
+        const Variable *source = load->object ? load->object->variable : NULL;
+        if (load->op == OP_LOAD && load->stmt == store->stmt && !load->type.bits &&
+            (!load->object || (source && source->name && !source->is_const)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the member gets a pointer of its own on the way on from the copy, whatever the input. */
+static bool is_replaced(const Start *holder, const Node *copy, const Slot *slot)
+{
+    const Program *program = holder->home->routines->program;
+    for (const RoutineBlock *block = copy->block; block;) {
+        EACH (Node, node, block->nodes)
+            if (node->op == OP_STORE && node_is_before(copy, node) && slot_named_by(program, node) == slot &&
+                share_root(holder->home, node->in[IN_ADDRESS], holder->root))
+                return true;
+        const RoutineBlock *only = NULL;
+        int ways = 0;
+        EACH (RoutineBlock, next, block->successors)
+            if (!next->fails) {
+                only = next;
+                ways++;
+            }
+        block = ways == 1 && only->order > block->order ? only : NULL;
+    }
+    return false;
+}
+
+/* As in `*clone = *original`, which hands on each buffer that is not replaced afterwards. */
+static const Node *shallow_copy_into(Region *region, GHashTable *known, const Base *holder, const Slot *slot)
+{
+    EACH (Start, start, holder->atom->node ? starts_of(region, known, holder) : NULL)
+        EACH (RoutineBlock, block, start->home->blocks)
+            EACH (Node, node, block->nodes)
+                if (node->op == OP_STORE && node_is_same(node->in[IN_ADDRESS], start->root) &&
+                    copies_struct(node) && !is_replaced(start, node, slot))
+                    return node;
+    return NULL;
+}
+
 /* One member of two structs is also one pointer where the structs are one. */
 static const Node *within_one_slot(Region *region, GHashTable *known, const Base *a, const Base *b)
 {
@@ -308,9 +395,10 @@ static const Node *within_one_slot(Region *region, GHashTable *known, const Base
             if (are_twins(own, other))
                 return other->store;
     }
-    return a->parent && b->parent && a->parent != b->parent && poly_equal(a->place, b->place)
-               ? leads_into(region, known, a->parent, b->parent)
-               : NULL;
+    if (!a->parent || !b->parent || a->parent == b->parent || !poly_equal(a->place, b->place))
+        return NULL;
+    const Node *copy = shallow_copy_into(region, known, a->parent, slot_of(program, a->atom->node));
+    return copy ? copy : leads_into(region, known, a->parent, b->parent);
 }
 
 static const Node *leads_into(Region *region, GHashTable *known, const Base *a, const Base *b)

@@ -18,6 +18,7 @@ static Slot *slot_named_by(Program *program, const Reference *reference)
     if (key && !slot) {
         slot = ARENA_NEW(program->arena, Slot);
         slot->stores = arena_list(program->arena);
+        slot->takers = arena_list(program->arena);
         g_hash_table_insert(program->slots, (void *)key, slot);
     }
     return slot;
@@ -34,6 +35,8 @@ static void index_stmt(Program *program, Stmt *stmt)
             slot->is_exposed |= is_address;
             slot->is_read = true;
         }
+        if (slot && is_address)
+            g_ptr_array_add(slot->takers, stmt);
     }
     const Operand *result = stmt->result;
     bool can_hold =
@@ -71,4 +74,10 @@ const Slot *slots_of_member(const Program *program, const char *member)
 const Slot *slots_of_variable(const Program *program, const Variable *variable)
 {
     return slot_of(program, variable);
+}
+
+const Slot *slots_named_by(const Program *program, const Reference *reference)
+{
+    const char *member = slots_member(reference);
+    return member ? slots_of_member(program, member) : slots_of_variable(program, reference->variable);
 }

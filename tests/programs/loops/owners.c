@@ -17,6 +17,9 @@
 // trap: static_table_of_structs
 // trap: static_with_constant
 // refuse: in_place loop shared-blocks
+// refuse: handed_out loop shared-blocks
+// refuse: shallow_clone loop shared-blocks
+// find: deep_clone loop
 // refuse: back_pointer loop shared-blocks
 // refuse: borrowed_buffer loop shared-blocks
 // refuse: carved_by_hop loop shared-blocks
@@ -370,6 +373,77 @@ static void in_place(struct filter *f, int n)
         results[i] += filtered(f, i);
 }
 
+struct halves {
+    long *near, *far;
+};
+
+static void obtain(long **place, long *given) { *place = given ? given : calloc(5, sizeof **place); }
+
+static long in_halves(struct halves *h, int i) { return part(h->near, 5, i) + (part(h->far, 5, -i), h->near[2]); }
+
+static void handed_out(struct halves *h, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += in_halves(h, i);
+}
+
+struct packer {
+    long *window;
+    int level;
+};
+
+static struct packer *packer_new(void)
+{
+    struct packer *c = calloc(1, sizeof *c);
+    c->window = calloc(5, sizeof *c->window);
+    return c;
+}
+
+static struct packer *packer_clone(const struct packer *from, int is_deep)
+{
+    struct packer *c = malloc(sizeof *c);
+    *c = *from;
+    if (is_deep)
+        c->window = calloc(5, sizeof *c->window);
+    return c;
+}
+
+static struct packer *packer_copy(const struct packer *from)
+{
+    struct packer *c = malloc(sizeof *c);
+    *c = *from;
+    c->window = calloc(5, sizeof *c->window);
+    return c;
+}
+
+static long packed(struct packer *a, struct packer *b, int i)
+{
+    return part(a->window, 5, i) + (part(b->window, 5, -i), a->window[2]);
+}
+
+static void shallow_clone(struct packer *a, struct packer *b, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += packed(a, b, i);
+}
+
+static void deep_clone(struct packer *a, struct packer *b, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += packed(a, b, i);
+}
+
+static void run_clones(int n)
+{
+    struct halves *halves = malloc(sizeof *halves);
+    struct packer *first = packer_new(), *second = packer_new();
+    obtain(&halves->near, NULL);
+    obtain(&halves->far, mode ? halves->near : NULL);
+    handed_out(halves, n);
+    shallow_clone(first, packer_clone(first, !mode), n);
+    deep_clone(second, packer_copy(second), n);
+}
+
 static long with_parent(struct filter *f, int i) { return part(f->in, 5, i) ? f->parent->in[2] : 0; }
 
 static void back_pointer(struct filter *f, int n)
@@ -501,6 +575,7 @@ static void run_special_owners(int n)
     small_buffer(&text, n);
     in_place(filter_new(mode), n);
     back_pointer(child, n);
+    run_clones(n);
 }
 
 int main(int argc, char **argv)
