@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "emit/header.h"
 #include "plan/sweep.h"
+#include "spell/spell.h"
 
 enum { BLOCKS_IN_FLIGHT = 64 };
 
@@ -26,10 +27,14 @@ static void limit_loop(Emitter *emitter, const SweptLoop *loop, const char *from
     const char *skipped =
         loop->lag ? arena_printf(arena, "(%s > %d ? %s - %d : 0)", from, loop->lag, from, loop->lag) : from;
     size_t end = header->statement->condition.end;
-    text_change(emitter, changes, start->span,
-                emit_header_is_from_zero(header)
-                    ? skipped
-                    : arena_printf(arena, "%s + %s", emit_header_start(arena, header), skipped));
+    const char *first = emit_header_is_from_zero(header)
+                            ? skipped
+                            : arena_printf(arena, "%s + %s", emit_header_start(arena, header), skipped);
+    const char *type = spell_number_type(header->counter->type);
+    /* A counter that is declared `auto` takes the type of its start. */
+    if (header->declares_counter && emitter->definition->function->unit->cxx && type)
+        first = arena_printf(arena, "static_cast<%s>(%s)", type, first);
+    text_change(emitter, changes, start->span, first);
     text_change(emitter, changes, (Span){end, end},
                 arena_printf(arena, " && (long)(%s) < %s + %d%s%s", emit_header_turn(arena, header), from,
                              block - loop->lag, is_longest ? "" : " && ",

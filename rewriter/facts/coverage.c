@@ -347,6 +347,49 @@ static const RoutineBlock *start_of_filling(const Access *write, const Access *r
     return start;
 }
 
+/* As `memcpy(field, text, length)`: it copies as many bytes as the data says, and none for a terminator. */
+static bool copies_bare_text(Region *region, const Access *write)
+{
+    const Node *node = write->node, *value = node->in[IN_VALUE];
+    Count count;
+    if (node->library)
+        return !node->string && write->exact && poly_constant_term(write->size) <= 0 &&
+               !control_is_uniform(region, write->size, NULL);
+    return value && node_unconverted(value)->op == OP_LOAD && region_depth(region, node) > DEPTH_PASS &&
+           node->block->loop && region_count(region, node->block->loop, &count) && count.only_exit &&
+           poly_constant_term(count.margin) < 0 && !control_is_uniform(region, count.margin, NULL);
+}
+
+static bool can_end_text(Region *region, const GPtrArray *writes)
+{
+    EACH (Access, write, writes)
+        if (!copies_bare_text(region, write))
+            return true;
+    return false;
+}
+
+/* Whether a recursion makes all of the writes, and only for some data. */
+static bool recursion_can_skip(Region *region, const GPtrArray *writes)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    g_autoptr(GHashTable) slice = g_hash_table_new(NULL, NULL);
+    EACH (Access, write, writes) {
+        if (!write->node->frame->repeat)
+            return false;
+        g_ptr_array_add(nodes, write->node);
+    }
+    EACH (Node, branch, control_branches(region, nodes, NULL))
+        add_slice(region, branch, slice);
+    g_autoptr(GList) inputs = g_hash_table_get_keys(slice);
+    for (const GList *each = inputs; each; each = each->next) {
+        const Node *node = each->data;
+        if (node->op == OP_LOAD ? !node->value && !region_is_fixed(region, node)
+                                : node->op == OP_PHI && region->loop && node->block == region->loop->header)
+            return true;
+    }
+    return false;
+}
+
 /* A terminator bounds only a text that this pass has made. So each way to the read must lead through a write,
  * unless the two run under the same conditions. */
 static bool finds_own_text(Region *region, const GPtrArray *earlier, const Access *read)
@@ -390,8 +433,12 @@ static CoverageKind judge_extents(Judge *judge, const GPtrArray *earlier, Access
             node_dominates(write->node, read->node) && read->exact &&
             poly_equal(read->size, poly_constant(region->arena, 1)))
             return COVERAGE_FOLLOWS;
-    if (recursive ||
-        (ends_on_terminator(region, judge->accesses, read) && finds_own_text(region, earlier, read)))
+    if (recursive)
+        return coverage_is_uniform_access(region, alone, read) && recursion_can_skip(region, earlier)
+                   ? COVERAGE_VARIES
+                   : COVERAGE_FOLLOWS;
+    if (ends_on_terminator(region, judge->accesses, read) && can_end_text(region, earlier) &&
+        finds_own_text(region, earlier, read))
         return COVERAGE_FOLLOWS;
     if (all_uniform)
         return can_pass_the_writes(judge, earlier, read) ? COVERAGE_VARIES : COVERAGE_FOLLOWS;

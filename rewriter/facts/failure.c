@@ -115,6 +115,30 @@ static GHashTable *accesses_by_node(Region *region)
     return by_node;
 }
 
+/* Whether no way from the block leads on, though it may go round a loop before it fails. */
+static bool is_in_report(const RoutineBlock *start)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(pending, (RoutineBlock *)start);
+    EACH (RoutineBlock, block, pending) {
+        if (block->fails || !g_hash_table_add(seen, block))
+            continue;
+        if (block->runs || !block->successors->len)
+            return false;
+        g_ptr_array_extend(pending, block->successors, NULL, NULL);
+    }
+    return true;
+}
+
+/* A report may have loops of its own, and their tests are not the check. */
+static const Node *check_before(const Region *region, const RoutineBlock *block)
+{
+    while (block->order > region->begin.block->order && block->dominator && is_in_report(block))
+        block = block->dominator;
+    return block_branch(block);
+}
+
 GPtrArray *failures_of(Region *region)
 {
     Arena *arena = region->arena;
@@ -126,7 +150,7 @@ GPtrArray *failures_of(Region *region)
             Failure *failure = ARENA_NEW(arena, Failure);
             *failure = (Failure){FAILURE_INPUT,
                                  entry,
-                                 block_branch(before),
+                                 check_before(region, before),
                                  before->nodes->pdata[before->nodes->len - 1],
                                  arena_list(arena),
                                  NULL,
@@ -156,7 +180,8 @@ bool failure_checks(Region *region, Failure *failure, const Base *base)
     return g_hash_table_contains(failure->checked, base);
 }
 
-static bool can_make_trap(Region *region, const Node *load)
+/* What is known of a divisor is of no use here, since it may come from the very check. */
+bool failure_can_trap(Region *region, const Node *load)
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     g_ptr_array_add(values, (Node *)load);
@@ -166,7 +191,7 @@ static bool can_make_trap(Region *region, const Node *load)
             if (!region_reaches(region, user))
                 continue;
             if (((user->op == OP_LOAD || user->op == OP_STORE) && user->in[IN_ADDRESS] == value) ||
-                (presence_may_divide_by_zero(region, user) && user->in[1] == value))
+                (presence_is_division(user) && user->in[1] == value))
                 return true;
             array_add_once(values, user);
         }
@@ -180,8 +205,36 @@ const Access *failure_protects_neighbour(Region *region, Failure *failure)
         EACH (Access, use, tested->base->local ? NULL : tested->base->accesses)
             if (!use->writes && poly_differs_by_constant(tested->offset, use->offset, &gap) && gap &&
                 poly_has(use->offset, region_counter(region, region->loop)) &&
-                can_make_trap(region, use->node) &&
+                failure_can_trap(region, use->node) &&
                 overlap_between(region, tested, use, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER)
+                return use;
+    return NULL;
+}
+
+/* Whether a test, or a part of it, tells the first pass from the others. */
+static bool asks_for_first_pass(Region *region, const Node *test)
+{
+    Comparison comparison;
+    const Node *join = node_unconverted(test);
+    if ((join->op == OP_AND || join->op == OP_OR) && join->type.bits == 1)
+        return asks_for_first_pass(region, join->in[0]) || asks_for_first_pass(region, join->in[1]);
+    if (join->op >= OP_EQUAL && join->op <= OP_UNEQUAL && node_source(join->in[0])->type.bits == 1)
+        return asks_for_first_pass(region, join->in[0]);
+    if (!node_compares(test, true, &comparison) || comparison.op < OP_EQUAL)
+        return false;
+    const Poly *gap = poly_subtract(region->arena, region_value(region, comparison.left),
+                                    region_value(region, comparison.right));
+    return poly_as_atom(gap) == region_counter(region, region->loop);
+}
+
+const Access *failure_protects_later_passes(Region *region, Failure *failure)
+{
+    bool is_once = failure->branch && asks_for_first_pass(region, failure->branch->in[0]);
+    EACH (Node, outer, failure->branch ? control_branches_of(region, failure->branch) : NULL)
+        is_once |= asks_for_first_pass(region, outer->in[0]);
+    EACH (Access, tested, is_once ? failure_tested(region, failure) : NULL)
+        EACH (Access, use, tested->base->written ? NULL : tested->base->accesses)
+            if (use != tested && failure_can_trap(region, use->node))
                 return use;
     return NULL;
 }

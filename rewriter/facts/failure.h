@@ -32,6 +32,11 @@ bool failure_checks(Region *region, Failure *failure, const Base *base);
 const GPtrArray *failure_tested(Region *region, Failure *failure);
 /* The read by which a pass picks an element, or a divisor, from what the pass before has tested; or NULL. */
 const Access *failure_protects_neighbour(Region *region, Failure *failure);
+/* The read by which every pass picks an element, or a divisor, from what only the first one tests; or NULL.
+ */
+const Access *failure_protects_later_passes(Region *region, Failure *failure);
+/* Whether what a load finds goes into an address or a divisor. */
+bool failure_can_trap(Region *region, const Node *load);
 /* The load by which its report can show what an access of the same region writes; or NULL. */
 const Node *failure_shows(Region *region, const Failure *failure, const Access *write);
 

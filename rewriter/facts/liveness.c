@@ -252,6 +252,13 @@ static Liveness judge_reads(const Quarry *quarry, GPtrArray *reads)
 
 static Liveness follow(const Quarry *quarry, int depth);
 
+/* Whether a block that the function allocates can get to its caller. */
+static bool is_handed_up(const Routine *routine, const Node *root)
+{
+    return node_allocates(root) &&
+           (routine->function->result_type.kind == TYPE_POINTER || relation_is_published(root, NULL));
+}
+
 static Liveness follow_in_caller(const Quarry *quarry, const Caller *caller, int depth)
 {
     Quarry outer = *quarry;
@@ -264,7 +271,8 @@ static Liveness follow_in_caller(const Quarry *quarry, const Caller *caller, int
         if (block->frame == caller->frame && block->block->id == 1)
             outer.begin = outer.end = (Point){block, 0};
     EACH (Node, root, quarry->roots) {
-        const Node *value = caller_value(caller, root);
+        const Node *value = is_handed_up(quarry->routine, root) ? caller_allocation(caller, root)
+                                                                : caller_value(caller, root);
         if (value && !g_ptr_array_find(node_roots(caller->routine, value), node_source(value), NULL) &&
             node_source(value)->op != OP_ADDRESS)
             outer.high = 0;
@@ -377,7 +385,21 @@ static void find_holders(const Quarry *quarry, GPtrArray *holders, int depth)
     }
 }
 
-static bool handlers_read(const Quarry *quarry)
+static bool reads_first(const Quarry *late)
+{
+    return judge_reads(late, walk_forward(late).reads) != LIVENESS_DEAD;
+}
+
+static bool frees_block(const Quarry *late)
+{
+    EACH (RoutineBlock, block, late->routine->blocks)
+        EACH (Node, node, block->nodes)
+            if (node->frees && touches(late, node))
+                return true;
+    return false;
+}
+
+static bool some_handler(const Quarry *quarry, bool (*does)(const Quarry *late))
 {
     Routines *routines = quarry->routine->routines;
     const Variable *variable = quarry->variable && quarry->variable->is_static ? quarry->variable : NULL;
@@ -398,7 +420,7 @@ static bool handlers_read(const Quarry *quarry)
                        .end = entry,
                        .handler = handler,
                        .holders = holders};
-        if (judge_reads(&late, walk_forward(&late).reads) != LIVENESS_DEAD)
+        if (does(&late))
             return true;
     }
     return false;
@@ -414,7 +436,8 @@ static Quarry quarry_of(Region *region, const Base *base)
                      .roots = base->object ? NULL : node_roots(region->routine, base->atom->node),
                      .begin = region->begin,
                      .end = region->end};
-    quarry.is_read_at_exit = !(base->object && base->object->in_register) && handlers_read(&quarry);
+    quarry.is_read_at_exit =
+        !(base->object && base->object->in_register) && some_handler(&quarry, reads_first);
     return quarry;
 }
 
@@ -422,6 +445,14 @@ bool liveness_at_exit(Region *region, const Base *base)
 {
     return (base->object ? base->object->variable != NULL : base->atom->node != NULL) &&
            quarry_of(region, base).is_read_at_exit;
+}
+
+bool liveness_is_freed_at_exit(Region *region, const Base *base)
+{
+    if (base->object || !base->atom->node)
+        return false;
+    Quarry quarry = quarry_of(region, base);
+    return some_handler(&quarry, frees_block);
 }
 
 /* A helper of the region may also be called from elsewhere, and read there what the region left. */

@@ -16,6 +16,8 @@ Liveness liveness_after(Region *region, const Base *base);
 Liveness liveness_of_part(Region *region, const Base *base, gint64 begin, gint64 end);
 /* Whether an exit handler or a destructor can read it. */
 bool liveness_at_exit(Region *region, const Base *base);
+/* Whether one of those can free it. */
+bool liveness_is_freed_at_exit(Region *region, const Base *base);
 
 /* Whether the storage can hold a value at the region's start. */
 bool liveness_is_set_before(Region *region, const Base *base);

@@ -17,6 +17,12 @@ static const Step *member_of(const Reference *reference)
 
 /* ---- One store ---- */
 
+static bool stores_pointer(const Node *node)
+{
+    return node->op == OP_STORE && node->type.kind == TYPE_POINTER &&
+           !(node->object && node->object->in_register);
+}
+
 bool origins_is_written_back(const Node *load)
 {
     EACH (Node, store, load->block->nodes)
@@ -52,12 +58,22 @@ static bool varies_in(const Node *node, const RoutineLoop *loop)
     return varies(node, loop, limit(LIMIT_COMPARISON_DEPTH));
 }
 
+/* Whether it is the place that a map finds for a key. */
+static bool is_place_of_key(const Node *number)
+{
+    static const char *const lookups[] = {"operator[]", "at", "find", "lower_bound", "upper_bound", NULL};
+    const Prototype *callee = number->op == OP_UNKNOWN && number->stmt ? number->stmt->prototype : NULL;
+    return callee && standard_family(callee->owner) == FAMILY_NODES && g_strv_contains(lookups, callee->name);
+}
+
 /* Whether different iterations can give one number: it is folded, or, where `data_folds`, looked up. */
 static bool folds(const Node *number, const RoutineLoop *loop, bool data_folds, int depth)
 {
     number = node_source(number);
     if (!varies_in(number, loop))
         return false;
+    if (is_place_of_key(number))
+        return true;
     if (!depth)
         return limit_is_passed(LIMIT_COMPARISON_DEPTH, G_MAXINT64);
     switch (number->op) {
@@ -123,9 +139,21 @@ static bool is_carried_on(const Node *value, const RoutineLoop *loop)
     return false;
 }
 
-/* Whether it is the node or the element at which an inner loop stops its search through one list or table. */
+/* Whether two iterations can start a search at one place, such as a bucket of a hash table. */
+static bool is_common_start(const Node *start, const RoutineLoop *loop)
+{
+    start = node_unconverted(start);
+    return !varies_in(start, loop) ||
+           (start->op == OP_LOAD && offset_folds(start->in[IN_ADDRESS], loop, true));
+}
+
+/* Whether it is the node or the element at which an inner loop, or the library, stops its search through one
+ * list or table. */
 static bool is_searched_for(const Node *pointer, const RoutineLoop *loop)
 {
+    if (pointer->op == OP_CALL && pointer->library)
+        return (pointer->library->flags & (LIBC_RETURNS_ARG | LIBC_TOKENIZES)) == LIBC_RETURNS_ARG &&
+               is_common_start(pointer->in[0], loop);
     const Node *offset = pointer->op == OP_ADD ? node_unconverted(pointer->in[1]) : NULL;
     bool is_element = offset && offset->op == OP_MULTIPLY && node_is_integer(offset->in[1], NULL);
     const Node *phi = is_element ? node_unconverted(offset->in[0]) : pointer;
@@ -134,7 +162,7 @@ static bool is_searched_for(const Node *pointer, const RoutineLoop *loop)
         return false;
     const Node *start =
         is_element ? pointer->in[0] : phi->in[phi->block->predecessors->pdata[0] == phi->block->loop->latch];
-    return !varies_in(start, loop) && !is_carried_on(phi, loop);
+    return is_common_start(start, loop) && !is_carried_on(phi, loop);
 }
 
 static bool is_entry_beside(const Node *load, const Node *store)
@@ -147,11 +175,34 @@ static bool is_entry_beside(const Node *load, const Node *store)
     return node_is_same(from, to) && (!member_of(load->reference) || origins_same_member(load, store));
 }
 
-/* A loop that also allocates is filling the table. One that does not only moves its pointers about. */
+/* The variable of the loop that moves an address; or NULL. */
+static const Node *mover_of(const Node *address, const RoutineLoop *loop)
+{
+    address = node_unconverted(address);
+    if (address->op == OP_PHI)
+        return address->block == loop->header ? address : NULL;
+    const Node *mover = NULL;
+    for (int i = 0; !mover && address->op >= OP_WITHIN && address->op <= OP_MULTIPLY && i < address->count;
+         i++)
+        mover = address->in[i] ? mover_of(address->in[i], loop) : NULL;
+    return mover;
+}
+
+/* As in `if (same) row[i] = row[i - 1]`. A shift of the table skips no entry. */
+static bool takes_neighbour(const Node *load, const Node *store, const RoutineLoop *loop)
+{
+    const Node *mover = mover_of(store->in[IN_ADDRESS], loop);
+    return mover && mover == mover_of(load->in[IN_ADDRESS], loop) && loop->latch &&
+           !routine_dominates(store->block, loop->latch);
+}
+
+/* A loop that also allocates is filling the table. One that does not moves its pointers about, as a rule. */
 static bool is_earlier_entry(const Node *load, const Node *store, const RoutineLoop *loop)
 {
     if (!is_entry_beside(load, store))
         return false;
+    if (takes_neighbour(load, store, loop))
+        return true;
     g_autoptr(GPtrArray) blocks = g_ptr_array_new();
     g_ptr_array_add(blocks, loop->header);
     EACH (RoutineBlock, block, blocks) {
@@ -165,6 +216,35 @@ static bool is_earlier_entry(const Node *load, const Node *store, const RoutineL
     return false;
 }
 
+static bool is_choice(const Node *value)
+{
+    return value->op == OP_PHI && !block_is_header(value->block);
+}
+
+/* Whether `next` can still be the loop's variable `phi`, on a way through the store. */
+static bool can_stay(const Node *next, const Node *phi, const Node *store, int depth)
+{
+    next = node_unconverted(next);
+    if (!depth || !is_choice(next))
+        return next == phi;
+    bool has_own_way = false;
+    EACH (RoutineBlock, from, next->block->predecessors)
+        has_own_way |= routine_dominates(store->block, from);
+    for (int i = 0; i < next->count; i++)
+        if ((!has_own_way || routine_dominates(store->block, next->block->predecessors->pdata[i])) &&
+            can_stay(next->in[i], phi, store, depth - 1))
+            return true;
+    return false;
+}
+
+/* As the current group is, which only some items replace. */
+static bool is_kept_for_next(const Node *value, const Node *store, const RoutineLoop *loop)
+{
+    return value->op == OP_PHI && value->block == loop->header && value->count == 2 &&
+           can_stay(value->in[value->block->predecessors->pdata[1] == loop->latch], value, store,
+                    limit(LIMIT_POINTER_CHOICES));
+}
+
 static bool repeats(const Node *value, const Node *store, const RoutineLoop *loop, int depth)
 {
     value = node_unconverted(value);
@@ -172,7 +252,7 @@ static bool repeats(const Node *value, const Node *store, const RoutineLoop *loo
         return false;
     if (!depth)
         return limit_is_passed(LIMIT_POINTER_CHOICES, G_MAXINT64);
-    if (value->op == OP_PHI && !block_is_header(value->block) && routine_loop_holds(loop, value->block)) {
+    if (is_choice(value) && routine_loop_holds(loop, value->block)) {
         for (int i = 0; i < value->count; i++)
             if (repeats(value->in[i], store, loop, depth - 1))
                 return true;
@@ -180,7 +260,7 @@ static bool repeats(const Node *value, const Node *store, const RoutineLoop *loo
     }
     if (value->op == OP_LOAD && origins_is_written_back(value))
         return false;
-    if (!varies_in(value, loop) || is_searched_for(value, loop) ||
+    if (!varies_in(value, loop) || is_searched_for(value, loop) || is_kept_for_next(value, store, loop) ||
         (value->op == OP_LOAD && is_earlier_entry(value, store, loop)))
         return true;
     return value->op == OP_LOAD ? offset_folds(value->in[IN_ADDRESS], loop, true)
@@ -198,16 +278,88 @@ static bool is_handed_down(const Node *value)
     return false;
 }
 
-/* As in `row[1] = is_mono ? row[0] : malloc(size)`. The value of that load may be known. */
-static bool takes_other_entry(const Node *value, const Node *store, int depth)
+static void list_options(const Node *value, GPtrArray *options)
 {
-    value = origins_as_written(value);
-    for (int i = 0; depth && value->op == OP_PHI && !block_is_header(value->block) && i < value->count; i++)
-        if (takes_other_entry(value->in[i], store, depth - 1))
+    g_ptr_array_add(options, (Node *)origins_as_written(value));
+    EACH (Node, option, options)
+        for (int i = 0; is_choice(option) && i < option->count; i++)
+            array_add_once(options, origins_as_written(option->in[i]));
+}
+
+static bool is_subscripted(const Reference *reference)
+{
+    return reference && reference->step_count && reference->steps[reference->step_count - 1].index;
+}
+
+/* As in `row[1] = is_mono ? row[0] : malloc(size)`. The value of that load may be known. */
+static bool takes_other_entry(const Node *store)
+{
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    list_options(store->in[IN_VALUE], options);
+    EACH (Node, value, options)
+        if (value->op == OP_LOAD && is_entry_beside(value, store) && !origins_is_written_back(value) &&
+            !node_is_same(value->in[IN_ADDRESS], store->in[IN_ADDRESS]) &&
+            (is_subscripted(value->reference) || member_of(value->reference)))
             return true;
-    return value->op == OP_LOAD && is_entry_beside(value, store) && !origins_is_written_back(value) &&
-           value->reference && value->reference->step_count &&
-           value->reference->steps[value->reference->step_count - 1].index;
+    return false;
+}
+
+/* Node: the stores of pointers that the same call has made on each way to `store`, to other places. */
+static void list_earlier_stores(const Node *store, GPtrArray *stores)
+{
+    for (const RoutineBlock *block = store->block; block; block = block->dominator)
+        EACH (Node, other, block->frame == store->frame ? block->nodes : NULL)
+            if (stores_pointer(other) && other->in[IN_VALUE] && node_is_before(other, store) &&
+                !node_is_same(other->in[IN_ADDRESS], store->in[IN_ADDRESS]))
+                g_ptr_array_add(stores, other);
+}
+
+static bool can_store_one_pointer(const Node *a, const Node *b)
+{
+    g_autoptr(GPtrArray) first = g_ptr_array_new(), second = g_ptr_array_new();
+    list_options(a->in[IN_VALUE], first);
+    list_options(b->in[IN_VALUE], second);
+    EACH (Node, one, first)
+        EACH (Node, other, one->op == OP_INTEGER ? NULL : second)
+            if (one == other || (one->op == OP_ADDRESS && node_is_same(one, other)))
+                return true;
+    return false;
+}
+
+/* As in `float *plane[] = {red, is_gray ? red : green}`. */
+static bool repeats_earlier_store(const Node *store)
+{
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+    list_earlier_stores(store, earlier);
+    EACH (Node, other, earlier)
+        if (is_entry_beside(other, store) && !member_of(other->reference) == !member_of(store->reference) &&
+            can_store_one_pointer(other, store))
+            return true;
+    return false;
+}
+
+static bool is_link_beside(const Node *access, const Node *link, const Node *store)
+{
+    return origins_same_member(link, access) && access->origin && store->origin &&
+           node_is_same(access->origin, store->origin);
+}
+
+/* As in `node->right = is_symmetric ? node->left : grow()`. Two links may well start at one sentinel. */
+static bool takes_other_link(const Node *store, const Node *link)
+{
+    g_autoptr(GPtrArray) options = g_ptr_array_new(), earlier = g_ptr_array_new();
+    list_options(store->in[IN_VALUE], options);
+    EACH (Node, value, options)
+        if (value->op == OP_LOAD && is_link_beside(value, link, store) && !origins_is_written_back(value))
+            return true;
+    list_earlier_stores(store, earlier);
+    EACH (Node, other, is_choice(options->pdata[0]) ? earlier : NULL) {
+        const Node *value = origins_as_written(other->in[IN_VALUE]);
+        if (is_link_beside(other, link, store) && value != options->pdata[0] && value->op != OP_INTEGER &&
+            g_ptr_array_find(options, value, NULL))
+            return true;
+    }
+    return false;
 }
 
 /* Two unique_ptrs with one pointer would delete it twice, unless their deleter is the user's. */
@@ -232,7 +384,7 @@ static bool shares(const Node *store)
     for (const RoutineLoop *loop = store->block->loop; loop; loop = loop->parent)
         if (varies_in(store->in[IN_ADDRESS], loop))
             return repeats(value, store, loop, limit(LIMIT_POINTER_CHOICES) + 1);
-    return is_handed_down(value) || takes_other_entry(value, store, limit(LIMIT_POINTER_CHOICES));
+    return is_handed_down(value) || takes_other_entry(store) || repeats_earlier_store(store);
 }
 
 /* ---- The stores into a member ---- */
@@ -249,22 +401,17 @@ bool origins_same_member(const Node *a, const Node *b)
     return member && is_member(b->reference, member);
 }
 
-static bool stores_pointer(const Node *node)
+static bool is_users_setter(const Function *function, const Step *member)
 {
-    return node->op == OP_STORE && node->type.kind == TYPE_POINTER &&
-           !(node->object && node->object->in_register);
-}
-
-static bool assigns_member(const Function *function, const Step *member)
-{
-    EACH (Stmt, stmt, function->stmts)
+    EACH (Stmt, stmt, function->place.file && !function->place.file->system ? function->stmts : NULL)
         if (stmt->result && stmt->result->type.kind == TYPE_POINTER &&
             is_member(stmt->result->reference, member))
             return true;
     return false;
 }
 
-/* The loop or the recursion that repeats a store may stand in a caller. */
+/* The loop or the recursion that repeats a store may stand in a caller. Further up, only a function that ran
+ * many times is followed. */
 static const Node *sharing_in_function(Routines *routines, const Function *function, const Step *member,
                                        GHashTable *seen, int depth)
 {
@@ -275,8 +422,9 @@ static const Node *sharing_in_function(Routines *routines, const Function *funct
         EACH (Node, node, block->nodes)
             if (stores_pointer(node) && is_member(node->reference, member) && shares(node))
                 return node;
-    EACH (Stmt, call, depth > 0 ? function->callers : NULL) {
-        const Node *store = sharing_in_function(routines, call->block->function, member, seen, depth - 1);
+    EACH (Stmt, call,
+          !depth || (function->calls > 1 && depth < limit(LIMIT_TABLE_DEPTH)) ? function->callers : NULL) {
+        const Node *store = sharing_in_function(routines, call->block->function, member, seen, depth + 1);
         if (store)
             return store;
     }
@@ -287,12 +435,26 @@ static const Node *sharing_in_member(Routines *routines, const Step *member)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (Function, function, routines->program->functions) {
-        bool is_users = function->place.file && !function->place.file->system;
-        const Node *store = is_users && assigns_member(function, member)
-                                ? sharing_in_function(routines, function, member, seen, 1)
+        const Node *store = is_users_setter(function, member)
+                                ? sharing_in_function(routines, function, member, seen, 0)
                                 : NULL;
         if (store)
             return store;
+    }
+    return NULL;
+}
+
+const Node *origins_find_twin_link(Routines *routines, const Node *link, const Node *other)
+{
+    const Step *member = member_of(link->reference);
+    EACH (Function, function,
+          member && !origins_same_member(link, other) ? routines->program->functions : NULL) {
+        const Routine *routine = is_users_setter(function, member) ? routine_of(routines, function) : NULL;
+        EACH (RoutineBlock, block, routine ? routine->blocks : NULL)
+            EACH (Node, node, block->nodes)
+                if (stores_pointer(node) && node->in[IN_VALUE] && is_member(node->reference, member) &&
+                    takes_other_link(node, other))
+                    return node;
     }
     return NULL;
 }

@@ -10,6 +10,10 @@
  * limit kept callers out of sight. */
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short);
 
+/* A store by which the member that `link` loads gets the pointer in the member that `other` loads, of the
+ * same struct; or NULL. */
+const Node *origins_find_twin_link(Routines *routines, const Node *link, const Node *other);
+
 /* Follows copies and scalar variables, but stops at a load from other memory, even where its value is known.
  */
 const Node *origins_as_written(const Node *value);

@@ -87,7 +87,7 @@ Presence presence_of(Region *region, const GPtrArray *accesses)
                                                                                    : PRESENCE_UNKNOWN;
 }
 
-static bool is_division(const Node *node)
+bool presence_is_division(const Node *node)
 {
     return (node->op == OP_DIVIDE || node->op == OP_REMAINDER) && node->type.kind != TYPE_REAL;
 }
@@ -105,7 +105,8 @@ static bool can_divide(Region *region, const Node *division, bool runs_first)
 
 bool presence_may_divide_by_zero(Region *region, const Node *node)
 {
-    return is_division(node) && !node_is_integer(node->in[1], NULL) && !can_divide(region, node, false);
+    return presence_is_division(node) && !node_is_integer(node->in[1], NULL) &&
+           !can_divide(region, node, false);
 }
 
 static bool can_read(Region *region, const Access *access, const Node *branch, FlagStart start)
@@ -134,7 +135,7 @@ const Node *presence_needs_branch(Region *region, const Node *branch, FlagStart 
     }
     for (int order = branch->block->order + 1; order < join->order; order++)
         EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes)
-            if (is_division(node) && !can_divide(region, node, start.runs_first))
+            if (presence_is_division(node) && !can_divide(region, node, start.runs_first))
                 return node;
     return NULL;
 }

@@ -23,6 +23,8 @@ typedef struct {
 /* A load or division between a branch and its join that could fail if the branch let it run in every pass;
  * or NULL. */
 const Node *presence_needs_branch(Region *region, const Node *branch, FlagStart start);
+/* Whether it is a division or a remainder of whole numbers. */
+bool presence_is_division(const Node *node);
 bool presence_may_divide_by_zero(Region *region, const Node *node);
 
 #endif

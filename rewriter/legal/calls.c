@@ -90,8 +90,10 @@ static bool is_from_data(const Poly *value)
     return false;
 }
 
-/* A clamp to a fixed bound, and a division or a shift by a variable. Each gives many values one result, on
- * an input that the runs need not have had. */
+static bool merges_subscripts(Region *region, const Poly *value);
+
+/* A clamp to a fixed bound, an absolute value, and a division or a shift by a variable. Each gives many
+ * values one result, on an input that the runs need not have had. */
 static bool can_merge_values(Region *region, const Atom *atom)
 {
     switch (atom->kind) {
@@ -108,10 +110,14 @@ static bool can_merge_values(Region *region, const Atom *atom)
     const Node *node = node_unconverted(atom->node);
     if (node->op == OP_DIVIDE || node->op == OP_SHIFT_RIGHT)
         return !node_is_integer(node_unconverted(node->in[1]), NULL);
+    if (node->op == OP_ABS)
+        return true;
     bool is_choice =
         node->op == OP_MIN || node->op == OP_MAX || (node->op == OP_PHI && !block_is_header(node->block));
     for (int i = 0; is_choice && i < node->count; i++)
-        if (node->in[i] && region_is_fixed(region, node->in[i]))
+        if (node->in[i] &&
+            (region_is_fixed(region, node->in[i]) ||
+             (node->op == OP_PHI && merges_subscripts(region, region_value(region, node->in[i])))))
             return true;
     return false;
 }
@@ -267,17 +273,38 @@ static bool rests_on_runs(const Calls *calls, const Base *base, PieceSet pieces)
     return false;
 }
 
-/* The pointers by which the recursion goes down are the runs' to judge. */
+/* Node: the loads of the pointers by which the recursion goes down. */
+static GPtrArray *links_of(const Calls *calls)
+{
+    Region *region = region_of(calls);
+    GPtrArray *links = arena_list(region->arena);
+    EACH (Frame, frame, region->routine->frames)
+        for (int i = 0; frame->repeat == frame && i < frame->function->parameter_count; i++)
+            EACH (Node, root, node_roots(region->routine, frame->parameters[i]))
+                if (root->op == OP_LOAD)
+                    g_ptr_array_add(links, root);
+    return links;
+}
+
+/* The links are the runs' to judge, unless the code gives two of one node the same pointer. */
+static bool has_twin_links(const Calls *calls)
+{
+    const GPtrArray *links = links_of(calls);
+    EACH (Node, link, links)
+        EACH (Node, other, links)
+            if (origins_find_twin_link(region_of(calls)->routine->routines, link, other))
+                return true;
+    return false;
+}
+
 static bool leads_out_of_part(const Calls *calls, const Base *base, Grounds *grounds)
 {
     const Node *load = base->atom->node;
     if (!load || load->op != OP_LOAD)
         return false;
-    EACH (Frame, frame, region_of(calls)->routine->frames)
-        for (int i = 0; frame->repeat == frame && i < frame->function->parameter_count; i++)
-            EACH (Node, root, node_roots(region_of(calls)->routine, frame->parameters[i]))
-                if (root->op == OP_LOAD && origins_same_member(root, load))
-                    return false;
+    EACH (Node, link, links_of(calls))
+        if (origins_same_member(link, load))
+            return false;
     return evidence_doubts_blocks(calls->graph->inquiry, grounds, base);
 }
 
@@ -334,7 +361,7 @@ static void trust_runs(const Calls *calls, const Base *base, Grounds *grounds)
     const char *name = region_of(calls)->routine->function->name;
     if (calls->levels < LEAST_LEVELS)
         grounds_doubt(grounds, REASON_TOO_FEW_ITERATIONS, "no run went three levels deep into %s()", name);
-    else if (is_passed_to_both(calls, base))
+    else if (is_passed_to_both(calls, base) || has_twin_links(calls))
         grounds_doubt(grounds, REASON_SHARED_BLOCKS,
                       "two calls of %s() can get the same pointer to write through", name);
     else

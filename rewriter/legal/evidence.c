@@ -236,18 +236,22 @@ static void add_hazard(Inquiry *inquiry, const Node *node, Grounds *grounds)
     reason->untested = node_runs(node) ? (Place){0} : node_place(node);
 }
 
-const Node *evidence_exit_reads(Inquiry *inquiry, const Base *base)
+/* A call that runs the exit handlers; NULL where guards rule them all out. */
+static const Node *open_exit(Inquiry *inquiry)
 {
-    const GPtrArray *exits = ending_exits(inquiry->region);
-    if (!exits->len || !liveness_at_exit(inquiry->region, base))
-        return NULL;
     Grounds *guards = grounds_new(inquiry->checker->arena);
-    EACH (Node, exit, exits)
+    EACH (Node, exit, ending_exits(inquiry->region))
         if (!inquiry->may_repeat || !evidence_rules_out(inquiry, exit, guards))
             return exit;
     grounds_merge(inquiry->grounds, guards);
     inquiry->repeats = true;
     return NULL;
+}
+
+const Node *evidence_exit_reads(Inquiry *inquiry, const Base *base)
+{
+    return ending_exits(inquiry->region)->len && liveness_at_exit(inquiry->region, base) ? open_exit(inquiry)
+                                                                                         : NULL;
 }
 
 /* An exit handler sees no copy, and would find other work half done. */
@@ -267,6 +271,31 @@ static void check_exit_handlers(Inquiry *inquiry, Span span, Grounds *grounds)
     }
 }
 
+/* The other threads work on while one runs the exit handlers. A program that is out of memory has no orderly
+ * end to rely on. */
+static void check_freed_at_exit(Inquiry *inquiry, Span span, Grounds *grounds)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const GPtrArray *exits = ending_exits(inquiry->region);
+    bool has_bad_input = false;
+    EACH (Failure, failure, exits->len ? inquiry->failures : NULL)
+        has_bad_input |= failure->kind == FAILURE_INPUT;
+    EACH (Access, access, has_bad_input ? evidence_accesses(inquiry, span) : NULL) {
+        const Base *base = access->base;
+        bool is_new = !base->local && g_hash_table_add(seen, (void *)base);
+        const Node *exit =
+            is_new && liveness_is_freed_at_exit(inquiry->region, base) ? open_exit(inquiry) : NULL;
+        if (exit) {
+            grounds_doubt(
+                grounds, REASON_ERROR_ORDER,
+                "the program can end at %s, and an exit handler then frees `%s' while other threads use it",
+                evidence_where(inquiry, exit), base->name)
+                ->ends[0] = evidence_end(inquiry, exit, "ends here");
+            return;
+        }
+    }
+}
+
 void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds)
 {
     Region *region = inquiry->region;
@@ -276,6 +305,7 @@ void evidence_check_code(Inquiry *inquiry, Span span, Grounds *grounds)
     thread_state_check(inquiry, span, grounds);
     stack_check(inquiry, span, grounds);
     check_exit_handlers(inquiry, span, grounds);
+    check_freed_at_exit(inquiry, span, grounds);
     EACH (RoutineBlock, block, region->failures)
         if (!block->nodes->len || region_span_holds(region, span, block->nodes->pdata[0]))
             grounds_note(grounds,

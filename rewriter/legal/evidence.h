@@ -17,7 +17,7 @@ typedef struct {
     GPtrArray *remedies;   /* Remedy: see remedy_apply */
     bool may_guard;        /* set by a pattern whose patch keeps the original order when a guard fails */
     bool may_peel;         /* set by a pattern that can run the loop's first iteration alone */
-    bool peels;            /* and it must: that iteration sets up something static */
+    bool peels;            /* and it must: that iteration sets up something static, or checks it */
     unsigned may_carry;    /* Carry: the state of its thread that the pattern can hand to a team */
     unsigned carries;      /* and that it must */
     guint64 errno_groups;  /* the groups of a pipeline's schedule that can set errno, by index */

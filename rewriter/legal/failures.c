@@ -1,6 +1,7 @@
 #include "legal/failures.h"
 
 #include "base/each.h"
+#include "facts/relation.h"
 
 static void object(Inquiry *inquiry, Grounds *grounds, const Failure *failure, const Node *other,
                    const char *label, const char *consequence)
@@ -34,12 +35,92 @@ static void check_output(Inquiry *inquiry, const Piece *failing, const Piece *pr
                    "which must happen in its order with the output");
 }
 
+/* Bit i stands for a way through i loads, and the last also for longer ones. */
+typedef guint LoadCounts;
+static const LoadCounts longest_way = 1u << 7;
+
+typedef enum {
+    FOLLOW_OPERANDS,
+    FOLLOW_MERGES,    /* also the values that branches and loops bring together */
+    FOLLOW_DECISIONS, /* and the tests that choose among those */
+} Following;
+
+typedef struct {
+    const Node *node;
+    LoadCounts loads;
+} Way;
+
+static void add_way(GArray *ways, const Node *node, LoadCounts loads)
+{
+    if (node)
+        g_array_append_vals(ways, &(Way){node_source(node), loads}, 1);
+}
+
+static void add_decisions(GArray *ways, const Node *phi, LoadCounts loads)
+{
+    EACH (RoutineBlock, from, phi->block->predecessors)
+        for (const RoutineBlock *at = from; at && at != phi->block->dominator->dominator; at = at->dominator)
+            add_way(ways, block_branch(at), loads);
+}
+
+/* The ways that lead from `value` to a node that is computed from it. */
+static LoadCounts loads_from(const Node *value, const Node *node, Following following)
+{
+    g_autoptr(GArray) ways = g_array_new(FALSE, FALSE, sizeof(Way));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    LoadCounts found = 0;
+    add_way(ways, node, 1);
+    for (guint next = 0; next < ways->len; next++) {
+        Way way = g_array_index(ways, Way, next);
+        const Node *at = way.node;
+        LoadCounts known = GPOINTER_TO_UINT(g_hash_table_lookup(seen, at));
+        if (known & way.loads)
+            continue;
+        g_hash_table_insert(seen, (void *)at, GUINT_TO_POINTER(known | way.loads));
+        if (following == FOLLOW_OPERANDS ? node_is_same(at, value) : node_may_be_same(at, value)) {
+            found |= way.loads;
+        } else if (at->op != OP_MERGE && (at->op != OP_PHI || following >= FOLLOW_MERGES)) {
+            for (int i = 0; i < at->count; i++)
+                add_way(ways, at->in[i], MIN(way.loads << (at->op == OP_LOAD), longest_way));
+            if (at->op == OP_PHI && following == FOLLOW_DECISIONS && at->block->dominator)
+                add_decisions(ways, at, way.loads);
+        }
+    }
+    return found;
+}
+
+static bool is_scalar(const Access *access)
+{
+    return access->base->object && access->base->object->in_register;
+}
+
+static bool is_computed_from(const Node *result, const Node *value)
+{
+    return !node_is_integer(value, NULL) && loads_from(node_source(value), result, FOLLOW_MERGES) & 1;
+}
+
+/* As `half` and `n` after `half = n / 2`, or two pointers to one block. */
+static bool are_one_thing(Region *region, const Access *tested, const Access *use)
+{
+    if (tested->node->stream || use->node->stream || is_scalar(tested) != is_scalar(use))
+        return false;
+    if (is_scalar(use))
+        return is_computed_from(use->node, tested->node) || is_computed_from(tested->node, use->node);
+    return !node_types_differ(tested->node, use->node) &&
+           relation_between(region, tested->base, use->base) == RELATION_SUSPECT;
+}
+
 /* An assertion on the arguments of a call says nothing about another call that gets the same numbers. */
 static bool protects(Region *region, Failure *failure, const Access *access)
 {
-    const Object *object = access->base->object;
-    return failure_checks(region, failure, access->base) &&
-           !(failure->kind == FAILURE_ASSERTION && object && object->in_register);
+    if (failure->kind == FAILURE_ASSERTION && is_scalar(access))
+        return false;
+    if (failure_checks(region, failure, access->base))
+        return true;
+    EACH (Access, tested, region->loop ? NULL : failure_tested(region, failure))
+        if (are_one_thing(region, tested, access))
+            return failure_can_trap(region, access->node);
+    return false;
 }
 
 static void check_protected(PieceGraph *graph, const Piece *checking, const Piece *later, Grounds *grounds)
@@ -138,13 +219,29 @@ static void check_neighbours(Inquiry *inquiry, const Piece *piece, Grounds *grou
     }
 }
 
+/* A check that only the first iteration makes protects the others too, so that iteration runs alone. */
+static void check_first_pass(Inquiry *inquiry, const Piece *piece, Grounds *grounds)
+{
+    EACH (Failure, failure, piece->failures) {
+        const Access *use =
+            failure->kind == FAILURE_INPUT ? failure_protects_later_passes(inquiry->region, failure) : NULL;
+        if (use && inquiry->may_peel)
+            inquiry->peels = true;
+        else if (use)
+            object(inquiry, grounds, failure, use->node, "used here",
+                   "and so protects each later iteration's use");
+    }
+}
+
 void failures_check(const Schedule *schedule, int first, int second, When when, Grounds *grounds)
 {
     PieceGraph *graph = schedule->graph;
     const Piece *a = graph_piece(graph, first), *b = graph_piece(graph, second);
     check_shown(schedule, b, a, when, schedule->drained, grounds);
-    if (a == b && when == WHEN_LATER_PASS)
+    if (a == b && when == WHEN_LATER_PASS) {
         check_neighbours(graph->inquiry, a, grounds);
+        check_first_pass(graph->inquiry, a, grounds);
+    }
     if (a == b)
         return;
     check_shown(schedule, a, b, when, NULL, grounds);
@@ -157,60 +254,6 @@ void failures_check(const Schedule *schedule, int first, int second, When when, 
 }
 
 /* ---- Checks in a recursive call ---- */
-
-/* Bit i stands for a way through i loads, and the last also for longer ones. */
-typedef guint LoadCounts;
-static const LoadCounts longest_way = 1u << 7;
-
-typedef enum {
-    FOLLOW_OPERANDS,
-    FOLLOW_MERGES,    /* also the values that branches and loops bring together */
-    FOLLOW_DECISIONS, /* and the tests that choose among those */
-} Following;
-
-typedef struct {
-    const Node *node;
-    LoadCounts loads;
-} Way;
-
-static void add_way(GArray *ways, const Node *node, LoadCounts loads)
-{
-    if (node)
-        g_array_append_vals(ways, &(Way){node_source(node), loads}, 1);
-}
-
-static void add_decisions(GArray *ways, const Node *phi, LoadCounts loads)
-{
-    EACH (RoutineBlock, from, phi->block->predecessors)
-        for (const RoutineBlock *at = from; at && at != phi->block->dominator->dominator; at = at->dominator)
-            add_way(ways, block_branch(at), loads);
-}
-
-/* The ways that lead from `value` to a node that is computed from it. */
-static LoadCounts loads_from(const Node *value, const Node *node, Following following)
-{
-    g_autoptr(GArray) ways = g_array_new(FALSE, FALSE, sizeof(Way));
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    LoadCounts found = 0;
-    add_way(ways, node, 1);
-    for (guint next = 0; next < ways->len; next++) {
-        Way way = g_array_index(ways, Way, next);
-        const Node *at = way.node;
-        LoadCounts known = GPOINTER_TO_UINT(g_hash_table_lookup(seen, at));
-        if (known & way.loads)
-            continue;
-        g_hash_table_insert(seen, (void *)at, GUINT_TO_POINTER(known | way.loads));
-        if (following == FOLLOW_OPERANDS ? node_is_same(at, value) : node_may_be_same(at, value)) {
-            found |= way.loads;
-        } else if (at->op != OP_MERGE && (at->op != OP_PHI || following >= FOLLOW_MERGES)) {
-            for (int i = 0; i < at->count; i++)
-                add_way(ways, at->in[i], MIN(way.loads << (at->op == OP_LOAD), longest_way));
-            if (at->op == OP_PHI && following == FOLLOW_DECISIONS && at->block->dominator)
-                add_decisions(ways, at, way.loads);
-        }
-    }
-    return found;
-}
 
 /* As in a walk along a list, whose own test has seen the pointer. */
 static bool is_tested_before(const Routine *routine, const Node *argument, const Node *use)

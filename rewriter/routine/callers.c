@@ -93,6 +93,16 @@ static Node *copy_of_load(const Caller *caller, const Node *load)
     return NULL;
 }
 
+Node *caller_allocation(const Caller *caller, const Node *allocation)
+{
+    EACH (RoutineBlock, block, caller->routine->blocks)
+        EACH (Node, node, block->block == allocation->block->block ? block->nodes : NULL)
+            if (node_allocates(node) && node->stmt == allocation->stmt &&
+                is_copy_of(caller, node->frame, allocation->frame))
+                return node;
+    return NULL;
+}
+
 /* A member of a struct that is passed by value, or what static storage holds at the call. */
 static Node *content_at_call(const Caller *caller, const Node *content)
 {

@@ -18,5 +18,7 @@ bool callers_are_all_in_sight(const Routine *routine);
 GPtrArray *callers_of(Arena *arena, const Routine *routine);
 /* The caller's value for a root of a pointer in the callee's routine; NULL where it knows no more. */
 Node *caller_value(const Caller *caller, const Node *root);
+/* The caller's node for an allocation in the callee's routine; or NULL. */
+Node *caller_allocation(const Caller *caller, const Node *allocation);
 
 #endif

@@ -24,6 +24,7 @@
 // refuse: handler_reads loop
 // refuse: counts_errors loop
 // refuse: guard_reads loop
+// refuse: map_entries loop shared-blocks
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -319,6 +320,24 @@ static void guard_reads(int n)
         out[i] = checked(i);
 }
 
+struct Account {
+    long balance = 0;
+};
+
+struct Payment {
+    Account *to;
+};
+
+static void map_entries(int n, int odd)
+{
+    std::map<int, Account> accounts;
+    std::vector<Payment> p(n);
+    for (int i = 0; i < n; i++)
+        p[i].to = &accounts[odd ? i % 3 : i];
+    for (int i = 0; i < n; i++)
+        p[i].to->balance = heavy(p[i].to->balance + i);
+}
+
 int main(int, char **argv)
 {
     int n = atoi(argv[1]);
@@ -343,4 +362,5 @@ int main(int, char **argv)
     } catch (...) {
     }
     printf("%ld %ld %ld %ld %ld\n", digest(both), digest(out), items.back(), table[3], errors);
+    map_entries(n, mode);
 }

@@ -12,6 +12,7 @@
 // trap: logs_result
 // find: overloaded_result pipeline
 // trap: constant_in_body
+// find: deduced_counters pipeline
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
@@ -182,6 +183,28 @@ static unsigned constant_in_body(int n)
     return a + b;
 }
 
+static unsigned outcome[1024];
+
+static unsigned grind(unsigned x)
+{
+    for (int k = 0; k < 2000; k++)
+        x = (x ^ x >> 13) * 2654435761u + 1;
+    return x;
+}
+
+static void deduced_counters(int n, int seed)
+{
+    unsigned s = seed, t = 2;
+    for (auto i = 0u; i < unsigned(n); ++i) {
+        s = grind(s + (i - 1) / 2);
+        outcome[i] = s;
+    }
+    for (auto i = 0u; i < unsigned(n); ++i) {
+        t = grind(t + outcome[i] + (i - 1) / 2);
+    }
+    std::printf("%u\n", t);
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? std::atoi(argv[1]) : 0;
@@ -200,4 +223,5 @@ int main(int argc, char **argv)
     overloaded_result(n);
     std::printf("%d\n", ended);
     std::printf("%u\n", constant_in_body(n));
+    deduced_counters(n, 1);
 }

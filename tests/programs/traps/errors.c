@@ -2,6 +2,7 @@
  * kernel whose input is bad. */
 // run: 300 0
 // other: 300 1, 300 2, 300 3, 300 4, 300 5, 300 6, 300 7, 300 8, 0 0
+// other: 300 9, 300 10, 300 11, 300 12, 300 13
 // refuse: checks_deep_inside pipeline error-order
 // find: checks_its_result pipeline
 // find: checks_in_reader pipeline
@@ -13,6 +14,11 @@
 // refuse: saves_progress loop error-order
 // find: reports_own_element loop
 // refuse: checks_end_of_row loop error-order
+// find: first_checks loop
+// find: reports_in_loop loop
+// refuse: derived_before sections error-order
+// refuse: both_views sections error-order
+// find: freed_at_exit loop guarded
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -197,6 +203,122 @@ static void checks_end_of_row(int n)
     }
 }
 
+static unsigned outcome[1024], other[1], lookup[1024];
+
+static void die(const char *why)
+{
+    fprintf(stderr, "%s\n", why);
+    exit(1);
+}
+
+static unsigned chain(unsigned x, int rounds)
+{
+    for (int k = 0; k < rounds; k++)
+        x = churn(x);
+    return x;
+}
+
+static void first_checks(int n, int odd)
+{
+    unsigned *table = odd ? NULL : lookup;
+    for (int i = 0; i < n; i++) {
+        if (i == 0) {
+            other[0] = chain(1, 20);
+            if (!table)
+                die("no table");
+        }
+        outcome[i] = churn(table[i]);
+    }
+}
+
+static void reports_in_loop(int n, int odd)
+{
+    int parts = 1 - odd;
+    for (int i = 1; i <= n; i++) {
+        if (i == 1 && parts == 0) {
+            other[0] = chain(1, 20);
+            die("no parts");
+        }
+        outcome[i] = churn(i / parts);
+    }
+}
+
+static unsigned verify(int parts, int n)
+{
+    unsigned h = chain(7, n);
+    if (parts == 0)
+        die("no parts");
+    return h;
+}
+
+static void derived_before(int n, int odd)
+{
+    int parts = 1 - odd;
+    int halves = 2 * parts;
+    outcome[0] = verify(parts, n);
+    other[0] = chain(1000 / halves, n);
+}
+
+struct view {
+    const unsigned *index;
+    int n;
+};
+
+static unsigned validate(const struct view *v)
+{
+    unsigned h = 0;
+    for (int i = 0; i < v->n; i++) {
+        h = churn(h);
+        if (v->index[i] >= 1024)
+            die("bad index");
+    }
+    return h;
+}
+
+static unsigned gather(const unsigned *index, int n)
+{
+    unsigned h = 0;
+    for (int i = n - 1; i >= 0; i--)
+        h = churn(h + lookup[index[i]]);
+    return h;
+}
+
+static void both_views(const struct view *v, const unsigned *index, int n)
+{
+    outcome[0] = validate(v);
+    other[0] = gather(index, n);
+}
+
+static void checked_view(int n, int odd)
+{
+    unsigned *index = calloc(n + 1, sizeof *index);
+    struct view v = {index, n};
+    if (odd)
+        index[n - 1] = 1u << 30;
+    both_views(&v, index, n);
+}
+
+static unsigned *pool;
+
+static void release_pool(void)
+{
+    free(pool);
+    fprintf(stderr, "%u\n", chain(1, 50));
+}
+
+static void freed_at_exit(int n, int odd)
+{
+    pool = calloc(1 << 20, sizeof *pool);
+    if (odd)
+        atexit(release_pool);
+    for (int i = 0; i < n; i++) {
+        if (odd && i == 7)
+            die("bad record");
+        pool[i * 1000] = churn(i);
+    }
+    outcome[0] = pool[1000];
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -215,5 +337,11 @@ int main(int argc, char **argv)
     reports_own_element(n);
     checks_end_of_row(n);
     printf("%u %u\n", first_total, results[n / 2]);
+    first_checks(n, mode == 9);
+    reports_in_loop(n, mode == 10);
+    derived_before(n, mode == 11);
+    checked_view(n, mode == 12);
+    freed_at_exit(n, mode == 13);
+    printf("%u %u %u\n", outcome[0], outcome[n / 2], other[0]);
     return 0;
 }

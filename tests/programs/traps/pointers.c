@@ -20,6 +20,16 @@
 // find: reads_next pipeline observed
 // trap: restrict_with_view
 // trap: rows_of_counts
+// trap: current_group
+// trap: merged_rows
+// trap: interned
+// trap: by_bsearch
+// trap: mono_channel
+// trap: gray_planes
+// trap: default_style
+// find: compacts_rows loop observed
+// refuse: shared_subtree recursion shared-blocks
+// refuse: shared_child recursion shared-blocks
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -268,6 +278,253 @@ static void linked_data(int n, int meet)
     printf("%u %u %u %u\n", n ? *row[0] : 0, accounts[0].balance, stops[n / 2].fare, firsts[5]);
 }
 
+static unsigned outcome[1024];
+
+static unsigned chain(unsigned x, int rounds)
+{
+    for (int k = 0; k < rounds; k++)
+        x = churn(x);
+    return x;
+}
+
+struct batch {
+    unsigned sum;
+};
+
+struct line {
+    unsigned v;
+    struct batch *batch;
+};
+
+static void current_group(int n, int odd)
+{
+    struct line *lines = calloc(n + 1, sizeof *lines);
+    struct batch *current = NULL;
+    for (int i = 0; i < n; i++) {
+        if (!current || i % (odd * 500 + 1) == 0)
+            current = calloc(1, sizeof *current);
+        lines[i].v = i;
+        lines[i].batch = current;
+    }
+    for (int i = 0; i < n; i++)
+        lines[i].batch->sum = churn(lines[i].batch->sum + lines[i].v);
+    for (int i = 0; i < n; i++)
+        outcome[i] = lines[i].batch->sum;
+}
+
+static void merged_rows(int n, int odd)
+{
+    unsigned **row = malloc((n + 1) * sizeof *row);
+    for (int i = 0; i < n; i++)
+        row[i] = calloc(4, sizeof **row);
+    for (int i = 1; i < n; i++)
+        if (odd && i % 400) {
+            free(row[i]);
+            row[i] = row[i - 1];
+        }
+    for (int i = 0; i < n; i++)
+        row[i][0] = churn(row[i][0] + i);
+    for (int i = 0; i < n; i++)
+        outcome[i] = row[i][0];
+}
+
+struct symbol {
+    int key;
+    unsigned uses;
+    struct symbol *next;
+};
+
+struct token {
+    struct symbol *symbol;
+};
+static struct symbol *buckets[64];
+
+static struct symbol *intern(int key)
+{
+    struct symbol *s;
+    for (s = buckets[key % 64]; s; s = s->next)
+        if (s->key == key)
+            return s;
+    s = calloc(1, sizeof *s);
+    s->key = key;
+    s->next = buckets[key % 64];
+    buckets[key % 64] = s;
+    return s;
+}
+
+static void interned(int n, int odd)
+{
+    struct token *t = calloc(n + 1, sizeof *t);
+    for (int i = 0; i < n; i++)
+        t[i].symbol = intern(odd ? i % 3 : i);
+    for (int i = 0; i < n; i++)
+        t[i].symbol->uses = churn(t[i].symbol->uses + i);
+    for (int i = 0; i < n; i++)
+        outcome[i] = t[i].symbol->uses;
+}
+
+struct stock {
+    int id;
+    unsigned level;
+};
+
+struct order {
+    struct stock *item;
+};
+
+static int by_id(const void *a, const void *b)
+{
+    return ((const struct stock *)a)->id - ((const struct stock *)b)->id;
+}
+
+static void by_bsearch(int n, int odd)
+{
+    struct stock *stock = calloc(n + 1, sizeof *stock);
+    struct order *orders = calloc(n + 1, sizeof *orders);
+    for (int i = 0; i < n; i++)
+        stock[i].id = i;
+    for (int i = 0; i < n; i++) {
+        struct stock key = {odd ? i % 3 : i, 0};
+        orders[i].item = bsearch(&key, stock, n, sizeof *stock, by_id);
+    }
+    for (int i = 0; i < n; i++)
+        orders[i].item->level = churn(orders[i].item->level + i);
+    for (int i = 0; i < n; i++)
+        outcome[i] = stock[i].level;
+}
+
+struct channel {
+    unsigned *samples;
+};
+
+static void mono_channel(int n, int odd)
+{
+    struct channel *ch = calloc(4, sizeof *ch);
+    ch[0].samples = calloc(n + 1, sizeof(unsigned));
+    ch[1].samples = odd ? ch[0].samples : calloc(n + 1, sizeof(unsigned));
+    ch[2].samples = calloc(n + 1, sizeof(unsigned));
+    ch[3].samples = odd ? ch[2].samples : calloc(n + 1, sizeof(unsigned));
+    for (int c = 0; c < 4; c++)
+        ch[c].samples[0] = chain(ch[c].samples[0] + c, n / 4);
+    outcome[0] = ch[0].samples[0] + ch[3].samples[0];
+}
+
+static void gray_planes(int n, int odd)
+{
+    unsigned *r = calloc(4, sizeof *r), *g = odd ? r : calloc(4, sizeof *r),
+             *b = odd ? r : calloc(4, sizeof *r), *a = calloc(4, sizeof *r);
+    unsigned *plane[4] = {r, g, b, a};
+    for (int c = 0; c < 4; c++)
+        plane[c][0] = chain(plane[c][0] + c, n / 4);
+    outcome[0] = r[0] + g[0] + b[0] + a[0];
+}
+
+struct style {
+    unsigned hits;
+};
+
+struct cell {
+    struct style *style;
+};
+static struct style plain_style;
+
+static struct cell *cell_new(int styled)
+{
+    struct cell *c = malloc(sizeof *c);
+    c->style = styled ? calloc(1, sizeof *c->style) : &plain_style;
+    return c;
+}
+
+static void add_cell(struct cell **cells, int i, int styled)
+{
+    cells[i] = cell_new(styled);
+}
+
+static void default_style(int n, int odd)
+{
+    struct cell **cells = calloc(n + 1, sizeof *cells);
+    for (int i = 0; i < n; i++)
+        add_cell(cells, i, !odd);
+    for (int i = 0; i < n; i++)
+        cells[i]->style->hits = churn(cells[i]->style->hits + i);
+    for (int i = 0; i < n; i++)
+        outcome[i] = cells[i]->style->hits;
+}
+
+static void compacts_rows(int n, int odd)
+{
+    unsigned **row = malloc((n + 1) * sizeof *row);
+    int m = 0;
+    for (int i = 0; i < n; i++)
+        row[i] = calloc(4, sizeof **row);
+    for (int i = 0; i < n; i++)
+        if (i % 9 != odd)
+            row[m++] = row[i];
+    for (int i = 0; i < m; i++)
+        row[i][0] = churn(row[i][0] + i);
+    for (int i = 0; i < m; i++)
+        outcome[i] = row[i][0];
+}
+
+struct subtree {
+    unsigned v;
+    struct subtree *low, *high;
+};
+
+static struct subtree *grow_tree(int depth, int symmetric)
+{
+    if (!depth)
+        return NULL;
+    struct subtree *t = calloc(1, sizeof *t);
+    t->low = grow_tree(depth - 1, symmetric);
+    t->high = symmetric ? t->low : grow_tree(depth - 1, symmetric);
+    return t;
+}
+
+static void shared_subtree(struct subtree *t)
+{
+    if (!t)
+        return;
+    t->v = churn(t->v + 1);
+    shared_subtree(t->low);
+    shared_subtree(t->high);
+}
+
+static unsigned run_shared(int n, int odd)
+{
+    struct subtree *t = grow_tree(n > 200 ? 10 : 8, odd);
+    unsigned h = 0;
+    shared_subtree(t);
+    for (; t; t = t->low)
+        h += t->v;
+    return h;
+}
+
+struct pair {
+    unsigned v;
+    struct pair *a, *b;
+};
+
+static struct pair *build(int depth, int same)
+{
+    if (!depth)
+        return NULL;
+    struct pair *x = build(depth - 1, same), *y = same ? x : build(depth - 1, same),
+                *t = calloc(1, sizeof *t);
+    t->a = x;
+    t->b = y;
+    return t;
+}
+
+static void shared_child(struct pair *t)
+{
+    if (!t)
+        return;
+    t->v = churn(t->v + 1);
+    shared_child(t->a);
+    shared_child(t->b);
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0, meet = argc > 2 ? atoi(argv[2]) : 0, kinds = meet ? 3 : n;
@@ -315,5 +572,23 @@ int main(int argc, char **argv)
     restrict_with_view(layers[3].cells, n, meet * 70);
     printf("%.17g\n", layers[3].cells[n / 2 - n / 20]);
     linked_data(n, meet);
+    current_group(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    merged_rows(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    interned(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    by_bsearch(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    mono_channel(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    gray_planes(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    default_style(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    compacts_rows(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    printf("%u\n", run_shared(n / 4, meet));
+    shared_child(build(7, meet));
     return 0;
 }

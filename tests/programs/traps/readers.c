@@ -19,6 +19,10 @@
 // refuse: marks_with_zero loop
 // trap: two_phases
 // trap: stream_of_rows
+// trap: returned_buffer
+// trap: unterminated
+// trap: loop_copied
+// trap: sticky_setting
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -260,6 +264,64 @@ static void stream_of_rows(int n)
     }
 }
 
+static unsigned outcome[1024];
+
+static unsigned *returned_buffer(int n)
+{
+    unsigned *t = calloc(8, sizeof *t);
+    for (int i = 0; i < n; i++) {
+        for (int k = 0; k < 8; k++)
+            t[k] = i + k;
+        outcome[i] = mix(t[i % 8]);
+    }
+    return t;
+}
+
+static void unterminated(int n, int odd)
+{
+    char field[16] = "";
+    for (int i = 0; i < n; i++) {
+        size_t len = odd && i > 3 ? 2 : 5;
+        memcpy(field, &"1234567890123456"[i % 8], len);
+        outcome[i] = mix(atoi(field));
+    }
+}
+
+static void loop_copied(int n, int odd)
+{
+    char field[16] = "";
+    const char *digits = "1234567890123456";
+    for (int i = 0; i < n; i++) {
+        int len = odd && i > 3 ? 2 : 5;
+        for (int k = 0; k < len; k++)
+            field[k] = digits[i % 8 + k];
+        outcome[i] = mix(atoi(field));
+    }
+}
+
+static void load_row(unsigned *t, int lo, int hi, int i, int odd)
+{
+    if (hi - lo == 1) {
+        if (!odd || i < 5)
+            t[lo] = i + lo;
+        return;
+    }
+    load_row(t, lo, (lo + hi) / 2, i, odd);
+    load_row(t, (lo + hi) / 2, hi, i, odd);
+}
+
+static void sticky_setting(int n, int odd)
+{
+    unsigned t[8] = {0};
+    for (int i = 0; i < n; i++) {
+        load_row(t, 0, 8, i, odd);
+        unsigned s = 0;
+        for (int k = 0; k < 8; k++)
+            s += t[k];
+        outcome[i] = mix(s);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 3 ? atoi(argv[1]) : 0;
@@ -279,5 +341,15 @@ int main(int argc, char **argv)
         sum = sum * 3 + out[i];
     printf("%u\n", sum);
     free(row);
+    row = returned_buffer(n);
+    if (talks)
+        printf("%u\n", row[3]);
+    free(row);
+    unterminated(n, talks);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    loop_copied(n, talks);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    sticky_setting(n, talks);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
     return 0;
 }

@@ -16,6 +16,7 @@
 // refuse: wide_bins recursion
 // refuse: shifted_bins recursion
 // find: own_bins recursion
+// refuse: folded_bins recursion
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -202,6 +203,18 @@ static void own_bins(int from, int to, int start)
     own_bins((from + to) / 2, to, start);
 }
 
+static void folded_bins(int lo, int hi, int n, int odd)
+{
+    if (hi - lo < 2) {
+        int at = odd ? abs(lo - n / 2) : lo;
+        bins[at] = mix(bins[at] + lo);
+        return;
+    }
+    int m = (lo + hi) / 2;
+    folded_bins(lo, m, n, odd);
+    folded_bins(m, hi, n, odd);
+}
+
 int main(int argc, char **argv)
 {
     int depth = argc > 2 ? atoi(argv[1]) : 0;
@@ -226,5 +239,7 @@ int main(int argc, char **argv)
     for (int i = 0; i < 1024; i++)
         digest = digest * 31 + bins[i];
     printf("%u\n", digest);
+    folded_bins(0, 2 << depth, 2 << depth, mode);
+    printf("%u\n", bins[1]);
     return 0;
 }
