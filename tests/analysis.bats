@@ -153,3 +153,20 @@ evidence() {
     [ "$(grep -l 'omp parallel for' f*.c | wc -l)" = 20 ]
     gcc -fopenmp ./*.c -o ../patched && ../patched
 }
+
+@test "pointers that hundreds of struct copies hand on meet a limit" {
+    rm ./*.c
+    {
+        printf '#include <stdlib.h>\nstruct cell { unsigned *p; long tag; };\nunsigned out[50];\nint main(void) {\n'
+        printf 'for (int i = 0; i < 50; i++) {\nunsigned x = i;\nstruct cell *s = malloc(8 * sizeof *s);\n'
+        printf 'for (int k = 0; k < 8; k++) s[k].p = calloc(1, 8);\n'
+        for k in {1..150}; do
+            echo "s[$((k % 7)) + (x & 1)].p = calloc(1, 8); *s[x >> $((k % 9)) & 7].p += $k;"
+            echo "s[x >> $((k % 5)) & 7] = s[(x + $k) & 7]; x = x * 3 + *s[x & 7].p;"
+        done
+        printf 'out[i] = x;\n}\n}\n'
+    } >copies.c
+    parrewrite profile -q --run '{}' copies.c
+    run -0 parrewrite report
+    says 'past the limit'
+}
