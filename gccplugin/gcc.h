@@ -38,6 +38,7 @@
 #include "opts.h"
 #include "toplev.h"
 #include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
 #include "tree-dfa.h"
 #include "tree-eh.h"
 #include "tree-into-ssa.h"

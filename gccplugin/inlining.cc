@@ -47,8 +47,20 @@ static Body *copy_of(Joiner &joiner, tree token, Body *body)
     return copy;
 }
 
+/* Under -fnon-call-exceptions, the inliner takes it that a volatile asm can throw. */
+static void detach_handlers()
+{
+    auto_bitmap blocks;
+    for (const Mark &mark : marks_list())
+        if (remove_stmt_from_eh_lp(mark.stmt))
+            bitmap_set_bit(blocks, gimple_bb(mark.stmt)->index);
+    if (gimple_purge_all_dead_eh_edges(blocks))
+        cleanup_tree_cfg();
+}
+
 std::vector<tree> inlining_join()
 {
+    detach_handlers();
     Joiner joiner;
     std::vector<Mark> marks = marks_list(), spent;
     std::vector<tree> strays;

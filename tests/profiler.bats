@@ -46,6 +46,12 @@ carried() {
     [ "$(cat O2.partial)" = 'scale [true]' ]
 }
 
+@test "a call is inlined under a handler that may catch faults" {
+    echo 'static int get(int *p) { return *p; } int main(int n, char **) { try { return get(&n) - 1; } catch (...) { return 9; } }' >x.cc
+    build -O2 -fnon-call-exceptions x.cc -lstdc++
+    ./a.out
+}
+
 @test "static and shared libraries, dlopen and LTO" {
     build -O2 -fPIC -c part.c
     ar rc libstatic.a part.o
