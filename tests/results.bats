@@ -51,6 +51,14 @@ s/^    clock_gettime.*/#ifndef _OPENMP\n&\n#endif/'
     [[ $output != *'leaves out'* ]]
 }
 
+@test "an original without directives may read the time from OpenMP" {
+    printf '#include <omp.h>\n#include <stdio.h>\nint a[99];\nint main(void)\n{\n' >timed.c
+    printf '    for (int i = 0; i < 99; i++)\n        a[i] = i;\n' >>timed.c
+    printf '    printf("%%d %%d\\n", a[7], omp_get_wtime() > 0);\n}\n' >>timed.c
+    change timed.c timed.patch ''
+    run -0 verify timed.patch --run '{}' timed.c -- -fopenmp
+}
+
 @test "of what varies, only the field, the bytes, the name or the passing lines are left out" {
     runs noisy salted renamed progress deleted
     run -0 verify right.patch "${runs[@]}" places.c

@@ -17,6 +17,8 @@ static void add_word(GString *spec, const char *option, const char *value)
     }
 }
 
+static const char GOMP_IF_NEEDED[] = " --push-state --as-needed -lgomp --pop-state";
+
 static bool add_installed(GString *spec, const char *option, const char *name, GError **error)
 {
     g_autofree char *path = shims_path(name, error);
@@ -31,7 +33,7 @@ static bool add_profile(GString *flags, GString *libraries, const char *top, con
                         GError **error)
 {
     g_string_append(flags, " %{fopenmp:-D_OPENMP=201511 -pthread} %<fopenmp -Wno-unknown-pragmas -Wno-error");
-    g_string_append(libraries, " --push-state --as-needed -lgomp --pop-state");
+    g_string_append(libraries, GOMP_IF_NEEDED);
     if (!add_installed(flags, "-fplugin=", "cutask.so", error))
         return false;
     if (*top)
@@ -49,7 +51,10 @@ static bool add_shims(GString *libraries, GString *link, GError **error)
                           " %{static|static-pie:-u __wrap_nanosleep}}}");
     for (const char *const *name = SHIMS_CLOCKED; *name; name++)
         add_word(link, "--wrap=", *name);
-    return add_installed(libraries, "", "libshims.a", error);
+    bool found = add_installed(libraries, "", "libshims.a", error);
+    /* The shim of omp_get_wtime may be the only user of libgomp, and comes after the driver's -lgomp. */
+    g_string_append(libraries, GOMP_IF_NEEDED);
+    return found;
 }
 
 /* The -lgomp that -fopenmp adds finds LLVM's runtime under that name. */
