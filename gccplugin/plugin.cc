@@ -1,4 +1,4 @@
-/* cutask.so: records what each function means, and instruments it. It decides nothing. */
+/* cutask.so: records what each function means, and instruments it. marks.h lists the steps. */
 #include <fnmatch.h>
 
 #include "callees.h"
