@@ -127,6 +127,8 @@ int export_global(tree decl)
     tree owner = decl_function_context(decl);
     if (owner && !DECL_EXTERNAL(decl))
         json_object_set_new(global, "owner", export_symbol(owner));
+    if (owner && lang_GNU_CXX() && TREE_ADDRESSABLE(TREE_TYPE(decl)))
+        json_object_set_new(global, "shape", json_integer(export_shape(TREE_TYPE(decl))));
     globals = globals ? globals : json_array();
     json_array_append_new(globals, global);
     return global_index[DECL_UID(decl)] = static_cast<int>(json_array_size(globals)) - 1;

@@ -104,7 +104,7 @@ static const char *step_of(const Writer *writer)
             applied_to(writer, arena_printf(arena, call->moves_total ? "std::move(%s), %s" : "%s, %s",
                                             call->total, element)));
     default:
-        return applied_to(writer, element);
+        return arena_printf(arena, "%s%s", call->drops_result ? "(void)" : "", applied_to(writer, element));
     }
 }
 

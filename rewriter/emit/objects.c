@@ -22,7 +22,10 @@ static void rename_object(Emitter *emitter, const Share *share, const char *stan
 void emit_object_copy(ShareWriter *writer, const Share *share)
 {
     static const char barrier[] = "#pragma omp barrier\n";
-    g_string_append_printf(writer->declarations, "%s(%s);\n", share->declarator, share->original);
+    g_string_append_printf(writer->declarations,
+                           share->forwards ? "%1$s(static_cast<const __typeof__(%2$s) &>(%2$s));\n"
+                                           : "%1$s(%2$s);\n",
+                           share->declarator, share->original);
     if (!share->is_container && !strstr(writer->set_up->str, barrier))
         g_string_prepend(writer->set_up, barrier);
     rename_object(writer->emitter, share, share->name);

@@ -239,6 +239,47 @@ const Access *failure_protects_later_passes(Region *region, Failure *failure)
     return NULL;
 }
 
+/* Whether the failure follows where the two sides of its test are equal. */
+static bool fails_if_equal(const Failure *failure, Comparison *test)
+{
+    const RoutineBlock *first = failure->branch ? failure->branch->block->successors->pdata[0] : NULL;
+    return first && failure->branch->op == OP_BRANCH &&
+           node_compares(failure->branch->in[0], routine_dominates(first, failure->entry), test) &&
+           test->op == OP_EQUAL;
+}
+
+const Access *failure_marks_end(Region *region, const Failure *failure)
+{
+    Comparison test;
+    if (!fails_if_equal(failure, &test))
+        return NULL;
+    const Atom *counter = region_counter(region, region->loop);
+    const Poly *gap =
+        poly_subtract(region->arena, region_value(region, test.left), region_value(region, test.right));
+    const Poly *start = poly_substitute(region->arena, gap, counter, poly_constant(region->arena, 0));
+    if (!start || !poly_has(gap, counter) || poly_is_constant(start, NULL) || poly_depth(start) > DEPTH_FIXED)
+        return NULL;
+    EACH (Access, use, region->accesses)
+        if (!use->base->local && use->offset && poly_has(use->offset, counter) &&
+            node_is_before(failure->branch, use->node))
+            return use;
+    return NULL;
+}
+
+bool failure_finds_terminator(Region *region, const Failure *failure)
+{
+    Comparison test;
+    gint64 value;
+    if (!fails_if_equal(failure, &test) || !node_is_integer(test.right, &value) || value)
+        return false;
+    const Node *load = node_unconverted(test.left);
+    EACH (Access, access, load->type.kind == TYPE_POINTER || load->type.bits == 8 ? region->accesses : NULL)
+        if (access->node == load && !access->base->local && !base_is_owned(access->base) && access->offset &&
+            poly_has(access->offset, region_counter(region, region->loop)))
+            return true;
+    return false;
+}
+
 static bool share_root(Routine *routine, const Node *a, const Node *b)
 {
     EACH (Node, first, node_roots(routine, a))

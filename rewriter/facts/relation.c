@@ -154,10 +154,56 @@ static bool is_new_result(const Routine *routine, const Node *root, const Node *
            (other->op == OP_PARAMETER || other->owns || node_allocates(other));
 }
 
+/* Takes the constants off an address, and adds them to `offset`. */
+static const Node *start_of(const Node *address, gint64 *offset)
+{
+    gint64 step = 0;
+    for (address = node_source(address);
+         address->op == OP_WITHIN || (address->op == OP_ADD && node_is_integer(address->in[1], &step));
+         address = node_source(address->in[0]))
+        *offset += address->op == OP_ADD ? step : 0;
+    return address;
+}
+
+/* Whether a root is the storage of the container that lies `offset` bytes behind `start`. */
+static bool is_storage_at(Routine *routine, const Node *start, gint64 offset, const Node *root)
+{
+    if (root->op == OP_LOAD && root->owns) {
+        gint64 own = -standard_place_in_owner(root);
+        return node_is_same(start_of(root->in[IN_ADDRESS], &own), start) && own == offset;
+    }
+    EACH (Node, store, start->op == OP_ADDRESS ? start->object->accesses : NULL)
+        if (store->op == OP_STORE && store->owns && store->integer == offset && store->in[IN_VALUE] &&
+            g_ptr_array_find(node_roots(routine, store->in[IN_VALUE]), root, NULL))
+            return true;
+    return false;
+}
+
+/* As the elements of `in_place ? a : b`, beside those of `a`. */
+static bool can_choose_owner(Routine *routine, const Node *load, const Node *other)
+{
+    if (load->op != OP_LOAD || !load->owns)
+        return false;
+    gint64 offset = -standard_place_in_owner(load);
+    const Node *start = start_of(load->in[IN_ADDRESS], &offset);
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    g_ptr_array_add(choices, (Node *)start);
+    EACH (Node, choice, choices)
+        for (int i = 0; choice->op == OP_PHI && !block_is_header(choice->block) && i < choice->count; i++) {
+            gint64 own = offset;
+            start = start_of(choice->in[i], &own);
+            if (is_storage_at(routine, start, own, other))
+                return true;
+            if (own == offset)
+                array_add_once(choices, (Node *)start);
+        }
+    return false;
+}
+
 static Relation relate_roots(Trace *trace, Routine *routine, const Node *a, const Node *b)
 {
     const Object *first = local_table_of(routine, a), *second = local_table_of(routine, b);
-    if (is_same_root(a, b))
+    if (is_same_root(a, b) || can_choose_owner(routine, a, b) || can_choose_owner(routine, b, a))
         return RELATION_SUSPECT;
     if (!first != !second &&
         relate_table(trace, routine, first ? first : second, first ? b : a) == RELATION_DISTINCT)

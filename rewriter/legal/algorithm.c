@@ -309,6 +309,16 @@ static bool passes_temporary(const Function *function)
     return false;
 }
 
+/* The library's header hides the warning for a result that must not be discarded. */
+static bool gets_result(const Function *function)
+{
+    EACH (Stmt, stmt, function->stmts)
+        if (stmt->prototype && stmt->prototype->result->kind != SHAPE_VOID &&
+            (!*stmt->prototype->name || g_str_equal(stmt->prototype->name, "operator()")))
+            return true;
+    return false;
+}
+
 void algorithm_share(Inquiry *inquiry, AlgorithmCall *call)
 {
     const Shape *function = algorithm_shape(call->form, inquiry->region->loop, ROLE_FUNCTION);
@@ -317,6 +327,7 @@ void algorithm_share(Inquiry *inquiry, AlgorithmCall *call)
     call->total = algorithm_folds(call->form) ? total_name(inquiry->checker->arena, call) : NULL;
     call->result_is_passed = is_result_passed(call);
     call->moves_total = passes_temporary(inquiry->region->loop->frame->function);
+    call->drops_result = gets_result(inquiry->region->loop->frame->function);
     share_variables(inquiry, call);
     if (call->appended)
         share_appends(inquiry);

@@ -18,6 +18,7 @@ typedef struct {
     Combiner combiner;
     bool calls_pointer;    /* the function is given by its address */
     bool moves_total;      /* the function takes the result so far as a temporary, as C++20 allows */
+    bool drops_result;     /* for_each gets a function that returns something */
     bool result_is_passed; /* the statement can tell a temporary from a variable */
 } AlgorithmCall;
 

@@ -216,6 +216,10 @@ static void check_neighbours(Inquiry *inquiry, const Piece *piece, Grounds *grou
         if (use)
             object(inquiry, grounds, failure, use->node, "used here",
                    "and so protects the next iteration's use");
+        use = failure->kind == FAILURE_INPUT ? failure_marks_end(inquiry->region, failure) : NULL;
+        if (use)
+            object(inquiry, grounds, failure, use->node, "used here",
+                   "and so keeps later iterations from the use");
     }
 }
 

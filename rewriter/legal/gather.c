@@ -25,21 +25,25 @@ static const Shape *plain_iterator(const Shape *shape)
     return family == FAMILY_CURSOR || family == FAMILY_POSITION ? shape : NULL;
 }
 
-/* The type of the one iterator that the header moves on; or NULL. */
+/* The type of the one iterator that the header moves on; or NULL. An end of another type, as that of
+ * take_while, can look at what the passes compute. */
 static const Shape *moved_iterator(const Header *header)
 {
     const Syntax *statement = header->statement;
     const Definition *definition = statement->definition;
-    const Shape *moved = NULL;
+    const Shape *moved = NULL, *end = NULL;
     int count = 0;
     EACH (Stmt, stmt, definition->function->stmts) {
         const Prototype *callee = stmt->prototype;
         if (!callee || !source_span_holds(definition, (Span){statement->span.begin, header->body->span.begin},
                                           stmt->place))
             continue;
-        if (statement->kind == SYNTAX_RANGE_FOR && !callee->is_method &&
-            (g_str_equal(callee->name, "begin") || g_str_equal(callee->name, "end")))
-            return NULL;
+        if (statement->kind == SYNTAX_RANGE_FOR &&
+            (g_str_equal(callee->name, "begin") || g_str_equal(callee->name, "end"))) {
+            if (!callee->is_method || (end && end->id != callee->result->id))
+                return NULL;
+            end = callee->result;
+        }
         if (g_str_equal(callee->name, "operator++") && !count++)
             moved = plain_iterator(callee->owner);
     }

@@ -115,6 +115,9 @@ static void survey_name(NamedObject *named, const Variable *variable)
         *fields ? source_survey_path(statement, body, named->text) : source_survey(statement, body, variable);
     named->mentions = mentions.spans;
     named->is_hidden = mentions.is_hidden || (*fields && source_has_directive(statement->definition, body));
+    /* Such a variable refers to the object, but would copy what stands in for it. */
+    EACH (Span, span, variable->is_reference && !*fields ? mentions.spans : NULL)
+        named->is_hidden |= source_passes_declared_type(statement->definition, *span);
     named->type = source_object_type(statement->definition, mentions.spans, named->is_pointed_to);
 }
 
@@ -236,8 +239,16 @@ static bool carries_pointer(const NamedObject *named, const Node *value, GHashTa
     return leads_to_storage(named, value);
 }
 
-/* One that outlasts the pass would lead to what stands in for the object. */
-static bool leaves_pass(const NamedObject *named, GHashTable *inside)
+static bool is_of_own_call(const NamedObject *named, const Node *node)
+{
+    ContainerCall call;
+    return container_call_of(node, &call) &&
+           container_argument_at(named->region, call.arguments[0], named->base, &(gint64){0});
+}
+
+/* One that outlasts the pass would lead to what stands in for the object. Where the elements are moved to the
+ * original afterwards, so would one that a constructor keeps in its own element. */
+static bool leaves_pass(const NamedObject *named, GHashTable *inside, bool is_moved)
 {
     const GPtrArray *accesses = named->region->accesses;
     g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL), holders = g_hash_table_new(NULL, NULL);
@@ -251,7 +262,7 @@ static bool leaves_pass(const NamedObject *named, GHashTable *inside)
                     changed |= g_hash_table_add(sources, node);
             } else if (!node->owns && node->in[IN_VALUE] &&
                        carries_pointer(named, node->in[IN_VALUE], sources)) {
-                if (!is_inside && !access->base->local)
+                if (is_inside ? is_moved && !is_of_own_call(named, node) : !access->base->local)
                     return true;
                 changed |= g_hash_table_add(holders, access->base);
             }
@@ -303,7 +314,7 @@ static bool keeps_address(const NamedObject *named)
            evidence_exit_reads(named->inquiry, named->base);
 }
 
-static bool is_alone(const NamedObject *named, const GPtrArray *all, Grounds *grounds)
+static bool is_alone(const NamedObject *named, const GPtrArray *all, bool is_moved, Grounds *grounds)
 {
     g_autoptr(GHashTable) inside = g_hash_table_new(NULL, NULL);
     EACH (Access, access, all)
@@ -312,7 +323,7 @@ static bool is_alone(const NamedObject *named, const GPtrArray *all, Grounds *gr
     EACH (Access, access, named->region->accesses)
         if (enters_pass(named, access, g_hash_table_contains(inside, access)))
             return false;
-    if (leaves_pass(named, inside))
+    if (leaves_pass(named, inside, is_moved))
         return false;
     EACH (Base, base, named->storage)
         if (!base->local && base->accesses->len &&
@@ -328,7 +339,7 @@ bool named_adopt(const NamedObject *named, Sharing *sharing, Share *share, Groun
     EACH (Base, base, named->storage)
         if (!base->local)
             g_ptr_array_extend(all, base->accesses, NULL, NULL);
-    if (keeps_address(named) || !is_alone(named, all, grounds))
+    if (keeps_address(named) || !is_alone(named, all, share->home == HOME_PARTS, grounds))
         return false;
     EACH (Access, access, all)
         g_hash_table_add(named->inquiry->withdrawn, access);
@@ -337,7 +348,10 @@ bool named_adopt(const NamedObject *named, Sharing *sharing, Share *share, Groun
     share->is_pointed_to = named->is_pointed_to;
     share->is_this = named->is_this;
     share->is_container = named->type.name != NULL;
-    if (share->home != HOME_CLAUSE)
-        g_ptr_array_extend(share->mentions, named->mentions, NULL, NULL);
+    share->forwards = named->type.forwards;
+    /* `decltype` of a name tells how that was declared, which no stand-in does. */
+    EACH (Span, span, share->home != HOME_CLAUSE ? named->mentions : NULL)
+        if (!source_asks_declared_type(named->region->statement->definition, *span))
+            g_ptr_array_add(share->mentions, span);
     return sharing_adopt(named->inquiry, sharing, share, all, grounds);
 }

@@ -1,12 +1,14 @@
 #include "legal/once.h"
 
 #include "base/each.h"
+#include "facts/containers.h"
 
 static const char guard_prefix[] = "_ZGV";
 
 typedef struct {
     Region *region;
     const RoutineBlock *entry;
+    const char *guard;
     const char *name; /* the variable's symbol, after its "_Z" */
 } SetUp;
 
@@ -35,6 +37,11 @@ static bool is_inside(const SetUp *set_up, const Node *node)
     return routine_dominates(set_up->entry, node->block);
 }
 
+static bool lists_destructors(const Base *base)
+{
+    return base->object && base->object->kind == OBJECT_STATE && strcmp(base->name, "atexit") == 0;
+}
+
 /* The variable, what it leads to as an owner, its guard, and the list of destructors. */
 static bool is_own(const SetUp *set_up, const Base *base)
 {
@@ -42,7 +49,7 @@ static bool is_own(const SetUp *set_up, const Base *base)
         base = base->parent;
     const char *symbol = symbol_of(base->object);
     if (base->object && base->object->kind == OBJECT_STATE)
-        return strcmp(base->name, "atexit") == 0;
+        return lists_destructors(base);
     return g_str_has_prefix(symbol, "_Z") &&
            strcmp(symbol + strlen(g_str_has_prefix(symbol, guard_prefix) ? guard_prefix : "_Z"),
                   set_up->name) == 0;
@@ -72,17 +79,52 @@ static bool has_one_outcome(const SetUp *set_up)
     return true;
 }
 
-GHashTable *once_accesses(Region *region)
+/* Whether the set-up leaves a destructor for the end of the process that may run code of the user's. */
+static bool leaves_destructor(const SetUp *set_up)
 {
-    GHashTable *nodes = arena_table(region->arena);
+    bool is_listed = false;
+    EACH (Access, access, set_up->region->accesses)
+        is_listed |= is_inside(set_up, access->node) && lists_destructors(access->base);
+    EACH (Object, object, is_listed ? set_up->region->routine->objects : NULL)
+        if (g_str_has_prefix(symbol_of(object), "_Z") &&
+            strcmp(symbol_of(object) + strlen("_Z"), set_up->name) == 0)
+            return !object->variable->shape || !container_is_plain(object->variable->shape);
+    return is_listed;
+}
+
+static GPtrArray *set_ups_of(Region *region)
+{
+    GPtrArray *set_ups = arena_list(region->arena);
     for (int order = region->begin.block->order + 1; order <= region->end.block->order; order++) {
         const RoutineBlock *block = region->routine->blocks->pdata[order];
         const char *guard = guard_of_block(block);
-        SetUp set_up = {region, block, guard ? guard + strlen(guard_prefix) : NULL};
-        EACH (Access, access, guard && has_one_outcome(&set_up) ? region->accesses : NULL)
-            if (is_inside(&set_up, access->node) ? is_own(&set_up, access->base)
-                                                 : strcmp(symbol_of(access->base->object), guard) == 0)
-                g_hash_table_add(nodes, access->node);
+        if (!guard)
+            continue;
+        SetUp *set_up = ARENA_NEW(region->arena, SetUp);
+        *set_up = (SetUp){region, block, guard, guard + strlen(guard_prefix)};
+        g_ptr_array_add(set_ups, set_up);
     }
+    return set_ups;
+}
+
+/* Statics end in the reverse order of their set-ups, which two destructors can show. */
+static bool order_shows(const SetUp *set_up, const GPtrArray *set_ups)
+{
+    EACH (SetUp, other, leaves_destructor(set_up) ? set_ups : NULL)
+        if (strcmp(other->name, set_up->name) != 0 && leaves_destructor(other))
+            return true;
+    return false;
+}
+
+GHashTable *once_accesses(Region *region)
+{
+    GHashTable *nodes = arena_table(region->arena);
+    const GPtrArray *set_ups = set_ups_of(region);
+    EACH (SetUp, set_up, set_ups)
+        EACH (Access, access,
+              has_one_outcome(set_up) && !order_shows(set_up, set_ups) ? region->accesses : NULL)
+            if (is_inside(set_up, access->node) ? is_own(set_up, access->base)
+                                                : strcmp(symbol_of(access->base->object), set_up->guard) == 0)
+                g_hash_table_add(nodes, access->node);
     return nodes;
 }

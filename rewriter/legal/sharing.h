@@ -98,6 +98,7 @@ typedef struct {
     gint64 size; /* of a struct */
     /* Of a C++ object, as in legal/named.h. */
     bool is_object, is_this, is_pointed_to, is_container, is_text;
+    bool forwards; /* a constructor template would be chosen to copy an object that is not const */
     /* Of a winner. */
     GPtrArray *companions; /* Share */
     bool last_wins;

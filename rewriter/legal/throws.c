@@ -157,7 +157,10 @@ static bool protects_neighbour(Region *region)
     EACH (RoutineBlock, exit, region->loop->exits)
         EACH (RoutineBlock, block, exit->predecessors) {
             Failure failure = {.kind = FAILURE_INPUT, .entry = exit, .branch = block_branch(block)};
-            if (routine_loop_holds(region->loop, block) && failure_protects_neighbour(region, &failure))
+            if (routine_loop_holds(region->loop, block) &&
+                (failure_protects_neighbour(region, &failure) ||
+                 failure_protects_later_passes(region, &failure) || failure_marks_end(region, &failure) ||
+                 failure_finds_terminator(region, &failure)))
                 return true;
         }
     return false;

@@ -66,7 +66,7 @@ typedef struct {
     bool is_class;       /* copying or ending it runs C++ code */
     bool address_taken;  /* static storage only: some code or initializer takes its address */
     bool in_initializer; /* an initializer does */
-    const Shape *shape;  /* of a local that `is_class`; or NULL */
+    const Shape *shape;  /* of one that a function declares, and that `is_class`; or NULL */
 } Variable;
 
 /* An SSA name. */

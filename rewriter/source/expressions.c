@@ -101,6 +101,23 @@ static const char *plain_operator(enum CXCursorKind kind)
     }
 }
 
+/* C++20 makes `!(a == b)` of `a != b`, and that `!` stands at the operator. */
+static void read_rewritten(const Body *body, Term *term, GArray *operands)
+{
+    CXCursor negation = CURSOR_AT(operands, 0);
+    if (negation.kind != CXCursor_UnaryOperator ||
+        !word_is(view_code(body->view, view_span(body->view, negation).begin), "!="))
+        return;
+    g_autoptr(GArray) inner = cursor_children(negation);
+    g_autoptr(GArray) sides = written_operands(body, without_conversions(body, CURSOR_AT(inner, 0)));
+    if (sides->len != 3)
+        return;
+    g_array_remove_index(sides, 1);
+    g_array_append_vals(g_array_set_size(operands, 0), sides->data, sides->len);
+    term->public.operator= "!=";
+    term->public.overloaded = true;
+}
+
 static void read_operator(const Body *body, Term *term, GArray *operands)
 {
     Expression *expression = &term->public;
@@ -115,6 +132,8 @@ static void read_operator(const Body *body, Term *term, GArray *operands)
         expression->postfix = kind == CXUnaryOperator_PostInc || kind == CXUnaryOperator_PostDec;
     } else if (cursor.kind == CXCursor_CallExpr) {
         read_call(body, term, operands);
+    } else if (cursor.kind == CXCursor_UnexposedExpr && operands->len == 1) {
+        read_rewritten(body, term, operands);
     } else if (cursor.kind == CXCursor_MemberRefExpr || cursor.kind == CXCursor_DeclRefExpr) {
         expression->operator= member_operator(operands);
         expression->name = cursor_name(cursor);

@@ -12,16 +12,27 @@ static enum CXChildVisitResult find_virtual(CXCursor member, CXCursor parent G_G
     return CXChildVisit_Continue;
 }
 
+static enum CXChildVisitResult find_constructor_template(CXCursor member, CXCursor parent G_GNUC_UNUSED,
+                                                         CXClientData found)
+{
+    *(bool *)found |= member.kind == CXCursor_FunctionTemplate &&
+                      clang_getTemplateCursorKind(member) == CXCursor_Constructor;
+    return CXChildVisit_Continue;
+}
+
 static ObjectType describe(CXType type)
 {
     type = clang_getCanonicalType(clang_getNonReferenceType(type));
     CXCursor declaration = clang_getTypeDeclaration(type),
              pattern = clang_getSpecializedCursorTemplate(declaration);
     bool is_odd = type.kind == CXType_Invalid || clang_isVolatileQualifiedType(type);
-    clang_visitChildren(clang_Cursor_isNull(pattern) ? declaration : clang_getCursorDefinition(pattern),
-                        find_virtual, &is_odd);
+    bool forwards = false;
+    CXCursor written = clang_Cursor_isNull(pattern) ? declaration : clang_getCursorDefinition(pattern);
+    clang_visitChildren(written, find_virtual, &is_odd);
+    if (!cursor_is_system(declaration))
+        clang_visitChildren(written, find_constructor_template, &forwards);
     return (ObjectType){is_odd ? COPYING_CODE : type_copying(type), clang_Type_getSizeOf(type),
-                        cursor_is_system(declaration) ? cursor_name(declaration) : NULL};
+                        cursor_is_system(declaration) ? cursor_name(declaration) : NULL, forwards};
 }
 
 ObjectType source_object_type(const Definition *definition, const GPtrArray *mentions, bool is_pointed_to)
@@ -35,13 +46,35 @@ ObjectType source_object_type(const Definition *definition, const GPtrArray *men
         if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr)
             return describe(is_pointed_to ? clang_getPointeeType(type) : type);
     }
-    return (ObjectType){COPYING_CODE, -1, NULL};
+    return (ObjectType){COPYING_CODE, -1, NULL, false};
 }
 
 ObjectType source_own_type(const Definition *definition)
 {
     return describe(
         clang_getCursorType(clang_getCursorSemanticParent(body_of(definition)->candidate->cursor)));
+}
+
+bool source_asks_declared_type(const Definition *definition, Span mention)
+{
+    const View *view = body_of(definition)->view;
+    const Word *before = view_code_before(view, mention.begin);
+    return word_is(before, "(") && word_is(view_code(view, mention.end), ")") &&
+           word_is(view_code_before(view, before->public.span.begin), "decltype");
+}
+
+bool source_passes_declared_type(const Definition *definition, Span mention)
+{
+    static const char *const backwards[] = {"=", NULL, ")", "auto"};
+    const View *view = body_of(definition)->view;
+    size_t offset = mention.begin;
+    for (size_t i = 0; i < G_N_ELEMENTS(backwards); i++) {
+        const Word *word = view_code_before(view, offset);
+        if (backwards[i] && !word_is(word, backwards[i]))
+            return false;
+        offset = word->public.span.begin;
+    }
+    return true;
 }
 
 /* ---- Members of *this ---- */

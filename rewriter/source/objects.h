@@ -8,12 +8,18 @@ typedef struct {
     Copying copying;  /* COPYING_CODE for a class with virtual functions, whose copy may be another class */
     gint64 size;      /* negative in a template */
     const char *name; /* of a class of the standard library, without arguments; else NULL */
+    bool forwards;    /* a class of the user's has a constructor template */
 } ObjectType;
 
 /* That of the name or member which ends where one of the `mentions` does; or of what it points to. */
 ObjectType source_object_type(const Definition *definition, const GPtrArray *mentions, bool is_pointed_to);
 /* That of `*this`. */
 ObjectType source_own_type(const Definition *definition);
+
+/* Whether a mention is the whole operand of `decltype`. */
+bool source_asks_declared_type(const Definition *definition, Span mention);
+/* Whether it starts the initializer of a variable that is declared `decltype(auto)`. */
+bool source_passes_declared_type(const Definition *definition, Span mention);
 
 /* A member of `*this`, with or without `this->`. */
 typedef struct {

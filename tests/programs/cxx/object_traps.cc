@@ -24,6 +24,13 @@
 // refuse: handler_reads loop
 // refuse: counts_errors loop
 // refuse: guard_reads loop
+// refuse: points_into_itself loop
+// refuse: deduced_reference loop
+// refuse: throws_at_end loop
+// refuse: throws_at_terminator loop
+// refuse: exits_at_end loop error-order
+// refuse: two_destructors loop
+// refuse: view_of_itself loop may-overlap
 // refuse: map_entries loop shared-blocks
 #include <algorithm>
 #include <cstdio>
@@ -32,6 +39,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
@@ -338,6 +346,85 @@ static void map_entries(int n, int odd)
         p[i].to->balance = heavy(p[i].to->balance + i);
 }
 
+struct Word {
+    std::string text;
+    std::string_view view;
+    explicit Word(long x) : text(std::to_string(x)), view(text) {}
+};
+
+static long points_into_itself(int n)
+{
+    std::list<Word> words;
+    for (int i = 0; i < n; i++)
+        words.emplace_back(heavy(i));
+    return words.back().view[0];
+}
+
+static void deduced_reference(Numbers &buffer, long *out, int n)
+{
+    for (int i = 0; i < n; i++) {
+        buffer.clear();
+        decltype(auto) same = buffer;
+        digits(heavy(i), same);
+        out[i] = buffer.size();
+    }
+}
+
+static long throws_at_end(const Numbers &numbers, size_t wanted)
+{
+    long sum = 0;
+    for (size_t i = 0; i < wanted; i++) {
+        if (i == numbers.size())
+            throw 1;
+        sum += heavy(numbers[i]);
+    }
+    return sum;
+}
+
+static long throws_at_terminator(const char *text, int wanted)
+{
+    long sum = 0;
+    for (int i = 0; i < wanted; i++) {
+        if (!text[i])
+            throw 1;
+        sum += heavy(text[i]);
+    }
+    return sum;
+}
+
+static long exits_at_end(const long *numbers, int size, int wanted)
+{
+    long sum = 0;
+    for (int i = 0; i < wanted; i++) {
+        if (i == size)
+            exit(1);
+        sum += heavy(numbers[i]);
+    }
+    return sum;
+}
+
+template <int key> static long opened()
+{
+    static const struct Closing {
+        ~Closing() { printf("%d\n", key); }
+    } closing;
+    return key;
+}
+
+static long two_destructors(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += heavy(i) % 2 ? opened<1>() : opened<2>();
+    return sum;
+}
+
+static void view_of_itself(std::string &text, std::string_view key)
+{
+    for (size_t i = 0; i < text.size(); i++)
+        text[i] = char('a' + heavy(text[i] + key[i % key.size()]) % 26);
+}
+
 int main(int, char **argv)
 {
     int n = atoi(argv[1]);
@@ -355,7 +442,13 @@ int main(int, char **argv)
     printf("%ld %ld %ld\n", bucket_order(n), solver_remembers(n), solver_read_later(n));
     printf("%ld %ld %ld\n", append_reads_size(n), append_reads_back(n), append_to_itself(n));
     printf("%ld %ld\n", running_greatest(out), handler_reads(n));
+    std::string text(n, 'q'), key = "abc";
+    Numbers buffer;
+    view_of_itself(text, mode ? text : key);
+    deduced_reference(buffer, out.data(), n);
+    printf("%ld %ld %ld\n", points_into_itself(n), exits_at_end(out.data(), out.size(), n), two_destructors(n));
     try {
+        printf("%ld %ld\n", throws_at_end(out, n), throws_at_terminator(text.c_str(), n));
         fills_argument(out);
         guard_reads(n);
         printf("%ld\n", counts_errors(n));

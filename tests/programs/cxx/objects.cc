@@ -19,6 +19,9 @@
 // find: in_member loop
 // find: by_method loop
 // find: collect loop
+// find: forwarding_constructor loop
+// find: drops_status loop
+// find: two_tables loop
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -230,6 +233,50 @@ static Numbers checked_results(int n)
     return out;
 }
 
+struct Fitter {
+    Numbers weights, path;
+    template <class Range> explicit Fitter(Range &&range) : weights(range.begin(), range.end()) {}
+
+    long fit(long x)
+    {
+        path.clear();
+        path.push_back(heavy(x + weights[0]));
+        return digest(path);
+    }
+};
+
+static long forwarding_constructor(int n)
+{
+    Fitter fitter(Numbers{3});
+    Numbers out;
+    for (int i = 0; i < n; i++) {
+        decltype(out)::value_type value = fitter.fit(i);
+        out.push_back(value);
+    }
+    return digest(out);
+}
+
+struct Refine {
+    [[nodiscard]] bool operator()(long &x) const { return (x = heavy(heavy(heavy(heavy(x + 1))))); }
+};
+
+static long drops_status(int n)
+{
+    Numbers numbers(4 * n);
+    std::for_each(numbers.begin(), numbers.end(), Refine());
+    return digest(numbers);
+}
+
+static long two_tables(int n)
+{
+    long sum = 0;
+    for (int i = 0; i < n; i++) {
+        static const Numbers odd(2, 3), even(2, 4);
+        sum += heavy(i + odd[i % 2] + even[0]);
+    }
+    return sum;
+}
+
 int main(int, char **argv)
 {
     int n = atoi(argv[1]);
@@ -247,6 +294,7 @@ int main(int, char **argv)
     printf("%ld %ld\n", through_reference(n, buffer), solver_object(n));
     printf("%ld %ld %ld\n", first.in_member(n), second.by_method(n), third.collect(n));
     printf("%ld %ld %ld\n", appended(n), appended_text(n), appended_flags(n));
+    printf("%ld %ld %ld\n", forwarding_constructor(n), drops_status(n), two_tables(n));
     try {
         printf("%ld\n", digest(checked_results(n)));
     } catch (const std::exception &error) {

@@ -15,9 +15,12 @@
 // refuse: anonymous_union loop
 // find: kept_temporary loop
 // find: abbreviated loop
+// find: rewritten_test loop
+// refuse: until_sentinel loop
 // holds: auto &&range = batch(n);
 #include <cstdio>
 #include <cstdlib>
+#include <list>
 #include <vector>
 
 static unsigned results[64], tickets;
@@ -155,6 +158,33 @@ static void abbreviated(auto &items)
         item = work(item);
 }
 
+static unsigned rewritten_test(const std::list<unsigned> &items)
+{
+    unsigned sum = 0;
+    for (auto it = items.begin(); it != items.end(); ++it)
+        sum += work(*it);
+    return sum;
+}
+
+struct UntilZero {
+    const std::vector<unsigned> &items;
+
+    struct End {
+        bool operator==(std::vector<unsigned>::const_iterator it) const { return !*it; }
+    };
+    auto begin() const { return items.begin(); }
+    End end() const { return {}; }
+};
+
+static unsigned until_sentinel(std::vector<unsigned> items)
+{
+    unsigned sum = 0;
+    items.push_back(0);
+    for (unsigned item : UntilZero{items})
+        sum += work(item);
+    return sum;
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -174,6 +204,7 @@ int main(int argc, char **argv)
     printf("%d\n", Statistics::counts_with_member(n));
     printf("%u\n", anonymous_union(n));
     printf("%u\n", kept_temporary(n));
+    printf("%u %u\n", rewritten_test(std::list<unsigned>(n, 3)), until_sentinel(items));
     for (unsigned result : results)
         hash = hash * 31 + result;
     printf("%u %u\n", hash, Statistics::total);
