@@ -102,7 +102,7 @@ void emit_carries(Emitter *emitter, const LoopPlan *plan, SharingText *text)
     }
 }
 
-static void carry_prelude(Emitter *emitter, const char *lines)
+void emit_prelude(Emitter *emitter, const char *lines)
 {
     IncludeSpot spot = scan_include_spot(emitter->file, emitter->definition->span.begin, "<>");
     (spot.after_directive ? edits_lines_after_once : edits_lines_before_once)(
@@ -114,11 +114,11 @@ const char *emit_carries_test(Emitter *emitter, const LoopPlan *plan)
 {
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     if (plan->carries & CARRY_FORK) {
-        carry_prelude(emitter, fork_watch);
+        emit_prelude(emitter, fork_watch);
         g_ptr_array_add(terms, "!cutask_is_child");
     }
     if (plan->carries & CARRY_STACK) {
-        carry_prelude(emitter, stack_test);
+        emit_prelude(emitter, stack_test);
         g_ptr_array_add(terms, arena_printf(emitter->arena, "cutask_has_stack(%" G_GINT64_FORMAT ")",
                                             (plan->needed_stack >> 20) + 1));
     }

@@ -27,4 +27,7 @@ const char *carry_after_tasks(Emitter *emitter, const PipelinePlan *plan, const 
 const char *carry_around_items(Emitter *emitter, const PipelinePlan *plan, const char *loop);
 const char *carry_around_pipeline(Emitter *emitter, const PipelinePlan *plan, const char *statement);
 
+/* Puts lines among the file's includes, once. A tab in them is one step of indentation. */
+void emit_prelude(Emitter *emitter, const char *lines);
+
 #endif

@@ -1,6 +1,7 @@
 #include "emit/guard.h"
 
 #include "base/each.h"
+#include "emit/inspector.h"
 
 /* More guards on ranges than this are easier to check as a table. */
 enum { MOST_PAIRS_IN_LINE = 2, WIDEST_CLAUSE = 72 };
@@ -94,10 +95,24 @@ static const char *write_table(Emitter *emitter, Wrapper *wrapper, const char *f
     return apart;
 }
 
+/* Inspections cost the most, so they come last. */
+static GPtrArray *with_inspectors(Emitter *emitter, const GPtrArray *guards)
+{
+    GPtrArray *written = arena_list(emitter->arena);
+    EACH (Condition, guard, guards)
+        if (!guard->inspector.name)
+            g_ptr_array_add(written, guard);
+    EACH (Condition, guard, guards)
+        if (guard->inspector.name)
+            g_ptr_array_add(written, (Condition *)emit_inspector(emitter, guard));
+    return written;
+}
+
 static const char *test_of(Emitter *emitter, Wrapper *wrapper, const GPtrArray *guards, const char *condition,
                            const char *line_break)
 {
     g_autoptr(GPtrArray) pairs = g_ptr_array_new(), others = g_ptr_array_new();
+    guards = with_inspectors(emitter, guards);
     EACH (Condition, guard, guards)
         g_ptr_array_add(guard->ranges[0].low ? pairs : others, guard);
     /* C89 takes only constants as the initializers of an array. */

@@ -34,6 +34,11 @@ Guard *guard_of_ranges(Region *region, const Base *a, const Base *b, bool allows
     return guard_new(region, guard);
 }
 
+Guard *guard_of_table(Region *region, const Inspection *inspection)
+{
+    return guard_new(region, (Guard){.kind = GUARD_TABLE, .inspection = inspection});
+}
+
 static bool tests_alike(const Guard *a, const Guard *b)
 {
     Comparison first, second;
@@ -49,6 +54,8 @@ bool guard_equal(const Guard *a, const Guard *b)
         return false;
     if (a->kind == GUARD_TEST)
         return tests_alike(a, b);
+    if (a->kind == GUARD_TABLE)
+        return inspection_equal(a->inspection, b->inspection);
     if (a->kind == GUARD_APART)
         return a->bases[0] == b->bases[0] && a->bases[1] == b->bases[1] &&
                a->allows_same_start == b->allows_same_start;
@@ -97,7 +104,7 @@ static bool rule_out(const Simplifier *simplifier, guint index, const Guard *ski
         return true;
     for (; index < simplifier->guards->len; index++) {
         const Guard *guard = simplifier->guards->pdata[index];
-        if (guard == skipped || guard->kind == GUARD_APART)
+        if (guard == skipped || guard->kind == GUARD_APART || guard->kind == GUARD_TABLE)
             continue;
         EACH (Constraints, way, ways_to_hold(simplifier->region, guard, facts))
             if (!rule_out(simplifier, index + 1, skipped, *way, budget))

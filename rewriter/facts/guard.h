@@ -4,12 +4,14 @@
 #define CUTASK_FACTS_GUARD_H
 
 #include "facts/extent.h"
+#include "facts/inspection.h"
 #include "facts/overlap.h"
 
 typedef enum {
     GUARD_SIGN,  /* one of the `options` is at least zero */
     GUARD_TEST,  /* the `test` of a branch comes out as `holds` */
     GUARD_APART, /* the `ranges` of two `bases` do not meet */
+    GUARD_TABLE, /* the `inspection` of a table succeeds */
 } GuardKind;
 
 typedef struct {
@@ -20,12 +22,14 @@ typedef struct {
     const Base *bases[2];
     Range ranges[2];
     bool allows_same_start; /* the two may also be one and the same array */
+    const Inspection *inspection;
 } Guard;
 
 Guard *guard_of_signs(Region *region, Disjunction *options);
 Guard *guard_of_test(Region *region, const Node *test, bool holds);
 /* Over all accesses of the two bases. NULL where an end of a range is not known. */
 Guard *guard_of_ranges(Region *region, const Base *a, const Base *b, bool allows_same_start);
+Guard *guard_of_table(Region *region, const Inspection *inspection);
 
 bool guard_equal(const Guard *a, const Guard *b);
 

@@ -11,6 +11,7 @@
 #include "facts/unwrap.h"
 #include "legal/strips.h"
 #include "legal/containers.h"
+#include "legal/inspections.h"
 #include "routine/names.h"
 #include "spell/guard.h"
 #include "spell/spell.h"
@@ -217,6 +218,19 @@ static const Answer *answer_for(Search *search, Access *first, Access *second)
     return answer;
 }
 
+static bool may_inspect(const Search *search)
+{
+    return search->inquiry->may_inspect && search->when == WHEN_LATER_PASS;
+}
+
+/* A guard that fails leaves the copies in place, so it cannot speak for accesses with a remedy. */
+static bool inspect_subscripts(Search *search, Access *first, Access *second)
+{
+    return may_inspect(search) && !is_settled(search, first) && !is_settled(search, second) &&
+           inspections_add(search->inquiry, inspection_of_subscripts(search->region, first, second),
+                           search->grounds);
+}
+
 static bool stay_apart(Search *search, Access *first, Access *second)
 {
     const Answer *answer = answer_for(search, first, second);
@@ -226,8 +240,8 @@ static bool stay_apart(Search *search, Access *first, Access *second)
         return true;
     EACH (Disjunction, guard, overlap == OVERLAP_GUARDED ? guards : NULL)
         if (!add_guard(search, guard))
-            return false;
-    return overlap == OVERLAP_GUARDED;
+            return inspect_subscripts(search, first, second);
+    return overlap == OVERLAP_GUARDED || inspect_subscripts(search, first, second);
 }
 
 /* Bundle, with the writes first or last. Accesses with a remedy and without one are kept apart. */
@@ -311,6 +325,22 @@ static bool are_all_settled(const Search *search, const AccessGroup *group)
     return true;
 }
 
+static bool has_remedy(const Search *search, const Base *base)
+{
+    EACH (Access, access, base->accesses)
+        if (is_settled(search, access))
+            return true;
+    return false;
+}
+
+/* Where the code shows that two entries of a table can hold one pointer, a guard tests whether they do. */
+static bool inspect_rows(Search *search, const Base *base)
+{
+    return may_inspect(search) && base->parent && !has_remedy(search, base) &&
+           evidence_doubts_blocks(search->inquiry, grounds_new(search->region->arena), base) &&
+           inspections_add(search->inquiry, inspection_of_rows(search->region, base), search->grounds);
+}
+
 static void search_same_shape(Search *search, const AccessGroup *a, const AccessGroup *b)
 {
     Region *region = search->region;
@@ -335,6 +365,8 @@ static void search_same_shape(Search *search, const AccessGroup *a, const Access
                                       : !types_stay_apart(search, first, second, walked && a->ran && b->ran))
                 return;
         }
+    if (asked && a->base == b->base && inspect_rows(search, a->base))
+        return;
     const Base *one = a->base, *other = b->base;
     containers_climb(&one, &other);
     if (asked && one->parent &&
@@ -462,14 +494,6 @@ static bool is_descriptor(const Base *base)
         if (poly_depth(access->offset) > DEPTH_FIXED || !reference_has_field(access->node->reference))
             return false;
     return true;
-}
-
-static bool has_remedy(const Search *search, const Base *base)
-{
-    EACH (Access, access, base->accesses)
-        if (is_settled(search, access))
-            return true;
-    return false;
 }
 
 /* Two pointers that the code does not relate get a guard before the runs are trusted. A guard that fails

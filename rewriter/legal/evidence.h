@@ -13,13 +13,14 @@
 typedef struct {
     Checker *checker;
     Region *region;
-    Grounds *grounds;      /* what counts for every schedule; on the plan's arena */
-    GPtrArray *remedies;   /* Remedy: see remedy_apply */
-    bool may_guard;        /* set by a pattern whose patch keeps the original order when a guard fails */
-    bool may_peel;         /* set by a pattern that can run the loop's first iteration alone */
-    bool peels;            /* and it must: that iteration sets up something static, or checks it */
-    unsigned may_carry;    /* Carry: the state of its thread that the pattern can hand to a team */
-    unsigned carries;      /* and that it must */
+    Grounds *grounds;    /* what counts for every schedule; on the plan's arena */
+    GPtrArray *remedies; /* Remedy: see remedy_apply */
+    bool may_guard;      /* set by a pattern whose patch keeps the original order when a guard fails */
+    bool may_inspect;    /* and once it has chosen its remedies, which serve every input: see inspections.h */
+    bool may_peel;       /* set by a pattern that can run the loop's first iteration alone */
+    bool peels;          /* and it must: that iteration sets up something static, or checks it */
+    unsigned may_carry;  /* Carry: the state of its thread that the pattern can hand to a team */
+    unsigned carries;    /* and that it must */
     guint64 errno_groups;  /* the groups of a pipeline's schedule that can set errno, by index */
     gint64 needed_stack;   /* in bytes, under CARRY_STACK */
     bool may_repeat;       /* set by a pattern that can keep the original text for when a guard fails */

@@ -274,6 +274,7 @@ static const Verdict *propose(Inquiry *inquiry, LoopPlan *plan, bool may_stay)
     if (plan->sharing->appends && plan->sharing->needs_blocks)
         grounds_block(inquiry->grounds, REASON_NOT_EDITABLE,
                       "what the loop appends needs another schedule than its minimum or maximum");
+    inquiry->may_inspect = inquiry->may_guard;
     inquiry->may_carry = possible_carries(inquiry->region, plan->header);
     Schedule *schedule = schedule_new(graph_of_loop(inquiry));
     schedule_add(schedule, PIECE(0), 0, false);

@@ -2,6 +2,7 @@
 #include "spell/guard.h"
 
 #include "base/each.h"
+#include "spell/inspection.h"
 #include "spell/spell.h"
 
 static bool spell_signs(Region *region, const Guard *guard, Condition *condition)
@@ -56,14 +57,23 @@ static bool spell_ranges(Region *region, const Guard *guard, Condition *conditio
     return true;
 }
 
+static bool spell_table(Region *region, const Guard *guard, Condition *condition)
+{
+    return spell_inspection(region, guard->inspection, condition);
+}
+
 Condition *spell_guard(Arena *arena, Region *region, const Guard *guard)
 {
-    static bool (*const spellers[])(Region *, const Guard *, Condition *) = {
-        [GUARD_SIGN] = spell_signs, [GUARD_TEST] = spell_outcome, [GUARD_APART] = spell_ranges};
+    static bool (*const spellers[])(Region *, const Guard *, Condition *) = {[GUARD_SIGN] = spell_signs,
+                                                                             [GUARD_TEST] = spell_outcome,
+                                                                             [GUARD_APART] = spell_ranges,
+                                                                             [GUARD_TABLE] = spell_table};
     Condition *condition = ARENA_NEW(arena, Condition);
     if (!spellers[guard->kind](region, guard, condition))
         return NULL;
     condition->text = arena_strdup(arena, condition->text);
+    if (guard->kind == GUARD_TABLE)
+        condition->inspector.name = arena_strdup(arena, condition->inspector.name);
     for (int i = 0; i < 2 && guard->kind == GUARD_APART; i++) {
         condition->ranges[i].low = arena_strdup(arena, condition->ranges[i].low);
         condition->ranges[i].high = arena_strdup(arena, condition->ranges[i].high);
