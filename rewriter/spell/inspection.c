@@ -1,15 +1,17 @@
 #include "spell/inspection.h"
 
 #include "base/each.h"
+#include "spell/numbers.h"
 #include "spell/spell.h"
 
 /* Under another setting of the macros, the entries may have another type or distance. */
 static const char *step_text(Region *region, const Inspection *inspection, const char *type)
 {
     region->spells_bytes = true;
-    return inspection->step == inspection->read->node->reference->size
-               ? arena_printf(region->arena, "sizeof(%s)", type)
-               : arena_printf(region->arena, "%" G_GINT64_FORMAT, inspection->step);
+    if (inspection->step == inspection->read->node->reference->size)
+        return arena_printf(region->arena, "sizeof(%s)", type);
+    spell_note_numbers(region, poly_constant(region->arena, inspection->step));
+    return arena_printf(region->arena, "%" G_GINT64_FORMAT, inspection->step);
 }
 
 static const char *name_of_function(Arena *arena, InspectionKind kind, const char *type)

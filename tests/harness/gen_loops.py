@@ -314,6 +314,50 @@ def aliased(k: Kernel, value: str) -> list[str]:
     return [f"a[i] = b[i] * 3 + c[i] + {value};"]
 
 
+def costly(k: Kernel, value: str) -> str:
+    """Enough work to pay for the inspection of a table."""
+    name = "@_" + k.fresh("stir")
+    k.outside.append(function(f"unsigned {name}(unsigned x)", ["for (int q = 0; q < 120; q++)\n    x = x * 5 + (x >> 7);", "return x;"]))
+    return f"{name}({value})"
+
+
+def own_cells(k: Kernel) -> str:
+    """Storage that only one statement uses, so that nothing but its table stands in the way."""
+    name, total = k.fresh("cells"), k.fresh("digest")
+    k.before.append(f"unsigned *{name} = calloc(8 * (size_t)n + 64, sizeof *{name}), {total} = 0;")
+    k.after.append(f"for (int q = 0; q < 8 * n + 64; q++)\n    {total} = {total} * 33 + {name}[q];\nfree({name});")
+    k.results.append(total)
+    return name
+
+
+@hazard
+def index_list(k: Kernel, value: str) -> list[str]:
+    cells, entry = own_cells(k), k.one_of("pick[i]", "pick[i]", "pick[n - i]", "pick[2 * i]")
+    cell = f"{cells}[{k.one_of(entry, f'2 * {entry} + 1', f'{entry} + off', f'{entry} + off * (i % 2)', f'{entry} >> flag')}]"
+    return [f"{cell} = {costly(k, f'{cell} + {value}')};"]
+
+
+@hazard
+def offsets(k: Kernel, value: str) -> list[str]:
+    cells, start, kind = own_cells(k), k.fresh("start"), k.one_of("int", "unsigned", "long", "size_t")
+    k.before.append(f"{kind} *{start} = malloc(((size_t)n + 2) * sizeof *{start});\nfor (int q = 0; q < n + 2; q++)\n"
+                    f"    {start}[q] = flag ? pick[q] % 9 : 2 * q + q % 2;")
+    k.after.append(f"free({start});")
+    cell = f"{cells}[{k.one_of('q', 'q', '2 * q', 'q + off', 'q + off * (i % 2)')}]"
+    return [f"for ({kind} q = {start}[i]; q < {start}[i + 1]{k.one_of('', '', ' + off')}; q++)\n"
+            f"    {cell} = {costly(k, f'{cell} + {value}')};"]
+
+
+@hazard
+def pooled_rows(k: Kernel, value: str) -> list[str]:
+    cells, rows = own_cells(k), k.fresh("rows")
+    k.before.append(f"unsigned **{rows} = malloc(((size_t)n + 1) * sizeof *{rows});\nfor (int q = 0; q <= n; q++)\n"
+                    f"    {rows}[q] = {cells} + q % (flag ? 5 : n + 1) * 6;")
+    k.after.append(f"free({rows});")
+    cell = f"{rows}[i][q]"
+    return [f"for (int q = 0; q < {k.one_of('6', '6 + off')}; q++)\n    {cell} = {costly(k, f'{cell} + {value}')};"]
+
+
 # ---- The loop ----
 
 
