@@ -626,6 +626,13 @@ const char *spell_pointer(Region *region, const Base *base, const Poly *offset)
     return address_text(region, base, offset, false);
 }
 
+const Variable *spell_base_variable(Region *region, const Base *base)
+{
+    const Name *name = base->object ? NULL : name_for(region, poly_atom(region->arena, base->atom), 0);
+    const Variable *variable = base->object ? base->object->variable : name ? name->variable : NULL;
+    return variable && (name || variable->rank) && is_in_scope(region, variable) ? variable : NULL;
+}
+
 const char *spell_access(Arena *arena, const Access *access)
 {
     const Base *base = access->base;

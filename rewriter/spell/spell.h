@@ -18,6 +18,8 @@ const char *spell_test(Region *region, const Node *test, bool holds);
 const char *spell_address(Region *region, const Base *base, const Poly *offset);
 /* The same address, as a pointer of whichever type needs no cast. */
 const char *spell_pointer(Region *region, const Base *base, const Poly *offset);
+/* The array or pointer variable by which those two name a base; NULL where they name it otherwise. */
+const Variable *spell_base_variable(Region *region, const Base *base);
 /* What an access with a fixed address touches, such as "s->total". */
 const char *spell_lvalue(Region *region, const Node *access);
 /* Whether the text of a value does more than name variables: it follows a pointer or takes an element. */

@@ -18,8 +18,8 @@
 // refuse: rewrites_list loop
 // refuse: read_if_wanted loop
 // holds: cutask_int_offsets_rise(start, sizeof(int), (long)n + 1)
-// holds: cutask_short_indices_differ(
-// holds: cutask_rows_are_apart(
+// holds: cutask_short_indices_differ(&items[0].cell, sizeof *items, n)
+// holds: cutask_rows_are_apart(&items[0].row, sizeof *items, n, 32)
 // holds: indices_differ < 0 ? (indices_differ = cutask_int_indices_differ(list, sizeof(int), n))
 // lacks: indices_differ2
 #include <stdio.h>

@@ -6,8 +6,8 @@
 // find: mix_layers loop guarded
 // find: add_layers loop guarded
 // holds: const void *const used[][2]
-// refuse: wrapped_rows loop shared-blocks
-// refuse: spare_row loop shared-blocks
+// find: wrapped_rows loop guarded
+// find: spare_row loop guarded
 // refuse: credit_owners loop shared-blocks
 // find: own_rows loop observed
 // find: carved_rows loop observed
