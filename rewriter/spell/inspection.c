@@ -19,10 +19,12 @@ static const char *table_of_scalars(Region *region, const Inspection *inspection
     const Base *base = inspection->read->base;
     const Variable *variable = spell_base_variable(region, base);
     gint64 size = inspection->read->node->reference->size;
-    bool holds_structs = variable ? variable->element_size != size && variable->rank <= (base->object != NULL) : base->object != NULL;
+    bool holds_structs = variable ? variable->element_size != size && variable->rank <= (base->object != NULL)
+                                  : base->object != NULL;
     const char *first =
         holds_structs || inspection->step % size ? NULL : spell_pointer(region, base, inspection->first);
-    return first ? table_text(region, first, inspection->step / size, arena_printf(region->arena, "sizeof(%s)", type))
+    return first ? table_text(region, first, inspection->step / size,
+                              arena_printf(region->arena, "sizeof(%s)", type))
                  : NULL;
 }
 
@@ -41,7 +43,8 @@ static const char *path_of_members(Arena *arena, const Reference *reference, gin
     return path;
 }
 
-/* Whether the members that the load names are those of an element, and the region's function may name them too. */
+/* Whether the members that the load names are those of an element, and the region's function may name them
+ * too. */
 static bool starts_at_element(const Region *region, const Node *load, const Variable *table)
 {
     const Function *function = load->frame->function, *own = region->routine->function;
@@ -62,18 +65,21 @@ static const char *table_of_members(Region *region, const Inspection *inspection
     if (!path || !table || table->element_size <= 0 || table->rank != (read->base->object != NULL) ||
         inspection->step % table->element_size || !starts_at_element(region, read->node, table))
         return NULL;
-    const Poly *index =
-        poly_divide(arena, poly_plus(arena, inspection->first, -offset), poly_constant(arena, table->element_size));
+    const Poly *index = poly_divide(arena, poly_plus(arena, inspection->first, -offset),
+                                    poly_constant(arena, table->element_size));
     const char *subscript = index ? spell_value(region, index) : NULL;
     return subscript ? table_text(region, arena_printf(arena, "&%s[%s]%s", table->name, subscript, path),
-                                  inspection->step / table->element_size, arena_printf(arena, "sizeof *%s", table->name))
+                                  inspection->step / table->element_size,
+                                  arena_printf(arena, "sizeof *%s", table->name))
                      : NULL;
 }
 
 static const char *spell_table(Region *region, const Inspection *inspection, const char *type)
 {
     const char *members = table_of_members(region, inspection);
-    return members || reference_has_field(inspection->read->node->reference) ? members : table_of_scalars(region, inspection, type);
+    return members || reference_has_field(inspection->read->node->reference)
+               ? members
+               : table_of_scalars(region, inspection, type);
 }
 
 static const char *name_of_function(Arena *arena, InspectionKind kind, const char *type)
@@ -105,9 +111,8 @@ bool spell_inspection(Region *region, const Inspection *inspection, Condition *c
     }
     condition->inspector =
         (Inspector){name_of_function(arena, inspection->kind, type), type, inspection->kind};
-    g_ptr_array_add(terms,
-                    arena_printf(arena, "%s(%s, %s%s%s)", condition->inspector.name, table,
-                                 count, has_rows ? ", " : "", row_size));
+    g_ptr_array_add(terms, arena_printf(arena, "%s(%s, %s%s%s)", condition->inspector.name, table, count,
+                                        has_rows ? ", " : "", row_size));
     condition->text = arena_join(arena, " && ", terms);
     /* Under another setting of the macros, the entries may have another type. */
     region->spells_bytes = true;

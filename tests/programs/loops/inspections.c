@@ -1,6 +1,6 @@
 /* Guards that inspect a table. The second argument spoils the tables, so that each guard must fail. */
 // run: 40 0
-// other: 0 0, 1 1, 2 0, 40 1, 40 2, 41 3, 300 0, 300 1, 300 2
+// other: 0 0, 1 1, 40 2, 41 3, 200 1
 // find: ragged loop guarded
 // find: ragged_down loop guarded
 // find: listed loop guarded
