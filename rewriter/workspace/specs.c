@@ -17,8 +17,6 @@ static void add_word(GString *spec, const char *option, const char *value)
     }
 }
 
-static const char GOMP_IF_NEEDED[] = " --push-state --as-needed -lgomp --pop-state";
-
 static bool add_installed(GString *spec, const char *option, const char *name, GError **error)
 {
     g_autofree char *path = shims_path(name, error);
@@ -33,7 +31,7 @@ static bool add_profile(GString *flags, GString *libraries, const char *top, con
                         GError **error)
 {
     g_string_append(flags, " %{fopenmp:-D_OPENMP=201511 -pthread} %<fopenmp -Wno-unknown-pragmas -Wno-error");
-    g_string_append(libraries, GOMP_IF_NEEDED);
+    g_string_append(libraries, " --push-state --as-needed -lgomp --pop-state");
     if (!add_installed(flags, "-fplugin=", "cutask.so", error))
         return false;
     if (*top)
@@ -53,7 +51,7 @@ static bool add_shims(GString *libraries, GString *link, GError **error)
         add_word(link, "--wrap=", *name);
     bool found = add_installed(libraries, "", "libshims.a", error);
     /* The shim of omp_get_wtime may be the only user of libgomp, and comes after the driver's -lgomp. */
-    g_string_append(libraries, GOMP_IF_NEEDED);
+    g_string_append(libraries, " %{fopenmp:-lgomp}");
     return found;
 }
 
@@ -76,9 +74,7 @@ static bool add_race(GString *flags, GString *libraries, GString *link, GError *
         add_word(link, "--wrap=", *name);
     add_word(link, "-L", shims_openmp());
     add_word(link, "-rpath=", shims_openmp());
-    bool found = add_shims(libraries, link, error);
-    g_string_append(libraries, " -lgomp");
-    return found;
+    return add_shims(libraries, link, error);
 }
 
 static void add_time_flags(GString *flags, const Setup *setup)
