@@ -3,6 +3,7 @@
 #include "emit/bindings.h"
 #include "emit/copy.h"
 #include "emit/envelope.h"
+#include "emit/guard.h"
 #include "emit/text.h"
 
 #include "base/each.h"
@@ -93,6 +94,13 @@ static State copy_state(const Writer *writer, const Spawn *spawn, GPtrArray *cha
     return state;
 }
 
+/* Where a guard fails, each task runs at once, so the calls keep their order. */
+static const char *guard_clause(Emitter *emitter)
+{
+    const char *test = emit_guard_test(emitter, NULL, NULL);
+    return *test ? arena_printf(emitter->arena, " if(%s)", test) : "";
+}
+
 /* `result` names a variable outside the task that takes the call's value, or is NULL. */
 static const char *task_of(const Writer *writer, const Spawn *spawn, const char *result)
 {
@@ -132,9 +140,9 @@ static const char *task_of(const Writer *writer, const Spawn *spawn, const char 
         body = text_block(emitter, "",
                           arena_printf(arena, "%s%s%s%s", state.opening->str, state.entering->str, body,
                                        state.closing->str));
-    const char *task = arena_printf(arena, "%s#pragma omp task%s%s\n%s",
+    const char *task = arena_printf(arena, "%s#pragma omp task%s%s%s\n%s",
                                     spawn == writer->plan->spawns->pdata[0] ? emit_assumptions(emitter) : "",
-                                    emit_clause(emitter, "shared(", shared),
+                                    guard_clause(emitter), emit_clause(emitter, "shared(", shared),
                                     emit_clause(emitter, "firstprivate(", state.carried.names),
                                     text_paused(emitter, envelope_open(emitter, &state.carried, body)));
     return arena_printf(arena, "%s%s", hoisted, envelope_send(emitter, &state.carried, task));

@@ -412,6 +412,26 @@ static bool finds_own_text(Region *region, const GPtrArray *earlier, const Acces
     return true;
 }
 
+/* As `kept[count / 2]` can: with a count of 0 nothing is written, and the read still lies in the array. It may
+ * stand if a test of what gives its place leads to it, or if it counts back from the end, as `kept[count - 1]`. */
+static bool can_find_no_write(Judge *judge, const GPtrArray *earlier, const Access *read)
+{
+    Region *region = judge->region;
+    if (!read->exact || control_is_uniform(region, read->offset, NULL))
+        return false;
+    EACH (Access, write, earlier)
+        if (g_hash_table_contains(judge->uniform, write) ||
+            (node_dominates(write->node, read->node) &&
+             (write->node->string || poly_is_constant(write->size, NULL))))
+            return false;
+    g_autoptr(GHashTable) slice = g_hash_table_new(NULL, NULL);
+    add_slice(region, read->node, slice);
+    EACH (Node, branch, control_branches_of(region, read->node))
+        if (decides_with(region, branch, slice))
+            return false;
+    return poly_constant_term(read->offset) >= 0;
+}
+
 static CoverageKind judge_extents(Judge *judge, const GPtrArray *earlier, Access *read)
 {
     Region *region = judge->region;
@@ -442,7 +462,7 @@ static CoverageKind judge_extents(Judge *judge, const GPtrArray *earlier, Access
         return COVERAGE_FOLLOWS;
     if (all_uniform)
         return can_pass_the_writes(judge, earlier, read) ? COVERAGE_VARIES : COVERAGE_FOLLOWS;
-    if (coverage_is_uniform_access(region, alone, read))
+    if (coverage_is_uniform_access(region, alone, read) || can_find_no_write(judge, earlier, read))
         return COVERAGE_VARIES;
     add_slice(region, read->node, slice);
     EACH (Node, branch, control_branches_of(region, read->node))

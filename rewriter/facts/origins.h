@@ -1,11 +1,11 @@
 /* What the program puts into a table of pointers, or into one member of many structs. The runs are trusted
- * that such pointers lead to different blocks, but not where the code shows that they need not. */
+ * that such pointers lead to different blocks only where facts/distinct.h permits all of those stores. */
 #ifndef CUTASK_FACTS_ORIGINS_H
 #define CUTASK_FACTS_ORIGINS_H
 
 #include "facts/region.h"
 
-/* A store by which two places get one pointer, among those that the base, or a pointer on the way to it, is
+/* A store by which two places may get one pointer, among those that the base, or a pointer on the way to it, is
  * loaded from; NULL if none is in sight. It may belong to another routine. `*is_cut_short` is set where a
  * limit kept callers out of sight. */
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short);
@@ -20,6 +20,8 @@ const Node *origins_as_written(const Node *value);
 /* Whether the place of a load gets a new value beside it, as by a swap, or by the step of a cursor. */
 bool origins_is_written_back(const Node *load);
 
+/* The last member that an access names; or NULL. */
+const Step *origins_member(const Node *access);
 /* Whether two accesses name one member, of whichever structs. */
 bool origins_same_member(const Node *a, const Node *b);
 

@@ -4,6 +4,7 @@
 #include "facts/origins.h"
 #include "facts/relation.h"
 #include "legal/failures.h"
+#include "legal/strides.h"
 
 /* The call itself, and three levels below it. */
 enum { LEAST_LEVELS = 4 };
@@ -456,6 +457,7 @@ static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When 
             g_ptr_array_add(conflicts, conflict);
         } else if (rests_on_runs(calls, base, pieces) && !leads_out_of_part(calls, base, grounds)) {
             trust_runs(calls, base, grounds);
+            strides_guard(region, accesses_among(calls, base, pieces), grounds);
         }
     }
     return conflicts;
