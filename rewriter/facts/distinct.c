@@ -35,6 +35,11 @@ static bool is_entry_beside(const Node *a, const Node *b)
            (origins_same_member(a, b) || (!origins_member(a) && !origins_member(b)));
 }
 
+static bool is_entry_like(const Node *value, const Node *store)
+{
+    return value->op == OP_LOAD && (origins_same_member(value, store) || is_entry_beside(value, store));
+}
+
 /* ---- Pointers that leave their place ---- */
 
 /* Whether the block overwrites the place of a load after it, or frees it. */
@@ -43,7 +48,7 @@ static bool ends_entry(const RoutineBlock *block, const Node *load)
     EACH (Node, store, block->nodes)
         if (store->op == OP_STORE && node_is_before(load, store) &&
             (store->frees ? load->origin && node_is_same(store->in[IN_ADDRESS], load->origin)
-                          : is_same_place(store, load)))
+                          : !store->partly && is_same_place(store, load)))
             return true;
     return false;
 }
@@ -99,30 +104,40 @@ static bool is_result_of_recursion(const Node *value)
     return value->op == OP_MERGE && !is_parameter;
 }
 
-/* Whether the store is given a node for itself: a new one, or one that has left another place. `passes` is
- * NULL where nothing repeats the store. */
+/* Whether it is one of its inputs, and not one that an earlier pass has left. */
+static bool is_join(const Passes *passes, const Node *value)
+{
+    if (value->op == OP_PHI)
+        return !passes || !passes->loop || value->block != passes->loop->header;
+    return (value->op == OP_UNKNOWN && value->type.kind == TYPE_POINTER && value->count) ||
+           is_result_of_recursion(value);
+}
+
+/* Whether the store is given a pointer for itself: one into a new block, or one that has left another place.
+ * `passes` is NULL where nothing repeats the store. */
 static bool is_handed_over(Routine *routine, const Passes *passes, const Node *value, const Node *store,
                            GPtrArray *sources)
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new();
     const Frame *recursion = NULL;
+    bool has_offset = false;
     g_ptr_array_add(values, (Node *)value);
     EACH (Node, each, values) {
-        bool is_own = !passes || (recursion && each->frame->repeat == recursion) || passes_hold(*passes, each);
-        bool is_join = (each->op == OP_PHI && !(passes && passes->loop && each->block == passes->loop->header)) ||
-                       (each->op == OP_UNKNOWN && each->type.kind == TYPE_POINTER && each->count) ||
-                       is_result_of_recursion(each);
         if (each->op == OP_INTEGER || each->folded || (each->op == OP_MERGE && is_put_back(each, store)))
             continue;
-        if (!is_own)
+        if (passes && !passes_hold(*passes, each) && !(recursion && each->frame->repeat == recursion))
             return false;
         recursion = is_result_of_recursion(each) ? each->frame->repeat : recursion;
-        if (each->op == OP_LOAD && (is_replaced(routine, each, store) || is_taken_out(routine, each, store)))
+        has_offset |= each->op == OP_ADD;
+        if (each->op == OP_LOAD && !has_offset &&
+            (is_replaced(routine, each, store) || is_taken_out(routine, each, store)))
             array_add_once(sources, each);
-        else if (each->value)
+        else if (each->value && !is_entry_like(each, store))
             array_add_once(values, origins_as_written(each->value));
-        else if (is_join || each->op == OP_ADD || each->op == OP_WITHIN)
-            for (int i = 0; i < (is_join ? each->count : 1); i++)
+        else if (each->op == OP_ADD || each->op == OP_WITHIN)
+            array_add_once(values, origins_as_written(each->in[0]));
+        else if (is_join(passes, each))
+            for (int i = 0; i < each->count; i++)
                 array_add_once(values, origins_as_written(each->in[i]));
         else if (!node_allocates(each))
             return false;
@@ -184,12 +199,10 @@ static bool rearranges(Passes passes, const Node *load, const Node *store)
 /* ---- One store ---- */
 
 /* One member of two arrays is two tables, but in two structs that are reached otherwise it is one. */
-static bool is_from_same_table(const Passes *passes, const Node *value, const Node *store)
+static bool is_from_same_table(Passes passes, const Node *value, const Node *store)
 {
-    if (value->op != OP_LOAD || !(origins_same_member(value, store) || is_entry_beside(value, store)))
-        return false;
-    return !passes || is_entry_beside(value, store) ||
-           motion_of(*passes, start_of(value->in[IN_ADDRESS]), NULL) != MOTION_NONE;
+    return is_entry_like(value, store) &&
+           (is_entry_beside(value, store) || motion_of(passes, start_of(value->in[IN_ADDRESS]), NULL) != MOTION_NONE);
 }
 
 /* A store that nothing repeats may take any pointer that the code names: a caller that repeats it is judged too. */
@@ -198,7 +211,7 @@ static bool permits_once(Routine *routine, const Node *value, const Node *store,
     const Node *start = start_of(value);
     if (is_handed_over(routine, NULL, value, store, sources))
         return true;
-    if (is_from_same_table(NULL, value, store))
+    if (is_entry_like(value, store))
         return false;
     if (value->op == OP_LOAD)
         array_add_once(sources, value);
@@ -213,7 +226,7 @@ static bool permits_often(Passes passes, Motion place, bool is_innermost, const 
         return true;
     if (value->block && passes_hold(passes, value) && !routine_dominates(value->block, store->block))
         passes.block = value->block;
-    if (is_from_same_table(&passes, value, store))
+    if (is_from_same_table(passes, value, store))
         return !is_innermost || rearranges(passes, value, store);
     return (!is_innermost && value->op == OP_LOAD && place == MOTION_ERRATIC) ||
            motion_of(passes, value, sources) == MOTION_ONWARD;

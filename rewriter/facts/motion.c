@@ -126,7 +126,7 @@ static Motion motion_of_cell(Walk *walk, const Node *load)
             if (store->op != OP_STORE || !passes_hold(passes, store) ||
                 !node_is_same(store->in[IN_ADDRESS], load->in[IN_ADDRESS]))
                 continue;
-            if (store->in[IN_VALUE] && motion_of_cursor(walk, load, store->in[IN_VALUE]) != MOTION_ONWARD)
+            if (!store->in[IN_VALUE] || motion_of_cursor(walk, load, store->in[IN_VALUE]) != MOTION_ONWARD)
                 return MOTION_ERRATIC;
             is_set = true;
             is_always_set |= routine_dominates(block, passes.block) || routine_dominates(passes.block, block) ||

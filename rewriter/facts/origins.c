@@ -12,8 +12,8 @@
 typedef struct {
     Arena *arena;
     Routines *routines;
-    GHashTable *loads;  /* Node: those whose tables are searched */
-    GPtrArray *members; /* Step: likewise */
+    GHashTable *seen; /* the loads whose tables are searched, and the statements of summaries */
+    GPtrArray *members; /* Step: those that are searched */
     bool is_cut_short;
 } Search;
 
@@ -184,6 +184,27 @@ static bool is_same_table(const Node *a, const Node *b)
     return node_is_same(a, b) || (a->op == OP_LOAD && b->op == OP_LOAD && origins_same_member(a, b));
 }
 
+/* A summary tells where a pointer comes from, but not whether the callee repeats it. */
+static const Node *sharing_in_callee(Search *search, const Node *store)
+{
+    g_autoptr(GList) stmts = store->effect && !store->effect->call ? node_stmts(store) : NULL;
+    const Node *found = NULL;
+    for (const GList *each = stmts; each; each = each->next) {
+        const Stmt *stmt = each->data;
+        bool is_new = stmt->result && stmt->result->type.kind == TYPE_POINTER && g_hash_table_add(search->seen, each->data);
+        Routine *routine = is_new ? routine_of(search->routines, stmt->block->function) : NULL;
+        g_autoptr(GPtrArray) stores = g_ptr_array_new();
+        EACH (RoutineBlock, block, routine ? routine->blocks : NULL)
+            EACH (Node, node, block->nodes)
+                if (node->stmt == stmt && stores_pointer(node) && !member_of(node->reference))
+                    g_ptr_array_add(stores, node);
+        const Node *own = sharing_among(search, routine, stores);
+        /* The statements come in no order, and the report must not depend on it. */
+        found = own && (!found || node_place(own).line < node_place(found).line) ? own : found;
+    }
+    return found;
+}
+
 static const Node *sharing_in_routine(Search *search, Routine *routine, const Node *table)
 {
     g_autoptr(GPtrArray) stores = g_ptr_array_new();
@@ -195,7 +216,10 @@ static const Node *sharing_in_routine(Search *search, Routine *routine, const No
                 if (is_same_table(root, table))
                     array_add_once(stores, node);
         }
-    return sharing_among(search, routine, stores);
+    const Node *found = sharing_among(search, routine, stores);
+    EACH (Node, store, stores)
+        found = found ? found : sharing_in_callee(search, store);
+    return found;
 }
 
 static const Node *sharing_in_table(Search *search, Routine *routine, const Node *table, int depth)
@@ -283,20 +307,23 @@ static const Node *sharing_in_owners(Routines *routines, const Shape *type)
 
 static const Node *sharing_behind(Search *search, Routine *routine, const Node *load)
 {
-    if (!g_hash_table_add(search->loads, (void *)load))
+    if (!g_hash_table_add(search->seen, (void *)load))
         return NULL;
     if (shared_type_of(load))
         return sharing_in_owners(search->routines, shared_type_of(load));
-    return member_of(load->reference)
-               ? sharing_in_member(search, load)
-               : sharing_in_table(search, routine, load->in[IN_ADDRESS], limit(LIMIT_TABLE_DEPTH));
+    if (!member_of(load->reference))
+        return sharing_in_table(search, routine, load->in[IN_ADDRESS], limit(LIMIT_TABLE_DEPTH));
+    /* A store through an out-parameter names no member, so it is looked for in the array of structs. */
+    Search unnamed = *search;
+    const Node *store = sharing_in_member(search, load);
+    return store ? store : sharing_in_table(&unnamed, routine, load->in[IN_ADDRESS], limit(LIMIT_TABLE_DEPTH));
 }
 
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short)
 {
-    g_autoptr(GHashTable) loads = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) members = g_ptr_array_new();
-    Search search = {region->arena, region->routine->routines, loads, members, false};
+    Search search = {region->arena, region->routine->routines, seen, members, false};
     const Node *store = NULL;
     for (; !store && base && base->atom->node && base->atom->node->op == OP_LOAD &&
            base->atom->depth > DEPTH_FIXED;

@@ -1,6 +1,7 @@
 #include "legal/calls.h"
 
 #include "base/each.h"
+#include "facts/motion.h"
 #include "facts/origins.h"
 #include "facts/relation.h"
 #include "legal/failures.h"
@@ -78,61 +79,78 @@ static Clash clash_in_runs(const Calls *calls, const Base *base, PieceSet pieces
     return clash;
 }
 
-/* A subscript that no recursion divides up. */
-static bool is_from_data(const Poly *value)
+static bool is_divided_up(Region *region, const Poly *value, int depth);
+
+/* A choice or a clamp must be between bounds that both move, and a divisor must be a constant. */
+static bool keeps_parts_apart(Region *region, const Node *node, bool is_innermost, int depth)
 {
-    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
-    poly_list_atoms(value, atoms);
-    EACH (Atom, atom, atoms)
-        if (atom->depth > DEPTH_FIXED &&
-            (atom->kind == ATOM_LOAD || atom->kind == ATOM_REMAINDER ||
-             (atom->kind == ATOM_NODE && (atom->node->op == OP_LOAD || atom->node->op == OP_AND))))
+    bool needs_all = node->op == OP_MIN || node->op == OP_MAX || node_is_choice(node);
+    switch (node->op) {
+    case OP_MERGE:
+        return true;
+    case OP_PHI:
+        if (!needs_all)
             return true;
-    return false;
+        break;
+    case OP_DIVIDE:
+    case OP_SHIFT_RIGHT:
+        if (is_innermost && !node_is_integer(node_unconverted(node->in[1]), NULL))
+            return false;
+        break;
+    case OP_MIN:
+    case OP_MAX:
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_MULTIPLY:
+    case OP_NEGATE:
+    case OP_SHIFT_LEFT:
+    case OP_OR:
+    case OP_XOR:
+    case OP_NOT:
+        break;
+    default:
+        return !is_innermost && node->op != OP_LOAD && node->op != OP_AND;
+    }
+    for (int i = 0; is_innermost && i < node->count; i++)
+        if (region_is_fixed(region, node->in[i]) ? needs_all
+                                                 : !is_divided_up(region, region_value(region, node->in[i]), depth - 1))
+            return false;
+    return !is_innermost || node->type.kind != TYPE_REAL;
 }
 
-static bool merges_subscripts(Region *region, const Poly *value);
-
-/* A clamp to a fixed bound, an absolute value, and a division or a shift by a variable. Each gives many
- * values one result, on an input that the runs need not have had. */
-static bool can_merge_values(Region *region, const Atom *atom)
+static bool is_part_of_range(Region *region, const Atom *atom, bool is_innermost, int depth)
 {
     switch (atom->kind) {
+    case ATOM_COUNTER:
+    case ATOM_FREE:
+        return true;
     case ATOM_MIN:
     case ATOM_MAX:
-        return poly_depth(atom->a) == DEPTH_FIXED || poly_depth(atom->b) == DEPTH_FIXED;
+        return !is_innermost || (poly_depth(atom->a) > DEPTH_FIXED && poly_depth(atom->b) > DEPTH_FIXED);
     case ATOM_QUOTIENT:
-        return !poly_is_constant(atom->b, NULL);
+        return !is_innermost || (poly_is_constant(atom->b, NULL) && is_divided_up(region, atom->a, depth - 1));
+    case ATOM_CUT:
+        return !is_innermost || is_divided_up(region, atom->a, depth - 1);
     case ATOM_NODE:
-        break;
+        return keeps_parts_apart(region, node_unconverted(atom->node), is_innermost, depth);
     default:
         return false;
     }
-    const Node *node = node_unconverted(atom->node);
-    if (node->op == OP_DIVIDE || node->op == OP_SHIFT_RIGHT)
-        return !node_is_integer(node_unconverted(node->in[1]), NULL);
-    if (node->op == OP_ABS)
-        return true;
-    bool is_choice =
-        node->op == OP_MIN || node->op == OP_MAX || (node->op == OP_PHI && !block_is_header(node->block));
-    for (int i = 0; is_choice && i < node->count; i++)
-        if (node->in[i] &&
-            (region_is_fixed(region, node->in[i]) ||
-             (node->op == OP_PHI && merges_subscripts(region, region_value(region, node->in[i])))))
-            return true;
-    return false;
 }
 
-/* Only the part that changes most often counts: the start of an inner loop may well be clamped. */
-static bool merges_subscripts(Region *region, const Poly *value)
+/* Whether a subscript is made of a recursion's bounds and of counters, by steps that give many values one result
+ * on no input or on all. Only its part that changes most often must be: the start of an inner loop may well be
+ * clamped. No part may come from data. */
+static bool is_divided_up(Region *region, const Poly *value, int depth)
 {
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     poly_list_atoms(value, atoms);
+    if (!depth)
+        return !limit_is_passed(LIMIT_COMPARISON_DEPTH, G_MAXINT64);
     EACH (Atom, atom, atoms)
-        if (atom->depth > DEPTH_FIXED && atom->depth == poly_depth(value) &&
-            (atom->kind == ATOM_CUT ? merges_subscripts(region, atom->a) : can_merge_values(region, atom)))
-            return true;
-    return false;
+        if (atom->depth > DEPTH_FIXED && !is_part_of_range(region, atom, atom->depth == poly_depth(value), depth))
+            return false;
+    return true;
 }
 
 static bool code_shows_meeting(const Calls *calls, const Access *write, const Access *other)
@@ -140,7 +158,7 @@ static bool code_shows_meeting(const Calls *calls, const Access *write, const Ac
     if (write->node->frees && !is_in_task(calls, write))
         return true;
     return write->base->atom->depth == DEPTH_FIXED &&
-           (is_from_data(write->offset) || merges_subscripts(region_of(calls), write->offset) ||
+           (!is_divided_up(region_of(calls), write->offset, limit(LIMIT_COMPARISON_DEPTH)) ||
             (poly_depth(write->offset) == DEPTH_FIXED && poly_depth(other->offset) == DEPTH_FIXED));
 }
 

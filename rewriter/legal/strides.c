@@ -13,10 +13,10 @@ static bool is_scaled_by_levels(const Node *parameter)
 {
     for (int i = 1; i < parameter->count; i++) {
         const Node *argument = node_unconverted(parameter->in[i]);
-        if (scales(argument) && node_unconverted(argument->in[0]) == parameter)
-            return true;
+        if (!scales(argument) || node_unconverted(argument->in[0]) != parameter)
+            return false;
     }
-    return false;
+    return parameter->count > 1;
 }
 
 /* Node: the fixed factors of what moves an address, at any level. */
