@@ -129,11 +129,11 @@ static bool is_handed_over(Routine *routine, const Passes *passes, const Node *v
             return false;
         recursion = is_result_of_recursion(each) ? each->frame->repeat : recursion;
         has_offset |= each->op == OP_ADD;
-        if (each->op == OP_LOAD && !has_offset &&
-            (is_replaced(routine, each, store) || is_taken_out(routine, each, store)))
-            array_add_once(sources, each);
-        else if (each->value && !is_entry_like(each, store))
+        if (each->value && !is_entry_like(each, store))
             array_add_once(values, origins_as_written(each->value));
+        else if (each->op == OP_LOAD && !has_offset &&
+                 (is_replaced(routine, each, store) || is_taken_out(routine, each, store)))
+            array_add_once(sources, each);
         else if (each->op == OP_ADD || each->op == OP_WITHIN)
             array_add_once(values, origins_as_written(each->in[0]));
         else if (is_join(passes, each))
@@ -282,13 +282,25 @@ static bool is_of_sole_owner(const Node *store)
     return false;
 }
 
+/* The C++ library clears a new table by setting one entry to null, and filling the others from it. */
+static bool is_cleared_entry(const Node *value)
+{
+    for (const RoutineBlock *block = value->op == OP_LOAD ? value->block : NULL;
+         block && function_is_system(block->frame->function); block = block->dominator)
+        EACH (Node, store, block->nodes)
+            if (store->op == OP_STORE && store->in[IN_VALUE] && node_is_integer(store->in[IN_VALUE], NULL) &&
+                is_same_place(store, value))
+                return true;
+    return false;
+}
+
 bool distinct_permits(Routine *routine, const Node *store, GPtrArray *sources)
 {
     if (!store->in[IN_VALUE] || store->block->fails || is_of_sole_owner(store))
         return true;
     g_autoptr(GPtrArray) options = distinct_options(store->in[IN_VALUE]), carved = g_ptr_array_new();
     EACH (Node, value, options) {
-        if (!node_is_choice(value) && !permits(routine, value, store, sources))
+        if (!node_is_choice(value) && !is_cleared_entry(value) && !permits(routine, value, store, sources))
             return false;
         /* Two ways to carve one block can meet. */
         if (value->op == OP_ADD && !array_add_once(carved, start_of(value)))

@@ -231,7 +231,7 @@ const Access *failure_protects_later_passes(Region *region, Failure *failure)
 {
     bool is_once = failure->branch && asks_for_first_pass(region, failure->branch->in[0]);
     EACH (Node, outer, failure->branch ? control_branches_of(region, failure->branch) : NULL)
-        is_once |= asks_for_first_pass(region, outer->in[0]);
+        is_once |= outer->count && asks_for_first_pass(region, outer->in[0]);
     EACH (Access, tested, is_once ? failure_tested(region, failure) : NULL)
         EACH (Access, use, tested->base->written ? NULL : tested->base->accesses)
             if (use != tested && failure_can_trap(region, use->node))

@@ -264,7 +264,8 @@ static bool share_state(Case *c, const Base *base, const GPtrArray *accesses, Cl
     if (base->atom->depth > DEPTH_FIXED || !base->atom->node || (base->object && !variable) ||
         !evidence_is_alone(c->inquiry, base->accesses, c->grounds))
         return false;
-    bool is_scratch = !(seen.seen && seen.seen->kind == DEPENDENCE_RAW) &&
+    /* The runs can vouch for scratch only where the calls met in them. */
+    bool is_scratch = (seen.seen ? seen.seen->kind != DEPENDENCE_RAW : !seen.second) &&
                       !calls_clash_unseen(c->calls, base) && (!variable || !variable->type.bits) &&
                       liveness_after(region, base) != LIVENESS_LIVE;
     bool is_restored = task_writes && is_put_back(c, base);

@@ -32,6 +32,7 @@
 // refuse: two_destructors loop
 // refuse: view_of_itself loop may-overlap
 // refuse: map_entries loop shared-blocks
+// refuse: pushed_entries loop shared-blocks
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -336,6 +337,16 @@ struct Payment {
     Account *to;
 };
 
+static void pushed_entries(int n, int odd)
+{
+    std::vector<Account> accounts(n);
+    std::vector<Account *> picks;
+    for (int i = 0; i < n; i++)
+        picks.push_back(&accounts[i % (odd ? 3 : n)]);
+    for (int i = 0; i < n; i++)
+        picks[i]->balance = heavy(picks[i]->balance + i);
+}
+
 static void map_entries(int n, int odd)
 {
     std::map<int, Account> accounts;
@@ -456,4 +467,5 @@ int main(int, char **argv)
     }
     printf("%ld %ld %ld %ld %ld\n", digest(both), digest(out), items.back(), table[3], errors);
     map_entries(n, mode);
+    pushed_entries(n, mode);
 }

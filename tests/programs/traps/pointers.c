@@ -28,6 +28,17 @@
 // trap: gray_planes
 // trap: default_style
 // find: compacts_rows loop observed
+// find: chained_rows loop observed
+// find: sorted_rows loop observed
+// find: listed_rows loop observed
+// refuse: copied_table loop shared-blocks
+// refuse: padded_table loop shared-blocks
+// refuse: ring_of_rows loop shared-blocks
+// refuse: tiled_rows loop shared-blocks
+// refuse: picked_rows loop shared-blocks
+// find: strided recursion observed
+// holds: task if(stride
+// refuse: scaled_bins recursion
 // refuse: shared_subtree recursion shared-blocks
 // refuse: shared_child recursion shared-blocks
 #include <stdio.h>
@@ -466,6 +477,142 @@ static void compacts_rows(int n, int odd)
         outcome[i] = row[i][0];
 }
 
+static void chained_rows(int n, int odd)
+{
+    unsigned **row = calloc(n + 1, sizeof *row), *pool = calloc(n + 1, 4 * sizeof *pool);
+    row[0] = pool;
+    for (int i = 1; i < n; i++)
+        row[i] = row[i - 1] + 4;
+    for (int i = 0; i < n; i++)
+        row[i][0] = churn(row[i][0] + i + odd);
+    printf("%u %u\n", pool[0], n ? row[n / 2][0] : 0);
+}
+
+static void sorted_rows(int n, int odd)
+{
+    unsigned **row = calloc(n + 1, sizeof *row), *pool = calloc(n + 1, 4 * sizeof *pool);
+    for (int i = 0; i < n; i++) {
+        row[i] = pool + 4 * i;
+        row[i][1] = i + i % 3 * 2;
+    }
+    for (int i = 1; i < n; i++) {
+        unsigned *moved = row[i];
+        int k = i;
+        for (; k > 0 && row[k - 1][1] > moved[1]; k--)
+            row[k] = row[k - 1];
+        row[k] = moved;
+    }
+    for (int i = 0; i < n; i++)
+        row[i][0] = churn(row[i][0] + i + odd);
+    printf("%u %u\n", pool[0], n ? row[n / 2][0] : 0);
+}
+
+static void listed_rows(int n, int odd)
+{
+    unsigned **row = calloc(n + 1, sizeof *row), *pool = calloc(n + 1, 4 * sizeof *pool);
+    struct entry {
+        struct entry *later;
+        unsigned *numbers;
+    } *first = NULL;
+    for (int i = 0; i < n; i++) {
+        struct entry *entry = malloc(sizeof *entry);
+        *entry = (struct entry){first, pool + 4 * i};
+        first = entry;
+    }
+    for (int i = 0; first; first = first->later)
+        row[i++] = first->numbers;
+    for (int i = 0; i < n; i++)
+        row[i][0] = churn(row[i][0] + i + odd);
+    printf("%u %u\n", pool[0], n ? row[n / 2][0] : 0);
+}
+
+static void copied_table(int n, int odd)
+{
+    unsigned **row = calloc(n + 1, sizeof *row), *pool = calloc(n + 1, 4 * sizeof *pool);
+    unsigned **source = calloc(n + 1, sizeof *source);
+    for (int i = 0; i < n; i++)
+        source[i] = pool + (i | odd) * 4;
+    for (int i = 0; i < n; i++)
+        row[i] = source[i];
+    for (int i = 0; i < n; i++)
+        row[i][0] = churn(row[i][0] + i + odd);
+    printf("%u %u\n", pool[0], n ? row[n / 2][0] : 0);
+}
+
+static void padded_table(int n, int odd)
+{
+    unsigned **row = calloc(n + 1, sizeof *row), *pool = calloc(n + 1, 4 * sizeof *pool);
+    for (int i = 0; i < n; i++)
+        row[i] = pool + 4 * i;
+    for (int i = odd ? 5 : n; i < n; i++)
+        row[i] = row[i - 1];
+    for (int i = 0; i < n; i++)
+        row[i][0] = churn(row[i][0] + i + odd);
+    printf("%u %u\n", pool[0], n ? row[n / 2][0] : 0);
+}
+
+static void ring_of_rows(int n, int odd)
+{
+    unsigned **row = calloc(n + 1, sizeof *row), *pool = calloc(n + 1, 4 * sizeof *pool);
+    unsigned *next = pool;
+    for (int i = 0; i < n; i++) {
+        row[i] = next;
+        next += 4;
+        if (next == pool + (odd ? 8 : 4 * n))
+            next = pool;
+    }
+    for (int i = 0; i < n; i++)
+        row[i][0] = churn(row[i][0] + i + odd);
+    printf("%u %u\n", pool[0], n ? row[n / 2][0] : 0);
+}
+
+static void tiled_rows(int n, int odd)
+{
+    unsigned **row = calloc(n + 1, sizeof *row), *pool = calloc(n + 1, 4 * sizeof *pool);
+    int width = odd ? 1 : n;
+    for (int start = 0; start < n; start += width)
+        for (int k = 0; k < width; k++)
+            row[start + k] = pool + 4 * k;
+    for (int i = 0; i < n; i++)
+        row[i][0] = churn(row[i][0] + i + odd);
+    printf("%u %u\n", pool[0], n ? row[n / 2][0] : 0);
+}
+
+struct pick {
+    unsigned *target;
+};
+
+static void pick_row(unsigned **out, int i) { *out = &outcome[i]; }
+
+static void picked_rows(int n, int odd)
+{
+    struct pick *picks = calloc(n + 1, sizeof *picks);
+    for (int i = 0; i < n; i++)
+        pick_row(&picks[i].target, odd ? i % 3 : i);
+    for (int i = 0; i < n; i++)
+        *picks[i].target = churn(*picks[i].target + i);
+}
+
+static void strided(unsigned *out, int n, int stride)
+{
+    if (n < 2) {
+        *out = churn(*out + 1);
+        return;
+    }
+    strided(out, n / 2, stride);
+    strided(out + n / 2 * stride, n - n / 2, stride);
+}
+
+static void scaled_bins(int low, int high, double scale)
+{
+    if (high - low < 2) {
+        outcome[(int)(low * scale)] = churn(outcome[(int)(low * scale)]);
+        return;
+    }
+    scaled_bins(low, (low + high) / 2, scale);
+    scaled_bins((low + high) / 2, high, scale);
+}
+
 struct subtree {
     unsigned v;
     struct subtree *low, *high;
@@ -587,6 +734,17 @@ int main(int argc, char **argv)
     default_style(n, meet);
     printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
     compacts_rows(n, meet);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    chained_rows(n, meet);
+    sorted_rows(n, meet);
+    listed_rows(n, meet);
+    copied_table(n, meet);
+    padded_table(n, meet);
+    ring_of_rows(n, meet);
+    tiled_rows(n, meet);
+    picked_rows(n, meet);
+    strided(outcome, n, !meet);
+    scaled_bins(0, n, meet ? 0.1 : 1);
     printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
     printf("%u\n", run_shared(n / 4, meet));
     shared_child(build(7, meet));

@@ -23,6 +23,9 @@
 // trap: unterminated
 // trap: loop_copied
 // trap: sticky_setting
+// refuse: middle_of_none loop scratch-extent
+// find: middle_of_some loop observed
+// find: median_of_nine loop
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -322,6 +325,47 @@ static void sticky_setting(int n, int odd)
     }
 }
 
+static void middle_of_none(int n, int odd)
+{
+    unsigned kept[8] = {0};
+    for (int i = 0; i < n; i++) {
+        int count = 0;
+        for (int k = 0; k < 8; k++)
+            if (!odd || i + k < 9)
+                kept[count++] = i + k + 1;
+        outcome[i] = mix(kept[count / 2]);
+    }
+}
+
+static void middle_of_some(int n, int odd)
+{
+    unsigned kept[8] = {0};
+    for (int i = 0; i < n; i++) {
+        int count = 0;
+        for (int k = 0; k < 8; k++)
+            if (!odd || i + k < 9)
+                kept[count++] = i + k + 1;
+        outcome[i] = mix(count ? kept[count / 2] : 0);
+    }
+}
+
+static void median_of_nine(int n, int odd)
+{
+    unsigned window[9];
+    for (int i = 0; i < n; i++) {
+        for (int k = 0; k < 9; k++)
+            window[k] = (i + odd) * k % 7;
+        for (int k = 1; k < 9; k++) {
+            unsigned moved = window[k];
+            int at = k;
+            for (; at > 0 && window[at - 1] > moved; at--)
+                window[at] = window[at - 1];
+            window[at] = moved;
+        }
+        outcome[i] = mix(window[4]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 3 ? atoi(argv[1]) : 0;
@@ -348,6 +392,12 @@ int main(int argc, char **argv)
     unterminated(n, talks);
     printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
     loop_copied(n, talks);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    middle_of_none(n, talks);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    middle_of_some(n, talks);
+    printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
+    median_of_nine(n, talks);
     printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
     sticky_setting(n, talks);
     printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
