@@ -31,11 +31,11 @@
 // find: chained_rows loop observed
 // find: sorted_rows loop observed
 // find: listed_rows loop observed
-// refuse: copied_table loop shared-blocks
-// refuse: padded_table loop shared-blocks
+// trap: copied_table
+// trap: padded_table
 // refuse: ring_of_rows loop shared-blocks
-// refuse: tiled_rows loop shared-blocks
-// refuse: picked_rows loop shared-blocks
+// trap: tiled_rows
+// trap: picked_rows
 // find: strided recursion observed
 // holds: task if(stride
 // refuse: scaled_bins recursion
