@@ -412,17 +412,31 @@ static bool finds_own_text(Region *region, const GPtrArray *earlier, const Acces
     return true;
 }
 
-/* As `kept[count / 2]` can: with a count of 0 nothing is written, and the read still lies in the array. It may
- * stand if a test of what gives its place leads to it, or if it counts back from the end, as `kept[count - 1]`. */
-static bool can_find_no_write(Judge *judge, const GPtrArray *earlier, const Access *read)
+/* Whether the write has set some bytes whenever the read runs: by itself, or in a loop of at least one trip.
+ */
+static bool has_run_before(Region *region, const Access *write, Access *read)
+{
+    const RoutineLoop *loop = write->node->block->loop;
+    Count count;
+    if (!write->node->string && !poly_is_constant(write->size, NULL))
+        return false;
+    return node_dominates(write->node, read->node) ||
+           (loop && loop != region->loop && loop->latch &&
+            routine_dominates(loop->header, read->node->block) &&
+            routine_dominates(write->node->block, loop->latch) && region_count(region, loop, &count) &&
+            count.only_exit && prover_implies(region->arena, access_facts(region, read), count.margin));
+}
+
+/* As `kept[count / 2]` can: with a count of 0 nothing is written, and the read still lies in the array. It
+ * may stand if a test of what gives its place leads to it, or if it counts back from the end, as `kept[count
+ * - 1]`. */
+static bool can_find_no_write(Judge *judge, const GPtrArray *earlier, Access *read)
 {
     Region *region = judge->region;
     if (!read->exact || control_is_uniform(region, read->offset, NULL))
         return false;
     EACH (Access, write, earlier)
-        if (g_hash_table_contains(judge->uniform, write) ||
-            (node_dominates(write->node, read->node) &&
-             (write->node->string || poly_is_constant(write->size, NULL))))
+        if (g_hash_table_contains(judge->uniform, write) || has_run_before(region, write, read))
             return false;
     g_autoptr(GHashTable) slice = g_hash_table_new(NULL, NULL);
     add_slice(region, read->node, slice);

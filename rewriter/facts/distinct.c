@@ -202,10 +202,12 @@ static bool rearranges(Passes passes, const Node *load, const Node *store)
 static bool is_from_same_table(Passes passes, const Node *value, const Node *store)
 {
     return is_entry_like(value, store) &&
-           (is_entry_beside(value, store) || motion_of(passes, start_of(value->in[IN_ADDRESS]), NULL) != MOTION_NONE);
+           (is_entry_beside(value, store) ||
+            motion_of(passes, start_of(value->in[IN_ADDRESS]), NULL) != MOTION_NONE);
 }
 
-/* A store that nothing repeats may take any pointer that the code names: a caller that repeats it is judged too. */
+/* A store that nothing repeats may take any pointer that the code names: a caller that repeats it is judged
+ * too. */
 static bool permits_once(Routine *routine, const Node *value, const Node *store, GPtrArray *sources)
 {
     const Node *start = start_of(value);
@@ -218,9 +220,10 @@ static bool permits_once(Routine *routine, const Node *value, const Node *store,
     return start->op != OP_CALL || node_allocates(start);
 }
 
-/* `place` is the motion of the store's address. The innermost loop alone judges how entries are rearranged. */
-static bool permits_often(Passes passes, Motion place, bool is_innermost, const Node *value, const Node *store,
-                          GPtrArray *sources)
+/* `place` is the motion of the store's address. The innermost loop alone judges how entries are rearranged.
+ */
+static bool permits_often(Passes passes, Motion place, bool is_innermost, const Node *value,
+                          const Node *store, GPtrArray *sources)
 {
     if (is_handed_over(passes.routine, &passes, value, store, sources))
         return true;
@@ -257,9 +260,10 @@ static bool permits(Routine *routine, const Node *value, const Node *store, GPtr
     bool is_repeated = false;
     for (const RoutineLoop *loop = store->block->loop;; loop = loop->parent) {
         Passes passes = {routine, loop, store->block};
-        Motion place = loop || recursion_repeats(routine, store) ? motion_of(passes, address, NULL) : MOTION_NONE;
-        if (place != MOTION_NONE && is_repeated && !origins_member(store) && node_allocates(start_of(address)) &&
-            passes_hold(passes, start_of(address)))
+        Motion place =
+            loop || recursion_repeats(routine, store) ? motion_of(passes, address, NULL) : MOTION_NONE;
+        if (place != MOTION_NONE && is_repeated && !origins_member(store) &&
+            node_allocates(start_of(address)) && passes_hold(passes, start_of(address)))
             return true;
         if (place != MOTION_NONE && !permits_often(passes, place, !is_repeated, value, store, sources))
             return false;

@@ -1,6 +1,6 @@
 /* The stores that keep the pointers in a table, or in one member of many structs, distinct. Such a store puts
- * there null, a new block, a part of a block or a cursor that moves on, a pointer that leaves its old place, or
- * the next entry of another table. Every other store may repeat a pointer. */
+ * there null, a new block, a part of a block or a cursor that moves on, a pointer that leaves its old place,
+ * or the next entry of another table. Every other store may repeat a pointer. */
 #ifndef CUTASK_FACTS_DISTINCT_H
 #define CUTASK_FACTS_DISTINCT_H
 

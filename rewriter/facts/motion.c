@@ -5,7 +5,7 @@
 typedef struct {
     Passes passes;
     GPtrArray *sources;
-    GHashTable *known; /* a Node, to its Motion plus 1 */
+    GHashTable *known;  /* a Node, to its Motion plus 1 */
     GPtrArray *cursors; /* Node: the variables whose steps are being followed. They count as moving on */
     gint64 steps;
 } Walk;
@@ -129,8 +129,9 @@ static Motion motion_of_cell(Walk *walk, const Node *load)
             if (!store->in[IN_VALUE] || motion_of_cursor(walk, load, store->in[IN_VALUE]) != MOTION_ONWARD)
                 return MOTION_ERRATIC;
             is_set = true;
-            is_always_set |= routine_dominates(block, passes.block) || routine_dominates(passes.block, block) ||
-                             (passes.loop && passes.loop->latch && routine_dominates(block, passes.loop->latch));
+            is_always_set |=
+                routine_dominates(block, passes.block) || routine_dominates(passes.block, block) ||
+                (passes.loop && passes.loop->latch && routine_dominates(block, passes.loop->latch));
         }
     return is_always_set ? MOTION_ONWARD : is_set ? MOTION_ERRATIC : MOTION_NONE;
 }

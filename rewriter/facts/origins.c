@@ -12,7 +12,7 @@
 typedef struct {
     Arena *arena;
     Routines *routines;
-    GHashTable *seen; /* the loads whose tables are searched, and the statements of summaries */
+    GHashTable *seen;   /* the loads whose tables are searched, and the statements of summaries */
     GPtrArray *members; /* Step: those that are searched */
     bool is_cut_short;
 } Search;
@@ -66,8 +66,8 @@ bool origins_same_member(const Node *a, const Node *b)
     return member && is_member(b->reference, member);
 }
 
-/* The first of a routine's stores into one table that is not permitted, or such a store into a table from which
- * it takes its pointers. */
+/* The first of a routine's stores into one table that is not permitted, or such a store into a table from
+ * which it takes its pointers. */
 static const Node *sharing_among(Search *search, Routine *routine, const GPtrArray *stores)
 {
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
@@ -154,8 +154,8 @@ static bool takes_other_link(const Node *store, const Node *link, const GPtrArra
             return true;
     EACH (Node, other, node_is_choice(options->pdata[0]) ? link_stores : NULL) {
         const Node *value = origins_as_written(other->in[IN_VALUE]);
-        if (node_dominates(other, store) && is_link_beside(other, link, store) && value != options->pdata[0] &&
-            value->op != OP_INTEGER && g_ptr_array_find(options, value, NULL))
+        if (node_dominates(other, store) && is_link_beside(other, link, store) &&
+            value != options->pdata[0] && value->op != OP_INTEGER && g_ptr_array_find(options, value, NULL))
             return true;
     }
     return false;
@@ -191,7 +191,8 @@ static const Node *sharing_in_callee(Search *search, const Node *store)
     const Node *found = NULL;
     for (const GList *each = stmts; each; each = each->next) {
         const Stmt *stmt = each->data;
-        bool is_new = stmt->result && stmt->result->type.kind == TYPE_POINTER && g_hash_table_add(search->seen, each->data);
+        bool is_new = stmt->result && stmt->result->type.kind == TYPE_POINTER &&
+                      g_hash_table_add(search->seen, each->data);
         Routine *routine = is_new ? routine_of(search->routines, stmt->block->function) : NULL;
         g_autoptr(GPtrArray) stores = g_ptr_array_new();
         EACH (RoutineBlock, block, routine ? routine->blocks : NULL)
@@ -316,7 +317,8 @@ static const Node *sharing_behind(Search *search, Routine *routine, const Node *
     /* A store through an out-parameter names no member, so it is looked for in the array of structs. */
     Search unnamed = *search;
     const Node *store = sharing_in_member(search, load);
-    return store ? store : sharing_in_table(&unnamed, routine, load->in[IN_ADDRESS], limit(LIMIT_TABLE_DEPTH));
+    return store ? store
+                 : sharing_in_table(&unnamed, routine, load->in[IN_ADDRESS], limit(LIMIT_TABLE_DEPTH));
 }
 
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short)

@@ -5,8 +5,8 @@
 
 #include "facts/region.h"
 
-/* A store by which two places may get one pointer, among those that the base, or a pointer on the way to it, is
- * loaded from; NULL if none is in sight. It may belong to another routine. `*is_cut_short` is set where a
+/* A store by which two places may get one pointer, among those that the base, or a pointer on the way to it,
+ * is loaded from; NULL if none is in sight. It may belong to another routine. `*is_cut_short` is set where a
  * limit kept callers out of sight. */
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short);
 

@@ -112,8 +112,9 @@ static bool keeps_parts_apart(Region *region, const Node *node, bool is_innermos
         return !is_innermost && node->op != OP_LOAD && node->op != OP_AND;
     }
     for (int i = 0; is_innermost && i < node->count; i++)
-        if (region_is_fixed(region, node->in[i]) ? needs_all
-                                                 : !is_divided_up(region, region_value(region, node->in[i]), depth - 1))
+        if (region_is_fixed(region, node->in[i])
+                ? needs_all
+                : !is_divided_up(region, region_value(region, node->in[i]), depth - 1))
             return false;
     return !is_innermost || node->type.kind != TYPE_REAL;
 }
@@ -128,7 +129,8 @@ static bool is_part_of_range(Region *region, const Atom *atom, bool is_innermost
     case ATOM_MAX:
         return !is_innermost || (poly_depth(atom->a) > DEPTH_FIXED && poly_depth(atom->b) > DEPTH_FIXED);
     case ATOM_QUOTIENT:
-        return !is_innermost || (poly_is_constant(atom->b, NULL) && is_divided_up(region, atom->a, depth - 1));
+        return !is_innermost ||
+               (poly_is_constant(atom->b, NULL) && is_divided_up(region, atom->a, depth - 1));
     case ATOM_CUT:
         return !is_innermost || is_divided_up(region, atom->a, depth - 1);
     case ATOM_NODE:
@@ -138,9 +140,9 @@ static bool is_part_of_range(Region *region, const Atom *atom, bool is_innermost
     }
 }
 
-/* Whether a subscript is made of a recursion's bounds and of counters, by steps that give many values one result
- * on no input or on all. Only its part that changes most often must be: the start of an inner loop may well be
- * clamped. No part may come from data. */
+/* Whether a subscript is made of a recursion's bounds and of counters, by steps that give many values one
+ * result on no input or on all. Only its part that changes most often must be: the start of an inner loop may
+ * well be clamped. No part may come from data. */
 static bool is_divided_up(Region *region, const Poly *value, int depth)
 {
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
@@ -148,7 +150,8 @@ static bool is_divided_up(Region *region, const Poly *value, int depth)
     if (!depth)
         return !limit_is_passed(LIMIT_COMPARISON_DEPTH, G_MAXINT64);
     EACH (Atom, atom, atoms)
-        if (atom->depth > DEPTH_FIXED && !is_part_of_range(region, atom, atom->depth == poly_depth(value), depth))
+        if (atom->depth > DEPTH_FIXED &&
+            !is_part_of_range(region, atom, atom->depth == poly_depth(value), depth))
             return false;
     return true;
 }

@@ -25,7 +25,8 @@ static void list_strides(Region *region, const Node *address, GPtrArray *strides
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_ptr_array_add(parts, (Node *)node_unconverted(address));
     EACH (Node, part, parts) {
-        bool is_sum = part->op == OP_ADD || part->op == OP_SUBTRACT || part->op == OP_PHI || part->op == OP_MERGE;
+        bool is_sum =
+            part->op == OP_ADD || part->op == OP_SUBTRACT || part->op == OP_PHI || part->op == OP_MERGE;
         if (!(is_sum || scales(part)) || region_is_fixed(region, part))
             continue;
         bool has_factor = part->op == OP_MULTIPLY || (part->op == OP_MERGE && is_scaled_by_levels(part));
