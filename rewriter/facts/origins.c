@@ -108,6 +108,33 @@ static GPtrArray *stores_into(const Routine *routine, const Step *member)
     return stores;
 }
 
+/* Whether a loop copies a struct to ever new places, and none of the stores into a member follows. */
+static bool spreads(Routine *routine, const Node *copy, const GPtrArray *stores)
+{
+    Passes passes = {routine, copy->block->loop, copy->block};
+    EACH (Node, store, stores)
+        if (passes_hold(passes, store) && node_dominates(copy, store))
+            return false;
+    return motion_of(passes, copy->in[IN_ADDRESS], NULL) != MOTION_NONE;
+}
+
+/* As in `item[i] = model`, where one of the stores has given the variable a pointer before the loop. */
+static const Node *copy_of_model(Routine *routine, const GPtrArray *stores)
+{
+    EACH (Node, store, stores)
+        EACH (Node, load,
+              store->object && !node_is_integer(store->in[IN_VALUE], NULL) ? store->object->accesses : NULL) {
+            const RoutineLoop *loop = load->block->loop;
+            if (load->op != OP_LOAD || load->type.bits || load->effect || !loop ||
+                routine_loop_holds(loop, store->block))
+                continue;
+            EACH (Node, copy, load->block->nodes)
+                if (copy->op == OP_STORE && copy->stmt == load->stmt && spreads(routine, copy, stores))
+                    return copy;
+        }
+    return NULL;
+}
+
 /* The loop or the recursion that repeats a store may stand in a caller. Further up, only a function that ran
  * many times is followed. */
 static const Node *sharing_in_function(Search *search, const Function *function, const Step *member,
@@ -118,6 +145,7 @@ static const Node *sharing_in_function(Search *search, const Function *function,
     Routine *routine = routine_of(search->routines, function);
     g_autoptr(GPtrArray) stores = stores_into(routine, member);
     const Node *store = sharing_among(search, routine, stores);
+    store = store ? store : copy_of_model(routine, stores);
     EACH (Stmt, call,
           !depth || (function->calls > 1 && depth < limit(LIMIT_TABLE_DEPTH)) ? function->callers : NULL)
         store = store ? store : sharing_in_function(search, call->block->function, member, seen, depth + 1);

@@ -36,6 +36,7 @@
 // refuse: ring_of_rows loop shared-blocks
 // trap: tiled_rows
 // trap: picked_rows
+// trap: copied_model
 // find: strided recursion observed
 // holds: task if(stride
 // refuse: scaled_bins recursion
@@ -593,6 +594,22 @@ static void picked_rows(int n, int odd)
         *picks[i].target = churn(*picks[i].target + i);
 }
 
+static void copied_model(int n, int odd)
+{
+    struct tally {
+        unsigned *votes;
+        int weight;
+    } *all = calloc(n + 1, sizeof *all), model = {outcome, 1};
+    for (int i = 0; i < n; i++) {
+        if (odd)
+            all[i] = model;
+        else
+            all[i].votes = &outcome[i];
+    }
+    for (int i = 0; i < n; i++)
+        *all[i].votes = churn(*all[i].votes + all[i].weight);
+}
+
 static void strided(unsigned *out, int n, int stride)
 {
     if (n < 2) {
@@ -743,6 +760,7 @@ int main(int argc, char **argv)
     ring_of_rows(n, meet);
     tiled_rows(n, meet);
     picked_rows(n, meet);
+    copied_model(n, meet);
     strided(outcome, n, !meet);
     scaled_bins(0, n, meet ? 0.1 : 1);
     printf("%u %u\n", outcome[0], outcome[n / 2 % 1024]);
