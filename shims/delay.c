@@ -82,6 +82,8 @@ DELAY_TASKS(GOMP_taskloop,
             (body, data, copy, size, align, flags, tasks, priority, start, end, step))
 DELAY_WORK(unsigned, GOMP_sections_start, (unsigned count), (count))
 DELAY_WORK(unsigned, GOMP_sections_next, (void), ())
+DELAY_WORK(bool, GOMP_loop_dynamic_next, (void *start, void *end), (start, end))
+DELAY_WORK(bool, GOMP_loop_ull_dynamic_next, (void *start, void *end), (start, end))
 DELAY_WORK(bool, GOMP_loop_nonmonotonic_dynamic_next, (void *start, void *end), (start, end))
 DELAY_WORK(bool, GOMP_loop_nonmonotonic_guided_next, (void *start, void *end), (start, end))
 DELAY_WORK(bool, GOMP_loop_ull_nonmonotonic_dynamic_next, (void *start, void *end), (start, end))

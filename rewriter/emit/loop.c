@@ -69,17 +69,28 @@ static const char *condition_of(const Writer *writer, bool is_entered)
                : is_long;
 }
 
+/* Under clang, a thread that steals an earlier chunk after it has run the last one hands no last value on. */
+static const char *schedule_of(const Writer *writer)
+{
+    const char *schedule = choice_setting(writer->emitter->choice, "schedule");
+    bool keeps_last = false;
+    EACH (Share, share, writer->plan->sharing->shares)
+        keeps_last |= share->copy_out || share->kind == SHARE_INDUCTION;
+    return keeps_last && g_str_has_prefix(schedule, "dynamic")
+               ? arena_printf(writer->emitter->arena, "monotonic: %s", schedule)
+               : schedule;
+}
+
 static const char *shape_clauses(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
     if (writer->chunk)
         return arena_printf(emitter->arena, " schedule(%s, %s)",
-                            emitter->purpose == EMIT_RACE_CHECK ? "static"
-                                                                : choice_setting(emitter->choice, "schedule"),
+                            emitter->purpose == EMIT_RACE_CHECK ? "static" : schedule_of(writer),
                             writer->chunk);
     const char *schedule = emitter->purpose == EMIT_RACE_CHECK && !writer->plan->sharing->needs_blocks
                                ? "static, 1"
-                               : choice_setting(emitter->choice, "schedule");
+                               : schedule_of(writer);
     bool is_implied = strcmp(schedule, "static") == 0 && !writer->plan->sharing->needs_order;
     return arena_printf(emitter->arena, "%s%s",
                         has_setting(emitter, "nest", "collapse") ? " collapse(2)" : "",

@@ -58,6 +58,8 @@ void __wrap___tsan_func_entry(void *caller)
         return taken;                            \
     }
 PAUSE_AFTER(GOMP_sections_next)
+PAUSE_AFTER(GOMP_loop_dynamic_next)
+PAUSE_AFTER(GOMP_loop_ull_dynamic_next)
 PAUSE_AFTER(GOMP_loop_nonmonotonic_dynamic_next)
 PAUSE_AFTER(GOMP_loop_nonmonotonic_guided_next)
 PAUSE_AFTER(GOMP_loop_ordered_dynamic_next)

@@ -21,6 +21,7 @@
 // holds: cutask_short_indices_differ(&items[0].cell, sizeof *items, n)
 // holds: cutask_rows_are_apart(&items[0].row, sizeof *items, n, 32)
 // holds: indices_differ < 0 ? (indices_differ = cutask_int_indices_differ(list, sizeof(int), n))
+// holds: lastprivate(length) schedule(monotonic: dynamic
 // lacks: indices_differ2
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,8 +58,12 @@ static void stir_all(unsigned *part, int length, int salt)
 
 static void ragged_down(int n, const int *start)
 {
-    for (int p = n; p > 0; p--)
-        stir_all(cells + start[p - 1], start[p] - start[p - 1], p);
+    int length = 0;
+    for (int p = n; p > 0; p--) {
+        length = start[p] - start[p - 1];
+        stir_all(cells + start[p - 1], length, p);
+    }
+    cells[0] += length;
 }
 
 static void listed(int n, const int *list)
