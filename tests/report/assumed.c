@@ -6,8 +6,8 @@
 
 enum { N = 2000, ROWS = 40 };
 
-/* Subscripts from tables, so that no guard can stand in for an assumption. */
-static int order[N], starts[ROWS];
+/* Subscripts from a table, so that no guard can stand in for an assumption. */
+static int order[N];
 
 static void scale(int n, double *to, const double *from)
 {
@@ -92,10 +92,10 @@ int main(int argc, char **argv)
     double *others[] = {calloc(N, sizeof *data), data + 1, data};
     for (int i = 1; i < N; i++)
         order[i] = order[i - 1] + 1;
-    for (int r = 1; r < ROWS; r++)
-        starts[r] = starts[r - 1] + (input && r == 9 ? 0 : N);
     for (int r = 0; r < ROWS; r++)
-        rows[r] = data + starts[r];
+        rows[r] = data + r * N;
+    if (input)
+        memcpy(&rows[9], &rows[8], sizeof *rows);
     Tree *tree = grow(10);
     if (input)
         tree->high->low = tree->low->high;
