@@ -1,6 +1,8 @@
 #include "emit/guard.h"
 
 #include "base/each.h"
+#include "emit/header.h"
+#include "emit/text.h"
 #include "emit/inspector.h"
 
 /* More guards on ranges than this are easier to check as a table. */
@@ -126,12 +128,22 @@ const char *emit_guard_test(Emitter *emitter, Wrapper *wrapper, const char *cond
     return test_of(emitter, wrapper, emitter->suggestion->guards, condition, " \\\n");
 }
 
-void emit_guard_branch(Emitter *emitter, Wrapper *wrapper, const GPtrArray *guards, const char *condition,
-                       const char *otherwise)
+bool emit_guards_read_memory(const Suggestion *suggestion)
 {
-    wrapper_nest(
-        wrapper,
-        arena_printf(emitter->arena, "if (%s) {\n", test_of(emitter, wrapper, guards, condition, "\n")),
-        arena_printf(emitter->arena, "} else {\n%s}\n",
-                     emit_indented(emitter, emitter->definition->indent_step, otherwise)));
+    EACH (Condition, guard, suggestion->guards)
+        if (guard->reads_memory)
+            return true;
+    return false;
+}
+
+void emit_guard_original(Emitter *emitter, Wrapper *wrapper, const Header *header, const GPtrArray *guards)
+{
+    Arena *arena = emitter->arena;
+    bool needs_entry = header->has_ends && emit_guards_read_memory(emitter->suggestion);
+    const char *test =
+        test_of(emitter, wrapper, guards, needs_entry ? emit_header_entry(arena, header) : NULL, "\n");
+    const char *original = text_of_bare_statement(emitter, header->statement);
+    wrapper_nest(wrapper, arena_printf(arena, "if (%s) {\n", test),
+                 arena_printf(arena, "} else {\n%s}\n",
+                              emit_indented(emitter, emitter->definition->indent_step, original)));
 }

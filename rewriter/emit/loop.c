@@ -30,14 +30,6 @@ static bool has_setting(const Emitter *emitter, const char *knob, const char *va
     return g_strcmp0(choice_setting(emitter->choice, knob), value) == 0;
 }
 
-static bool guards_read_memory(const Suggestion *suggestion)
-{
-    EACH (Condition, guard, suggestion->guards)
-        if (guard->reads_memory)
-            return true;
-    return false;
-}
-
 /* NULL where the loop gets threads at any length. */
 static const char *threshold_of(const Emitter *emitter)
 {
@@ -58,7 +50,7 @@ static const char *condition_of(const Writer *writer, bool is_entered)
         return arena_printf(emitter->arena, "%s > %s", writer->turns, threshold ? threshold : "1");
     bool needs_entry = !is_entered && header->has_ends &&
                        (writer->plan->sharing->needs_iteration ||
-                        (guards_read_memory(emitter->suggestion) && !writer->repeats));
+                        (emit_guards_read_memory(emitter->suggestion) && !writer->repeats));
     const char *entry = needs_entry ? emit_header_entry(emitter->arena, header) : NULL;
     if (!threshold)
         return entry;
@@ -350,13 +342,9 @@ static bool needs_original(const Emitter *emitter, const LoopPlan *plan)
 static void keep_original(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
-    const Header *header = writer->plan->header;
-    bool needs_entry = header->has_ends && guards_read_memory(emitter->suggestion);
     bool is_strict = writer->plan->strict_guards && has_setting(emitter, "nest", "inner-interchange");
-    emit_guard_branch(emitter, writer->wrapper,
-                      is_strict ? writer->plan->strict_guards : emitter->suggestion->guards,
-                      needs_entry ? emit_header_entry(emitter->arena, header) : NULL,
-                      text_of_bare_statement(emitter, header->statement));
+    emit_guard_original(emitter, writer->wrapper, writer->plan->header,
+                        is_strict ? writer->plan->strict_guards : emitter->suggestion->guards);
 }
 
 /* The `if` clause of the directive, or "". `rounds` is the test of a loop that takes its turns in rounds. */

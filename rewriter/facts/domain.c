@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/containers.h"
+#include "facts/digits.h"
 #include "facts/wrap.h"
 #include "routine/summary.h"
 
@@ -390,7 +391,13 @@ static void bound_division(Region *region, Constraints facts, const Atom *atom)
     add_range(region, facts, rest, positive ? zero : poly_scale(arena, top, -1), top);
     if (atom->kind == ATOM_QUOTIENT && positive && (is_product || !atom->floors))
         constraints_add(facts, value);
-    if (atom->kind == ATOM_REMAINDER && positive && !is_unsigned) {
+    if (atom->kind == ATOM_QUOTIENT && positive && digits_include(region, atom))
+        digits_bound(region, facts, atom);
+    /* An unsigned one is tied to its dividend only as a digit of a counter: see facts/digits.h. */
+    if (atom->kind == ATOM_REMAINDER &&
+        (is_unsigned ? !atom->may_wrap && digits_include(region, atom) &&
+                           prover_implies(arena, facts, atom->a) && prover_implies(arena, facts, atom->b)
+                     : positive)) {
         const Poly *quotient = region_operation(region, ATOM_QUOTIENT, atom->a, atom->b);
         constraints_add_zero(
             arena, facts,
@@ -589,6 +596,14 @@ const Poly *region_size_of(Region *region, const Object *object)
 {
     return object->size ? region_value(region, object->size)
                         : poly_constant(region->arena, object->variable->size);
+}
+
+Access *access_with(Arena *arena, Region *region, Access *access, const Poly *at_least_zero)
+{
+    Access *copy = memcpy(ARENA_NEW(arena, Access), access, sizeof *access);
+    copy->facts = constraints_copy(arena, access_facts(region, access));
+    constraints_add(copy->facts, at_least_zero);
+    return copy;
 }
 
 Constraints access_facts(Region *region, Access *access)

@@ -6,10 +6,14 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/digits.h"
 
 typedef struct {
     Arena *arena;
-    Constraints given; /* without the meeting */
+    Region *region;
+    const GPtrArray *quotients; /* see digits_of */
+    Constraints given;          /* without the meeting */
+    const GPtrArray *hopes;     /* as in Access */
     bool wants_guards;
     int attempts;
 } Question;
@@ -129,6 +133,8 @@ static Overlap find_guard(Question *question, Constraints constraints, GPtrArray
         Constraints others = constraints_copy(arena, question->given);
         EACH (Poly, taken, guard)
             constraints_add(others, poly_plus(arena, poly_scale(arena, taken, -1), -1));
+        EACH (Poly, hope, question->hopes)
+            constraints_add(others, hope);
         if (guard->len < (guint)limit(LIMIT_DISJUNCTS) && !prover_implies(arena, others, demand))
             g_ptr_array_add(guard, (Poly *)poly_plus(arena, poly_scale(arena, demand, -1), -1));
     }
@@ -136,6 +142,11 @@ static Overlap find_guard(Question *question, Constraints constraints, GPtrArray
         return OVERLAP_MAYBE;
     g_ptr_array_add(guards, guard);
     return OVERLAP_GUARDED;
+}
+
+static bool is_refuted(const Question *question, Constraints constraints)
+{
+    return digits_refute(question->arena, question->region, question->quotients, constraints);
 }
 
 static Overlap refute(Question *question, Constraints constraints, const GPtrArray *differences, int depth,
@@ -223,7 +234,7 @@ static Overlap refute(Question *question, Constraints constraints, const GPtrArr
                       GPtrArray *guards)
 {
     Arena *arena = question->arena;
-    if (prover_refutes(arena, constraints))
+    if (is_refuted(question, constraints))
         return OVERLAP_NEVER;
     GPtrArray *best = NULL;
     EACH (Poly, difference, depth < limit(LIMIT_DIMENSIONS) ? differences : NULL) {
@@ -308,19 +319,17 @@ static void keep_guards(Arena *arena, const GPtrArray *found, GPtrArray *guards)
     }
 }
 
-Overlap overlap_between(Region *region, Access *first, Access *second, When when, GPtrArray *guards)
+static Overlap ask(Question question, Access *first, Access *second, When when, GPtrArray *guards)
 {
-    g_autoptr(Arena) arena = arena_new();
-    gint64 first_size, second_size;
-    if (poly_is_constant(first->size, &first_size) && poly_is_constant(second->size, &second_size) &&
-        ranges_apart(arena, first->offset, first_size, second->offset, second_size))
-        return OVERLAP_NEVER;
+    Arena *arena = question.arena;
+    Region *region = question.region;
     int least = when == WHEN_LATER_PASS ? DEPTH_PASS : DEPTH_INNER;
     const Poly *difference =
         poly_subtract(arena, first->offset, twin_of(arena, region, second->offset, least));
     if (!difference)
         return OVERLAP_MAYBE;
-    Question question = {arena, both_run(arena, region, first, second, when), false, 0};
+    question.hopes = first->hopes;
+    question.given = both_run(arena, region, first, second, when);
     Constraints meeting = constraints_copy(arena, question.given);
     GPtrArray *differences = arena_list(arena);
     g_ptr_array_add(differences, (Poly *)difference);
@@ -340,7 +349,8 @@ Overlap overlap_between(Region *region, Access *first, Access *second, When when
     /* Looking for guards costs several times as much as a proof. */
     if (overlap != OVERLAP_NEVER && guards) {
         guint passes = limits_count_passes();
-        question = (Question){arena, question.given, true, 0};
+        question.wants_guards = true;
+        question.attempts = 0;
         overlap = refute(&question, meeting, differences, 0, needed);
         /* A prover that has dropped facts takes for a guard what can never hold. */
         if (overlap == OVERLAP_GUARDED && limits_count_passes() != passes)
@@ -351,4 +361,31 @@ Overlap overlap_between(Region *region, Access *first, Access *second, When when
         keep_guards(region->arena, needed, guards);
     }
     return overlap;
+}
+
+Overlap overlap_between(Region *region, Access *first, Access *second, When when, GPtrArray *guards)
+{
+    g_autoptr(Arena) arena = arena_new();
+    gint64 first_size, second_size;
+    if (poly_is_constant(first->size, &first_size) && poly_is_constant(second->size, &second_size) &&
+        ranges_apart(arena, first->offset, first_size, second->offset, second_size))
+        return OVERLAP_NEVER;
+    Question question = {.arena = arena, .region = region};
+    question.quotients = when == WHEN_LATER_PASS ? digits_of(arena, region, first, second) : NULL;
+    GPtrArray *signs = digits_conditions(arena, region, guards ? question.quotients : NULL, first, second);
+    if (!signs->len)
+        return ask(question, first, second, when, guards);
+    if (ask(question, first, second, when, NULL) == OVERLAP_NEVER)
+        return OVERLAP_NEVER;
+    if (ask(question, digits_assume(arena, region, first, signs), digits_assume(arena, region, second, signs),
+            when, guards) == OVERLAP_MAYBE)
+        return OVERLAP_MAYBE;
+    GPtrArray *needed = arena_list(arena);
+    EACH (Poly, sign, signs) {
+        Disjunction *only = arena_list(arena);
+        g_ptr_array_add(only, sign);
+        g_ptr_array_add(needed, only);
+    }
+    keep_guards(region->arena, needed, guards);
+    return OVERLAP_GUARDED;
 }

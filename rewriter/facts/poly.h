@@ -34,8 +34,9 @@ struct Atom {
     const RoutineLoop *loop;
     const Poly *a, *b;
     const char *text;
-    Atom *twin;  /* the same atom at another time */
-    bool floors; /* a QUOTIENT that rounds down, not towards zero */
+    Atom *twin;    /* the same atom at another time */
+    bool floors;   /* a QUOTIENT that rounds down, not towards zero */
+    bool may_wrap; /* an unsigned REMAINDER whose dividend may not be the polynomial `a` */
 };
 
 enum { MOST_DEGREE = 4 };

@@ -32,10 +32,11 @@ typedef struct {
     Base *base;
     const Poly *offset, *size; /* in bytes; what is not known is a free atom */
     bool writes;
-    bool exact;        /* it touches all of these bytes, and this is its only base */
-    Constraints facts; /* use access_facts */
-    bool is_forwarded; /* its pointer was kept in local storage on the way */
-    bool is_late;      /* the first pass does not make it */
+    bool exact;             /* it touches all of these bytes, and this is its only base */
+    Constraints facts;      /* use access_facts */
+    const GPtrArray *hopes; /* Poly: no guard on it is of use unless these can be at least zero; or NULL */
+    bool is_forwarded;      /* its pointer was kept in local storage on the way */
+    bool is_late;           /* the first pass does not make it */
 } Access;
 
 typedef struct {
@@ -131,6 +132,8 @@ void region_add_test(Region *region, Constraints facts, const Node *test, bool h
 const Poly *region_size_of(Region *region, const Object *object);
 /* What holds at an access, and that it stays inside its array. Do not change them. */
 Constraints access_facts(Region *region, Access *access);
+/* A copy of the access, on `arena`, with facts of its own and one more, which may be NULL. */
+Access *access_with(Arena *arena, Region *region, Access *access, const Poly *at_least_zero);
 /* Adds what is known of each atom in the constraints and in `more`, which may be NULL. */
 void region_bound_atoms(Region *region, Constraints constraints, const Poly *more);
 /* The branch that alone leads to a block, and whether its test is true there; or NULL. */

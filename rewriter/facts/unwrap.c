@@ -67,10 +67,7 @@ static Access *unwrapped(Region *region, Access *access, GPtrArray *guards)
         if (!rule_out(region, given, poly_plus(arena, poly_scale(arena, dividend, -1), -1), guards) ||
             !rule_out(region, given, poly_plus(arena, dividend, -(gint64)G_MAXUINT32 - 1), guards))
             return NULL;
-        if (!copy) {
-            copy = memcpy(ARENA_NEW(arena, Access), access, sizeof *access);
-            copy->facts = constraints_copy(arena, access_facts(region, access));
-        }
+        copy = copy ? copy : access_with(arena, region, access, NULL);
         const Poly *rest = poly_subtract(arena, dividend, poly_scale(arena, poly_atom(arena, atom), divisor));
         constraints_add(copy->facts, rest);
         constraints_add(copy->facts, poly_plus(arena, poly_scale(arena, rest, -1), divisor - 1));

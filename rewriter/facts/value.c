@@ -33,7 +33,7 @@ static gboolean atom_equal(gconstpointer first, gconstpointer second)
 {
     const Atom *a = first, *b = second;
     return a->kind == b->kind && identity(a) == identity(b) && a->floors == b->floors &&
-           a->type.kind == b->type.kind && a->type.bits == b->type.bits &&
+           a->may_wrap == b->may_wrap && a->type.kind == b->type.kind && a->type.bits == b->type.bits &&
            (a->a == b->a || poly_equal(a->a, b->a)) && (a->b == b->b || poly_equal(a->b, b->b));
 }
 
@@ -499,9 +499,11 @@ static const Poly *divided(Region *region, const Node *node)
 {
     const Poly *a = region_value(region, node->in[0]), *b = region_value(region, node->in[1]);
     AtomKind kind = node->op == OP_DIVIDE ? ATOM_QUOTIENT : ATOM_REMAINDER;
+    bool may_wrap = !wrap_spares_division(node->in[0], a, b);
     if (kind == ATOM_REMAINDER && node->type.kind == TYPE_UNSIGNED)
-        return structure(region, (Atom){.kind = kind, .type = node->type, .a = a, .b = b});
-    return wrap_spares_division(node->in[0], a, b) ? region_operation(region, kind, a, b) : NULL;
+        return structure(region,
+                         (Atom){.kind = kind, .type = node->type, .a = a, .b = b, .may_wrap = may_wrap});
+    return may_wrap ? NULL : region_operation(region, kind, a, b);
 }
 
 static const Poly *converted(Region *region, const Node *node)

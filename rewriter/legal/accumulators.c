@@ -281,13 +281,40 @@ static bool can_be_atomic(const Definition *definition, const Expression *update
                (is_atomic_form(update) ? 1 : 2);
 }
 
+static bool can_be_atomic_write(const Expression *update)
+{
+    if (!update || update->in_macro || update->overloaded || strcmp(update->operator, "=") != 0)
+        return false;
+    const Expression *value = source_bare(update->operands->pdata[1]);
+    return !source_is_packed(source_bare(update->operands->pdata[0])) && !value->in_macro &&
+           !is_assignment(value) && strcmp(value->operator, "{}") != 0;
+}
+
+/* In C, GCC does not count a variable as used where it is all that an atomic write reads. An operator cures
+ * that. */
+static void note_bare_value(Arena *arena, const Definition *definition, const Expression *update,
+                            Share *share)
+{
+    const Expression *value = update->operands->pdata[1], *root = source_bare(value);
+    while (strcmp(root->operator, ".") == 0 || strcmp(root->operator, "[]") == 0)
+        root = source_bare(root->operands->pdata[0]);
+    EACH (Variable, variable, definition->cxx || *root->operator? NULL : definition->function->variables)
+        if (root->name && g_strcmp0(variable->name, root->name) == 0) {
+            Declaration *edit = ARENA_NEW(arena, Declaration);
+            *edit = (Declaration){definition->file, value->span};
+            g_ptr_array_add(share->far_mentions, edit);
+            return;
+        }
+}
+
 bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
 {
     Arena *arena = inquiry->checker->arena;
     *share = (Share){.kind = share->kind,
                      .home = HOME_ATOMIC,
                      .combiner = share->combiner,
-                     .declarations = arena_list(arena)};
+                     .declarations = arena_list(arena),
+                     .far_mentions = arena_list(arena)};
     EACH (Access, access, accesses) {
         const Node *store = access->node;
         const Definition *definition =
@@ -301,11 +328,15 @@ bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
             return false;
         const Expression *update = source_expression(definition, statement->span);
         /* For a wider number, as for a packed one, clang calls a library that the program does not link. */
-        if (store->type.bits > 64 || !can_be_atomic(definition, update))
+        if (store->type.bits > 64 ||
+            !(share->kind == SHARE_MARK ? can_be_atomic_write(update) : can_be_atomic(definition, update)))
             return false;
         Declaration *edit = ARENA_NEW(arena, Declaration);
         *edit = (Declaration){definition->file, statement->span};
         g_ptr_array_add(share->declarations, edit);
+        share->number = store->type;
+        if (share->kind == SHARE_MARK)
+            note_bare_value(arena, definition, update, share);
     }
     return true;
 }

@@ -149,6 +149,13 @@ static Access *likely_reader(Search *search, const GPtrArray *first, Access *wri
     return NULL;
 }
 
+/* Under a wavefront the subscripts decide, where they explain what a run saw. */
+static bool is_left_to_subscripts(Search *search, Access *source, Access *sink)
+{
+    return search->inquiry->overtaking && source && overlap_same_shape(source->base, sink->base) &&
+           overlap_between(search->region, source, sink, search->when, NULL) != OVERLAP_NEVER;
+}
+
 static void search_runs(Search *search, const GPtrArray *first, const GPtrArray *second)
 {
     const GPtrArray *all_observed = observed_dependences(search->inquiry, search->when);
@@ -175,7 +182,8 @@ static void search_runs(Search *search, const GPtrArray *first, const GPtrArray 
                     continue;
             }
             if (!has_conflict(search, source ? source->base : NULL, sink->base) &&
-                !is_refuted(search, source, sink) && !is_exempt(search, source, sink))
+                !is_refuted(search, source, sink) && !is_left_to_subscripts(search, source, sink) &&
+                !is_exempt(search, source, sink))
                 add_conflict(search, source, sink, observed->dependence);
         }
 }
@@ -211,6 +219,10 @@ static const Answer *answer_for(Search *search, Access *first, Access *second)
     if (!answer) {
         g_hash_table_insert(row, second, answer = ARENA_NEW(arena, Answer));
         answer->guards = search->inquiry->may_guard ? arena_list(arena) : NULL;
+        if (search->inquiry->overtaking) {
+            first = access_with(arena, search->region, first, search->inquiry->overtaking);
+            first->hopes = search->inquiry->hopes;
+        }
         answer->overlap = overlap_between(search->region, first, second, search->when, answer->guards);
         if (answer->overlap == OVERLAP_MAYBE)
             answer->overlap = unwrap_overlap(search->region, first, second, search->when, answer->guards);
@@ -433,7 +445,8 @@ static bool guard_ranges(Search *search, const Base *a, const Base *b)
     Guard *guard = guard_of_ranges(region, a, b, false);
     if (!guard || !spell_guard(region->arena, region, guard))
         return false;
-    guard->allows_same_start = search->when == WHEN_LATER_PASS && is_safe_in_place(search, a, b);
+    guard->allows_same_start =
+        search->when == WHEN_LATER_PASS && !search->inquiry->overtaking && is_safe_in_place(search, a, b);
     grounds_guard(search->grounds, guard);
     return true;
 }

@@ -14,10 +14,8 @@ static int distance_between(Region *region, Access *first, Access *second, const
 {
     Arena *arena = region->arena;
     for (int distance = 0; distance <= LONGEST_DISTANCE; distance++) {
-        Access further = *first;
-        further.facts = constraints_copy(arena, access_facts(region, first));
-        constraints_add(further.facts, poly_plus(arena, lead, -distance - 1));
-        if (overlap_between(region, &further, second, WHEN_SAME_PASS, NULL) == OVERLAP_NEVER)
+        Access *further = access_with(arena, region, first, poly_plus(arena, lead, -distance - 1));
+        if (overlap_between(region, further, second, WHEN_SAME_PASS, NULL) == OVERLAP_NEVER)
             return distance;
     }
     return -1;

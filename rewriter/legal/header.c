@@ -106,6 +106,12 @@ static bool hides(const Syntax *scope, const Expression *expression, size_t offs
     return false;
 }
 
+bool header_is_plain(const Header *header)
+{
+    return header && header->canonical && header->counter && !header->needs_entry &&
+           !header->statement->in_macro;
+}
+
 bool header_hides(const Header *header, const Expression *expression, size_t offset)
 {
     return expression && hides(header->body, expression, offset);

@@ -56,6 +56,8 @@ typedef struct {
  * condition ends the loop. Under `may_stay` false it is never canonical. */
 Header *header_of(Checker *checker, Region *region, bool may_stay, Grounds *grounds);
 
+/* Whether it counts a variable, and its text can be moved as it is. Takes NULL. */
+bool header_is_plain(const Header *header);
 /* The init-statement of a range-for, as in Header. */
 Span header_preamble(const Syntax *statement);
 /* The variable of that name which outlives a pass, and which the region writes; or NULL. */

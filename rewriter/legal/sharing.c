@@ -14,6 +14,7 @@
 #include "legal/copy.h"
 #include "legal/gather.h"
 #include "legal/induction.h"
+#include "legal/marks.h"
 #include "legal/objects.h"
 #include "legal/remedy.h"
 #include "legal/rows.h"
@@ -367,12 +368,21 @@ static bool is_settled(const Inquiry *inquiry, const Base *base)
     return true;
 }
 
+static bool share_marks(Inquiry *inquiry, Sharing *sharing, const GPtrArray *accesses)
+{
+    return marks_are_all(inquiry->region, accesses) && !stays_apart(inquiry, accesses) &&
+           marks_share(inquiry, sharing, accesses);
+}
+
 static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
 {
     Region *region = inquiry->region;
     if (g_hash_table_contains(inquiry->owners, base) || is_settled(inquiry, base) ||
-        (base->parent && rows_share(inquiry, sharing, base)) || base->atom->depth > DEPTH_FIXED ||
-        stays_apart(inquiry, base->accesses))
+        (base->parent && rows_share(inquiry, sharing, base)))
+        return;
+    if (base->atom->depth > DEPTH_FIXED)
+        share_marks(inquiry, sharing, base->accesses);
+    if (base->atom->depth > DEPTH_FIXED || stays_apart(inquiry, base->accesses))
         return;
     /* The report of an error finds the value of an induction, but only a part of a sum. */
     if (ending_reads(region, base->accesses)->len && induction_share(inquiry, sharing, base))
@@ -390,6 +400,8 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
             (sharing->shares->len == before && !moves_with_pass(region, base->accesses) &&
              (share_scratch(inquiry, sharing, base) || share_reset(inquiry, sharing, base))))
             return;
+        if (share_marks(inquiry, sharing, cell))
+            continue;
         if (misuse && !evidence_exempts(inquiry, sharing_first_write(cell)->node, grounds_new(region->arena)))
             accumulate_explain_misuse(inquiry, cell, misuse);
     }
@@ -439,6 +451,15 @@ const Share *sharing_find(const Sharing *sharing, const Variable *variable)
         if (share->variable == variable)
             return share;
     return NULL;
+}
+
+bool sharing_is_plain(const Sharing *sharing)
+{
+    EACH (Share, share, sharing->shares)
+        if (share->home != HOME_CLAUSE || share->is_object || share->is_declared || share->copy_out ||
+            share->kind == SHARE_INDUCTION || share->kind == SHARE_LAG || share->kind == SHARE_WINNER)
+            return false;
+    return !sharing->needs_entry && !sharing->catches;
 }
 
 bool sharing_needs_thread_lines(const Share *share)

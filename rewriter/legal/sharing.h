@@ -16,6 +16,7 @@ typedef enum {
     SHARE_WINNER, /* a minimum or maximum with its `companions`; with no combiner, the last value assigned */
     SHARE_FOLD,   /* a sum or product whose terms are stored, and then taken in order */
     SHARE_APPEND, /* a C++ container that is only appended to */
+    SHARE_MARK,   /* cells that all get one value, and that the loop does not read */
 } ShareKind;
 
 /* Where a thread's copy lives. */
@@ -80,7 +81,8 @@ typedef struct {
     CopyShape shape;
     Type number;      /* of the accumulators in it */
     GPtrArray *twins; /* Share: further pointers into it; an `element` of "char" counts their distance */
-    GPtrArray *far_mentions; /* Declaration: the text that a threadprivate pointer replaces */
+    GPtrArray *far_mentions; /* Declaration: the text that a threadprivate pointer replaces; or the values of
+                                marks that need an operator */
     const Definition *owner; /* the callee that declares the original, and allocates on first use; or NULL */
     gint64 alignment;        /* 0 for that of malloc */
     bool keeps_alignment;    /* it is the one that the original's declaration asks for */
@@ -145,6 +147,8 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
 Reason *sharing_blame(Inquiry *inquiry, Reason *reason, const Access *access, const char *label);
 const Access *sharing_first_write(const GPtrArray *accesses);
 
+/* Whether clauses alone make all copies, and no copy depends on the iterations that its thread takes. */
+bool sharing_is_plain(const Sharing *sharing);
 /* Whether each thread runs lines of its own before and after its iterations. */
 bool sharing_needs_thread_lines(const Share *share);
 

@@ -71,7 +71,7 @@ static Attempt *make_attempt(const Search *search, const GPtrArray *fixed, const
 
 static bool serves(const Attempt *attempt, const Suggestion *own)
 {
-    return attempt->focus == own || (own->kind == KIND_LOOP && attempt->focus->kind == KIND_LOOP &&
+    return attempt->focus == own || (own->kind == KIND_LOOP && attempt->focus->pattern == own->pattern &&
                                      planner_focus_holds(attempt->focus, own->loop));
 }
 

@@ -185,7 +185,7 @@ static bool can_tell_chunk(const Header *header, const Share *share)
 }
 
 /* OpenMP leaves open whether a header sees the copies, and when each thread evaluates it. */
-static bool header_can_stay(const LoopPlan *plan)
+bool loop_header_can_stay(const LoopPlan *plan)
 {
     const Header *header = plan->header;
     EACH (Share, share, plan->sharing->shares) {
@@ -233,7 +233,7 @@ static unsigned possible_carries(const Region *region, const Header *header)
 }
 
 /* The guards of a loop that counts turns speak of what its start has set, so they cannot come before it. */
-static bool can_repeat(const Header *header)
+bool loop_can_repeat(const Header *header)
 {
     const Syntax *loop = header ? header->statement : NULL;
     return loop && header->canonical && header->counter && !loop->in_macro && graph_can_move(loop) &&
@@ -268,7 +268,7 @@ static const Verdict *propose(Inquiry *inquiry, LoopPlan *plan, bool may_stay)
 {
     plan->header = read_header(inquiry, may_stay);
     inquiry->catches = throws_can_be_carried(inquiry->region, plan->header);
-    plan->can_repeat = can_repeat(plan->header);
+    plan->can_repeat = loop_can_repeat(plan->header);
     inquiry->may_repeat = plan->can_repeat && inquiry->may_guard;
     plan->sharing = sharing_of_loop(inquiry, plan->header);
     if (plan->sharing->appends && plan->sharing->needs_blocks)
@@ -303,7 +303,7 @@ static void plan_region(Planner *planner, const Loop *loop, Region *region, bool
         plan_region(planner, loop, region, false, may_guard);
     else if (!plan->header || verdict_is_blocked(verdict))
         planner_block(planner, loop->function, loop, loop->place, loop->work, verdict_grounds(verdict));
-    else if (plan->header->canonical && !header_can_stay(plan))
+    else if (plan->header->canonical && !loop_header_can_stay(plan))
         plan_region(planner, loop, region, false, may_guard);
     else
         suggest(planner, inquiry, loop, plan, verdict);

@@ -1,4 +1,4 @@
-/* What plan/loop.c hands to emit/loop.c. */
+/* What plan/loop.c hands to emit/loop.c, and likewise for wavefronts. */
 #ifndef CUTASK_PLAN_LOOP_H
 #define CUTASK_PLAN_LOOP_H
 
@@ -26,8 +26,13 @@ typedef struct {
     const Header *inner;      /* of a parallel loop that `collapse` or an interchange can take; or NULL */
     GPtrArray *fragments;     /* Fragment, where fission and interchange can move this loop inward; or NULL */
     GPtrArray *movable;       /* LoopPlan: loops inside this one that have fragments, and do not overlap */
+    int skew;                 /* of a wavefront, whose `inner` loop is not parallel: see legal/wave.h */
 } LoopPlan;
 
+/* Whether the patch can keep the loop as it was, for when a guard fails. Takes NULL. */
+bool loop_can_repeat(const Header *header);
+/* Whether a canonical header is right with the plan's copies. */
+bool loop_header_can_stay(const LoopPlan *plan);
 /* The iterations of all entries. */
 double loop_iterations(const Loop *loop);
 /* Adds the knob, whose first value follows from the measured spread of the iterations' work. */

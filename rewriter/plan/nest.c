@@ -17,21 +17,6 @@ typedef struct {
     LoopPlan *plan;
 } Nest;
 
-static bool only_has_plain_copies(const Sharing *sharing)
-{
-    EACH (Share, share, sharing->shares)
-        if (share->home != HOME_CLAUSE || share->is_object || share->is_declared || share->copy_out ||
-            share->kind == SHARE_INDUCTION || share->kind == SHARE_LAG || share->kind == SHARE_WINNER)
-            return false;
-    return !sharing->needs_entry && !sharing->catches;
-}
-
-static bool is_plain(const Header *header)
-{
-    return header && header->canonical && header->counter && !header->needs_entry &&
-           !header->statement->in_macro;
-}
-
 static bool can_reorder(const Nest *nest)
 {
     return !nest->suggestion->guards->len || nest->plan->can_repeat;
@@ -95,7 +80,7 @@ static LoopPlan *parallel_plan(const Nest *nest, const Suggestion *other, bool i
     LoopPlan *plan = other->pattern == nest->suggestion->pattern ? other->detail : NULL;
     return plan && other->function == nest->suggestion->function &&
                    other->evidence <= MIN(nest->suggestion->evidence, EVIDENCE_OBSERVED) &&
-                   is_plain(plan->header) && only_has_plain_copies(plan->sharing) &&
+                   header_is_plain(plan->header) && sharing_is_plain(plan->sharing) &&
                    implies_guards(nest, other, is_strict)
                ? plan
                : NULL;
@@ -294,7 +279,8 @@ static const Header *column_loop(const Nest *nest, const Syntax *statement)
             continue;
         const Header *header =
             header_of(nest->planner->checker, region, true, grounds_new(nest->planner->scratch));
-        if (is_plain(header) && is_rectangular(nest, loop, header) && count_walks(nest->region, loop).columns)
+        if (header_is_plain(header) && is_rectangular(nest, loop, header) &&
+            count_walks(nest->region, loop).columns)
             return header;
     }
     return NULL;
@@ -418,14 +404,14 @@ void nest_add_knob(Planner *planner, Suggestion *suggestion, Region *region)
     const Nest nest = {planner, suggestion, region, plan};
     plan->movable = arena_list(planner->arena);
     if (plan->carries || !plan->header->canonical || !plan->header->counter ||
-        !only_has_plain_copies(plan->sharing))
+        !sharing_is_plain(plan->sharing))
         return;
     if (is_innermost(region)) {
         if (can_vectorize(&nest))
             planner_knob(planner, suggestion, "nest", "plain", "simd", NULL);
         return;
     }
-    if (!is_plain(plan->header) || source_has_directive(suggestion->definition, suggestion->span))
+    if (!header_is_plain(plan->header) || source_has_directive(suggestion->definition, suggestion->span))
         return;
     const Suggestion *inner = perfect_inner(&nest);
     const char *first = inner ? take_inner(&nest, inner) : "plain";

@@ -153,12 +153,17 @@ void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inqu
     unset_claim(arena, suggestion, unset);
 }
 
-Region *planner_sequential_loop(Planner *planner, const Loop *loop)
+bool planner_has_parallel_for(const Planner *planner, const Loop *loop)
 {
     EACH (Suggestion, other, planner->plan->suggestions)
         if (other->loop == loop && other->kind == KIND_LOOP && other->evidence != EVIDENCE_DOUBTFUL)
-            return NULL;
-    return loop->work >= COST_OF_REGION * (double)loop->entries
+            return true;
+    return false;
+}
+
+Region *planner_sequential_loop(Planner *planner, const Loop *loop)
+{
+    return !planner_has_parallel_for(planner, loop) && loop->work >= COST_OF_REGION * (double)loop->entries
                ? g_hash_table_lookup(planner->checker->regions, loop)
                : NULL;
 }

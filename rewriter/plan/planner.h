@@ -53,6 +53,7 @@ bool planner_assumes(const Plan *plan, const Suggestion *suggestion);
 /* Fills in what tells whether the suggestion clashes with another. */
 void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inquiry);
 
+bool planner_has_parallel_for(const Planner *planner, const Loop *loop);
 /* The region of a loop that has no usable `parallel for`, can be edited, and has work enough for threads. */
 Region *planner_sequential_loop(Planner *planner, const Loop *loop);
 

@@ -1,0 +1,170 @@
+/* One counter that / and % split into several, and stores that all have one value. */
+// run: 24 16
+// other: 0 0, 1 1, 8 8, 7 30, 41 25, -16 -8
+// find: squares loop guarded
+// find: transpose loop
+// find: transpose_unsigned loop
+// find: volume loop
+// find: mark loop proved
+// find: stamp loop proved
+// find: mark_member loop proved
+// trap: wide_squares
+// refuse: two_divisors loop
+// refuse: two_marks loop
+// refuse: mark_by_item loop
+// refuse: mark_if_new loop
+// refuse: mark_bit loop
+// refuse: mark_across loop
+// holds: #pragma omp atomic write
+// holds: if (columns > 0
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { CELLS = 8192, FEW = 97 };
+
+static unsigned cells[CELLS];
+static struct {
+    unsigned short seen;
+    unsigned odd : 1, even : 1;
+    unsigned hits;
+} items[FEW];
+
+static unsigned stir(unsigned x)
+{
+    for (int round = 0; round < 8; round++)
+        x = x * 5 + (x >> 7) + 1;
+    return x;
+}
+
+static void squares(unsigned *picture, int width, int height)
+{
+    int across = width / 4, count = across * (height / 4);
+    for (int square = 0; square < count; square++)
+        for (int y = 0; y < 4; y++)
+            for (int x = 0; x < 4; x++) {
+                unsigned *at = &picture[(square / across * 4 + y) * width + square % across * 4 + x];
+                *at = stir(*at + square);
+            }
+}
+
+static void transpose(int rows, int columns)
+{
+    for (int at = 0; at < rows * columns; at++)
+        cells[at % columns * rows + at / columns] = stir(at);
+}
+
+static void transpose_unsigned(size_t rows, size_t columns)
+{
+    for (size_t at = 0; at < rows * columns; at++)
+        cells[at / columns * (columns + 1) + at % columns] = stir((unsigned)at);
+}
+
+static void volume(unsigned (*block)[44][44], int depth, int height, int width)
+{
+    for (int at = 0; at < depth * height * width; at++)
+        block[at / width / height][at / width % height][at % width] = stir(at);
+}
+
+static void wide_squares(int width, int height)
+{
+    int across = width / 4;
+    for (int square = 0; square < across * height; square++)
+        for (int x = 0; x < 5; x++)
+            cells[square / across * width + square % across * 4 + x] = stir(square + x);
+}
+
+static void two_divisors(int width, int height)
+{
+    for (int at = 0; at < width * height; at++)
+        cells[at / width * width + at % height] = stir(at);
+}
+
+static void mark(unsigned *seen, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (i % 3) seen[stir(i) % FEW] = 1; else seen[i % FEW] = 1;
+}
+
+static void set(unsigned at, unsigned value)
+{
+    cells[at % FEW] = value;
+}
+
+static void stamp(int count, unsigned day)
+{
+    for (int i = 0; i < count; i++)
+        set(stir(i), day + 1);
+}
+
+static void mark_member(int count)
+{
+    for (int i = 0; i < count; i++) {
+        unsigned at = stir(i) % FEW;
+        items[at].seen = 7;
+        items[at].hits++;
+    }
+}
+
+static void two_marks(int count, int rare)
+{
+    for (int i = 0; i < count; i++) {
+        cells[stir(i) % FEW] = 1;
+        if (i % 64 == rare)
+            cells[i % FEW] = 2;
+    }
+}
+
+static void mark_by_item(int count)
+{
+    for (int i = 0; i < count; i++)
+        cells[stir(i) % FEW] = i;
+}
+
+static void mark_if_new(int count)
+{
+    for (int i = 0; i < count; i++)
+        if (cells[i % FEW] != 3)
+            cells[stir(i) % FEW] = 3;
+}
+
+static void mark_bit(int count)
+{
+    for (int i = 0; i < count; i++)
+        items[stir(i) % FEW].odd = 1;
+}
+
+static void mark_across(unsigned char *bytes, int count)
+{
+    typedef unsigned __attribute__((aligned(1), may_alias)) loose;
+    for (int i = 0; i < count; i++)
+        *(loose *)(bytes + stir(i) % FEW) = 0x01020304;
+}
+
+static void show(void)
+{
+    unsigned digest = 0;
+    for (int at = 0; at < CELLS; at++)
+        digest = digest * 31 + cells[at] + items[at % FEW].seen + items[at % FEW].hits + items[at % FEW].odd;
+    printf("%u\n", digest);
+}
+
+int main(int argc, char **argv)
+{
+    int width = atoi(argv[argc - 2]), height = atoi(argv[argc - 1]), count = width * height;
+    squares(cells + CELLS / 2, width, height), show();
+    width = abs(width), height = abs(height);
+    transpose(height, width), show();
+    transpose_unsigned((size_t)height, (size_t)width), show();
+    volume((unsigned (*)[44][44])cells, 3, height, width), show();
+    wide_squares(width, height), show();
+    two_divisors(width, height), show();
+    mark(cells, count), show();
+    stamp(count, (unsigned)width), show();
+    mark_member(count), show();
+    two_marks(count, height), show();
+    mark_by_item(count), show();
+    mark_if_new(count), show();
+    mark_bit(count), show();
+    mark_across((unsigned char *)cells, count), show();
+    return 0;
+}

@@ -1,0 +1,195 @@
+/* Nests whose two loops both carry values. The second argument makes the rows of `strided` overlap. */
+// run: 40 0
+// other: 0 0, 1 0, 2 0, 3 1, 33 0, 67 1, 130 0
+// find: north_west loop proved
+// find: all_around loop proved
+// find: two_to_the_right loop
+// find: distance loop
+// find: best_match loop
+// find: strided loop guarded
+// find: by_rows loop observed
+// find: old_style loop proved
+// refuse: from_last_column loop
+// refuse: carried_along_row loop
+// refuse: corner_kept loop
+// refuse: first_of_row loop
+// refuse: mirrored loop
+// refuse: ragged loop
+// holds: tile_left = (wave - band) * 
+// holds: reduction(max:best)
+#include <stdio.h>
+#include <stdlib.h>
+
+#define REACH 2
+enum { MOST = 140 };
+
+static unsigned grid[MOST][MOST], flat[MOST * MOST];
+
+static unsigned stir(unsigned x)
+{
+    return (x ^ x >> 7) * 2654435761u + (x >> 3);
+}
+
+static void north_west(int n, unsigned *cell)
+{
+    for (int y = 1; y < n; y++)
+        for (int x = 1; x < n; x++)
+            cell[y * n + x] += stir(cell[y * n + x - 1]) ^ cell[(y - 1) * n + x];
+}
+
+static void all_around(int n)
+{
+    for (int y = 1; y <= n - 2; y++)
+        for (int x = 1; x <= n - 2; x++)
+            grid[y][x] = stir(grid[y - 1][x + 1] + grid[y][x - 1]) + grid[y + 1][x - 1] + grid[y][x + 1];
+}
+
+static void two_to_the_right(int n)
+{
+    for (int y = 1; y < n; y++) {
+        for (int x = 1; x < n; x++)
+            grid[y][x] = stir(grid[y - 1][x + REACH]) + grid[y][x - 1];
+    }
+}
+
+static void distance(const char *a, size_t rows, const char *b, size_t columns)
+{
+    for (size_t i = 1; i <= rows; i++) {
+        const char letter = a[i - 1];
+        for (size_t j = 1; j <= columns; j++) {
+            unsigned least = grid[i - 1][j] < grid[i][j - 1] ? grid[i - 1][j] : grid[i][j - 1];
+            grid[i][j] = letter == b[j - 1] ? grid[i - 1][j - 1] : least + 1;
+        }
+    }
+}
+
+static unsigned best_match(int n)
+{
+    unsigned best = 0;
+    for (int y = 1; y < n; y++)
+        for (int x = 1; x < n; x++) {
+            if (grid[y][x] % 7 == 0)
+                continue;
+            grid[y][x] = stir(grid[y - 1][x] - grid[y][x - 1]);
+            if (grid[y][x] > best)
+                best = grid[y][x];
+        }
+    return best;
+}
+
+static void strided(int n, int stride)
+{
+    for (int y = 1; y < n; y++)
+        for (int x = 1; x < n; x++)
+            flat[y * stride + x] += stir(flat[y * stride + x - 1]) ^ flat[(y - 1) * stride + x];
+}
+
+static void by_rows(int n, unsigned **row)
+{
+    for (int y = 1; y < n; y++)
+        for (int x = 1; x < n; x++)
+            row[y][x] = stir(row[y - 1][x] + y) + row[y][x - 1];
+}
+
+static void old_style(int n)
+{
+    int y, x;
+    unsigned sum;
+    for (y = 1; y < n; y++)
+        for (x = 1; x < n; x++) {
+            if (x & 1)
+                sum = grid[y - 1][x];
+            else
+                sum = grid[y - 1][x - 1];
+            grid[y][x] = stir(sum + grid[y][x - 1]);
+        }
+}
+
+static void from_last_column(int n)
+{
+    for (int y = 1; y < n; y++)
+        for (int x = 1; x < n; x++)
+            grid[y][x] = stir(grid[y - 1][n - 1]) + grid[y][x - 1];
+}
+
+static void carried_along_row(int n)
+{
+    for (int y = 1; y < n; y++) {
+        unsigned left = 0;
+        for (int x = 1; x < n; x++)
+            grid[y][x] = left = stir(grid[y - 1][x] + left);
+    }
+}
+
+static void corner_kept(int n)
+{
+    unsigned corner;
+    for (int y = 1; y < n; y++)
+        for (int x = 1; x < n; x++) {
+            if (x == 1)
+                corner = grid[y - 1][0];
+            unsigned old = grid[y][x];
+            grid[y][x] = stir(grid[y - 1][x] + corner) + grid[y][x - 1];
+            corner = old;
+        }
+}
+
+static void first_of_row(int n)
+{
+    for (int y = 1; y < n; y++) {
+        const unsigned first = grid[y][1];
+        for (int x = 1; x < n; x++)
+            grid[y][x] = stir(grid[y - 1][x] + first) + grid[y][x - 1];
+    }
+}
+
+static void mirrored(int n)
+{
+    for (int y = 1; y < n; y++)
+        for (int x = 1; x < n; x++)
+            grid[y][x] = stir(grid[y - 1][n - x]) + grid[y][x - 1];
+}
+
+static void ragged(int n)
+{
+    for (int y = 1; y < n; y++)
+        for (int x = y; x < n; x++)
+            grid[y][x] = stir(grid[y - 1][x + 1]) + grid[y][x - 1];
+}
+
+static void show(void)
+{
+    unsigned digest = 0;
+    for (int at = 0; at < MOST * MOST; at++)
+        digest = digest * 31 + grid[at / MOST][at % MOST] + flat[at];
+    printf("%u\n", digest);
+}
+
+int main(int argc, char **argv)
+{
+    int n = atoi(argv[argc - 2]), overlaps = atoi(argv[argc - 1]);
+    unsigned seed = 1, *row[MOST];
+    char text[MOST];
+    for (int y = 0; y < MOST; y++) {
+        row[y] = calloc(MOST, sizeof **row);
+        text[y] = (char)('a' + seed % 3);
+        for (int x = 0; x < MOST; x++)
+            flat[y * MOST + x] = grid[y][x] = seed = stir(seed) + 1;
+    }
+    north_west(n, flat), show();
+    all_around(n), show();
+    two_to_the_right(n), show();
+    printf("%u\n", best_match(n)), show();
+    strided(n, overlaps ? n / 2 : n + 1), show();
+    by_rows(n, row);
+    printf("%u\n", n ? row[n - 1][n - 1] : 0);
+    old_style(n), show();
+    from_last_column(n), show();
+    carried_along_row(n), show();
+    corner_kept(n), show();
+    first_of_row(n), show();
+    mirrored(n), show();
+    ragged(n), show();
+    distance(text, (size_t)n, text + 5, (size_t)n), show();
+    return 0;
+}
