@@ -159,6 +159,17 @@ static bool can_all_hold(const Simplifier *simplifier)
     return !others_rule_out(simplifier, NULL, facts);
 }
 
+/* So that `n >= SIZE` implies `n >= 0`, as it does for the macro's present value. */
+static void add_signs_of_macros(const Simplifier *simplifier, const Poly *option)
+{
+    Region *region = simplifier->region;
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    poly_list_atoms(option, atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->kind == ATOM_NODE && atom->node->macro)
+            region_bound_atoms(region, simplifier->given, poly_atom(region->arena, atom));
+}
+
 GPtrArray *guards_simplify(Region *region, const GPtrArray *guards)
 {
     Arena *arena = region->arena;
@@ -169,8 +180,10 @@ GPtrArray *guards_simplify(Region *region, const GPtrArray *guards)
     EACH (Guard, guard, guards) {
         Guard *copy = guard_new(region, *guard);
         copy->options = arena_list(arena);
-        EACH (Poly, option, guard->options)
+        EACH (Poly, option, guard->options) {
             g_ptr_array_add(copy->options, option);
+            add_signs_of_macros(&simplifier, option);
+        }
         g_ptr_array_add(simplifier.guards, copy);
     }
     if (!can_all_hold(&simplifier))

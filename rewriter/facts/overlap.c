@@ -193,6 +193,7 @@ static Overlap refute_split(Question *question, Split split, GPtrArray *guards)
 {
     Arena *arena = question->arena;
     Overlap worst = OVERLAP_NEVER;
+    Constraints given = question->given;
     if (!prover_implies(arena, split.constraints, split.stride)) {
         const Poly *opposite = poly_scale(arena, split.stride, -1);
         if (prover_implies(arena, split.constraints, opposite)) {
@@ -203,6 +204,9 @@ static Overlap refute_split(Question *question, Split split, GPtrArray *guards)
             g_ptr_array_add(guards, positive);
             split.constraints = constraints_copy(arena, split.constraints);
             constraints_add(split.constraints, split.stride);
+            /* No further guard may contradict this one. */
+            question->given = constraints_copy(arena, given);
+            constraints_add(question->given, split.stride);
             worst = question->wants_guards ? OVERLAP_GUARDED : OVERLAP_MAYBE;
         }
     }
@@ -212,6 +216,7 @@ static Overlap refute_split(Question *question, Split split, GPtrArray *guards)
                                      split.depth, guards);
         worst = MAX(worst, part);
     }
+    question->given = given;
     return worst;
 }
 
