@@ -72,7 +72,8 @@ static bool may_use_cache_better(const GPtrArray *entries)
 /* A nest in a better order can gain more than its rivals, so it is tuned before it meets them. */
 static bool run_trials(Selection *selection, bool thorough, GError **error)
 {
-    if (!selection_add_up(selection, error) || !rescue(selection, error))
+    if (!selection_try_together(selection, error) || !selection_add_up(selection, error) ||
+        !rescue(selection, error))
         return false;
     const GPtrArray *tuned = may_use_cache_better(selection->kept) ? selection->kept : NULL;
     return (!tuned || tune(selection, tuned, thorough, error)) &&

@@ -20,6 +20,9 @@ static const double PROMISING = 1.3, HOT_SHARE = 0.2;
 static const double DEFAULT_BUDGET_SECONDS = 240, DEFAULT_BUDGET_RUNS = 40;
 /* The figure for the whole patch gets more rounds while they fit into this time. */
 static const double FINAL_SECONDS = 5;
+/* So many suggestions are first tried at once. Those stay whose functions gain this much. */
+enum { LEAST_TEAM = 3 };
+static const double GAIN_IN_TEAM = 1.1;
 enum { LEAST_FINAL_ROUNDS = 3, MOST_FINAL_ROUNDS = 5 };
 
 /* ---- Estimates ---- */
@@ -115,6 +118,21 @@ static int by_promise(gconstpointer a, gconstpointer b, gpointer selection)
     return (first < second) - (first > second);
 }
 
+/* A function that is too short for a timer is taken to grow as the timed regions around its calls do. */
+static double share_by_callers(const Selection *selection, const Entry *entry)
+{
+    double weights = 0, growth = 0;
+    EACH (const Entry, outer, selection->entries) {
+        const Suggestion *around = outer->choice.suggestion;
+        double part = trial_share(selection->trial, around->function) >= 0
+                          ? suggestion_part_inside(around, entry->choice.suggestion)
+                          : 0;
+        weights += part;
+        growth += part * outer->share / around->share;
+    }
+    return weights > 0 ? MIN(entry->share * growth / weights, 1) : entry->share;
+}
+
 /* The timers tell each function's share of the timed run, and the profile a region's share of its function.
  */
 static bool survey(Selection *selection, GError **error)
@@ -131,6 +149,9 @@ static bool survey(Selection *selection, GError **error)
         if (timed >= 0 && profiled > 0)
             entry->share = timed * MIN(entry->share / profiled, 1);
     }
+    EACH (Entry, entry, selection->entries)
+        if (trial_share(selection->trial, entry->choice.suggestion->function) < 0)
+            entry->share = share_by_callers(selection, entry);
     double run = candidate_best_seconds(trial_original(selection->trial));
     selection->growth = MIN(selection->growth,
                             MAX(sqrt(run * WORK_IN_SECOND / selection->plan->program->work), LEAST_GROWTH));
@@ -231,6 +252,79 @@ static void tell(const Duel *duel, Ruling verdict)
         progress("  %.2fx, %s", duel->whole.ratio, verdict_text(verdict));
     else
         progress("  %s", verdict_text(verdict));
+}
+
+/* ---- All at once ---- */
+
+/* Takes the most promising first, but for those that are `spared`. */
+static GPtrArray *greedy_team(const Selection *selection, const GPtrArray *spared, double *saving)
+{
+    GPtrArray *team = arena_list(selection->measurements->arena);
+    *saving = 0;
+    EACH (Entry, entry, selection->entries) {
+        double own = hoped_saving(selection, entry, 1);
+        if (own >= SELECTION_LEAST_SHARE && hoped_speedup(selection, entry->choice.suggestion) >= PROMISING &&
+            !g_ptr_array_find((GPtrArray *)spared, entry, NULL) && !rival_in(team, entry)) {
+            g_ptr_array_add(team, entry);
+            *saving += own;
+        }
+    }
+    return team;
+}
+
+/* A loop in a callee may save more than any one of the loops around its calls, and less than all of them. */
+static GPtrArray *best_team(const Selection *selection, double *saving)
+{
+    g_autoptr(GPtrArray) spared = g_ptr_array_new();
+    GPtrArray *team = greedy_team(selection, spared, saving);
+    for (guint i = 0; i < team->len;) {
+        const Entry *member = team->pdata[i];
+        guint before = spared->len;
+        double other_saving;
+        EACH (Entry, entry, selection->entries)
+            if (entry == member ||
+                suggestion_part_inside(member->choice.suggestion, entry->choice.suggestion) >= MOSTLY)
+                g_ptr_array_add(spared, entry);
+        GPtrArray *other = greedy_team(selection, spared, &other_saving);
+        if (other_saving > *saving) {
+            team = other;
+            *saving = other_saving;
+        } else {
+            g_ptr_array_set_size(spared, (int)before);
+            i++;
+        }
+    }
+    return team;
+}
+
+bool selection_try_together(Selection *selection, GError **error)
+{
+    Trial *trial = selection->trial;
+    double saving;
+    GPtrArray *team = best_team(selection, &saving), *gaining = arena_list(selection->measurements->arena);
+    if (team->len < LEAST_TEAM || is_out_of_time(selection))
+        return true;
+    DuelRules rules = {.predicted = 1 / (1 - MIN(saving, MOSTLY)), .least_rounds = LEAST_FINAL_ROUNDS};
+    Candidate *all = selection_candidate(selection, team);
+    Duel duel;
+    progress("trying %u suggestions together", team->len);
+    if (!trial_duel(trial, trial_original(trial), all, &rules, &duel, error))
+        return false;
+    EACH (Entry, entry, duel.finding.verdict == VERDICT_KEPT ? team : NULL)
+        if (trial_local_speedup(trial, trial_original(trial), all, entry->choice.suggestion->function)
+                .ratio >= GAIN_IN_TEAM)
+            g_ptr_array_add(gaining, entry);
+    if (gaining->len && !challenge(selection, gaining, &rules, &duel, error))
+        return false;
+    tell(&duel, duel.finding.verdict);
+    if (duel.finding.verdict != VERDICT_KEPT)
+        return true;
+    EACH (Entry, entry, gaining) {
+        entry->open = false;
+        set_verdict(selection, entry, duel.finding);
+    }
+    selection->kept = gaining;
+    return true;
 }
 
 /* ---- Adding up ---- */

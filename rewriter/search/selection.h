@@ -33,6 +33,8 @@ Selection *selection_new(const Plan *plan, const Setup *setup, GError **error);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 
+/* Where the plan has several parts, tries them in one patch. All that it does not keep stays open. */
+bool selection_try_together(Selection *selection, GError **error);
 /* Tries each on top of those kept, unless it is a rival of one: they overlap, or one runs inside the other.
  */
 bool selection_add_up(Selection *selection, GError **error);
