@@ -8,6 +8,7 @@
 #include "inlining.h"
 #include "instrument.h"
 #include "marking.h"
+#include "places.h"
 #include "registration.h"
 #include "plugin-version.h"
 
@@ -165,6 +166,11 @@ static void before_genericize(void *function, void *)
     loops_mark(static_cast<tree>(function));
 }
 
+static void after_parsing(void *function, void *)
+{
+    places_repair(static_cast<tree>(function));
+}
+
 static bool read_argument(const plugin_argument &argument)
 {
     static const std::map<std::string, ProbeStyle> styles = {
@@ -203,6 +209,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 
     code_start(plugin->base_name);
     register_callback(plugin->base_name, PLUGIN_PRE_GENERICIZE, before_genericize, NULL);
+    register_callback(plugin->base_name, PLUGIN_FINISH_PARSE_FUNCTION, after_parsing, NULL);
     register_callback(plugin->base_name, PLUGIN_OVERRIDE_GATE, override_gate, NULL);
     add_passes(plugin->base_name);
     return 0;
