@@ -67,10 +67,54 @@ static bool is_part_of_check(const Node *outer, const Node *branch)
     return loop == branch->block->loop || node_root(outer) == node_root(branch);
 }
 
-/* The backward slice of the branch inside the region, through values and through the storage that the region
- * writes. `by_node` leads from a load to its accesses. */
-static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
+static GHashTable *accesses_by_node(Region *region)
 {
+    GHashTable *by_node = arena_table(region->arena);
+    EACH (Access, access, region->accesses) {
+        if (!g_hash_table_contains(by_node, access->node))
+            g_hash_table_insert(by_node, access->node, arena_list(region->arena));
+        g_ptr_array_add(g_hash_table_lookup(by_node, access->node), access);
+    }
+    return by_node;
+}
+
+/* The branches that choose among the inputs of a PHI, as in `bad = a || b`, or in a function that returns
+ * false early. */
+static void add_choosers(const Region *region, const Node *phi, GPtrArray *pending)
+{
+    const RoutineBlock *join = phi->block;
+    for (int order = join->dominator->order; order < join->order; order++) {
+        Node *branch = block_branch(region->routine->blocks->pdata[order]);
+        if (branch)
+            g_ptr_array_add(pending, branch);
+    }
+}
+
+static bool counts_loop(Region *region, const Node *branch)
+{
+    Count count;
+    return branch->block->loop && region_count(region, branch->block->loop, &count) && count.branch == branch;
+}
+
+/* A store such as `status->code = 2` or `errors++` stands for the tests that lead to it. */
+static void add_inputs(Region *region, const Node *node, bool with_addresses, GPtrArray *pending)
+{
+    bool is_access = node->op == OP_LOAD || node->op == OP_STORE;
+    for (int i = 0; i < node->count; i++)
+        if (node->in[i] && (with_addresses || !is_access || i != IN_ADDRESS))
+            g_ptr_array_add(pending, node->in[i]);
+    if (node->op == OP_PHI && !block_is_header(node->block))
+        add_choosers(region, node, pending);
+    EACH (Node, branch, node->op == OP_STORE ? control_branches_of(region, node) : NULL)
+        if (!counts_loop(region, branch))
+            g_ptr_array_add(pending, branch);
+}
+
+/* The backward slice of the branch inside the region, through values and through the storage that the region
+ * writes. */
+static void find_checked(Region *region, Failure *failure, bool with_addresses)
+{
+    GHashTable *by_node = accesses_by_node(region);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const Stmt *root = node_root(failure->branch);
@@ -88,9 +132,7 @@ static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
     EACH (Node, node, pending) {
         if (!region_holds(region, node) || !g_hash_table_add(seen, node))
             continue;
-        for (int i = 0; i < node->count; i++)
-            if (node->in[i])
-                g_ptr_array_add(pending, node->in[i]);
+        add_inputs(region, node, with_addresses, pending);
         EACH (Access, read, node->op == OP_LOAD ? g_hash_table_lookup(by_node, node) : NULL) {
             g_ptr_array_add(failure->tested, read);
             if (!read->base->local || !region->loop)
@@ -102,17 +144,6 @@ static void find_checked(Region *region, Failure *failure, GHashTable *by_node)
                     g_ptr_array_add(pending, write->node);
         }
     }
-}
-
-static GHashTable *accesses_by_node(Region *region)
-{
-    GHashTable *by_node = arena_table(region->arena);
-    EACH (Access, access, region->accesses) {
-        if (!g_hash_table_contains(by_node, access->node))
-            g_hash_table_insert(by_node, access->node, arena_list(region->arena));
-        g_ptr_array_add(g_hash_table_lookup(by_node, access->node), access);
-    }
-    return by_node;
 }
 
 /* Whether no way from the block leads on, though it may go round a loop before it fails. */
@@ -169,7 +200,7 @@ const GPtrArray *failure_tested(Region *region, Failure *failure)
         failure->checked = arena_table(region->arena);
         failure->tested = arena_list(region->arena);
         if (failure->kind != FAILURE_MEMORY && failure->branch)
-            find_checked(region, failure, accesses_by_node(region));
+            find_checked(region, failure, true);
     }
     return failure->tested;
 }
@@ -198,16 +229,50 @@ bool failure_can_trap(Region *region, const Node *load)
     return false;
 }
 
-const Access *failure_protects_neighbour(Region *region, Failure *failure)
+/* Whether the pass itself tests what it reads there. */
+static bool has_own_check(Region *region, const GPtrArray *failures, const Access *use)
+{
+    EACH (Failure, failure, failures)
+        EACH (Access, tested, failure_tested(region, failure))
+            if (tested->base == use->base && poly_equal(tested->offset, use->offset))
+                return true;
+    return false;
+}
+
+/* Whether the check looks at the value itself, and not just at what that leads to. */
+static bool is_compared(Region *region, const Failure *failure, const Access *tested)
+{
+    Failure direct = {
+        .branch = failure->branch, .checked = arena_table(region->arena), .tested = arena_list(region->arena)};
+    find_checked(region, &direct, false);
+    return g_ptr_array_find(direct.tested, tested, NULL);
+}
+
+/* Each pass tests its own element, and the use is of an earlier one, or of one that the data picks. */
+static bool looks_back(Region *region, const Access *tested, Access *use)
+{
+    Arena *arena = region->arena;
+    return poly_depth(tested->offset) == DEPTH_PASS && !tested->node->owns &&
+           poly_has(tested->offset, region_counter(region, region->loop)) &&
+           (poly_follows_data(use->offset) ||
+            prover_implies(arena, access_facts(region, use),
+                           poly_subtract(arena, tested->offset, use->offset)));
+}
+
+const Access *failure_protects_neighbour(Region *region, Failure *failure, const GPtrArray *all)
 {
     gint64 gap;
     EACH (Access, tested, failure_tested(region, failure))
-        EACH (Access, use, tested->base->local ? NULL : tested->base->accesses)
-            if (!use->writes && poly_differs_by_constant(tested->offset, use->offset, &gap) && gap &&
-                poly_has(use->offset, region_counter(region, region->loop)) &&
-                failure_can_trap(region, use->node) &&
+        EACH (Access, use, tested->base->local ? NULL : tested->base->accesses) {
+            bool is_of_other_pass =
+                !use->writes && (poly_differs_by_constant(tested->offset, use->offset, &gap)
+                                     ? gap && poly_has(use->offset, region_counter(region, region->loop))
+                                     : looks_back(region, tested, use) && !has_own_check(region, all, use) &&
+ is_compared(region, failure, tested));
+            if (is_of_other_pass && failure_can_trap(region, use->node) &&
                 overlap_between(region, tested, use, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER)
                 return use;
+        }
     return NULL;
 }
 

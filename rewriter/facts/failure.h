@@ -30,8 +30,9 @@ GPtrArray *failures_of(Region *region);
 bool failure_checks(Region *region, Failure *failure, const Base *base);
 /* Access: the reads that decide on the failure. */
 const GPtrArray *failure_tested(Region *region, Failure *failure);
-/* The read by which a pass picks an element, or a divisor, from what the pass before has tested; or NULL. */
-const Access *failure_protects_neighbour(Region *region, Failure *failure);
+/* The read by which a pass picks an element, or a divisor, from what an earlier pass has tested; or NULL.
+ * `all` has the Failures of the loop. */
+const Access *failure_protects_neighbour(Region *region, Failure *failure, const GPtrArray *all);
 /* The read by which every pass picks an element, or a divisor, from what only the first one tests; or NULL.
  */
 const Access *failure_protects_later_passes(Region *region, Failure *failure);

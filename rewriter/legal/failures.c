@@ -212,10 +212,10 @@ static void check_neighbours(Inquiry *inquiry, const Piece *piece, Grounds *grou
 {
     EACH (Failure, failure, piece->failures) {
         const Access *use =
-            failure->kind == FAILURE_INPUT ? failure_protects_neighbour(inquiry->region, failure) : NULL;
+            failure->kind == FAILURE_INPUT ? failure_protects_neighbour(inquiry->region, failure, piece->failures) : NULL;
         if (use)
             object(inquiry, grounds, failure, use->node, "used here",
-                   "and so protects the next iteration's use");
+                   "and so protects a later iteration's use");
         use = failure->kind == FAILURE_INPUT ? failure_marks_end(inquiry->region, failure) : NULL;
         if (use)
             object(inquiry, grounds, failure, use->node, "used here",

@@ -77,17 +77,52 @@ static Span unwound_span(const Syntax *statement)
     return statement->span;
 }
 
-/* A destructor of the user's could look at what the loop has written. */
-static bool unwinds_quietly(const Region *region, Span unwound)
+static bool ends_quietly(const Region *region, const Stmt *call)
 {
     const Syntax *statement = region->statement;
-    Span before = {unwound.begin, statement->span.begin};
-    EACH (Variable, variable, region->routine->function->variables)
-        if (variable->name && variable->is_class && !variable->is_reference &&
-            source_span_holds(statement->definition, before, variable->place) &&
-            !(variable->shape && container_is_plain(variable->shape)) &&
-            source_traits(statement, variable).copying > COPYING_DEEP)
-            return false;
+    const Operand *object = &call->operands[0];
+    if (!call->prototype || !call->prototype->is_destructor)
+        return false;
+    const Variable *variable = object->kind == OPERAND_ADDRESS ? object->reference->variable
+                               : object->value                 ? object->value->variable
+                                                               : NULL;
+    if (variable && variable == region->routine->function->result)
+        variable = source_returned_variable(statement);
+    return container_is_plain(call->prototype->owner) ||
+           (variable && variable->name && source_traits(statement, variable).copying <= COPYING_DEEP);
+}
+
+/* Block: where the exceptions of the loop go first. The caller owns the array. */
+static GPtrArray *first_handlers(const Region *region)
+{
+    const Syntax *statement = region->statement;
+    GPtrArray *blocks = g_ptr_array_new();
+    EACH (Stmt, stmt, region->routine->function->stmts)
+        if (stmt->callee && stmt->block->handler &&
+            source_span_holds(statement->definition, statement->span, stmt->place))
+            array_add_once(blocks, stmt->block->handler);
+    return blocks;
+}
+
+/* On the way to a `catch`, a destructor of the user's or a clean-up function could look at what the loop has
+ * written. Only objects that run no such code may end there. */
+static bool unwinds_quietly(const Region *region)
+{
+    const Syntax *statement = region->statement;
+    g_autoptr(GPtrArray) blocks = first_handlers(region);
+    EACH (Block, block, blocks) {
+        bool is_caught = false;
+        EACH (Stmt, call, block->stmts) {
+            is_caught |= call->callee && g_strcmp0(call->callee->symbol, "__cxa_begin_catch") == 0;
+            if (!is_caught && call->callee && call->operand_count &&
+                call->operands[0].type.kind == TYPE_POINTER &&
+                !source_span_holds(statement->definition, statement->span, call->place) &&
+                !ends_quietly(region, call))
+                return false;
+        }
+        EACH (Block, next, is_caught ? NULL : block->successors)
+            array_add_once(blocks, next);
+    }
     return true;
 }
 
@@ -154,15 +189,20 @@ static bool throws_quietly(Region *region)
 /* The iterations after one that throws still run, so they must not rest on its test. */
 static bool protects_neighbour(Region *region)
 {
+    GPtrArray *failures = arena_list(region->arena);
     EACH (RoutineBlock, exit, region->loop->exits)
         EACH (RoutineBlock, block, exit->predecessors) {
-            Failure failure = {.kind = FAILURE_INPUT, .entry = exit, .branch = block_branch(block)};
-            if (routine_loop_holds(region->loop, block) &&
-                (failure_protects_neighbour(region, &failure) ||
-                 failure_protects_later_passes(region, &failure) || failure_marks_end(region, &failure) ||
-                 failure_finds_terminator(region, &failure)))
-                return true;
+            if (!routine_loop_holds(region->loop, block))
+                continue;
+            Failure *failure = ARENA_NEW(region->arena, Failure);
+            *failure = (Failure){.kind = FAILURE_INPUT, .entry = exit, .branch = block_branch(block)};
+            g_ptr_array_add(failures, failure);
         }
+    EACH (Failure, failure, failures)
+        if (failure_protects_neighbour(region, failure, failures) ||
+            failure_protects_later_passes(region, failure) || failure_marks_end(region, failure) ||
+            failure_finds_terminator(region, failure))
+            return true;
     return false;
 }
 
@@ -178,6 +218,6 @@ bool throws_can_be_carried(Region *region, const Header *header)
     }
     /* A later iteration could end the process, where the original has thrown before it. */
     Span unwound = unwound_span(region->statement);
-    return throws && !region->failures->len && !catches_inside(region) && unwinds_quietly(region, unwound) &&
+    return throws && !region->failures->len && !catches_inside(region) && unwinds_quietly(region) &&
            writes_end_first(region, unwound) && throws_quietly(region) && !protects_neighbour(region);
 }

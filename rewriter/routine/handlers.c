@@ -10,12 +10,14 @@ static bool calls(const GPtrArray *stmts, const char *symbol)
     return false;
 }
 
-/* The standard containers catch only in order to clean up, and then throw again. */
+/* The standard containers catch only in order to clean up, and then throw again. A future keeps the
+ * exception. */
 static bool catches(const Function *function)
 {
     bool is_library = function->place.file && function->place.file->system;
     return calls(function->stmts, "__cxa_begin_catch") &&
-           !(is_library && calls(function->stmts, "__cxa_rethrow"));
+           (!is_library || !calls(function->stmts, "__cxa_rethrow") ||
+ calls(function->stmts, "_ZSt17current_exceptionv"));
 }
 
 /* Other handlers only run destructors. */
@@ -40,10 +42,16 @@ static void add_function(GHashTable *covered, GPtrArray *pending, const Function
         g_ptr_array_add(pending, (Function *)function);
 }
 
-static void add_callees(const Program *program, GHashTable *covered, GPtrArray *pending, const Stmt *call)
+/* An exception passes through a library's function, such as qsort, from the one that it calls back. */
+static void add_callees(Routines *routines, GHashTable *covered, GPtrArray *pending, const Stmt *call)
 {
+    const Program *program = routines->program;
+    bool is_direct = call->callee->kind == OPERAND_FUNCTION;
+    const LibcFunction *library = is_direct ? routines_library(routines, call->callee->symbol) : NULL;
     add_function(covered, pending, call->callee->function);
-    if (call->callee->kind == OPERAND_FUNCTION)
+    for (int i = 0; !call->callee->function && i < call->operand_count; i++)
+        add_function(covered, pending, call->operands[i].function);
+    if (is_direct && !(library && library->flags & LIBC_CALLS))
         return;
     if (g_hash_table_add(covered, program->taken))
         EACH (Operand, target, program->taken)
@@ -62,12 +70,12 @@ static GHashTable *find_covered(Routines *routines)
         EACH (Stmt, stmt, function->stmts)
             if (stmt->callee && stmt->block->handler && leads_to_catch(stmt->block->handler) &&
                 g_hash_table_add(covered, stmt))
-                add_callees(program, covered, pending, stmt);
+                add_callees(routines, covered, pending, stmt);
     }
     EACH (Function, function, pending)
         EACH (Stmt, stmt, function->stmts)
             if (stmt->callee)
-                add_callees(program, covered, pending, stmt);
+                add_callees(routines, covered, pending, stmt);
     return covered;
 }
 

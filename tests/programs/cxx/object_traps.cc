@@ -24,6 +24,12 @@
 // refuse: handler_reads loop
 // refuse: counts_errors loop
 // refuse: guard_reads loop
+// refuse: guard_behind_reference loop
+// refuse: clean_up_reads loop
+// refuse: throws_aggregate loop
+// refuse: throws_through_qsort loop
+// refuse: throws_on_parent loop
+// refuse: copies_into_aggregate loop
 // refuse: points_into_itself loop
 // refuse: deduced_reference loop
 // refuse: throws_at_end loop
@@ -329,6 +335,69 @@ static void guard_reads(int n)
         out[i] = checked(i);
 }
 
+static void guard_behind_reference(int n)
+{
+    Numbers out(n + 1);
+    [[maybe_unused]] const auto &report = Report{out};
+    for (int i = 0; i <= n; i++)
+        out[i] = checked(i);
+}
+
+static void show_sum(const long *sum) { printf("%ld\n", *sum); }
+
+static void clean_up_reads(int n)
+{
+    long sum __attribute__((cleanup(show_sum))) = 0;
+    for (int i = 0; i < n; i++)
+        sum += checked(i);
+}
+
+struct Labelled {
+    std::string text;
+    long number;
+};
+
+static void throws_aggregate(Numbers &out, const std::string &text)
+{
+    for (size_t i = 0; i < out.size(); i++) {
+        if (out[i] < 0)
+            throw Labelled{text, out[i]};
+        out[i] = heavy(out[i]);
+    }
+}
+
+static int throws_through_qsort(const void *, const void *)
+{
+    static long out[9];
+    for (int i = 0; i < 9; i++) {
+        if (out[i] < 0)
+            throw 1;
+        out[i] = heavy(out[i] + i);
+    }
+    return int(out[8]);
+}
+
+static long throws_on_parent(const Numbers &parent)
+{
+    long sum = 0;
+    for (long i = 1; i < long(parent.size()); i++) {
+        if (parent[i] < 0 || parent[i] >= i)
+            throw 1;
+        sum += heavy(parent[parent[parent[i]]]);
+    }
+    return sum;
+}
+
+static long weigh_label(const Labelled &label) { return long(label.text.size()) + label.number; }
+
+static void copies_into_aggregate(std::vector<std::string> &texts, const Numbers &marks)
+{
+    for (size_t i = 1; i < texts.size(); i++) {
+        long length = marks[i] < 0 ? weigh_label(Labelled{texts[i - 1], 1}) : heavy(marks[i]);
+        texts[i].assign(length % 40, 'x');
+    }
+}
+
 struct Account {
     long balance = 0;
 };
@@ -462,10 +531,18 @@ int main(int, char **argv)
         printf("%ld %ld\n", throws_at_end(out, n), throws_at_terminator(text.c_str(), n));
         fills_argument(out);
         guard_reads(n);
+        guard_behind_reference(n);
+        clean_up_reads(n);
+        throws_aggregate(out, key);
+        char pair[2] = {};
+        qsort(pair, 2, 1, throws_through_qsort);
+        printf("%ld\n", throws_on_parent(Numbers(n)));
         printf("%ld\n", counts_errors(n));
     } catch (...) {
     }
     printf("%ld %ld %ld %ld %ld\n", digest(both), digest(out), items.back(), table[3], errors);
+    std::vector<std::string> texts(n);
+    copies_into_aggregate(texts, out);
     map_entries(n, mode);
     pushed_entries(n, mode);
 }

@@ -18,6 +18,10 @@
 // find: reports_in_loop loop
 // refuse: derived_before sections error-order
 // refuse: both_views sections error-order
+// refuse: follows_parents loop error-order
+// refuse: checks_by_helper loop error-order
+// refuse: counts_bad_entries sections error-order
+// find: checks_neighbours loop proved
 // find: freed_at_exit loop guarded
 #include <stdio.h>
 #include <stdlib.h>
@@ -319,6 +323,65 @@ static void freed_at_exit(int n, int odd)
     outcome[0] = pool[1000];
 }
 
+static void follows_parents(int n, const int *parent)
+{
+    for (int i = 1; i < n; i++) {
+        if (parent[i] < 0 || parent[i] >= i)
+            die("bad parent");
+        unsigned depth = 0;
+        for (int at = i; at > 0; at = parent[at])
+            depth++;
+        outcome[i] = churn(depth);
+    }
+}
+
+static int is_valid(int link)
+{
+    if (link < 0)
+        return 0;
+    return link < SIZE ? 1 : 0;
+}
+
+static void checks_by_helper(int n)
+{
+    for (int i = 1; i < n; i++) {
+        if (!is_valid(links[i]))
+            die("bad link");
+        outcome[i] += churn(weights[links[i - 1]]);
+    }
+}
+
+static int bad_entries;
+
+static unsigned scan(const unsigned *index, int n)
+{
+    unsigned h = 0;
+    for (int i = 0; i < n; i++) {
+        h = churn(h);
+        if (index[i] > 9)
+            bad_entries++;
+    }
+    if (bad_entries)
+        die("bad entries");
+    return h;
+}
+
+static void counts_bad_entries(const unsigned *index, int n)
+{
+    outcome[0] += scan(index, n);
+    other[0] += gather(index, n);
+}
+
+/* The check looks at `weights`, and `links` only leads there. */
+static void checks_neighbours(int n)
+{
+    for (int i = 0; i < n; i++) {
+        if (weights[links[i]] < 0)
+            die("bad weight");
+        outcome[i] += churn(weights[links[links[i]]]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -342,6 +405,11 @@ int main(int argc, char **argv)
     derived_before(n, mode == 11);
     checked_view(n, mode == 12);
     freed_at_exit(n, mode == 13);
+    static const unsigned zeros[SIZE];
+    follows_parents(n / 10, links);
+    checks_by_helper(n / 10);
+    counts_bad_entries(zeros, n / 10);
+    checks_neighbours(n / 10);
     printf("%u %u %u\n", outcome[0], outcome[n / 2], other[0]);
     return 0;
 }
