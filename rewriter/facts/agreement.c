@@ -410,7 +410,7 @@ static const Node *leads_into(Region *region, GHashTable *known, const Base *a, 
         return store_of_pointer_to(region->routine, b);
     const Slot *slot = slot_of(program, a->atom->node);
     if (!slot)
-        return NULL;
+        return origins_find_entry_into(region, a, b);
     if (slot == slot_of(program, b->atom->node))
         return within_one_slot(region, known, a, b);
     const Start whole = {.leaves = arena_list(region->arena)};

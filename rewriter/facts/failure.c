@@ -242,8 +242,9 @@ static bool has_own_check(Region *region, const GPtrArray *failures, const Acces
 /* Whether the check looks at the value itself, and not just at what that leads to. */
 static bool is_compared(Region *region, const Failure *failure, const Access *tested)
 {
-    Failure direct = {
-        .branch = failure->branch, .checked = arena_table(region->arena), .tested = arena_list(region->arena)};
+    Failure direct = {.branch = failure->branch,
+                      .checked = arena_table(region->arena),
+                      .tested = arena_list(region->arena)};
     find_checked(region, &direct, false);
     return g_ptr_array_find(direct.tested, tested, NULL);
 }
@@ -268,7 +269,7 @@ const Access *failure_protects_neighbour(Region *region, Failure *failure, const
                 !use->writes && (poly_differs_by_constant(tested->offset, use->offset, &gap)
                                      ? gap && poly_has(use->offset, region_counter(region, region->loop))
                                      : looks_back(region, tested, use) && !has_own_check(region, all, use) &&
- is_compared(region, failure, tested));
+                                           is_compared(region, failure, tested));
             if (is_of_other_pass && failure_can_trap(region, use->node) &&
                 overlap_between(region, tested, use, WHEN_LATER_PASS, NULL) != OVERLAP_NEVER)
                 return use;

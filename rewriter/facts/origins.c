@@ -234,9 +234,10 @@ static const Node *sharing_in_callee(Search *search, const Node *store)
     return found;
 }
 
-static const Node *sharing_in_routine(Search *search, Routine *routine, const Node *table)
+/* Node. The caller owns the array. */
+static GPtrArray *stores_into_table(Routine *routine, const Node *table)
 {
-    g_autoptr(GPtrArray) stores = g_ptr_array_new();
+    GPtrArray *stores = g_ptr_array_new();
     EACH (RoutineBlock, block, routine->blocks)
         EACH (Node, node, block->nodes) {
             if (!stores_pointer(node) || member_of(node->reference))
@@ -245,6 +246,12 @@ static const Node *sharing_in_routine(Search *search, Routine *routine, const No
                 if (is_same_table(root, table))
                     array_add_once(stores, node);
         }
+    return stores;
+}
+
+static const Node *sharing_in_routine(Search *search, Routine *routine, const Node *table)
+{
+    g_autoptr(GPtrArray) stores = stores_into_table(routine, table);
     const Node *found = sharing_among(search, routine, stores);
     EACH (Node, store, stores)
         found = found ? found : sharing_in_callee(search, store);
@@ -270,6 +277,50 @@ static const Node *sharing_in_table(Search *search, Routine *routine, const Node
             return store;
     }
     return NULL;
+}
+
+static bool stores_part_of(Routine *routine, const Node *store, const Node *block)
+{
+    EACH (Node, root, store->in[IN_VALUE] ? node_roots(routine, store->in[IN_VALUE]) : NULL)
+        if (root->op == OP_ADDRESS ? is_same_table(root, block) : node_is_same(root, block))
+            return true;
+    return false;
+}
+
+/* `table` and `block` are roots. */
+static const Node *entry_into(Arena *arena, Routine *routine, const Node *table, const Node *block, int depth)
+{
+    g_autoptr(GPtrArray) stores = stores_into_table(routine, table);
+    EACH (Node, store, stores)
+        if (stores_part_of(routine, store, block))
+            return store;
+    EACH (Caller, caller, depth > 0 ? callers_in_sight(arena, routine) : NULL) {
+        const Node *tables = caller_value(caller, table), *blocks = caller_value(caller, block);
+        if (!tables || !blocks || caller->routine == routine)
+            continue;
+        EACH (Node, outer_table, node_roots(caller->routine, tables))
+            EACH (Node, outer_block, node_roots(caller->routine, blocks)) {
+                const Node *store = entry_into(arena, caller->routine, outer_table, outer_block, depth - 1);
+                if (store)
+                    return store;
+            }
+    }
+    return NULL;
+}
+
+const Node *origins_find_entry_into(Region *region, const Base *row, const Base *block)
+{
+    const Node *load = row->atom->node, *start = block->atom->node;
+    if (!load || load->op != OP_LOAD || load->owns || member_of(load->reference) ||
+        row->atom->depth == DEPTH_FIXED || !start || block->atom->depth > DEPTH_FIXED)
+        return NULL;
+    const Node *store = NULL;
+    EACH (Node, table, node_roots(region->routine, load->in[IN_ADDRESS]))
+        EACH (Node, root, node_roots(region->routine, start))
+            store = store ? store
+                          : entry_into(region->arena, region->routine, table, root,
+                                       limit(LIMIT_ALLOCATION_DEPTH));
+    return store;
 }
 
 /* ---- Shared pointers ---- */

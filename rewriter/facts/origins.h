@@ -10,6 +10,9 @@
  * limit kept callers out of sight. */
 const Node *origins_find_sharing(Region *region, const Base *base, bool *is_cut_short);
 
+/* A store that puts a pointer into `block` in the table from which each pass loads `row`; or NULL. */
+const Node *origins_find_entry_into(Region *region, const Base *row, const Base *block);
+
 /* A store by which the member that `link` loads gets the pointer in the member that `other` loads, of the
  * same struct; or NULL. */
 const Node *origins_find_twin_link(Routines *routines, const Node *link, const Node *other);

@@ -211,8 +211,9 @@ static void check_running_ahead(PieceGraph *graph, const Piece *checking, const 
 static void check_neighbours(Inquiry *inquiry, const Piece *piece, Grounds *grounds)
 {
     EACH (Failure, failure, piece->failures) {
-        const Access *use =
-            failure->kind == FAILURE_INPUT ? failure_protects_neighbour(inquiry->region, failure, piece->failures) : NULL;
+        const Access *use = failure->kind == FAILURE_INPUT
+                                ? failure_protects_neighbour(inquiry->region, failure, piece->failures)
+                                : NULL;
         if (use)
             object(inquiry, grounds, failure, use->node, "used here",
                    "and so protects a later iteration's use");

@@ -67,7 +67,7 @@ static bool can_use_heap(const Definition *definition)
 bool inspections_add(Inquiry *inquiry, Inspection *inspection, Grounds *grounds)
 {
     Region *region = inquiry->region;
-    if (!inspection)
+    if (!inspection || source_is_c99_inline(region->statement->definition))
         return false;
     const Guard *guard = guard_of_table(region, inspection);
     EACH (Guard, known, grounds->guards)

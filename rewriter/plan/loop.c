@@ -226,7 +226,8 @@ static bool fits_text(const LoopPlan *plan, Grounds *grounds)
 static unsigned possible_carries(const Region *region, const Header *header)
 {
     const Definition *definition = region->statement->definition;
-    bool can_ask = source_library_name(definition, "pthread_self", "pthread.h") != LIBRARY_HIDDEN;
+    bool can_ask = source_library_name(definition, "pthread_self", "pthread.h") != LIBRARY_HIDDEN &&
+                   !source_is_c99_inline(definition);
     bool knows_turn = header && (!header->canonical || (header->has_ends && header->start_is_plain));
     return CARRY_MODE | CARRY_MXCSR | CARRY_FLAGS | CARRY_LOCALE | CARRY_MASK |
            (knows_turn ? CARRY_ERRNO : 0) | (can_ask ? CARRY_FORK | CARRY_STACK : 0);

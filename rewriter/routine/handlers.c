@@ -17,7 +17,7 @@ static bool catches(const Function *function)
     bool is_library = function->place.file && function->place.file->system;
     return calls(function->stmts, "__cxa_begin_catch") &&
            (!is_library || !calls(function->stmts, "__cxa_rethrow") ||
- calls(function->stmts, "_ZSt17current_exceptionv"));
+            calls(function->stmts, "_ZSt17current_exceptionv"));
 }
 
 /* Other handlers only run destructors. */

@@ -80,17 +80,23 @@ static bool is_defined_in_its_scope(CXCursor function)
                               clang_getCanonicalCursor(clang_getCursorLexicalParent(function)));
 }
 
+bool source_is_c99_inline(const Definition *definition)
+{
+    CXCursor function = body_of(definition)->candidate->cursor;
+    return !definition->cxx && clang_Cursor_isFunctionInlined(function) &&
+           clang_getCursorLinkage(function) == CXLinkage_External;
+}
+
 bool source_has_plain_head(const Definition *definition)
 {
     const Body *body = body_of(definition);
     CXCursor function = body->candidate->cursor;
     CXType result = clang_getCursorResultType(function);
-    bool is_c99_inline = !definition->cxx && clang_Cursor_isFunctionInlined(function) &&
-                         clang_getCursorLinkage(function) == CXLinkage_External;
     return (function.kind == CXCursor_FunctionDecl || function.kind == CXCursor_CXXMethod) &&
            view_word(body->view, definition->name.begin)->public.is_name &&
-           !view_expansion(body->view, definition->name.begin) && !definition->old_style && !is_c99_inline &&
-           !view_expansion(body->view, definition->parameters.end) && !clang_Cursor_isVariadic(function) &&
+           !view_expansion(body->view, definition->name.begin) && !definition->old_style &&
+           !source_is_c99_inline(definition) && !view_expansion(body->view, definition->parameters.end) &&
+           !clang_Cursor_isVariadic(function) &&
            clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)) && has_plain_parameters(body) &&
            !has_default_arguments(function) && is_defined_in_its_scope(function) &&
            clang_getCursorSemanticParent(function).kind != CXCursor_ClassTemplate &&

@@ -93,3 +93,15 @@ bool source_member_at(const Syntax *statement, const Variable *variable, const g
     return kind != CXType_Invalid &&
            describe_target(statement, member->is_pointer ? pointee_of(type) : type, member);
 }
+
+bool source_element_member(const Syntax *statement, const Variable *table, gint64 offset, Member *member)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(names_declaration(statement, table)));
+    g_autoptr(GString) suffix = g_string_new(NULL);
+    *member = (Member){0};
+    type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
+    type = descend(type, offset, suffix, member);
+    member->suffix = g_intern_string(suffix->str);
+    member->size = clang_Type_getSizeOf(type);
+    return type.kind != CXType_Invalid;
+}

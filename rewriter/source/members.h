@@ -23,5 +23,8 @@ typedef struct {
  * private or a bit-field. The texts are interned. */
 bool source_member_at(const Syntax *statement, const Variable *variable, const gint64 *offsets, int count,
                       Member *member);
+/* Goes to the scalar at an offset in an element of an array, or of what a pointer leads to. Gives only the
+ * names and the size. */
+bool source_element_member(const Syntax *statement, const Variable *table, gint64 offset, Member *member);
 
 #endif

@@ -232,6 +232,8 @@ bool source_declares_bindings(const Syntax *statement);
 GPtrArray *source_self_calls(const Definition *definition);
 /* Whether its head allows copies under other names, which take one more parameter. */
 bool source_has_plain_head(const Definition *definition);
+/* Whether it is `inline` and public in C, so that it may name nothing static. */
+bool source_is_c99_inline(const Definition *definition);
 /* Whether `static` before such a copy would be right, and is not there yet. */
 bool source_takes_static(const Definition *definition);
 /* The argument that passes one of its parameters on, without a copy. */

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "routine/names.h"
+#include "source/members.h"
 #include "spell/numbers.h"
 #include "spell/spell.h"
 
@@ -28,50 +29,28 @@ static const char *table_of_scalars(Region *region, const Inspection *inspection
                  : NULL;
 }
 
-/* Such as ".cell.x", with the offset of that member; NULL unless the reference ends in members alone. */
-static const char *path_of_members(Arena *arena, const Reference *reference, gint64 *offset)
-{
-    const char *path = NULL;
-    for (const Step *step = reference->steps; step < reference->steps + reference->step_count; step++) {
-        if (path && !step->field)
-            return NULL;
-        if (!step->field)
-            continue;
-        path = arena_printf(arena, "%s.%s", path ? path : "", step->field);
-        *offset += step->offset;
-    }
-    return path;
-}
-
-/* Whether the members that the load names are those of an element, and the region's function may name them
- * too. */
-static bool starts_at_element(const Region *region, const Node *load, const Variable *table)
-{
-    const Function *function = load->frame->function, *own = region->routine->function;
-    const Operand *pointer = load->reference->pointer;
-    const Variable *holder = pointer && pointer->value ? pointer->value->variable : NULL;
-    return (function == own || (function->unit == own->unit && !own->unit->cxx)) &&
-           (!holder || !holder->name || holder->element_size == table->element_size);
-}
-
-/* The member is named, so that the guard stays right when the struct changes. */
+/* The member is named, so that the guard stays right when the struct changes. The table's type gives that
+ * name, since the loop may reach the member through a cast or a callee. */
 static const char *table_of_members(Region *region, const Inspection *inspection)
 {
     Arena *arena = region->arena;
     const Access *read = inspection->read;
     const Variable *table = spell_base_variable(region, read->base);
-    gint64 offset = 0;
-    const char *path = path_of_members(arena, read->node->reference, &offset);
-    if (!path || !table || table->element_size <= 0 || table->rank != (read->base->object != NULL) ||
-        inspection->step % table->element_size || !starts_at_element(region, read->node, table))
+    gint64 size = table ? table->element_size : 0;
+    if (size <= 0 || table->rank != (read->base->object != NULL) || inspection->step % size)
         return NULL;
-    const Poly *index = poly_divide(arena, poly_plus(arena, inspection->first, -offset),
-                                    poly_constant(arena, table->element_size));
+    gint64 offset = (poly_constant_term(inspection->first) % size + size) % size;
+    Member member;
+    if (!source_element_member(region->statement, table, offset, &member) || !member.field ||
+        member.size != read->node->reference->size)
+        return NULL;
+    const Poly *index =
+        poly_divide(arena, poly_plus(arena, inspection->first, -offset), poly_constant(arena, size));
     const char *subscript = index ? spell_value(region, index) : NULL;
-    return subscript ? table_text(region, arena_printf(arena, "&%s[%s]%s", table->name, subscript, path),
-                                  inspection->step / table->element_size,
-                                  arena_printf(arena, "sizeof *%s", table->name))
-                     : NULL;
+    return subscript
+               ? table_text(region, arena_printf(arena, "&%s[%s]%s", table->name, subscript, member.suffix),
+                            inspection->step / size, arena_printf(arena, "sizeof *%s", table->name))
+               : NULL;
 }
 
 static const char *spell_table(Region *region, const Inspection *inspection, const char *type)

@@ -6,6 +6,7 @@
 // find: listed loop guarded
 // find: listed_rows loop guarded
 // find: by_member loop guarded
+// find: by_cast loop guarded
 // find: pooled loop guarded
 // find: pooled_members loop guarded
 // find: steps loop guarded
@@ -17,6 +18,9 @@
 // refuse: halved loop
 // refuse: rewrites_list loop
 // refuse: read_if_wanted loop
+// trap: rows_beside_block
+// lacks: `cells' and `rows[]' do not overlap
+// holds: cutask_int_indices_differ(&shapes[0].head.id, sizeof *shapes, n)
 // holds: cutask_int_offsets_rise(start, sizeof(int), (long)n + 1)
 // holds: cutask_short_indices_differ(&items[0].cell, sizeof *items, n)
 // holds: cutask_rows_are_apart(&items[0].row, sizeof *items, n, 32)
@@ -84,6 +88,32 @@ static void by_member(int n, const struct item *items)
 {
     for (int k = 0; k < n; k++)
         cells[items[k].cell] = stir(cells[items[k].cell] + k);
+}
+
+struct head {
+    int id;
+};
+
+struct shape {
+    struct head head;
+    int id;
+};
+
+static void by_cast(int n, const struct shape *shapes)
+{
+    for (int k = 0; k < n; k++) {
+        int at = ((const struct head *)&shapes[k])->id;
+        cells[at] = stir(cells[at] + k);
+    }
+}
+
+static void rows_beside_block(int n, int shift)
+{
+    unsigned *rows[MOST];
+    for (int i = 0; i < n; i++)
+        rows[i] = cells + i + shift;
+    for (int i = 0; i < n; i++)
+        *rows[i] = stir(cells[i]);
 }
 
 static void pooled(int n, int width, int kinds, int gap)
@@ -178,6 +208,7 @@ int main(int argc, char **argv)
 {
     static int start[MOST], list[MOST], other[MOST];
     static struct item items[MOST];
+    static struct shape shapes[MOST];
     int n = atoi(argv[1]);
     unsigned hash = 0;
     spoils = atoi(argv[argc - 1]);
@@ -186,12 +217,15 @@ int main(int argc, char **argv)
         list[k] = spoils == 1 ? k % 3 : spoils == 3 ? 2 * k : 2 * (k * 7 % 311);
         other[k] = list[k] + 1;
         items[k].cell = (short)list[k];
+        shapes[k] = (struct shape){{list[k]}, k};
     }
     ragged(n, start);
     ragged_down(n, start);
     listed(n, list);
     listed_rows(n, spoils == 3 ? 0 : 3, spoils == 3 ? NULL : list);
     by_member(n, items);
+    by_cast(n, shapes);
+    rows_beside_block(n, spoils);
     pooled(n, WIDTH, spoils == 1 ? 3 : MOST, spoils == 2 ? 1 : WIDTH);
     pooled_members(n, spoils == 1 ? 3 : MOST);
     steps(n, list);
