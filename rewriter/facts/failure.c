@@ -110,6 +110,16 @@ static void add_inputs(Region *region, const Node *node, bool with_addresses, GP
             g_ptr_array_add(pending, branch);
 }
 
+/* A summary does not tell what its checks test, or what its results are computed from. */
+static void add_summarized(const Region *region, const Node *node, GPtrArray *pending)
+{
+    EACH (Access, access, region->accesses)
+        if (node_root(access->node) == node_root(node) || access->node->frame == node->frame)
+            g_ptr_array_add(pending, access->node);
+    for (int i = 0; i < node->frame->function->parameter_count; i++)
+        g_ptr_array_add(pending, node->frame->parameters[i]);
+}
+
 /* The backward slice of the branch inside the region, through values and through the storage that the region
  * writes. */
 static void find_checked(Region *region, Failure *failure, bool with_addresses)
@@ -122,17 +132,12 @@ static void find_checked(Region *region, Failure *failure, bool with_addresses)
     EACH (Node, outer, control_branches_of(region, failure->branch))
         if (is_part_of_check(outer, failure->branch))
             g_ptr_array_add(pending, outer);
-    /* A summary does not tell what its checks test. */
-    EACH (Access, access, failure->branch->frame->is_summary ? region->accesses : NULL)
-        if (node_root(access->node) == root || access->node->frame == failure->branch->frame)
-            g_ptr_array_add(pending, access->node);
-    for (int i = 0;
-         failure->branch->frame->is_summary && i < failure->branch->frame->function->parameter_count; i++)
-        g_ptr_array_add(pending, failure->branch->frame->parameters[i]);
     EACH (Node, node, pending) {
         if (!region_holds(region, node) || !g_hash_table_add(seen, node))
             continue;
         add_inputs(region, node, with_addresses, pending);
+        if (node->frame->is_summary && g_hash_table_add(seen, (void *)node->frame))
+            add_summarized(region, node, pending);
         EACH (Access, read, node->op == OP_LOAD ? g_hash_table_lookup(by_node, node) : NULL) {
             g_ptr_array_add(failure->tested, read);
             if (!read->base->local || !region->loop)
@@ -305,44 +310,90 @@ const Access *failure_protects_later_passes(Region *region, Failure *failure)
     return NULL;
 }
 
-/* Whether the failure follows where the two sides of its test are equal. */
-static bool fails_if_equal(const Failure *failure, Comparison *test)
+typedef struct {
+    GPtrArray *found; /* Comparison */
+    GHashTable *seen;
+    Arena *arena;
+} Equalities;
+
+static void add_equalities(Equalities *equalities, const Node *test, bool holds);
+
+/* The tests that lead from `from` to `to`, or to `from` where that has no branch. */
+static void add_tests_of_edge(Equalities *equalities, const RoutineBlock *from, const RoutineBlock *to)
 {
-    const RoutineBlock *first = failure->branch ? failure->branch->block->successors->pdata[0] : NULL;
-    return first && failure->branch->op == OP_BRANCH &&
-           node_compares(failure->branch->in[0], routine_dominates(first, failure->entry), test) &&
-           test->op == OP_EQUAL;
+    const Node *branch = block_branch(from);
+    if (branch && branch->op == OP_BRANCH)
+        add_equalities(equalities, branch->in[0], from->successors->pdata[0] == to);
+    EACH (RoutineBlock, before, branch || block_is_header(from) ? NULL : from->predecessors)
+        if (block_branch(before))
+            add_tests_of_edge(equalities, before, from);
+}
+
+/* Adds each equality that can make a test come out as `holds`, also as a part of `a || b`. */
+static void add_equalities(Equalities *equalities, const Node *test, bool holds)
+{
+    Comparison comparison;
+    gint64 value;
+    test = node_unconverted(test);
+    if (!g_hash_table_add(equalities->seen, (void *)test))
+        return;
+    if (test->type.bits == 1 && (test->op == OP_NOT || test->op == (holds ? OP_OR : OP_AND)))
+        for (int i = 0; i < test->count; i++)
+            add_equalities(equalities, test->in[i], holds != (test->op == OP_NOT));
+    for (int i = 0; test->op == OP_PHI && !block_is_header(test->block) && i < test->count; i++)
+        if (!node_is_integer(test->in[i], &value))
+            add_equalities(equalities, test->in[i], holds);
+        else if ((value != 0) == holds)
+            add_tests_of_edge(equalities, test->block->predecessors->pdata[i], test->block);
+    if (!node_compares(test, holds, &comparison) || comparison.op < OP_EQUAL)
+        return;
+    if (node_is_integer(comparison.right, &value) && !value)
+        add_equalities(equalities, comparison.left, comparison.op == OP_UNEQUAL);
+    if (comparison.op == OP_EQUAL)
+        g_ptr_array_add(equalities->found,
+                        memcpy(ARENA_NEW(equalities->arena, Comparison), &comparison, sizeof comparison));
+}
+
+/* Comparison: the failure follows where the two sides of one are equal. */
+static GPtrArray *equalities_of(Region *region, const Failure *failure)
+{
+    Equalities equalities = {arena_list(region->arena), arena_table(region->arena), region->arena};
+    const Node *branch = failure->branch;
+    if (branch && branch->op == OP_BRANCH)
+        add_equalities(&equalities, branch->in[0],
+                       routine_dominates(branch->block->successors->pdata[0], failure->entry));
+    return equalities.found;
+}
+
+static bool compares_counter_with_size(Region *region, const Comparison *test)
+{
+    const Atom *counter = region_counter(region, region->loop);
+    const Poly *gap =
+        poly_subtract(region->arena, region_value(region, test->left), region_value(region, test->right));
+    const Poly *start = poly_substitute(region->arena, gap, counter, poly_constant(region->arena, 0));
+    return start && poly_has(gap, counter) && !poly_is_constant(start, NULL) &&
+           poly_depth(start) == DEPTH_FIXED;
 }
 
 const Access *failure_marks_end(Region *region, const Failure *failure)
 {
-    Comparison test;
-    if (!fails_if_equal(failure, &test))
-        return NULL;
     const Atom *counter = region_counter(region, region->loop);
-    const Poly *gap =
-        poly_subtract(region->arena, region_value(region, test.left), region_value(region, test.right));
-    const Poly *start = poly_substitute(region->arena, gap, counter, poly_constant(region->arena, 0));
-    if (!start || !poly_has(gap, counter) || poly_is_constant(start, NULL) || poly_depth(start) > DEPTH_FIXED)
-        return NULL;
-    EACH (Access, use, region->accesses)
-        if (!use->base->local && use->offset && poly_has(use->offset, counter) &&
-            node_is_before(failure->branch, use->node))
-            return use;
+    EACH (Comparison, test, equalities_of(region, failure))
+        EACH (Access, use, compares_counter_with_size(region, test) ? region->accesses : NULL)
+            if (!use->base->local && use->offset && poly_has(use->offset, counter) &&
+                node_is_before(failure->branch, use->node))
+                return use;
     return NULL;
 }
 
 bool failure_finds_terminator(Region *region, const Failure *failure)
 {
-    Comparison test;
-    gint64 value;
-    if (!fails_if_equal(failure, &test) || !node_is_integer(test.right, &value) || value)
-        return false;
-    const Node *load = node_unconverted(test.left);
-    EACH (Access, access, load->type.kind == TYPE_POINTER || load->type.bits == 8 ? region->accesses : NULL)
-        if (access->node == load && !access->base->local && !base_is_owned(access->base) && access->offset &&
-            poly_has(access->offset, region_counter(region, region->loop)))
-            return true;
+    EACH (Comparison, test, equalities_of(region, failure))
+        EACH (Access, access, node_is_integer(test->right, NULL) ? region->accesses : NULL)
+            if (access->node == node_unconverted(test->left) && !access->base->local &&
+                !base_is_owned(access->base) && access->offset &&
+                poly_has(access->offset, region_counter(region, region->loop)))
+                return true;
     return false;
 }
 

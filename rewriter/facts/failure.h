@@ -38,7 +38,7 @@ const Access *failure_protects_neighbour(Region *region, Failure *failure, const
 const Access *failure_protects_later_passes(Region *region, Failure *failure);
 /* An access that a later pass would make past the end, where the check is `i == size`; or NULL. */
 const Access *failure_marks_end(Region *region, const Failure *failure);
-/* Whether the check looks for a null pointer or character at which an array of unknown length may end. */
+/* Whether the check looks for a constant, such as null or -1, at which an array of unknown length may end. */
 bool failure_finds_terminator(Region *region, const Failure *failure);
 /* Whether what a load finds goes into an address or a divisor. */
 bool failure_can_trap(Region *region, const Node *load);

@@ -34,6 +34,8 @@
 // refuse: deduced_reference loop
 // refuse: throws_at_end loop
 // refuse: throws_at_terminator loop
+// refuse: throws_at_end_or_mark loop
+// refuse: throws_at_mark loop
 // refuse: exits_at_end loop error-order
 // refuse: two_destructors loop
 // refuse: view_of_itself loop may-overlap
@@ -472,6 +474,28 @@ static long throws_at_terminator(const char *text, int wanted)
     return sum;
 }
 
+static long throws_at_end_or_mark(const Numbers &numbers, size_t wanted)
+{
+    long sum = 0;
+    for (size_t i = 0; i < wanted; i++) {
+        if (i == numbers.size() || numbers[i] < 0)
+            throw 1;
+        sum += heavy(numbers[i]);
+    }
+    return sum;
+}
+
+static long throws_at_mark(const long *numbers, int wanted)
+{
+    long sum = 0;
+    for (int i = 0; i < wanted; i++) {
+        if (numbers[i] == -1)
+            throw 1;
+        sum += heavy(numbers[i]);
+    }
+    return sum;
+}
+
 static long exits_at_end(const long *numbers, int size, int wanted)
 {
     long sum = 0;
@@ -529,6 +553,7 @@ int main(int, char **argv)
     printf("%ld %ld %ld\n", points_into_itself(n), exits_at_end(out.data(), out.size(), n), two_destructors(n));
     try {
         printf("%ld %ld\n", throws_at_end(out, n), throws_at_terminator(text.c_str(), n));
+        printf("%ld %ld\n", throws_at_end_or_mark(out, n), throws_at_mark(out.data(), n));
         fills_argument(out);
         guard_reads(n);
         guard_behind_reference(n);

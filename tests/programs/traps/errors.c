@@ -21,8 +21,10 @@
 // refuse: follows_parents loop error-order
 // refuse: checks_by_helper loop error-order
 // refuse: counts_bad_entries sections error-order
+// refuse: asks_summarized_helper sections error-order
 // find: checks_neighbours loop proved
 // find: freed_at_exit loop guarded
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -372,6 +374,29 @@ static void counts_bad_entries(const unsigned *index, int n)
     other[0] += gather(index, n);
 }
 
+static int are_below(const unsigned *index, int n, ...)
+{
+    va_list rest;
+    va_start(rest, n);
+    unsigned bound = va_arg(rest, unsigned), h = 1;
+    va_end(rest);
+    for (int i = 0; i < n && h; i++)
+        h = index[i] < bound ? churn(h) | 1 : 0;
+    return h != 0;
+}
+
+static void demand_small(const unsigned *index, int n)
+{
+    if (!are_below(index, n, 10u))
+        die("large index");
+}
+
+static void asks_summarized_helper(const unsigned *index, int n)
+{
+    demand_small(index, n);
+    other[0] += gather(index, n);
+}
+
 /* The check looks at `weights`, and `links` only leads there. */
 static void checks_neighbours(int n)
 {
@@ -409,6 +434,7 @@ int main(int argc, char **argv)
     follows_parents(n / 10, links);
     checks_by_helper(n / 10);
     counts_bad_entries(zeros, n / 10);
+    asks_summarized_helper(zeros, n / 10);
     checks_neighbours(n / 10);
     printf("%u %u %u\n", outcome[0], outcome[n / 2], other[0]);
     return 0;
