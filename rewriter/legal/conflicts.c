@@ -117,6 +117,11 @@ static Relation relation_of(Inquiry *inquiry, const Base *a, const Base *b)
     return GPOINTER_TO_INT(g_hash_table_lookup(known, b));
 }
 
+bool evidence_are_distinct(Inquiry *inquiry, const Base *a, const Base *b)
+{
+    return relation_of(inquiry, a, b) == RELATION_DISTINCT;
+}
+
 /* ---- What the runs saw ---- */
 
 /* A run takes a block that the library has freed and allocated again for the same one, and does not tell
@@ -451,8 +456,24 @@ static bool guard_ranges(Search *search, const Base *a, const Base *b)
     return true;
 }
 
+/* As `node->parent->dirty` beside `node->dirty`: `link` is loaded from `holder`, and both name one member. */
+static bool leads_to_same_member(const Base *holder, const Base *link)
+{
+    const Base *above = link->parent;
+    while (above && above != holder)
+        above = above->parent;
+    EACH (Access, own, above ? holder->accesses : NULL)
+        EACH (Access, linked, link->accesses)
+            if ((own->writes || linked->writes) && origins_same_member(own->node, linked->node))
+                return true;
+    return false;
+}
+
 static void assume_apart(Inquiry *inquiry, Grounds *grounds, const Base *a, const Base *b)
 {
+    if ((leads_to_same_member(a, b) && evidence_doubts_blocks(inquiry, grounds, b)) ||
+        (leads_to_same_member(b, a) && evidence_doubts_blocks(inquiry, grounds, a)))
+        return;
     bool swaps = strcmp(a->name, b->name) > 0;
     const Node *store = agreement_find(inquiry->region, inquiry->starts, a, b);
     if (store)

@@ -168,10 +168,9 @@ static Grounds *doubts_on_blocks(Inquiry *inquiry, const Base *base)
     bool is_cut_short = false;
     const Node *store = origins_find_sharing(inquiry->region, base, &is_cut_short);
     if (store) {
-        Reason *reason =
-            grounds_doubt(doubts, REASON_SHARED_BLOCKS,
-                          "`%s' is written through, and can get the same pointer several times at %s",
-                          base->name, evidence_where(inquiry, store));
+        Reason *reason = grounds_doubt(
+            doubts, REASON_SHARED_BLOCKS, "`%s' %scan get the same pointer several times at %s", base->name,
+            base->written ? "is written through, and " : "", evidence_where(inquiry, store));
         reason->variable = arena_strdup(doubts->arena, base->name);
         reason->ends[0] = (ReasonEnd){node_place(store), NULL, "stored here"};
     } else if (is_cut_short) {

@@ -116,6 +116,8 @@ bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gro
 /* The same for a part of a C++ object, which lies in `holder` and owns the Bases of `storage`. */
 bool evidence_is_alone_among(Inquiry *inquiry, const GPtrArray *accesses, const Base *holder,
                              const GPtrArray *storage, Grounds *grounds);
+/* Whether the code shows that two bases never meet. */
+bool evidence_are_distinct(Inquiry *inquiry, const Base *a, const Base *b);
 
 /* ---- wording.c ---- */
 

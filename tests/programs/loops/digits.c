@@ -15,6 +15,9 @@
 // refuse: mark_if_new loop
 // refuse: mark_bit loop
 // refuse: mark_across loop
+// refuse: mark_two_sides loop
+// find: mark_both_ends loop
+// refuse: mark_parents shared-blocks
 // holds: #pragma omp atomic write
 // holds: if (columns > 0
 #include <stdio.h>
@@ -140,6 +143,71 @@ static void mark_across(unsigned char *bytes, int count)
         *(loose *)(bytes + stir(i) % FEW) = 0x01020304;
 }
 
+static struct edge {
+    unsigned *from, *to;
+} edges[FEW];
+
+static void mark_two_sides(int count)
+{
+    for (int i = 0; i < count; i++) {
+        const struct edge *edge = &edges[stir(i) % FEW];
+        *edge->from = 1;
+        *edge->to = 2;
+    }
+}
+
+static void mark_both_ends(int count)
+{
+    for (int i = 0; i < count; i++) {
+        const struct edge *edge = &edges[stir(i) % FEW];
+        *edge->from = 3;
+        *edge->to = 3;
+    }
+}
+
+/* The two sides meet unless the height is even. */
+static void mark_edges(int count, int height)
+{
+    unsigned *nodes = calloc(8, sizeof *nodes);
+    for (int i = 0; i < FEW; i++) {
+        edges[i].from = &nodes[i % 4];
+        edges[i].to = &nodes[i % 3 + (height % 2 ? 0 : 4)];
+    }
+    mark_two_sides(count);
+    printf("%u %u %u\n", nodes[0], nodes[1], nodes[2]);
+    mark_both_ends(count);
+    printf("%u\n", nodes[3] + nodes[4]);
+    free(nodes);
+}
+
+struct part {
+    unsigned dirty;
+    struct part *parent;
+};
+
+static void mark_parents(struct part *parts, int count)
+{
+    for (int i = 0; i < count; i++) {
+        cells[i] = stir(parts[i].dirty + i);
+        parts[i].parent->dirty = 1;
+    }
+}
+
+static void adopt(struct part *parent, struct part *child)
+{
+    child->parent = parent;
+}
+
+static void mark_parts(int count, int height)
+{
+    struct part *root = calloc(1, sizeof *root), *parts = calloc(count + 1, sizeof *parts);
+    for (int i = 0; i < count; i++)
+        adopt(height % 2 ? &parts[count - 1] : root, &parts[i]);
+    mark_parents(parts, count);
+    free(parts);
+    free(root);
+}
+
 static void show(void)
 {
     unsigned digest = 0;
@@ -166,5 +234,7 @@ int main(int argc, char **argv)
     mark_if_new(count), show();
     mark_bit(count), show();
     mark_across((unsigned char *)cells, count), show();
+    mark_edges(count, height);
+    mark_parts(count, height), show();
     return 0;
 }
