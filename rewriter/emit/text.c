@@ -234,6 +234,29 @@ const char *text_paused(Emitter *emitter, const char *statement)
     return text_block(emitter, "", arena_printf(emitter->arena, "%s%s", pause, statement));
 }
 
+const Syntax *text_next_in_line(const Emitter *emitter, const Syntax *statement)
+{
+    const Syntax *block = statement->parent;
+    guint at;
+    if (!block || block->kind != SYNTAX_BLOCK || block->in_macro ||
+        !g_ptr_array_find(block->children, statement, &at) || at + 1 == block->children->len)
+        return NULL;
+    const Syntax *next = block->children->pdata[at + 1];
+    size_t end = statement->span.end;
+    return end + strspn(emitter->file->text + end, " \t") == next->span.begin ? next : NULL;
+}
+
+void text_split_line(Emitter *emitter, const Syntax *moved, const char *indent)
+{
+    while (moved && moved->children->len) {
+        const Syntax *next = text_next_in_line(emitter, moved);
+        if (next)
+            edits_replace(emitter->edits, emitter->file, (Span){moved->span.end, next->span.begin},
+                          arena_printf(emitter->arena, "\n%s", indent));
+        moved = next;
+    }
+}
+
 void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const char *lines)
 {
     bool spaced;
@@ -244,6 +267,12 @@ void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const c
     /* A last line with a comment or a directive must not take in the code that follows. */
     if (strchr("\r\n", emitter->file->text[span.end + strspn(emitter->file->text + span.end, " \t")]))
         text[strlen(text) - 1] = '\0';
+    const Syntax *next = text_next_in_line(emitter, last);
+    if (next) {
+        text = arena_printf(emitter->arena, "%s%s", text, indent);
+        span.end = next->span.begin;
+    }
     edits_replace(emitter->edits, emitter->file, span,
                   starts_line ? text + strlen(indent) : arena_printf(emitter->arena, "\n%s", text));
+    text_split_line(emitter, next, indent);
 }

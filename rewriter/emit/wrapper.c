@@ -1,5 +1,7 @@
 #include "emit/wrapper.h"
 
+#include "emit/text.h"
+
 struct Wrapper {
     Emitter *emitter;
     const Syntax *first, *last;
@@ -97,27 +99,6 @@ static bool can_join(const Wrapper *wrapper)
            ((const Syntax *)body->children->pdata[0])->kind != SYNTAX_DECLARATION;
 }
 
-/* A statement that new lines move to the start of a line seems to govern what stays behind it, and GCC warns
- * of that. So the rest of that line is split up too. */
-static void split_line(const Wrapper *wrapper, const char *indent)
-{
-    const Emitter *emitter = wrapper->emitter;
-    const char *text = emitter->file->text;
-    const Syntax *moved = wrapper->first, *block = moved->parent;
-    guint at;
-    if (!block || block->kind != SYNTAX_BLOCK || block->in_macro ||
-        !g_ptr_array_find(block->children, moved, &at))
-        return;
-    for (; at + 1 < block->children->len; at++) {
-        const Syntax *next = block->children->pdata[at + 1];
-        Span gap = {moved->span.end, next->span.begin};
-        if (!moved->children->len || gap.begin + strspn(text + gap.begin, " \t") != gap.end)
-            return;
-        edits_replace(emitter->edits, emitter->file, gap, arena_printf(emitter->arena, "\n%s", indent));
-        moved = next;
-    }
-}
-
 static void finish(Wrapper *wrapper, Wrapper *inner, const char *outer_steps)
 {
     Emitter *emitter = wrapper->emitter;
@@ -150,7 +131,9 @@ static void finish(Wrapper *wrapper, Wrapper *inner, const char *outer_steps)
         finish(inner, NULL, steps(wrapper, wrapper->depth));
     edits_lines_after(emitter->edits, emitter->file, span.end, indent, after);
     if (*before)
-        split_line(wrapper, indent);
+        text_split_line(emitter, wrapper->first, indent);
+    if (*after && !(*before && wrapper->first == wrapper->last && wrapper->last->children->len))
+        text_split_line(emitter, text_next_in_line(emitter, wrapper->last), indent);
     if (is_bare_body)
         edits_lines_after(emitter->edits, emitter->file, span.end,
                           arena_printf(emitter->arena, "%s%s",

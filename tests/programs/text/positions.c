@@ -9,6 +9,7 @@
 // find: short_sum recursion
 // find: paint recursion
 // find: branchy recursion
+// find: crowded sections
 // find: tabled recursion
 // holds: #define __func__ "named"
 #include <stdio.h>
@@ -71,6 +72,13 @@ static unsigned branchy(int a, int b)
     if (m > a) l = branchy(a, m); /* left */
     if (b > m) r = branchy(m, b); // right
     return l + 3 * r; }
+
+static unsigned crowded(int n)
+{
+    unsigned a, b;
+    a = churn(1, 2000 * n); b = churn(2, 2000 * n); if (a > b) a -= b; b++;
+    return a + b;
+}
 // clang-format on
 
 static unsigned tabled(int low, int high)
@@ -92,7 +100,7 @@ int main(int argc, char **argv)
     paint(0, n);
     printf("%u %u\n", results[0], results[n / 2]);
     printf("%u\n", branchy(0, n));
-    printf("%u\n", tabled(0, n));
+    printf("%u %u\n", tabled(0, n), crowded(n));
     printf("%d %d\n", __LINE__, TICKET);
     return 0;
 }
