@@ -8,6 +8,7 @@
 #include "emit/header.h"
 #include "emit/lag.h"
 #include "emit/objects.h"
+#include "emit/streams.h"
 #include "emit/text.h"
 #include "emit/wrapper.h"
 #include "plan/loop.h"
@@ -103,7 +104,7 @@ static void declare_turns(const Writer *writer)
 }
 
 /* No clause serves a threadprivate variable, so each turn works out its value. */
-static void set_thread_inductions(const Writer *writer, SharingText *text)
+static void set_thread_inductions(const Writer *writer, const char *turn, const char *turns, SharingText *text)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = emitter->arena;
@@ -113,11 +114,6 @@ static void set_thread_inductions(const Writer *writer, SharingText *text)
         const char *first =
             source_fresh_name(emitter->definition, arena_printf(arena, "first_%s", share->name));
         const char *step = strcmp(share->step, "1") == 0 ? "" : arena_printf(arena, " * (%s)", share->step);
-        const char *turn = writer->turn, *turns = writer->turns;
-        if (writer->from) {
-            turn = arena_printf(arena, "(%s - %s)", turn, writer->from);
-            turns = arena_printf(arena, "(%s - %s)", writer->to, writer->from);
-        }
         text->before = arena_printf(arena, "%s = %s;\n%s", text_twin(emitter, share->variable, first),
                                     share->name, text->before);
         text->after =
@@ -170,7 +166,10 @@ static void count_turns(Writer *writer, SharingText *sharing)
                                writer->from ? writer->from : "0", writer->turn,
                                writer->to ? writer->to : writer->turns, writer->turn));
     Wrapper *body = writer->body = wrapper_inside(emitter, header->body);
-    set_thread_inductions(writer, sharing);
+    const char *turn = writer->from ? arena_printf(arena, "(%s - %s)", writer->turn, writer->from) : writer->turn,
+               *turns = writer->from ? arena_printf(arena, "(%s - %s)", writer->to, writer->from) : writer->turns;
+    set_thread_inductions(writer, turn, turns, sharing);
+    emit_streams(emitter, writer->plan->sharing, turn, turns, sharing, body);
     if (effect)
         wrapper_before(body, "%s;\n", source_text(emitter->definition, effect->span));
     wrapper_before(body, "%s%s", element, writer->folds.defaults);

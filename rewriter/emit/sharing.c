@@ -5,6 +5,7 @@
 #include "emit/objects.h"
 #include "emit/owner.h"
 #include "emit/reduction.h"
+#include "emit/windows.h"
 
 void emit_renaming(ShareWriter *writer, const Share *share)
 {
@@ -40,6 +41,10 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
     Emitter *emitter = writer->emitter;
     if (share->home == HOME_THREAD && share->declarator) {
         emit_thread_pointer(writer, share);
+        return;
+    }
+    if (share->home == HOME_ATOMIC && share->updates && g_str_equal(choice_setting(emitter->choice, "sums"), "windows")) {
+        emit_window(writer, share);
         return;
     }
     EACH (Declaration, edit, share->declarations) {
@@ -78,7 +83,7 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
         emit_struct_copy(writer, share);
     } else if (share->home == HOME_OBJECT) {
         emit_object_copy(writer, share);
-    } else if (share->home == HOME_MEMBER) {
+    } else if (share->home == HOME_MEMBER && share->kind == SHARE_REDUCTION) {
         emit_member_sum(writer, share);
     } else if (share->home == HOME_ROWS) {
         emit_rows(writer, share);
@@ -108,7 +113,7 @@ SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *t
                           arena_list(arena),
                           arena_list(arena),
                           arena_list(arena),
-                          0};
+                          0, 0};
     EACH (Share, share, sharing->shares)
         write_share(&writer, share, turn);
     emit_reduction_clauses(&writer, sharing);

@@ -29,7 +29,7 @@ typedef struct {
     Emitter *emitter;
     GString *before, *after, *declarations, *set_up, *thread_end, *restoring, *clauses;
     GPtrArray *private, *first, *last, *copied;
-    unsigned tables; /* of rows, so far */
+    unsigned tables, windows; /* of rows and of sums, so far */
 } ShareWriter;
 
 /* Puts the share's name in place of its mentions. */

@@ -263,8 +263,13 @@ bool accumulate_share(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell,
     if (!home_for_reduction(inquiry, sharing, cell, reduction->type, share) &&
         (share->is_enum || !home_for_atomics(inquiry, cell, share)))
         return false;
+    double atomics = 0;
     EACH (Access, access, share->home == HOME_ATOMIC ? cell : NULL)
-        sharing->overhead += access->writes ? COST_OF_ATOMIC * (double)node_runs(access->node) : 0;
+        atomics += access->writes ? (double)node_runs(access->node) : 0;
+    if (share->home == HOME_ATOMIC && home_in_window(inquiry, cell, share))
+        sharing->windowed += atomics;
+    else
+        sharing->overhead += COST_OF_ATOMIC * atomics;
     if (share->variable && share->variable->rank && share->variable->size > 0)
         sharing->work_per_thread += (double)share->variable->size;
     return sharing_adopt(inquiry, sharing, share, cell, grounds);

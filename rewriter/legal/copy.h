@@ -11,7 +11,7 @@ bool copy_for_scratch(Inquiry *inquiry, const Base *base, Share *share, Grounds 
 /* Likewise, for a block that callees reach through a struct or a static pointer. Adopts the shallow copies of
  * those owners. */
 bool copy_through_owner(Inquiry *inquiry, Sharing *sharing, const Base *base, Share *share);
-/* Adopts a shallow copy of a struct in which all that is written is scratch or a sum. */
+/* Adopts a shallow copy of a struct in which all that is written is scratch, a sum or a stream. */
 bool copy_of_owner(Inquiry *inquiry, Sharing *sharing, const Base *base);
 /* The array inside a struct or class that holds all that the region writes of it. */
 typedef struct {

@@ -4,7 +4,7 @@
  *
  * The way starts at one variable. Every access to a struct on it must come from the one pointer before it,
  * and stay inside the struct's type, so that none misses the copy. What the region writes in such a struct is
- * scratch or a sum, since nothing else comes back to the original. */
+ * scratch, a sum or a generator that can jump ahead, since nothing else comes back to the original. */
 #include "legal/copier.h"
 
 #include "base/each.h"
@@ -15,6 +15,7 @@
 #include "legal/accumulate.h"
 #include "legal/remedy.h"
 #include "legal/stack.h"
+#include "legal/streams.h"
 #include "source/members.h"
 #include "spell/copy.h"
 
@@ -112,30 +113,45 @@ static void propose(Way *way, const Base *holder, Share *share, const GPtrArray 
 
 /* ---- What is written in a holder ---- */
 
+/* Names the one number of the holder that the cell is. */
+static bool name_number(const Way *way, int hops, Names holder, const GPtrArray *cell, int bits, Share *share)
+{
+    Way inner = *way;
+    Member member;
+    EACH (Access, access, cell)
+        if (!poly_is_constant(access->offset, &inner.offsets[hops]) ||
+            !poly_equal(access->offset, sharing_first_write(cell)->offset))
+            return false;
+    if (!member_at(&inner, hops + 1, &member) || member.is_pointer || member.size * 8 != bits)
+        return false;
+    Names own = names_of_member(way, holder, &member);
+    share->home = HOME_MEMBER;
+    share->name = own.copy;
+    share->original = own.original;
+    return true;
+}
+
+static bool draws_in_copy(Way *way, int hops, Names names, const GPtrArray *cell)
+{
+    Share *share = way->is_far ? NULL : streams_new_share(way->inquiry, cell);
+    if (!share || !name_number(way, hops, names, cell, sharing_first_write(cell)->node->type.bits, share))
+        return false;
+    propose(way, NULL, share, cell, NULL);
+    return true;
+}
+
 static bool sums_in_copy(Way *way, int hops, Names names, const GPtrArray *cell)
 {
     Inquiry *inquiry = way->inquiry;
     const Node *misuse;
     const Reduction *reduction = reduction_of(inquiry->region, cell, &misuse);
     Grounds *grounds = grounds_new(inquiry->checker->arena);
-    Way inner = *way;
-    Member member;
-    if (!reduction || reduction->combiner != COMBINE_ADD || (way->is_far && !hops))
-        return false;
-    EACH (Access, access, cell)
-        if (!poly_is_constant(access->offset, &inner.offsets[hops]) ||
-            !poly_equal(access->offset, sharing_first_write(cell)->offset))
-            return false;
-    if (!member_at(&inner, hops + 1, &member) || member.is_pointer ||
-        member.size * 8 != reduction->type.bits ||
+    Share *share = sharing_new_share(inquiry, SHARE_REDUCTION);
+    share->combiner = COMBINE_ADD;
+    if (!reduction || reduction->combiner != COMBINE_ADD || (way->is_far && !hops) ||
+        !name_number(way, hops, names, cell, reduction->type.bits, share) ||
         !accumulate_in_any_order(inquiry, cell, reduction, grounds))
         return false;
-    Share *share = sharing_new_share(inquiry, SHARE_REDUCTION);
-    Names own = names_of_member(way, names, &member);
-    share->home = HOME_MEMBER;
-    share->combiner = COMBINE_ADD;
-    share->name = own.copy;
-    share->original = own.original;
     propose(way, NULL, share, cell, grounds);
     return true;
 }
@@ -167,7 +183,7 @@ static bool copy_contents(Way *way, int hops, Names names, Share *share)
     if (!holder->written)
         return evidence_is_alone(inquiry, holder->accesses, grounds);
     EACH (GPtrArray, cell, accumulate_cells(inquiry->region, holder)) {
-        if (!sharing_first_write(cell) || sums_in_copy(way, hops, names, cell))
+        if (!sharing_first_write(cell) || sums_in_copy(way, hops, names, cell) || draws_in_copy(way, hops, names, cell))
             continue;
         if (!is_scratch_in_copy(inquiry, holder, cell, grounds))
             return false;

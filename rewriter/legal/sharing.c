@@ -18,6 +18,7 @@
 #include "legal/objects.h"
 #include "legal/remedy.h"
 #include "legal/rows.h"
+#include "legal/streams.h"
 #include "spell/spell.h"
 
 Share *sharing_new_share(Inquiry *inquiry, ShareKind kind)
@@ -85,7 +86,7 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
         [SHARE_COUNTER] = REMEDY_INDUCTION,   [SHARE_INDUCTION] = REMEDY_INDUCTION,
         [SHARE_LAG] = REMEDY_INDUCTION,       [SHARE_SCRATCH] = REMEDY_COPY,
         [SHARE_REDUCTION] = REMEDY_REDUCTION, [SHARE_WINNER] = REMEDY_WINNER,
-        [SHARE_FOLD] = REMEDY_REDUCTION,      [SHARE_APPEND] = REMEDY_REDUCTION};
+        [SHARE_FOLD] = REMEDY_REDUCTION,      [SHARE_APPEND] = REMEDY_REDUCTION, [SHARE_STREAM] = REMEDY_INDUCTION};
     if (share->conditional)
         accumulate_keep_latest(inquiry, sharing, share, accesses);
     spare_range(inquiry->region->statement, share);
@@ -397,6 +398,7 @@ static void share_base(Inquiry *inquiry, Sharing *sharing, const Base *base)
             captured_share_scalar(inquiry, sharing, cell))
             continue;
         if (induction_share(inquiry, sharing, base) || induction_share_lag(inquiry, sharing, base) ||
+            streams_share(inquiry, sharing, cell) ||
             (sharing->shares->len == before && !moves_with_pass(region, base->accesses) &&
              (share_scratch(inquiry, sharing, base) || share_reset(inquiry, sharing, base))))
             return;
@@ -465,6 +467,6 @@ bool sharing_is_plain(const Sharing *sharing)
 bool sharing_needs_thread_lines(const Share *share)
 {
     return share->kind == SHARE_WINNER || share->home == HOME_HEAP || share->home == HOME_CONTAINER ||
-           share->home == HOME_STRUCT || share->home == HOME_OBJECT || share->keeper ||
+           share->home == HOME_STRUCT || share->home == HOME_OBJECT || share->keeper || (share->home == HOME_ATOMIC && share->updates) ||
            (share->home == HOME_THREAD && share->declarator && !share->owner);
 }

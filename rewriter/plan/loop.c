@@ -14,6 +14,8 @@
 enum { WORK_OF_CHUNK = 40000, MANY_ENTRIES = 8 };
 /* The work of storing one term, and of taking it on one thread. */
 enum { COST_OF_TERM = 4 };
+/* That of one update in a thread's window, and of making and merging a small window. */
+enum { COST_IN_WINDOW = 5, COST_OF_WINDOW = 20000 };
 /* That of gathering one iterator. */
 enum { COST_OF_ITERATOR = 30 };
 
@@ -113,6 +115,20 @@ static void add_thresholds(Planner *planner, Suggestion *suggestion, const Loop 
                  arena_printf(planner->arena, "%" G_GUINT64_FORMAT, 4 * least * unit), NULL);
 }
 
+/* Windows pay where there are many updates, and atomics would take a good part of the time. */
+static void add_sums(Planner *planner, Suggestion *suggestion, const Sharing *sharing)
+{
+    double atomics = sharing->windowed * COST_OF_ATOMIC,
+           windows = sharing->windowed * COST_IN_WINDOW + (double)suggestion->loop->entries * COST_OF_WINDOW;
+    bool prefers_windows = windows < atomics && atomics > suggestion->work / 20;
+    suggestion->overhead += prefers_windows ? windows : atomics;
+    EACH (Share, share, sharing->shares)
+        if (share->home == HOME_ATOMIC && share->updates) {
+            planner_knob(planner, suggestion, "sums", prefers_windows ? "windows" : "atomic", "atomic", "windows", NULL);
+            return;
+        }
+}
+
 static void count_flows(Suggestion *suggestion, Inquiry *inquiry)
 {
     EACH (Dependence, dependence, suggestion->loop->carried)
@@ -144,6 +160,7 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
         plan->sharing->overhead;
     planner_claim(suggestion, plan->sharing, inquiry);
     count_flows(suggestion, inquiry);
+    add_sums(planner, suggestion, plan->sharing);
     nest_add_knob(planner, suggestion, inquiry->region);
     if (plan->sharing->needs_blocks)
         planner_knob(planner, suggestion, "schedule", "static", NULL);
@@ -191,7 +208,7 @@ bool loop_header_can_stay(const LoopPlan *plan)
     EACH (Share, share, plan->sharing->shares) {
         bool needs_ends = share->copy_out || share->kind == SHARE_WINNER;
         if ((needs_ends && !header->has_ends) ||
-            (share->kind == SHARE_INDUCTION && share->home == HOME_THREAD) ||
+            (share->kind == SHARE_INDUCTION && share->home == HOME_THREAD) || share->kind == SHARE_STREAM ||
             (share->kind == SHARE_WINNER && !can_tell_turn(header, share)) ||
             (share->kind == SHARE_APPEND && !can_tell_chunk(header, share)) ||
             (share->kind == SHARE_LAG &&

@@ -120,6 +120,7 @@ static const Macro *macro_of(Parsed *parsed, CXCursor definition, CXCursor expre
                             : arena_printf(sources->arena, "(%s)", name),
                 .value = value,
                 .type = {TYPE_SIGNED, clang_Type_getSizeOf(clang_getCursorType(expression)) > 4 ? 64 : 32},
+                .is_unsigned = type_as_number(clang_getCursorType(expression)).kind == TYPE_UNSIGNED,
                 .is_optional = macro_is_optional(parsed, definition),
                 .is_plain = is_plain(parsed, name, 0)};
     g_hash_table_insert(sources->macros, (char *)key, macro);
@@ -328,7 +329,8 @@ const Setting *source_pin(Sources *sources, const Function *function, const Macr
         return NULL;
     Setting *setting = ARENA_NEW(sources->arena, Setting);
     if (!condition)
-        condition = arena_printf(sources->arena, "%s == %" G_GINT64_FORMAT, macro->text, macro->value);
+        condition = arena_printf(sources->arena,
+ macro->is_unsigned && macro->value < 0 ? "%s == %" G_GUINT64_FORMAT "u" : "%s == %" G_GINT64_FORMAT, macro->text, macro->value);
     *setting = (Setting){.condition = condition,
                          .unit = function->unit,
                          .file = &home->view->file->public,

@@ -68,6 +68,7 @@ typedef struct {
     const char *text; /* as an operand */
     gint64 value;
     Type type;
+    bool is_unsigned; /* in the text; `type` is always signed */
     bool is_optional; /* the command line or an #if chooses its definition */
     bool is_plain;    /* #if can evaluate it */
 } Macro;
