@@ -104,7 +104,8 @@ static void declare_turns(const Writer *writer)
 }
 
 /* No clause serves a threadprivate variable, so each turn works out its value. */
-static void set_thread_inductions(const Writer *writer, const char *turn, const char *turns, SharingText *text)
+static void set_thread_inductions(const Writer *writer, const char *turn, const char *turns,
+                                  SharingText *text)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = emitter->arena;
@@ -166,8 +167,10 @@ static void count_turns(Writer *writer, SharingText *sharing)
                                writer->from ? writer->from : "0", writer->turn,
                                writer->to ? writer->to : writer->turns, writer->turn));
     Wrapper *body = writer->body = wrapper_inside(emitter, header->body);
-    const char *turn = writer->from ? arena_printf(arena, "(%s - %s)", writer->turn, writer->from) : writer->turn,
-               *turns = writer->from ? arena_printf(arena, "(%s - %s)", writer->to, writer->from) : writer->turns;
+    const char *turn =
+                   writer->from ? arena_printf(arena, "(%s - %s)", writer->turn, writer->from) : writer->turn,
+               *turns =
+                   writer->from ? arena_printf(arena, "(%s - %s)", writer->to, writer->from) : writer->turns;
     set_thread_inductions(writer, turn, turns, sharing);
     emit_streams(emitter, writer->plan->sharing, turn, turns, sharing, body);
     if (effect)

@@ -43,7 +43,8 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
         emit_thread_pointer(writer, share);
         return;
     }
-    if (share->home == HOME_ATOMIC && share->updates && g_str_equal(choice_setting(emitter->choice, "sums"), "windows")) {
+    if (share->home == HOME_ATOMIC && share->updates &&
+        g_str_equal(choice_setting(emitter->choice, "sums"), "windows")) {
         emit_window(writer, share);
         return;
     }
@@ -113,7 +114,8 @@ SharingText emit_sharing(Emitter *emitter, const Sharing *sharing, const char *t
                           arena_list(arena),
                           arena_list(arena),
                           arena_list(arena),
-                          0, 0};
+                          0,
+                          0};
     EACH (Share, share, sharing->shares)
         write_share(&writer, share, turn);
     emit_reduction_clauses(&writer, sharing);

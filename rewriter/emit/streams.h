@@ -6,7 +6,7 @@
 #include "emit/wrapper.h"
 
 /* `turn` counts the iterations from 0, and `turns` is their number. Both must be operands. */
-void emit_streams(Emitter *emitter, const Sharing *sharing, const char *turn, const char *turns, SharingText *text,
-                  Wrapper *body);
+void emit_streams(Emitter *emitter, const Sharing *sharing, const char *turn, const char *turns,
+                  SharingText *text, Wrapper *body);
 
 #endif

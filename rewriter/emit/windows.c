@@ -4,7 +4,8 @@
 #include "emit/carry.h"
 #include "emit/reduction.h"
 
-/* A window grows by half, on the side that was too short. It starts at a whole number of cells from each one. */
+/* A window grows by half, on the side that was too short. It starts at a whole number of cells from each one.
+ */
 static const char functions[] =
     "#ifndef CUTASK_WINDOW\n#define CUTASK_WINDOW\n"
     "/* One thread's sums for the cells in a range of addresses. */\n"
@@ -16,7 +17,8 @@ static const char functions[] =
     "void cutask_widen(cutask_window *own_window, unsigned long cell_address)\n"
     "{\n"
     "\tconst cutask_window old_window = *own_window;\n"
-    "\tunsigned long spare_bytes = (old_window.window_bytes / old_window.cell_bytes / 2 + 64) * old_window.cell_bytes;\n"
+    "\tunsigned long spare_bytes = (old_window.window_bytes / old_window.cell_bytes / 2 + 64) * "
+    "old_window.cell_bytes;\n"
     "\tunsigned long end_address = cell_address + spare_bytes;\n"
     "\tif (!old_window.window_bytes) {\n"
     "\t\town_window->first_address = cell_address;\n"
@@ -46,14 +48,17 @@ void emit_window(ShareWriter *writer, const Share *share)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = emitter->arena;
-    const char *name = source_fresh_name(emitter->definition, writer->windows++ ? arena_printf(arena, "window_%u", writer->windows) : "window");
+    const char *name =
+        source_fresh_name(emitter->definition,
+                          writer->windows++ ? arena_printf(arena, "window_%u", writer->windows) : "window");
     const char *type = share->element;
     emit_prelude(emitter, functions);
     g_string_append_printf(writer->declarations, "cutask_window %s = {sizeof(%s), 0, 0, 0};\n", name, type);
     EACH (Expression, update, share->updates) {
         Span target = ((const Expression *)update->operands->pdata[0])->span;
-        edits_insert(emitter->edits, emitter->file, target.begin,
-                     arena_printf(arena, "%s*(%s *)cutask_own(&%s, &", update->postfix ? "(" : "", type, name));
+        edits_insert(
+            emitter->edits, emitter->file, target.begin,
+            arena_printf(arena, "%s*(%s *)cutask_own(&%s, &", update->postfix ? "(" : "", type, name));
         edits_insert(emitter->edits, emitter->file, target.end, update->postfix ? "))" : ")");
     }
     emit_merge(writer, share, arena_printf(arena, "((%s *)%s.first_address)", type, name),

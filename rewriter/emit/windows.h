@@ -1,5 +1,6 @@
 /* Writes sums into shared cells without atomics. Each thread adds to a window of zeros, which grows over the
- * addresses that it updates, and merges that at the end. So the patch need not name the array, nor know its length. */
+ * addresses that it updates, and merges that at the end. So the patch need not name the array, nor know its
+ * length. */
 #ifndef CUTASK_EMIT_WINDOWS_H
 #define CUTASK_EMIT_WINDOWS_H
 

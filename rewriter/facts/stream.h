@@ -1,17 +1,18 @@
-/* A linear congruential stream from which each pass draws equally often. Its state at any pass has a closed form. */
+/* A linear congruential stream from which each pass draws equally often. Its state at any pass has a closed
+ * form. */
 #ifndef CUTASK_FACTS_STREAM_H
 #define CUTASK_FACTS_STREAM_H
 
 #include "facts/region.h"
 
-/* A draw turns the state x into x * times + plus, in 64 unsigned bits. It then takes the remainder by the modulus,
- * or where that is 0, keeps the bits of the mask. */
+/* A draw turns the state x into x * times + plus, in 64 unsigned bits. It then takes the remainder by the
+ * modulus, or where that is 0, keeps the bits of the mask. */
 typedef struct {
     guint64 times, plus, modulus, mask;
 } Recurrence;
 
-/* How often each pass draws; NULL unless all stores among the accesses are draws from one such stream. `body` is
- * that of the region's loop. */
+/* How often each pass draws; NULL unless all stores among the accesses are draws from one such stream. `body`
+ * is that of the region's loop. */
 const Poly *stream_draws(Region *region, const GPtrArray *accesses, Span body, Recurrence *recurrence);
 
 #endif

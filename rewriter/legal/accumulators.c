@@ -347,7 +347,8 @@ bool home_in_window(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     const Definition *definition = region->statement->definition;
     GPtrArray *updates = arena_list(inquiry->checker->arena);
     const char *type = NULL;
-    if (share->combiner != COMBINE_ADD && share->combiner != COMBINE_BIT_OR && share->combiner != COMBINE_BIT_XOR)
+    if (share->combiner != COMBINE_ADD && share->combiner != COMBINE_BIT_OR &&
+        share->combiner != COMBINE_BIT_XOR)
         return false;
     EACH (Access, access, accesses) {
         if (!access->writes)
@@ -355,7 +356,8 @@ bool home_in_window(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
         const Expression *update = source_bare(home_update_of(region, access->node));
         const Expression *target = is_atomic_form(update) ? update->operands->pdata[0] : NULL;
         if (!target || target->in_macro || !access->exact || access->node->partly ||
-            poly_depth(access->offset) == DEPTH_FIXED || !poly_divide(region->arena, access->offset, access->size) ||
+            poly_depth(access->offset) == DEPTH_FIXED ||
+            !poly_divide(region->arena, access->offset, access->size) ||
             !source_has_named_type(definition, target))
             return false;
         type = type ? type : arena_strdup(inquiry->checker->arena, source_type_of(definition, target));

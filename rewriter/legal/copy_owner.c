@@ -183,7 +183,8 @@ static bool copy_contents(Way *way, int hops, Names names, Share *share)
     if (!holder->written)
         return evidence_is_alone(inquiry, holder->accesses, grounds);
     EACH (GPtrArray, cell, accumulate_cells(inquiry->region, holder)) {
-        if (!sharing_first_write(cell) || sums_in_copy(way, hops, names, cell) || draws_in_copy(way, hops, names, cell))
+        if (!sharing_first_write(cell) || sums_in_copy(way, hops, names, cell) ||
+            draws_in_copy(way, hops, names, cell))
             continue;
         if (!is_scratch_in_copy(inquiry, holder, cell, grounds))
             return false;

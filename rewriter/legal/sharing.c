@@ -86,7 +86,8 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
         [SHARE_COUNTER] = REMEDY_INDUCTION,   [SHARE_INDUCTION] = REMEDY_INDUCTION,
         [SHARE_LAG] = REMEDY_INDUCTION,       [SHARE_SCRATCH] = REMEDY_COPY,
         [SHARE_REDUCTION] = REMEDY_REDUCTION, [SHARE_WINNER] = REMEDY_WINNER,
-        [SHARE_FOLD] = REMEDY_REDUCTION,      [SHARE_APPEND] = REMEDY_REDUCTION, [SHARE_STREAM] = REMEDY_INDUCTION};
+        [SHARE_FOLD] = REMEDY_REDUCTION,      [SHARE_APPEND] = REMEDY_REDUCTION,
+        [SHARE_STREAM] = REMEDY_INDUCTION};
     if (share->conditional)
         accumulate_keep_latest(inquiry, sharing, share, accesses);
     spare_range(inquiry->region->statement, share);
@@ -467,6 +468,7 @@ bool sharing_is_plain(const Sharing *sharing)
 bool sharing_needs_thread_lines(const Share *share)
 {
     return share->kind == SHARE_WINNER || share->home == HOME_HEAP || share->home == HOME_CONTAINER ||
-           share->home == HOME_STRUCT || share->home == HOME_OBJECT || share->keeper || (share->home == HOME_ATOMIC && share->updates) ||
+           share->home == HOME_STRUCT || share->home == HOME_OBJECT || share->keeper ||
+           (share->home == HOME_ATOMIC && share->updates) ||
            (share->home == HOME_THREAD && share->declarator && !share->owner);
 }

@@ -18,7 +18,8 @@ typedef enum {
     SHARE_FOLD,   /* a sum or product whose terms are stored, and then taken in order */
     SHARE_APPEND, /* a C++ container that is only appended to */
     SHARE_MARK,   /* cells that all get one value, and that the loop does not read */
-    SHARE_STREAM, /* a generator in a copy, which draws `step` times in each iteration, or without that once */
+    SHARE_STREAM, /* a generator in a copy, which draws `step` times in each iteration, or without that once
+                   */
 } ShareKind;
 
 /* Where a thread's copy lives. */
@@ -70,7 +71,7 @@ typedef struct {
     bool has_constant_start, has_constant_step; /* of a lag */
     const char *cut; /* of a lag: the narrower type that its value wraps in; or NULL */
     bool copy_in, copy_out;
-    bool conditional; /* not every iteration assigns what is copied out */
+    bool conditional;      /* not every iteration assigns what is copied out */
     Recurrence recurrence; /* of a stream */
     /* Of an accumulator. */
     Combiner combiner;
@@ -79,7 +80,9 @@ typedef struct {
     bool is_declared;    /* OpenMP's own operator will not do, so the patch declares one */
     bool may_be_absent;  /* the original is touched only where an iteration changes it */
     const char *pointer; /* or else, unless NULL, where this is not null */
-    GPtrArray *updates;  /* of a fold, FoldUpdate; of a winner, the Expression that takes a new one; of atomic sums that can go to a window instead, each Expression, with their type in `element` */
+    GPtrArray
+        *updates; /* of a fold, FoldUpdate; of a winner, the Expression that takes a new one; of atomic sums
+                     that can go to a window instead, each Expression, with their type in `element` */
     /* Of a copy on the heap. */
     CopyShape shape;
     Type number;      /* of the accumulators in it */
@@ -119,7 +122,7 @@ typedef struct {
     bool catches;           /* as in Inquiry */
     bool needs_order;       /* each thread must take its iterations in order */
     bool overreaches;       /* a copy reads or writes more of a caller's storage than the loop itself may */
-    double windowed; /* the atomic updates, over all runs, that can go to windows instead */
+    double windowed;        /* the atomic updates, over all runs, that can go to windows instead */
     double overhead;        /* the work that atomic updates add, over all runs */
     double work_per_thread; /* that of setting up and merging one thread's copies */
 } Sharing;

@@ -9,16 +9,18 @@ Share *streams_new_share(Inquiry *inquiry, const GPtrArray *cell)
     Region *region = inquiry->region;
     const Syntax *loop = region->statement, *body = loop->children->pdata[loop->children->len - 1];
     Recurrence recurrence;
-    const Poly *draws =
-        inquiry->catches || loop->kind == SYNTAX_RANGE_FOR ? NULL : stream_draws(region, cell, body->span, &recurrence);
+    const Poly *draws = inquiry->catches || loop->kind == SYNTAX_RANGE_FOR
+                            ? NULL
+                            : stream_draws(region, cell, body->span, &recurrence);
     const char *count = draws ? spell_wide_value(region, draws) : NULL;
     if (!count)
         return NULL;
     Share *share = sharing_new_share(inquiry, SHARE_STREAM);
     share->home = HOME_MEMBER;
     share->recurrence = recurrence;
-    share->step =
-        poly_equal(draws, poly_constant(region->arena, 1)) ? NULL : arena_strdup(inquiry->checker->arena, count);
+    share->step = poly_equal(draws, poly_constant(region->arena, 1))
+                      ? NULL
+                      : arena_strdup(inquiry->checker->arena, count);
     share->reads_memory = spell_reads_memory(region, draws);
     return share;
 }
@@ -38,7 +40,8 @@ static bool share_variable(Inquiry *inquiry, Sharing *sharing, const GPtrArray *
     Grounds *grounds = grounds_new(inquiry->checker->arena);
     Share *copy = sharing_new_share(inquiry, SHARE_SCRATCH);
     copy->copy_in = true;
-    if (!state || !copy_can_name(inquiry->region, variable) || !evidence_is_alone(inquiry, base->accesses, grounds) ||
+    if (!state || !copy_can_name(inquiry->region, variable) ||
+        !evidence_is_alone(inquiry, base->accesses, grounds) ||
         !copy_for_scratch(inquiry, base, copy, grounds) ||
         (copy->home != HOME_CLAUSE && (copy->home != HOME_THREAD || copy->declarator)))
         return false;
@@ -51,6 +54,6 @@ bool streams_share(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell)
 {
     const Base *base = sharing_first_write(cell)->base;
     Share *stream = streams_new_share(inquiry, cell);
-    return stream &&
-           ((base->object && share_variable(inquiry, sharing, cell, stream)) || copy_of_owner(inquiry, sharing, base));
+    return stream && ((base->object && share_variable(inquiry, sharing, cell, stream)) ||
+                      copy_of_owner(inquiry, sharing, base));
 }

@@ -1,5 +1,5 @@
-/* The remedy for a generator of random numbers that can jump ahead: each thread has a copy, which it sets to the
- * state that the original would have at the start of an iteration. */
+/* The remedy for a generator of random numbers that can jump ahead: each thread has a copy, which it sets to
+ * the state that the original would have at the start of an iteration. */
 #ifndef CUTASK_LEGAL_STREAMS_H
 #define CUTASK_LEGAL_STREAMS_H
 

@@ -124,7 +124,8 @@ static void add_sums(Planner *planner, Suggestion *suggestion, const Sharing *sh
     suggestion->overhead += prefers_windows ? windows : atomics;
     EACH (Share, share, sharing->shares)
         if (share->home == HOME_ATOMIC && share->updates) {
-            planner_knob(planner, suggestion, "sums", prefers_windows ? "windows" : "atomic", "atomic", "windows", NULL);
+            planner_knob(planner, suggestion, "sums", prefers_windows ? "windows" : "atomic", "atomic",
+                         "windows", NULL);
             return;
         }
 }

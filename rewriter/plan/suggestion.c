@@ -122,22 +122,53 @@ static int by_precedence(gconstpointer a, gconstpointer b)
     return depth_of(first) - depth_of(second);
 }
 
+/* Whether the loops inside it have little of its work, as one that makes a pipeline's input does. */
+static bool outweighs_its_loops(const Plan *plan, const Suggestion *outer)
+{
+    enum { LEAD = 4 };
+    double inside = 0;
+    if (outer->kind == KIND_LOOP || !suggestion_is_usable(outer) || suggestion_saving(outer, 2) <= 0)
+        return false;
+    EACH (Suggestion, loop, plan->suggestions)
+        if (loop->kind == KIND_LOOP && suggestion_is_usable(loop))
+            inside += loop->work * suggestion_part_inside(outer, loop);
+    return inside > 0 && LEAD * inside < outer->work;
+}
+
+static bool is_outweighed(const GPtrArray *weighty, const Suggestion *loop)
+{
+    double inside = 0;
+    EACH (Suggestion, outer, loop->kind == KIND_LOOP ? weighty : NULL)
+        inside += suggestion_part_inside(outer, loop);
+    return inside > 0.5;
+}
+
+static void choose_if_fits(GPtrArray *chosen, Suggestion *candidate, bool may_nest)
+{
+    /* Tasks of a few instructions each have no gain at all, however many threads there are. */
+    bool fits = suggestion_is_usable(candidate) &&
+                (candidate->kind != KIND_SECTIONS || candidate->overhead < 2 * candidate->work);
+    EACH (Suggestion, taken, chosen)
+        fits = fits && !suggestions_clash(candidate, taken) &&
+               ((may_nest && taken->kind == KIND_LOOP) ||
+                !(suggestion_encloses(candidate, taken) || suggestion_encloses(taken, candidate)));
+    if (fits)
+        g_ptr_array_add(chosen, candidate);
+}
+
 GPtrArray *plan_choose_all(const Plan *plan)
 {
-    g_autoptr(GPtrArray) candidates = g_ptr_array_copy(plan->suggestions, NULL, NULL);
-    g_ptr_array_sort(candidates, by_precedence);
+    g_autoptr(GPtrArray) candidates = g_ptr_array_copy(plan->suggestions, NULL, NULL),
+                         weighty = g_ptr_array_new();
     GPtrArray *chosen = g_ptr_array_new();
-    EACH (Suggestion, candidate, candidates) {
-        /* Tasks of a few instructions each have no gain at all, however many threads there are. */
-        bool fits = suggestion_is_usable(candidate) &&
-                    (candidate->kind != KIND_SECTIONS || candidate->overhead < 2 * candidate->work);
-        EACH (Suggestion, taken, chosen)
-            fits = fits && !suggestions_clash(candidate, taken) &&
-                   (candidate->kind == KIND_LOOP ||
-                    !(suggestion_encloses(candidate, taken) || suggestion_encloses(taken, candidate)));
-        if (fits)
-            g_ptr_array_add(chosen, candidate);
-    }
+    g_ptr_array_sort(candidates, by_precedence);
+    EACH (Suggestion, candidate, candidates)
+        if (outweighs_its_loops(plan, candidate))
+            g_ptr_array_add(weighty, candidate);
+    for (int is_late = 0; is_late < 2; is_late++)
+        EACH (Suggestion, candidate, candidates)
+            if (is_outweighed(weighty, candidate) == is_late)
+                choose_if_fits(chosen, candidate, candidate->kind == KIND_LOOP);
     return chosen;
 }
 

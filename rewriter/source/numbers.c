@@ -330,7 +330,9 @@ const Setting *source_pin(Sources *sources, const Function *function, const Macr
     Setting *setting = ARENA_NEW(sources->arena, Setting);
     if (!condition)
         condition = arena_printf(sources->arena,
- macro->is_unsigned && macro->value < 0 ? "%s == %" G_GUINT64_FORMAT "u" : "%s == %" G_GINT64_FORMAT, macro->text, macro->value);
+                                 macro->is_unsigned && macro->value < 0 ? "%s == %" G_GUINT64_FORMAT "u"
+                                                                        : "%s == %" G_GINT64_FORMAT,
+                                 macro->text, macro->value);
     *setting = (Setting){.condition = condition,
                          .unit = function->unit,
                          .file = &home->view->file->public,

@@ -7,7 +7,7 @@ static unsigned state = 1;
 
 static double draw(void)
 {
-    state = state * 1664525 + 1013904223;
+    state = state * 1664525 % 4294967291u + 1013904223;
     return state / 4294967296.0;
 }
 
