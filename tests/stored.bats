@@ -3,18 +3,23 @@
 # profile were replaced afterwards.
 load helpers
 
-setup() {
-    OLD=$CUTASK_SOURCE/tests/stored/0.1.0
-    mkdir -p "$BATS_TEST_TMPDIR/project/.cutask/"{runs,undo}
-    cd -P "$BATS_TEST_TMPDIR/project" || return
-    cp "$OLD/sim.c" .
-    python3 - "$OLD/profile.jsonl" >.cutask/runs/1-1700000000.000000000-host-100.jsonl <<'END'
+# Stores an old profile, for the sources in the current directory.
+restore_profile() {
+    python3 - "$OLD/$1" >.cutask/runs/1-1700000000.000000000-host-100.jsonl <<'END'
 import functools, json, os, sys
 *lines, _ = open(sys.argv[1]).readlines()
 text = "".join(lines).replace("@PROJECT@", json.dumps(os.getcwd())[1:-1])
 checksum = functools.reduce(lambda total, byte: (total * 257 + byte) % 2**32, text.encode(), 0)
 print(text + '{"t":"end","checksum":%d}' % checksum)
 END
+}
+
+setup() {
+    OLD=$CUTASK_SOURCE/tests/stored/0.1.0
+    mkdir -p "$BATS_TEST_TMPDIR/project/.cutask/"{runs,undo}
+    cd -P "$BATS_TEST_TMPDIR/project" || return
+    cp "$OLD/sim.c" .
+    restore_profile profile.jsonl
 }
 
 @test "an old profile gives its dependences, its suggestion under the same ID, and a right patch" {
@@ -27,6 +32,15 @@ END
     "${CC:-gcc}" -fopenmp sim.c -o patched
     "${CC:-gcc}" "$OLD/sim.c" -o original
     [ "$(OMP_NUM_THREADS=3 ./patched 77)" = "$(./original 77)" ]
+}
+
+@test "an old C++ profile gives no sections around an initializer that it cannot place" {
+    cp "$OLD/boxes.cc" .
+    restore_profile boxes.jsonl
+    run -0 parrewrite report --all
+    says 'apart()' '2 sections'
+    run -0 parrewrite report --format json --only boxed
+    jq -e '.suggestions == []' <<<"$output"
 }
 
 @test "an old profile merges with a new run" {

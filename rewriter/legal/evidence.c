@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/ending.h"
 #include "facts/origins.h"
 #include "legal/atomics.h"
 #include "legal/remedy.h"
@@ -41,6 +42,35 @@ static void allow_releases(Inquiry *inquiry)
     }
 }
 
+static bool is_misplaced(const Region *region, const Node *node)
+{
+    const Stmt *root = node_root(node);
+    return root && root->place.line == region->routine->function->end_line &&
+           !region_span_holds(region, region->statement->span, node) &&
+           !region_span_holds(region, region->inside, node);
+}
+
+/* A C++ profile without shapes puts the parts of an initializer at the function's closing brace, so their
+ * statement is unknown. */
+static void check_places(Inquiry *inquiry)
+{
+    Region *region = inquiry->region;
+    const Unit *unit = region->routine->function->unit;
+    bool is_unknown = false;
+    if (!unit->cxx || unit->has_shapes || !region->statement)
+        return;
+    EACH (Access, access, region->accesses)
+        is_unknown |= is_misplaced(region, access->node);
+    EACH (Node, node, region->hazards)
+        is_unknown |= is_misplaced(region, node);
+    EACH (Node, node, ending_nodes(region))
+        is_unknown |= is_misplaced(region, node);
+    if (is_unknown)
+        grounds_block(
+            inquiry->grounds, REASON_NOT_EDITABLE,
+            "this profile does not tell in which statement an initializer runs; profile the program again");
+}
+
 Inquiry *evidence_open(Checker *checker, Region *region)
 {
     Arena *arena = region->arena;
@@ -67,6 +97,7 @@ Inquiry *evidence_open(Checker *checker, Region *region)
             g_ptr_array_add(g_hash_table_lookup(inquiry->by_stmt, each->data), access);
         }
     }
+    check_places(inquiry);
     atomics_keep(inquiry);
     allow_messages(inquiry);
     allow_releases(inquiry);
