@@ -200,6 +200,33 @@ def allocation(k: Kernel, value: str) -> list[str]:
             f"a[i] = {name}[c[i] & 1];", f"free({name});"]
 
 
+def draw(k: Kernel, state: str, kind: str) -> str:
+    """A call of a linear congruential generator."""
+    name = "@_" + k.fresh("draw")
+    rule = k.one_of("*state * 1664525u + 1013904223u", "(*state * 1103515245u + 12345) & 0x7fffffff",
+                    "(*state * 9301 + 49297) % 233280", "*state + 0x9e3779b9u")
+    k.outside.append(function(f"unsigned {name}({kind} *state)", [f"*state = {rule};", "return (unsigned)(*state >> 5);"]))
+    return f"{name}(&{state})"
+
+
+def generator(k: Kernel) -> str:
+    state, kind = k.fresh("seed"), k.one_of("unsigned", "unsigned long")
+    k.before.append(f"{kind} {state} = {k.one_of('7', f'({kind})-off')};")
+    k.results.append(state)
+    return draw(k, state, kind)
+
+
+@harmless
+def stream(k: Kernel, value: str) -> list[str]:
+    line = f"b[i] += {generator(k)} ^ {value};"
+    return [k.one_of(line, f"{line}\n{line}", f"for (int q = 0; q < {k.one_of('3', '2 - off')}; q++)\n    {line}")]
+
+
+@harmless
+def mark(k: Kernel, value: str) -> list[str]:
+    return [f"{table(k)}[{value} % 16] = {k.one_of('1', '(unsigned)off + 1')};"]
+
+
 # ---- Hazards ----
 
 
@@ -277,6 +304,19 @@ def uneven_induction(k: Kernel, value: str) -> list[str]:
     k.results.append(name)
     return [f"b[{name}] = {value};", k.one_of(f"if (!({rarely(k)}))\n    {name}++;", f"{name} += 1 - flag;",
                                               f"{name} += 1 + (c[i] > 999);")]
+
+
+@hazard
+def uneven_stream(k: Kernel, value: str) -> list[str]:
+    line = f"b[i] += {generator(k)} ^ {value};"
+    return [line, k.one_of(f"if ({rarely(k)})\n    {line}", f"for (unsigned q = 0; q < c[i] / 1000; q++)\n    {line}")]
+
+
+@hazard
+def false_mark(k: Kernel, value: str) -> list[str]:
+    name = table(k)
+    spoiler = k.one_of(f"{name}[i % 16] = 2;", f"b[i] = {name}[3];", f"{name}[i % 16]++;")
+    return [f"{name}[{value} % 16] = 1;", f"if ({rarely(k)})\n    {spoiler}"]
 
 
 @hazard
@@ -372,7 +412,7 @@ def surround(k: Kernel, body: list[str]) -> list[str]:
     if k.chance(0.15):
         body.insert(0, "if (c[i] % 5 == 0)\n    continue;")
         # An induction that `continue' can skip is none.
-        k.safe &= "induction" not in k.traits and "last_value" not in k.traits
+        k.safe &= not {"induction", "last_value", "stream"} & set(k.traits)
     loop = block({"outer": "for (i = 0; i < n; i++)", "down": "for (int i = n - 1; i >= 0; i--)",
                   "strided": "for (int i = 1; i < n; i += 3)", "inclusive": "for (int i = 0; i <= n - 1; ++i)",
                   "unequal": "for (int i = 0; i != n; i++)", "shifted": "for (int i = 0; i + 1 < n; i = i + 1)"}

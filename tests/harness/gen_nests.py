@@ -107,6 +107,11 @@ def neighbour(k: Kernel) -> list[str]:
     return down(k, f"a[y * w + x] += a[(y - 1) * w + x + {k.one_of('off', 'flag', '1')}];", start="1")
 
 
+def wave(k: Kernel) -> list[str]:
+    above = k.one_of("x", "x + 1", "x - 1", "x + off", "x / 2")
+    return down(k, f"a[y * w + x + 1] += a[y * w + x] * 3 ^ a[(y - 1) * w + {above} + 1];", start="1")
+
+
 def total(k: Kernel) -> list[str]:
     name = temporary(k)
     k.results.append(name)
@@ -115,7 +120,7 @@ def total(k: Kernel) -> list[str]:
 
 HARMLESS: list[Piece] = [start, finish, fold, fold, update, sweep]
 HAZARDS: list[Piece] = [running_scalar, scalar_into_loop, scalar_past_loop, scalar_out_of_loop, scratch_column, ragged,
-                        early_exit, skipped_column, last_counter, neighbour, total]
+                        early_exit, skipped_column, last_counter, neighbour, wave, total]
 
 
 def generate(k: Kernel) -> None:
