@@ -67,7 +67,9 @@ bool emit_header_is_from_zero(const Header *header)
 
 const char *emit_header_start(Arena *arena, const Header *header)
 {
-    return text_of(arena, header, header->start);
+    const char *text = text_of(arena, header, header->start);
+    bool is_real = source_number_type(header->start).kind == TYPE_REAL;
+    return is_real ? converted(arena, text, header->counter->type) : text;
 }
 
 const char *emit_header_entry(Arena *arena, const Header *header)

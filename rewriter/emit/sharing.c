@@ -51,19 +51,17 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
     EACH (Declaration, edit, share->declarations) {
         const char *indent = source_indent(edit->file, edit->span.begin);
         if (share->home == HOME_ATOMIC)
-            edits_lines_before_once(emitter->edits, edit->file, edit->span.begin, indent,
-                                    share->kind == SHARE_MARK ? "#pragma omp atomic write\n"
-                                                              : "#pragma omp atomic\n");
+            edits_directive_once(emitter->edits, edit->file, edit->span,
+                                 share->kind == SHARE_MARK ? "#pragma omp atomic write\n"
+                                                           : "#pragma omp atomic\n");
         else
             edits_lines_after_once(
                 emitter->edits, edit->file, edit->span.end, indent,
                 arena_printf(emitter->arena, "#pragma omp threadprivate(%s)\n", share->name));
     }
     EACH (Declaration, value, share->kind == SHARE_MARK ? share->far_mentions : NULL)
-        edits_replace(
-            emitter->edits, value->file, value->span,
-            arena_printf(emitter->arena, "%s%.*s", share->number.kind == TYPE_POINTER ? "(void *)" : "+",
-                         (int)(value->span.end - value->span.begin), value->file->text + value->span.begin));
+        edits_enclose_once(emitter->edits, value->file, value->span, share->marks_pointer ? "(1 ? " : "+",
+                           share->marks_pointer ? " : 0)" : "");
     bool stands_in =
         share->home == HOME_TEMPORARY && (share->kind == SHARE_INDUCTION || share->kind == SHARE_SCRATCH);
     if (stands_in)

@@ -24,17 +24,20 @@ static const char under_mask[] =
 /* The first draw is made by itself, since its product may wrap. */
 static const char under_modulus[] =
     HEAD("CUTASK_AHEAD_MODULO", "cutask_ahead_modulo",
-         "lcg_modulus") "\tif (lcg_draws-- == 0)\n"
-                        "\t\treturn lcg_state;\n"
-                        "\tlcg_state = (lcg_state * lcg_times + lcg_plus) % lcg_modulus;\n"
-                        "\tfor (; lcg_draws; lcg_draws /= 2) {\n"
-                        "\t\tif (lcg_draws % 2)\n"
-                        "\t\t\tlcg_state = (lcg_state * lcg_times + lcg_plus) % lcg_modulus;\n"
-                        "\t\tlcg_plus = (lcg_plus * lcg_times + lcg_plus) % lcg_modulus;\n"
-                        "\t\tlcg_times = lcg_times * lcg_times % lcg_modulus;\n"
-                        "\t}\n"
-                        "\treturn lcg_state;\n"
-                        "}\n#endif\n";
+         "lcg_mask,\n\tunsigned long lcg_modulus") "\tif (lcg_draws-- == 0)\n"
+                                                   "\t\treturn lcg_state;\n"
+                                                   "\tlcg_state = ((lcg_state * lcg_times + lcg_plus) & "
+                                                   "lcg_mask) % lcg_modulus;\n"
+                                                   "\tfor (; lcg_draws; lcg_draws /= 2) {\n"
+                                                   "\t\tif (lcg_draws % 2)\n"
+                                                   "\t\t\tlcg_state = (lcg_state * lcg_times + lcg_plus) % "
+                                                   "lcg_modulus;\n"
+                                                   "\t\tlcg_plus = (lcg_plus * lcg_times + lcg_plus) % "
+                                                   "lcg_modulus;\n"
+                                                   "\t\tlcg_times = lcg_times * lcg_times % lcg_modulus;\n"
+                                                   "\t}\n"
+                                                   "\treturn lcg_state;\n"
+                                                   "}\n#endif\n";
 
 /* The names of the first state and of the draws in an iteration; the second is NULL for one draw. */
 typedef struct {
@@ -46,8 +49,9 @@ static const char *jump(Emitter *emitter, const Share *stream, Names names, cons
 {
     Arena *arena = emitter->arena;
     const Recurrence *map = &stream->recurrence;
-    const char *last = map->modulus ? arena_printf(arena, "%" G_GUINT64_FORMAT, map->modulus)
-                                    : arena_printf(arena, "0x%" G_GINT64_MODIFIER "X", map->mask);
+    const char *last = arena_printf(arena, "0x%" G_GINT64_MODIFIER "X", map->mask);
+    if (map->modulus)
+        last = arena_printf(arena, "%sul, %" G_GUINT64_FORMAT, last, map->modulus);
     emit_prelude(emitter, map->modulus ? under_modulus : under_mask);
     return arena_printf(
         arena,

@@ -57,10 +57,10 @@ void emit_window(ShareWriter *writer, const Share *share)
     g_string_append_printf(writer->declarations, "cutask_window %s = {sizeof(%s), 0, 0, 0};\n", name, type);
     EACH (Expression, update, share->updates) {
         Span target = ((const Expression *)update->operands->pdata[0])->span;
-        edits_insert(
-            emitter->edits, emitter->file, target.begin,
-            arena_printf(arena, "%s*(%s *)cutask_own(&%s, &", update->postfix ? "(" : "", type, name));
-        edits_insert(emitter->edits, emitter->file, target.end, update->postfix ? "))" : ")");
+        edits_enclose_once(
+            emitter->edits, emitter->file, target,
+            arena_printf(arena, "%s*(%s *)cutask_own(&%s, &", update->postfix ? "(" : "", type, name),
+            update->postfix ? "))" : ")");
     }
     emit_merge(writer, share, arena_printf(arena, "((%s *)%s.first_address)", type, name),
                arena_printf(arena, "((%s *)%s.window_sums)", type, name),

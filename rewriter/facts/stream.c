@@ -6,8 +6,7 @@
 typedef struct {
     const GPtrArray *accesses;
     const Node *store;
-    int bits;      /* that each operation must keep */
-    bool is_exact; /* it must compute in 64 unsigned bits, from the whole state */
+    int bits; /* that each operation must keep */
 } Draw;
 
 static bool is_whole(Type type)
@@ -48,8 +47,7 @@ static bool read_affine(const Draw *draw, const Node *node, Recurrence *map, int
         map->plus = 0;
         return is_latest(draw, node);
     }
-    if (depth > limit(LIMIT_COMPARISON_DEPTH) || !is_whole(node->type) || node->type.bits < draw->bits ||
-        (draw->is_exact && node->type.kind != TYPE_UNSIGNED))
+    if (depth > limit(LIMIT_COMPARISON_DEPTH) || !is_whole(node->type) || node->type.bits < draw->bits)
         return false;
     if (node->op == OP_CONVERT)
         return read_affine(draw, node->in[0], map, depth + 1);
@@ -66,33 +64,40 @@ static guint64 mask_of(int bits)
     return bits < 64 ? (G_GUINT64_CONSTANT(1) << bits) - 1 : G_MAXUINT64;
 }
 
-/* Below a modulus of 32 bits, no product wraps. */
+/* Only the first draw can wrap before its remainder, since the state is below the modulus after it. */
+static bool stays_exact(const Recurrence *map)
+{
+    return (map->times | map->plus | map->modulus) <= G_MAXUINT32 &&
+           (map->modulus - 1) * map->times + map->plus <= map->mask;
+}
+
 static bool read_draw(const GPtrArray *accesses, const Node *store, Recurrence *map)
 {
-    Draw draw = {accesses, store, store->type.bits, false};
+    Draw draw = {accesses, store, store->type.bits};
     guint64 greatest = mask_of(draw.bits - (store->type.kind == TYPE_SIGNED));
     const Node *value = operand(&draw, store->in[IN_VALUE]);
     while (value->op == OP_CONVERT && is_whole(value->type) && value->type.bits >= draw.bits)
         value = operand(&draw, value->in[0]);
     gint64 constant;
-    *map = (Recurrence){.mask = mask_of(draw.bits)};
+    *map = (Recurrence){0};
     if (value->op == OP_AND || value->op == OP_REMAINDER) {
+        bool divides = value->op == OP_REMAINDER;
         if (operand(&draw, value->in[1])->op != OP_INTEGER || !node_is_integer(value->in[1], &constant) ||
             constant < 2 || (guint64)constant > greatest)
             return false;
-        draw.is_exact = value->op == OP_REMAINDER;
-        if (draw.is_exact ? constant > G_MAXUINT32 : ((guint64)constant & ((guint64)constant + 1)) != 0)
+        if (divides ? value->type.kind != TYPE_UNSIGNED || value->type.bits > 64
+                    : ((guint64)constant & ((guint64)constant + 1)) != 0)
             return false;
-        draw.bits = draw.is_exact ? 64 : (int)g_bit_storage((gulong)constant);
-        map->modulus = draw.is_exact ? (guint64)constant : 0;
-        map->mask = draw.is_exact ? G_MAXUINT32 : (guint64)constant;
+        draw.bits = divides ? value->type.bits : (int)g_bit_storage((gulong)constant);
+        map->modulus = divides ? (guint64)constant : 0;
         value = value->in[0];
     }
-    if (!read_affine(&draw, value, map, 0) || (draw.is_exact && (map->times | map->plus) > map->mask))
+    if (!read_affine(&draw, value, map, 0))
         return false;
+    map->mask = mask_of(draw.bits);
     map->times &= map->mask;
     map->plus &= map->mask;
-    return true;
+    return !map->modulus || stays_exact(map);
 }
 
 /* NULL unless it is the same in each pass. */

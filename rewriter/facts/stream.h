@@ -5,8 +5,8 @@
 
 #include "facts/region.h"
 
-/* A draw turns the state x into x * times + plus, in 64 unsigned bits. It then takes the remainder by the
- * modulus, or where that is 0, keeps the bits of the mask. */
+/* A draw turns the state x into x * times + plus, in 64 unsigned bits. It keeps the bits of the mask,
+ * and then takes the remainder by the modulus, unless that is 0. */
 typedef struct {
     guint64 times, plus, modulus, mask;
 } Recurrence;

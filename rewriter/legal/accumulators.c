@@ -303,6 +303,7 @@ static void note_bare_value(Arena *arena, const Definition *definition, const Ex
             Declaration *edit = ARENA_NEW(arena, Declaration);
             *edit = (Declaration){definition->file, value->span};
             g_ptr_array_add(share->far_mentions, edit);
+            share->marks_pointer |= !source_number_type(source_bare(value)).bits;
             return;
         }
 }
@@ -334,7 +335,6 @@ bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
         Declaration *edit = ARENA_NEW(arena, Declaration);
         *edit = (Declaration){definition->file, statement->span};
         g_ptr_array_add(share->declarations, edit);
-        share->number = store->type;
         if (share->kind == SHARE_MARK)
             note_bare_value(arena, definition, update, share);
     }
@@ -347,8 +347,10 @@ bool home_in_window(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
     const Definition *definition = region->statement->definition;
     GPtrArray *updates = arena_list(inquiry->checker->arena);
     const char *type = NULL;
-    if (share->combiner != COMBINE_ADD && share->combiner != COMBINE_BIT_OR &&
-        share->combiner != COMBINE_BIT_XOR)
+    /* The functions of a window are static, which an inline definition must not call. */
+    if ((share->combiner != COMBINE_ADD && share->combiner != COMBINE_BIT_OR &&
+         share->combiner != COMBINE_BIT_XOR) ||
+        source_is_c99_inline(definition))
         return false;
     EACH (Access, access, accesses) {
         if (!access->writes)

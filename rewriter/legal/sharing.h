@@ -89,6 +89,7 @@ typedef struct {
     GPtrArray *twins; /* Share: further pointers into it; an `element` of "char" counts their distance */
     GPtrArray *far_mentions; /* Declaration: the text that a threadprivate pointer replaces; or the values of
                                 marks that need an operator */
+    bool marks_pointer;      /* one of those values is no number */
     const Definition *owner; /* the callee that declares the original, and allocates on first use; or NULL */
     gint64 alignment;        /* 0 for that of malloc */
     bool keeps_alignment;    /* it is the one that the original's declaration asks for */

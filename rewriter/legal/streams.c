@@ -9,9 +9,11 @@ Share *streams_new_share(Inquiry *inquiry, const GPtrArray *cell)
     Region *region = inquiry->region;
     const Syntax *loop = region->statement, *body = loop->children->pdata[loop->children->len - 1];
     Recurrence recurrence;
-    const Poly *draws = inquiry->catches || loop->kind == SYNTAX_RANGE_FOR
-                            ? NULL
-                            : stream_draws(region, cell, body->span, &recurrence);
+    /* The function that jumps is static, which an inline definition must not call. */
+    const Poly *draws =
+        inquiry->catches || loop->kind == SYNTAX_RANGE_FOR || source_is_c99_inline(loop->definition)
+            ? NULL
+            : stream_draws(region, cell, body->span, &recurrence);
     const char *count = draws ? spell_wide_value(region, draws) : NULL;
     if (!count)
         return NULL;

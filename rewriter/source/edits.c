@@ -9,6 +9,9 @@
 
 typedef enum { EDIT_INDENT, EDIT_TEXT, EDIT_LINES_BEFORE, EDIT_LINES_AFTER } EditKind;
 
+/* The last ranks: what belongs to the code at an offset comes after all that is put around it. */
+enum { RANK_DIRECTIVE = 3, RANK_PREFIX, RANK_REPLACEMENT };
+
 typedef struct {
     EditKind kind;
     Span span;
@@ -52,9 +55,10 @@ static void add(Edits *edits, const SourceFile *file, Edit edit, bool once)
         g_hash_table_insert(edits->files, (gpointer)file, list);
     }
     edit.text = shield_directives(edits->arena, file, edit.text);
-    edit.rank = edit.span.end > edit.span.begin  ? 3
-                : edit.kind == EDIT_LINES_BEFORE ? 2
-                                                 : edit.kind != EDIT_INDENT;
+    edit.rank = edit.rank                         ? edit.rank
+                : edit.span.end > edit.span.begin ? RANK_REPLACEMENT
+                : edit.kind == EDIT_LINES_BEFORE  ? 2
+                                                  : edit.kind != EDIT_INDENT;
     EACH (const Edit, other, list) {
         if (once && is_same(other, &edit))
             return;
@@ -75,6 +79,13 @@ void edits_replace(Edits *edits, const SourceFile *file, Span span, const char *
 void edits_insert(Edits *edits, const SourceFile *file, size_t offset, const char *text)
 {
     edits_replace(edits, file, (Span){offset, offset}, text);
+}
+
+void edits_enclose_once(Edits *edits, const SourceFile *file, Span span, const char *before,
+                        const char *after)
+{
+    add(edits, file, (Edit){EDIT_TEXT, {span.begin, span.begin}, before, "", RANK_PREFIX, 0}, true);
+    add(edits, file, (Edit){EDIT_TEXT, {span.end, span.end}, after, "", 0, 0}, true);
 }
 
 static Edit lines_before(const SourceFile *file, size_t offset, const char *indent, const char *lines)
@@ -114,6 +125,13 @@ void edits_lines_after_once(Edits *edits, const SourceFile *file, size_t offset,
                             const char *lines)
 {
     add(edits, file, lines_after(file, offset, indent, lines), true);
+}
+
+void edits_directive_once(Edits *edits, const SourceFile *file, Span statement, const char *line)
+{
+    Edit edit = lines_before(file, statement.begin, source_indent(file, statement.begin), line);
+    edit.rank = RANK_DIRECTIVE;
+    add(edits, file, edit, true);
 }
 
 void edits_close_once(Edits *edits, const SourceFile *file, Span statement)

@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edits, edits_free)
 
 void edits_replace(Edits *edits, const SourceFile *file, Span span, const char *text);
 void edits_insert(Edits *edits, const SourceFile *file, size_t offset, const char *text);
+/* Text on both sides of an expression, inside of whatever goes around its statement. */
+void edits_enclose_once(Edits *edits, const SourceFile *file, Span span, const char *before,
+                        const char *after);
 
 /* Whole lines before the code that starts at `offset`, or after the code (and its trailing comment) that
  * ends there. Each of the lines gets `indent`. Where other code shares the line, the line is broken. */
@@ -22,11 +25,14 @@ void edits_lines_before(Edits *edits, const SourceFile *file, size_t offset, con
                         const char *lines);
 void edits_lines_after(Edits *edits, const SourceFile *file, size_t offset, const char *indent,
                        const char *lines);
-/* The same, for lines that several suggestions may ask for, such as an `atomic` in a callee. */
+/* The same, for lines that several suggestions may ask for, such as a `threadprivate`. */
 void edits_lines_before_once(Edits *edits, const SourceFile *file, size_t offset, const char *indent,
                              const char *lines);
 void edits_lines_after_once(Edits *edits, const SourceFile *file, size_t offset, const char *indent,
                             const char *lines);
+
+/* A line such as `#pragma omp atomic`, which nothing may part from its statement. */
+void edits_directive_once(Edits *edits, const SourceFile *file, Span statement, const char *line);
 
 /* A closing brace after a statement, once however often it is asked for. */
 void edits_close_once(Edits *edits, const SourceFile *file, Span statement);

@@ -5,6 +5,7 @@
 #include "source/objects.h"
 #include "base/limits.h"
 #include "facts/control.h"
+#include "facts/presence.h"
 #include "facts/wrap.h"
 #include "routine/names.h"
 #include "spell/capture.h"
@@ -296,6 +297,75 @@ static const char *own_load_text(Region *region, const Atom *atom, int budget)
     return NULL;
 }
 
+static bool is_sure_to_exist(Region *region, Access *load)
+{
+    const Atom *start = load->base->atom;
+    const Name *name = name_for(region, poly_atom(region->arena, start), 0);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, load);
+    return (name && g_strcmp0(name->name->text, "this") == 0) || object_at(region, start) ||
+           spell_captured(region, load->node) || presence_of(region, alone) != PRESENCE_UNKNOWN;
+}
+
+/* That the inner loops around a load have an iteration: "" if it needs none, and NULL if that has no text. */
+static const char *entry_text(Region *region, const Node *load, int budget)
+{
+    Arena *arena = region->arena;
+    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    for (const RoutineLoop *loop = load->block->loop; loop && loop != region->loop;
+         loop = loop->preheader->loop) {
+        Count count;
+        if (!region_count(region, loop, &count))
+            return NULL;
+        if (routine_dominates(load->block, count.branch->block) ||
+            prover_implies(arena, region_facts(region, region_entry(region).block), count.margin))
+            continue;
+        const char *text = value_text(region, poly_plus(arena, count.margin, 1), budget - 1);
+        if (!text)
+            return NULL;
+        g_ptr_array_insert(tests, 0, (char *)arena_printf(arena, "%s > 0", text));
+    }
+    return arena_join(arena, " && ", tests);
+}
+
+static bool follows_other(const GPtrArray *loads, const Node *load)
+{
+    EACH (Node, other, loads)
+        if (other != load && node_dominates(other, load))
+            return true;
+    return false;
+}
+
+/* A pointer that only inner loops follow may be null where these have no iteration. Nothing uses the value
+ * then, so any will do. */
+static const char *behind_entries(Region *region, const Atom *atom, const char *text, int budget)
+{
+    Arena *arena = region->arena;
+    g_autoptr(GPtrArray) loads = g_ptr_array_new(), ways = g_ptr_array_new();
+    EACH (Access, access, region->loop ? region->accesses : NULL) {
+        if (access->writes || !access->node->reference ||
+            poly_as_atom(region_value(region, access->node)) != atom)
+            continue;
+        if (is_sure_to_exist(region, access))
+            return text;
+        g_ptr_array_add(loads, (Node *)access->node);
+    }
+    EACH (Node, load, loads) {
+        if (follows_other(loads, load))
+            continue;
+        const char *way = entry_text(region, load, budget);
+        if (!way || (!*way && !spell_can_hoist(region, load)))
+            return NULL;
+        if (!*way)
+            return text;
+        if (!g_ptr_array_find_with_equal_func(ways, way, g_str_equal, NULL))
+            g_ptr_array_add(ways, (char *)way);
+    }
+    const char *test = arena_join(arena, ") || (", ways);
+    return ways->len ? arena_printf(arena, ways->len > 1 ? "((%s) ? %s : 0)" : "(%s ? %s : 0)", test, text)
+                     : text;
+}
+
 /* ---- Atoms ---- */
 
 static const char *order_text(Region *region, const Atom *atom, int budget);
@@ -344,6 +414,7 @@ static const Name *atom_name(Region *region, const Atom *atom, int budget)
                        : atom->kind == ATOM_NODE ? node_text(region, atom->node, budget)
                                                  : NULL;
     text = text || atom->kind != ATOM_LOAD ? text : own_load_text(region, atom, budget);
+    text = text && atom->kind == ATOM_LOAD ? behind_entries(region, atom, text, budget) : text;
     text = text ? text : known_load_text(region, value, budget);
     return text ? add_name(region, value, NULL, text, atom->type) : NULL;
 }

@@ -6,6 +6,7 @@
 // refuse: catches_inside loop non-local-jump
 // find: never_under_try loop
 // refuse: checks_end_of_row loop
+// trap: marks_checked
 #include <cstdio>
 #include <cstdlib>
 #include <new>
@@ -63,6 +64,12 @@ static unsigned checks_end_of_row(const std::vector<unsigned> &offset, const uns
     return total;
 }
 
+static void marks_checked(std::vector<int> &seen, const std::vector<unsigned> &at, int n)
+{
+    for (int i = 0; i < n; i++)
+        seen.at(at[i] / 2) = 1;
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -88,5 +95,12 @@ int main(int argc, char **argv)
         printf("%u\n", checks_end_of_row(offset, out.data(), n));
     } catch (const std::exception &error) {
         puts(error.what());
+    }
+    try {
+        std::vector<int> seen(width < 0 ? n / 4 : n);
+        marks_checked(seen, offset, n);
+        printf("%d\n", n ? seen[0] : 0);
+    } catch (const std::out_of_range &) {
+        puts("no such cell");
     }
 }

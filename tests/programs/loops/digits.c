@@ -8,6 +8,9 @@
 // find: mark loop proved
 // find: stamp loop proved
 // find: mark_member loop proved
+// find: mark_given loop
+// find: mark_handler loop
+// flags: -pedantic
 // trap: wide_squares
 // refuse: two_divisors loop
 // refuse: two_marks loop
@@ -106,6 +109,21 @@ static void mark_member(int count)
         items[at].seen = 7;
         items[at].hits++;
     }
+}
+
+static _Bool is_named[FEW];
+static unsigned (*handlers[FEW])(unsigned);
+
+static void mark_given(int count, const char *name)
+{
+    for (int i = 0; i < count; i++)
+        is_named[stir(i) % FEW] = name;
+}
+
+static void mark_handler(int count, unsigned (*handler)(unsigned))
+{
+    for (int i = 0; i < count; i++)
+        handlers[stir(i) % FEW] = handler;
 }
 
 static void two_marks(int count, int rare)
@@ -229,6 +247,10 @@ int main(int argc, char **argv)
     mark(cells, count), show();
     stamp(count, (unsigned)width), show();
     mark_member(count), show();
+    mark_given(count, height % 2 ? NULL : "even");
+    mark_handler(count, stir);
+    for (int at = 0; at < FEW; at++)
+        cells[at] += is_named[at] + (handlers[at] ? handlers[at](at) : 0);
     two_marks(count, height), show();
     mark_by_item(count), show();
     mark_if_new(count), show();

@@ -10,6 +10,9 @@
 // find: of_callers_number loop
 // find: two_streams loop proved
 // find: summed_in_order loop
+// find: optional_settings loop
+// find: small_modulus loop proved
+// refuse: wraps_before_remainder loop
 // refuse: rejects loop
 // refuse: draws_if loop
 // refuse: shifts loop
@@ -127,6 +130,27 @@ static float summed_in_order(int n, uint64_t seed)
     return sum;
 }
 
+static void optional_settings(int n, int passes, const Mixer *settings, uint64_t seed)
+{
+    for (int i = 0; i < n; i++)
+        for (int pass = 0; pass < passes; pass++)
+            for (int k = 0; k < settings->shift; k++)
+                out[i] += draw(&seed);
+}
+
+static unsigned small_modulus(int n, unsigned seed)
+{
+    for (int i = 0; i < n; i++)
+        out[i] += seed = (seed * 9301 + 49297) % 233280;
+    return seed;
+}
+
+static void wraps_before_remainder(int n, unsigned seed)
+{
+    for (int i = 0; i < n; i++)
+        out[i] += seed = seed * 48271 % 2147483647;
+}
+
 static void rejects(int n, uint64_t seed)
 {
     for (int i = 0; i < n; i++)
@@ -200,6 +224,9 @@ int main(int argc, char **argv)
     of_callers_number(n, &mixer.state), show(mixer.state);
     two_streams(n, 1, 2), show(0);
     printf("%a\n", summed_in_order(n, 3));
+    optional_settings(n, each, each > 0 ? &mixer : NULL, 11), show(0);
+    show(small_modulus(n, (unsigned)each));
+    wraps_before_remainder(n, 12), show(0);
     rejects(n, 4), show(0);
     draws_if(n, each, 6), show(0);
     shifts(n, 7), show(0);

@@ -9,6 +9,7 @@
 // find: strided loop guarded
 // find: by_rows loop observed
 // find: old_style loop proved
+// find: real_start loop
 // refuse: from_last_column loop
 // refuse: carried_along_row loop
 // refuse: corner_kept loop
@@ -105,6 +106,14 @@ static void old_style(int n)
         }
 }
 
+/* The start is cut toward zero, so adding to it first would give another column. */
+static void real_start(int n, double left)
+{
+    for (int y = 1; y < n; y++)
+        for (int x = left; x < n - 3; x++)
+            grid[y][x + 3] = stir(grid[y - 1][x + 3]) + grid[y][x + 2];
+}
+
 static void from_last_column(int n)
 {
     for (int y = 1; y < n; y++)
@@ -184,6 +193,7 @@ int main(int argc, char **argv)
     by_rows(n, row);
     printf("%u\n", n ? row[n - 1][n - 1] : 0);
     old_style(n), show();
+    real_start(n, overlaps ? -1.5 : 1.5), show();
     from_last_column(n), show();
     carried_along_row(n), show();
     corner_kept(n), show();
