@@ -15,7 +15,6 @@
 #include "routine/summary.h"
 #include "spell/spell.h"
 #include "legal/stack.h"
-#include "facts/ending.h"
 #include "facts/liveness.h"
 
 /* A warning that no run printed blocks nothing. The library prints each under its own lock. */
