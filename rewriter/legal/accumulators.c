@@ -290,22 +290,20 @@ static bool can_be_atomic_write(const Expression *update)
            !is_assignment(value) && strcmp(value->operator, "{}") != 0;
 }
 
-/* In C, GCC does not count a variable as used where it is all that an atomic write reads. An operator cures
- * that. */
+/* In C, GCC does not count a variable as used where it is all that an atomic write reads. Nor does it
+ * take the address of an array or a function there. An operator cures both. */
 static void note_bare_value(Arena *arena, const Definition *definition, const Expression *update,
                             Share *share)
 {
     const Expression *value = update->operands->pdata[1], *root = source_bare(value);
     while (strcmp(root->operator, ".") == 0 || strcmp(root->operator, "[]") == 0)
         root = source_bare(root->operands->pdata[0]);
-    EACH (Variable, variable, definition->cxx || *root->operator? NULL : definition->function->variables)
-        if (root->name && g_strcmp0(variable->name, root->name) == 0) {
-            Declaration *edit = ARENA_NEW(arena, Declaration);
-            *edit = (Declaration){definition->file, value->span};
-            g_ptr_array_add(share->far_mentions, edit);
-            share->marks_pointer |= !source_number_type(source_bare(value)).bits;
-            return;
-        }
+    if (definition->cxx || (!source_names_local(root) && !source_decays(source_bare(value))))
+        return;
+    Declaration *edit = ARENA_NEW(arena, Declaration);
+    *edit = (Declaration){definition->file, value->span};
+    g_ptr_array_add(share->far_mentions, edit);
+    share->marks_pointer |= !source_number_type(source_bare(value)).bits;
 }
 
 bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)

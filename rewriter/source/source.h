@@ -177,6 +177,10 @@ bool source_has_attributes(const Syntax *statement, const Variable *variable);
 bool source_is_void(const Expression *expression);
 /* That of a number; TYPE_OTHER for anything else. */
 Type source_number_type(const Expression *expression);
+/* Whether it is an array or a function, whose value is its address. */
+bool source_decays(const Expression *expression);
+/* Whether it is the name of a parameter or a local variable, be that static or not. */
+bool source_names_local(const Expression *expression);
 /* Whether its type is an enumeration. */
 bool source_is_enum(const Expression *expression);
 /* Whether it is real, and no constant that is a whole number. */

@@ -438,6 +438,21 @@ Type type_as_number(CXType type)
     return (Type){kind, 8 * (int)clang_Type_getSizeOf(type)};
 }
 
+bool source_decays(const Expression *expression)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(expression_cursor(expression)));
+    return clang_getArrayElementType(type).kind != CXType_Invalid || type.kind == CXType_FunctionProto ||
+           type.kind == CXType_FunctionNoProto;
+}
+
+bool source_names_local(const Expression *expression)
+{
+    CXCursor cursor = expression_cursor(expression), named = clang_getCursorReferenced(cursor);
+    return cursor.kind == CXCursor_DeclRefExpr &&
+           (named.kind == CXCursor_VarDecl || named.kind == CXCursor_ParmDecl) &&
+           clang_getCursorLinkage(named) == CXLinkage_NoLinkage;
+}
+
 bool source_is_enum(const Expression *expression)
 {
     return clang_getCanonicalType(clang_getCursorType(expression_cursor(expression))).kind == CXType_Enum;

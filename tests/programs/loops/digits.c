@@ -10,6 +10,7 @@
 // find: mark_member loop proved
 // find: mark_given loop
 // find: mark_handler loop
+// find: mark_labels loop
 // flags: -pedantic
 // trap: wide_squares
 // refuse: two_divisors loop
@@ -124,6 +125,22 @@ static void mark_handler(int count, unsigned (*handler)(unsigned))
 {
     for (int i = 0; i < count; i++)
         handlers[stir(i) % FEW] = handler;
+}
+
+static const char *labels[FEW], *notes[FEW];
+static unsigned (*mixers[FEW])(unsigned);
+
+static void mark_labels(int count)
+{
+    static const char label[] = "seen";
+    static const unsigned level = 4;
+    for (int i = 0; i < count; i++) {
+        unsigned at = stir(i) % FEW;
+        labels[at] = label;
+        notes[at] = "hit";
+        mixers[at] = stir;
+        cells[at] = level;
+    }
 }
 
 static void two_marks(int count, int rare)
@@ -251,6 +268,11 @@ int main(int argc, char **argv)
     mark_handler(count, stir);
     for (int at = 0; at < FEW; at++)
         cells[at] += is_named[at] + (handlers[at] ? handlers[at](at) : 0);
+    show();
+    mark_labels(count);
+    for (int at = 0; at < FEW; at++)
+        cells[at] += labels[at] ? mixers[at](labels[at][1] + notes[at][1]) : 0;
+    show();
     two_marks(count, height), show();
     mark_by_item(count), show();
     mark_if_new(count), show();
