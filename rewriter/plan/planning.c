@@ -158,6 +158,27 @@ static GBytes *do_job(guint index, void *data)
     return plan_for_outline(planning, (Start){.subject = planning->missing->pdata[index]});
 }
 
+static const Unit *unit_of(const Subject *subject)
+{
+    return ((const Function *)subject->instances->pdata[0])->unit;
+}
+
+static int by_rank_of_unit(gconstpointer a, gconstpointer b, gpointer ranks)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(ranks, unit_of(*(Subject *const *)a))) -
+           GPOINTER_TO_INT(g_hash_table_lookup(ranks, unit_of(*(Subject *const *)b)));
+}
+
+/* Only a few syntax trees are kept at a time, so in any other order a unit is parsed again and again. */
+static void group_by_unit(GPtrArray *subjects)
+{
+    g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
+    EACH (Subject, subject, subjects)
+        if (!g_hash_table_contains(ranks, unit_of(subject)))
+            g_hash_table_insert(ranks, (void *)unit_of(subject), GINT_TO_POINTER(g_hash_table_size(ranks)));
+    g_ptr_array_sort_with_data(subjects, by_rank_of_unit, ranks);
+}
+
 /* Plans each subject of which nothing is kept. Those that are likely to be emitted stay in this process. */
 static void gather(Planning *planning)
 {
@@ -174,6 +195,7 @@ static void gather(Planning *planning)
     source_definition(planning->plan->sources, ((Subject *)planning->all->pdata[0])->instances->pdata[0],
                       NULL);
     sources_let_go(planning->plan->sources);
+    group_by_unit(missing);
     Workers *workers = workers_start(missing->len, missing->len - !own->len, do_job, planning);
     EACH (Subject, subject, own)
         findings_of(planning, (Start){.subject = subject}, true);

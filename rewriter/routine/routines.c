@@ -52,6 +52,7 @@ Routines *routines_apart(const Routines *model)
     routines->declared = model->declared;
     routines->sourced = model->sourced;
     routines->errno_flow = model->errno_flow;
+    routines->exit_handlers = model->exit_handlers;
     routines->threads = model->threads;
     routines->reaches = model->reaches;
     routines->files_repeat = model->files_repeat;
