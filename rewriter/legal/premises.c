@@ -407,6 +407,18 @@ static void pin_aliases(const Survey *survey, const Function *function, const Ty
     }
 }
 
+/* A jump ahead wraps and divides as the draws do in their present types. A state can pass through any whole
+ * type on its way, in a temporary or a cast. */
+static void pin_generators(const Survey *survey, const Function *function, const TypeUse *use,
+                           GPtrArray *settings)
+{
+    EACH (Remedy, remedy, use->type.kind == TYPE_REAL ? NULL : survey->inquiry->remedies)
+        if (remedy->kind == REMEDY_STREAM) {
+            source_pin_type(survey->sources, function, use, DEMAND_SIZE, settings);
+            source_pin_type(survey->sources, function, use, DEMAND_RANGE, settings);
+        }
+}
+
 static void add_types(const Survey *survey, const GPtrArray *functions)
 {
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
@@ -416,6 +428,7 @@ static void add_types(const Survey *survey, const GPtrArray *functions)
             source_pin_type(survey->sources, function, use, demand_on(survey, function, use), settings);
             if (functions == survey->functions && g_hash_table_add(names, (void *)use->name))
                 pin_aliases(survey, function, use, settings);
+            pin_generators(survey, function, use, settings);
         }
     add_settings(survey->premises, settings);
 }

@@ -10,6 +10,7 @@ typedef enum {
     /* After these, no two of the `accesses` meet. */
     REMEDY_COPY,      /* each thread or task has storage of its own */
     REMEDY_INDUCTION, /* each pass computes the value from its number */
+    REMEDY_STREAM,    /* likewise for the state of a generator */
     REMEDY_REDUCTION, /* each thread has its own accumulator, and they are combined at the end */
     REMEDY_WINNER,    /* likewise for a minimum or maximum with its companions */
     REMEDY_ATOMIC,    /* updates that commute run one at a time */

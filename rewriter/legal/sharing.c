@@ -87,7 +87,7 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
         [SHARE_LAG] = REMEDY_INDUCTION,       [SHARE_SCRATCH] = REMEDY_COPY,
         [SHARE_REDUCTION] = REMEDY_REDUCTION, [SHARE_WINNER] = REMEDY_WINNER,
         [SHARE_FOLD] = REMEDY_REDUCTION,      [SHARE_APPEND] = REMEDY_REDUCTION,
-        [SHARE_STREAM] = REMEDY_INDUCTION};
+        [SHARE_STREAM] = REMEDY_STREAM};
     if (share->conditional)
         accumulate_keep_latest(inquiry, sharing, share, accesses);
     spare_range(inquiry->region->statement, share);

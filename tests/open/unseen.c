@@ -16,6 +16,9 @@
 #ifndef INPUT
 #define INPUT float
 #endif
+#ifndef STATE
+#define STATE unsigned
+#endif
 
 static unsigned a[40000], b[40000], rows[4][WIDTH];
 static double reals[40000];
@@ -69,6 +72,14 @@ static void by_type(int n, double *to, const INPUT *from)
         to[i] = mix((unsigned)from[i]) % 1000;
 }
 
+static void by_state(int n, STATE seed)
+{
+    for (int i = 0; i < n; i++) {
+        seed = seed * 69069u + 1;
+        a[i] += mix((unsigned)(seed >> 16));
+    }
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 1 ? atoi(argv[1]) : 4000;
@@ -81,6 +92,7 @@ int main(int argc, char **argv)
     by_size(n);
     follows_size(n);
     by_equality(n);
+    by_state(n, 5);
     by_type(n, (double *)blocks[0] + 1, blocks[sizeof(INPUT) < 8 && argc < 9]);
     memcpy(reals, blocks[0], n * sizeof *reals);
     for (int i = 0; i < n; i++)
