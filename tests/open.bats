@@ -90,13 +90,13 @@ END
 @test "a patch tests the settings that reach it by a size, a type, an equality or the state of the thread" {
     cp "$CUTASK_SOURCE/tests/open/unseen.c" .
     rewrite unseen.c -- -lm
-    for function in follows_size by_{lag,size,equality,type,state}; do
+    for function in follows_size by_{lag,size,equality,type,state,member}; do
         body "$function" unseen.c | grep -q 'pragma omp'
     done
     agrees gcc -DITEM=long unseen.c -lm
     body by_equality unseen.c | grep -q '#if.*!defined(EXPECTED)'
     body by_equality unseen.c | grep -q '#if.*!defined(UPWARD)'
-    for setting in WIDTH=5 CELL=long INPUT=double 'STATE=unsigned long' STATE=int; do
+    for setting in WIDTH=5 CELL=long INPUT=double 'STATE=unsigned long' STATE=int REAL_SUMS; do
         run ! gcc -fopenmp -fsyntax-only "-D$setting" unseen.c
         says "another setting"
     done

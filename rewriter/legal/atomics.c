@@ -65,7 +65,8 @@ void atomics_keep(Inquiry *inquiry)
 bool atomics_commute(const Inquiry *inquiry, const Access *access)
 {
     EACH (Remedy, remedy, inquiry->remedies)
-        if (remedy->kind == REMEDY_ATOMIC && g_ptr_array_find((GPtrArray *)remedy->accesses, access, NULL))
+        if ((remedy->kind == REMEDY_ATOMIC || remedy->kind == REMEDY_WINDOW) &&
+            g_ptr_array_find((GPtrArray *)remedy->accesses, access, NULL))
             return true;
     return false;
 }

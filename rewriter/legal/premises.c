@@ -345,7 +345,7 @@ static TypeDemand demand_of_updates(const Survey *survey, const Function *functi
 {
     EACH (Remedy, remedy, survey->inquiry->remedies) {
         bool accumulates = remedy->kind == REMEDY_REDUCTION || remedy->kind == REMEDY_WINNER ||
-                           remedy->kind == REMEDY_ATOMIC;
+                           remedy->kind == REMEDY_ATOMIC || remedy->kind == REMEDY_WINDOW;
         EACH (Access, access, accumulates ? remedy->accesses : NULL) {
             const Node *store = access->node;
             if (!access->writes || store->frame->function != function || !store->stmt ||
@@ -407,15 +407,24 @@ static void pin_aliases(const Survey *survey, const Function *function, const Ty
     }
 }
 
-/* A jump ahead wraps and divides as the draws do in their present types. A state can pass through any whole
- * type on its way, in a temporary or a cast. */
-static void pin_generators(const Survey *survey, const Function *function, const TypeUse *use,
-                           GPtrArray *settings)
+/* A window is declared with the present type of its cells. A jump ahead wraps and divides as the draws do,
+ * whose state can pass through any whole type on its way, in a temporary or a cast. */
+static bool is_built_in(const Remedy *remedy, Type type)
 {
-    EACH (Remedy, remedy, use->type.kind == TYPE_REAL ? NULL : survey->inquiry->remedies)
-        if (remedy->kind == REMEDY_STREAM) {
-            source_pin_type(survey->sources, function, use, DEMAND_SIZE, settings);
-            source_pin_type(survey->sources, function, use, DEMAND_RANGE, settings);
+    if (remedy->kind != REMEDY_WINDOW)
+        return remedy->kind == REMEDY_STREAM && type.kind != TYPE_REAL;
+    Type cell = ((const Access *)remedy->accesses->pdata[0])->node->type;
+    return cell.kind == type.kind && cell.bits == type.bits;
+}
+
+static void pin_built_in(const Survey *survey, const Function *function, const TypeUse *use,
+                         GPtrArray *settings)
+{
+    bool is_real = use->type.kind == TYPE_REAL;
+    EACH (Remedy, remedy, survey->inquiry->remedies)
+        if (is_built_in(remedy, use->type)) {
+            source_pin_type(survey->sources, function, use, is_real ? DEMAND_SAME : DEMAND_SIZE, settings);
+            source_pin_type(survey->sources, function, use, is_real ? DEMAND_NONE : DEMAND_RANGE, settings);
         }
 }
 
@@ -425,10 +434,12 @@ static void add_types(const Survey *survey, const GPtrArray *functions)
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     EACH (Function, function, functions)
         EACH (TypeUse, use, source_type_uses(survey->sources, function)) {
+            pin_built_in(survey, function, use, settings);
+            if (use->is_in_template)
+                continue;
             source_pin_type(survey->sources, function, use, demand_on(survey, function, use), settings);
             if (functions == survey->functions && g_hash_table_add(names, (void *)use->name))
                 pin_aliases(survey, function, use, settings);
-            pin_generators(survey, function, use, settings);
         }
     add_settings(survey->premises, settings);
 }

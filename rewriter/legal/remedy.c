@@ -37,7 +37,7 @@ void remedy_apply(Inquiry *inquiry, RemedyKind kind, const GPtrArray *accesses, 
         remedy_new(inquiry->region->arena, (Remedy){.kind = kind, .accesses = accesses, .grounds = grounds}));
     EACH (Access, access, accesses)
         g_hash_table_add(inquiry->settled, access);
-    if (kind == REMEDY_REDUCTION || kind == REMEDY_WINNER || kind == REMEDY_ATOMIC)
+    if (kind == REMEDY_REDUCTION || kind == REMEDY_WINNER || kind == REMEDY_ATOMIC || kind == REMEDY_WINDOW)
         check_reports(inquiry, accesses);
 }
 

@@ -14,6 +14,7 @@ typedef enum {
     REMEDY_REDUCTION, /* each thread has its own accumulator, and they are combined at the end */
     REMEDY_WINNER,    /* likewise for a minimum or maximum with its companions */
     REMEDY_ATOMIC,    /* updates that commute run one at a time */
+    REMEDY_WINDOW,    /* likewise, or each thread adds to a window */
     REMEDY_RESTORED,  /* each task has a copy of state that it leaves as it found it */
     /* These depend on the pieces that a conflict lies between. */
     REMEDY_RENAME,    /* the `members` have a variable of their own in place of `base` */

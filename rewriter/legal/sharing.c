@@ -92,8 +92,8 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
         accumulate_keep_latest(inquiry, sharing, share, accesses);
     spare_range(inquiry->region->statement, share);
     g_ptr_array_add(sharing->shares, share);
-    remedy_apply(inquiry, share->home == HOME_ATOMIC ? REMEDY_ATOMIC : remedies[share->kind], accesses,
-                 grounds);
+    RemedyKind in_place = share->updates ? REMEDY_WINDOW : REMEDY_ATOMIC;
+    remedy_apply(inquiry, share->home == HOME_ATOMIC ? in_place : remedies[share->kind], accesses, grounds);
     if (share->variable && share->home == HOME_CLAUSE)
         inquiry->stacked += share->variable->size;
     inquiry->stacked += share->size;

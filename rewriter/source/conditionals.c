@@ -266,11 +266,13 @@ static const Word *skipped_word(const Group *group, const char *name, const Word
     return NULL;
 }
 
-void view_add_other_typedefs(View *view, const char *name, GPtrArray *settings)
+void view_add_other_declarations(View *view, const char *name, size_t within, GPtrArray *settings)
 {
+    static const char *const ends[] = {";", "=", ",", "[", NULL};
     EACH (const Group, group, groups_of(view)) {
-        const Word *word = skipped_word(group, name, NULL);
-        while (word && !word_is(word + 1, ";") && !word_is(word + 1, "="))
+        const Word *word =
+            within == NOWHERE || span_holds(group->span, within) ? skipped_word(group, name, NULL) : NULL;
+        while (word && !g_strv_contains(ends, word[1].public.text))
             word = skipped_word(group, name, word);
         if (word)
             add_setting(group, settings);

@@ -24,8 +24,9 @@ Home *home_of(Sources *sources, const Function *function);
 size_t home_offset(const Home *home, Place place);
 /* Whether an #if other than a header's guard holds the offset. */
 bool view_is_conditional(View *view, size_t offset);
-/* Adds the Setting of each #if that skips another definition of a type. */
-void view_add_other_typedefs(View *view, const char *name, GPtrArray *settings);
+/* Adds the Setting of each #if that skips another declaration of a name, and holds the offset `within` unless
+ * that is NOWHERE. */
+void view_add_other_declarations(View *view, const char *name, size_t within, GPtrArray *settings);
 
 /* ---- numbers.c ---- */
 

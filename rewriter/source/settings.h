@@ -132,6 +132,7 @@ typedef struct {
     bool is_target; /* it is assigned */
     bool is_size;
     const struct TypeName *name;
+    bool is_in_template; /* it is an argument in the type of an object, whose members may have it */
 } TypeUse;
 
 /* What must stay as it is. */

@@ -1,13 +1,14 @@
-/* Types that a setting chooses: a macro that names one, and a typedef under an #if. A declaration that a
- * patch writes follows them (types.c), but a verdict has seen only today's type. */
+/* Types that a setting chooses: a macro that names one, and a typedef, variable or member under an #if. A
+ * declaration that a patch writes follows them (types.c), but a verdict has seen only today's type. */
 #include "source/preprocessed.h"
 
 enum { DEEPEST = 8 };
 
 typedef struct TypeName {
     const char *word;
-    View *view; /* where a typedef stands; NULL for a macro */
+    View *view; /* where it is declared; NULL for a macro */
     Type type;
+    size_t offset; /* of a variable or member; NOWHERE for a typedef, whose twin can stand in any group */
 } TypeName;
 
 typedef struct {
@@ -89,6 +90,14 @@ static View *view_at(Parsed *parsed, CXSourceLocation location, size_t *offset)
     return view;
 }
 
+/* The number that a variable holds, be that in an array or behind a pointer. */
+static Type number_held(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    CXType inner = type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
+    return inner.kind == CXType_Invalid ? type_as_number(type) : number_held(inner);
+}
+
 /* Adds the names in the type of a declaration, a cast or a `sizeof`, whose own words end at `end`. */
 static void add_names(const Finder *finder, CXCursor cursor, size_t end, GPtrArray *names, int depth)
 {
@@ -104,10 +113,11 @@ static void add_names(const Finder *finder, CXCursor cursor, size_t end, GPtrArr
         if (word->is_code && add_macro(parsed, name.word, &name.type, &is_optional, 0) && is_optional)
             add_name(finder, name, names);
     }
-    if (is_typedef(cursor) && view_is_conditional(view, begin))
+    bool is_object = cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl;
+    if ((is_object || is_typedef(cursor)) && view_is_conditional(view, begin))
         add_name(finder,
-                 (TypeName){cursor_name(cursor), view,
-                            type_as_number(clang_getCanonicalType(clang_getCursorType(cursor)))},
+                 (TypeName){cursor_name(cursor), view, number_held(clang_getCursorType(cursor)),
+                            is_object ? begin : NOWHERE},
                  names);
     g_autoptr(GArray) children = cursor_children(cursor);
     for (guint i = 0; i < children->len; i++) {
@@ -244,6 +254,25 @@ static bool yields_own_type(CXCursor cursor)
             clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref);
 }
 
+static bool is_instance(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    CXType target = clang_getPointeeType(type);
+    return target.kind == CXType_Invalid ? clang_Type_getNumTemplateArguments(type) > 0 : is_instance(target);
+}
+
+static void add_template_uses(const Finder *finder, CXCursor cursor)
+{
+    if ((cursor.kind != CXCursor_DeclRefExpr && cursor.kind != CXCursor_MemberRefExpr) ||
+        !is_instance(clang_getCursorType(cursor)))
+        return;
+    EACH (const TypeName, name, names_of(finder, cursor)) {
+        TypeUse *use = ARENA_NEW(finder->arena, TypeUse);
+        *use = (TypeUse){.type = name->type, .is_in_template = true, .name = name};
+        g_ptr_array_add(finder->home->type_uses, use);
+    }
+}
+
 /* A size that malloc() or memcpy() gets for such elements grows with them. */
 static void add_uses(const Finder *finder, CXCursor cursor)
 {
@@ -266,6 +295,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
     Finder *finder = data;
     g_array_append_val(finder->path, cursor);
     add_uses(finder, cursor);
+    add_template_uses(finder, cursor);
     if (cursor.kind != CXCursor_LambdaExpr && cursor.kind != CXCursor_UnaryExpr)
         clang_visitChildren(cursor, visit, finder);
     g_array_set_size(finder->path, finder->path->len - 1);
@@ -314,7 +344,7 @@ void source_pin_type(Sources *sources, const Function *function, const TypeUse *
 {
     const TypeName *name = use->name;
     if (demand != DEMAND_NONE && name->view)
-        view_add_other_typedefs(name->view, name->word, settings);
+        view_add_other_declarations(name->view, name->word, name->offset, settings);
     else if (demand != DEMAND_NONE)
         g_ptr_array_add(
             settings, (Setting *)source_pin(sources, function, &(Macro){.name = name->word},

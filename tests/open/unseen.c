@@ -20,6 +20,14 @@
 #define STATE unsigned
 #endif
 
+static struct {
+#ifdef REAL_SUMS
+    double sum;
+#else
+    long sum;
+#endif
+    long label;
+} bins[99];
 static unsigned a[40000], b[40000], rows[4][WIDTH];
 static double reals[40000];
 static ITEM items[4000][8];
@@ -80,6 +88,12 @@ static void by_state(int n, STATE seed)
     }
 }
 
+static void by_member(int n, unsigned size)
+{
+    for (int i = 0; i < n; i++)
+        bins[mix(i) % size].sum += i;
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 1 ? atoi(argv[1]) : 4000;
@@ -93,6 +107,8 @@ int main(int argc, char **argv)
     follows_size(n);
     by_equality(n);
     by_state(n, 5);
+    by_member(n, 98 + argc % 2);
+    a[0] += (unsigned)bins[7].sum;
     by_type(n, (double *)blocks[0] + 1, blocks[sizeof(INPUT) < 8 && argc < 9]);
     memcpy(reals, blocks[0], n * sizeof *reals);
     for (int i = 0; i < n; i++)
