@@ -254,11 +254,13 @@ static bool yields_own_type(CXCursor cursor)
             clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Deref);
 }
 
+/* The kind decides, since libclang gives an `auto` that is not deduced yet as its own pointee. */
 static bool is_instance(CXType type)
 {
     type = clang_getCanonicalType(type);
-    CXType target = clang_getPointeeType(type);
-    return target.kind == CXType_Invalid ? clang_Type_getNumTemplateArguments(type) > 0 : is_instance(target);
+    bool points = type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
+                  type.kind == CXType_RValueReference;
+    return points ? is_instance(clang_getPointeeType(type)) : clang_Type_getNumTemplateArguments(type) > 0;
 }
 
 static void add_template_uses(const Finder *finder, CXCursor cursor)

@@ -6,6 +6,7 @@
 // find: smooth loop
 // find: total loop
 // find: scaled loop
+// find: deduced loop
 // find: with_lambda loop
 // find: own_vector loop
 // find: nested_vectors loop
@@ -25,6 +26,15 @@
 #include <vector>
 
 static unsigned mix(unsigned x) { return (x ^ x >> 13) * 2654435761u + 1; }
+
+template <typename T> static void deduced(std::vector<T> &v)
+{
+    for (std::size_t i = 0; i < v.size(); i++) {
+        auto item = v[i];
+        auto *cell = &v[i];
+        *cell = mix(item);
+    }
+}
 
 static void by_index(std::vector<unsigned> &v)
 {
@@ -181,6 +191,7 @@ int main(int argc, char **argv)
     grid.smooth();
     scaled(v.data(), n, 3u);
     scaled(wide.data(), n, 5L);
+    deduced(v);
     with_lambda(v, 9);
     own_vector(v);
     std::cout << histograms(v) << '\n';
