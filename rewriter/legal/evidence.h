@@ -85,6 +85,9 @@ GPtrArray *evidence_statics(Inquiry *inquiry);
 bool evidence_exempts(Inquiry *inquiry, const Node *node, Grounds *grounds);
 /* The same, by a guard alone. */
 bool evidence_rules_out(Inquiry *inquiry, const Node *node, Grounds *grounds);
+/* Adds a guard for each exit that a loop's counter alone decides on, so that a run which fails there keeps
+ * its order. */
+void evidence_foresee_exits(Inquiry *inquiry);
 /* A call by which the region can run an exit handler that reads the base; or NULL. Where guards rule out all
  * such calls and the pattern may repeat its text, the inquiry takes them, and the answer is NULL. */
 const Node *evidence_exit_reads(Inquiry *inquiry, const Base *base);

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "facts/control.h"
+#include "facts/ending.h"
 #include "legal/once.h"
 #include "spell/guard.h"
 
@@ -160,4 +161,50 @@ bool evidence_exempts(Inquiry *inquiry, const Node *node, Grounds *grounds)
 bool evidence_rules_out(Inquiry *inquiry, const Node *node, Grounds *grounds)
 {
     return !exemption_of(inquiry, node->block).is_first_use && evidence_exempts(inquiry, node, grounds);
+}
+
+/* ---- Errors that a guard can foresee ---- */
+
+static bool follows_counter(Region *region, const Node *value)
+{
+    const Poly *start =
+        poly_substitute(region->arena, region_value(region, value), region_counter(region, region->loop),
+                        poly_constant(region->arena, 0));
+    return start && poly_depth(start) == DEPTH_FIXED;
+}
+
+/* For a block behind a test that each pass makes of its counter, such as `i >= capacity`: the guard under
+ * which no pass enters it. Otherwise NULL, since a guard on any other test could fail in runs that do not. */
+static const Guard *guard_on_counter(Region *region, const RoutineBlock *block)
+{
+    Arena *arena = region->arena;
+    bool holds;
+    Comparison test;
+    const Node *branch = block_condition(block, &holds);
+    if (!branch || block->runs || branch->block->loop != region->loop ||
+        control_branches_of(region, branch)->len || !node_compares(branch->in[0], holds, &test) ||
+        !follows_counter(region, test.left) || !follows_counter(region, test.right))
+        return NULL;
+    Constraints passes = region_facts(region, branch->block), entered = constraints_copy(arena, passes);
+    region_add_test(region, entered, branch->in[0], holds);
+    Disjunction *options = arena_list(arena);
+    EACH (Poly, demand, prover_project(arena, entered))
+        if (!prover_implies(arena, passes, demand))
+            g_ptr_array_add(options, (Poly *)poly_plus(arena, poly_scale(arena, demand, -1), -1));
+    const Guard *guard =
+        options->len && !g_ptr_array_find(options, NULL, NULL) ? guard_of_signs(region, options) : NULL;
+    return guard && spell_guard(arena, region, guard) ? guard : NULL;
+}
+
+void evidence_foresee_exits(Inquiry *inquiry)
+{
+    Region *region = inquiry->region;
+    EACH (Node, exit, inquiry->may_guard ? ending_exits(region) : NULL) {
+        const RoutineBlock *block = exit->block;
+        while (block->dominator && block->dominator->fails)
+            block = block->dominator;
+        const Guard *guard = block->fails ? guard_on_counter(region, block) : NULL;
+        if (guard)
+            grounds_guard(inquiry->grounds, guard);
+    }
 }

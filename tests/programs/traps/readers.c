@@ -2,7 +2,7 @@
  * The second argument picks the kernel whose iteration 700 fails; the third makes the handlers talk. */
 // run: 1000 0 0
 // other: 0 0 1, 1000 0 1, 1000 1 0, 1000 2 0, 1000 3 0, 1000 4 0, 1000 5 0, 1000 6 1, 1000 7 0
-// other: 1000 8 0, 1000 9 0, 1000 10 1
+// other: 1000 8 0, 1000 9 0, 1000 10 1, 1000 11 0
 // find: names_item loop
 // find: dumps_row loop
 // find: counts_lines loop
@@ -10,6 +10,7 @@
 // refuse: shows_total loop
 // refuse: fails_before_summary loop
 // find: counts_in_global loop
+// find: over_capacity loop guarded
 // find: walks_in_global loop
 // find: stops_on_request loop guarded
 // find: leaves_last loop
@@ -149,6 +150,16 @@ static void counts_in_global(int n)
         out[line] += mix(line);
         if (fails(7, line))
             die_on_line();
+    }
+}
+
+/* All later iterations fail too, and the message must name the first. */
+static void over_capacity(int n, int capacity)
+{
+    for (line = 0; line < n; line++) {
+        if (line >= capacity)
+            die_on_line();
+        out[line] += mix(line);
     }
 }
 
@@ -376,7 +387,7 @@ int main(int argc, char **argv)
     atexit(summary);
     names_item(n), dumps_row(n, WIDTH - talks, row), shows_previous(n);
     sum += counts_lines(n), sum += shows_total(n);
-    fails_before_summary(n), counts_in_global(n);
+    fails_before_summary(n), counts_in_global(n), over_capacity(n, faulty == 11 ? 120 : MOST);
     sum += line, sum += walks_in_global(n), stops_on_request(n, faulty == 10);
     leaves_last(n), leaves_for_destructor(n), leaves_block(n, history);
     marks_with_size(n, talks ? 0 : n), marks_with_zero(n, 1);
