@@ -38,8 +38,7 @@ static bool is_left_alone(const Entry *entry, const Node *load)
 static const Origin *number_origin(Entry *entry, const Atom *atom)
 {
     const Node *node = atom->node;
-    bool is_whole = atom->type.kind == TYPE_SIGNED || atom->type.kind == TYPE_UNSIGNED;
-    if (!is_whole || (atom->kind != ATOM_NODE && atom->kind != ATOM_LOAD))
+    if (!type_is_whole(atom->type) || (atom->kind != ATOM_NODE && atom->kind != ATOM_LOAD))
         return NULL;
     if (node->op == OP_LOAD &&
         (atom->kind != ATOM_LOAD || atom->depth > DEPTH_FIXED || !is_left_alone(entry, node)))

@@ -9,11 +9,6 @@ typedef struct {
     int bits; /* that each operation must keep */
 } Draw;
 
-static bool is_whole(Type type)
-{
-    return type.kind == TYPE_SIGNED || type.kind == TYPE_UNSIGNED;
-}
-
 static bool is_among(const GPtrArray *accesses, const Node *node)
 {
     EACH (Access, access, accesses)
@@ -47,7 +42,7 @@ static bool read_affine(const Draw *draw, const Node *node, Recurrence *map, int
         map->plus = 0;
         return is_latest(draw, node);
     }
-    if (depth > limit(LIMIT_COMPARISON_DEPTH) || !is_whole(node->type) || node->type.bits < draw->bits)
+    if (depth > limit(LIMIT_COMPARISON_DEPTH) || !type_is_whole(node->type) || node->type.bits < draw->bits)
         return false;
     if (node->op == OP_CONVERT)
         return read_affine(draw, node->in[0], map, depth + 1);
@@ -76,7 +71,7 @@ static bool read_draw(const GPtrArray *accesses, const Node *store, Recurrence *
     Draw draw = {accesses, store, store->type.bits};
     guint64 greatest = mask_of(draw.bits - (store->type.kind == TYPE_SIGNED));
     const Node *value = operand(&draw, store->in[IN_VALUE]);
-    while (value->op == OP_CONVERT && is_whole(value->type) && value->type.bits >= draw.bits)
+    while (value->op == OP_CONVERT && type_is_whole(value->type) && value->type.bits >= draw.bits)
         value = operand(&draw, value->in[0]);
     gint64 constant;
     *map = (Recurrence){0};
@@ -132,7 +127,7 @@ const Poly *stream_draws(Region *region, const GPtrArray *accesses, Span body, R
     const Poly *draws = poly_constant(region->arena, 0);
     const Access *first = accesses->pdata[0];
     bool has_draw = false;
-    if (!is_whole(first->node->type) || first->node->type.bits < 16 || first->node->type.bits > 64)
+    if (!type_is_whole(first->node->type) || first->node->type.bits < 16 || first->node->type.bits > 64)
         return NULL;
     EACH (Access, access, accesses) {
         const Node *store = access->node;

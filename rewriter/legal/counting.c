@@ -15,15 +15,10 @@
 /* Up to these steps, only a loop of more than 10^8 iterations (10^13 in 64 bits) can span its type. */
 enum { SHORT_STEP = 16, SHORT_STEP_OF_64_BITS = 1 << 20 };
 
-static bool is_whole(Type type)
-{
-    return type.kind == TYPE_SIGNED || type.kind == TYPE_UNSIGNED;
-}
-
 Type counting_common_type(Type a, Type b)
 {
     static const Type promoted = {TYPE_SIGNED, 32};
-    if (!is_whole(a) || !is_whole(b))
+    if (!type_is_whole(a) || !type_is_whole(b))
         return (Type){TYPE_OTHER, 0};
     a = a.bits < 32 ? promoted : a;
     b = b.bits < 32 ? promoted : b;
@@ -164,7 +159,7 @@ Counting counting_of(Region *region, const Header *header, Type bound)
 {
     const Variable *counter = header->counter;
     Count count;
-    if (!is_whole(counter->type))
+    if (!type_is_whole(counter->type))
         return header->stride ? COUNTING_RIGHT : COUNTING_IF_ENTERED;
     const Node *start = routine_value_at(region->routine, routine_object(region->routine, counter), 0,
                                          counter->type, region_entry(region));

@@ -78,11 +78,12 @@ bool induction_share(Inquiry *inquiry, Sharing *sharing, const Base *base)
     share->name = variable->name;
     share->step = arena_strdup(inquiry->checker->arena, text);
     share->copy_out = true;
-    if (is_named_by_callee(region, base) && !give_to_threads(inquiry, sharing, base, share))
-        return false;
-    /* The report would name whichever iteration fails first in time. */
-    if (is_named_by_callee(region, base))
+    if (is_named_by_callee(region, base)) {
+        if (!give_to_threads(inquiry, sharing, base, share))
+            return false;
+        /* A report would name whichever iteration fails first in time. */
         evidence_foresee_exits(inquiry);
+    }
     sharing->needs_entry |= spell_reads_memory(region, step);
     return sharing_adopt(inquiry, sharing, share, base->accesses, NULL);
 }

@@ -344,9 +344,7 @@ static bool copies_block(const Survey *survey)
 static TypeDemand demand_of_updates(const Survey *survey, const Function *function, const TypeUse *use)
 {
     EACH (Remedy, remedy, survey->inquiry->remedies) {
-        bool accumulates = remedy->kind == REMEDY_REDUCTION || remedy->kind == REMEDY_WINNER ||
-                           remedy->kind == REMEDY_ATOMIC || remedy->kind == REMEDY_WINDOW;
-        EACH (Access, access, accumulates ? remedy->accesses : NULL) {
+        EACH (Access, access, remedy_accumulates(remedy->kind) ? remedy->accesses : NULL) {
             const Node *store = access->node;
             if (!access->writes || store->frame->function != function || !store->stmt ||
                 !lies_in(survey, function, use->use.span, store->stmt->place))

@@ -30,6 +30,12 @@ static void check_reports(Inquiry *inquiry, const GPtrArray *accesses)
     }
 }
 
+bool remedy_accumulates(RemedyKind kind)
+{
+    return kind == REMEDY_REDUCTION || kind == REMEDY_WINNER || kind == REMEDY_ATOMIC ||
+           kind == REMEDY_WINDOW;
+}
+
 void remedy_apply(Inquiry *inquiry, RemedyKind kind, const GPtrArray *accesses, const Grounds *grounds)
 {
     g_ptr_array_add(
@@ -37,7 +43,7 @@ void remedy_apply(Inquiry *inquiry, RemedyKind kind, const GPtrArray *accesses, 
         remedy_new(inquiry->region->arena, (Remedy){.kind = kind, .accesses = accesses, .grounds = grounds}));
     EACH (Access, access, accesses)
         g_hash_table_add(inquiry->settled, access);
-    if (kind == REMEDY_REDUCTION || kind == REMEDY_WINNER || kind == REMEDY_ATOMIC || kind == REMEDY_WINDOW)
+    if (remedy_accumulates(kind))
         check_reports(inquiry, accesses);
 }
 

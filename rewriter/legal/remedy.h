@@ -31,6 +31,7 @@ typedef struct {
     const Grounds *grounds; /* what it rests on; or NULL */
 } Remedy;
 
+bool remedy_accumulates(RemedyKind kind);
 /* Adds one of the first group of kinds to the inquiry's remedies. `grounds` may be NULL. */
 void remedy_apply(Inquiry *inquiry, RemedyKind kind, const GPtrArray *accesses, const Grounds *grounds);
 

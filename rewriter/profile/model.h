@@ -51,6 +51,11 @@ typedef struct {
     int bits; /* of a scalar; 1 for a boolean */
 } Type;
 
+static inline bool type_is_whole(Type type)
+{
+    return type.kind == TYPE_SIGNED || type.kind == TYPE_UNSIGNED;
+}
+
 typedef struct {
     const char *name;         /* NULL for one that GCC made up */
     const char *symbol;       /* of static storage; NULL for a local */

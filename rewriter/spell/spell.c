@@ -10,6 +10,7 @@
 #include "routine/names.h"
 #include "spell/capture.h"
 #include "spell/numbers.h"
+#include "spell/sum.h"
 
 /* What a piece of C means at the region's start. */
 typedef struct {
@@ -454,64 +455,7 @@ static const Poly *over_names(Region *region, const Poly *value, int budget)
     return spell_note_numbers(region, value);
 }
 
-/* ---- Printing ---- */
-
-static bool mixes_signs(const Poly *value)
-{
-    bool is_signed = false, is_unsigned = false;
-    for (int i = 0; i < value->count; i++)
-        for (int k = 0; k < value->terms[i].degree; k++)
-            *(value->terms[i].atoms[k]->type.kind == TYPE_SIGNED ? &is_signed : &is_unsigned) = true;
-    return is_signed && is_unsigned;
-}
-
-static bool has_pointer(const Poly *value)
-{
-    for (int i = 0; i < value->count; i++)
-        if (value->terms[i].degree && value->terms[i].atoms[0]->type.kind == TYPE_POINTER)
-            return true;
-    return false;
-}
-
-/* Products and sums are formed in 64 bits, so that they overflow no sooner than an address does. */
-static void print_term(GString *text, const Term *term, bool as_signed, bool starts_sum)
-{
-    gint64 factor = ABS(term->factor);
-    for (int k = 0; k < term->degree; k++) {
-        Type type = term->atoms[k]->type;
-        bool widens = k == 0 && type.bits < 64 && (term->degree > 1 || factor > 1 || starts_sum);
-        bool casts = widens || (as_signed && type.kind != TYPE_SIGNED && type.bits >= 32);
-        const char *cast = as_signed || type.kind != TYPE_UNSIGNED ? "(long)" : "(unsigned long)";
-        g_string_append_printf(text, "%s%s%s", k ? " * " : "", casts ? cast : "", term->atoms[k]->text);
-    }
-    if (factor != 1 || !term->degree)
-        g_string_append_printf(text, "%s%" G_GINT64_FORMAT, term->degree ? " * " : "", factor);
-}
-
-static const char *print_sum(Arena *arena, const Poly *value, bool as_signed)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    /* A name less a number, such as the last of n elements, is left as people write it. */
-    bool is_narrow = value->count > 2 ||
-                     (value->count == 2 && (value->terms[0].factor < 0 || poly_constant_term(value) >= 0));
-    for (int negative = 0; negative < 2; negative++)
-        for (int i = 0; i < value->count; i++)
-            if ((value->terms[i].factor < 0) == negative) {
-                g_string_append(text, text->len ? (negative ? " - " : " + ") : (negative ? "-" : ""));
-                print_term(text, &value->terms[i], as_signed, is_narrow);
-                is_narrow &= !value->terms[i].degree;
-            }
-    return arena_strdup(arena, text->len ? text->str : "0");
-}
-
-static const Poly *terms_of_sign(Arena *arena, const Poly *value, int sign)
-{
-    const Poly *sum = poly_constant(arena, 0);
-    for (int i = 0; i < value->count; i++)
-        if (value->terms[i].degree && value->terms[i].factor * sign > 0)
-            sum = poly_add(arena, sum, poly_scale(arena, poly_term(arena, value->terms[i]), sign));
-    return sum;
-}
+/* ---- Texts ---- */
 
 static const char *value_text(Region *region, const Poly *value, int budget)
 {
@@ -519,10 +463,10 @@ static const char *value_text(Region *region, const Poly *value, int budget)
     if (name)
         return name->name->text;
     value = over_names(region, value, budget);
-    if (!value || (has_pointer(value) && !poly_as_atom(value)))
+    if (!value || (sum_has_pointer(value) && !poly_as_atom(value)))
         return NULL;
-    bool subtracts = terms_of_sign(region->arena, value, -1)->count || poly_constant_term(value) < 0;
-    return print_sum(region->arena, value, subtracts || mixes_signs(value));
+    bool subtracts = sum_of_sign(region->arena, value, -1)->count || poly_constant_term(value) < 0;
+    return sum_text(region->arena, value, subtracts || sum_mixes_signs(value));
 }
 
 /* Both sides are signed, or neither is. An unsigned one that may have wrapped has no such text. */
@@ -530,10 +474,11 @@ static const char *order_text(Region *region, const Atom *atom, int budget)
 {
     Arena *arena = region->arena;
     const Poly *a = over_names(region, atom->a, budget), *b = over_names(region, atom->b, budget);
-    if (!a || !b || has_pointer(a) || has_pointer(b) || atom->type.kind == TYPE_UNSIGNED)
+    if (!a || !b || sum_has_pointer(a) || sum_has_pointer(b) || atom->type.kind == TYPE_UNSIGNED)
         return NULL;
-    bool as_signed = wrap_subtracts(a, true) || wrap_subtracts(b, true) || mixes_signs(poly_add(arena, a, b));
-    const char *first = print_sum(arena, a, as_signed), *second = print_sum(arena, b, as_signed);
+    bool as_signed =
+        wrap_subtracts(a, true) || wrap_subtracts(b, true) || sum_mixes_signs(poly_add(arena, a, b));
+    const char *first = sum_text(arena, a, as_signed), *second = sum_text(arena, b, as_signed);
     const char *text = arena_printf(arena, "(%s %c %s ? %s : %s)", first, atom->kind == ATOM_MIN ? '<' : '>',
                                     second, first, second);
     bool is_unsigned = false;
@@ -595,18 +540,18 @@ const char *spell_at_least_zero(Region *region, const Poly *value)
         value ? over_names(region, without_common_factor(arena, value), limit(LIMIT_SPELLING_DEPTH)) : NULL;
     if (!value)
         return NULL;
-    const Poly *left = terms_of_sign(arena, value, 1), *right = terms_of_sign(arena, value, -1);
+    const Poly *left = sum_of_sign(arena, value, 1), *right = sum_of_sign(arena, value, -1);
     gint64 constant = poly_constant_term(value);
     spell_note_numbers(region, constant < 0 ? poly_plus(arena, value, 1) : NULL);
-    bool as_signed = mixes_signs(value) || has_pointer(value), strict = constant < 0;
+    bool as_signed = sum_mixes_signs(value) || sum_has_pointer(value), strict = constant < 0;
     constant += strict;
     if (!left->count)
         return arena_printf(arena, "%s %s %" G_GINT64_FORMAT,
-                            print_sum(arena, right, as_signed || constant <= 0),
+                            sum_text(arena, right, as_signed || constant <= 0),
                             strict ? "<" : "<=", constant);
     return arena_printf(
-        arena, "%s %s %s", print_sum(arena, poly_plus(arena, left, MAX(constant, 0)), as_signed),
-        strict ? ">" : ">=", print_sum(arena, poly_plus(arena, right, MAX(-constant, 0)), as_signed));
+        arena, "%s %s %s", sum_text(arena, poly_plus(arena, left, MAX(constant, 0)), as_signed),
+        strict ? ">" : ">=", sum_text(arena, poly_plus(arena, right, MAX(-constant, 0)), as_signed));
 }
 
 /* An unsigned sum may wrap around in the test, so only a signed one is rebuilt. */
