@@ -8,6 +8,9 @@
  * command starts. */
 #define WARDEN_LOG "log"
 
+/* With this variable set, the command's addresses are not randomized, where the kernel allows that. */
+#define WARDEN_FIXED_ADDRESSES "CUTASK_FIXED_ADDRESSES"
+
 typedef enum {
     EVENT_WRITE = 'w',   /* changes a file, or its mode or times */
     EVENT_NAME = 'n',    /* adds a name to a folder, or takes one away */

@@ -1,6 +1,7 @@
 /* What a unit's functions share: its files, flags and static variables. */
 #include "export.h"
 
+#include "dialect.h"
 #include "registration.h"
 
 static std::string records;
@@ -73,16 +74,21 @@ static std::string file_digest(const char *path)
     return export_digest(bytes);
 }
 
+static std::string real_path(const char *name)
+{
+    char *real = lrealpath(name);
+    std::string path = real[0] == '/' ? real : std::string(getpwd()) + "/" + real;
+    free(real);
+    return mapped(path);
+}
+
 static int file_number(const char *name, bool system)
 {
     auto known = file_index.find(name);
     if (known != file_index.end())
         return known->second;
-    char *real = lrealpath(name);
-    std::string path = real[0] == '/' ? real : std::string(getpwd()) + "/" + real;
-    free(real);
     files = files ? files : json_array();
-    json_array_append_new(files, json_pack("{s:o,s:s,s:b}", "path", export_text(mapped(path)), "md5",
+    json_array_append_new(files, json_pack("{s:o,s:s,s:b}", "path", export_text(real_path(name)), "md5",
                                            system ? "" : file_digest(name).c_str(), "system", system));
     return file_index[name] = static_cast<int>(json_array_size(files)) - 1;
 }
@@ -155,6 +161,15 @@ static json_t *compiler_flags()
             json_array_append_new(flags, export_text(mapped(option.canonical_option[k])));
     }
     return flags;
+}
+
+static json_t *header_folders()
+{
+    json_t *folders = json_array();
+    for (const cpp_dir *folder : dialect_folders())
+        json_array_append_new(folders, json_pack("{s:o,s:b}", "path", export_text(real_path(folder->name)),
+                                                 "system", folder->sysp != 0));
+    return folders;
 }
 
 /* The members that an initializer sets to a function; "" stands for a variable, or an element of one. */
@@ -237,6 +252,9 @@ std::string export_unit()
     /* The flags stay out of the digest, since they name temporary files. */
     std::string id = export_digest(line_of(json_incref(unit)) + records);
     json_object_set_new(unit, "flags", compiler_flags());
+    json_object_set_new(unit, "standard", dialect_standard());
+    json_object_set_new(unit, "features", dialect_features());
+    json_object_set_new(unit, "folders", header_folders());
     json_object_set_new(unit, "id", json_string(id.c_str()));
     return line_of(unit) + records;
 }

@@ -1,5 +1,5 @@
 PLUGIN = build/lib/cutask/cutask.so
-PLUGIN_FLAGS = -std=gnu++14 -fno-rtti -fPIC -DCUTASK_VERSION='"$(VERSION)"' $(WARNINGS) -I$(srcdir) \
+PLUGIN_FLAGS = -std=gnu++14 -fno-rtti -fPIC $(CONFIGURATION) $(WARNINGS) -I$(srcdir) \
 	-isystem $(GCC_PLUGIN_DIR)/include
 
 all: $(PLUGIN)

@@ -196,7 +196,9 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     /* GCC's own check also compares the arguments of configure, which a relocated install changes. */
     if (strcmp(version->basever, gcc_version.basever) != 0 ||
         strcmp(version->datestamp, gcc_version.datestamp) != 0) {
-        error("cutask was built for GCC %s, and this is GCC %s", gcc_version.basever, version->basever);
+        error("cutask was built for GCC %s, and this is GCC %s; build with %qs, or configure cutask with "
+              "this compiler",
+              gcc_version.basever, version->basever, CUTASK_CC);
         return 1;
     }
     for (int i = 0; i < plugin->argc; i++)

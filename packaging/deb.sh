@@ -1,6 +1,6 @@
 #!/bin/sh
 # deb.sh FOLDER: packs the tree installed in debian/cutask into a Debian package in FOLDER.
-# `make deb` runs it, with CC, CXX and VERSION set.
+# `make deb` runs it, with CC, CXX, LLVM_DIR and VERSION set.
 set -eu
 root=debian/cutask
 major=$($CC -dumpversion | cut -d. -f1)
@@ -14,7 +14,7 @@ libraries=$(dpkg-shlibdeps -O --warnings=0 "$root/usr/bin/parrewrite" "$root"/us
 
 # A private libomp is inside the package.
 libomp=
-[ ! -L "$root/usr/lib/cutask/omp" ] || libomp=", libomp-19-dev"
+[ ! -L "$root/usr/lib/cutask/omp/libarcher.so" ] || libomp=", libomp-${LLVM_DIR##*-}-dev"
 
 mkdir -p "$root/DEBIAN"
 cat >"$root/DEBIAN/control" <<END
@@ -25,7 +25,7 @@ Maintainer: ${DEBFULLNAME:-The cutask project}${DEBEMAIL:+ <$DEBEMAIL>}
 Section: devel
 Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f1)
-Depends: ${libraries#*=}, gcc, g++, gcc-$major, g++-$major$libomp, bubblewrap
+Depends: ${libraries#*=}, gcc, g++, gcc-$major, g++-$major, libclang-common-${LLVM_DIR##*-}-dev$libomp, bubblewrap
 Recommends: bubblewrap (>= 0.11), gnuplot-nox | gnuplot, graphviz, patch
 Description: turns a sequential C program into a measured OpenMP patch
  A GCC plugin profiles the program's dependences. From that profile, parrewrite

@@ -4,7 +4,8 @@ INSTALL = install
 ROOT = $(DESTDIR)$(prefix)
 PACKAGE = cutask-$(VERSION)
 
-# LLVM's OpenMP runtime and Archer, for the race check: a link to the system's, or a copy of the private ones.
+# LLVM's OpenMP runtime and Archer, for the race check: links to the system's, or a copy of the private ones.
+# The links give the names that Fedora and conda lack: libgomp.so for libomp, and libarcher.so.
 OMP_DIR = $(or $(PRIVATE_LIBOMP),$(LLVM_DIR))
 OMP_FOLDER = build/lib/cutask/omp
 
@@ -35,7 +36,14 @@ all: build/lib/pkgconfig/cutask.pc build/omp.stamp
 build/omp.stamp: config.mk
 	@mkdir -p $(dir $(OMP_FOLDER))
 	rm -rf $(OMP_FOLDER)
-	$(if $(PRIVATE_LIBOMP),cp -RP,ln -s) "$$(realpath '$(OMP_DIR)/lib')" $(OMP_FOLDER)
+ifdef PRIVATE_LIBOMP
+	cp -RP "$$(realpath '$(PRIVATE_LIBOMP)/lib')" $(OMP_FOLDER)
+else
+	mkdir $(OMP_FOLDER)
+	ln -s $(wildcard $(LIBOMP_DIR)/libomp.so* $(LIBOMP_DIR)/clang) $(OMP_FOLDER)
+	ln -s libomp.so $(OMP_FOLDER)/libgomp.so
+	ln -s $(firstword $(wildcard $(LIBOMP_DIR)/libarcher.so $(LIBOMP_DIR)/libarcher.so.*)) $(OMP_FOLDER)/libarcher.so
+endif
 	@touch $@
 
 build/lib/pkgconfig/cutask.pc: $(srcdir)/packaging/cutask.pc.in
@@ -50,6 +58,9 @@ install: all
 	@$(call write_pc,$(prefix)) | $(INSTALL) -D -m 644 /dev/stdin "$(ROOT)/lib/pkgconfig/cutask.pc"
 	@ln -sf cutask/cutask.so "$(ROOT)/lib/cutask.so"
 	@echo "installed under $(ROOT)"
+	@[ -n "$(DESTDIR)" ] || $(CC) -fplugin=cutask.so -fsyntax-only -xc /dev/null 2>/dev/null || printf '%s\n' \
+	    "For a plain \`gcc -fplugin=cutask.so', run \`make install-links' as root, or add this to your profile:" \
+	    '    export LD_LIBRARY_PATH="$(prefix)/lib/cutask$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}"'
 
 # The only files outside the prefix, and so a step of their own.
 install-links: install
@@ -77,5 +88,5 @@ dist:
 deb: all
 	rm -rf build/deb
 	$(MAKE) install-links DESTDIR=build/deb/debian/cutask prefix=/usr
-	cd build/deb && CC='$(CC)' CXX='$(CXX)' VERSION=$(VERSION) \
+	cd build/deb && CC='$(CC)' CXX='$(CXX)' VERSION=$(VERSION) LLVM_DIR='$(LLVM_DIR)' \
 	    "$(abspath $(srcdir))/packaging/deb.sh" ..

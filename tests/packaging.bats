@@ -17,6 +17,7 @@ make_top() {
 @test "configure names each missing package" {
     run -1 env PKG_CONFIG_LIBDIR=/nowhere ../source/configure --with-llvm=/nowhere
     [[ $output == *"libclang-19-dev libomp-19-dev libglib2.0-dev libjansson-dev libigraph-dev"* ]]
+    [[ $output == *"dnf install clang-devel libomp-devel glib2-devel"*"conda-forge clangdev llvm-openmp glib"* ]]
     [ ! -e config.mk ]
     run -1 ../source/configure CC=gcc-99 CXX=
     [[ $output == *"gcc-99 g++-99"*gcc-99-plugin-dev* ]]
@@ -28,7 +29,7 @@ make_top() {
 # logs each call, refuses to remove a package under --no-remove, and serves a libomp made of empty files.
 mock_machine() {
     mkdir -p ../bin ../llvm/include/clang-c ../llvm/lib ../deb/DEBIAN
-    touch ../llvm/include/clang-c/Index.h
+    echo '#define CINDEX_VERSION_MINOR 64' >../llvm/include/clang-c/Index.h
     local lib=../deb/usr/lib/llvm-19/lib doc=../deb/usr/share/doc/libomp-19-dev
     mkdir -p "$lib/clang" "$doc"
     touch "$lib"/{libomp.so.5,libomp.so,libgomp.so,libarcher.so,libomptarget.so} "$doc/copyright"
@@ -63,7 +64,7 @@ END
     [ -e ../libomp-14-dev ]
     env -u MAKEFLAGS make -s build/omp.stamp
     [ -f build/lib/cutask/omp/libarcher.so ]
-    [ ! -L build/lib/cutask/omp ]
+    [ ! -L build/lib/cutask/omp/libarcher.so ]
     [ -z "$(find . -name 'libomptarget*' -o -name '*.deb')" ]
     ../source/configure --install-deps --with-llvm="$BATS_TEST_TMPDIR/llvm" CC="$CC" CXX="$CXX"
     [ "$(grep -c download ../calls)" = 1 ]
@@ -90,6 +91,20 @@ END
     [ ! -e ../calls ]
 }
 
+@test "configure takes LLVM as Fedora and conda lay it out, and refuses an old libclang" {
+    mock_machine none
+    mv ../llvm/lib ../llvm/lib64
+    touch ../llvm/lib64/{libclang.so,libomp.so,libgomp.so,libarcher.so.bak}
+    ../source/configure --with-llvm="$BATS_TEST_TMPDIR/llvm" CC="$CC" CXX="$CXX"
+    grep -q 'rpath,.*/llvm/lib64 -lclang' config.mk
+    env -u MAKEFLAGS make -s build/omp.stamp
+    [ build/lib/cutask/omp/libgomp.so -ef ../llvm/lib64/libomp.so ]
+    [ build/lib/cutask/omp/libarcher.so -ef ../llvm/lib64/libarcher.so.bak ]
+    sed -i s/64/63/ ../llvm/include/clang-c/Index.h
+    run -1 ../source/configure --with-llvm="$BATS_TEST_TMPDIR/llvm" CC="$CC" CXX="$CXX"
+    [[ $output == *"too old"*"apt install libclang-19-dev"* ]]
+}
+
 @test "configure sets up a build outside the tree" {
     [ -e "$LLVM_DIR/lib/libarcher.so" ] || ln -s "$CUTASK_BUILD/../libomp" libomp
     ../source/configure --with-llvm="$LLVM_DIR" CC="$CC" CXX="$CXX" CFLAGS=-DCHOSEN
@@ -99,7 +114,8 @@ END
 }
 
 @test "an installed prefix works by itself, and uninstall leaves no file" {
-    make_top install prefix="$PWD/my prefix"
+    run -0 make_top install prefix="$PWD/my prefix"
+    advice=$(grep 'export ' <<<"$output" || true)
     echo 'int a[9]; int main(void) { for (int i = 0; i < 9; i++) a[i] = i; }' >x.c
     eval "$CC $(PKG_CONFIG_PATH="my prefix/lib/pkgconfig" pkg-config --cflags --libs cutask) x.c"
     ./a.out
@@ -107,6 +123,7 @@ END
     [[ $output == *main* ]]
     "my prefix/bin/parrewrite" profile --run '{}' x.c
     LD_LIBRARY_PATH="my prefix/lib" $CC -fplugin=cutask.so x.c
+    (eval "$advice" && $CC -fplugin=cutask.so x.c)
     [ -s "my prefix/lib/cutask/omp/libarcher.so" ]
     [ -s "my prefix/share/man/man1/parrewrite.1" ]
     [ -s "my prefix/share/doc/cutask/CHANGELOG.md" ]

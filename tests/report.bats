@@ -138,13 +138,25 @@ END
 END
 }
 
+@test "SARIF has what code scanning requires, with paths from the repository's root" {
+    mkdir -p "$BATS_TEST_TMPDIR/repo/"{.git,"my src"}
+    cd "$BATS_TEST_TMPDIR/repo/my src"
+    printf 'double a[99999];\r\nint main(void)\r\n{\r\n\tfor (int i = 0; i < 99999; i++) a[i] = i / 3.;\r\n}\r\n' >x.c
+    parrewrite profile --run '{}' x.c
+    parrewrite report --all --format sarif >report.sarif
+    jq -e '.runs[0].tool.driver.rules | all(.shortDescription.text and .fullDescription.text and .help.text)' report.sarif
+    jq -e '.runs[0].results[0] | .partialFingerprints.primaryLocationLineHash == "aa490f9a4364d587:1" and
+        .locations[0].physicalLocation == {artifactLocation: {uri: "my%20src/x.c", uriBaseId: "SRCROOT"},
+            region: {startLine: 4, startColumn: 2, endLine: 4, endColumn: 48}}' report.sarif
+}
+
 @test "SARIF fixes make the same change as apply" {
     parrewrite report --only shade --format sarif -o report.sarif
     jq -e '.version == "2.1.0" and (.runs[0] | [.results[].ruleId] - [.tool.driver.rules[].id] == [])' report.sarif
     jq -jR --slurp --slurpfile log report.sarif 'reduce ($log[0].runs[0].results[0].fixes[0].artifactChanges[0].replacements
         | reverse[]) as $fix ([scan(".*\n")]; .[$fix.deletedRegion.startLine - 1:$fix.deletedRegion.endLine - 1]
         = [$fix.insertedContent.text]) | .[]' mixed.c >fixed.txt
-    parrewrite apply -q "$(jq -r '.runs[0].results[0].partialFingerprints[]' report.sarif)" | patch -o applied.txt mixed.c
+    parrewrite apply -q "$(jq -r '.runs[0].results[0].partialFingerprints["cutaskId/v1"]' report.sarif)" | patch -o applied.txt mixed.c
     grep -F 'pragma omp' fixed.txt
     cmp fixed.txt applied.txt
     parrewrite report --only noise --format sarif | jq -e '.runs[0].results[0].relatedLocations | length >= 2'

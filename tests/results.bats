@@ -177,7 +177,7 @@ END
 }
 
 @test "auto leaves out what it cannot check, says how to take it, and verifies the rest" {
-    echo 'usleep(time): pure' >effects
+    printf '\xef\xbb\xbf# caf\xe9\rusleep(time):\tpure' >effects
     # Under a launcher, no run waits for other work to leave the processors.
     run -0 parrewrite auto -i --launcher env --scratch "$BATS_FILE_TMPDIR" --threads 2 --effects effects \
         --only fill_shown --only fill_unshown --run '{} 0' --time '{} 15000' twice.c

@@ -14,6 +14,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -24,6 +25,7 @@
 enum { FAILED = 125, CANNOT_EXECUTE = 126, NOT_FOUND = 127, SIGNALLED = 128, LONGEST_WAIT_MS = 60000 };
 /* Between SIGTERM and SIGKILL: srun needs it to cancel its job. It is shorter than parrewrite's own. */
 static const double GRACE_SECONDS = 1.5;
+static const unsigned long ASK_PERSONA = 0xffffffff;
 
 typedef struct {
     pid_t pid;
@@ -112,6 +114,8 @@ static _Noreturn void become_command(const Orders *orders, int channel, const si
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, mask, NULL);
+    if (getenv(WARDEN_FIXED_ADDRESSES))
+        personality((unsigned long)personality(ASK_PERSONA) | ADDR_NO_RANDOMIZE);
     if (orders->directory && chdir(orders->directory) != 0)
         fail(orders->directory, FAILED);
     int listener = orders->box ? calls_intercept(orders) : -1;

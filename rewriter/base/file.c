@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/text.h"
+
 #include "base/each.h"
 
 #include <errno.h>
@@ -24,6 +26,22 @@ GBytes *file_read(const char *path, GError **error)
         return g_bytes_new_take(contents, size);
     file_fail(error, "read", path);
     return NULL;
+}
+
+char *file_read_text(const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = file_read(path, error);
+    if (!bytes)
+        return NULL;
+    gsize size;
+    const char *contents = g_bytes_get_data(bytes, &size);
+    if (size && strlen(contents) != size) {
+        (void)error_fail(error, "%s:1: this is binary or UTF-16; save it as UTF-8", path);
+        return NULL;
+    }
+    GString *text = g_string_new(size ? contents + text_mark_length(contents) : "");
+    text_unify_lines(text);
+    return g_string_free(text, FALSE);
 }
 
 static bool put(FILE *stream, const void *data, size_t size)

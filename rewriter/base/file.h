@@ -9,6 +9,8 @@ bool file_fail(GError **error, const char *verb, const char *path);
 
 /* A zero byte follows the contents. */
 GBytes *file_read(const char *path, GError **error);
+/* A file that a person wrote, without its byte order mark and with LF at the ends of lines. */
+char *file_read_text(const char *path, GError **error);
 /* Replaces a file at once or not at all, and keeps its mode and the links to it. A device or a pipe is
  * written as it is. A size of -1 is the length of a string. */
 bool file_write(const char *path, const void *data, gssize size, GError **error);

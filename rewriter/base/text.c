@@ -33,6 +33,12 @@ bool text_replace(GString *text, const char *old, const char *replacement)
     return true;
 }
 
+void text_unify_lines(GString *text)
+{
+    text_replace(text, "\r\n", "\n");
+    text_replace(text, "\r", "\n");
+}
+
 size_t text_mark_length(const char *text)
 {
     static const char mark[] = "\xEF\xBB\xBF";

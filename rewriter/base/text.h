@@ -14,6 +14,8 @@ void text_append_bytes(GString *text, GBytes *bytes);
 /* Replaces each `old`, also after a zero byte. Tells whether there was one. */
 bool text_replace(GString *text, const char *old, const char *replacement);
 
+/* Turns CRLF and a bare CR into LF. */
+void text_unify_lines(GString *text);
 /* The length of the byte order mark that starts a text, or 0. */
 size_t text_mark_length(const char *text);
 /* JSON's null for NULL. Bytes that are no UTF-8 are replaced. */

@@ -2,7 +2,6 @@
  * second option by option, and only then are values converted. */
 #include "cli/options.h"
 
-#include "base/text.h"
 #include "base/file.h"
 
 #include <math.h>
@@ -134,18 +133,15 @@ static bool split_call(Arena *arena, const Subcommand *command, char **given, Wo
 /* The file holds words as a shell would read them, on any number of lines. */
 static bool split_configuration(Arena *arena, Words *words, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read(CONFIGURATION, error);
-    if (!bytes)
+    g_autofree char *contents = file_read_text(CONFIGURATION, error);
+    if (!contents)
         return false;
-    const char *contents = g_bytes_get_data(bytes, NULL);
-    g_autoptr(GString) text = g_string_new("parrewrite\n");
-    g_string_append_printf(text, "%s\n", contents + text_mark_length(contents));
-    g_string_replace(text, "\r\n", "\n", 0);
+    g_autofree char *text = g_strconcat("parrewrite\n", contents, "\n", NULL);
     g_auto(GStrv) given = NULL;
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
     add_entries(context, ~0U, words);
-    if (!g_shell_parse_argv(text->str, NULL, &given, NULL))
+    if (!g_shell_parse_argv(text, NULL, &given, NULL))
         return error_usage(error, CONFIGURATION ": a quotation mark has no partner");
     if (!split(arena, context, given + 1, words, error)) {
         g_prefix_error(error, CONFIGURATION ": ");
@@ -269,7 +265,7 @@ static bool check_commands(const Setup *setup, GError **error)
 static bool check_project(const Setup *setup, GError **error)
 {
     if (!setup->files && !setup->build)
-        return error_usage(error, "name the source files, or give --build CMD");
+        return error_usage(error, "name the source files or a compile_commands.json, or give --build CMD");
     if (setup->build && (setup->files || setup->flags))
         return error_usage(error, "give either FILE... -- FLAGS or --build, not both");
     if (setup->time_build && !setup->build)

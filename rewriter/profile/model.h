@@ -33,12 +33,21 @@ typedef struct {
 } Place;
 
 typedef struct {
+    const char *path;
+    bool system;
+} HeaderFolder;
+
+typedef struct {
     const char *id;
     const ProgramFile *source;
     const char *directory;
     bool cxx;
-    bool has_shapes;      /* see profile/shape.h */
-    GPtrArray *flags;     /* char: the compiler's arguments */
+    bool has_shapes;  /* see profile/shape.h */
+    GPtrArray *flags; /* char: the compiler's arguments */
+    /* How GCC read it. A profile of release 0.1.0 has no standard, and the lists are empty. */
+    const char *standard; /* a value for -std= */
+    GPtrArray *features;  /* char: macros such as __AVX2__ */
+    GPtrArray *folders;   /* HeaderFolder, in the order of the search */
     GPtrArray *files;     /* ProgramFile: all that it read */
     GPtrArray *functions; /* Function, in the order of the unit's records */
     GPtrArray *globals;   /* Variable */

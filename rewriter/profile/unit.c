@@ -232,6 +232,30 @@ static void read_taken(Linker *linker, const json_t *record)
     }
 }
 
+static GPtrArray *read_texts(Arena *arena, json_t *array)
+{
+    GPtrArray *texts = arena_list(arena);
+    size_t i;
+    json_t *item;
+    json_array_foreach (array, i, item)
+        if (json_is_string(item))
+            g_ptr_array_add(texts, (char *)unit_text(arena, item));
+    return texts;
+}
+
+static GPtrArray *read_folders(Linker *linker, json_t *array)
+{
+    GPtrArray *folders = arena_list(linker->arena);
+    size_t i;
+    json_t *item;
+    json_array_foreach (array, i, item) {
+        HeaderFolder *folder = ARENA_NEW(linker->arena, HeaderFolder);
+        *folder = (HeaderFolder){unit_required_text(linker, item, "path"), unit_flag(item, "system")};
+        g_ptr_array_add(folders, folder);
+    }
+    return folders;
+}
+
 Unit *linker_read_unit(Linker *linker, json_t *record)
 {
     Arena *arena = linker->arena;
@@ -240,16 +264,16 @@ Unit *linker_read_unit(Linker *linker, json_t *record)
         .id = unit_required_text(linker, record, "id"),
         .directory = unit_required_text(linker, record, "directory"),
         .cxx = unit_flag(record, "cxx"),
-        .flags = arena_list(arena),
+        .flags = read_texts(arena, json_object_get(record, "flags")),
+        .standard = unit_text(arena, json_object_get(record, "standard")),
+        .features = read_texts(arena, json_object_get(record, "features")),
+        .folders = read_folders(linker, json_object_get(record, "folders")),
         .files = arena_list(arena),
         .functions = arena_list(arena),
         .globals = arena_list(arena),
     };
     size_t i;
     json_t *item;
-    json_array_foreach (json_object_get(record, "flags"), i, item)
-        if (json_is_string(item))
-            g_ptr_array_add(unit->flags, (char *)unit_text(arena, item));
     json_array_foreach (json_object_get(record, "files"), i, item)
         g_ptr_array_add(unit->files, read_file(linker, item));
     unit_read_shapes(linker, record);

@@ -5,7 +5,7 @@
 #include "routine/effects.h"
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/file.h"
 #include "profile/costs.h"
 
 /* A function is declared because it matters, so it counts as heavy unless its line says otherwise. */
@@ -129,12 +129,11 @@ static bool read_line(Routines *routines, const char *line, GError **error)
 
 bool effects_read(Routines *routines, const char *path, GError **error)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, error))
+    g_autofree char *text = file_read_text(path, error);
+    if (!text)
         return false;
     routines->effects_text = arena_strdup(routines->arena, text);
-    size_t start = text_mark_length(text);
-    g_auto(GStrv) lines = g_strsplit(text + start, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (int i = 0; lines[i]; i++) {
         lines[i][strcspn(lines[i], "#")] = '\0';
         if (*g_strstrip(lines[i]) && !read_line(routines, lines[i], error)) {

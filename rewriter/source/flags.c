@@ -81,19 +81,56 @@ GPtrArray *source_reading_flags(const Unit *unit)
 {
     GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
     add_flags(arguments, unit);
+    EACH (const char, flag, unit->flags)
+        if (g_str_has_prefix(flag, "-m"))
+            add(arguments, flag);
+    EACH (const HeaderFolder, folder, unit->folders)
+        if (!folder->system)
+            g_ptr_array_add(arguments, g_strconcat("-I", folder->path, NULL));
     add_fallback_folders(arguments, unit);
     return arguments;
+}
+
+/* libclang has its own stdarg.h and the like. They come after the folders that GCC searched before its own.
+ */
+static void add_searched_folders(GPtrArray *arguments, const Unit *unit)
+{
+    bool is_late = false;
+    EACH (const HeaderFolder, folder, unit->folders) {
+        g_autofree char *own = g_build_filename(folder->path, "stdarg.h", NULL);
+        is_late |= folder->system && g_file_test(own, G_FILE_TEST_EXISTS);
+        add(arguments, is_late ? "-idirafter" : folder->system ? "-isystem" : "-I");
+        add(arguments, folder->path);
+    }
+    if (is_late)
+        add(arguments, "-nostdlibinc");
+}
+
+/* Every libclang knows the newest standards by the names of their drafts. */
+static void rename_standard(char *flag)
+{
+    static const char *const DRAFTS[][2] = {{"++23", "++2b"}, {"++26", "++2c"}, {"23", "2x"}, {"2y", "2x"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(DRAFTS) && g_str_has_prefix(flag, "-std="); i++)
+        if (g_str_has_suffix(flag, DRAFTS[i][0]))
+            strcpy(flag + strlen(flag) - strlen(DRAFTS[i][0]), DRAFTS[i][1]);
 }
 
 GPtrArray *flags_for_clang(const Unit *unit)
 {
     GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
     add(arguments, unit->cxx ? "-xc++" : "-xc");
-    add(arguments, unit->cxx ? "-std=gnu++17" : "-std=gnu17");
+    const char *usual = unit->cxx ? "gnu++17" : "gnu17";
+    g_ptr_array_add(arguments, g_strconcat("-std=", unit->standard ? unit->standard : usual, NULL));
+    EACH (const char, feature, unit->features)
+        g_ptr_array_add(arguments, g_strconcat("-D", feature, NULL));
     add(arguments, "-Wno-everything");
     add(arguments, "-ferror-limit=0");
     add(arguments, "-fno-spell-checking");
-    g_ptr_array_extend_and_steal(arguments, source_reading_flags(unit));
+    add_flags(arguments, unit);
+    add_searched_folders(arguments, unit);
+    add_fallback_folders(arguments, unit);
+    EACH (char, argument, arguments)
+        rename_standard(argument);
     add(arguments, unit->source->path);
     return arguments;
 }

@@ -4,12 +4,11 @@
 
 #include "base/each.h"
 #include "base/file.h"
+#include "common/warden.h"
+#include "shims/started.h"
 #include "trial/races.h"
 #include "workspace/shims.h"
 
-#include <sys/personality.h>
-
-static const unsigned long ASK_PERSONA = 0xffffffff;
 enum { RACE_THREADS = 4 };
 static const double SLOWDOWN = 200, SLACK_SECONDS = 60;
 
@@ -63,6 +62,9 @@ static Result *run_watched(Arena *arena, Workspace *workspace, const Baseline *b
             folder, suppressions, to_the_end ? ALL_RACES : "halt_on_error=1", options),
         arena_printf(arena, "OMP_NUM_THREADS=%d", RACE_THREADS),
         arena_printf(arena, "OMP_TOOL_LIBRARIES=%s", shims_archer()), "KMP_BLOCKTIME=0", "KMP_WARNINGS=0",
+        arena_printf(arena, STARTED_VARIABLE "=%s/log.started", folder),
+        /* The sanitizer needs addresses that newer kernels randomize away. */
+        WARDEN_FIXED_ADDRESSES "=1",
         /* UCX, under MPI, would hook the calls that the sanitizer has hooked. */
         "UCX_MEM_EVENTS=no", baseline->clock, NULL};
     Run run = {baseline->command, environment, baseline_limit(baseline, SLOWDOWN, SLACK_SECONDS)};
@@ -70,24 +72,32 @@ static Result *run_watched(Arena *arena, Workspace *workspace, const Baseline *b
     if (!file_make_folder(folder, error) || !file_write(options, SANITIZER_OPTIONS, -1, error) ||
         !file_write(suppressions, SUPPRESSIONS, -1, error))
         return NULL;
-    /* GCC 12's sanitizer needs addresses that newer kernels randomize away. Children inherit this. */
-    int persona = personality(ASK_PERSONA);
-    personality((unsigned long)persona | ADDR_NO_RANDOMIZE);
     Result *result = result_run(workspace, &run, error);
-    personality((unsigned long)persona);
     *log = read_logs(arena, workspace, folder);
     return result;
 }
 
-static bool check_start(const char *log, const Result *result, GError **error)
+static const char *sanitizer_failure(const char *text)
 {
-    const char *fatal = strstr(log, "FATAL: ThreadSanitizer");
-    fatal = fatal ? fatal : strstr(result->outcome->err->str, "FATAL: ThreadSanitizer");
-    return !fatal ||
-           error_fail(
-               error,
-               "the race check does not run on this machine: %.*s; `sysctl vm.mmap_rnd_bits=28' may help",
-               (int)strcspn(fatal, "\n"), fatal);
+    const char *fatal = strstr(text, "FATAL: ThreadSanitizer");
+    return fatal ? fatal : strstr(text, "ThreadSanitizer: CHECK failed");
+}
+
+/* Silence counts only from a sanitizer that ran. A script or a pipe may hide that it did not. */
+static bool check_start(const char *log, const Result *result, const char *command, GError **error)
+{
+    const char *failure = sanitizer_failure(log);
+    failure = failure ? failure : sanitizer_failure(result->outcome->err->str);
+    if (failure)
+        return error_fail(
+            error, "the race check does not run on this machine: %.*s; `sysctl vm.mmap_rnd_bits=28' may help",
+            (int)strcspn(failure, "\n"), failure);
+    return result->outcome->timed_out || strstr(log, STARTED_LINE) ||
+           error_fail(error,
+                      "the race check could not run: `%s' started no program under ThreadSanitizer. Build "
+                      "with " CUTASK_CC ", and let the program keep its environment. If it crashes at once, "
+                                        "`sysctl vm.mmap_rnd_bits=28' may help",
+                      command);
 }
 
 /* The arena owns the watch. */
@@ -112,7 +122,7 @@ static Watch *watch(Trial *trial, Arena *arena, const Patch *patch, const Baseli
             VERDICT_INCONCLUSIVE,
             arena_printf(trial->arena, "`%s' does not end under the race check; give --run a smaller input",
                          baseline->command)};
-    return seen->races->len || check_start(log, result, error) ? seen : NULL;
+    return seen->races->len || check_start(log, result, baseline->command, error) ? seen : NULL;
 }
 
 static bool judge(Trial *trial, Baseline *baseline, const Candidate *candidate, Watch *seen, GError **error)

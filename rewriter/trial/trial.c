@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/scratch.h"
 #include "base/progress.h"
+#include "workspace/inputs.h"
 
 #include <math.h>
 
@@ -13,7 +14,7 @@ static guint most_workspaces(const Setup *setup, Flavour flavour)
 {
     if (flavour != FLAVOUR_OPENMP)
         return 1;
-    return setup->build || g_strv_length(setup->files) > 1 ? 2 : 6;
+    return setup->build || setup->files[1] || inputs_is_database(setup->files[0]) ? 2 : 6;
 }
 
 static bool holds(const Workspace *workspace, const Patch *patch)

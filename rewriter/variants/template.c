@@ -181,17 +181,10 @@ static bool read_lines(Template *template, char **lines, GError **error)
 
 static bool read_template(Template *template, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read(template->path, error);
-    if (!bytes)
+    g_autofree char *text = file_read_text(template->path, error);
+    if (!text)
         return false;
-    gsize size;
-    const char *contents = g_bytes_get_data(bytes, &size);
-    if (size > 0 && strlen(contents) != size)
-        return fail_at(template, 1, error, "this is binary or UTF-16; save it as UTF-8");
-    g_autoptr(GString) text = g_string_new(contents + text_mark_length(contents));
-    text_replace(text, "\r\n", "\n");
-    text_replace(text, "\r", "\n");
-    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     if (!read_lines(template, lines, error))
         return false;
     return strstr(template->header.text, "%s") ||

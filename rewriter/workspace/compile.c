@@ -4,51 +4,50 @@
 #include "base/file.h"
 #include "base/gcc.h"
 #include "base/text.h"
+#include "workspace/inputs.h"
 
-#include <unistd.h>
+#define ARCHIVE "optional.a"
 
-/* Anything else, such as an object or assembler code, goes to the last step as it is. */
-static bool is_unit(const char *file)
+static const char *product(Arena *arena, const Workspace *workspace, guint input, const char *ending)
 {
-    return code_kind(file) >= CODE_C;
+    return arena_printf(arena, "%s/%u.%s", workspace->own, input, ending);
 }
 
-static char *product(const Workspace *workspace, char **file, const char *ending)
+static void mark_all_stale(Workspace *workspace)
 {
-    return g_strdup_printf("%s/%td.%s", workspace->own, file - workspace->setup->files, ending);
+    EACH (Input, input, workspace->inputs)
+        if (input_is_unit(input))
+            g_hash_table_add(workspace->stale, input);
 }
 
 bool compile_prepare(Workspace *workspace, GError **error)
 {
-    for (char **file = workspace->setup->files; *file; file++) {
-        if (access(*file, R_OK) != 0)
-            return file_fail(error, "read", *file);
-        if (is_unit(*file))
-            g_hash_table_add(workspace->stale, file);
-    }
-    return g_hash_table_size(workspace->stale) || error_fail(error, "none of the files is a C or C++ source");
+    workspace->inputs = inputs_read(workspace->arena, workspace->setup->files, error);
+    mark_all_stale(workspace);
+    return workspace->inputs != NULL;
 }
 
 void compile_mark_stale(Workspace *workspace, const char *changed)
 {
+    g_autoptr(Arena) arena = arena_new();
     g_autofree char *name = g_path_get_basename(changed);
     bool found = false;
-    for (char **file = workspace->setup->files; *file; file++) {
-        g_autofree char *path = product(workspace, file, "d"), *prerequisites = NULL;
-        if (g_file_get_contents(path, &prerequisites, NULL, NULL) && strstr(prerequisites, name)) {
-            g_hash_table_add(workspace->stale, file);
+    for (guint i = 0; i < workspace->inputs->len; i++) {
+        g_autofree char *prerequisites = NULL;
+        if (g_file_get_contents(product(arena, workspace, i, "d"), &prerequisites, NULL, NULL) &&
+            strstr(prerequisites, name)) {
+            g_hash_table_add(workspace->stale, workspace->inputs->pdata[i]);
             found = true;
         }
     }
     /* It is included through a link of another name, or its name is escaped there. */
-    for (char **file = workspace->setup->files; *file && !found; file++)
-        if (is_unit(*file))
-            g_hash_table_add(workspace->stale, file);
+    if (!found)
+        mark_all_stale(workspace);
 }
 
-static void add(GPtrArray *argv, const char *word)
+static void add(GString *line, const char *word)
 {
-    g_ptr_array_add(argv, (gpointer)word);
+    text_append_words(line, (const char *[]){word, NULL});
 }
 
 static const char *mapped(Arena *arena, const Workspace *workspace, const char *path)
@@ -57,59 +56,66 @@ static const char *mapped(Arena *arena, const Workspace *workspace, const char *
 }
 
 /* Headers must come from the view, where they may be patched. */
-static void add_flags(Arena *arena, const Workspace *workspace, GPtrArray *argv)
+static void add_flags(Arena *arena, const Workspace *workspace, const char *const *flags, GString *line)
 {
-    for (char **flag = workspace->setup->flags; flag && *flag;) {
+    for (const char *const *flag = flags; flag && *flag;) {
         IncludeFlag include = gcc_include_flag(flag[0], flag[1]);
-        add(argv, include.words ? include.option : *flag);
+        add(line, include.words ? include.option : *flag);
         if (include.words)
-            add(argv, mapped(arena, workspace, include.path));
+            add(line, mapped(arena, workspace, include.path));
         flag += MAX(include.words, 1);
     }
 }
 
-static const char *const *compile_argv(Arena *arena, const Workspace *workspace, char **file)
+static const char *compile_line(Arena *arena, const Workspace *workspace, guint number)
 {
-    GPtrArray *argv = arena_list(arena);
-    add(argv, code_kind(*file) == CODE_CXX ? CUTASK_CXX : CUTASK_CC);
-    add(argv, "-O2");
-    add_flags(arena, workspace, argv);
-    const char *rest[] = {"-MMD",
-                          "-MF",
-                          arena_keep(arena, product(workspace, file, "d"), g_free),
-                          "-c",
-                          mapped(arena, workspace, *file),
-                          "-o",
-                          arena_keep(arena, product(workspace, file, "o"), g_free),
-                          NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
-        add(argv, rest[i]);
-    return (const char *const *)argv->pdata;
-}
-
-static const char *const *link_argv(Arena *arena, const Workspace *workspace)
-{
-    GPtrArray *argv = arena_list(arena);
-    add(argv, CUTASK_CC);
-    add(argv, "-O2");
-    for (char **file = workspace->setup->files; *file; file++) {
-        if (code_kind(*file) == CODE_CXX)
-            argv->pdata[0] = CUTASK_CXX;
-        if (code_kind(*file) != CODE_HEADER)
-            add(argv, is_unit(*file) ? arena_keep(arena, product(workspace, file, "o"), g_free) : *file);
-    }
-    add_flags(arena, workspace, argv);
-    add(argv, "-o");
-    add(argv, arena_printf(arena, "%s/" COMPILE_PROGRAM, workspace->own));
-    add(argv, NULL);
-    return (const char *const *)argv->pdata;
-}
-
-static const char *command_line(Arena *arena, const char *const *argv)
-{
+    const Input *input = workspace->inputs->pdata[number];
     GString *line = arena_text(arena);
-    text_append_words(line, argv);
+    if (input->directory) {
+        text_append_words(line, (const char *[]){"cd", mapped(arena, workspace, input->directory), NULL});
+        g_string_append(line, " &&");
+    }
+    text_append_words(line, (const char *[]){input->is_cxx ? CUTASK_CXX : CUTASK_CC, "-O2", NULL});
+    add_flags(arena, workspace, input->flags, line);
+    add_flags(arena, workspace, (const char *const *)workspace->setup->flags, line);
+    text_append_words(line, (const char *[]){"-MMD", "-MF", product(arena, workspace, number, "d"), "-c",
+                                             mapped(arena, workspace, input->path), "-o",
+                                             product(arena, workspace, number, "o"), NULL});
     return line->str;
+}
+
+/* A database has no link commands. These flags of its entries need their libraries. */
+static bool needs_library(const char *flag)
+{
+    return g_regex_match_simple("^(-pthread|-fopenmp|-fsanitize=.*|--coverage)$", flag, G_REGEX_RAW, 0);
+}
+
+static void append_link(Arena *arena, const Workspace *workspace, GString *script)
+{
+    GString *needed = arena_text(arena), *optional = arena_text(arena);
+    g_autoptr(GHashTable) flags = g_hash_table_new(g_str_hash, g_str_equal);
+    bool is_cxx = false;
+    for (guint i = 0; i < workspace->inputs->len; i++) {
+        const Input *input = workspace->inputs->pdata[i];
+        is_cxx |= input->is_cxx;
+        if (code_kind(input->path) != CODE_HEADER)
+            add(input->is_optional ? optional : needed,
+                input_is_unit(input) ? product(arena, workspace, i, "o") : input->path);
+        for (const char *const *flag = input->flags; flag && *flag; flag++)
+            if (needs_library(*flag) && g_hash_table_add(flags, (char *)*flag))
+                add(needed, *flag);
+    }
+    if (optional->len) {
+        const char *archive = arena_printf(arena, "%s/" ARCHIVE, workspace->own);
+        g_string_append_printf(script, "rm -f %s && \"$(%s -print-prog-name=ar)\" qcs %s%s || exit 1\n",
+                               archive, CUTASK_CC, archive, optional->str);
+        add(needed, archive);
+    }
+    g_string_append(script, "exec");
+    add(script, is_cxx ? CUTASK_CXX : CUTASK_CC);
+    g_string_append_printf(script, " -O2%s", needed->str);
+    add_flags(arena, workspace, (const char *const *)workspace->setup->flags, script);
+    g_string_append_printf(script, " -o %s/" COMPILE_PROGRAM "\n", workspace->own);
 }
 
 /* All steps are one script, so that the view is set up once. */
@@ -118,12 +124,11 @@ static bool write_script(const Workspace *workspace, const char *path, GError **
     g_autoptr(Arena) arena = arena_new();
     GString *script = arena_text(arena);
     g_string_append(script, "printf '%s\\0' :");
-    for (char **file = workspace->setup->files; *file; file++)
-        if (g_hash_table_contains(workspace->stale, file))
-            text_append_words(
-                script, (const char *[]){command_line(arena, compile_argv(arena, workspace, file)), NULL});
-    g_string_append_printf(script, " | xargs -0 -n 1 -P %u sh -c || exit 1\nexec%s\n", g_get_num_processors(),
-                           command_line(arena, link_argv(arena, workspace)));
+    for (guint i = 0; i < workspace->inputs->len; i++)
+        if (g_hash_table_contains(workspace->stale, workspace->inputs->pdata[i]))
+            add(script, compile_line(arena, workspace, i));
+    g_string_append_printf(script, " | xargs -0 -n 1 -P %u sh -c || exit 1\n", g_get_num_processors());
+    append_link(arena, workspace, script);
     return file_write_in_place(path, script->str, script->len, error);
 }
 

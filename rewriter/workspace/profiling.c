@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/scratch.h"
 #include "base/progress.h"
+#include "workspace/compiler.h"
 #include "workspace/generated.h"
 #include "workspace/result.h"
 #include "base/store.h"
@@ -49,12 +50,14 @@ static bool fail_without_profile(const Setup *setup, const Result *result, const
         return error_fail(error, "the run `%s' fails to start the program, for which {} must stand", command);
     if (result->outcome->status)
         return result_fail(result, command, error);
-    return error_fail(error, "the run `%s' left no profile: %s", command,
-                      setup->build
-                          ? "the build must compile that program with " CUTASK_CC
-                            ", and keep LIBRARY_PATH in its environment; that compiler "
-                            "must have no specs file of its own"
-                          : "it must start the program with its environment, and let it end by itself");
+    g_autofree char *rival = setup->build ? compiler_describe_rival() : NULL;
+    const char *advice =
+        setup->build
+            ? "the build must compile that program with " CUTASK_CC
+              ", and must not clear LIBRARY_PATH or GCC_EXEC_PREFIX, through which cutask adds its flags"
+            : "it must start the program with its environment, and let it end by itself";
+    return error_fail(error, "the run `%s' left no profile: %s%s%s", command, advice, rival ? ". " : "",
+                      rival ? rival : "");
 }
 
 /* Each process leaves a file. Those of different runs and machines may have one name. */

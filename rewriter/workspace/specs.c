@@ -1,10 +1,9 @@
-/* Two specs are extended. self_spec acts like flags after the user's, and "%<x" in it removes the user's -x.
- * mflib, which GCC leaves empty, stands on the linker's line after the user's objects: there the shims are
- * taken only when called, and move no code of the user's. */
+/* self_spec acts like flags after the user's, and "%<x" in it removes the user's -x. link_ssp stands on the
+ * linker's line after the user's objects and before libc: there the shims are taken only when called, and
+ * move no code of the user's. Under -nodefaultlibs GCC leaves it out, and endfile serves. */
 #include "workspace/specs.h"
 
-#include "base/file.h"
-#include "base/process.h"
+#include "workspace/compiler.h"
 #include "workspace/shims.h"
 
 static void add_word(GString *spec, const char *option, const char *value)
@@ -72,6 +71,7 @@ static bool add_race(GString *flags, GString *libraries, GString *link, GError *
     }
     for (const char *const *name = SHIMS_DELAYED; *name; name++)
         add_word(link, "--wrap=", *name);
+    g_string_append(link, " %{!nostdlib:%{!nodefaultlibs:-u cutask_note_start}}");
     add_word(link, "-L", shims_openmp());
     add_word(link, "-rpath=", shims_openmp());
     return add_shims(libraries, link, error);
@@ -98,14 +98,10 @@ bool specs_write(const char *folder, const char *top, const Setup *setup, Flavou
                                             : add_shims(libraries, link, error);
     if (!ready)
         return false;
-    g_autoptr(Outcome) builtin =
-        process_run(&(Command){.argv = (const char *[]){CUTASK_CC, "-dumpspecs", NULL}}, error);
-    if (!builtin)
-        return false;
-    g_string_append_printf(builtin->out, "*self_spec:\n+%s\n\n*mflib:\n%%{!r:%s}\n\n", flags->str,
-                           libraries->str);
+    g_autoptr(GString) specs = g_string_new(NULL);
+    g_string_printf(specs, "*self_spec:\n+%s\n\n*link_ssp:\n+%s\n\n*endfile:\n+ %%{nodefaultlibs:%s}\n\n",
+                    flags->str, libraries->str, libraries->str);
     if (link->len)
-        g_string_append_printf(builtin->out, "*link:\n+ %%{!r:%s}\n\n", link->str);
-    g_autofree char *path = g_build_filename(folder, "specs", NULL);
-    return file_write_in_place(path, builtin->out->str, builtin->out->len, error);
+        g_string_append_printf(specs, "*link:\n+ %%{!r:%s}\n\n", link->str);
+    return compiler_extend(folder, specs->str, error);
 }

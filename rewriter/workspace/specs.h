@@ -1,4 +1,4 @@
-/* Adds flags to every gcc of a build, whatever calls it, through a `specs` file on LIBRARY_PATH. */
+/* Adds flags to every gcc of a build, whatever calls it, through a `specs` file: see compiler.h. */
 #ifndef CUTASK_WORKSPACE_SPECS_H
 #define CUTASK_WORKSPACE_SPECS_H
 

@@ -5,7 +5,11 @@
 #include "base/scratch.h"
 #include "base/text.h"
 #include "workspace/compile.h"
+#include "workspace/compiler.h"
 #include "workspace/touch.h"
+
+static const char SEVERAL_PROGRAMS[] = "\nThe files hold several programs. Beside a compile_commands.json, "
+                                       "name the source that has your `main'.";
 
 /* Whether a path can stand in a shell command, a makefile and a Ninja file as it is. */
 static bool is_plain(const char *path)
@@ -47,7 +51,8 @@ void workspace_sweep(const Setup *setup)
 Workspace *workspace_new(const Setup *setup, const char *scratch, int number, Flavour flavour, bool timed)
 {
     Workspace *workspace = g_new0(Workspace, 1);
-    *workspace = (Workspace){.setup = setup, .flavour = flavour, .timed = timed, .patch = patch_new()};
+    *workspace = (Workspace){
+        .setup = setup, .flavour = flavour, .timed = timed, .patch = patch_new(), .arena = arena_new()};
     /* All of one length, so that a program which prints its path in a column prints the same everywhere. */
     workspace->top = g_strdup_printf("%s/%03d", scratch, number);
     workspace->root = file_real_path(".");
@@ -64,6 +69,7 @@ void workspace_free(Workspace *workspace)
     g_free(workspace->own);
     patch_free(workspace->patch);
     g_hash_table_unref(workspace->stale);
+    arena_free(workspace->arena);
     g_free(workspace);
 }
 
@@ -124,14 +130,15 @@ static bool open_view(Workspace *workspace, GError **error)
 
 static Outcome *run_build(Workspace *workspace, bool fresh, GError **error)
 {
-    const char *inherited = g_getenv("LIBRARY_PATH");
-    g_autofree char *specs =
-        g_strconcat("LIBRARY_PATH=", workspace->own, inherited ? ":" : NULL, inherited, NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    compiler_add_variables(builder, workspace->own);
     /* A build may run programs of its own, whose profiles are not the user's. */
     g_autofree char *discard = g_strconcat("CUTASK_DIR=", workspace->own, "/while-building", NULL);
     /* CMake would not install a program that is less than a second newer than the installed one. */
-    const char *environment[] = {specs,           discard, "CCACHE_DISABLE=1", "CMAKE_INSTALL_ALWAYS=1",
-                                 "LC_MESSAGES=C", NULL};
+    g_strv_builder_add_many(builder, discard, "CCACHE_DISABLE=1", "CMAKE_INSTALL_ALWAYS=1", "LC_MESSAGES=C",
+                            NULL);
+    g_auto(GStrv) variables = g_strv_builder_end(builder);
+    const char *const *environment = (const char *const *)variables;
     Command command = {.shell = build_command(workspace), .environment = environment};
     if (!workspace->setup->build)
         return compile_files(workspace, environment, error);
@@ -159,7 +166,9 @@ bool workspace_build(Workspace *workspace, const Patch *patch, char **failure, G
         g_clear_pointer(&workspace->view, view_free);
         return workspace_build(workspace, patch, failure, error);
     }
-    *failure = workspace->setup->build ? g_strdup_printf("`%s' %s", build_command(workspace), cause)
-                                       : g_strconcat("the compiler ", cause, NULL);
+    bool has_programs = strstr(outcome->err->str, "multiple definition of `main'") != NULL;
+    *failure = workspace->setup->build
+                   ? g_strdup_printf("`%s' %s", build_command(workspace), cause)
+                   : g_strconcat("the compiler ", cause, has_programs ? SEVERAL_PROGRAMS : "", NULL);
     return true;
 }

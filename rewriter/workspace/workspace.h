@@ -2,6 +2,7 @@
 #ifndef CUTASK_WORKSPACE_WORKSPACE_H
 #define CUTASK_WORKSPACE_WORKSPACE_H
 
+#include "base/arena.h"
 #include "patch/patch.h"
 #include "workspace/specs.h"
 #include "workspace/view.h"
@@ -12,11 +13,13 @@ typedef struct {
     bool timed; /* built with --time-flags or --time-build */
     char *root; /* the current directory, with links resolved */
     char *top;
-    char *own;         /* a folder for our files, which commands may write: objects, the program, logs */
-    View *view;        /* NULL before the first build */
-    Patch *patch;      /* what the view holds */
-    bool built;        /* and the program is made from that */
-    GHashTable *stale; /* without --build: the entries of `setup->files` to compile */
+    char *own;    /* a folder for our files, which commands may write: objects, the program, logs */
+    View *view;   /* NULL before the first build */
+    Patch *patch; /* what the view holds */
+    bool built;   /* and the program is made from that */
+    Arena *arena;
+    GPtrArray *inputs; /* without --build: Input, from `setup->files` */
+    GHashTable *stale; /* and those of them to compile */
 } Workspace;
 
 /* A new folder for workspaces, which the caller removes with scratch_remove. */
