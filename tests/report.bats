@@ -46,6 +46,27 @@ cus_of_listing() {
            and (.edges | length == 3 and all(.shared > 0 and .affinity > 0))' cus.json
 }
 
+# What each section of a function's patch assigns, as "heavy first,second third".
+sections_of() {
+    parrewrite apply --threads 2 --all --only "$1" |
+        awk '/omp section$/ { printf " " } /^[+ ].* = stir/ { printf "%s,", $2 }' | sed 's/, / /g; s/^ //; s/,$//'
+}
+
+@test "the affinity decides which statements share a section, and the report shows the cuts" {
+    cd "$BATS_TEST_TMPDIR"
+    cp "$DATA/affinity.c" .
+    parrewrite profile -q --run '{}' affinity.c
+    [ "$(sections_of like_first)" = "heavy first,second third" ]
+    [ "$(sections_of like_third)" = "heavy first second,third" ]
+    local id second
+    id=$(json --only like_first | jq -r '.suggestions[0].id')
+    second=$(line_of 'second = stir' affinity.c)
+    json tasks --only like_first | jq -e --arg id "$id" --argjson line "$second" \
+        '.cuts[0] | .suggestion == $id and any(.groups[]; .lines == [$line - 1, $line] and .part == 1)'
+    parrewrite report tasks | grep -E " $((second - 1))-$second .* section 2\$"
+    parrewrite report tasks --format dot | grep "that became $id"
+}
+
 @test "every view as JSON fits the schema, and a damaged one does not" {
     local instances=()
     for view in suggestions prediction regions cus deps tasks flow; do

@@ -37,7 +37,7 @@ static int ascending(const void *a, const void *b)
     return *(const int *)a - *(const int *)b;
 }
 
-static bool cu_holds(const Cu *cu, const Stmt *stmt)
+bool cu_holds(const Cu *cu, const Stmt *stmt)
 {
     return bsearch((const void *)&stmt, (const void *)cu->stmts->pdata, cu->stmts->len, sizeof(gpointer),
                    by_id);
@@ -146,9 +146,8 @@ static double affinity_of(const CuGraph *graph, const CuEdge *edge)
     return shared / (a->stmts->len + b->stmts->len - shared) + raws / (raws + 1);
 }
 
-CuGraph *cu_graph_new(Arena *arena, const Function *function)
+CuGraph *cu_graph_of(Arena *arena, const Function *function, const GPtrArray *cus)
 {
-    const GPtrArray *cus = function->cus;
     CuGraph *graph = ARENA_NEW(arena, CuGraph);
     *graph = (CuGraph){function, cus ? cus : arena_list(arena), arena_list(arena)};
     if (graph->cus->len == 0)
@@ -171,6 +170,11 @@ CuGraph *cu_graph_new(Arena *arena, const Function *function)
     EACH (CuEdge, edge, graph->edges)
         edge->affinity = affinity_of(graph, edge);
     return graph;
+}
+
+CuGraph *cu_graph_new(Arena *arena, const Function *function)
+{
+    return cu_graph_of(arena, function, function->cus);
 }
 
 int cu_edges_by_affinity(gconstpointer a, gconstpointer b)

@@ -26,9 +26,12 @@ typedef struct {
 
 /* The arena owns the graph. */
 CuGraph *cu_graph_new(Arena *arena, const Function *function);
+/* That of other CUs than the function's own. Their ids must be their indices. */
+CuGraph *cu_graph_of(Arena *arena, const Function *function, const GPtrArray *cus);
 
 /* For sorting: the strongest comes first. */
 int cu_edges_by_affinity(gconstpointer a, gconstpointer b);
+bool cu_holds(const Cu *cu, const Stmt *stmt);
 double cu_work(const Cu *cu);
 /* The instructions of some CUs, each once, by id. The caller owns the array. */
 GPtrArray *cus_stmts(const GPtrArray *cus);

@@ -1,8 +1,7 @@
 #include "partition/cut_tree.h"
 
 #include "base/each.h"
-
-#include <igraph.h>
+#include "partition/mincut.h"
 
 /* Recursive cuts take cubic time, so a connected component is contracted to so many vertices first. */
 enum { MOST_VERTICES = 48 };
@@ -23,7 +22,7 @@ typedef struct {
 typedef struct {
     int count;
     GPtrArray *members[MOST_VERTICES]; /* Cu */
-    double affinity[MOST_VERTICES][MOST_VERTICES];
+    Affinities affinities;
 } Component;
 
 static Sets sets_new(const Cutter *cutter)
@@ -93,41 +92,8 @@ static void component_fill(const Cutter *cutter, Sets sets, const GPtrArray *cus
         int a = GPOINTER_TO_INT(g_hash_table_lookup(vertices, GINT_TO_POINTER(sets_find(sets, edge->first))));
         int b =
             GPOINTER_TO_INT(g_hash_table_lookup(vertices, GINT_TO_POINTER(sets_find(sets, edge->second))));
-        component->affinity[MIN(a, b)][MAX(a, b)] += edge->affinity;
+        affinities_add(&component->affinities, a, b, edge->affinity);
     }
-}
-
-/* Stoer and Wagner's minimum cut of some vertices, given as a set of bits. Returns one side. Both sides of a
- * minimum cut of a connected graph are connected. */
-static guint64 minimum_cut(const Component *component, guint64 vertices, double *weight)
-{
-    int vertex[MOST_VERTICES], count = 0;
-    for (int i = 0; i < component->count; i++)
-        if (vertices >> i & 1)
-            vertex[count++] = i;
-    igraph_vector_int_t ends, side;
-    igraph_vector_t weights;
-    igraph_vector_int_init(&ends, 0);
-    igraph_vector_int_init(&side, 0);
-    igraph_vector_init(&weights, 0);
-    for (int a = 0; a < count; a++)
-        for (int b = a + 1; b < count; b++)
-            if (component->affinity[vertex[a]][vertex[b]] > 0) {
-                igraph_vector_int_push_back(&ends, a);
-                igraph_vector_int_push_back(&ends, b);
-                igraph_vector_push_back(&weights, component->affinity[vertex[a]][vertex[b]]);
-            }
-    igraph_t graph;
-    igraph_create(&graph, &ends, count, IGRAPH_UNDIRECTED);
-    igraph_mincut(&graph, weight, &side, NULL, NULL, &weights);
-    guint64 bits = 0;
-    for (igraph_integer_t i = 0; i < igraph_vector_int_size(&side); i++)
-        bits |= (guint64)1 << vertex[VECTOR(side)[i]];
-    igraph_destroy(&graph);
-    igraph_vector_destroy(&weights);
-    igraph_vector_int_destroy(&side);
-    igraph_vector_int_destroy(&ends);
-    return bits;
 }
 
 static CutTask *task_new(const Cutter *cutter, GPtrArray *cus)
@@ -149,7 +115,8 @@ static CutTask *cut_vertices(const Cutter *cutter, const Component *component, g
             g_ptr_array_extend(cus, component->members[i], NULL, NULL);
     CutTask *task = task_new(cutter, cus);
     if (vertices & (vertices - 1)) {
-        guint64 side = minimum_cut(component, vertices, &task->cut);
+        guint64 side = mincut_side(&component->affinities, vertices);
+        task->cut = affinities_across(&component->affinities, side, vertices & ~side);
         g_ptr_array_add(task->children, cut_vertices(cutter, component, side));
         g_ptr_array_add(task->children, cut_vertices(cutter, component, vertices & ~side));
     }

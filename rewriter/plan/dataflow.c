@@ -1,5 +1,6 @@
-/* The pattern `task depend`: statements of one block whose graph no fork and join can follow. They stay in
- * their order. A cheap one stays with the spawning thread unless it follows a task. */
+/* The pattern `task depend`: statements of one block whose graph no fork and join can follow. Each group
+ * of the chosen level of their cut tree is a task. A cheap statement stays with the spawning thread unless it
+ * follows a task. */
 #include "plan/dataflow.h"
 
 #include "base/each.h"
@@ -16,25 +17,101 @@ typedef struct {
     PieceSet span;
 } Jobs;
 
-/* A cheap piece joins the task before it, if that holds up nothing: it follows that task, and no other. */
-static Jobs make_jobs(const Order *order)
+/* The spawned jobs, by index, that some pieces wait for, directly or not. */
+static PieceSet waits_of(const Jobs *jobs, PieceSet sources)
+{
+    PieceSet waits = 0;
+    for (int k = 0; k < jobs->count; k++)
+        waits |= jobs->is_spawned[k] && jobs->members[k] & sources ? PIECE(k) | jobs->waits[k] : 0;
+    return waits;
+}
+
+static PieceSet sources_of(const Order *order, PieceSet members)
+{
+    PieceSet sources = 0;
+    for (; members; members &= members - 1)
+        sources |= order->after[piece_first(members)];
+    return sources;
+}
+
+static void add_to_job(const Order *order, Jobs *jobs, int job, PieceSet members)
+{
+    jobs->waits[job] |= waits_of(jobs, sources_of(order, members)) & ~PIECE(job);
+    jobs->members[job] |= members;
+    jobs->works[job] += graph_work_of(order->graph, members);
+    jobs->is_spawned[job] = jobs->members[job] & order->heavy || jobs->waits[job];
+    jobs->span |= members;
+    jobs->count = job + 1;
+}
+
+/* One for each heavy piece. A cheap piece joins the task before it, if that holds up nothing: it follows that
+ * task, and no other. */
+static Jobs finest_jobs(const Order *order)
 {
     Jobs jobs = {.count = 0};
     for (int i = piece_first(order->heavy); order->heavy >> i; i++) {
-        PieceSet waits = 0;
         int last = jobs.count - 1;
-        for (int k = 0; k < jobs.count; k++)
-            waits |= jobs.is_spawned[k] && jobs.members[k] & order->after[i] ? PIECE(k) | jobs.waits[k] : 0;
-        bool is_heavy = order->heavy & PIECE(i);
-        int job = !is_heavy && last >= 0 && waits && waits == (PIECE(last) | jobs.waits[last]) ? last
-                                                                                               : jobs.count++;
-        jobs.members[job] |= PIECE(i);
-        jobs.waits[job] = waits & ~PIECE(job);
-        jobs.works[job] += graph_piece(order->graph, i)->work;
-        jobs.is_spawned[job] = is_heavy || waits;
-        jobs.span |= PIECE(i);
+        bool joins = !(order->heavy & PIECE(i)) && last >= 0 &&
+                     waits_of(&jobs, order->after[i]) == (PIECE(last) | jobs.waits[last]);
+        add_to_job(order, &jobs, joins ? last : jobs.count, PIECE(i));
     }
     return jobs;
+}
+
+/* The pieces of the jobs that hold some pieces, or lie on a path between two of them. */
+static PieceSet merged(const Order *order, const Jobs *finest, PieceSet group)
+{
+    PieceSet members = 0;
+    for (int i = 0; i < finest->count; i++) {
+        PieceSet own = finest->members[i];
+        bool is_between = sources_of(order, own) & group && sources_of(order, group) & own;
+        members |= own & group || is_between ? own : 0;
+    }
+    return members;
+}
+
+/* The pieces of the job that holds a piece, at a level. */
+static PieceSet job_at(const Order *order, const Jobs *finest, const Level *level, int piece)
+{
+    for (int i = 0; i < level->count; i++)
+        if (merged(order, finest, level->groups[i]) & PIECE(piece))
+            return merged(order, finest, level->groups[i]);
+    return merged(order, finest, PIECE(piece));
+}
+
+/* Each job comes as early in the text as those that it follows allow. There are none where the cheap pieces
+ * close a cycle. */
+static Jobs jobs_at(const Order *order, const Level *level)
+{
+    Jobs finest = finest_jobs(order), jobs = {.count = 0};
+    PieceSet sets[MOST_PIECES], left = finest.span;
+    int count = 0;
+    for (; left; left &= ~sets[count++])
+        sets[count] = job_at(order, &finest, level, piece_first(left)) & left;
+    for (int next = 0; next < count;) {
+        if (sets[next] & jobs.span ||
+            sources_of(order, sets[next]) & finest.span & ~jobs.span & ~sets[next]) {
+            next++;
+            continue;
+        }
+        add_to_job(order, &jobs, jobs.count, sets[next]);
+        next = 0;
+    }
+    return jobs.count == count ? jobs : (Jobs){.count = 0};
+}
+
+static double overhead_of(const Order *order, const Jobs *jobs)
+{
+    return order->entries * (COST_OF_REGION + COST_OF_TASK * jobs->count);
+}
+
+static Price price_level(const Level *level, void *data)
+{
+    const Order *order = data;
+    Jobs jobs = jobs_at(order, level);
+    return jobs.count
+               ? cuts_price(order->planner, jobs.works, jobs.waits, jobs.count, overhead_of(order, &jobs))
+               : PRICE_OF_NONE;
 }
 
 static bool is_taken(const DataflowPlan *plan, const Variable *token)
@@ -99,7 +176,7 @@ static DataflowPlan *write_plan(Order *order, const Jobs *jobs, Schedule *schedu
     Planner *planner = order->planner;
     const Syntax *first = graph_piece(order->graph, piece_first(jobs->span))->syntax;
     DataflowPlan *plan = ARENA_NEW(planner->arena, DataflowPlan);
-    *plan = (DataflowPlan){first, graph_piece(order->graph, 63 - __builtin_clzll(jobs->span))->syntax, 0,
+    *plan = (DataflowPlan){first, graph_piece(order->graph, piece_last(jobs->span))->syntax, 0,
                            arena_list(planner->arena)};
     for (int i = 0; i < jobs->count; i++) {
         Job *job = ARENA_NEW(planner->arena, Job);
@@ -138,15 +215,16 @@ static double saving_of_sections(const Planner *planner, const Definition *defin
     return saving;
 }
 
-static void hand_in(Order *order, const Jobs *jobs, const Schedule *schedule, DataflowPlan *plan)
+static void hand_in(Order *order, const PieceTree *tree, const Jobs *jobs, const Schedule *schedule,
+                    DataflowPlan *plan)
 {
     Planner *planner = order->planner;
     const Definition *definition = plan->first->definition;
     Span span = {plan->first->span.begin, plan->last->span.end};
     int threads = MAX(planner->plan->options.threads, 2), tasks = 0;
     double work = graph_work_of(order->graph, jobs->span);
-    double overhead = order->entries * (COST_OF_REGION + COST_OF_TASK * jobs->count);
-    double time = order_makespan(jobs->works, jobs->waits, jobs->count, threads);
+    double overhead = overhead_of(order, jobs);
+    double time = cuts_makespan(jobs->works, jobs->waits, jobs->count, threads);
     const Verdict *verdict = check_schedule(schedule);
     if ((time + overhead) * least_lead > work - saving_of_sections(planner, definition, span, threads) ||
         verdict_is_blocked(verdict) || verdict_evidence(verdict) == EVIDENCE_DOUBTFUL)
@@ -162,11 +240,12 @@ static void hand_in(Order *order, const Jobs *jobs, const Schedule *schedule, Da
     }
     suggestion->construct = arena_printf(planner->arena, "%d tasks", tasks);
     suggestion->detail = plan;
-    suggestion->critical = order_makespan(jobs->works, jobs->waits, jobs->count, jobs->count);
-    suggestion->serial = 2 * order_makespan(jobs->works, jobs->waits, jobs->count, 2) - work;
+    suggestion->critical = cuts_makespan(jobs->works, jobs->waits, jobs->count, jobs->count);
+    suggestion->serial = 2 * cuts_makespan(jobs->works, jobs->waits, jobs->count, 2) - work;
     suggestion->overhead = overhead;
     suggestion->statics = evidence_statics(order->graph->inquiry);
     task_count_flows(suggestion, order->graph, jobs->members, jobs->count);
+    cuts_describe(planner, suggestion, tree);
 }
 
 void plan_dataflow(Planner *planner, const Function *function)
@@ -174,10 +253,12 @@ void plan_dataflow(Planner *planner, const Function *function)
     EACH (Order, order, order_find(planner, function))
         for (bool again = true; again;) {
             order_compute(order, false);
-            Jobs jobs = make_jobs(order);
+            PieceTree *tree = order_cut(order, PIECE(order->count) - 1, order->heavy);
+            Level level = piece_tree_choose(tree, price_level, order);
+            Jobs jobs = jobs_at(order, &level);
             Schedule *schedule = propose(order, &jobs);
             DataflowPlan *plan = write_plan(order, &jobs, schedule, &again);
             if (plan)
-                hand_in(order, &jobs, schedule, plan);
+                hand_in(order, tree, &jobs, schedule, plan);
         }
 }

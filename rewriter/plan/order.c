@@ -6,6 +6,8 @@
 /* A piece is heavy with this part of its run's work. Functions below the second share are left alone. */
 static const double heavy_part = 0.04, least_share = 0.001;
 enum { LEAST_WORK = 20 };
+/* Lighter pieces count too, where each is worth a task and together they have this part. */
+static const double crowd_part = 0.25;
 
 /* Runs further out or further in have no part in a suggestion that is made of statements. */
 static bool is_in_focus(const Suggestion *focus, const GPtrArray *statements)
@@ -19,18 +21,29 @@ static bool is_in_focus(const Suggestion *focus, const GPtrArray *statements)
                        : shared > 1 && whole.begin <= focus->span.begin && focus->span.end <= whole.end;
 }
 
+static PieceSet heavy_among(const double *works, guint count, double all, double calls)
+{
+    PieceSet heavy = 0, crowd = 0;
+    double crowd_work = 0;
+    for (guint i = 0; i < count; i++) {
+        if (works[i] >= heavy_part * all && works[i] >= LEAST_WORK * calls) {
+            heavy |= PIECE(i);
+        } else if (works[i] >= all / (2 * MOST_PIECES) && works[i] >= COST_OF_TASK * calls) {
+            crowd |= PIECE(i);
+            crowd_work += works[i];
+        }
+    }
+    return crowd_work >= crowd_part * all ? heavy | crowd : heavy;
+}
+
 static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
 {
     const Syntax *first = statements->len > 1 ? statements->pdata[0] : NULL;
     double works[MOST_PIECES], all = 0;
-    PieceSet heavy = 0;
     for (guint i = 0; first && i < statements->len; i++)
         all += works[i] = graph_work(first->definition, ((const Syntax *)statements->pdata[i])->span);
-    for (guint i = 0; first && i < statements->len; i++)
-        heavy |= works[i] >= heavy_part * all &&
-                         works[i] >= LEAST_WORK * (double)first->definition->function->calls
-                     ? PIECE(i)
-                     : 0;
+    PieceSet heavy =
+        first ? heavy_among(works, statements->len, all, (double)first->definition->function->calls) : 0;
     if (first && planner->focus && !is_in_focus(planner->focus, statements))
         heavy = 0;
     Routine *routine = heavy & (heavy - 1) && all >= least_share * planner->plan->program->work
@@ -46,6 +59,7 @@ static void add_run(Planner *planner, GPtrArray *statements, GPtrArray *orders)
                          .count = (int)statements->len,
                          .entries = MAX((double)region->begin.block->runs, 1),
                          .heavy = heavy};
+        order->affinities = piece_affinities(order->graph);
         g_ptr_array_add(orders, order);
     }
     g_ptr_array_set_size(statements, 0);
@@ -122,6 +136,15 @@ void order_compute(Order *order, bool ignores_doubts)
     }
 }
 
+PieceTree *order_cut(const Order *order, PieceSet range, PieceSet anchors)
+{
+    return piece_tree_new(&(Division){.graph = order->graph,
+                                      .affinities = order->affinities,
+                                      .pieces = range,
+                                      .anchors = anchors,
+                                      .after = order->after});
+}
+
 static bool is_declared_in(const PieceGraph *graph, PieceSet members, const Variable *variable)
 {
     EACH (Piece, piece, graph->pieces)
@@ -152,32 +175,4 @@ bool order_privatize(Order *order, Schedule *schedule, Task *task, PieceSet memb
         }
     }
     return true;
-}
-
-double order_makespan(const double *works, const PieceSet *waits, int count, int threads)
-{
-    double ends[MOST_PIECES], free_at[MOST_PIECES] = {0}, last = 0;
-    PieceSet done = 0;
-    threads = CLAMP(threads, 1, MOST_PIECES);
-    for (int round = 0; round < count; round++) {
-        int thread = 0, next = -1;
-        double earliest = 0;
-        for (int k = 1; k < threads; k++)
-            thread = free_at[k] < free_at[thread] ? k : thread;
-        for (int i = 0; i < count; i++) {
-            double start = free_at[thread];
-            if (done & PIECE(i) || waits[i] & ~done)
-                continue;
-            for (int k = 0; k < i; k++)
-                start = waits[i] & PIECE(k) ? MAX(start, ends[k]) : start;
-            if (next < 0 || start < earliest) {
-                next = i;
-                earliest = start;
-            }
-        }
-        free_at[thread] = ends[next] = earliest + works[next];
-        last = MAX(last, ends[next]);
-        done |= PIECE(next);
-    }
-    return last;
 }

@@ -3,11 +3,13 @@
 #ifndef CUTASK_PLAN_ORDER_H
 #define CUTASK_PLAN_ORDER_H
 
+#include "plan/cuts.h"
 #include "plan/task.h"
 
 typedef struct {
     Planner *planner;
     PieceGraph *graph;
+    const Affinities *affinities;
     int count;
     double entries;              /* how often it ran */
     PieceSet heavy;              /* those that are worth a thread */
@@ -19,13 +21,12 @@ typedef struct {
 GPtrArray *order_find(Planner *planner, const Function *function);
 /* Fills in `after`, for the usages as they are shared now. */
 void order_compute(Order *order, bool ignores_doubts);
+/* The cut tree of a range of the pieces, in that order. The `anchors` are heavy ones among them. */
+PieceTree *order_cut(const Order *order, PieceSet range, PieceSet anchors);
 
 /* Gives a task a private copy of each variable whose web it holds, where another web of the variable lies
  * in `all` too. Fails where that cannot be; such a usage is then shared, and the order must be computed anew.
  */
 bool order_privatize(Order *order, Schedule *schedule, Task *task, PieceSet members, PieceSet all);
-/* The time, in work, of running tasks on so many threads. `waits` holds for each the earlier tasks it
- * follows. */
-double order_makespan(const double *works, const PieceSet *waits, int count, int threads);
 
 #endif

@@ -97,6 +97,17 @@ static void code_parts(Codec *codec, GPtrArray **parts)
         }
 }
 
+static void code_cut(Codec *codec, void *element)
+{
+    CutGroup *group = element;
+    CODEC_PLAIN(codec, group->parent);
+    CODEC_PLAIN(codec, group->part);
+    CODEC_PLAIN(codec, group->is_cut);
+    CODEC_PLAIN(codec, group->affinity);
+    CODEC_PLAIN(codec, group->work);
+    codec_list(codec, &group->statements, sizeof(Syntax), code_statement);
+}
+
 static void code_assumption(Codec *codec, void *element)
 {
     Assumption *assumption = element;
@@ -168,6 +179,7 @@ static void code_suggestion(Codec *codec, void *element)
     code_grounds(codec, suggestion);
     code_price(codec, suggestion);
     code_parts(codec, &suggestion->parts);
+    codec_list(codec, &suggestion->cuts, sizeof(CutGroup), code_cut);
     codec_list(codec, &suggestion->knobs, sizeof(Knob), code_knob);
     codec_bytes(codec, &suggestion->preview);
 }

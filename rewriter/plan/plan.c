@@ -88,6 +88,7 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
         .share = program_share(planner->plan->program, work),
         .work = work,
         .parts = arena_list(arena),
+        .cuts = arena_list(arena),
         .knobs = arena_list(arena),
         .thread_private = arena_list(arena),
         .statics = arena_list(arena),

@@ -25,6 +25,16 @@ typedef struct {
     GPtrArray *receives; /* char: the data that crosses into it */
 } Part;
 
+/* A group of the cut tree from which a suggestion took its parts, for reports. */
+typedef struct {
+    int parent;      /* the index of the group that it was cut from; -1 for the first */
+    int part;        /* the index of the part that it became; -1 where it is cut, or stays in order */
+    bool is_cut;     /* its two sides follow in the list */
+    double affinity; /* between those; or between the sides of a cut that would have gained nothing */
+    double work;
+    GPtrArray *statements; /* Syntax: without the cheap ones, which go where they are needed */
+} CutGroup;
+
 typedef struct Pattern Pattern;
 typedef struct Premises Premises;
 
@@ -66,6 +76,7 @@ typedef struct {
     GPtrArray *far_edits;      /* Declaration: statements outside `span` that it edits */
 
     GPtrArray *parts; /* Part; empty for a loop */
+    GPtrArray *cuts;  /* CutGroup; empty unless a cut tree chose the parts */
     GPtrArray *knobs; /* Knob */
     void *detail;     /* the pattern's own, for its emitter */
     GBytes *preview;  /* its own patch, from PlanOptions.preview */

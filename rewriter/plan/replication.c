@@ -1,14 +1,15 @@
 /* The pattern of one loop that holds independent computations: each section gets a copy of the loop, and of
- * the cheap statements that only compute what several need. */
+ * the cheap statements that only compute what several need. The sections are a level of the cut tree
+ * of the other statements. */
 #include "plan/sections.h"
 
 #include "base/each.h"
 #include "facts/liveness.h"
-#include "legal/failures.h"
 #include "legal/header.h"
+#include "plan/cuts.h"
 
-/* A section needs this part of the loop's work, and a replicated statement has less than the second. */
-static const double least_part = 0.15, cheap_part = 0.1;
+/* Parts of the loop's work: the least and the most for a section, and the most for a replicated statement. */
+static const double least_part = 0.05, most_part = 0.85, cheap_part = 0.1;
 
 typedef struct {
     Planner *planner;
@@ -18,6 +19,7 @@ typedef struct {
     GPtrArray *header;          /* Access */
     PieceSet shared;            /* the pieces that can be replicated */
     PieceSet ties[MOST_PIECES]; /* those with which each shares storage */
+    PieceTree *tree;
 } Split;
 
 static bool is_temporary(const Split *split, const Base *base)
@@ -64,34 +66,11 @@ static void find_shared(Split *split)
     }
 }
 
-static PieceSet closure(const Split *split, PieceSet set, PieceSet among, bool only_earlier)
+static PieceSet with_shared_sources(const Split *split, PieceSet set)
 {
-    for (PieceSet before = 0; before != set;) {
-        before = set;
-        for (int i = 0; i < split->count; i++)
-            set |= set & PIECE(i) ? split->ties[i] & among & (only_earlier ? PIECE(i) - 1 : ~(PieceSet)0) : 0;
-    }
+    for (int i = split->count; i-- > 0;)
+        set |= set & PIECE(i) ? split->ties[i] & split->shared & (PIECE(i) - 1) : 0;
     return set;
-}
-
-/* Light computations join the lightest section. */
-static int find_groups(const Split *split, PieceSet *groups)
-{
-    PieceSet left = (PIECE(split->count) - 1) & ~split->shared, light = 0;
-    int count = 0, lightest = 0;
-    while (left) {
-        PieceSet group = closure(split, left & -left, ~split->shared, false);
-        left &= ~group;
-        if (graph_work_of(split->graph, group) >= least_part * split->loop->work)
-            groups[count++] = group;
-        else
-            light |= group;
-    }
-    for (int i = 1; i < count; i++)
-        if (graph_work_of(split->graph, groups[i]) < graph_work_of(split->graph, groups[lightest]))
-            lightest = i;
-    groups[lightest] |= light;
-    return count;
 }
 
 /* Each group gets the cheap pieces that it needs, and the first also those that none needs. */
@@ -99,10 +78,40 @@ static void add_shared(const Split *split, PieceSet *groups, int count)
 {
     PieceSet left = split->shared;
     for (int i = count; i-- > 0;) {
-        groups[i] = closure(split, groups[i], split->shared, true);
+        groups[i] = with_shared_sources(split, groups[i]);
         left &= ~groups[i];
     }
-    groups[0] = closure(split, groups[0] | left, split->shared, true);
+    groups[0] = with_shared_sources(split, groups[0] | left);
+}
+
+static Price price_level(const Level *level, void *data)
+{
+    const Split *split = data;
+    Level copy = *level;
+    double works[MOST_PIECES];
+    add_shared(split, copy.groups, copy.count);
+    for (int i = 0; i < copy.count; i++)
+        works[i] = graph_work_of(split->graph, copy.groups[i]);
+    return cuts_price(split->planner, works, NULL, copy.count, 0);
+}
+
+/* Each group must leave the others some of the work. */
+static bool choose_groups(Split *split, Level *level)
+{
+    PieceSet all = PIECE(split->count) - 1;
+    split->tree = piece_tree_new(&(Division){.graph = split->graph,
+                                             .affinities = piece_affinities(split->graph),
+                                             .pieces = all,
+                                             .anchors = all & ~split->shared,
+                                             .ties = split->ties,
+                                             .least_work = least_part * split->loop->work});
+    *level = piece_tree_choose(split->tree, price_level, split);
+    double work = graph_work_of(split->graph, all & ~split->shared);
+    for (int i = 0; i < level->count; i++)
+        if (work - graph_work_of(split->graph, level->groups[i]) < (1 - most_part) * split->loop->work)
+            return false;
+    add_shared(split, level->groups, level->count);
+    return level->count > 1;
 }
 
 /* Each copy runs the header by itself, so that may only change variables that it starts itself. */
@@ -178,53 +187,48 @@ static Schedule *propose(const Split *split, const PieceSet *groups, int count)
     return schedule;
 }
 
-static void split_loop(Planner *planner, const Loop *loop, Region *region, const GPtrArray *statements)
+static void hand_in(Split *split, const Level *level, const GPtrArray *private)
 {
-    const Syntax *statement = region->statement;
-    Split split = {planner,
-                   graph_new(evidence_open(planner->checker, region), statements, NULL),
-                   loop,
-                   (int)statements->len,
-                   arena_list(planner->scratch),
-                   0,
-                   {0}};
-    GPtrArray *private = arena_list(planner->scratch);
-    PieceSet groups[MOST_PIECES] = {0};
-    if (!can_copy_header(&split, private))
-        return;
-    find_ties(&split);
-    find_shared(&split);
-    int count = find_groups(&split, groups);
+    Planner *planner = split->planner;
+    const Loop *loop = split->loop;
+    const Syntax *statement = split->graph->inquiry->region->statement;
     SectionsPlan *plan = sections_new(planner, statement, statement);
     double work = 0;
-    bool fails = false, prints = false;
-    EACH (Piece, piece, split.graph->pieces) {
-        /* The other sections would run ahead of a check by any number of iterations. */
-        if (failures_depend_on_input(piece))
-            return;
-        fails |= piece->failures->len > 0;
-        prints |= piece->uses_stream;
-    }
-    add_shared(&split, groups, count);
-    for (int i = 0; i < count && count > 1; i++) {
-        Task *task = make_section(&split, groups[i], private);
-        use_declared(&split, task, groups[i]);
+    for (int i = 0; i < level->count; i++) {
+        Task *task = make_section(split, level->groups[i], private);
+        use_declared(split, task, level->groups[i]);
         g_ptr_array_add(plan->sections, task);
         work += task->work;
     }
-    if (count < 2 || (fails && prints))
-        return;
-    const Verdict *verdict = check_schedule(propose(&split, groups, count));
+    const Verdict *verdict = check_schedule(propose(split, level->groups, level->count));
     if (verdict_is_blocked(verdict))
         return;
     Suggestion *suggestion =
         planner_suggest(planner, statement->definition, statement->span, loop->work, verdict);
     plan->loop = statement;
     suggestion->loop = loop;
-    suggestion->statics = evidence_statics(split.graph->inquiry);
+    suggestion->statics = evidence_statics(split->graph->inquiry);
     sections_describe(planner, suggestion, plan, (double)loop->entries, 0);
-    suggestion->overhead += MAX(work - loop->work, 0) / count;
-    task_count_flows(suggestion, split.graph, groups, count);
+    suggestion->overhead += MAX(work - loop->work, 0) / level->count;
+    task_count_flows(suggestion, split->graph, level->groups, level->count);
+    cuts_describe(planner, suggestion, split->tree);
+}
+
+static void split_loop(Planner *planner, const Loop *loop, Region *region, const GPtrArray *statements)
+{
+    Split split = {.planner = planner,
+                   .graph = graph_new(evidence_open(planner->checker, region), statements, NULL),
+                   .loop = loop,
+                   .count = (int)statements->len,
+                   .header = arena_list(planner->scratch)};
+    GPtrArray *private = arena_list(planner->scratch);
+    Level level;
+    if (!can_copy_header(&split, private) || !cuts_can_run_ahead(split.graph))
+        return;
+    find_ties(&split);
+    find_shared(&split);
+    if (choose_groups(&split, &level))
+        hand_in(&split, &level, private);
 }
 
 void plan_replication(Planner *planner, const Function *function)

@@ -1,7 +1,7 @@
 /* The pattern `parallel sections`: statements of one block that fork and join, next to each other or not.
  *
- * Each set of heavy pieces of which none follows another is tried as the seeds of sections. What only one
- * seed needs or feeds joins its section; the rest runs before or after. */
+ * The heavy pieces are cut into groups. Groups of one level, of which none follows another, are the seeds of
+ * sections. What only one seed needs or feeds joins its section; the rest runs before or after. */
 #include "plan/sections.h"
 
 #include "base/each.h"
@@ -15,14 +15,15 @@ typedef struct {
     PieceSet groups[MOST_PIECES];
     int count;
     PieceSet before, after, span;
-    double saving;
+    Price price; /* of the whole range */
 } Fork;
 
 typedef struct {
     Order *order;
     PieceSet range;  /* the pieces that may move */
     PieceSet pinned; /* those of them that must stay in their block, and so out of the sections */
-    Fork best;
+    PieceTree *tree;
+    Fork best; /* of the level that was priced last */
     int trials;
 } Search;
 
@@ -43,11 +44,12 @@ static bool belongs_to(const Order *order, const Piece *piece, PieceSet follower
     return found && (!is_declaration || found == source_declarators(piece->syntax)->len);
 }
 
-static PieceSet only_after(const Order *order, int seed, PieceSet seeds)
+/* The seeds in a group, and the pieces that follow no others. */
+static PieceSet only_after(const Order *order, PieceSet group, PieceSet seeds)
 {
-    PieceSet set = PIECE(seed);
-    for (int i = seed + 1; i < order->count; i++)
-        set |= (order->after[i] & seeds) == PIECE(seed) ? PIECE(i) : 0;
+    PieceSet set = group & seeds;
+    for (int i = 0; i < order->count; i++)
+        set |= order->after[i] & seeds && !(order->after[i] & seeds & ~group) ? PIECE(i) : 0;
     return set;
 }
 
@@ -83,7 +85,7 @@ static void place_piece(const Search *search, Fork *fork, PieceSet seeds, int in
     homes = search->pinned & bit ? 0 : homes;
     if (feeds && homes == 1 &&
         (is_heavy || !is_free || (!is_bare && index > piece_first(seeds)) ||
-         belongs_to(order, piece, only_after(order, piece_first(feeds), seeds))))
+         belongs_to(order, piece, only_after(order, *home, seeds))))
         *home |= bit;
     else if (feeds || (is_free && (index < piece_first(seeds) || is_bare)))
         fork->before |= bit;
@@ -104,39 +106,111 @@ static bool is_in_order(const Search *search, const Fork *fork)
     return !late || piece_last(early & search->pinned) <= piece_first(late);
 }
 
-static Fork make_fork(const Search *search, PieceSet seeds)
+/* Bit i of `chosen` stands for group i of the level. */
+static Fork make_fork(const Search *search, const Level *level, PieceSet chosen)
 {
     const Order *order = search->order;
     Fork fork = {.before = PIECE(piece_first(search->range)) - 1};
-    double works[MOST_PIECES], all = 0;
-    PieceSet inside = 0, none[MOST_PIECES] = {0};
-    for (PieceSet rest = seeds; rest; rest &= rest - 1)
-        fork.groups[fork.count++] = PIECE(piece_first(rest));
+    double works[MOST_PIECES];
+    PieceSet inside = 0, seeds = 0;
+    for (; chosen; chosen &= chosen - 1)
+        seeds |= fork.groups[fork.count++] = level->groups[piece_first(chosen)];
     for (PieceSet rest = search->range; rest; rest &= rest - 1)
         place_piece(search, &fork, seeds, piece_first(rest));
     for (int i = 0; i < fork.count; i++) {
-        all += works[i] = graph_work_of(order->graph, fork.groups[i]);
+        works[i] = graph_work_of(order->graph, fork.groups[i]);
         inside |= fork.groups[i];
     }
     int first = piece_first(inside | fork.after), last = piece_last(inside | (fork.before & search->range));
     fork.span = (PIECE(last + 1) - 1) & ~(PIECE(first) - 1);
-    fork.saving =
-        all - order_makespan(works, none, fork.count, MAX(order->planner->plan->options.threads, fork.count));
+    fork.price = cuts_price(order->planner, works, NULL, fork.count,
+                            graph_work_of(order->graph, search->range & ~inside));
     return fork;
 }
 
-static void try_seeds(Search *search, PieceSet seeds, int from)
+static bool follows(const Order *order, PieceSet later, PieceSet earlier)
+{
+    for (; later; later &= later - 1)
+        if (order->after[piece_first(later)] & earlier)
+            return true;
+    return false;
+}
+
+static int heaviest_of(const Order *order, const Level *level, PieceSet groups)
+{
+    int heaviest = piece_first(groups);
+    for (; groups; groups &= groups - 1)
+        if (graph_work_of(order->graph, level->groups[piece_first(groups)]) >
+            graph_work_of(order->graph, level->groups[heaviest]))
+            heaviest = piece_first(groups);
+    return heaviest;
+}
+
+/* One group of a level, and those that can run beside it and each other, of which the heavier are preferred.
+ */
+static PieceSet company_of(const Order *order, const Level *level, int group)
+{
+    PieceSet company = PIECE(group), seeds = level->groups[group];
+    for (PieceSet rest = (PIECE(level->count) - 1) & ~company; rest;) {
+        int next = heaviest_of(order, level, rest);
+        rest &= ~PIECE(next);
+        if (!follows(order, level->groups[next], seeds) && !follows(order, seeds, level->groups[next])) {
+            company |= PIECE(next);
+            seeds |= level->groups[next];
+        }
+    }
+    return company;
+}
+
+static bool is_faster(Price price, Price best)
+{
+    return price.widest != best.widest ? price.widest < best.widest : price.planned < best.planned;
+}
+
+/* A light section can cost more than it gains, since what it shares with another must run outside both. */
+static void try_company(Search *search, const Level *level, PieceSet company)
+{
+    for (PieceSet chosen = 0; chosen != company;) {
+        chosen |= PIECE(heaviest_of(search->order, level, company & ~chosen));
+        if (!(chosen & (chosen - 1)))
+            continue;
+        Fork fork = make_fork(search, level, chosen);
+        search->trials++;
+        if (is_faster(fork.price, search->best.price) && is_in_order(search, &fork))
+            search->best = fork;
+    }
+}
+
+static void find_fork(Search *search, const Level *level)
+{
+    PieceSet companies[MOST_PIECES];
+    search->best = (Fork){.price = PRICE_OF_NONE};
+    for (int i = 0; i < level->count; i++) {
+        int same = 0;
+        companies[i] = company_of(search->order, level, i);
+        while (companies[same] != companies[i])
+            same++;
+        if (same == i)
+            try_company(search, level, companies[i]);
+    }
+}
+
+static Price price_level(const Level *level, void *data)
+{
+    Search *search = data;
+    if (search->trials >= limit(LIMIT_SECTION_TRIALS))
+        return PRICE_OF_NONE;
+    find_fork(search, level);
+    return search->best.price;
+}
+
+static void choose_fork(Search *search)
 {
     const Order *order = search->order;
-    if (seeds & (seeds - 1)) {
-        Fork fork = make_fork(search, seeds);
-        search->best = fork.saving > search->best.saving && is_in_order(search, &fork) ? fork : search->best;
-    }
-    for (int i = from; i < order->count && search->trials < limit(LIMIT_SECTION_TRIALS); i++)
-        if (order->heavy & search->range & ~search->pinned & PIECE(i) && !(order->after[i] & seeds)) {
-            search->trials++;
-            try_seeds(search, seeds | PIECE(i), i + 1);
-        }
+    search->trials = 0;
+    search->tree = order_cut(order, search->range, order->heavy & search->range & ~search->pinned);
+    Level level = piece_tree_choose(search->tree, price_level, search);
+    find_fork(search, &level);
 }
 
 static bool is_used_outside(const Order *order, const Piece *declaration, PieceSet group)
@@ -259,13 +333,15 @@ static Schedule *propose(const Order *order, const Fork *fork)
     return schedule;
 }
 
-static void hand_in(Order *order, const Fork *fork, const Schedule *schedule, SectionsPlan *plan)
+static void hand_in(const Search *search, const Schedule *schedule, SectionsPlan *plan)
 {
+    const Order *order = search->order;
+    const Fork *fork = &search->best;
     Planner *planner = order->planner;
     const Definition *definition = plan->first->definition;
     Span span = {plan->first->span.begin, plan->last->span.end};
-    double work = graph_work_of(order->graph, fork->span), each = fork->saving / order->entries;
-    if (each < LEAST_SAVING)
+    double work = graph_work_of(order->graph, fork->span);
+    if (graph_work_of(order->graph, search->range) - fork->price.widest < LEAST_SAVING * order->entries)
         return;
     const Verdict *verdict = check_schedule(schedule);
     if (verdict_is_blocked(verdict)) {
@@ -277,6 +353,7 @@ static void hand_in(Order *order, const Fork *fork, const Schedule *schedule, Se
     suggestion->statics = evidence_statics(order->graph->inquiry);
     sections_describe(planner, suggestion, plan, order->entries, plan->before->work + plan->after->work);
     task_count_flows(suggestion, order->graph, fork->groups, fork->count);
+    cuts_describe(planner, suggestion, search->tree);
 }
 
 /* Tells whether it found a fork. What lies before and after one may hold another. */
@@ -284,14 +361,12 @@ static bool plan_range(Order *order, PieceSet range, bool ignores_doubts)
 {
     Search search = {.order = order, .range = range};
     for (bool again = range != 0; again;) {
-        search.best = (Fork){0};
-        search.trials = 0;
         order_compute(order, ignores_doubts);
-        try_seeds(&search, 0, 0);
+        choose_fork(&search);
         Schedule *schedule = propose(order, &search.best);
         SectionsPlan *plan = search.best.count ? write_plan(&search, schedule, &again) : NULL;
         if (plan) {
-            hand_in(order, &search.best, schedule, plan);
+            hand_in(&search, schedule, plan);
             plan_range(order, range & (PIECE(piece_first(search.best.span)) - 1), ignores_doubts);
             plan_range(order, range & ~(PIECE(piece_last(search.best.span) + 1) - 1), ignores_doubts);
         }

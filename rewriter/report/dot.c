@@ -240,24 +240,24 @@ void dot_draw_loop_flow(Dot *dot, const LoopGraph *graph)
     dot_close(dot);
 }
 
-static bool draw_functions(const Report *report, void (*draw)(Dot *, const Function *), GString *out)
+bool dot_cus(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
 {
-    GPtrArray *functions = dot_functions(report);
     Dot dot = dot_begin(report, out);
-    EACH (const Function, function, functions)
-        draw(&dot, function);
+    EACH (const Function, function, dot_functions(report))
+        dot_draw_cus(&dot, function);
     dot_end(&dot);
     return true;
 }
 
-bool dot_cus(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
-{
-    return draw_functions(report, dot_draw_cus, out);
-}
-
 bool dot_tasks(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
 {
-    return draw_functions(report, dot_draw_tasks, out);
+    Dot dot = dot_begin(report, out);
+    EACH (const Function, function, dot_functions(report))
+        dot_draw_tasks(&dot, function);
+    EACH (const Suggestion, suggestion, view_cut_suggestions(report))
+        dot_draw_cuts(&dot, suggestion);
+    dot_end(&dot);
+    return true;
 }
 
 bool dot_suggestions(const Report *report, GString *out, G_GNUC_UNUSED GError **error)

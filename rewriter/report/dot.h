@@ -21,6 +21,7 @@ GPtrArray *dot_functions(const Report *report);
 
 void dot_draw_cus(Dot *dot, const Function *function);
 void dot_draw_tasks(Dot *dot, const Function *function);
+void dot_draw_cuts(Dot *dot, const Suggestion *suggestion);
 void dot_draw_parts(Dot *dot, const char *title, const GPtrArray *parts);
 void dot_draw_flow(Dot *dot, const FlowGraph *graph);
 /* The graph of a loop, with as much detail as the report asks for. */

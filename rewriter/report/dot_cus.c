@@ -1,4 +1,4 @@
-/* The CU graph with its cuts, and the graph of the tasks that they leave. */
+/* The CU graph with its cuts, the graph of the tasks that they leave, and the cuts behind a suggestion. */
 #include "base/each.h"
 #include "profile/profile.h"
 #include "report/dot.h"
@@ -163,5 +163,25 @@ void dot_draw_tasks(Dot *dot, const Function *function)
         EACH (const CutTask, to, drawn)
             if (from != to)
                 draw_task_edge(&drawing, from, to);
+    dot_close(dot);
+}
+
+void dot_draw_cuts(Dot *dot, const Suggestion *suggestion)
+{
+    const Report *report = dot->report;
+    dot_open(dot, dot_label(dot, "the cuts of %s() that became %s: %s", suggestion->function->name,
+                            suggestion->id, suggestion->construct));
+    for (guint i = 0; i < suggestion->cuts->len; i++) {
+        const CutGroup *group = suggestion->cuts->pdata[i];
+        g_autoptr(GArray) lines = view_cut_lines(group);
+        const char *outcome = group->is_cut ? arena_printf(report->arena, "cut %.2f", group->affinity)
+                                            : view_cut_outcome(suggestion, group);
+        dot_node(dot, (int)i,
+                 dot_label(dot, "%s: %s\n%s", lines_text(report->arena, lines),
+                           report_work(report, group->work), outcome),
+                 group->part >= 0 ? "peripheries=2" : "");
+        if (group->parent >= 0)
+            dot_edge(dot, group->parent, (int)i, NULL, "");
+    }
     dot_close(dot);
 }

@@ -53,6 +53,8 @@ static void add_all(Gallery *gallery)
         if (suggestion->parts->len && report_lists(report, suggestion->share)) {
             const char *title = arena_printf(arena, "%s: %s", suggestion->id, suggestion->construct);
             dot_draw_parts(add(gallery, "plan", title), title, suggestion->parts);
+            if (suggestion->cuts->len)
+                dot_draw_cuts(add(gallery, "cuts", title), suggestion);
         }
     const FlowGraph *flow = flow_graph_new(arena, report->program, report->parts);
     if (flow)

@@ -122,13 +122,37 @@ static json_t *task_of(const Report *report, const RankedTask *ranked)
                                     task->cut));
 }
 
+static json_t *index_or_null(int index)
+{
+    return index < 0 ? json_null() : json_integer(index);
+}
+
+static json_t *cuts_of(const Report *report, const Suggestion *suggestion)
+{
+    json_t *groups = json_array();
+    EACH (const CutGroup, group, suggestion->cuts) {
+        g_autoptr(GArray) lines = view_cut_lines(group);
+        json_array_append_new(groups, json_pack("{so so sf so so}", "parent", index_or_null(group->parent),
+                                                "lines", numbers_of(lines), "share",
+                                                program_share(report->program, group->work), "cut",
+                                                group->is_cut ? json_real(group->affinity) : json_null(),
+                                                "part", index_or_null(group->part)));
+    }
+    return json_of_region(suggestion->function, suggestion->place, suggestion->share,
+                          json_pack("{ss so}", "suggestion", suggestion->id, "groups", groups));
+}
+
 bool json_tasks(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
 {
     GPtrArray *tasks = view_tasks(report);
     json_t *array = json_array();
     EACH (const RankedTask, ranked, tasks)
         json_array_append_new(array, task_of(report, ranked));
-    return json_append_view(out, json_pack("{so}", "tasks", array));
+    json_t *cuts = json_array();
+    EACH (const Suggestion, suggestion, report->plan->suggestions)
+        if (suggestion->cuts->len)
+            json_array_append_new(cuts, cuts_of(report, suggestion));
+    return json_append_view(out, json_pack("{so so}", "tasks", array, "cuts", cuts));
 }
 
 static json_t *slice_of(const Report *report, const FlowGraph *graph, const Slice *slice)

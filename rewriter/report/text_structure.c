@@ -94,6 +94,29 @@ static const char *task_lines(const Report *report, const CutTask *task)
                         g_array_index(lines, int, lines->len - 1));
 }
 
+static int depth_of(const Suggestion *suggestion, const CutGroup *group)
+{
+    return group->parent < 0 ? 0 : 1 + depth_of(suggestion, suggestion->cuts->pdata[group->parent]);
+}
+
+static void write_cuts(const Report *report, const Suggestion *suggestion, GString *out)
+{
+    Arena *arena = report->arena;
+    Table *table = table_new(arena, "lrrl");
+    table_row(table, "statements on lines", "work", "affinity", "outcome");
+    EACH (const CutGroup, group, suggestion->cuts) {
+        g_autoptr(GArray) lines = view_cut_lines(group);
+        table_cell(table, "%*s%s", 2 * depth_of(suggestion, group), "", view_ranges(arena, lines));
+        table_cell(table, "%s", report_work(report, group->work));
+        table_cell(table, "%s", group->is_cut ? arena_printf(arena, "%.2f", group->affinity) : "");
+        table_cell(table, "%s", view_cut_outcome(suggestion, group));
+    }
+    g_string_append_printf(out, "\n%s: these cuts of %s() became %s, `%s'\n",
+                           place_text(arena, suggestion->place), suggestion->function->name, suggestion->id,
+                           suggestion->construct);
+    table_write(table, "  ", out);
+}
+
 bool text_tasks(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
 {
     GPtrArray *tasks = view_tasks(report);
@@ -114,6 +137,8 @@ bool text_tasks(const Report *report, GString *out, G_GNUC_UNUSED GError **error
     if (shown < tasks->len)
         g_string_append_printf(out, "\nnot listed: %s (see --all)\n",
                                report_count(report->arena, tasks->len - shown, "task"));
+    EACH (const Suggestion, suggestion, view_cut_suggestions(report))
+        write_cuts(report, suggestion, out);
     return true;
 }
 

@@ -50,6 +50,33 @@ GPtrArray *view_tasks(const Report *report)
     return ranking_new(report->arena, report->program, view_functions(report), parallel);
 }
 
+GPtrArray *view_cut_suggestions(const Report *report)
+{
+    GPtrArray *suggestions = arena_list(report->arena);
+    EACH (Suggestion, suggestion, report->plan->suggestions)
+        if (suggestion->cuts->len && report_lists(report, suggestion->share))
+            g_ptr_array_add(suggestions, suggestion);
+    return suggestions;
+}
+
+GArray *view_cut_lines(const CutGroup *group)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(int));
+    EACH (const Syntax, statement, group->statements) {
+        int line = source_place(statement->definition, statement->span.begin).line;
+        if (!lines->len || g_array_index(lines, int, lines->len - 1) < line)
+            g_array_append_val(lines, line);
+    }
+    return lines;
+}
+
+const char *view_cut_outcome(const Suggestion *suggestion, const CutGroup *group)
+{
+    if (group->part >= 0)
+        return ((const Part *)suggestion->parts->pdata[group->part])->label;
+    return group->is_cut ? "cut" : "stays in order";
+}
+
 FlowGraph *view_flow(const Report *report, GError **error)
 {
     FlowGraph *graph = flow_graph_new(report->arena, report->program, report->parts);

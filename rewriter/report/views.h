@@ -12,6 +12,12 @@ GPtrArray *view_functions(const Report *report);
 double *view_region_work(const Report *report, const Function *function);
 /* RankedTask. */
 GPtrArray *view_tasks(const Report *report);
+/* Suggestion: those that a cut tree chose, and that are worth listing. */
+GPtrArray *view_cut_suggestions(const Report *report);
+/* The lines on which the statements of a group start, each once, ascending. The caller owns the array. */
+GArray *view_cut_lines(const CutGroup *group);
+/* What became of a group: "cut", the label of a part, or "stays in order". */
+const char *view_cut_outcome(const Suggestion *suggestion, const CutGroup *group);
 /* Fails, and says what to do, if the profile counted no bytes. */
 FlowGraph *view_flow(const Report *report, GError **error);
 

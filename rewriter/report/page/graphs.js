@@ -3,6 +3,8 @@
 /** @type {Record<string, [title: string, caption: string]>} */
 const GRAPH_KINDS = {
     plan: ["Task plan", "The parts of a suggestion, and what each waits for."],
+    cuts: ["Cut tree", "The minimum cuts that divided the heavy statements, each with its affinity. A double frame marks " +
+           "a group that became a part of the suggestion."],
     flow: ["Flow between functions", "Bytes that one function wrote and another read. Red edges cross slices."],
     accesses: ["Loop: control and data", "Solid edges lead to the code that a region runs. Dashed edges lead from a writer to " +
                "its data, and from data to a reader; red where the value comes from an earlier iteration."],
