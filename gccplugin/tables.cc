@@ -69,7 +69,7 @@ static void find_natural_loops(Maker &maker, const std::vector<Mark> &marks)
 static void lift_failure(const Tables &tables, Mark &mark)
 {
     basic_block block = gimple_bb(mark.stmt);
-    gimple *last = last_stmt(block);
+    gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
     if (!is_gimple_call(last) || !gimple_call_noreturn_p(as_a<gcall *>(last)))
         return;
     while (mark.loop && tables.natural_loops[mark.loop - 1] &&
