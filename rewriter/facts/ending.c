@@ -48,7 +48,7 @@ static bool add_block(Region *region, RoutineBlock *block, RoutineBlock *fork)
             return false;
         if (is_new)
             g_ptr_array_add(endings->nodes, node);
-        if (exits_runs_handlers(node))
+        if (exits_runs_handlers(region->routine->routines, node))
             array_add_once(endings->exits, node);
     }
     return true;
@@ -76,7 +76,7 @@ static Endings *endings_of(Region *region)
             add_paths(region, block);
     }
     EACH (Node, hazard, region->hazards)
-        if (exits_runs_handlers(hazard))
+        if (exits_runs_handlers(region->routine->routines, hazard))
             array_add_once(region->endings->exits, hazard);
     return region->endings;
 }

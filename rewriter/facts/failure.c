@@ -49,6 +49,8 @@ static void follow_to_end(Failure *failure)
         EACH (Node, node, block->nodes) {
             if (node->op == OP_LOAD && !node->stream)
                 g_ptr_array_add(failure->reads, node);
+            if (node->frees)
+                g_ptr_array_add(failure->frees, node);
             if (failure_is_assertion(node))
                 failure->kind = FAILURE_ASSERTION;
         }
@@ -151,30 +153,6 @@ static void find_checked(Region *region, Failure *failure, bool with_addresses)
     }
 }
 
-/* Whether no way from the block leads on, though it may go round a loop before it fails. */
-static bool is_in_report(const RoutineBlock *start)
-{
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_ptr_array_add(pending, (RoutineBlock *)start);
-    EACH (RoutineBlock, block, pending) {
-        if (block->fails || !g_hash_table_add(seen, block))
-            continue;
-        if (block->runs || !block->successors->len)
-            return false;
-        g_ptr_array_extend(pending, block->successors, NULL, NULL);
-    }
-    return true;
-}
-
-/* A report may have loops of its own, and their tests are not the check. */
-static const Node *check_before(const Region *region, const RoutineBlock *block)
-{
-    while (block->order > region->begin.block->order && block->dominator && is_in_report(block))
-        block = block->dominator;
-    return block_branch(block);
-}
-
 GPtrArray *failures_of(Region *region)
 {
     Arena *arena = region->arena;
@@ -184,13 +162,12 @@ GPtrArray *failures_of(Region *region)
             if (!before->nodes->len || before->fails)
                 continue;
             Failure *failure = ARENA_NEW(arena, Failure);
-            *failure = (Failure){FAILURE_INPUT,
-                                 entry,
-                                 check_before(region, before),
-                                 before->nodes->pdata[before->nodes->len - 1],
-                                 arena_list(arena),
-                                 NULL,
-                                 NULL};
+            *failure = (Failure){.kind = FAILURE_INPUT,
+                                 .entry = entry,
+                                 .branch = block_branch(before),
+                                 .witness = before->nodes->pdata[before->nodes->len - 1],
+                                 .reads = arena_list(arena),
+                                 .frees = arena_list(arena)};
             follow_to_end(failure);
             if (tests_allocation(region->routine, failure->branch))
                 failure->kind = FAILURE_MEMORY;
@@ -282,6 +259,21 @@ const Access *failure_protects_neighbour(Region *region, Failure *failure, const
     return NULL;
 }
 
+/* As in `i == first` or `i < 1`. GCC makes `(i | size) == 0` of `i == 0 && size == 0`. */
+static bool compares_with_start(Region *region, const Node *value, const Node *start)
+{
+    Arena *arena = region->arena;
+    const Node *join = node_unconverted(value);
+    gint64 distance;
+    if (join->op == OP_OR)
+        return compares_with_start(region, join->in[0], start) ||
+               compares_with_start(region, join->in[1], start);
+    return poly_differs_by_constant(
+               poly_subtract(arena, region_value(region, value), region_value(region, start)),
+               poly_atom(arena, region_counter(region, region->loop)), &distance) &&
+           ABS(distance) <= 1;
+}
+
 /* Whether a test, or a part of it, tells the first pass from the others. */
 static bool asks_for_first_pass(Region *region, const Node *test)
 {
@@ -291,11 +283,9 @@ static bool asks_for_first_pass(Region *region, const Node *test)
         return asks_for_first_pass(region, join->in[0]) || asks_for_first_pass(region, join->in[1]);
     if (join->op >= OP_EQUAL && join->op <= OP_UNEQUAL && node_source(join->in[0])->type.bits == 1)
         return asks_for_first_pass(region, join->in[0]);
-    if (!node_compares(test, true, &comparison) || comparison.op < OP_EQUAL)
-        return false;
-    const Poly *gap = poly_subtract(region->arena, region_value(region, comparison.left),
-                                    region_value(region, comparison.right));
-    return poly_as_atom(gap) == region_counter(region, region->loop);
+    return node_compares(test, true, &comparison) &&
+           (compares_with_start(region, comparison.left, comparison.right) ||
+            compares_with_start(region, comparison.right, comparison.left));
 }
 
 const Access *failure_protects_later_passes(Region *region, Failure *failure)
@@ -406,15 +396,19 @@ static bool share_root(Routine *routine, const Node *a, const Node *b)
     return false;
 }
 
-const Node *failure_shows(Region *region, const Failure *failure, const Access *write)
+bool failure_shows(Region *region, const Node *load, const Access *write)
 {
     const Node *store = write->node;
-    EACH (Node, load, failure->reads) {
-        bool is_other_part = load->object && store->object && load->type.bits && store->type.bits &&
-                             load->integer != store->integer;
-        if (!is_other_part && !node_types_differ(load, store) &&
-            share_root(region->routine, load->in[IN_ADDRESS], store->in[IN_ADDRESS]))
-            return load;
-    }
-    return NULL;
+    bool is_other_part =
+        load->object && store->object && load->type.bits && store->type.bits && load->integer != store->integer;
+    return !is_other_part && !node_types_differ(load, store) &&
+           share_root(region->routine, load->in[IN_ADDRESS], store->in[IN_ADDRESS]);
+}
+
+bool failure_frees(Region *region, const Failure *failure, const Access *access)
+{
+    EACH (Node, end, access->base->object || access->node->stream ? NULL : failure->frees)
+        if (share_root(region->routine, end->in[IN_ADDRESS], access->node->in[IN_ADDRESS]))
+            return true;
+    return false;
 }

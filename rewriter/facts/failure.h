@@ -16,6 +16,7 @@ typedef struct {
     const Node *branch;  /* that leads to it; NULL where none does */
     const Node *witness; /* the last node before it, which tells the statement that it belongs to */
     GPtrArray *reads;    /* Node: the loads on the way to the end */
+    GPtrArray *frees;    /* Node: the stores on that way that end a heap block */
     GHashTable *checked; /* use failure_checks */
     GPtrArray *tested;   /* use failure_tested */
 } Failure;
@@ -42,7 +43,9 @@ const Access *failure_marks_end(Region *region, const Failure *failure);
 bool failure_finds_terminator(Region *region, const Failure *failure);
 /* Whether what a load finds goes into an address or a divisor. */
 bool failure_can_trap(Region *region, const Node *load);
-/* The load by which its report can show what an access of the same region writes; or NULL. */
-const Node *failure_shows(Region *region, const Failure *failure, const Access *write);
+/* Whether a load of a report can show what an access of the same region writes. */
+bool failure_shows(Region *region, const Node *load, const Access *write);
+/* Whether its report frees the block that an access uses. */
+bool failure_frees(Region *region, const Failure *failure, const Access *access);
 
 #endif

@@ -146,6 +146,14 @@ static bool is_own_element(const Piece *failing, const Node *load)
     return false;
 }
 
+static bool shows_other_work(Region *region, const Piece *failing, const Failure *failure, const Access *write)
+{
+    EACH (Node, load, failure->reads)
+        if (failure_shows(region, load, write) && !is_own_element(failing, load))
+            return true;
+    return false;
+}
+
 static bool has_remedy(const Schedule *schedule, const Access *access)
 {
     EACH (Remedy, remedy, schedule->remedies)
@@ -168,8 +176,7 @@ static void check_shown(const Schedule *schedule, const Piece *failing, const Pi
             if (!write->writes || has_own || write->node->stream || has_remedy(schedule, write) ||
                 (drained && g_hash_table_contains(drained, failure->entry)))
                 continue;
-            const Node *load = failure_shows(inquiry->region, failure, write);
-            if (load && !is_own_element(failing, load)) {
+            if (shows_other_work(inquiry->region, failing, failure, write)) {
                 object(inquiry, grounds, failure, write->node, "written here",
                        "and its report reads what is written");
                 break;
@@ -224,6 +231,21 @@ static void check_neighbours(Inquiry *inquiry, const Piece *piece, Grounds *grou
     }
 }
 
+/* The other threads work on while one cleans up before the end. */
+static void check_freed(Inquiry *inquiry, const Piece *failing, const Piece *other, When when,
+                        GHashTable *drained, Grounds *grounds)
+{
+    EACH (Failure, failure, failing->failures) {
+        if (failure->kind != FAILURE_INPUT || (drained && g_hash_table_contains(drained, failure->entry)))
+            continue;
+        EACH (Access, use, failure->frees->len ? other->accesses : NULL)
+            if (!(use->base->local && when == WHEN_LATER_PASS) && failure_frees(inquiry->region, failure, use)) {
+                object(inquiry, grounds, failure, use->node, "used here", "and first frees what is used");
+                break;
+            }
+    }
+}
+
 /* A check that only the first iteration makes protects the others too, so that iteration runs alone. */
 static void check_first_pass(Inquiry *inquiry, const Piece *piece, Grounds *grounds)
 {
@@ -243,6 +265,8 @@ void failures_check(const Schedule *schedule, int first, int second, When when, 
     PieceGraph *graph = schedule->graph;
     const Piece *a = graph_piece(graph, first), *b = graph_piece(graph, second);
     check_shown(schedule, b, a, when, schedule->drained, grounds);
+    if (a != b || when == WHEN_LATER_PASS)
+        check_freed(graph->inquiry, b, a, when, schedule->drained, grounds);
     if (a == b && when == WHEN_LATER_PASS) {
         check_neighbours(graph->inquiry, a, grounds);
         check_first_pass(graph->inquiry, a, grounds);
@@ -250,6 +274,7 @@ void failures_check(const Schedule *schedule, int first, int second, When when, 
     if (a == b)
         return;
     check_shown(schedule, a, b, when, NULL, grounds);
+    check_freed(graph->inquiry, a, b, when, NULL, grounds);
     check_output(graph->inquiry, a, b, when, NULL, grounds);
     check_output(graph->inquiry, b, a, when, schedule->drained, grounds);
     if (when == WHEN_LATER_PASS || schedule->trailing & PIECE(second))

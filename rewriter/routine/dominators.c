@@ -163,15 +163,36 @@ static void finish_loops(Routine *routine)
     }
 }
 
+static bool only_fails(const RoutineBlock *block)
+{
+    EACH (RoutineBlock, next, block->successors)
+        if (!next->fails || (block->runs && next->order <= block->order))
+            return false;
+    return true;
+}
+
+/* A report may have loops, if no run entered them. So each block that can reach an error starts as part of
+ * one, until a way from it leads elsewhere. */
 static void find_error_paths(const GPtrArray *blocks)
 {
-    for (guint i = blocks->len; i-- > 0;) {
-        RoutineBlock *block = blocks->pdata[i];
-        if (block->successors->len)
-            block->fails = true;
-        EACH (RoutineBlock, next, block->successors)
-            block->fails = block->fails && next->fails && next->order > block->order;
+    g_autoptr(GPtrArray) reaching = g_ptr_array_new();
+    EACH (RoutineBlock, block, blocks) {
+        block->fails &= !block->successors->len;
+        if (block->fails)
+            g_ptr_array_add(reaching, block);
     }
+    EACH (RoutineBlock, block, reaching)
+        EACH (RoutineBlock, before, block->predecessors)
+            if (!before->fails) {
+                before->fails = true;
+                g_ptr_array_add(reaching, before);
+            }
+    g_autoptr(GPtrArray) doubted = g_ptr_array_copy(reaching, NULL, NULL);
+    EACH (RoutineBlock, block, doubted)
+        if (block->fails && !only_fails(block)) {
+            block->fails = false;
+            g_ptr_array_extend(doubted, block->predecessors, NULL, NULL);
+        }
 }
 
 void routine_order(Routine *routine)

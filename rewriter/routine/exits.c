@@ -2,6 +2,8 @@
 
 #include "base/each.h"
 
+#include <signal.h>
+
 enum { IN_MEMORY = -1 };
 
 /* Each with the argument that holds the handler. */
@@ -11,7 +13,7 @@ static const struct {
 } registrars[] = {
     {"atexit", 0},        {"at_quick_exit", 0},       {"on_exit", 0},
     {"__cxa_atexit", 0},  {"__cxa_thread_atexit", 0}, {"signal", 1},
-    {"__sysv_signal", 1}, {"sigaction", IN_MEMORY},
+    {"__sysv_signal", 1}, {"sigaction", IN_MEMORY}, {"_ZSt13set_terminatePFvvE", 0},
 };
 
 static void add(Routines *routines, const Function *function, const Variable *argument)
@@ -33,6 +35,15 @@ static bool add_registered(Routines *routines, const Stmt *call, int index)
     add(routines, handler->function,
         next && next->kind == OPERAND_ADDRESS ? next->reference->variable : NULL);
     return true;
+}
+
+/* An exception that nothing catches ends in the terminate handler, and then in abort(). */
+static bool handles_abort(const Stmt *call, const char *registrar)
+{
+    if (!strstr(registrar, "sig"))
+        return strstr(registrar, "terminate") != NULL;
+    return call->operand_count &&
+           (call->operands[0].kind != OPERAND_INTEGER || call->operands[0].integer == SIGABRT);
 }
 
 static bool returns_nothing(const Function *function)
@@ -60,8 +71,10 @@ const GPtrArray *exits_handlers(Routines *routines)
             add(routines, function, NULL);
         EACH (Stmt, stmt, function->stmts)
             for (size_t i = 0; stmt->callee && i < G_N_ELEMENTS(registrars); i++)
-                if (g_strcmp0(stmt->callee->symbol, registrars[i].symbol) == 0)
+                if (g_strcmp0(stmt->callee->symbol, registrars[i].symbol) == 0) {
                     all_named &= add_registered(routines, stmt, registrars[i].handler);
+                    routines->handles_abort |= handles_abort(stmt, registrars[i].symbol);
+                }
     }
     EACH (Operand, taken, routines->program->taken)
         if (!all_named && returns_nothing(taken->function))
@@ -69,9 +82,12 @@ const GPtrArray *exits_handlers(Routines *routines)
     return routines->exit_handlers;
 }
 
-bool exits_runs_handlers(const Node *node)
+bool exits_runs_handlers(Routines *routines, const Node *node)
 {
     static const char *const orderly[] = {"exit", "quick_exit", "err",   "errx",
                                           "verr", "verrx",      "error", NULL};
-    return node->op == OP_CALL && node->library && g_strv_contains(orderly, node->library->name);
+    if (node->op != OP_CALL || !node->library)
+        return false;
+    return g_strv_contains(orderly, node->library->name) ||
+           (node->hazard == HAZARD_FAILS && exits_handlers(routines)->len && routines->handles_abort);
 }

@@ -4,7 +4,7 @@
 
 #include "routine/routine.h"
 
-/* A function that atexit or signal registers, or a destructor. */
+/* A function that atexit, signal or set_terminate registers, or a destructor. */
 typedef struct {
     const Function *function;
     const Variable *argument; /* whose address it gets, as a C++ destructor does; or NULL */
@@ -13,6 +13,6 @@ typedef struct {
 /* ExitHandler; `routines` owns them. It may hold more than can run. */
 const GPtrArray *exits_handlers(Routines *routines);
 /* Whether the node is a call that ends the process in the way that runs them. */
-bool exits_runs_handlers(const Node *node);
+bool exits_runs_handlers(Routines *routines, const Node *node);
 
 #endif

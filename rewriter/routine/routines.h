@@ -40,6 +40,7 @@ typedef struct Routines {
     ErrnoFlow *errno_flow;         /* NULL where no code of the program reads errno */
     /* Use exits_handlers. */
     GPtrArray *exit_handlers;
+    bool handles_abort; /* one of them may run after abort() or an exception that nothing catches */
     const Threads *threads;
     Reaches *reaches;
     bool files_repeat;     /* two streams can lead to one file */

@@ -2,7 +2,7 @@
  * kernel whose input is bad. */
 // run: 300 0
 // other: 300 1, 300 2, 300 3, 300 4, 300 5, 300 6, 300 7, 300 8, 0 0
-// other: 300 9, 300 10, 300 11, 300 12, 300 13
+// other: 300 9, 300 10, 300 11, 300 12, 300 13, 300 14
 // refuse: checks_deep_inside pipeline error-order
 // find: checks_its_result pipeline
 // find: checks_in_reader pipeline
@@ -24,6 +24,10 @@
 // refuse: asks_summarized_helper sections error-order
 // find: checks_neighbours loop proved
 // find: freed_at_exit loop guarded
+// refuse: prints_all_so_far loop error-order
+// refuse: prints_two_results loop error-order
+// refuse: cleans_up_first loop error-order
+// find: first_divides loop
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -407,6 +411,54 @@ static void checks_neighbours(int n)
     }
 }
 
+static unsigned partial[SIZE];
+
+static void prints_all_so_far(int n)
+{
+    for (int i = 0; i < n; i++) {
+        if (weights[i] < 0) {
+            for (int k = 0; k < i; k++)
+                fprintf(stderr, "%u\n", partial[k]);
+            exit(2);
+        }
+        partial[i] += churn(i);
+    }
+}
+
+static void prints_two_results(int n)
+{
+    for (int i = 1; i < n; i++) {
+        partial[i] += churn(i);
+        if (weights[i] < 0) {
+            fprintf(stderr, "%u\n", partial[i]);
+            fprintf(stderr, "%u\n", partial[i - 1]);
+            exit(2);
+        }
+    }
+}
+
+static void cleans_up_first(unsigned *table, int n)
+{
+    for (int i = 0; i < n; i++) {
+        if (weights[i] < 0) {
+            free(table);
+            exit(2);
+        }
+        partial[i] += churn(table[i]);
+    }
+    free(table);
+}
+
+/* GCC joins the two tests into one. */
+static void first_divides(int n, int parts)
+{
+    for (int i = 0; i < n; i++) {
+        if (i == 0 && parts == 0)
+            die("no parts");
+        partial[i] += churn(i / parts);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 2 ? atoi(argv[1]) : 0;
@@ -436,6 +488,11 @@ int main(int argc, char **argv)
     counts_bad_entries(zeros, n / 10);
     asks_summarized_helper(zeros, n / 10);
     checks_neighbours(n / 10);
+    prints_all_so_far(n / 10);
+    prints_two_results(n / 10);
+    cleans_up_first(calloc(SIZE, sizeof(unsigned)), n / 10);
+    first_divides(n / 3, 14 - mode);
+    printf("%u\n", partial[n / 20]);
     printf("%u %u %u\n", outcome[0], outcome[n / 2], other[0]);
     return 0;
 }
