@@ -330,25 +330,58 @@ static bool leads_out_of_part(const Calls *calls, const Base *base, Grounds *gro
     return evidence_doubts_blocks(calls->graph->inquiry, grounds, base);
 }
 
-/* The pointer that one of the region's own calls of the function passes; or NULL. */
-static const Node *pointer_passed(const Calls *calls, const Frame *frame, int index)
+/* The value that one of the region's own calls of the function passes; or NULL. */
+static const Node *value_passed(const Calls *calls, const Frame *frame, int index)
 {
     Region *region = region_of(calls);
     if (!frame->parent || frame->parent->parent || frame->function != region->routine->function)
         return NULL;
     const Node *parameter = frame->parameters[index];
-    return parameter->type.kind == TYPE_POINTER && parameter->count && region_holds(region, parameter)
+    return parameter->count && region_holds(region, parameter)
                ? node_unconverted(parameter->in[0])
                : NULL;
 }
 
-static bool can_choose(const Node *choice, const Node *pointer)
+static bool is_choice(const Node *node)
 {
-    for (int i = 0; choice->op == OP_PHI && !block_is_header(choice->block) && i < choice->count; i++)
-        if (choice->in[i] && (node_is_same(node_unconverted(choice->in[i]), pointer) ||
-                              can_choose(node_unconverted(choice->in[i]), pointer)))
+    return node->op == OP_PHI && !block_is_header(node->block);
+}
+
+static bool can_choose_zero(const Node *distance, bool is_chosen)
+{
+    gint64 value;
+    distance = node_unconverted(distance);
+    for (int i = 0; (is_choice(distance) || distance->op == OP_MULTIPLY) && i < distance->count; i++)
+        if (distance->in[i] && can_choose_zero(distance->in[i], is_chosen || is_choice(distance)))
+            return true;
+    return is_chosen && node_is_integer(distance, &value) && !value;
+}
+
+/* As in `shared ? place : other`, or `place + (shared ? 0 : half)`. */
+static bool can_choose(const Node *choice, const Node *place)
+{
+    for (int i = 0; (is_choice(choice) || choice->op == OP_ADD) && i < choice->count; i++)
+        if (choice->in[i] && (is_choice(choice) || can_choose_zero(choice->in[1 - i], false)) &&
+            (node_is_same(node_unconverted(choice->in[i]), place) ||
+             can_choose(node_unconverted(choice->in[i]), place)))
             return true;
     return false;
+}
+
+static bool places_write(const Base *base, const Node *parameter)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    EACH (Access, access, base->accesses)
+        if (access->writes && access->node->in[IN_ADDRESS])
+            array_add_once(pending, access->node->in[IN_ADDRESS]);
+    EACH (Node, node, pending) {
+        if (node->value)
+            array_add_once(pending, node->value);
+        for (int i = 0; node->op != OP_LOAD && i < node->count; i++)
+            if (node->in[i])
+                array_add_once(pending, node->in[i]);
+    }
+    return g_ptr_array_find(pending, parameter, NULL);
 }
 
 static bool may_start_from(Routine *routine, const Base *base, const Node *pointer)
@@ -360,18 +393,20 @@ static bool may_start_from(Routine *routine, const Base *base, const Node *point
     return false;
 }
 
-/* Whether a call chooses between a pointer of its own and the very one that its sibling gets. */
+/* Whether a call chooses between a pointer or an offset of its own and the very one that its sibling gets. */
 static bool is_passed_to_both(const Calls *calls, const Base *base)
 {
     Routine *routine = region_of(calls)->routine;
     for (int i = 0; i < routine->function->parameter_count; i++)
         EACH (Frame, frame, routine->frames) {
-            const Node *choice = pointer_passed(calls, frame, i);
+            const Node *choice = value_passed(calls, frame, i);
             if (!choice)
                 continue;
             EACH (Frame, sibling, routine->frames) {
-                const Node *pointer = pointer_passed(calls, sibling, i);
-                if (pointer && can_choose(choice, pointer) && may_start_from(routine, base, pointer))
+                const Node *place = value_passed(calls, sibling, i);
+                if (place && can_choose(choice, place) &&
+                    (frame->parameters[i]->type.kind == TYPE_POINTER ? may_start_from(routine, base, place)
+                                                      : places_write(base, frame->parameters[i])))
                     return true;
             }
         }
@@ -385,7 +420,7 @@ static void trust_runs(const Calls *calls, const Base *base, Grounds *grounds)
         grounds_doubt(grounds, REASON_TOO_FEW_ITERATIONS, "no run went three levels deep into %s()", name);
     else if (is_passed_to_both(calls, base) || has_twin_links(calls))
         grounds_doubt(grounds, REASON_SHARED_BLOCKS,
-                      "two calls of %s() can get the same pointer to write through", name);
+                      "two calls of %s() can get the same place to write to", name);
     else
         evidence_observe(calls->graph->inquiry, grounds, ASSUME_SIBLINGS_APART, name, NULL);
 }

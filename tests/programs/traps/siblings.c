@@ -17,6 +17,8 @@
 // refuse: shifted_bins recursion
 // find: own_bins recursion
 // refuse: folded_bins recursion
+// refuse: compact_halves recursion
+// refuse: compact_offsets recursion
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -215,6 +217,26 @@ static void folded_bins(int lo, int hi, int n, int odd)
     folded_bins(m, hi, n, odd);
 }
 
+static void compact_halves(unsigned *room, int n, int compact)
+{
+    if (n < 2) {
+        room[0] = mix(room[0] + 1);
+        return;
+    }
+    compact_halves(room, n / 2, compact);
+    compact_halves(room + (compact ? 0 : n / 2), n - n / 2, compact);
+}
+
+static void compact_offsets(int at, int n, int compact)
+{
+    if (n < 2) {
+        bins[at] = mix(bins[at] + 1);
+        return;
+    }
+    compact_offsets(at, n / 2, compact);
+    compact_offsets(compact ? at : at + n / 2, n - n / 2, compact);
+}
+
 int main(int argc, char **argv)
 {
     int depth = argc > 2 ? atoi(argv[1]) : 0;
@@ -235,6 +257,8 @@ int main(int argc, char **argv)
     wide_bins(0, 4 << depth, 1 + 99 * mode);
     shifted_bins(0, 4 << depth, 7 * mode);
     own_bins(0, 2 << depth, mode);
+    compact_halves(bins, 2 << depth, mode);
+    compact_offsets(0, 2 << depth, mode);
     unsigned digest = 0;
     for (int i = 0; i < 1024; i++)
         digest = digest * 31 + bins[i];
