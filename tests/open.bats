@@ -102,6 +102,22 @@ END
     done
 }
 
+@test "a patch tests the settings that choose a declaration, the meaning of a word or a caller's pointer" {
+    cp "$CUTASK_SOURCE/tests/open/chosen.c" .
+    rewrite chosen.c
+    for function in follows_values by_{initializer,next_enumerator,count,length,record,table,hook,alias} \
+        by_{operator,caller,layout}; do
+        body "$function" chosen.c | grep -q 'pragma omp'
+    done
+    [ "$(body follows_values chosen.c | grep -c '#if')" = 0 ]
+    agrees gcc -DLAG=1 -DBEFORE=0 -DWITH_ALPHA -DMORE_TAPS -DWITH_STAMP -DFEEDBACK -DPARITY -DIN_PLACE=1 chosen.c
+    body by_table chosen.c | grep -q '#if.*!defined(COUNTING)'
+    for setting in HOOK=abs COMPACT; do
+        run ! gcc -fopenmp -fsyntax-only "-D$setting" chosen.c
+        says "another setting"
+    done
+}
+
 @test "an #if that only surrounds a type or skipped code is not tested" {
     cat >k.h <<'END'
 #if !defined(K_H)

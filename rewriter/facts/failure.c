@@ -399,8 +399,8 @@ static bool share_root(Routine *routine, const Node *a, const Node *b)
 bool failure_shows(Region *region, const Node *load, const Access *write)
 {
     const Node *store = write->node;
-    bool is_other_part =
-        load->object && store->object && load->type.bits && store->type.bits && load->integer != store->integer;
+    bool is_other_part = load->object && store->object && load->type.bits && store->type.bits &&
+                         load->integer != store->integer;
     return !is_other_part && !node_types_differ(load, store) &&
            share_root(region->routine, load->in[IN_ADDRESS], store->in[IN_ADDRESS]);
 }

@@ -170,7 +170,8 @@ static bool walk_block(const Quarry *quarry, Point from, Walk *walk)
         bool is_unknown =
             node->op == OP_CALL && (node->hazard == HAZARD_UNKNOWN || node->hazard == HAZARD_TOO_LARGE ||
                                     node->hazard == HAZARD_JUMP || node_reads_unseen(node));
-        walk->exits |= node->position >= from.position && exits_runs_handlers(quarry->routine->routines, node) &&
+        walk->exits |= node->position >= from.position &&
+                       exits_runs_handlers(quarry->routine->routines, node) &&
                        !liveness_is_own(quarry->region, node);
         if (node->position < from.position ||
             !(is_unknown || touches(quarry, node) || ends_value(quarry, node)) ||

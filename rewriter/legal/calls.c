@@ -337,9 +337,7 @@ static const Node *value_passed(const Calls *calls, const Frame *frame, int inde
     if (!frame->parent || frame->parent->parent || frame->function != region->routine->function)
         return NULL;
     const Node *parameter = frame->parameters[index];
-    return parameter->count && region_holds(region, parameter)
-               ? node_unconverted(parameter->in[0])
-               : NULL;
+    return parameter->count && region_holds(region, parameter) ? node_unconverted(parameter->in[0]) : NULL;
 }
 
 static bool is_choice(const Node *node)
@@ -405,8 +403,9 @@ static bool is_passed_to_both(const Calls *calls, const Base *base)
             EACH (Frame, sibling, routine->frames) {
                 const Node *place = value_passed(calls, sibling, i);
                 if (place && can_choose(choice, place) &&
-                    (frame->parameters[i]->type.kind == TYPE_POINTER ? may_start_from(routine, base, place)
-                                                      : places_write(base, frame->parameters[i])))
+                    (frame->parameters[i]->type.kind == TYPE_POINTER
+                         ? may_start_from(routine, base, place)
+                         : places_write(base, frame->parameters[i])))
                     return true;
             }
         }
@@ -419,8 +418,8 @@ static void trust_runs(const Calls *calls, const Base *base, Grounds *grounds)
     if (calls->levels < LEAST_LEVELS)
         grounds_doubt(grounds, REASON_TOO_FEW_ITERATIONS, "no run went three levels deep into %s()", name);
     else if (is_passed_to_both(calls, base) || has_twin_links(calls))
-        grounds_doubt(grounds, REASON_SHARED_BLOCKS,
-                      "two calls of %s() can get the same place to write to", name);
+        grounds_doubt(grounds, REASON_SHARED_BLOCKS, "two calls of %s() can get the same place to write to",
+                      name);
     else
         evidence_observe(calls->graph->inquiry, grounds, ASSUME_SIBLINGS_APART, name, NULL);
 }

@@ -146,7 +146,8 @@ static bool is_own_element(const Piece *failing, const Node *load)
     return false;
 }
 
-static bool shows_other_work(Region *region, const Piece *failing, const Failure *failure, const Access *write)
+static bool shows_other_work(Region *region, const Piece *failing, const Failure *failure,
+                             const Access *write)
 {
     EACH (Node, load, failure->reads)
         if (failure_shows(region, load, write) && !is_own_element(failing, load))
@@ -239,7 +240,8 @@ static void check_freed(Inquiry *inquiry, const Piece *failing, const Piece *oth
         if (failure->kind != FAILURE_INPUT || (drained && g_hash_table_contains(drained, failure->entry)))
             continue;
         EACH (Access, use, failure->frees->len ? other->accesses : NULL)
-            if (!(use->base->local && when == WHEN_LATER_PASS) && failure_frees(inquiry->region, failure, use)) {
+            if (!(use->base->local && when == WHEN_LATER_PASS) &&
+                failure_frees(inquiry->region, failure, use)) {
                 object(inquiry, grounds, failure, use->node, "used here", "and first frees what is used");
                 break;
             }

@@ -2,7 +2,6 @@
 
 #include "base/each.h"
 #include "base/limits.h"
-#include "facts/liveness.h"
 #include "facts/relation.h"
 #include "legal/remedy.h"
 #include "legal/skipped.h"
@@ -16,6 +15,7 @@ typedef struct {
     Span span;
     Premises *premises;
     GPtrArray *functions; /* the routine's own, then those that the statements reach */
+    GPtrArray *pointed;   /* those of them that a call through a pointer reaches */
     GPtrArray *nodes;     /* the slice: what the subscripts and the loops' tests are computed from */
     GHashTable *in_slice;
     GHashTable *stmts;      /* a Function, to its Stmts that the slice or a contested access has a node of */
@@ -36,6 +36,9 @@ static void find_functions(Survey *survey)
         if (frame->parent && frame->entry->order >= 0 && frame->function->place.file &&
             !frame->function->place.file->system && is_reached(survey, frame->entry->nodes->pdata[0])) {
             array_add_once(survey->functions, frame->function);
+            if (frame->parent->is_summary || !frame->call || !frame->call->callee ||
+                frame->call->callee->function != frame->function)
+                array_add_once(survey->pointed, frame->function);
             if (frame->is_summary || frame->parent->is_summary)
                 g_hash_table_add(survey->summarized, (void *)frame->function);
         }
@@ -107,10 +110,17 @@ static bool is_dispensable(const Function *function, Span span, gconstpointer da
 static void add_branches(const Survey *survey, bool reorders_fp)
 {
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    g_autoptr(GPtrArray) units = g_ptr_array_new(), users = g_ptr_array_new();
+    EACH (Function, function, survey->functions)
+        if (array_add_once(units, function->unit))
+            g_ptr_array_add(users, function);
     EACH (Function, function, survey->functions)
         source_add_branches(survey->sources,
                             (Passage){function, is_own(survey, function) ? survey->span : (Span){0, 0}},
                             is_dispensable, survey, settings);
+    EACH (Function, callee, survey->pointed)
+        EACH (Function, user, callee->address_taken ? users : NULL)
+            source_add_other_callees(survey->sources, user, callee, settings);
     skipped_add_settings(survey->inquiry, survey->span, survey->nodes, settings);
     if (reorders_fp)
         skipped_add_equalities(survey->inquiry, survey->span, settings);
@@ -249,24 +259,13 @@ static void note_length(Premises *premises, const Formula *length)
 static void pin_use(const Survey *survey, const Function *function, const MacroUse *use)
 {
     g_autoptr(GPtrArray) macros = g_ptr_array_new();
+    add_settings(survey->premises, use->settings);
     formula_add_macros(use->formula, macros);
     EACH (Macro, macro, macros)
         if (use->truth)
             premises_pin(survey->premises, source_pin(survey->sources, function, macro, use->truth));
         else
             premises_fix(survey->premises, survey->sources, &(UsedMacro){macro, function, 0});
-}
-
-/* As `if (VERBOSE) print(last)` does after the region. */
-static void pin_dropped_readers(const Survey *survey)
-{
-    const Function *function = survey->region->routine->function;
-    EACH (MacroUse, use, source_macro_uses(survey->sources, function))
-        EACH (Base, base, survey->region->bases)
-            if (skipped_is_copied(survey->inquiry, base) && base->object && !base->local &&
-                source_choice_names(survey->sources, function, use, base->object->name) &&
-                liveness_after(survey->region, base) != LIVENESS_LIVE)
-                pin_use(survey, function, use);
 }
 
 static void add_use(const Survey *survey, const Function *function, const MacroUse *use)
@@ -461,6 +460,7 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards, bool reorder
                      premises,
                      arena_list(scratch),
                      arena_list(scratch),
+                     arena_list(scratch),
                      arena_table(scratch),
                      arena_table(scratch),
                      .summarized = arena_table(scratch)};
@@ -490,7 +490,6 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards, bool reorder
         return premises;
     add_types(&survey, survey.functions);
     add_types(&survey, earlier);
-    pin_dropped_readers(&survey);
     if (copies_block(&survey))
         add_callers(&survey);
     return premises;

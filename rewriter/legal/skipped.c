@@ -27,10 +27,12 @@ bool skipped_is_copied(const Inquiry *inquiry, const Base *base)
 static void ask(const Search *search, const Variable *variable, const Function *near, bool reads,
                 GPtrArray *settings)
 {
-    if (variable && variable->name &&
-        (!variable->function || g_hash_table_add(search->asked[reads], (void *)variable)))
-        source_add_skipped_uses(search->sources, search->passage,
-                                variable->function ? variable->function : near, variable, reads, settings);
+    if (!variable || !variable->name ||
+        (variable->function && !g_hash_table_add(search->asked[reads], (void *)variable)))
+        return;
+    const Function *user = variable->function ? variable->function : near;
+    source_add_skipped_uses(search->sources, search->passage, user, variable, reads, settings);
+    source_add_dropped_uses(search->sources, search->passage, user, variable, reads, settings);
 }
 
 /* ---- Values ---- */
@@ -102,7 +104,8 @@ static void ask_holders(const Search *search, Routine *routine, const GPtrArray 
 static void ask_upwards(const Search *search, Routine *routine, const GPtrArray *addresses, bool reads,
                         GPtrArray *settings, int depth)
 {
-    if (source_has_alternatives(search->sources, routine->function))
+    if (source_has_alternatives(search->sources, routine->function) ||
+        source_drops_code(search->sources, routine->function))
         ask_holders(search, routine, addresses, reads, settings);
     g_autoptr(GPtrArray) handed = g_ptr_array_new();
     EACH (Node, address, depth < limit(LIMIT_READER_DEPTH) ? addresses : NULL)
@@ -130,7 +133,8 @@ static bool has_alternatives_above(Sources *sources, const Function *function)
     EACH (Function, each, pending) {
         if (!each->place.file || each->place.file->system)
             continue;
-        if (g_hash_table_add(units, (void *)each->unit) && source_has_alternatives(sources, each))
+        if ((g_hash_table_add(units, (void *)each->unit) && source_has_alternatives(sources, each)) ||
+            source_drops_code(sources, each))
             return true;
         EACH (Stmt, call, each->callers)
             array_add_once(pending, call->block->function);

@@ -13,7 +13,7 @@ static const struct {
 } registrars[] = {
     {"atexit", 0},        {"at_quick_exit", 0},       {"on_exit", 0},
     {"__cxa_atexit", 0},  {"__cxa_thread_atexit", 0}, {"signal", 1},
-    {"__sysv_signal", 1}, {"sigaction", IN_MEMORY}, {"_ZSt13set_terminatePFvvE", 0},
+    {"__sysv_signal", 1}, {"sigaction", IN_MEMORY},   {"_ZSt13set_terminatePFvvE", 0},
 };
 
 static void add(Routines *routines, const Function *function, const Variable *argument)

@@ -268,7 +268,7 @@ static const Word *skipped_word(const Group *group, const char *name, const Word
 
 void view_add_other_declarations(View *view, const char *name, size_t within, GPtrArray *settings)
 {
-    static const char *const ends[] = {";", "=", ",", "[", NULL};
+    static const char *const ends[] = {";", "=", ",", "[", "{", "}", NULL};
     EACH (const Group, group, groups_of(view)) {
         const Word *word =
             within == NOWHERE || span_holds(group->span, within) ? skipped_word(group, name, NULL) : NULL;
@@ -279,16 +279,70 @@ void view_add_other_declarations(View *view, const char *name, size_t within, GP
     }
 }
 
+static bool skips_such(const Group *group, WordTest *test)
+{
+    for (const Word *word = view_word(group->view, group->span.begin);
+         word->public.span.begin < group->span.end; word++)
+        if (!word->in_directive && test(word) && skips(group, word))
+            return true;
+    return false;
+}
+
+void view_add_groups_in(View *view, Span span, WordTest *test, GPtrArray *settings)
+{
+    EACH (const Group, group, groups_of(view))
+        if (span_holds(span, group->span.begin) &&
+            (test ? skips_such(group, test) : has_code(view, group->span)))
+            add_setting(group, settings);
+}
+
+void view_add_groups_around(View *view, Span span, const char *name, WordTest *test, GPtrArray *settings)
+{
+    EACH (const Group, group, groups_of(view))
+        if (span_holds(group->span, span.begin) && skipped_word(group, name, NULL) && skips_such(group, test))
+            add_setting(group, settings);
+}
+
+/* As `#ifndef HOOK` does, so that the command line can give the macro any text. */
+static bool gives_default(const Group *group, const char *macro)
+{
+    const Branch *first = group->branches->pdata[0];
+    return next_mention(group, macro, NULL) <= line_end(first->directive);
+}
+
+void view_add_aliases(View *view, const char *name, GPtrArray *settings)
+{
+    EACH (const Group, group, groups_of(view))
+        for (const Word *word = NULL; (word = next_mention(group, name, word));) {
+            if (!word->in_directive || word != line_end(word) || !word_is(word - 2, "define") ||
+                skips(group, word))
+                continue;
+            const char *macro = word[-1].public.text;
+            if (skipped_word(group, macro, NULL) || gives_default(group, macro))
+                add_setting(group, settings);
+        }
+}
+
+static bool is_maths(const char *name)
+{
+    return g_regex_match_simple(
+        "^(sqrt|cbrt|exp|exp2|log|log2|log10|pow|fabs|floor|ceil|a?(sin|cos|tan)h?)[fl]?$", name, G_REGEX_RAW,
+        0);
+}
+
+static bool has_parameters(const Word *name)
+{
+    return word_is(name + 1, "(") && name[1].public.span.begin == name->public.span.end;
+}
+
 /* Whether the #define of a name only yields a value: it neither assigns, nor is a statement, nor calls what
  * is not in <math.h>. */
 static bool is_inert(const Word *name)
 {
-    static const char maths[] =
-        "^(sqrt|cbrt|exp|exp2|log|log2|log10|pow|fabs|floor|ceil|a?(sin|cos|tan)h?)[fl]?$";
     for (const Word *word = name + 1; word <= line_end(name); word++) {
         const char *text = word->public.text;
         bool calls = word->public.is_name && word < line_end(name) && word_is(word + 1, "(");
-        if (calls ? !g_regex_match_simple(maths, text, G_REGEX_RAW, 0)
+        if (calls ? !is_maths(text)
                   : g_regex_match_simple("^([-+*/%&|^]?=|<<=|>>=|\\+\\+|--|[;{\\[]|->|static|volatile)$",
                                          text, G_REGEX_RAW, 0))
             return false;
@@ -296,11 +350,36 @@ static bool is_inert(const Word *name)
     return true;
 }
 
+/* Whether a word can only be part of a type or of a number. */
+static bool names_no_storage(const Parsed *parsed, const char *word)
+{
+    static const char specifiers[] =
+        "^(_[_A-Z].*|\\w+_t|(un)?signed|char|short|int|long|float|double|"
+        "bool|void|const|constexpr|restrict|register|inline|static|extern|noexcept|"
+        "sizeof|true|false|std)$";
+    EACH (const Named, named, g_hash_table_lookup(parsed->names, word))
+        if (named->cursor.kind == CXCursor_TypedefDecl || named->cursor.kind == CXCursor_TypeAliasDecl)
+            return true;
+    return g_hash_table_contains(parsed->macros, word) || is_maths(word) ||
+           g_regex_match_simple(specifiers, word, G_REGEX_RAW, 0);
+}
+
+/* Whether a macro without parameters stands for an operator, or for a variable or a function. */
+static bool stands_for_code(const Parsed *parsed, const Word *name)
+{
+    const Word *last = line_end(name);
+    if (has_parameters(name) || last == name)
+        return false;
+    for (const Word *word = name + 1; word <= last; word++)
+        if (word->public.is_name && !names_no_storage(parsed, word->public.text))
+            return true;
+    return last == name + 1 && strchr("+-*/%&|^<>=!", *last->public.text);
+}
+
 /* Whether it computes with its parameters, and so may be a subscript. */
 static bool has_operator(const Word *name)
 {
-    bool has_parameters = word_is(name + 1, "(") && name[1].public.span.begin == name->public.span.end;
-    for (const Word *word = name + 1; has_parameters && word <= line_end(name); word++)
+    for (const Word *word = name + 1; has_parameters(name) && word <= line_end(name); word++)
         if (strchr("+-*/%&|^<>?", *word->public.text))
             return true;
     return false;
@@ -311,8 +390,9 @@ static bool redefines(const Group *group, const char *name)
     bool has_other = false, acts = false;
     for (const Word *word = NULL; (word = next_mention(group, name, word));)
         if (word_is(word - 1, "define") && word[-2].starts_directive) {
-            has_other |= skips(group, word - 2);
-            acts |= !is_inert(word) || has_operator(word);
+            bool is_code = stands_for_code(group->view->parsed, word);
+            has_other |= skips(group, word - 2) || (is_code && gives_default(group, name));
+            acts |= is_code || !is_inert(word) || has_operator(word);
         }
     return has_other && acts;
 }
@@ -370,13 +450,13 @@ typedef struct {
     GPtrArray *settings;
 } Query;
 
-static bool is_use(const Query *query, const Word *word)
+bool word_uses(const Word *word, const char *name, bool reads)
 {
     if (!word->public.is_name && word->in_directive)
         return false;
-    if (!word_is(word, query->name) || word_is(word - 1, ".") || word_is(word - 1, "->"))
+    if (!word_is(word, name) || word_is(word - 1, ".") || word_is(word - 1, "->"))
         return false;
-    if (query->reads)
+    if (reads)
         return !word_is(word + 1, "=") || word_is(word - 1, "*");
     return word_is(word - 1, "&") || word_is(word - 1, "++") || word_is(word - 1, "--") ||
            g_regex_match_simple("^([-+*/%&|^]?=|<<=|>>=|\\+\\+|--)$", word[1].public.text, G_REGEX_RAW, 0);
@@ -399,7 +479,7 @@ static bool decides_use(const Query *query, const Group *group)
     for (const Word *word = view_word(group->view, group->span.begin) + 1;
          word->public.span.begin < group->span.end; word++)
         if (word->is_code ? is_beside && is_overwrite(query, word)
-                          : is_use(query, word) && skips(group, word))
+                          : word_uses(word, query->name, query->reads) && skips(group, word))
             return true;
     return false;
 }

@@ -80,11 +80,34 @@ static const Formula *some_function_of(Parsed *parsed, const GArray *operands, g
 
 static const Formula *of_declaration(Parsed *parsed, CXCursor declaration, int depth)
 {
+    Arena *arena = parsed->sources->arena;
+    gint64 distance = 0;
+    if (declaration.kind == CXCursor_EnumConstantDecl && !cursor_is_system(declaration))
+        declaration = chosen_anchor(declaration, &distance);
     g_autoptr(GArray) operands = operands_of(declaration);
     bool is_constant = declaration.kind == CXCursor_EnumConstantDecl || declaration.kind == CXCursor_VarDecl;
-    return is_constant && operands->len
-               ? formula_of(parsed, CURSOR_AT(operands, operands->len - 1), depth + 1)
-               : NULL;
+    const Formula *start = is_constant && operands->len
+                               ? formula_of(parsed, CURSOR_AT(operands, operands->len - 1), depth + 1)
+                               : NULL;
+    return start && distance ? formula_new(arena, '+', start, formula_new(arena, 0, NULL, NULL, distance),
+                                           start->value + distance)
+                             : start;
+}
+
+/* For a part of a constant, such as `config.lag` or `steps[0]`: adds the first value of the whole. */
+static void add_whole(CXCursor part, GArray *operands)
+{
+    if (part.kind != CXCursor_MemberRefExpr && part.kind != CXCursor_ArraySubscriptExpr)
+        return;
+    g_autoptr(GArray) inner = operands_of(part);
+    CXCursor whole = inner->len ? cursor_bare(CURSOR_AT(inner, 0)) : clang_getNullCursor();
+    CXCursor value = whole.kind == CXCursor_DeclRefExpr
+                         ? clang_Cursor_getVarDeclInitializer(clang_getCursorReferenced(whole))
+                         : clang_getNullCursor();
+    if (clang_Cursor_isNull(value))
+        add_whole(whole, operands);
+    else
+        g_array_append_val(operands, value);
 }
 
 static void add_dimensions(Parsed *parsed, CXCursor declaration, GPtrArray *dimensions, int depth)
@@ -164,6 +187,7 @@ static const Formula *of_parts(Parsed *parsed, CXCursor expression, gint64 value
     if (formula && formula->value == value)
         return formula;
     g_array_set_size(operands, expression.kind == CXCursor_UnaryExpr ? 0 : operands->len);
+    add_whole(expression, operands);
     return some_function_of(parsed, operands, value, depth);
 }
 

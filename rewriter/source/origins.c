@@ -38,6 +38,7 @@ typedef struct {
     GPtrArray *claims, *constants;
     GHashTable *types; /* the names of the declarations whose types have been looked at */
     Span measured;     /* of the expression that takes the sizes at hand as numbers; else empty */
+    bool has_alternatives;
 } Tracer;
 
 /* ---- The text ---- */
@@ -218,7 +219,8 @@ static int position_in_call(const Tracer *tracer, guint user)
     return 0;
 }
 
-static void add_claim(Tracer *tracer, CXCursor cursor, const Formula *formula)
+/* For the cursor at hand. */
+static Claim *claim_new(Tracer *tracer, const Formula *formula)
 {
     guint user = user_of(tracer, tracer->path->len - 1);
     Claim *claim = ARENA_NEW(tracer->arena, Claim);
@@ -226,6 +228,14 @@ static void add_claim(Tracer *tracer, CXCursor cursor, const Formula *formula)
     claim->role = role_in(CURSOR_AT(tracer->path, user));
     claim->rings =
         arena_keep(tracer->scratch, g_array_new(FALSE, FALSE, sizeof(Span)), (GDestroyNotify)g_array_unref);
+    add_rings(tracer, user, claim);
+    return claim;
+}
+
+static void add_claim(Tracer *tracer, CXCursor cursor, const Formula *formula)
+{
+    guint user = user_of(tracer, tracer->path->len - 1);
+    Claim *claim = claim_new(tracer, formula);
     if (is_only_flag(claim))
         claim->use.formula = formula_new(tracer->arena, 0, NULL, NULL, formula->value);
     if (claim->role == ROLE_FACTOR || claim->role == ROLE_ADDEND) {
@@ -236,7 +246,6 @@ static void add_claim(Tracer *tracer, CXCursor cursor, const Formula *formula)
     if (claim->use.kind == USE_CHOICE && CURSOR_AT(tracer->path, user).kind != CXCursor_SwitchStmt)
         claim->use.truth = truth_of(tracer, cursor, formula);
     claim->argument = position_in_call(tracer, user);
-    add_rings(tracer, user, claim);
     g_ptr_array_add(tracer->claims, claim);
 }
 
@@ -285,25 +294,52 @@ static enum CXChildVisitResult add_measured(CXCursor cursor, CXCursor parent, CX
     return CXChildVisit_Recurse;
 }
 
+/* Whether the cursor at hand goes into an argument of the library, other than by a subscript. */
+static bool goes_to_library(const Tracer *tracer)
+{
+    for (guint i = tracer->path->len - 1; i-- > 0;) {
+        CXCursor outer = CURSOR_AT(tracer->path, i);
+        if (!clang_isExpression(outer.kind) || outer.kind == CXCursor_ArraySubscriptExpr)
+            break;
+        if (outer.kind == CXCursor_CallExpr && cursor_is_system(clang_getCursorReferenced(outer)))
+            return true;
+    }
+    return false;
+}
+
 /* The size of a row is a number that no formula shows. It counts where it goes, unless the library gets it.
  */
 static void add_sizes(Tracer *tracer, CXCursor constant, const Formula *formula)
 {
     guint top = tracer->path->len - 1;
-    bool counts = !formula_has_macro(formula);
-    for (; top > 0 && (clang_isExpression(CURSOR_AT(tracer->path, top - 1).kind) ||
-                       CURSOR_AT(tracer->path, top - 1).kind == CXCursor_VarDecl);
-         top--) {
-        CXCursor outer = CURSOR_AT(tracer->path, top - 1);
-        if (outer.kind == CXCursor_ArraySubscriptExpr)
-            break;
-        counts &= outer.kind != CXCursor_CallExpr || !cursor_is_system(clang_getCursorReferenced(outer));
-    }
+    bool counts = !formula_has_macro(formula) && !goes_to_library(tracer);
+    while (top > 0 && CURSOR_AT(tracer->path, top - 1).kind != CXCursor_ArraySubscriptExpr &&
+           (clang_isExpression(CURSOR_AT(tracer->path, top - 1).kind) ||
+            CURSOR_AT(tracer->path, top - 1).kind == CXCursor_VarDecl))
+        top--;
     while (top > 0 && clang_isExpression(CURSOR_AT(tracer->path, top - 1).kind))
         top--;
     tracer->measured = counts ? view_span(tracer->home->view, CURSOR_AT(tracer->path, top)) : (Span){0, 0};
     clang_visitChildren(constant, add_measured, tracer);
     tracer->measured = (Span){0, 0};
+}
+
+/* No formula follows an #if, so such a use is never traced. A member counts wherever it stands. */
+static void add_chosen(Tracer *tracer, CXCursor cursor, bool is_constant)
+{
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    if (is_constant)
+        chosen_add_constant(tracer->home->parsed, cursor, !goes_to_library(tracer), settings);
+    else if (cursor.kind == CXCursor_MemberRefExpr)
+        chosen_add_member(tracer->home->parsed, clang_getCursorReferenced(cursor), settings);
+    if (!settings->len)
+        return;
+    Claim *claim = claim_new(tracer, NULL);
+    if (!is_constant)
+        claim->use = (MacroUse){.kind = USE_CHOICE, .span = claim->use.span};
+    claim->use.settings =
+        arena_keep(tracer->arena, g_steal_pointer(&settings), (GDestroyNotify)g_ptr_array_unref);
+    g_ptr_array_add(tracer->home->uses, &claim->use);
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -322,6 +358,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
         add_type(tracer, clang_getCursorReferenced(cursor));
     if (formula)
         add_sizes(tracer, cursor, formula);
+    if (tracer->has_alternatives)
+        add_chosen(tracer, cursor, formula != NULL);
     /* libclang also evaluates what has effects, such as `f(), 0`. */
     if (formula && cursor.kind != CXCursor_StmtExpr && !g_str_equal(sign_of(cursor), ",") &&
         !g_str_equal(sign_of(cursor), "="))
@@ -485,11 +523,17 @@ static Home *traced_home(Sources *sources, const Function *function)
     home->formulas = arena_table(sources->arena);
     g_autoptr(Arena) scratch = arena_new();
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(CXCursor));
-    Tracer tracer = {
-        home,  sources->arena, scratch, path, arena_list(scratch), arena_list(scratch), arena_table(scratch),
-        {0, 0}};
+    Tracer tracer = {home,
+                     sources->arena,
+                     scratch,
+                     path,
+                     arena_list(scratch),
+                     arena_list(scratch),
+                     arena_table(scratch),
+                     {0, 0},
+                     source_has_alternatives(sources, function)};
     g_array_append_val(path, home->candidate->body);
-    if (macro_has_numbers(home->parsed))
+    if (tracer.has_alternatives || macro_has_numbers(home->parsed))
         clang_visitChildren(home->candidate->body, visit, &tracer);
     if (function->unit->cxx && macro_has_numbers(home->parsed))
         arguments_add_uses(home, function);

@@ -28,6 +28,26 @@ bool view_is_conditional(View *view, size_t offset);
  * that is NOWHERE. */
 void view_add_other_declarations(View *view, const char *name, size_t within, GPtrArray *settings);
 
+typedef bool WordTest(const Word *word);
+/* Adds that of each #if in the span that skips a word which passes the test; without a test, that has code.
+ */
+void view_add_groups_in(View *view, Span span, WordTest *test, GPtrArray *settings);
+/* The same for each #if around its start, if that skips the name too. */
+void view_add_groups_around(View *view, Span span, const char *name, WordTest *test, GPtrArray *settings);
+/* Adds that of each #if which decides that a macro stands for the name. */
+void view_add_aliases(View *view, const char *name, GPtrArray *settings);
+/* Whether the word is the name of a variable, in a place where it can be read, or else be set. */
+bool word_uses(const Word *word, const char *name, bool reads);
+
+/* ---- chosen.c ---- */
+
+/* Adds the Settings under which the declarations in a constant expression stay as they are. */
+void chosen_add_constant(Parsed *parsed, CXCursor expression, bool with_sizes, GPtrArray *settings);
+/* Adds those under which a member shares no storage with its neighbours. */
+void chosen_add_member(Parsed *parsed, CXCursor member, GPtrArray *settings);
+/* The last enumerator up to this one that has a value written, and how far back it is; or a null cursor. */
+CXCursor chosen_anchor(CXCursor enumerator, gint64 *distance);
+
 /* ---- numbers.c ---- */
 
 /* char: the tokens of a macro's definition that follow its name. */

@@ -45,6 +45,18 @@ void source_add_skipped_names(Sources *sources, Passage passage, const Function 
 bool source_has_alternatives(Sources *sources, const Function *function);
 bool source_is_called_where_skipped(Sources *sources, const Function *function);
 
+/* ---- chosen.c ---- */
+
+/* Adds the Settings under which no other function takes the place of one that is called through a pointer,
+ * behind a macro or in a table of the unit of `user`. */
+void source_add_other_callees(Sources *sources, const Function *user, const Function *callee,
+                              GPtrArray *settings);
+/* As source_add_skipped_uses, for code of `user` behind a test such as `if (VERBOSE)`. */
+void source_add_dropped_uses(Sources *sources, Passage passage, const Function *user,
+                             const Variable *variable, bool reads, GPtrArray *settings);
+/* Whether the function has such a test. */
+bool source_drops_code(Sources *sources, const Function *function);
+
 /* ---- homes.c ---- */
 
 /* The offset of a place in the function's file, even where it cannot be edited; G_MAXSIZE for none. */
@@ -97,14 +109,15 @@ typedef enum {
     USE_TYPE,    /* it is a length in the type of a row or a member, and so goes into their sizes */
 } UseKind;
 
-/* A constant expression with macros in it. */
+/* A constant expression with macros in it, or with names whose declarations an #if chooses. */
 typedef struct {
     UseKind kind;
     const Formula *formula;
-    Span span;         /* of the whole expression that it is part of */
-    Span choice;       /* of the statement whose code a choice may have dropped */
-    bool is_traced;    /* source_formula knows its constant */
-    const char *truth; /* of a choice: a condition for #if that keeps it as it is; or NULL */
+    Span span;                 /* of the whole expression that it is part of */
+    Span choice;               /* of the statement whose code a choice may have dropped */
+    bool is_traced;            /* source_formula knows its constant */
+    const char *truth;         /* of a choice: a condition for #if that keeps it as it is; or NULL */
+    const GPtrArray *settings; /* Setting: of the declarations that it is made of; or NULL */
 } MacroUse;
 
 /* MacroUse: those in the function. */
