@@ -15,7 +15,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
+
+/* What a shell adds to the number of the signal that ended a command. */
+enum { STATUS_OF_SIGNAL = 128 };
 
 static pid_t process;
 static unsigned live_units;
@@ -65,6 +70,30 @@ static void catch_signals(void)
             sigaction(fatal[i], &catcher, NULL);
 }
 
+/* The profile calls this SIGXCPU. The timer has a signal of its own, since a program may handle that one. */
+static void stop_at_limit(int timer_signal)
+{
+    (void)timer_signal;
+    write_profile(SIGXCPU);
+    _exit(STATUS_OF_SIGNAL + SIGXCPU);
+}
+
+/* CUTASK_SECONDS limits the processor time of the profiled thread. Older versions of libc lack these calls.
+ */
+static void start_limit(void)
+{
+    const char *text = getenv("CUTASK_SECONDS");
+    long seconds = text ? strtol(text, NULL, 10) : 0;
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGRTMAX - 1};
+    struct itimerspec limit = {.it_value.tv_sec = seconds};
+    int timer;
+    event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
+    if (seconds > 0 &&
+        sigaction(event.sigev_signo, &(struct sigaction){.sa_handler = stop_at_limit}, NULL) == 0 &&
+        syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
+        syscall(SYS_timer_settime, timer, 0, &limit, NULL);
+}
+
 static void forget_counts(Context *context)
 {
     const FunctionInfo *info = context->function->info;
@@ -81,6 +110,7 @@ static void start_child(void)
 {
     process = getpid();
     output_rename();
+    start_limit();
     for (Context *context = contexts; context; context = context->next)
         forget_counts(context);
     for (Flow *flow = flows; flow; flow = flow->next)
@@ -169,6 +199,7 @@ static void start(bool volume)
     blocks_start();
     shadow_start();
     catch_signals();
+    start_limit();
     pthread_atfork(NULL, NULL, start_child);
 }
 

@@ -10,7 +10,7 @@ build/obj/shims/%.c.o: $(srcdir)/shims/%.c
 	@mkdir -p $(@D)
 	$(CC) $(SHIM_FLAGS) -fvisibility=hidden -MMD -MP -c $< -o $@
 
-build/lib/cutask/libshims.a: $(call objects,$(patsubst %,shims/%.c,clock delay readers rounding seeds started timers waits watch wtime))
+build/lib/cutask/libshims.a: $(call objects,$(patsubst %,shims/%.c,clock delay readers rounding seeds skips started timers waits watch wtime))
 	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) qcs $@ $^

@@ -144,3 +144,25 @@ carried() {
     run -0 parrewrite explain x.c:1
     says unknown-callee
 }
+
+@test "a long run is stopped, and is evidence only for the loops that it has finished before" {
+    cat >long.c <<'END'
+#include <stdlib.h>
+int main(void)
+{
+    enum { COUNT = 1 << 20, FEW = 8 };
+    volatile long rounds = 1L << 40;
+    long **rows = malloc(COUNT * sizeof *rows);
+    for (int i = 0; i < FEW; i++)
+        rows[i] = calloc(COUNT, sizeof **rows);
+    for (long round = 0; round < rounds; round++)
+        for (int i = 0; i < FEW; i++)
+            for (int k = 1; k < 999; k++)
+                rows[i][k] += rows[i][k - 1];
+}
+END
+    run -0 parrewrite profile --profile-limit 1 --run '{}' long.c
+    says 'was stopped' '4 of the 4 loops' --profile-limit
+    run -0 parrewrite report
+    says 'its profile is partial'
+}

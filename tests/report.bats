@@ -82,8 +82,12 @@ sections_of() {
     run -0 parrewrite report --threads 2
     grep -E "^L.* $(loop_of 'double sum') shade\(\) .*parallel for" <<<"$output"
     grep -E "^$(loop_of 'sin(draw())'): .* stays sequential: .*\`state'" <<<"$output"
+    grep -F "Give each iteration its own \`state'" <<<"$output"
+    [[ ${lines[1]} =~ ^predicted:\ 1\.[0-9]+x\ on\ 2\ threads,\ .*x\ on\ 16 ]]
+    [ "${#lines[@]}" -le 24 ]
+    run ! grep -E ' 0\.[0-9]+x' <<<"$output"
+    run -0 parrewrite report --threads 2 --all
     grep -E '^L.* is doubtful: ' <<<"$output"
-    grep -E '^predicted: 1\.[0-9]+x on 2 threads' <<<"$output"
 }
 
 @test "regions nest, and dependences name the loop that carries them" {

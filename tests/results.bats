@@ -188,6 +188,16 @@ END
     [ "$(grep -c 'omp parallel' twice.c)" = 2 ]
 }
 
+@test "auto tries all regions at once, finds the one at fault, and keeps the others" {
+    cp "$CUTASK_SOURCE/tests/trials/parts.c" .
+    printf '%s: pure\n' 'usleep(time)' 'gettid()' >effects
+    run -0 parrewrite auto -i --launcher env --scratch "$BATS_FILE_TMPDIR" --threads 2 --effects effects \
+        --run '{} 0' --time '{} 15000' parts.c -- -D_GNU_SOURCE -O0
+    says 'trying 3 suggestions together' 'dropped: results differ' 'same output; no race seen' 'on 16 threads'
+    jq -e '[.suggestions[] | select(.verdict == "kept" and .local.ratio > 1) | .line] | sort == [23, 25]' \
+        .cutask/measurements.json
+}
+
 @test "auto says truly why it has no patch" {
     echo 'usleep(time): pure' >effects
     echo '--threads 2 --effects effects --run "{} 0" twice.c' >cutask.conf

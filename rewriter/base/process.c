@@ -84,6 +84,14 @@ void process_catch_interrupts(void)
         catch_signal(INTERRUPTS[i]);
 }
 
+bool process_release_interrupts(GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(INTERRUPTS); i++)
+        if (signal(INTERRUPTS[i], SIG_DFL) == SIG_IGN)
+            (void)signal(INTERRUPTS[i], SIG_IGN);
+    return !interruption || error_fail(error, "interrupted");
+}
+
 typedef struct {
     char *const *argv, *const *environment;
     const char *directory;

@@ -41,6 +41,8 @@ GPtrArray *process_run_all(const Command *commands, size_t count, int jobs, GErr
 /* From here on SIGINT, SIGTERM, SIGHUP and SIGPIPE end all children and make process_run fail, so that its
  * callers unwind and clean up. */
 void process_catch_interrupts(void);
+/* Lets those signals end the process at once again. Fails where one has come already. */
+bool process_release_interrupts(GError **error);
 /* The signal that was caught, or 0. */
 int process_interruption(void);
 /* Seconds on a monotonic clock. */

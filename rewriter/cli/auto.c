@@ -9,80 +9,6 @@
 #include "patch/buildfiles.h"
 #include "workspace/profiling.h"
 #include "search/selection.h"
-#include "search/tune.h"
-
-/* What a step that only improves a patch may take: as long as so many runs of the original, or at least so
- * many seconds. */
-typedef struct {
-    double runs, seconds;
-} Allowance;
-
-static const Allowance RIVALS = {5, 3}, SHORT_TUNING = {5, 3}, THOROUGH_TUNING = {40, 60};
-/* The part of --budget that is left for a step, after which the whole is still to be timed. */
-static const double BUDGET_SHARE = 0.8;
-
-/* A short round of tuning is not worth its time where each thread gives this much already. */
-static const double GOOD_ENOUGH = 0.92;
-
-static double seconds_for(const Selection *selection, Allowance allowance)
-{
-    double run = candidate_best_seconds(trial_original(selection->trial));
-    return MIN(MAX(allowance.runs * run, allowance.seconds),
-               BUDGET_SHARE * trial_seconds_left(selection->trial));
-}
-
-static bool tune(Selection *selection, const GPtrArray *entries, bool thorough, GError **error)
-{
-    if (!thorough && selection->speedup >= GOOD_ENOUGH * selection->setup->threads)
-        return true;
-    double seconds = seconds_for(selection, thorough ? THOROUGH_TUNING : SHORT_TUNING);
-    if (thorough && selection->setup->budget > 0)
-        seconds = BUDGET_SHARE * trial_seconds_left(selection->trial);
-    return tune_choices(selection->trial, selection_choices(selection, entries),
-                        selection->measurements->arena, seconds, thorough, error);
-}
-
-/* Hot code that should gain and does not may only need another schedule or cutoff, or its timers gone. */
-static bool rescue(Selection *selection, GError **error)
-{
-    Entry *entry = selection_hopeful(selection);
-    if (!entry)
-        return true;
-    if (!selection->kept->len) {
-        trial_unwatch(selection->trial);
-        if (!selection_try(selection, entry, error))
-            return false;
-        if (entry->measurement->verdict != VERDICT_NO_FASTER)
-            return true;
-    }
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, entry);
-    return tune(selection, alone, false, error) &&
-           (!entry->choice.settings || selection_try(selection, entry, error));
-}
-
-static bool may_use_cache_better(const GPtrArray *entries)
-{
-    EACH (const Entry, entry, entries)
-        if (entry->choice.suggestion->may_use_cache_better)
-            return true;
-    return false;
-}
-
-/* A nest in a better order can gain more than its rivals, so it is tuned before it meets them. */
-static bool run_trials(Selection *selection, bool thorough, GError **error)
-{
-    if (!selection_try_together(selection, error) || !selection_add_up(selection, error) ||
-        !rescue(selection, error))
-        return false;
-    const GPtrArray *tuned = may_use_cache_better(selection->kept) ? selection->kept : NULL;
-    return (!tuned || tune(selection, tuned, thorough, error)) &&
-           selection_try_rivals(selection, seconds_for(selection, thorough ? THOROUGH_TUNING : RIVALS),
-                                error) &&
-           selection_time_locally(selection, error) && selection_drop_unchecked(selection, error) &&
-           (selection->kept == tuned || tune(selection, selection->kept, thorough, error)) &&
-           selection_conclude(selection, error);
-}
 
 /* The edit of the build files is kept only if the build then works, and gives a parallel program. */
 static bool patch_build(Selection *selection, const GPtrArray *choices, Patch *patch, bool *patched,
@@ -136,6 +62,25 @@ static void complete_worthwhile(Plan *plan)
         complete_worthwhile(plan);
 }
 
+/* The analysis leaves nothing behind that needs cleaning up, so an interrupt may end it at once. */
+static Analysis *analyze(const Options *options, GError **error)
+{
+    if (!process_release_interrupts(error))
+        return NULL;
+    Analysis *analysis = analysis_load(options, SELECTION_LEAST_SHARE, error);
+    if (analysis)
+        complete_worthwhile(analysis->plan);
+    process_catch_interrupts();
+    return analysis;
+}
+
+/* As selection_new takes it: 0 stands for no budget. */
+static double budget_left(double budget, double start)
+{
+    double left = budget - (process_clock() - start);
+    return budget <= 0 ? 0 : left > 0 ? left : -1;
+}
+
 bool auto_run(const Options *options, bool thorough, GError **error)
 {
     double start = process_clock();
@@ -144,12 +89,13 @@ bool auto_run(const Options *options, bool thorough, GError **error)
     g_autoptr(Lock) lock = deliver_begin(options, error);
     if (!lock || !profiling_run(&options->setup, options->store, error))
         return false;
-    g_autoptr(Analysis) analysis = analysis_load(options, SELECTION_LEAST_SHARE, error);
-    if (analysis)
-        complete_worthwhile(analysis->plan);
-    g_autoptr(Selection) selection = analysis ? selection_new(analysis->plan, &options->setup, error) : NULL;
-    return selection && (!selection->trial || run_trials(selection, thorough, error)) &&
-           finish(options, selection, start, error);
+    g_autoptr(Analysis) analysis = analyze(options, error);
+    if (!analysis)
+        return false;
+    Setup setup = options->setup;
+    setup.budget = budget_left(setup.budget, start);
+    g_autoptr(Selection) selection = selection_new(analysis->plan, &setup, error);
+    return selection && selection_run(selection, thorough, error) && finish(options, selection, start, error);
 }
 
 static bool run(const Options *options, GError **error)

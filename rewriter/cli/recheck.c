@@ -13,7 +13,10 @@ static Program *profile_apart(const Setup *setup, GError **error)
     g_autofree char *store = workspace_make_scratch(setup, error);
     if (!store)
         return NULL;
-    Program *program = profiling_run(setup, store, error) ? profiling_load(store, error) : NULL;
+    /* An assumption can break at any point of a run. */
+    Setup whole = *setup;
+    whole.profile_limit = G_MAXDOUBLE;
+    Program *program = profiling_run(&whole, store, error) ? profiling_load(store, error) : NULL;
     scratch_remove(store);
     return program;
 }

@@ -8,7 +8,7 @@
 
 static gboolean all;
 static const GOptionEntry entries[] = {
-    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List small regions too, and code that never ran", NULL},
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List every region, and code that never ran", NULL},
     G_OPTION_ENTRY_NULL,
 };
 

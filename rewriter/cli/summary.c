@@ -48,8 +48,8 @@ static GPtrArray *rows_to_show(Arena *arena, const Measurements *measurements)
     GPtrArray *shown = arena_list(arena);
     int untried = 0;
     EACH (Measurement, one, measurements->suggestions) {
-        bool tried =
-            one->whole.rounds || (one->verdict >= VERDICT_NO_BUILD && one->verdict < VERDICT_NO_TIME);
+        bool tried = one->whole.rounds || one->local.rounds ||
+                     (one->verdict >= VERDICT_NO_BUILD && one->verdict < VERDICT_NO_TIME);
         if (tried || one->verdict == VERDICT_KEPT || one->verdict == VERDICT_UNCHECKED ||
             (one->share >= LEAST_SHOWN_SHARE && untried++ < MOST_UNTRIED_ROWS))
             g_ptr_array_add(shown, one);
@@ -125,6 +125,9 @@ void summary_whole(const Measurements *measurements)
                  whole->ratio, measurements->threads, measurements->threads == 1 ? "" : "s", whole->rounds,
                  whole->low, whole->high,
                  measurements->verified ? "same output" : "NOT verified, as the comparison cannot fail");
+    if (whole->rounds && measurements->planned_threads > measurements->threads)
+        progress("predicted: %.1fx on %d threads, if memory keeps up", measurements->planned_speedup,
+                 measurements->planned_threads);
 }
 
 void summary_unchecked(const Measurements *measurements, bool in_place)

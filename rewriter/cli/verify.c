@@ -62,7 +62,7 @@ static bool run(const Options *options, GError **error)
     if (!trial_check(trial, candidate, &finding, error))
         return false;
     g_autoptr(Measurements) measurements = measurements_new();
-    measurements->threads = options->setup.threads;
+    measurements->threads = trial_threads(trial);
     return finding.verdict ? fail(&finding, error) : time_patch(trial, candidate, measurements, error);
 }
 

@@ -88,6 +88,10 @@ static const char *sentence(Inquiry *inquiry, const Reason *reason, const Access
     const char *untested = reason->untested.file ? ", in code that no run reached" : "";
     switch (reason->code) {
     case REASON_INPUT_OUTPUT:
+        /* That one state stands for both of the standard outputs. */
+        if (g_str_equal(reason->variable, "stdout"))
+            return arena_printf(arena, "%s() at %s prints, and what is printed keeps its order%s",
+                                second->node->name, there, untested);
         return arena_printf(arena, "%s() at %s uses `%s' in order%s", second->node->name, there,
                             reason->variable, untested);
     case REASON_HIDDEN_STATE:

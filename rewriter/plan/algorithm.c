@@ -30,6 +30,7 @@ static void suggest(Planner *planner, Inquiry *inquiry, AlgorithmCall *call, con
     suggestion->construct = "parallel for";
     suggestion->detail = call;
     suggestion->critical = call->stmt->work * entries / MAX((double)loop->header->runs - entries, 1);
+    suggestion->barriers = entries;
     suggestion->overhead = entries * COST_OF_REGION;
     suggestion->statics = evidence_statics(inquiry);
     loop_add_schedules(planner, suggestion, inquiry->region, false);

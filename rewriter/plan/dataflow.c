@@ -242,6 +242,7 @@ static void hand_in(Order *order, const PieceTree *tree, const Jobs *jobs, const
     suggestion->detail = plan;
     suggestion->critical = cuts_makespan(jobs->works, jobs->waits, jobs->count, jobs->count);
     suggestion->serial = 2 * cuts_makespan(jobs->works, jobs->waits, jobs->count, 2) - work;
+    suggestion->barriers = order->entries;
     suggestion->overhead = overhead;
     suggestion->statics = evidence_statics(order->graph->inquiry);
     task_count_flows(suggestion, order->graph, jobs->members, jobs->count);

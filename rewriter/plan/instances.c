@@ -264,6 +264,8 @@ static void add_costs(Suggestion *sum, const Suggestion *other)
     sum->critical += other->work > 0 ? other->critical : 0;
     sum->serial += other->serial;
     sum->overhead += other->overhead;
+    sum->barriers += other->barriers;
+    sum->merges += other->merges;
 }
 
 /* One suggestion on the grounds of both; NULL where their edits differ otherwise. */

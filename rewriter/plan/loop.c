@@ -155,10 +155,11 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
     suggestion->detail = plan;
     suggestion->critical = loop->work * entries / loop_iterations(loop);
     double terms = plan->sharing->folds ? loop_iterations(loop) : 0;
-    suggestion->overhead =
-        MAX(entries, terms / FOLD_BLOCK) * (COST_OF_REGION + plan->sharing->work_per_thread) +
-        terms * COST_OF_TERM + (plan->header->gathers ? loop_iterations(loop) * COST_OF_ITERATOR : 0) +
-        plan->sharing->overhead;
+    suggestion->barriers = MAX(entries, terms / FOLD_BLOCK);
+    suggestion->merges = suggestion->barriers * plan->sharing->work_per_thread;
+    suggestion->overhead = suggestion->barriers * COST_OF_REGION + suggestion->merges + terms * COST_OF_TERM +
+                           (plan->header->gathers ? loop_iterations(loop) * COST_OF_ITERATOR : 0) +
+                           plan->sharing->overhead;
     planner_claim(suggestion, plan->sharing, inquiry);
     count_flows(suggestion, inquiry);
     add_sums(planner, suggestion, plan->sharing);

@@ -157,6 +157,8 @@ static void code_price(Codec *codec, Suggestion *suggestion)
     CODEC_PLAIN(codec, suggestion->critical);
     CODEC_PLAIN(codec, suggestion->serial);
     CODEC_PLAIN(codec, suggestion->overhead);
+    CODEC_PLAIN(codec, suggestion->barriers);
+    CODEC_PLAIN(codec, suggestion->merges);
     CODEC_PLAIN(codec, suggestion->raw_found);
     CODEC_PLAIN(codec, suggestion->raw_resolved);
 }

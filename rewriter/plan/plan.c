@@ -102,9 +102,15 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
     return suggestion;
 }
 
+/* Reused storage is mostly the echo of a value that flows, or of an order that must be kept. */
+static int weight_of(const Reason *reason)
+{
+    return !reason->blocks ? 0 : reason->code == REASON_CARRIED_STORAGE ? 1 : 2;
+}
+
 static int by_weight(gconstpointer a, gconstpointer b)
 {
-    return (*(Reason *const *)b)->blocks - (*(Reason *const *)a)->blocks;
+    return weight_of(*(Reason *const *)b) - weight_of(*(Reason *const *)a);
 }
 
 Blocked *planner_block(Planner *planner, const Function *function, const Loop *loop, Place place, double work,

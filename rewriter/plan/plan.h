@@ -66,7 +66,9 @@ typedef struct {
     double work;     /* over all runs */
     double critical; /* the work on its critical path: its span */
     double serial;   /* the part of the work during which no other thread has any */
-    double overhead; /* the work that regions and tasks add */
+    double overhead; /* the work that regions and tasks add, on two threads */
+    double barriers; /* how often its threads all meet; 0 for once in each entry */
+    double merges;   /* the part of `overhead` that each further pair of threads adds again */
     int raw_found, raw_resolved;
     GPtrArray *zeroed; /* Unset: the scalars that its patch initializes */
 
@@ -145,7 +147,7 @@ bool suggestions_clash(const Suggestion *a, const Suggestion *b);
 bool suggestion_encloses(const Suggestion *outer, const Suggestion *inner);
 /* The part of its work that does, from 0 to 1. */
 double suggestion_part_inside(const Suggestion *outer, const Suggestion *inner);
-/* The predicted speedup of the suggestion's own region, from work and span. */
+/* The predicted speedup of the suggestion's own region, as plan/price.h has it. */
 double suggestion_speedup(const Suggestion *suggestion, int threads);
 /* The predicted fraction of the program's time that it saves; negative for a loss. */
 double suggestion_saving(const Suggestion *suggestion, int threads);

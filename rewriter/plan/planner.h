@@ -4,7 +4,7 @@
 
 #include "legal/check.h"
 #include "legal/sharing.h"
-#include "plan/plan.h"
+#include "plan/price.h"
 
 typedef struct {
     Plan *plan;
@@ -34,9 +34,6 @@ struct Pattern {
 const Pattern *planner_pattern(int index);
 /* Whether a draft with this focus, which may be NULL, plans the loop. */
 bool planner_focus_holds(const Suggestion *focus, const Loop *loop);
-
-/* What threads cost, in the instructions that count as work. */
-enum { COST_OF_REGION = 4000, COST_OF_TASK = 3000 };
 
 /* Adds a suggestion for the statements in `span`, whose `work` is over all runs. The verdict must
  * not be blocked. The pattern fills in the construct, costs, parts, knobs and detail. */

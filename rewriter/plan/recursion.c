@@ -532,6 +532,7 @@ static void suggest(Case *c, const Definition *definition, Outline shape, const 
     suggestion->detail = plan;
     suggestion->serial = MAX(shape.top_work, 0);
     suggestion->critical = MAX(2 * suggestion->serial, function->work / 64);
+    suggestion->barriers = shape.entries;
     suggestion->overhead = shape.entries * (COST_OF_REGION + tasks * COST_OF_TASK) + c->overhead;
     planner_claim(suggestion, &(Sharing){.shares = plan->shares}, c->inquiry);
     claim_unset(c, suggestion);

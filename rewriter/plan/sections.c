@@ -314,6 +314,7 @@ void sections_describe(Planner *planner, Suggestion *suggestion, SectionsPlan *p
     suggestion->construct = arena_printf(planner->arena, "%u sections", plan->sections->len);
     suggestion->detail = plan;
     suggestion->serial = serial;
+    suggestion->barriers = entries;
     suggestion->overhead = entries * COST_OF_REGION;
     EACH (Task, task, plan->sections) {
         task_describe(planner, suggestion, task, "section");

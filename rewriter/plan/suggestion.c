@@ -1,5 +1,5 @@
 /* How suggestions relate to each other, and what they are worth. */
-#include "plan/plan.h"
+#include "plan/price.h"
 
 #include "base/each.h"
 
@@ -89,10 +89,8 @@ bool suggestion_encloses(const Suggestion *outer, const Suggestion *inner)
 
 double suggestion_speedup(const Suggestion *suggestion, int threads)
 {
-    double work = suggestion->work, critical = MIN(suggestion->critical, work), serial = suggestion->serial;
-    if (work <= 0)
-        return 1;
-    return work / (MAX(serial + (work - serial) / threads, critical) + suggestion->overhead);
+    RegionPrice price = price_of(suggestion);
+    return price_speedup(&price, threads);
 }
 
 double suggestion_saving(const Suggestion *suggestion, int threads)
@@ -122,17 +120,23 @@ static int by_precedence(gconstpointer a, gconstpointer b)
     return depth_of(first) - depth_of(second);
 }
 
-/* Whether the loops inside it have little of its work, as one that makes a pipeline's input does. */
+/* Whether the loops inside it have little of its work, as one that makes a pipeline's input does. In a
+ * recursion, a loop that is too short to gain counts for nothing. */
 static bool outweighs_its_loops(const Plan *plan, const Suggestion *outer)
 {
     enum { LEAD = 4 };
-    double inside = 0;
-    if (outer->kind == KIND_LOOP || !suggestion_is_usable(outer) || suggestion_saving(outer, 2) <= 0)
+    bool is_recursion = outer->kind == KIND_RECURSION, has_loop = false;
+    double inside = 0, speedup = suggestion_speedup(outer, 2);
+    if (outer->kind == KIND_LOOP || !suggestion_is_usable(outer) || (speedup <= 1 && !is_recursion))
         return false;
-    EACH (Suggestion, loop, plan->suggestions)
-        if (loop->kind == KIND_LOOP && suggestion_is_usable(loop))
-            inside += loop->work * suggestion_part_inside(outer, loop);
-    return inside > 0 && LEAD * inside < outer->work;
+    EACH (Suggestion, loop, plan->suggestions) {
+        if (loop->kind != KIND_LOOP || !suggestion_is_usable(loop))
+            continue;
+        double work = loop->work * suggestion_part_inside(outer, loop);
+        has_loop |= work > 0;
+        inside += is_recursion && suggestion_speedup(loop, 2) < MIN(speedup, 1) ? 0 : work;
+    }
+    return has_loop && LEAD * inside < outer->work;
 }
 
 static bool is_outweighed(const GPtrArray *weighty, const Suggestion *loop)

@@ -157,6 +157,7 @@ static void suggest(Sweep *sweep, int first, int last)
     }
     suggestion->construct = arena_printf(planner->arena, "%u stages", plan->stages->len);
     suggestion->detail = plan;
+    suggestion->barriers = order->entries;
     suggestion->overhead = order->entries * (COST_OF_REGION + MIN(WORK_OF_BLOCK, work / order->entries) / 2) +
                            iterations / block * COST_OF_TASK;
     suggestion->statics = evidence_statics(order->graph->inquiry);

@@ -99,7 +99,8 @@ static void suggest(const Nest *nest, LoopPlan *plan, const Verdict *verdict)
     suggestion->construct = "wavefront";
     suggestion->detail = plan;
     suggestion->critical = loop->work * MIN(diagonals / (rows * columns), 1);
-    suggestion->overhead = entries * (diagonals / side + 1) * COST_OF_REGION;
+    suggestion->barriers = entries * (diagonals / side + 1);
+    suggestion->overhead = suggestion->barriers * COST_OF_REGION;
     planner_claim(suggestion, plan->sharing, verdict_inquiry(verdict));
     EACH (Dependence, dependence, loop->carried)
         suggestion->raw_found += dependence->kind == DEPENDENCE_RAW;

@@ -2,6 +2,7 @@
 #include "profile/loader.h"
 
 #include "base/each.h"
+#include "profile/profile.h"
 
 /* A point on a call path. `stmt` is NULL where the path is known only to pass through the context. */
 typedef struct {
@@ -99,6 +100,21 @@ static void mark_hidden(const Node *node)
             mark_path(arc);
 }
 
+/* What a stopped run entered only once may not have ended, and the rest of it is unseen. Code that it entered
+ * again has ended before, and is as well observed as on a shorter input. */
+static void mark_unfinished(const Program *program)
+{
+    guint64 stops = (guint64)program->stopped_runs;
+    EACH (Function, function, program->functions) {
+        guint64 entries = 0;
+        EACH (const Context, context, function->contexts)
+            entries += context->folded || context_is_nested(context) ? 0 : context->calls;
+        function->partly_observed |= entries && entries <= stops;
+        EACH (Loop, loop, function->loops)
+            loop->partly_observed |= loop->entries && loop->entries <= stops;
+    }
+}
+
 void meetings_compute(Program *program)
 {
     EACH (const Found, found, program->dependences)
@@ -108,4 +124,6 @@ void meetings_compute(Program *program)
             meet_unnamed(program->arena, found);
     EACH (const Node, node, program->contexts)
         mark_hidden(node);
+    if (program->stopped_runs)
+        mark_unfinished(program);
 }

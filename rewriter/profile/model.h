@@ -287,6 +287,7 @@ typedef struct {
     int runs;
     const char *digest; /* of their files */
     bool cut_short;     /* a run ended by a signal or abort */
+    int stopped_runs;   /* those among them that met their limit of processor time */
     double work;
     GPtrArray *contexts, *dependences;
     GPtrArray *flows; /* Flow; NULL unless a run counted them, under CUTASK_VOLUME=1 */

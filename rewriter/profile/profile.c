@@ -7,6 +7,7 @@
 #include "profile/cus.h"
 #include "profile/loader.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 #define ADVICE "; profile the program again"
@@ -33,6 +34,7 @@ static bool read_start(Reading *reading, const char *kind, const json_t *record,
         return error_fail(error, "%s: the profile cannot be used: %s", reading->path, fault);
     program->runs++;
     program->cut_short |= unit_number(record, "signal") != 0;
+    program->stopped_runs += unit_number(record, "signal") == SIGXCPU;
     if (unit_flag(record, "volume") && !program->flows)
         program->flows = arena_list(program->arena);
     return true;
@@ -194,6 +196,31 @@ int functions_by_own_work(gconstpointer a, gconstpointer b)
     double first = (*(const Function *const *)a)->self_work,
            second = (*(const Function *const *)b)->self_work;
     return (first < second) - (first > second);
+}
+
+bool context_is_nested(const Context *context)
+{
+    for (const Context *above = context->parent; above; above = above->parent)
+        if (above->function == context->function)
+            return true;
+    return false;
+}
+
+const char *program_stop_note(Arena *arena, const Program *program)
+{
+    guint loops = 0, reached = 0;
+    EACH (Function, function, program->functions)
+        EACH (Loop, loop, function->place.file && !function->place.file->system ? function->loops : NULL) {
+            loops++;
+            reached += loop->entries > 0;
+        }
+    return program->stopped_runs
+               ? arena_printf(
+                     arena,
+                     "a run was stopped at its limit of time, so its profile is partial: it has reached %u "
+                     "of the %u loops, and is no evidence for code that it entered only once",
+                     reached, loops)
+               : NULL;
 }
 
 const char *program_threads_note(Arena *arena, const Program *program)

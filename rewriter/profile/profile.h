@@ -23,11 +23,15 @@ int functions_by_work(gconstpointer a, gconstpointer b);
 
 /* Whether `inner`, which may be NULL, is `outer` or lies in it. */
 bool loop_holds(const Loop *outer, const Loop *inner);
+/* Whether a call of the same function lies on its path. */
+bool context_is_nested(const Context *context);
 /* The part of the program's work that this is, from 0 to 1. */
 double program_share(const Program *program, double work);
 /* For sorting: the heaviest comes first. */
 int functions_by_own_work(gconstpointer a, gconstpointer b);
 /* A line that names the user's functions which ran on other threads, and were not profiled there; or NULL. */
 const char *program_threads_note(Arena *arena, const Program *program);
+/* A line that says what a run covered which was stopped at its limit; or NULL. */
+const char *program_stop_note(Arena *arena, const Program *program);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "partition/uses.h"
 #include "profile/profile.h"
+#include "report/advice.h"
 #include "report/prediction.h"
 #include "report/writers.h"
 
@@ -73,21 +74,21 @@ static void explain_ends(Explainer *e, const Reason *reason, Place region, const
     remark(e, "evidence", evidence_of(e, reason));
 }
 
-static void explain_reason(Explainer *e, const Reason *reason, Place region)
+static void explain_reason(Explainer *e, const Reason *reason, Place region, SuggestionKind tried)
 {
     const ReasonKind *kind = reason_kind(reason->code);
     explain_ends(e, reason, region, reason->blocks ? "obstacle" : "doubt",
                  arena_printf(e->arena, "%s [%s]", reason->message, kind->code));
-    remark(e, "advice", kind->advice);
+    remark(e, "advice", advice_for(e->arena, reason, tried));
     if (reason->untested.file)
         diagnose(e, reason->untested, "note", "no run reached this; a further --run should", "");
 }
 
-static void explain_reasons(Explainer *e, const GPtrArray *reasons, Place region)
+static void explain_reasons(Explainer *e, const GPtrArray *reasons, Place region, SuggestionKind tried)
 {
     guint count = reasons ? reasons->len : 0, shown = e->report->all ? count : MIN(count, MOST_REASONS);
     for (guint i = 0; i < shown; i++)
-        explain_reason(e, reasons->pdata[i], region);
+        explain_reason(e, reasons->pdata[i], region, tried);
     if (shown < count)
         diagnose(
             e, region, "note",
@@ -134,7 +135,7 @@ static void explain_suggestion(Explainer *e, const Suggestion *suggestion)
     EACH (const char, note, suggestion->notes)
         remark(e, "note", note);
     text_parts(e->arena, suggestion->parts, e->out);
-    explain_reasons(e, suggestion->doubts, suggestion->place);
+    explain_reasons(e, suggestion->doubts, suggestion->place, suggestion->kind);
 
     int threads = e->report->plan->options.threads;
     const char *command = usable ? arena_printf(e->arena, "with `parrewrite apply %s'", suggestion->id)
@@ -154,7 +155,7 @@ static void explain_blocked(Explainer *e, const Blocked *blocked)
         arena_printf(e->arena, "%s of the work cannot run as %s", share, report_kind_phrase(blocked->kind)),
         "");
     text_parts(e->arena, blocked->parts, e->out);
-    explain_reasons(e, blocked->reasons, blocked->place);
+    explain_reasons(e, blocked->reasons, blocked->place, blocked->kind);
 
     int few = e->report->plan->options.threads, many = more_threads(few);
     const char *condition = blocked->reasons->len == 1 ? "without this obstacle" : "without these obstacles";

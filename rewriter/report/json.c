@@ -2,6 +2,7 @@
 #include "report/json.h"
 
 #include "base/each.h"
+#include "report/advice.h"
 #include "report/prediction.h"
 #include "report/writers.h"
 
@@ -64,24 +65,26 @@ static json_t *end_of(const ReasonEnd *end)
     return object;
 }
 
-static json_t *reason_of(const Reason *reason)
+static json_t *reason_of(const Reason *reason, SuggestionKind tried)
 {
+    g_autoptr(Arena) arena = arena_new();
     json_t *ends = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(reason->ends); i++)
         if (reason->ends[i].place.file)
             json_array_append_new(ends, end_of(&reason->ends[i]));
     const ReasonKind *kind = reason_kind(reason->code);
-    return json_pack("{ss so so sb sb so so ss}", "code", kind->code, "message",
+    return json_pack("{ss so so sb sb so so so}", "code", kind->code, "message",
                      json_of_text(reason->message), "variable", json_of_text(reason->variable), "blocks",
                      reason->blocks, "seen", reason->dependence != NULL, "ends", ends, "untested",
-                     json_of_place(reason->untested), "advice", kind->advice);
+                     json_of_place(reason->untested), "advice",
+                     json_of_text(advice_for(arena, reason, tried)));
 }
 
-static json_t *reasons_of(const GPtrArray *reasons)
+static json_t *reasons_of(const GPtrArray *reasons, SuggestionKind tried)
 {
     json_t *array = json_array();
     EACH (const Reason, reason, reasons)
-        json_array_append_new(array, reason_of(reason));
+        json_array_append_new(array, reason_of(reason, tried));
     return array;
 }
 
@@ -141,10 +144,11 @@ json_t *json_of_suggestion(const Suggestion *suggestion)
         "{ss ss so ss sb so so so so sb sf sf si si so so so}", "id", suggestion->id, "kind",
         suggestion_kind_name(suggestion->kind), "construct", json_of_text(suggestion->construct), "evidence",
         evidence_name(suggestion->evidence), "assumed", suggestion->assumed, "assumptions", assumptions,
-        "guards", guards, "doubts", reasons_of(suggestion->doubts), "notes", json_of_texts(suggestion->notes),
-        "reorders_fp", suggestion->reorders_fp, "work", suggestion->work, "span", suggestion->critical,
-        "raw_found", suggestion->raw_found, "raw_resolved", suggestion->raw_resolved, "parts",
-        parts_of(suggestion->parts), "knobs", knobs_of(suggestion), "predicted", speedups_of(suggestion));
+        "guards", guards, "doubts", reasons_of(suggestion->doubts, suggestion->kind), "notes",
+        json_of_texts(suggestion->notes), "reorders_fp", suggestion->reorders_fp, "work", suggestion->work,
+        "span", suggestion->critical, "raw_found", suggestion->raw_found, "raw_resolved",
+        suggestion->raw_resolved, "parts", parts_of(suggestion->parts), "knobs", knobs_of(suggestion),
+        "predicted", speedups_of(suggestion));
     return json_of_region(suggestion->function, suggestion->place, suggestion->share, fields);
 }
 
@@ -152,7 +156,8 @@ json_t *json_of_blocked(const Blocked *blocked)
 {
     return json_of_region(blocked->function, blocked->place, blocked->share,
                           json_pack("{ss so so}", "kind", suggestion_kind_name(blocked->kind), "reasons",
-                                    reasons_of(blocked->reasons), "parts", parts_of(blocked->parts)));
+                                    reasons_of(blocked->reasons, blocked->kind), "parts",
+                                    parts_of(blocked->parts)));
 }
 
 json_t *json_of_prediction(const Plan *plan)

@@ -1,6 +1,7 @@
 #include "report/prediction.h"
 
 #include "base/each.h"
+#include "plan/cover.h"
 
 #include <math.h>
 
@@ -11,27 +12,37 @@ static const double LEAST_SAVING = 0.001;
 /* No program is taken to be more parallel than this. */
 static const double LEAST_REST = 1e-4;
 
-static bool adds_to(const GPtrArray *chosen, const Suggestion *next)
-{
-    EACH (const Suggestion, other, chosen)
-        if (suggestions_clash(other, next) || suggestion_encloses(other, next) ||
-            suggestion_encloses(next, other))
-            return false;
-    return true;
-}
-
 GPtrArray *prediction_choose(Arena *arena, const Plan *plan, int threads)
 {
     g_autoptr(GPtrArray) gaining = g_ptr_array_new();
     EACH (Suggestion, suggestion, plan->suggestions)
-        if (suggestion_is_usable(suggestion) && suggestion_saving(suggestion, threads) >= LEAST_SAVING)
+        if (suggestion_is_usable(suggestion) && suggestion_saving(suggestion, threads) > LEAST_SAVING)
             g_ptr_array_add(gaining, suggestion);
     g_ptr_array_sort_with_data(gaining, suggestions_by_saving, GINT_TO_POINTER(threads));
+    g_ptr_array_set_size(gaining, (int)MIN(gaining->len, COVER_MOST_REGIONS));
+    Offer offers[COVER_MOST_REGIONS];
+    for (guint i = 0; i < gaining->len; i++) {
+        const Suggestion *suggestion = gaining->pdata[i];
+        offers[i] = (Offer){suggestion_saving(suggestion, threads),
+                            suggestion->overhead / threads / plan->program->work, LEAST_SAVING};
+    }
+    g_autoptr(Arena) scratch = arena_new();
+    bool is_chosen[COVER_MOST_REGIONS];
+    cover_choose(cover_of(scratch, gaining), offers, is_chosen);
     GPtrArray *chosen = arena_list(arena);
-    EACH (Suggestion, suggestion, gaining)
-        if (adds_to(chosen, suggestion))
-            g_ptr_array_add(chosen, suggestion);
+    for (guint i = 0; i < gaining->len; i++)
+        if (is_chosen[i])
+            g_ptr_array_add(chosen, gaining->pdata[i]);
     return chosen;
+}
+
+/* The part of its work that gets a team of its own. */
+static double part_outside(const GPtrArray *chosen, const Suggestion *suggestion)
+{
+    double outside = 1;
+    EACH (const Suggestion, other, chosen)
+        outside -= other == suggestion ? 0 : suggestion_part_inside(other, suggestion);
+    return MAX(outside, 0);
 }
 
 double prediction_from_saving(double saving)
@@ -45,7 +56,7 @@ double prediction_speedup(const Plan *plan, int threads)
     GPtrArray *chosen = prediction_choose(arena, plan, threads);
     double saving = 0;
     EACH (const Suggestion, suggestion, chosen)
-        saving += suggestion_saving(suggestion, threads);
+        saving += part_outside(chosen, suggestion) * suggestion_saving(suggestion, threads);
     return MIN(prediction_from_saving(saving), threads);
 }
 
@@ -55,7 +66,8 @@ double prediction_rest(const Plan *plan)
     GPtrArray *chosen = prediction_choose(arena, plan, prediction_threads[PREDICTION_COUNTS - 1]);
     double rest = 1;
     EACH (const Suggestion, suggestion, chosen)
-        rest -= suggestion->share * (1 - MIN(suggestion->critical / suggestion->work, 1));
+        rest -= part_outside(chosen, suggestion) * suggestion->share *
+                (1 - MIN(suggestion->critical / suggestion->work, 1));
     return MAX(rest, LEAST_REST);
 }
 

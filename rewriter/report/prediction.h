@@ -8,8 +8,7 @@ enum { PREDICTION_COUNTS = 6 };
 /* 2, 4, ... 64. */
 extern const int prediction_threads[PREDICTION_COUNTS];
 
-/* The usable suggestions that gain on so many threads, the best first, without those that clash with a
- * better one, enclose it, or run inside it. */
+/* The set of usable suggestions that gains the most on so many threads, the best first. */
 GPtrArray *prediction_choose(Arena *arena, const Plan *plan, int threads);
 
 /* The program's speedup with those suggestions. */

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/file.h"
 #include "report/fingerprint.h"
+#include "report/advice.h"
 #include "report/fix.h"
 #include "report/json.h"
 #include "report/writers.h"
@@ -187,7 +188,8 @@ static json_t *blocked_result(const Log *log, const Blocked *blocked)
     g_string_printf(text, "%s of the work cannot run as %s", report_percent(report->arena, blocked->share),
                     report_kind_phrase(blocked->kind));
     append_reasons(text, blocked->reasons);
-    g_string_append_printf(text, ". %s", kind->advice);
+    g_string_append_printf(text, ". %s",
+                           advice_for(report->arena, blocked->reasons->pdata[0], blocked->kind));
     return result_of(log, kind->code, blocked->place, blocked->share, text, blocked->reasons);
 }
 

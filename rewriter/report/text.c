@@ -1,9 +1,15 @@
 /* The plan as text: suggestions and predictions. */
 #include "base/each.h"
 #include "profile/profile.h"
+#include "plan/price.h"
+#include "report/advice.h"
+#include "report/obstacles.h"
 #include "report/prediction.h"
 #include "base/table.h"
 #include "report/writers.h"
+
+/* What fits a screen. */
+enum { MOST_ROWS = 10, MOST_IDLE_ROWS = 3, MOST_OBSTACLES = 3 };
 
 static const char *labels_of(Arena *arena, const GPtrArray *parts)
 {
@@ -39,7 +45,9 @@ static void write_summary(const Report *report, GString *out)
     g_string_append_printf(out, "%s: %s ran, %s\n", report_count(report->arena, program->runs, "run"),
                            report_count(report->arena, loops, "loop"),
                            report_count(report->arena, program->dependences->len, "dependence"));
-    if (program->cut_short)
+    if (program->stopped_runs)
+        g_string_append_printf(out, "%s\n", program_stop_note(report->arena, program));
+    else if (program->cut_short)
         g_string_append(out, "a run ended early, so its profile is partial\n");
     const char *note = program_threads_note(report->arena, program);
     if (note)
@@ -110,47 +118,124 @@ static void add_paragraph(GString *out, GString *paragraph)
     g_string_truncate(paragraph, 0);
 }
 
+static int planned_threads(const Report *report)
+{
+    return MAX(report->plan->options.threads, LARGER_MACHINE);
+}
+
 static void write_outlook(const Report *report, GString *out)
 {
-    int threads = report->plan->options.threads;
+    int threads = report->plan->options.threads, many = planned_threads(report);
     double rest = prediction_rest(report->plan);
-    g_string_append_printf(
-        out, "predicted: %.2fx on %s; %s of the work stays sequential, so the limit is %.*fx\n",
-        prediction_speedup(report->plan, threads), report_count(report->arena, threads, "thread"),
-        report_percent(report->arena, rest), rest > 0.1 ? 2 : 0, 1 / rest);
+    g_string_append_printf(out, "predicted: %.2fx on %s", prediction_speedup(report->plan, threads),
+                           report_count(report->arena, threads, "thread"));
+    if (many > threads)
+        g_string_append_printf(out, ", %.1fx on %d", prediction_speedup(report->plan, many), many);
+    g_string_append_printf(out, "; %s of the work stays sequential, so the limit is %.*fx\n",
+                           report_percent(report->arena, rest), rest > 0.1 ? 2 : 0, 1 / rest);
+}
+
+/* What a suggestion rests on takes one line, which `explain` spells out. */
+static void write_caveat(const Suggestion *suggestion, GString *out)
+{
+    if (!suggestion->assumptions->len)
+        return;
+    g_string_append_printf(out, "%s assumes that %s", suggestion->id,
+                           ((const Assumption *)suggestion->assumptions->pdata[0])->text);
+    if (suggestion->assumptions->len > 1)
+        g_string_append_printf(out, " (and %u more)", suggestion->assumptions->len - 1);
+    g_string_append_c(out, '\n');
+}
+
+/* Returns how many it lists. */
+static guint write_plan(const Report *report, const GPtrArray *chosen, GString *out)
+{
+    GPtrArray *shown = arena_list(report->arena);
+    double more = 0;
+    EACH (Suggestion, suggestion, chosen)
+        if (shown->len < MOST_ROWS || report->all)
+            g_ptr_array_add(shown, suggestion);
+        else
+            more += suggestion->share;
+    write_table(report, shown, out);
+    if (shown->len < chosen->len)
+        g_string_append_printf(out, "and %u more, with %s of the work\n", chosen->len - shown->len,
+                               report_percent(report->arena, more));
+    EACH (const Suggestion, suggestion, shown)
+        write_caveat(suggestion, out);
+    return shown->len;
+}
+
+/* A profiled input is often too small for any gain. Returns how many it lists. */
+static guint write_no_plan(const Report *report, GString *out)
+{
+    GPtrArray *shown = arena_list(report->arena);
+    EACH (Suggestion, suggestion, report->plan->suggestions)
+        if (shown->len < MOST_IDLE_ROWS && suggestion_is_usable(suggestion) &&
+            suggestion->share >= REPORT_LEAST_SHARE)
+            g_ptr_array_add(shown, suggestion);
+    g_string_append(out, shown->len
+                             ? "no suggestion gains on an input as small as the profiled one; these come "
+                               "closest:\n"
+                             : "no suggestion is worth listing\n");
+    if (shown->len)
+        write_table(report, shown, out);
+    return shown->len;
+}
+
+static void write_obstacle(const Report *report, const Obstacle *obstacle, GString *out)
+{
+    Arena *arena = report->arena;
+    const Suggestion *doubtful = obstacle->suggestion;
+    const GPtrArray *reasons = doubtful ? doubtful->doubts : obstacle->blocked->reasons;
+    const Reason *reason = reasons->pdata[0];
+    g_string_append_printf(out, "%s: %s stays sequential%s: %s [%s]",
+                           place_text(arena, doubtful ? doubtful->place : obstacle->blocked->place),
+                           report_percent(arena, obstacle->cost),
+                           doubtful ? arena_printf(arena, ", as %s is doubtful", doubtful->id) : "",
+                           reason->message, reason_kind(reason->code)->code);
+    if (reasons->len > 1)
+        g_string_append_printf(out, " (and %u more)", reasons->len - 1);
+    g_string_append_printf(out, "\n    %s\n",
+                           advice_for(arena, reason, doubtful ? doubtful->kind : obstacle->blocked->kind));
+}
+
+static void write_everything(const Report *report, GString *out)
+{
+    const Plan *plan = report->plan;
+    g_autoptr(GString) paragraph = g_string_new(NULL);
+    if (plan->suggestions->len) {
+        g_string_append(paragraph, "all suggestions:\n");
+        write_table(report, plan->suggestions, paragraph);
+    }
+    add_paragraph(out, paragraph);
+    EACH (const Suggestion, suggestion, plan->suggestions)
+        write_details(report, suggestion, paragraph);
+    add_paragraph(out, paragraph);
+    EACH (const Blocked, blocked, plan->blocked)
+        write_blocked(report, blocked, paragraph);
+    add_paragraph(out, paragraph);
 }
 
 bool text_suggestions(const Report *report, GString *out, G_GNUC_UNUSED GError **error)
 {
     const Plan *plan = report->plan;
     g_autoptr(GString) paragraph = g_string_new(NULL);
-    GPtrArray *listed = arena_list(report->arena);
-    EACH (Suggestion, suggestion, plan->suggestions)
-        if (report_lists(report, suggestion->share))
-            g_ptr_array_add(listed, suggestion);
-    guint hidden = plan->suggestions->len - listed->len;
-
+    const GPtrArray *chosen = prediction_choose(report->arena, plan, plan->options.threads);
+    const GPtrArray *obstacles = obstacles_rank(report->arena, plan, chosen, REPORT_LEAST_SHARE);
     write_summary(report, out);
-    if (listed->len)
-        write_table(report, listed, paragraph);
-    else
-        g_string_append(paragraph, "no suggestion is worth listing\n");
+    write_outlook(report, out);
+    guint listed = chosen->len ? write_plan(report, chosen, paragraph) : write_no_plan(report, paragraph);
     add_paragraph(out, paragraph);
-    EACH (const Suggestion, suggestion, listed)
-        write_details(report, suggestion, paragraph);
+    for (guint i = 0; i < MIN(obstacles->len, MOST_OBSTACLES); i++, listed++)
+        write_obstacle(report, obstacles->pdata[i], paragraph);
     add_paragraph(out, paragraph);
-    EACH (const Blocked, blocked, plan->blocked)
-        if (report_lists(report, blocked->share))
-            write_blocked(report, blocked, paragraph);
-        else
-            hidden++;
-    add_paragraph(out, paragraph);
-    if (hidden)
-        g_string_append_printf(paragraph, "not listed: %s below %s of the work (see --all)\n",
-                               report_count(report->arena, hidden, "region"),
-                               report_percent(report->arena, REPORT_LEAST_SHARE));
-    write_outlook(report, paragraph);
-    add_paragraph(out, paragraph);
+    guint hidden = plan->suggestions->len + plan->blocked->len - listed;
+    if (report->all)
+        write_everything(report, out);
+    else if (hidden)
+        g_string_append_printf(out, "\n--all lists %s; `parrewrite explain FILE:LINE' says more of one\n",
+                               report_count(report->arena, hidden, "more region"));
     return true;
 }
 

@@ -1,56 +1,59 @@
-/* Chooses among a plan's suggestions by trying them. The steps below are called in their order. */
+/* Chooses among a plan's suggestions by trying them, as many at a time as fit into one patch.
+ *
+ *     survey.c    times the original's regions          lineup.c     picks sets, by forecast.h
+ *     heats.c     times a set, region by region         checks.c     compares results and looks for races
+ *     duels.c     what has no timer, and the whole      selection.c  the order of these steps */
 #ifndef CUTASK_SEARCH_SELECTION_H
 #define CUTASK_SEARCH_SELECTION_H
 
+#include "search/forecast.h"
 #include "trial/trial.h"
 
-/* A suggestion that cannot save so much of the work is never tried. */
-#define SELECTION_LEAST_SHARE 0.005
+/* A suggestion with less of the profile's work is never tried. On 16 threads, this is 1.6% of the time. */
+#define SELECTION_LEAST_SHARE 0.001
+
+typedef enum {
+    STAGE_OPEN,  /* not tried yet */
+    STAGE_GAINS, /* faster in its region; it may still lose to a rival */
+    STAGE_OUT,   /* its measurement says why */
+} EntryStage;
 
 /* One suggestion, and how it has fared. */
 typedef struct {
     Choice choice;
     Measurement *measurement;
-    double share; /* of the timed run, as well as that is known */
-    bool open;    /* worth a trial, and has had none of its own */
-    bool seen;    /* some compared result is known to depend on it */
+    guint index; /* among the entries, and in the cover */
+    Forecast forecast;
+    EntryStage stage;
+    bool is_timed; /* a timer tells its local speedup */
+    bool is_tuned;
+    bool seen; /* some compared result is known to depend on it */
 } Entry;
 
 typedef struct {
     const Plan *plan;
     const Setup *setup;
-    Measurements *measurements; /* its arena owns what is here */
-    GPtrArray *entries;         /* Entry: those worth a trial, the most promising first */
-    GPtrArray *kept;            /* Entry, in that order */
-    Trial *trial;               /* NULL where nothing is worth one */
-    double deadline;            /* after which no suggestion's trial starts */
-    double speedup;             /* of what is kept, before tuning */
-    double growth;              /* of a region's work, from the profiled to the timed run; a guess */
+    Measurements *measurements;
+    Arena *arena;        /* that of the measurements, which owns what is here */
+    GPtrArray *entries;  /* Entry: those worth a trial, the hottest first */
+    Cover *cover;        /* of those */
+    GPtrArray *kept;     /* Entry: the best set so far */
+    GPtrArray *verified; /* Entry: the best set that has passed every check */
+    Trial *trial;        /* NULL where nothing is worth one */
+    bool thorough;
+    int contests;    /* heats against rivals of what is kept */
+    double deadline; /* without --budget, after which no trial starts */
+    bool is_late;    /* a trial was left out for lack of time */
 } Selection;
 
-/* Lists what is worth a trial, and if anything is, builds and times the original. */
+/* Lists what is worth a trial, and if anything is, builds and times the original. A setup's budget starts
+ * now, and one below 0 is spent. */
 Selection *selection_new(const Plan *plan, const Setup *setup, GError **error);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 
-/* Where the plan has several parts, tries them in one patch. All that it does not keep stays open. */
-bool selection_try_together(Selection *selection, GError **error);
-/* Tries each on top of those kept, unless it is a rival of one: they overlap, or one runs inside the other.
- */
-bool selection_add_up(Selection *selection, GError **error);
-/* Lets each rival, with the best companions that it can have, challenge those that it would displace. */
-bool selection_try_rivals(Selection *selection, double seconds, GError **error);
-/* The hottest that was right but no faster, though it should be, and has settings to try; or NULL. */
-Entry *selection_hopeful(const Selection *selection);
-/* Tries one on top of those kept. */
-bool selection_try(Selection *selection, Entry *entry, GError **error);
-/* Takes the local speedups of what is kept. After that, the trial has no timers. */
-bool selection_time_locally(Selection *selection, GError **error);
-/* Leaves out those on which no compared result depends, and tries those that only they stood in the way of.
- */
-bool selection_drop_unchecked(Selection *selection, GError **error);
-/* Times the whole against the original, and fills the measurements. */
-bool selection_conclude(Selection *selection, GError **error);
+/* Leaves in `kept` a set that is right and faster, or none, and fills the measurements. */
+bool selection_run(Selection *selection, bool thorough, GError **error);
 
 /* Choice: those of an array of Entry. The selection owns the array. */
 GPtrArray *selection_choices(const Selection *selection, const GPtrArray *entries);

@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     Trial *trial;
     GPtrArray *choices;
+    const GPtrArray *turned;
     Arena *arena;
     const Effort *effort;
     double deadline;
@@ -61,7 +62,7 @@ static GPtrArray *list_moves(const Search *search)
     GPtrArray *moves = arena_list(search->arena);
     for (guint rank = 0, before = G_MAXUINT; moves->len != before; rank++) {
         before = moves->len;
-        EACH (Choice, choice, search->choices)
+        EACH (Choice, choice, search->turned)
             EACH (const Knob, knob, choice->suggestion->knobs) {
                 if (rank >= knob->values->len)
                     continue;
@@ -73,6 +74,13 @@ static GPtrArray *list_moves(const Search *search)
     return moves;
 }
 
+/* A nest is collapsed for a larger machine, and a small gain on this one is no reason to undo that. */
+static bool gives_up_scaling(const Search *search, const Move *move)
+{
+    return search->effort == &SHORT && g_str_equal(move->value, "plain") &&
+           g_str_equal(choice_setting(move->choice, move->knob->name), "collapse");
+}
+
 /* Those of the moves that lead from the holder to a patch that is new. */
 static GPtrArray *open_moves(const Search *search, const GPtrArray *moves)
 {
@@ -80,6 +88,8 @@ static GPtrArray *open_moves(const Search *search, const GPtrArray *moves)
     g_autoptr(GPtrArray) seen = g_ptr_array_copy(search->finished, NULL, NULL);
     g_ptr_array_add(seen, search->holder);
     EACH (Move, move, moves) {
+        if (gives_up_scaling(search, move))
+            continue;
         GHashTable *held = move->choice->settings;
         choice_set(move->choice, search->arena, move->knob, move->value);
         move->candidate = trial_candidate(search->trial, search->choices);
@@ -247,11 +257,12 @@ static bool time_holder(Search *search, GError **error)
            trial_time(search->trial, search->holder, 0, &seconds, &finding, error);
 }
 
-bool tune_choices(Trial *trial, GPtrArray *choices, Arena *arena, double seconds, bool thorough,
-                  GError **error)
+bool tune_choices(Trial *trial, GPtrArray *choices, const GPtrArray *turned, Arena *arena, double seconds,
+                  bool thorough, GError **error)
 {
     Search search = {.trial = trial,
                      .choices = choices,
+                     .turned = turned,
                      .arena = arena,
                      .effort = thorough ? &THOROUGH : &SHORT,
                      .deadline = process_clock() + seconds,

@@ -5,9 +5,6 @@
 
 #define TEAM_MARK "cutask-team"
 
-/* After one thread: an even and an uneven split, and more threads than a small input has iterations. */
-static const int THREAD_COUNTS[] = {2, 3, 8};
-
 static void add_attempts(Trial *trial, GArray *attempts, Attempt model)
 {
     int threads = model.way.threads;
@@ -124,11 +121,17 @@ static bool check_results(Trial *trial, const Candidate *candidate, Finding *fin
         return false;
     if (finding->verdict)
         return true;
-    bool covered = trial->setup->threads == 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(THREAD_COUNTS); i++)
-        covered |= THREAD_COUNTS[i] == trial->setup->threads;
-    if (!run_all(trial, model, THREAD_COUNTS, G_N_ELEMENTS(THREAD_COUNTS), finding, error) ||
-        (!covered && !run_all(trial, model, &trial->setup->threads, 1, finding, error)))
+    /* An even and an uneven split, and more threads than a small input has iterations. */
+    int counts[] = {2, 3, 8, trial->setup->threads, trial->wanted_threads};
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        bool is_new = counts[i] > 1;
+        for (size_t k = 0; k < count; k++)
+            is_new &= counts[k] != counts[i];
+        if (is_new)
+            counts[count++] = counts[i];
+    }
+    if (!run_all(trial, model, counts, count, finding, error))
         return false;
     *among_threads = finding->verdict == VERDICT_DIFFERS;
     return finding->verdict || check_plain(trial, candidate, finding, error);
@@ -173,10 +176,13 @@ bool trial_check(Trial *trial, Candidate *candidate, Finding *finding, GError **
     if (!candidate->checked && !candidate->finding.verdict) {
         Finding results = {0}, race = {0};
         bool among_threads = false;
+        double start = process_clock();
         if (!check_results(trial, candidate, &results, &among_threads, error) ||
             (results.verdict != VERDICT_NO_BUILD && !check_races(trial, candidate, &race, error)))
             return false;
         candidate->finding = weigh(trial, results, among_threads, race);
+        if (!candidate->finding.verdict)
+            trial->pace.check = process_clock() - start;
     }
     candidate->checked = true;
     *finding = candidate->finding;

@@ -1,47 +1,36 @@
-/* Which of two candidates is faster. Noise only ever adds time. So one quick run proves what a candidate can
- * do, while a slow one proves something only if it is repeated, and the processors were free. */
+/* Times candidates in turn, until trial/tally.h can tell which is faster: as a whole in a duel, and region by
+ * region in a heat. */
 #include "trial/state.h"
 
-#include "base/samples.h"
 #include "base/each.h"
 #include "base/progress.h"
 #include "trial/load.h"
+#include "trial/tally.h"
 
 #include <math.h>
 
-static const double DEFAULT_GAIN = 0.03, CLEAR_GAIN = 1.2, CLEAR_LOSS = 0.85;
-/* A gain inside a function counts where it is this large, and saves this much of the whole. */
-static const double LEAST_LOCAL_GAIN = 0.1, LEAST_LOCAL_SAVING = 0.01;
-/* Such a prediction is not given up at once. */
-static const double PROMISING = 1.15;
 /* A host can slow a virtual processor for seconds, unseen. So such a prediction gets this long to come true,
  * unless the challenger is far behind. */
 static const double VERY_PROMISING = 1.3, SECOND_CHANCE_SECONDS = 12, FAR_BEHIND = 0.7;
-/* A challenger is ended when it has taken this many times the holder's time. */
-static const double HOPELESS = 1.5;
+/* A challenger is ended when it has taken this many times the holder's time. A heat waits longer, since only
+ * a run that ends tells which region is slow. */
+static const double HOPELESS = 1.5, HOPELESS_IN_HEAT = 3;
 static const double FRESH_SECONDS = 2;
-/* Short runs are repeated until they fill this time. */
-static const double LEAST_SECONDS = 0.3;
 /* All of a trial waits this long for others to leave the processors. */
 static const double PATIENCE_SECONDS = 60, LONGEST_WAIT_SECONDS = 10;
-enum { MOST_CALM_ROUNDS = 6, MOST_SHORT_ROUNDS = 9, MOST_HOPEFUL_ROUNDS = 24, MOST_ROUNDS = 64 };
+enum { MOST_HOPEFUL_ROUNDS = 24, MOST_ROUNDS = 64, MOST_CROWDED_ROUNDS = 3, ROUNDS_BESIDE_RIVALS = 3 };
+
+static const char CROWDED[] =
+    "others used the processors while it was timed; try again when the machine is idle";
 
 typedef struct {
     const Candidate *holder;
     const Sample *held, *challenged;
 } Round;
 
-/* The rounds of a pair, by the time of the whole program or of one function. */
-typedef struct {
-    int rounds, calm, wins;
-    double held, challenged; /* the least seconds of each */
-    double noise;            /* of the holder: its median over its least, less 1 */
-    Speedup speedup;
-} Tally;
-
-static double seconds_of(const Trial *trial, const Sample *sample, const Function *function)
+static double seconds_of(const Trial *trial, const Sample *sample, const Suggestion *region)
 {
-    return function ? timers_read(trial->timers, sample->readings, function) : sample->seconds;
+    return region ? timers_read(trial->timers, sample->readings, region).seconds : sample->seconds;
 }
 
 static bool is_calm(const Round *round)
@@ -49,112 +38,47 @@ static bool is_calm(const Round *round)
     return !round->held->crowded && !round->challenged->crowded;
 }
 
-/* Its speedup is that of the calm rounds, where there are two. */
+/* By the time of one region, or of the whole program where that is NULL. */
 static Tally tally(const Trial *trial, const Candidate *holder, const Candidate *challenger,
-                   const Function *function)
+                   const Suggestion *region)
 {
-    Tally sum = {.held = INFINITY, .challenged = INFINITY};
-    g_autoptr(Arena) arena = arena_new();
-    GArray *all = samples_new(arena), *calm = samples_new(arena), *held = samples_new(arena);
+    Pair pairs[MOST_ROUNDS];
+    guint count = 0;
     EACH (const Round, round, challenger->rounds) {
-        double before = seconds_of(trial, round->held, function),
-               after = seconds_of(trial, round->challenged, function);
-        if (round->holder != holder || before <= 0 || after <= 0 || sum.rounds == MOST_ROUNDS)
-            continue;
-        samples_add(held, before);
-        samples_add(all, before / after);
-        sum.rounds++;
-        sum.wins += before > after;
-        if (is_calm(round))
-            samples_add(calm, before / after);
-        sum.held = MIN(sum.held, before);
-        sum.challenged = MIN(sum.challenged, after);
+        Pair pair = {seconds_of(trial, round->held, region), seconds_of(trial, round->challenged, region),
+                     is_calm(round)};
+        if (round->holder == holder && pair.held > 0 && pair.challenged > 0 && count < MOST_ROUNDS)
+            pairs[count++] = pair;
     }
-    if (!sum.rounds)
-        return sum;
-    sum.calm = (int)calm->len;
-    const GArray *ratios = sum.calm >= 2 ? calm : all;
-    sum.speedup = (Speedup){samples_quantile(ratios, 0.5), samples_quantile(ratios, 0),
-                            samples_quantile(ratios, 1), (int)ratios->len};
-    sum.noise = samples_quantile(held, 0.5) / sum.held - 1;
-    return sum;
-}
-
-Speedup trial_local_speedup(const Trial *trial, const Candidate *holder, const Candidate *challenger,
-                            const Function *function)
-{
-    return tally(trial, holder, challenger, function).speedup;
-}
-
-static double gain_of(const Tally *sum)
-{
-    return sum->rounds ? sum->held / sum->challenged : 0;
-}
-
-static bool shows_gain(const Tally *sum, double least)
-{
-    double needed = 1 + MAX(least, sum->calm == sum->rounds ? sum->noise : 0);
-    /* However much the times vary, so many wins are two standard deviations from chance. */
-    if (sum->rounds >= 5 && sum->wins >= sum->rounds / 2.0 + sqrt(sum->rounds) &&
-        sum->speedup.ratio >= CLEAR_GAIN)
-        return true;
-    if (sum->calm >= 3)
-        return gain_of(sum) >= needed && sum->speedup.ratio >= needed;
-    return gain_of(sum) >= MAX(CLEAR_GAIN, needed) && sum->speedup.low >= CLEAR_GAIN &&
-           (sum->calm == 2 || sum->rounds >= 3);
-}
-
-static bool saves_locally(const Tally *whole, const Tally *local)
-{
-    return gain_of(local) >= 1 + LEAST_LOCAL_GAIN &&
-           local->held - local->challenged >= LEAST_LOCAL_SAVING * whole->held;
-}
-
-/* How many calm rounds without a proven gain make the challenger no faster. */
-static int rounds_to_lose(const Tally *whole, const Tally *local, const DuelRules *rules, double least)
-{
-    int doubt = rules->predicted >= PROMISING ? 2 : 1;
-    if (gain_of(whole) < CLEAR_LOSS)
-        return doubt;
-    return gain_of(whole) < 1 + least && !saves_locally(whole, local) ? 2 * doubt : MOST_CALM_ROUNDS;
-}
-
-static Ruling settle(const Tally *whole, const Tally *local, const DuelRules *rules)
-{
-    double least = rules->least_gain > 0 ? rules->least_gain : DEFAULT_GAIN;
-    if (!whole->rounds || whole->rounds < MIN(LEAST_SECONDS / whole->held, MOST_SHORT_ROUNDS))
-        return VERDICT_INCONCLUSIVE;
-    bool unharmed = gain_of(whole) >= 1 - MAX(whole->noise, DEFAULT_GAIN / 2);
-    if (shows_gain(whole, least) ||
-        (unharmed && saves_locally(whole, local) && shows_gain(local, LEAST_LOCAL_GAIN)))
-        return VERDICT_KEPT;
-    return whole->calm >= rounds_to_lose(whole, local, rules, least) ? VERDICT_NO_FASTER
-                                                                     : VERDICT_INCONCLUSIVE;
+    return tally_of(pairs, count);
 }
 
 /* The holder's last run can open a duel, if it has only just ended. */
 static const Sample *fresh_sample(const Candidate *holder)
 {
     const Sample *last = holder->samples->len ? holder->samples->pdata[holder->samples->len - 1] : NULL;
-    return last && !last->crowded && !last->ended &&
+    return last && !last->crowded && !last->ended && last->patch == holder->timed &&
                    process_clock() - last->finished < FRESH_SECONDS + last->seconds
                ? last
                : NULL;
 }
 
 /* The two take turns at going first. The round is NULL where one of them has a fault. */
-static bool play_round(Trial *trial, Candidate *holder, Candidate *challenger, const Round **played,
-                       GError **error)
+static bool play_round(Trial *trial, Candidate *holder, Candidate *challenger, double hopeless,
+                       const Round **played, GError **error)
 {
     Round *round = ARENA_NEW(trial->arena, Round);
     int number = tally(trial, holder, challenger, NULL).rounds;
     bool holder_first = number % 2 == 0;
     double start = process_clock();
     round->held = number ? NULL : fresh_sample(holder);
+    /* The challenger then takes another's workspace, and not the holder's. */
+    if (round->held && !timing_build(trial, holder, error))
+        return false;
     if (holder_first && !round->held && !timing_sample(trial, holder, 0, &round->held, error))
         return false;
-    double limit = HOPELESS * MAX(candidate_best_seconds(holder), round->held ? round->held->seconds : 0) +
-                   LEAST_SECONDS;
+    double limit = hopeless * MAX(candidate_best_seconds(holder), round->held ? round->held->seconds : 0) +
+                   TALLY_LEAST_SECONDS;
     if (!timing_sample(trial, challenger, limit, &round->challenged, error) ||
         (!holder_first && !timing_sample(trial, holder, 0, &round->held, error)))
         return false;
@@ -167,33 +91,61 @@ static bool play_round(Trial *trial, Candidate *holder, Candidate *challenger, c
     return true;
 }
 
+static Finding fault_of(const Candidate *holder, const Candidate *challenger)
+{
+    return challenger->finding.verdict ? challenger->finding
+                                       : (Finding){VERDICT_INCONCLUSIVE, holder->finding.detail};
+}
+
 static double patience_left(const Trial *trial)
 {
     double all = MAX(PATIENCE_SECONDS, 20 * candidate_best_seconds(trial->original));
     return MIN(all - trial->lost_seconds, trial_seconds_left(trial));
 }
 
-static void await_calm(Trial *trial)
+static void await_calm(Trial *trial, double most_seconds)
 {
     double start = process_clock();
     if (!trial->said_busy)
         progress("the machine is busy: waiting for free processors, and timing again");
     trial->said_busy = true;
-    load_await_calm(trial->setup->threads, MIN(patience_left(trial), LONGEST_WAIT_SECONDS));
+    load_await_calm(trial->setup->threads,
+                    MIN(MIN(patience_left(trial), most_seconds), LONGEST_WAIT_SECONDS));
     trial->lost_seconds += process_clock() - start;
 }
 
-static bool goes_on(const Trial *trial, const Tally *whole, Ruling verdict, const DuelRules *rules,
-                    double spent)
+static bool is_patient(const Trial *trial, const Tally *whole)
 {
-    if (whole->rounds >= MOST_ROUNDS || (whole->rounds && rules->seconds > 0 && spent >= rules->seconds))
+    return whole->rounds - whole->calm < MOST_CROWDED_ROUNDS || patience_left(trial) > 0;
+}
+
+/* What remains of `seconds` and of the budget, were there one more round. */
+static double seconds_to_spare(const Trial *trial, const Tally *whole, double seconds)
+{
+    return MIN(seconds, trial_seconds_left(trial)) - whole->held - whole->challenged;
+}
+
+static bool has_second_chance(const Tally *sum, double spent)
+{
+    return tally_gain(sum) >= FAR_BEHIND && spent < SECOND_CHANCE_SECONDS &&
+           sum->rounds < MOST_HOPEFUL_ROUNDS;
+}
+
+/* ---- Duels ---- */
+
+static bool duel_goes_on(const Trial *trial, const Tally *whole, Ruling verdict, const DuelRules *rules,
+                         double spent)
+{
+    if (!whole->rounds)
+        return true;
+    if (whole->rounds >= MOST_ROUNDS || (rules->seconds > 0 && spent >= rules->seconds) ||
+        seconds_to_spare(trial, whole, INFINITY) <= 0)
         return false;
-    bool is_hopeful = verdict == VERDICT_NO_FASTER && rules->predicted >= VERY_PROMISING &&
-                      gain_of(whole) >= FAR_BEHIND && spent < SECOND_CHANCE_SECONDS &&
-                      whole->rounds < MOST_HOPEFUL_ROUNDS;
-    if (verdict != VERDICT_INCONCLUSIVE)
-        return (is_hopeful || whole->rounds < rules->least_rounds) && trial_seconds_left(trial) > 0;
-    return whole->rounds - whole->calm < 3 || patience_left(trial) > 0;
+    if (verdict == VERDICT_INCONCLUSIVE)
+        return is_patient(trial, whole);
+    return whole->rounds < rules->least_rounds ||
+           (verdict == VERDICT_NO_FASTER && rules->predicted >= VERY_PROMISING &&
+            has_second_chance(whole, spent));
 }
 
 bool trial_duel(Trial *trial, Candidate *holder, Candidate *challenger, const DuelRules *rules, Duel *duel,
@@ -203,24 +155,89 @@ bool trial_duel(Trial *trial, Candidate *holder, Candidate *challenger, const Du
     double start = process_clock();
     for (const Round *round = NULL; holder != challenger;) {
         Tally whole = tally(trial, holder, challenger, NULL);
-        Tally local = rules->function ? tally(trial, holder, challenger, rules->function) : (Tally){0};
-        *duel = (Duel){{settle(&whole, &local, rules), NULL}, whole.speedup, local.speedup};
+        *duel = (Duel){{tally_settle(&whole, rules->predicted, rules->least_gain), NULL}, whole.speedup};
         bool unsettled = duel->finding.verdict == VERDICT_INCONCLUSIVE;
         if (unsettled && whole.calm < whole.rounds)
-            duel->finding.detail =
-                "others used the processors while it was timed; try again when the machine is idle";
-        if (!goes_on(trial, &whole, duel->finding.verdict, rules, process_clock() - start))
+            duel->finding.detail = CROWDED;
+        if (!duel_goes_on(trial, &whole, duel->finding.verdict, rules, process_clock() - start))
             break;
-        if (unsettled && round && !is_calm(round) && whole.speedup.low < CLEAR_GAIN && rules->seconds <= 0)
-            await_calm(trial);
-        if (!play_round(trial, holder, challenger, &round, error))
+        if (unsettled && round && !is_calm(round) && whole.speedup.low < TALLY_CLEAR_GAIN &&
+            rules->seconds <= 0)
+            await_calm(trial, seconds_to_spare(trial, &whole, INFINITY));
+        if (!play_round(trial, holder, challenger, HOPELESS, &round, error))
             return false;
         if (!round) {
-            duel->finding = challenger->finding.verdict
-                                ? challenger->finding
-                                : (Finding){VERDICT_INCONCLUSIVE, holder->finding.detail};
+            duel->finding = fault_of(holder, challenger);
             break;
         }
     }
     return true;
+}
+
+/* ---- Heats ---- */
+
+Standing trial_standing(const Trial *trial, const Candidate *candidate, const Suggestion *region)
+{
+    Tally local = tally(trial, trial->original, candidate, region);
+    Ruling verdict = tally_standing(&local);
+    return (Standing){{verdict, verdict == VERDICT_INCONCLUSIVE ? CROWDED : NULL},
+                      local.speedup,
+                      local.held,
+                      local.challenged};
+}
+
+static bool is_settled(const Trial *trial, const Heat *heat, const Tally *whole, double spent)
+{
+    bool settled = !tally_is_brief(whole) && (!heat->rivals || whole->rounds >= ROUNDS_BESIDE_RIVALS);
+    EACH (const Suggestion, region, heat->newcomers) {
+        Tally local = tally(trial, trial->original, heat->team, region);
+        settled &= tally_is_settled(whole, &local);
+    }
+    EACH (const Suggestion, region, heat->promising) {
+        Tally local = tally(trial, trial->original, heat->team, region);
+        settled &= tally_gain(&local) >= TALLY_CLEAR_GAIN || !has_second_chance(&local, spent);
+    }
+    return settled;
+}
+
+/* The rivals run beside the team, so that a slow spell of the machine meets both. */
+static bool play_rivals(Trial *trial, Candidate *rivals, const Round *beside, GError **error)
+{
+    Round *round = ARENA_NEW(trial->arena, Round);
+    *round = *beside;
+    if (!timing_sample(trial, rivals, HOPELESS_IN_HEAT * round->held->seconds + TALLY_LEAST_SECONDS,
+                       &round->challenged, error))
+        return false;
+    if (round->challenged)
+        g_ptr_array_add(rivals->rounds, round);
+    return true;
+}
+
+bool trial_heat(Trial *trial, const Heat *heat, Duel *duel, GError **error)
+{
+    double start = process_clock();
+    trial->has_rivals |= heat->rivals != NULL;
+    /* The team then leaves their workspace alone. */
+    if (heat->rivals && !timing_build(trial, heat->rivals, error))
+        return false;
+    for (;;) {
+        const Round *round;
+        if (!play_round(trial, trial->original, heat->team, HOPELESS_IN_HEAT, &round, error))
+            return false;
+        Tally whole = tally(trial, trial->original, heat->team, NULL);
+        *duel = (Duel){round ? (Finding){0} : fault_of(trial->original, heat->team), whole.speedup};
+        if (round && !isfinite(candidate_best_seconds(heat->team)))
+            duel->finding.verdict = VERDICT_NO_FASTER;
+        if (!round || duel->finding.verdict || !candidate_has_timers(heat->team))
+            return true;
+        if (heat->rivals && !play_rivals(trial, heat->rivals, round, error))
+            return false;
+        double spent = process_clock() - start,
+               spare = seconds_to_spare(trial, &whole, heat->seconds - spent);
+        if (spare <= 0 || whole.rounds >= MOST_ROUNDS || !is_patient(trial, &whole) ||
+            is_settled(trial, heat, &whole, spent))
+            return true;
+        if (!is_calm(round) && whole.speedup.low < TALLY_CLEAR_GAIN)
+            await_calm(trial, spare);
+    }
 }

@@ -32,6 +32,12 @@ static cpu_set_t usable_processors(void)
     return usable;
 }
 
+int load_processors(void)
+{
+    cpu_set_t usable = usable_processors();
+    return CPU_COUNT(&usable) ? CPU_COUNT(&usable) : (int)g_get_num_processors();
+}
+
 static double seconds_used(int who)
 {
     struct rusage usage = {0};
@@ -55,8 +61,7 @@ Load load_now(void)
 bool load_was_crowded(Load since, int threads)
 {
     Load now = load_now();
-    cpu_set_t usable = usable_processors();
-    int spare = MAX(CPU_COUNT(&usable) - threads, 0);
+    int spare = MAX(load_processors() - threads, 0);
     return now.busy - since.busy - (now.own - since.own) >
            (spare + TOLERATED) * (now.clock - since.clock) + COARSENESS;
 }

@@ -16,4 +16,7 @@ bool load_was_crowded(Load since, int threads);
 /* Returns when there is room for the threads, after `seconds`, or on an interrupt. */
 void load_await_calm(int threads, double seconds);
 
+/* How many processors this process may use. */
+int load_processors(void);
+
 #endif

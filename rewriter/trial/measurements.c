@@ -109,6 +109,13 @@ static const Field WHOLE_FIELDS[] = {
     FIELD(Measurements, seconds, REAL),         {0},
 };
 
+/* Release 0.1.0 wrote none of these. */
+static const Field PLANNED_FIELDS[] = {
+    FIELD(Measurements, planned_threads, INTEGER),
+    FIELD(Measurements, planned_speedup, REAL),
+    {0},
+};
+
 static json_t *write_text(const char *text)
 {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
@@ -153,6 +160,7 @@ bool measurements_save(const Measurements *measurements, const char *store, GErr
         json_array_append_new(notes, write_text(note));
     json_auto_t *root = json_pack("{si}", "version", FORMAT_VERSION);
     json_object_update_new(root, write_record(WHOLE_FIELDS, measurements));
+    json_object_update_new(root, write_record(PLANNED_FIELDS, measurements));
     json_object_set_new(root, "notes", notes);
     json_object_set_new(root, "suggestions", suggestions);
     g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(5));
@@ -215,7 +223,9 @@ static bool read_all(const json_t *root, Measurements *measurements)
         g_ptr_array_add(measurements->suggestions, one);
     }
     return json_integer_value(json_object_get(root, "version")) == FORMAT_VERSION &&
-           read_record(arena, WHOLE_FIELDS, root, measurements);
+           read_record(arena, WHOLE_FIELDS, root, measurements) &&
+           (!json_object_get(root, PLANNED_FIELDS[0].name) ||
+            read_record(arena, PLANNED_FIELDS, root, measurements));
 }
 
 Measurements *measurements_load(const char *store, GError **error)

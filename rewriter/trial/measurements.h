@@ -32,11 +32,11 @@ typedef struct {
 typedef struct {
     const char *id, *file, *function, *kind, *construct, *evidence;
     int line;
-    double share;
+    double share; /* of the timed run, where that was measured; else of the profile's work */
     int raw_found, raw_resolved;
     double predicted_local, predicted_whole;
-    Speedup local; /* inside the function */
-    Speedup whole; /* of the program, on top of what was kept before */
+    Speedup local; /* inside the region */
+    Speedup whole; /* of the program, where it was tried alone on top of what was kept */
     Ruling verdict;
     const char *detail;   /* what went wrong, or which suggestion won; or NULL */
     const char *settings; /* "knob=value knob=value" where tuning changed any; or NULL */
@@ -49,6 +49,8 @@ typedef struct {
     GPtrArray *suggestions; /* Measurement, in the plan's order */
     Speedup whole;          /* of the patch */
     double predicted;
+    int planned_threads; /* of the larger machine that the patch is chosen for; 0 where that is not known */
+    double planned_speedup; /* predicted there, from the local speedups here */
     double original_seconds, patched_seconds;
     bool verified;    /* there is a patch, and every trial could have failed and did not */
     double seconds;   /* that the command took */

@@ -6,10 +6,12 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "trial/lines.h"
+#include "workspace/shims.h"
 
 static const double SLOWDOWN = 3, SLACK_SECONDS = 1;
 /* What skipping may bring, and -Werror must not stop. */
 static const char EXCUSES[] = "#pragma GCC diagnostic ignored \"-Wmisleading-indentation\"\n"
+                              "#pragma GCC diagnostic ignored \"-Wdangling-else\"\n"
                               "#pragma GCC diagnostic ignored \"-Wuninitialized\"\n"
                               "#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n"
                               "#line 1\n";
@@ -19,6 +21,8 @@ typedef struct {
     const Change *change;
     size_t offset;
     guint line;
+    const char *text; /* of its line and the next */
+    enum { SIGHT_UNKNOWN, SIGHT_SEEN, SIGHT_UNSEEN } sight;
 } Opening;
 
 static size_t count_in(GBytes *text, const char *start, size_t length)
@@ -48,7 +52,8 @@ static void find_openings(Arena *arena, const Change *change, GPtrArray *opening
             count_in(change->after, line->start, length) <= count_in(change->before, line->start, length))
             continue;
         Opening *opening = ARENA_NEW(arena, Opening);
-        *opening = (Opening){change, (size_t)(line->start + column - text), line->number};
+        *opening = (Opening){change, (size_t)(line->start + column - text), line->number,
+                             arena_printf(arena, "%.*s", (int)length, line->start), SIGHT_UNKNOWN};
         g_ptr_array_add(openings, opening);
     }
 }
@@ -62,20 +67,29 @@ static GPtrArray *openings_of(Arena *arena, const Patch *patch)
     return openings;
 }
 
-/* `while (0)` before each opening. Unlike `if`, it captures no `else`. */
-static Patch *skip_regions(const Patch *patch, const GPtrArray *openings)
+/* A test before each opening, by which a run skips them all, or the one whose index CUTASK_SKIP holds. The
+ * test has an `else` of its own, so it captures none. */
+static Patch *skip_regions(const Patch *patch, const GPtrArray *openings, GError **error)
 {
+    g_autofree char *header = shims_path("timers.h", error);
+    if (!header)
+        return NULL;
+    g_autofree char *top = g_strdup_printf("#include \"%s\"\n%s", header, EXCUSES);
     Patch *skipping = patch_new();
     EACH (const Change, change, patch->changes) {
         size_t size = 0;
         const char *after = change->after ? g_bytes_get_data(change->after, &size) : "";
         GString *text = g_string_new_len(after, (gssize)size);
-        EACH (const Opening, opening, openings)
-            if (opening->change == change)
-                g_string_insert(text, (gssize)(opening->offset + text->len - size),
-                                after[opening->offset] == '_' ? "while (0) " : "while (0)\n");
+        for (guint i = 0; i < openings->len; i++) {
+            const Opening *opening = openings->pdata[i];
+            if (opening->change != change)
+                continue;
+            g_autofree char *test = g_strdup_printf("if (cutask_skips(%u)) {} else%c", i,
+                                                    after[opening->offset] == '_' ? ' ' : '\n');
+            g_string_insert(text, (gssize)(opening->offset + text->len - size), test);
+        }
         if (text->len != size)
-            g_string_insert(text, (gssize)text_mark_length(text->str), EXCUSES);
+            g_string_insert(text, (gssize)text_mark_length(text->str), top);
         g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
         patch_add(skipping, change->path, change->before, change->after ? bytes : NULL);
     }
@@ -90,6 +104,7 @@ typedef struct {
     Attempt attempt;      /* of the version that skips them */
     Workspace *workspace; /* that holds it */
     const char *preload;  /* where that version is the candidate, and a shim skips all regions; or NULL */
+    const char *only;     /* the "CUTASK_SKIP=N" that picks one region; or NULL */
 } Skip;
 
 static Result *run_with(const Skip *skip, Workspace *workspace, const char *more, double limit,
@@ -102,6 +117,8 @@ static Result *run_with(const Skip *skip, Workspace *workspace, const char *more
     g_strv_builder_addv(builder, (const char **)run.environment);
     if (skip->preload)
         g_strv_builder_add_many(builder, skip->preload, "ASAN_OPTIONS=verify_asan_link_order=0", NULL);
+    if (skip->only)
+        g_strv_builder_add(builder, skip->only);
     g_auto(GStrv) environment = g_strv_builder_end(builder);
     run.environment = (const char *const *)environment;
     return result_run(workspace, &run, error);
@@ -202,21 +219,32 @@ static bool sees_sequential(Trial *trial, const Candidate *candidate, const GPtr
     return true;
 }
 
+/* Baseline: the short runs before the timed one. */
+static GPtrArray *baselines_of(Trial *trial)
+{
+    GPtrArray *baselines = g_ptr_array_copy(trial->runs, NULL, NULL);
+    if (trial->timed.expectation)
+        g_ptr_array_add(baselines, &trial->timed);
+    return baselines;
+}
+
+static Skip skip_for(Trial *trial, const Candidate *candidate, Baseline *baseline, const Patch *skipping)
+{
+    Way way = {FLAVOUR_OPENMP, trial->setup->threads};
+    return (Skip){trial, candidate, .attempt = {baseline, skipping, way, .leeway = candidate->leeway}};
+}
+
 static bool sees(Trial *trial, const Candidate *candidate, const GPtrArray *openings, bool all, bool *seen,
                  GError **error)
 {
-    g_autoptr(Patch) skipping = openings->len ? skip_regions(candidate->racing, openings) : NULL;
-    g_autoptr(GPtrArray) baselines = g_ptr_array_new();
-    g_ptr_array_extend(baselines, trial->runs, NULL, NULL);
-    if (trial->timed.expectation)
-        g_ptr_array_add(baselines, &trial->timed);
+    g_autoptr(Patch) skipping = openings->len ? skip_regions(candidate->racing, openings, error) : NULL;
+    g_autoptr(GPtrArray) baselines = baselines_of(trial);
     *seen = false;
-    if (!skipping && !sees_sequential(trial, candidate, baselines, seen, error))
+    if (!skipping && (openings->len || !sees_sequential(trial, candidate, baselines, seen, error)))
         return false;
     EACH (Baseline, baseline, baselines) {
-        Way way = {FLAVOUR_OPENMP, trial->setup->threads};
-        Skip skip = {trial, candidate, all,
-                     .attempt = {baseline, skipping, way, .leeway = candidate->leeway}};
+        Skip skip = skip_for(trial, candidate, baseline, skipping);
+        skip.all = all;
         if (!*seen && !shows(&skip, seen, error))
             return false;
     }
@@ -229,6 +257,103 @@ bool trial_sees(Trial *trial, const Candidate *candidate, bool *seen, GError **e
     return sees(trial, candidate, openings_of(arena, candidate->racing), true, seen, error);
 }
 
+/* ---- Many regions in one build ---- */
+
+/* A difference is a region's own only if the same build shows none while it skips nothing. */
+static bool passes_control(Skip skip, bool *passes, GError **error)
+{
+    Finding finding = {0};
+    skip.only = "CUTASK_SKIP=-1";
+    if (!judge_build(skip.trial, &skip.attempt, &skip.workspace, &finding, error))
+        return false;
+    if (!finding.verdict) {
+        g_autoptr(Result) result = run_idle(&skip, NULL, error);
+        if (!result || !judge_result(skip.trial, &skip.attempt, skip.workspace, result, &finding, error))
+            return false;
+    }
+    *passes = !finding.verdict;
+    return true;
+}
+
+static bool has_unknown(const GPtrArray *openings)
+{
+    EACH (const Opening, opening, openings)
+        if (opening->sight == SIGHT_UNKNOWN)
+            return true;
+    return false;
+}
+
+static bool look_on(Arena *arena, Skip skip, const GPtrArray *openings, GError **error)
+{
+    for (guint i = 0; i < openings->len; i++) {
+        Opening *opening = openings->pdata[i];
+        bool shown = false;
+        skip.only = arena_printf(arena, "CUTASK_SKIP=%u", i);
+        if (opening->sight == SIGHT_UNKNOWN && !shows(&skip, &shown, error))
+            return false;
+        if (shown)
+            opening->sight = SIGHT_SEEN;
+    }
+    return true;
+}
+
+/* Gives each opening its sight. Some stay unknown where a control fails. */
+static bool look_at_each(Trial *trial, Arena *arena, const Candidate *candidate, const GPtrArray *openings,
+                         GError **error)
+{
+    g_autoptr(Patch) skipping = skip_regions(candidate->racing, openings, error);
+    g_autoptr(GPtrArray) baselines = baselines_of(trial);
+    if (!skipping)
+        return false;
+    EACH (Baseline, baseline, baselines) {
+        Skip skip = skip_for(trial, candidate, baseline, skipping);
+        bool passes = false;
+        if (has_unknown(openings) && !passes_control(skip, &passes, error))
+            return false;
+        if (!passes)
+            return true;
+        if (!look_on(arena, skip, openings, error))
+            return false;
+    }
+    EACH (Opening, opening, openings)
+        if (opening->sight == SIGHT_UNKNOWN)
+            opening->sight = SIGHT_UNSEEN;
+    return true;
+}
+
+/* An opening of a part is one of those in the whole that read alike, so it has the sight that they share. */
+static int sight_among(const GPtrArray *openings, const Opening *own)
+{
+    const Opening *match = NULL;
+    EACH (const Opening, opening, openings) {
+        if (!g_str_equal(opening->text, own->text) || !g_str_equal(opening->change->path, own->change->path))
+            continue;
+        if (match && match->sight != opening->sight)
+            return SIGHT_UNKNOWN;
+        match = opening;
+    }
+    return match ? (int)match->sight : SIGHT_UNKNOWN;
+}
+
+bool trial_sees_each(Trial *trial, const Candidate *whole, const GPtrArray *parts, bool *seen, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *all = openings_of(arena, whole->racing);
+    if (parts->len > 1 && !look_at_each(trial, arena, whole, all, error))
+        return false;
+    for (guint i = 0; i < parts->len; i++) {
+        const Candidate *part = parts->pdata[i];
+        GPtrArray *own = openings_of(arena, part->racing);
+        bool is_unseen = own->len == 1 && sight_among(all, own->pdata[0]) == SIGHT_UNSEEN;
+        seen[i] = false;
+        EACH (const Opening, opening, own)
+            seen[i] |= sight_among(all, opening) == SIGHT_SEEN;
+        if (!seen[i] && !is_unseen && !sees(trial, part, own, true, &seen[i], error))
+            return false;
+    }
+    return true;
+}
+
 const GPtrArray *trial_unseen_regions(Trial *trial, const Candidate *candidate, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -236,11 +361,13 @@ const GPtrArray *trial_unseen_regions(Trial *trial, const Candidate *candidate, 
     GPtrArray *openings = openings_of(arena, candidate->racing), *places = arena_list(trial->arena);
     if (openings->len < 2)
         return places;
+    if (!look_at_each(trial, arena, candidate, openings, error))
+        return NULL;
     EACH (Opening, opening, openings) {
         GPtrArray *alone = arena_list(arena);
         g_ptr_array_add(alone, opening);
-        bool seen;
-        if (!sees(trial, candidate, alone, false, &seen, error))
+        bool seen = opening->sight == SIGHT_SEEN;
+        if (opening->sight == SIGHT_UNKNOWN && !sees(trial, candidate, alone, false, &seen, error))
             return NULL;
         if (!seen)
             g_ptr_array_add(places, arena_printf(trial->arena, "%s:%u",

@@ -54,6 +54,7 @@ typedef struct {
     double seconds;  /* at least, if it was ended */
     double finished; /* on the clock */
     bool ended, crowded;
+    const Patch *patch;   /* that ran */
     const char *readings; /* of the timers; or NULL */
 } Sample;
 
@@ -72,7 +73,8 @@ struct Candidate {
 
 struct Trial {
     Arena *arena;
-    const Setup *setup;
+    const Setup *setup; /* the user's, with the threads of trial_threads */
+    int wanted_threads; /* as the user gave them */
     char *scratch;
     GPtrArray *workspaces; /* Workspace, the longest unused first */
     GHashTable *candidates;
@@ -83,9 +85,12 @@ struct Trial {
     GPtrArray *notes;
     double deadline;      /* of --budget; infinite without */
     double lost_seconds;  /* to other users of the machine */
+    double build_seconds; /* the longest that a new workspace took */
+    Pace pace;            /* 0 for a step that has not been taken */
     gint64 epoch;         /* the second at which every pinned clock starts */
     bool rounding_moves;  /* some result of the original is known to move with rounding */
     const char *own_race; /* names one that the original has by itself; or NULL */
+    bool has_rivals;      /* a heat has had them */
     bool said_busy;
 };
 
@@ -165,6 +170,10 @@ bool race_check(Trial *trial, const Candidate *candidate, const GPtrArray *basel
 
 /* Times the original, unless that is done. */
 bool timing_prepare(Trial *trial, GError **error);
+/* Builds a candidate as it is timed. A fault goes into its finding. */
+bool timing_build(Trial *trial, Candidate *candidate, GError **error);
+/* The fastest of its runs; or NULL. */
+const Sample *timing_best(const Candidate *candidate);
 /* Adds a sample to the candidate's. It is NULL where the candidate turns out to have a fault. */
 bool timing_sample(Trial *trial, Candidate *candidate, double limit, const Sample **sample, GError **error);
 

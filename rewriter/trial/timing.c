@@ -25,6 +25,12 @@ static bool build_timed(Trial *trial, Candidate *candidate, Workspace **workspac
     return true;
 }
 
+bool timing_build(Trial *trial, Candidate *candidate, GError **error)
+{
+    Workspace *workspace;
+    return build_timed(trial, candidate, &workspace, error);
+}
+
 static Result *run_timed(Trial *trial, const Candidate *candidate, Workspace *workspace, double limit,
                          Sample *sample, GError **error)
 {
@@ -45,6 +51,7 @@ static Result *run_timed(Trial *trial, const Candidate *candidate, Workspace *wo
     g_autoptr(GBytes) readings = file_read(path, NULL);
     *sample =
         (Sample){.seconds = outcome->seconds,
+                 .patch = candidate->timed,
                  .finished = process_clock(),
                  .ended = outcome->timed_out,
                  .crowded = !setup->launcher && load_was_crowded(before, needed),
@@ -179,7 +186,7 @@ bool trial_check_timed(Trial *trial, Candidate *candidate, Finding *finding, GEr
     return true;
 }
 
-static const Sample *best_sample(const Candidate *candidate)
+const Sample *timing_best(const Candidate *candidate)
 {
     const Sample *best = NULL;
     EACH (const Sample, sample, candidate->samples)
@@ -190,13 +197,12 @@ static const Sample *best_sample(const Candidate *candidate)
 
 double candidate_best_seconds(const Candidate *candidate)
 {
-    const Sample *best = best_sample(candidate);
+    const Sample *best = timing_best(candidate);
     return best ? best->seconds : INFINITY;
 }
 
-double trial_share(const Trial *trial, const Function *function)
+Timing trial_timing(const Trial *trial, const Suggestion *region)
 {
-    const Sample *best = best_sample(trial->original);
-    double inside = best ? timers_read(trial->timers, best->readings, function) : -1;
-    return inside < 0 ? -1 : MIN(inside / best->seconds, 1);
+    const Sample *best = timing_best(trial->original);
+    return timers_read(trial->timers, best ? best->readings : NULL, region);
 }

@@ -5,16 +5,24 @@
 #include "base/file.h"
 #include "base/scratch.h"
 #include "base/progress.h"
+#include "trial/load.h"
 #include "workspace/inputs.h"
 
 #include <math.h>
 
-/* A new workspace costs a whole build, and a reused one only what differs. A duel needs two. */
-static guint most_workspaces(const Setup *setup, Flavour flavour)
+/* Timers that slow the original by less than this part are not worth a build to be rid of. */
+static const double HARMLESS = 0.01;
+/* Until one is measured, a check is taken to cost so many whole builds and so many runs. */
+static const double BUILDS_IN_CHECK = 2.5, RUNS_IN_CHECK = 16;
+
+/* A new workspace costs a whole build, and a reused one only what differs. A duel needs two, and a heat
+ * may need three. */
+static guint most_workspaces(const Trial *trial, Flavour flavour)
 {
+    const Setup *setup = trial->setup;
     if (flavour != FLAVOUR_OPENMP)
         return 1;
-    return setup->build || setup->files[1] || inputs_is_database(setup->files[0]) ? 2 : 6;
+    return setup->build || setup->files[1] || inputs_is_database(setup->files[0]) ? 2 + trial->has_rivals : 6;
 }
 
 static bool holds(const Workspace *workspace, const Patch *patch)
@@ -34,7 +42,7 @@ static Workspace *choose_workspace(Trial *trial, const Patch *patch, Flavour fla
             return workspace;
         oldest = count++ ? oldest : workspace;
     }
-    if (count >= most_workspaces(trial->setup, flavour))
+    if (count >= most_workspaces(trial, flavour))
         return oldest;
     return arena_keep(
         trial->arena,
@@ -50,8 +58,13 @@ bool trial_build(Trial *trial, const Patch *patch, Flavour flavour, bool timed, 
     g_ptr_array_remove(trial->workspaces, *workspace);
     g_ptr_array_add(trial->workspaces, *workspace);
     g_autofree char *failure = NULL;
+    double *longest = (*workspace)->view ? &trial->pace.rebuild : &trial->build_seconds,
+           start = process_clock();
+    bool is_work = !(*workspace)->built || !holds(*workspace, patch);
     if (!workspace_build(*workspace, patch, &failure, error))
         return false;
+    if (is_work)
+        *longest = MAX(*longest, process_clock() - start);
     const char *how = flavour == FLAVOUR_PLAIN    ? "with its own flags"
                       : flavour == FLAVOUR_OPENMP ? "with -fopenmp"
                                                   : "for the race check";
@@ -112,13 +125,20 @@ static Candidate *known_candidate(Trial *trial, const Patch *patch, bool *is_new
     return g_hash_table_lookup(trial->candidates, fingerprint);
 }
 
-/* Where a timer would stand in text that a choice replaces, the candidate goes without timers. */
-static void add_timers(Trial *trial, Candidate *candidate, const GPtrArray *choices)
+/* For its choices, and for the Suggestions in `regions`. Where a timer would stand in text that a choice
+ * replaces, the candidate goes without timers. */
+static void add_timers(Trial *trial, Candidate *candidate, const GPtrArray *choices, const GPtrArray *regions,
+                       bool is_survey)
 {
     g_autoptr(Edits) edits = edits_new();
-    timers_insert(trial->timers, edits);
+    g_autoptr(GPtrArray) all =
+        regions ? g_ptr_array_copy((GPtrArray *)regions, NULL, NULL) : g_ptr_array_new();
+    EACH (const Choice, choice, choices)
+        g_ptr_array_add(all, (gpointer)choice->suggestion);
+    timers_open(trial->timers, all, is_survey, edits);
     EACH (const Choice, choice, choices)
         emit_choice(choice, EMIT_PATCH, edits);
+    timers_close(trial->timers, all, is_survey, edits);
     const Patch *timed = keep_patch(trial, patch_from_edits(edits, NULL));
     candidate->timed = timed ? timed : candidate->patch;
 }
@@ -142,7 +162,7 @@ Candidate *trial_candidate(Trial *trial, const GPtrArray *choices)
         if (choice->suggestion->reorders_fp)
             candidate->leeway = LEEWAY_ROUNDING;
     if (trial->timers)
-        add_timers(trial, candidate, choices);
+        add_timers(trial, candidate, choices, NULL, false);
     return candidate;
 }
 
@@ -193,6 +213,7 @@ static bool run_original(Trial *trial, GError **error)
             (!trial->setup->check &&
              !baseline_relearn(trial, baseline, baseline->references->pdata[0], error)))
             return false;
+        trial->pace.runs += expectation_result(baseline->expectation)->outcome->seconds;
     }
     return true;
 }
@@ -205,8 +226,13 @@ Trial *trial_new(const Setup *setup, GError **error)
     Arena *arena = arena_new();
     g_autoptr(Trial) trial = ARENA_NEW(arena, Trial);
     const char *timed = setup->time ? setup->time : setup->runs[g_strv_length(setup->runs) - 1];
+    Setup *own = ARENA_NEW(arena, Setup);
+    *own = *setup;
+    if (!setup->launcher)
+        own->threads = MIN(setup->threads, MAX(load_processors(), 2));
     *trial = (Trial){.arena = arena,
-                     .setup = setup,
+                     .setup = own,
+                     .wanted_threads = setup->threads,
                      .scratch = scratch,
                      .workspaces = arena_list(arena),
                      .candidates = arena_keep(arena, g_hash_table_new(g_str_hash, g_str_equal),
@@ -247,14 +273,34 @@ void trial_unwatch(Trial *trial)
     trial->timers = NULL;
 }
 
-bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error)
+static bool build_watched(Trial *trial, const Plan *plan, const GPtrArray *suggestions, bool is_coarse,
+                          GError **error)
 {
-    Timers *timers = timers_new(plan, suggestions, error);
+    Timers *timers = timers_new(plan, suggestions, is_coarse, error);
     if (!timers)
         return false;
     trial->timers = arena_keep(trial->arena, timers, (GDestroyNotify)timers_free);
-    add_timers(trial, trial->original, NULL);
-    return timing_prepare(trial, error);
+    add_timers(trial, trial->original, NULL, suggestions, true);
+    return timing_build(trial, trial->original, error);
+}
+
+/* A pragma of the user's may allow nothing between it and its loop. */
+bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error)
+{
+    const Candidate *original = trial->original;
+    if (!build_watched(trial, plan, suggestions, false, error))
+        return false;
+    bool is_refused = !candidate_has_timers(original) && !original->finding.verdict;
+    return (!is_refused || build_watched(trial, plan, suggestions, true, error)) &&
+           timing_prepare(trial, error);
+}
+
+void trial_narrow(Trial *trial, const GPtrArray *suggestions)
+{
+    const Sample *survey = timing_best(trial->original);
+    if (survey && survey->readings &&
+        timers_waste(trial->timers, survey->readings, suggestions) > HARMLESS * survey->seconds)
+        add_timers(trial, trial->original, NULL, suggestions, false);
 }
 
 Candidate *trial_original(Trial *trial)
@@ -280,6 +326,21 @@ double trial_seconds_left(const Trial *trial)
     return trial->deadline - process_clock();
 }
 
+Pace trial_pace(const Trial *trial)
+{
+    Pace pace = trial->pace;
+    if (pace.rebuild <= 0)
+        pace.rebuild = trial->build_seconds;
+    if (pace.check <= 0)
+        pace.check = BUILDS_IN_CHECK * trial->build_seconds + RUNS_IN_CHECK * pace.runs;
+    return pace;
+}
+
+int trial_threads(const Trial *trial)
+{
+    return trial->setup->threads;
+}
+
 const char *trial_looseness(Trial *trial, const Candidate *candidate)
 {
     const Setup *setup = trial->setup;
@@ -298,6 +359,11 @@ const char *trial_looseness(Trial *trial, const Candidate *candidate)
         "forbids "
         "that)",
         trial->rounding_moves ? ", or by how far they move when the original rounds up or down" : "");
+}
+
+bool candidate_has_timers(const Candidate *candidate)
+{
+    return candidate->timed != candidate->patch;
 }
 
 size_t candidate_size(const Candidate *candidate)

@@ -7,6 +7,7 @@
 
 #include "trial/measurements.h"
 #include "patch/patch.h"
+#include "trial/timers.h"
 #include "workspace/setup.h"
 
 typedef struct Trial Trial;
@@ -23,9 +24,16 @@ Trial *trial_new(const Setup *setup, GError **error);
 void trial_free(Trial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 
-/* Gives timers to the functions of an array of Suggestion, for local speedups. It comes before any candidate
- * or timed run, and times the original. The plan must outlive the trial. */
+/* The threads of a timed run: those of the setup, as far as the machine has processors for them. */
+int trial_threads(const Trial *trial);
+
+/* Gives timers to the regions of an array of Suggestion, and times the original with all of them. It comes
+ * before any candidate or timed run. The plan must outlive the trial. */
 bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error);
+/* What one of those regions did in the original's fastest run. */
+Timing trial_timing(const Trial *trial, const Suggestion *region);
+/* Takes the timers of all other regions out of the original, if they slow it. */
+void trial_narrow(Trial *trial, const GPtrArray *suggestions);
 
 /* Timers move the code, which on some processors changes a loop's speed by half. So from this call on, every
  * candidate is timed as it would be delivered, and its earlier times are forgotten. */
@@ -37,6 +45,13 @@ const GPtrArray *trial_notes(Trial *trial);
 double trial_clock(const Trial *trial);
 /* Of --budget; infinite without one. */
 double trial_seconds_left(const Trial *trial);
+/* About the seconds that each step takes, by those so far. */
+typedef struct {
+    double rebuild; /* of one version, where another was built */
+    double runs;    /* all of --run, once */
+    double check;   /* trial_check */
+} Pace;
+Pace trial_pace(const Trial *trial);
 /* Says in what way the candidate's results need not be the original's to the byte; or NULL. */
 const char *trial_looseness(Trial *trial, const Candidate *candidate);
 
@@ -51,6 +66,11 @@ Candidate *trial_candidate_of_patch(Trial *trial, const Patch *patch);
 bool trial_check(Trial *trial, Candidate *candidate, Finding *finding, GError **error);
 /* Whether the results change when its parallel regions are skipped. If not, comparing them shows nothing. */
 bool trial_sees(Trial *trial, const Candidate *candidate, bool *seen, GError **error);
+/* The same for each of `parts`, the Candidates that `whole` joins. One build of `whole` mostly serves for
+ * all.
+ */
+bool trial_sees_each(Trial *trial, const Candidate *whole, const GPtrArray *parts, bool *seen,
+                     GError **error);
 /* char: "file:line" of those regions, in a patch with several, of which that is not so. */
 const GPtrArray *trial_unseen_regions(Trial *trial, const Candidate *candidate, GError **error);
 /* `patch` is the candidate's, with changes to the build files. Checks that the user's build then starts
@@ -69,27 +89,44 @@ bool trial_check_timed(Trial *trial, Candidate *candidate, Finding *finding, GEr
 double candidate_best_seconds(const Candidate *candidate);
 /* The bytes that its patch adds: of two that are as fast, the smaller is the simpler. */
 size_t candidate_size(const Candidate *candidate);
-/* The part of the original's timed run that is spent in a function; -1 if it has no timer. */
-double trial_share(const Trial *trial, const Function *function);
+/* False where its own text has no room for them, which may show only when it is built. */
+bool candidate_has_timers(const Candidate *candidate);
 
 typedef struct {
-    double predicted;         /* whole-program speedup; a result far below it is measured again. 0: none */
-    double least_gain;        /* such as 0.03; 0 for the default */
-    int least_rounds;         /* 0: as few as settle it */
-    double seconds;           /* after which it ends, settled or not; 0 for no such limit */
-    const Function *function; /* whose local speedup counts too; or NULL */
+    double predicted;  /* whole-program speedup; a result far below it is measured again. 0: none */
+    double least_gain; /* such as 0.03; 0 for the default */
+    int least_rounds;  /* 0: as few as settle it */
+    double seconds;    /* after which it ends, settled or not; 0 for no such limit */
 } DuelRules;
 
 typedef struct {
     Finding finding; /* kept (faster by more than the noise), no faster, inconclusive, or a fault */
-    Speedup whole, local;
+    Speedup whole;
 } Duel;
 
 /* Times two candidates in turn until it is settled whether the challenger is faster. */
 bool trial_duel(Trial *trial, Candidate *holder, Candidate *challenger, const DuelRules *rules, Duel *duel,
                 GError **error);
-/* The speedup inside a function, over the rounds that the two have had so far. */
-Speedup trial_local_speedup(const Trial *trial, const Candidate *holder, const Candidate *challenger,
-                            const Function *function);
+
+typedef struct {
+    Candidate *team;
+    Candidate *rivals;          /* holds the regions that the team's would displace; or NULL */
+    const GPtrArray *newcomers; /* Suggestion: those of the team that are to be judged */
+    const GPtrArray *promising; /* Suggestion: those of them for which a poor result is measured again */
+    double seconds;             /* within which it ends, if one round allows */
+} Heat;
+
+/* Times the original and a team in turn until it is settled which of its regions gain. The finding is clean
+ * unless the team has a fault, or is so slow that it was ended. */
+bool trial_heat(Trial *trial, const Heat *heat, Duel *duel, GError **error);
+
+/* How one region has fared in a candidate's heats. */
+typedef struct {
+    Finding finding;      /* kept, no faster, or inconclusive */
+    Speedup local;        /* with no rounds where its timer gave no readings */
+    double before, after; /* its least seconds, in the original and in the candidate */
+} Standing;
+
+Standing trial_standing(const Trial *trial, const Candidate *candidate, const Suggestion *region);
 
 #endif

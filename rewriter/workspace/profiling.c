@@ -9,11 +9,15 @@
 #include "workspace/result.h"
 #include "base/store.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 /* Below this much work, a program has done no more than read its arguments. */
 static const double LEAST_WORK = 10000;
+/* A profiled process is stopped after so many seconds, or after this part of --budget, if that leaves it
+ * some. */
+static const double DEFAULT_LIMIT = 120, BUDGET_SHARE = 0.5, LEAST_LIMIT = 5;
 
 typedef struct {
     Arena *arena;
@@ -28,15 +32,26 @@ static const char *run_folder(const Profiling *profiling, guint run)
     return arena_printf(profiling->arena, "%s/profile-%u", profiling->workspace->own, run);
 }
 
+/* In whole seconds; 0 for none. */
+static double limit_of(const Setup *setup)
+{
+    if (setup->profile_limit > 0)
+        return setup->profile_limit < G_MAXINT ? ceil(setup->profile_limit) : 0;
+    return setup->budget > 0 ? ceil(CLAMP(BUDGET_SHARE * setup->budget, LEAST_LIMIT, DEFAULT_LIMIT))
+                             : DEFAULT_LIMIT;
+}
+
 static GPtrArray *run_all(const Profiling *profiling, GError **error)
 {
     char **commands = profiling->workspace->setup->runs;
     guint count = g_strv_length(commands);
     Run *runs = ARENA_ARRAY(profiling->arena, Run, count);
     for (guint i = 0; i < count; i++) {
-        const char **environment = ARENA_ARRAY(profiling->arena, const char *, 3);
+        const char **environment = ARENA_ARRAY(profiling->arena, const char *, 4);
         environment[0] = arena_printf(profiling->arena, "CUTASK_DIR=%s", run_folder(profiling, i));
         environment[1] = "OMP_NUM_THREADS=1";
+        environment[2] =
+            arena_printf(profiling->arena, "CUTASK_SECONDS=%.0f", limit_of(profiling->workspace->setup));
         runs[i] = (Run){commands[i], environment, 0};
         progress("profiling %s", commands[i]);
     }
@@ -60,6 +75,13 @@ static bool fail_without_profile(const Setup *setup, const Result *result, const
                       rival ? rival : "");
 }
 
+/* Whether the run looks broken only because the runtime has stopped it. */
+static bool was_stopped(const Result *result, const char *folder)
+{
+    g_autoptr(Program) program = result->outcome->timed_out ? NULL : profile_load(folder, NULL);
+    return program && program->stopped_runs;
+}
+
 /* Each process leaves a file. Those of different runs and machines may have one name. */
 static bool gather_run(const Profiling *profiling, guint run, const Result *result, GError **error)
 {
@@ -67,7 +89,7 @@ static bool gather_run(const Profiling *profiling, guint run, const Result *resu
     const Setup *setup = profiling->workspace->setup;
     const char *folder = arena_printf(arena, "%s/" STORE_RUNS, run_folder(profiling, run));
     g_autoptr(GPtrArray) names = file_list(folder);
-    if (result_is_broken(result))
+    if (result_is_broken(result) && !was_stopped(result, folder))
         return result_fail(result, setup->runs[run], error);
     if (!names->len)
         return fail_without_profile(setup, result, setup->runs[run], error);
@@ -86,6 +108,8 @@ static bool gather_run(const Profiling *profiling, guint run, const Result *resu
 static bool check_statuses(const Setup *setup, const GPtrArray *results, const Program *program,
                            GError **error)
 {
+    if (program->stopped_runs)
+        return true;
     bool any_result = false;
     EACH (const Result, result, results)
         any_result |=
@@ -121,6 +145,9 @@ static bool gather(const Profiling *profiling, GError **error)
         loops += function->loops ? function->loops->len : 0;
     progress("profiled %d run%s: %u functions, %u loops, %u dependences", program->runs,
              program->runs == 1 ? "" : "s", program->functions->len, loops, program->dependences->len);
+    if (program->stopped_runs)
+        progress("note: %s; for more than %.0f s, give --profile-limit",
+                 program_stop_note(profiling->arena, program), limit_of(workspace->setup));
     const char *note = program_threads_note(profiling->arena, program);
     if (note)
         progress("note: %s", note);

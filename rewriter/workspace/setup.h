@@ -23,9 +23,10 @@ typedef struct {
     bool exact_fp, reorder_fp;
 
     int threads;
-    int jobs;       /* 0 where not given */
-    double budget;  /* seconds for all trials; 0 where not given */
-    double timeout; /* seconds for one child; 0 where not given */
+    int jobs;             /* 0 where not given */
+    double budget;        /* seconds for all trials; 0 where not given */
+    double timeout;       /* seconds for one child; 0 where not given */
+    double profile_limit; /* processor seconds of a profiled process; 0 where not given, or infinite */
     const char *launcher;
     const char *scratch; /* where scratch folders go; or NULL */
     bool unconfined;     /* builds and runs may change real files */

@@ -97,7 +97,7 @@ static const Candidate *search(bool thorough, double seconds)
     g_ptr_array_add(suggestion.knobs, &b);
     Choice choice = {&suggestion, NULL};
     g_ptr_array_add(choices, &choice);
-    ck_assert(tune_choices(&model, choices, arena, seconds, thorough, NULL));
+    ck_assert(tune_choices(&model, choices, choices, arena, seconds, thorough, NULL));
     return trial_candidate(&model, choices);
 }
 
