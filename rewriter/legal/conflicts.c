@@ -122,6 +122,11 @@ bool evidence_are_distinct(Inquiry *inquiry, const Base *a, const Base *b)
     return relation_of(inquiry, a, b) == RELATION_DISTINCT;
 }
 
+bool evidence_are_suspect(Inquiry *inquiry, const Base *a, const Base *b)
+{
+    return relation_of(inquiry, a, b) == RELATION_SUSPECT;
+}
+
 /* ---- What the runs saw ---- */
 
 /* A run takes a block that the library has freed and allocated again for the same one, and does not tell

@@ -121,6 +121,8 @@ bool evidence_is_alone_among(Inquiry *inquiry, const GPtrArray *accesses, const 
                              const GPtrArray *storage, Grounds *grounds);
 /* Whether the code shows that two bases never meet. */
 bool evidence_are_distinct(Inquiry *inquiry, const Base *a, const Base *b);
+/* Whether it shows how they can. */
+bool evidence_are_suspect(Inquiry *inquiry, const Base *a, const Base *b);
 
 /* ---- wording.c ---- */
 

@@ -237,6 +237,24 @@ void premises_pin(Premises *premises, const Setting *setting)
     add_settings(premises, one);
 }
 
+void premises_merge(Premises *premises, const Premises *more)
+{
+    add_settings(premises, more->settings);
+    EACH (Macro, macro, more->fixed)
+        array_add_once(premises->fixed, macro);
+    g_ptr_array_extend(premises->traced, more->traced, NULL, NULL);
+    g_ptr_array_extend(premises->lengths, more->lengths, NULL, NULL);
+    g_ptr_array_extend(premises->positive, more->positive, NULL, NULL);
+    EACH (UsedMacro, used, more->suspects) {
+        bool is_new = true;
+        EACH (UsedMacro, known, premises->suspects)
+            is_new &= known->macro != used->macro;
+        if (is_new)
+            g_ptr_array_add(premises->suspects, used);
+    }
+    premises->is_sized_by_callers |= more->is_sized_by_callers;
+}
+
 void premises_fix(Premises *premises, Sources *sources, const UsedMacro *used)
 {
     if (array_add_once(premises->fixed, used->macro))
@@ -408,7 +426,7 @@ static void pin_aliases(const Survey *survey, const Function *function, const Ty
  * whose state can pass through any whole type on its way, in a temporary or a cast. */
 static bool is_built_in(const Remedy *remedy, Type type)
 {
-    if (remedy->kind != REMEDY_WINDOW)
+    if (remedy->kind != REMEDY_WINDOW && remedy->kind != REMEDY_CURSOR && remedy->kind != REMEDY_DRAWN)
         return remedy->kind == REMEDY_STREAM && type.kind != TYPE_REAL;
     Type cell = ((const Access *)remedy->accesses->pdata[0])->node->type;
     return cell.kind == type.kind && cell.bits == type.bits;

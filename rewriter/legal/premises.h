@@ -27,6 +27,8 @@ typedef struct Premises {
 
 /* For the statements in `span`; on the checker's arena. Guards compare all addresses. */
 Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards, bool reorders_fp);
+/* Adds all that a verdict on other statements of the same patch takes. */
+void premises_merge(Premises *premises, const Premises *more);
 /* Adds a setting, unless it is NULL. */
 void premises_pin(Premises *premises, const Setting *setting);
 /* Adds that a macro keeps its value. */
