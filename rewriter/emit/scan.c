@@ -230,18 +230,18 @@ static const char *scan_table(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
-    const char *total = fresh(writer, "key_total"), *cell = fresh(writer, "key_cell"),
+    const char *total = fresh(writer, "key_total"), *cell = fresh(writer, "cell"),
                *count = fresh(writer, "key_count"), *first = fresh(writer, "key_start"), *test = "";
     gint64 shift = writer->plan->counts ? writer->plan->counts->shift : 0;
     const char *each = arena_printf(arena,
-                                    "__typeof__(%9$s) %2$s = %3$s + %4$s%5$s;\nconst __typeof__(%1$s) %6$s = *%2$s;\n"
+                                    "__typeof__(&%1$s) %2$s = %3$s + %4$s%5$s;\nconst __typeof__(%1$s) %6$s = *%2$s;\n"
                                     "*%2$s = %6$s ? %7$s[%4$s] %8$c %1$s : 0;\n%1$s += %6$s;\n",
-                                    total, cell, row_of(writer), writer->key, shift ? arena_printf(arena, " + %" G_GINT64_FORMAT, shift) : "", count, writer->table->original, sign_of(writer), writer->counts);
+                                    total, cell, row_of(writer), writer->key, shift ? arena_printf(arena, " + %" G_GINT64_FORMAT, shift) : "", count, writer->table->original, sign_of(writer));
     if (writer->table->is_tested) {
         emit_prelude(emitter, widen_hull);
         test = text_block(emitter, arena_printf(arena, "if (%s)", total),
-                          arena_printf(arena, "const long %1$s = %2$s;\n%3$s &= cutask_is_beside(%4$s, %1$s, %1$s %5$c (%6$s)%7$s);\n", first,
-                            place_of(writer), writer->is_apart, fresh(writer, "key_hull"), sign_of(writer), spell_number_type((Type){TYPE_SIGNED, writer->table->type.bits}), total));
+                          arena_printf(arena, "const long %1$s = %2$s;\n%3$s &=\n%8$scutask_is_beside(%4$s, %1$s, %1$s %5$c (%6$s)%7$s);\n", first,
+                            place_of(writer), writer->is_apart, fresh(writer, "key_hull"), sign_of(writer), spell_number_type((Type){TYPE_SIGNED, writer->table->type.bits}), total, emitter->definition->indent_step));
     }
     return text_block(emitter, key_loop(writer),
                       arena_printf(arena, "__typeof__(*%s + 0) %s = 0;\n%s%s = %s;\n%s", writer->counts, total,

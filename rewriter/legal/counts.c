@@ -30,36 +30,29 @@ bool counts_can_narrow(const Header *header)
 
 /* ---- Keys ---- */
 
-/* The node of which an address is a multiple, apart from what is fixed. */
-static const Node *key_in(Region *region, const Node *node)
+static bool is_part_of_layout(Region *region, const Node *node)
 {
-    for (;;) {
-        node = node_source(node);
-        bool is_linear = node->op == OP_ADD || node->op == OP_MULTIPLY;
-        if (node->op == OP_WITHIN || (is_linear && region_is_fixed(region, node->in[1])) ||
-            (node->op == OP_SUBTRACT && region_is_fixed(region, node->in[1])) ||
-            (node->op == OP_CONVERT && poly_equal(region_value(region, node), region_value(region, node->in[0]))))
-            node = node->in[0];
-        else if (is_linear && region_is_fixed(region, node->in[0]))
-            node = node->in[1];
-        else
-            return node;
-    }
+    return node_is_integer(node, NULL) || (node->type.kind == TYPE_POINTER && region_is_fixed(region, node));
 }
 
-/* What the subscript adds to that node, as the region of both loops has it; NULL unless every pass gets there. */
-static const Poly *lead_of(const LoopPair *pair, Region *region, const Advance *advance, const Node **key)
+/* The node that an address is made from, with a pointer and constants. */
+static const Node *key_in(Region *region, const Node *node)
+{
+    node = node_source(node);
+    bool is_linear = node->op == OP_ADD || node->op == OP_MULTIPLY;
+    if (node->op == OP_WITHIN || (is_linear && is_part_of_layout(region, node->in[1])) ||
+        (node->op == OP_CONVERT && poly_equal(region_value(region, node), region_value(region, node->in[0]))))
+        return key_in(region, node->in[0]);
+    return is_linear && is_part_of_layout(region, node->in[0]) ? key_in(region, node->in[1]) : node;
+}
+
+/* Finds that node, and the constant that the subscript adds to it. False unless every pass gets there. */
+static bool read_key(Region *region, const Advance *advance, const Node **key, gint64 *lead)
 {
     const Node *store = advance->store->node;
     *key = key_in(region, store->in[IN_ADDRESS]);
-    if (store->block->loop != region->loop || !routine_dominates(store->block, region->loop->latch) ||
-        poly_depth(poly_subtract(region->arena, advance->key, region_value(region, *key))) > DEPTH_FIXED)
-        return NULL;
-    EACH (Access, access, pair->region->accesses)
-        if (access->node == store && access->exact)
-            return poly_subtract(region->arena, poly_divide(region->arena, access->offset, access->size),
-                                 region_value(pair->region, *key));
-    return NULL;
+    return store->block->loop == region->loop && routine_dominates(store->block, region->loop->latch) &&
+           poly_differs_by_constant(advance->key, region_value(region, *key), lead);
 }
 
 static bool have_same_keys(const LoopPair *pair, Counts *counts, const Cursor *counted, Region *placing,
@@ -70,13 +63,12 @@ static bool have_same_keys(const LoopPair *pair, Counts *counts, const Cursor *c
         return false;
     for (guint i = 0; i < counted->advances->len; i++) {
         const Node *early, *late;
-        gint64 shift;
-        const Poly *first = lead_of(pair, counts->own->region, counted->advances->pdata[i], &early),
-                   *second = lead_of(pair, placing, placed->advances->pdata[i], &late);
-        if (!poly_is_constant(poly_subtract(placing->arena, first, second), &shift) || shift < 0 ||
-            shift > MOST_SHIFT || (i && shift != counts->shift) || !likeness_in_pair(pair, early, late))
+        gint64 first, second;
+        if (!read_key(counts->own->region, counted->advances->pdata[i], &early, &first) ||
+            !read_key(placing, placed->advances->pdata[i], &late, &second) || first < second ||
+            first - second > MOST_SHIFT || (i && first - second != counts->shift) || !likeness_in_pair(pair, early, late))
             return false;
-        counts->shift = shift;
+        counts->shift = first - second;
     }
     counts->is_negated = placed->step < 0;
     return true;

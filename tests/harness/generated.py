@@ -19,6 +19,7 @@ import gen_loops
 import gen_nests
 import gen_pipelines
 import gen_recursion
+import gen_scans
 import gen_tasks
 import tap
 from kernel import OTHERS, PROFILED, Kernel, program_text
@@ -37,6 +38,7 @@ class Family:
 FAMILIES = {
     "loops": Family(gen_loops.generate, ("loop",), 0.8),
     "nests": Family(gen_nests.generate, ("loop",), 0.8, ["nest"]),
+    "scans": Family(gen_scans.generate, ("loop",), 0.8, ["chunks"]),
     "tasks": Family(gen_tasks.generate, ("sections", "dataflow", "pipeline", "loop"), 0.5),
     "recursion": Family(gen_recursion.generate, ("recursion",), 0.5),
     "pipelines": Family(gen_pipelines.generate, ("pipeline",), 0.5),
