@@ -39,14 +39,17 @@ static const char *advance_text(const Writer *writer, const Syntax *statement, c
 {
     Emitter *emitter = writer->emitter;
     const CursorShare *cursor = advance->cursor;
-    const char *text = g_strchomp(arena_strdup(emitter->arena, text_of_part(emitter, statement, advance->span)));
+    const char *text =
+        g_strchomp(arena_strdup(emitter->arena, text_of_part(emitter, statement, advance->span)));
     if (cursor->length || !cursor->is_tested)
         return arena_printf(emitter->arena, "%s;\n", text);
     const char *before = source_fresh_name(emitter->definition, "before");
-    return text_block(emitter, "",
-                      arena_printf(emitter->arena, "const __typeof__(%1$s) %2$s = %1$s;\n%3$s;\n%4$s &= (%5$s)(%1$s - %2$s) >= 0;\n",
-                                   cursor->name, before, text, writer->is_apart,
-                                   spell_number_type((Type){TYPE_SIGNED, cursor->type.bits})));
+    return text_block(
+        emitter, "",
+        arena_printf(emitter->arena,
+                     "const __typeof__(%1$s) %2$s = %1$s;\n%3$s;\n%4$s &= (%5$s)(%1$s - %2$s) >= 0;\n",
+                     cursor->name, before, text, writer->is_apart,
+                     spell_number_type((Type){TYPE_SIGNED, cursor->type.bits})));
 }
 
 static const char *compound_text(const Writer *writer, const Sliced *sliced)
@@ -58,14 +61,16 @@ static const char *compound_text(const Writer *writer, const Sliced *sliced)
         return text_block(emitter, "", contents_of(writer, statement));
     const Syntax *arm = statement->children->pdata[0],
                  *other = statement->children->len > 1 ? statement->children->pdata[1] : NULL;
-    const GPtrArray *tokens = source_tokens(emitter->definition, (Span){statement->span.begin, arm->span.begin});
+    const GPtrArray *tokens =
+        source_tokens(emitter->definition, (Span){statement->span.begin, arm->span.begin});
     Span head = {statement->span.begin, ((const Token *)tokens->pdata[tokens->len - 1])->span.end};
     char *text = arena_strdup(
         arena, text_block(emitter, g_strchomp(arena_strdup(arena, text_of_part(emitter, statement, head))),
                           arena_printf(arena, "%s%s", contents_of(writer, arm), uses_of(arena, sliced))));
     if (!other || !first_pass_find(writer->pass, other))
         return text;
-    return arena_printf(arena, "%s %s", g_strchomp(text), text_block(emitter, "else", contents_of(writer, other)));
+    return arena_printf(arena, "%s %s", g_strchomp(text),
+                        text_block(emitter, "else", contents_of(writer, other)));
 }
 
 static const char *lines_of(const Writer *writer, const Syntax *statement)

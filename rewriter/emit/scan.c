@@ -1,5 +1,5 @@
-/* Writes a scan. With one chunk, as without OpenMP or where a guard fails, there is no first pass, and the loop
- * works on the original table. */
+/* Writes a scan. With one chunk, as without OpenMP or where a guard fails, there is no first pass, and the
+ * loop works on the original table. */
 #include "plan/scan.h"
 
 #include "base/each.h"
@@ -66,8 +66,8 @@ typedef struct {
     Emitter *emitter;
     Arena *arena;
     const ScanPlan *plan;
-    const CursorShare *table;                     /* or NULL */
-    const char *turns, *chunks, *keys, *counts;   /* the variables that last through both passes */
+    const CursorShare *table;                       /* or NULL */
+    const char *turns, *chunks, *keys, *counts;     /* the variables that last through both passes */
     const char *chunk, *key, *from, *to, *is_apart; /* the last is NULL where nothing is tested */
 } Writer;
 
@@ -120,8 +120,10 @@ static const char *declare_end(const Writer *writer, const Header *header, bool 
     if (is_mirrored)
         value = arena_printf(arena, has_start ? "(%s - %s)" : "%s - %s", writer->turns, value);
     if (has_start)
-        value = arena_printf(arena, "%s %c %s", emit_header_start(arena, header), header->rises ? '+' : '-', value);
-    return arena_printf(arena, "const %s %s = %s;\n", header->counter ? spell_number_type(header->counter->type) : "long",
+        value = arena_printf(arena, "%s %c %s", emit_header_start(arena, header), header->rises ? '+' : '-',
+                             value);
+    return arena_printf(arena, "const %s %s = %s;\n",
+                        header->counter ? spell_number_type(header->counter->type) : "long",
                         more ? writer->to : writer->from, value);
 }
 
@@ -139,8 +141,10 @@ static GPtrArray *narrowing(const Writer *writer, const Header *header, const GP
     if (header->counter)
         text_change(emitter, changes, header->start->span, writer->from);
     text_change(emitter, changes, header->statement->condition,
-                header->counter ? arena_printf(writer->arena, "%s %c %s", header->counter->name, header->rises ? '<' : '>', writer->to)
-                                : arena_printf(writer->arena, "cutask_part(%s, %s, %s)", range_of(header), writer->from, writer->to));
+                header->counter ? arena_printf(writer->arena, "%s %c %s", header->counter->name,
+                                               header->rises ? '<' : '>', writer->to)
+                                : arena_printf(writer->arena, "cutask_part(%s, %s, %s)", range_of(header),
+                                               writer->from, writer->to));
     EACH (CursorShare, cursor, cursors)
         EACH (Span, mention, cursor->mentions)
             text_change(emitter, changes, *mention, cursor->name);
@@ -152,17 +156,20 @@ static const char *chunk_loop(const Writer *writer)
     return arena_printf(writer->arena, "for (%1$s = 0; %1$s < %2$s; %1$s++)", writer->chunk, writer->chunks);
 }
 
-static const char *directive(const Writer *writer, const Header *header, const char *test, const char *clauses)
+static const char *directive(const Writer *writer, const Header *header, const char *test,
+                             const char *clauses)
 {
     Emitter *emitter = writer->emitter;
     const char *counter = header->counter && !header->declares_counter
                               ? arena_printf(writer->arena, " private(%s)", header->counter->name)
                               : "";
-    const char *schedule = emitter->purpose == EMIT_RACE_CHECK                    ? " schedule(static, 1)"
-                           : g_str_equal(choice_setting(emitter->choice, "chunks"), "1") ? ""
-                                                                                  : " schedule(dynamic)";
+    const char *schedule = emitter->purpose == EMIT_RACE_CHECK ? " schedule(static, 1)"
+                           : g_str_equal(choice_setting(emitter->choice, "chunks"), "1")
+                               ? ""
+                               : " schedule(dynamic)";
     return arena_printf(writer->arena, "#pragma omp parallel for%s%s%s%s\n",
-                        test ? arena_printf(writer->arena, " if (%s)", test) : "", counter, clauses, schedule);
+                        test ? arena_printf(writer->arena, " if (%s)", test) : "", counter, clauses,
+                        schedule);
 }
 
 /* Puts one of the user's loops into a parallel one over the chunks. */
@@ -180,7 +187,8 @@ static void wrap_loop(const Writer *writer, Wrapper *wrapper, const Header *head
 
 static const char *row_of(const Writer *writer)
 {
-    return arena_printf(writer->arena, "%s + %s * (%s + %d)", writer->counts, writer->chunk, writer->keys, GAP);
+    return arena_printf(writer->arena, "%s + %s * (%s + %d)", writer->counts, writer->chunk, writer->keys,
+                        GAP);
 }
 
 /* Declares a chunk's table, which is the original where there is only one. */
@@ -193,9 +201,10 @@ static const char *declare_row(const Writer *writer, const CursorShare *table, g
     const char *step = writer->emitter->definition->indent_step;
     if (writer->plan->counts && !g_str_equal(writer->plan->counts->table->original, table->original))
         row = arena_printf(arena, "(%s)(%s)", type, row);
-    return arena_printf(arena, "%s %s = %s > 1\n%s? %s\n%s: %s;\n", type, table->name, writer->chunks, step, row, step,
-                        table->needs_entry ? arena_printf(arena, "%s > 0 ? %s : 0", writer->turns, table->first_cell)
-                                           : table->first_cell);
+    return arena_printf(
+        arena, "%s %s = %s > 1\n%s? %s\n%s: %s;\n", type, table->name, writer->chunks, step, row, step,
+        table->needs_entry ? arena_printf(arena, "%s > 0 ? %s : 0", writer->turns, table->first_cell)
+                           : table->first_cell);
 }
 
 /* Of the first slot of the current key. */
@@ -206,18 +215,22 @@ static const char *place_of(const Writer *writer)
     const char *key = writer->key, *cursor = arena_printf(arena, "(long)%s[%s]", table->original, key);
     if (table->starts)
         return arena_printf(arena, "(long)%s[%s] + %s", table->starts, key, cursor);
-    return table->product ? arena_printf(arena, "%s * %s + %s", key, spell_operand(arena, table->product), cursor) : cursor;
+    return table->product
+               ? arena_printf(arena, "%s * %s + %s", key, spell_operand(arena, table->product), cursor)
+               : cursor;
 }
 
 static const char *key_loop(const Writer *writer)
 {
-    return arena_printf(writer->arena, "for (%1$s = 0; %2$s > 1 && %1$s < %3$s; %1$s++)", writer->key, writer->chunks, writer->keys);
+    return arena_printf(writer->arena, "for (%1$s = 0; %2$s > 1 && %1$s < %3$s; %1$s++)", writer->key,
+                        writer->chunks, writer->keys);
 }
 
 /* The totals have a row after those of the chunks. */
 static const char *total_of(const Writer *writer)
 {
-    return arena_printf(writer->arena, "%s[%s * (%s + %d) + %s]", writer->counts, writer->chunks, writer->keys, GAP, writer->key);
+    return arena_printf(writer->arena, "%s[%s * (%s + %d) + %s]", writer->counts, writer->chunks,
+                        writer->keys, GAP, writer->key);
 }
 
 static char sign_of(const Writer *writer)
@@ -233,25 +246,35 @@ static const char *scan_table(const Writer *writer)
     const char *total = fresh(writer, "key_total"), *cell = fresh(writer, "cell"),
                *count = fresh(writer, "key_count"), *first = fresh(writer, "key_start"), *test = "";
     gint64 shift = writer->plan->counts ? writer->plan->counts->shift : 0;
-    const char *each = arena_printf(arena,
-                                    "__typeof__(&%1$s) %2$s = %3$s + %4$s%5$s;\nconst __typeof__(%1$s) %6$s = *%2$s;\n"
-                                    "*%2$s = %6$s ? %7$s[%4$s] %8$c %1$s : 0;\n%1$s += %6$s;\n",
-                                    total, cell, row_of(writer), writer->key, shift ? arena_printf(arena, " + %" G_GINT64_FORMAT, shift) : "", count, writer->table->original, sign_of(writer));
+    const char *each =
+        arena_printf(arena,
+                     "__typeof__(&%1$s) %2$s = %3$s + %4$s%5$s;\nconst __typeof__(%1$s) %6$s = *%2$s;\n"
+                     "*%2$s = %6$s ? %7$s[%4$s] %8$c %1$s : 0;\n%1$s += %6$s;\n",
+                     total, cell, row_of(writer), writer->key,
+                     shift ? arena_printf(arena, " + %" G_GINT64_FORMAT, shift) : "", count,
+                     writer->table->original, sign_of(writer));
     if (writer->table->is_tested) {
         emit_prelude(emitter, widen_hull);
-        test = text_block(emitter, arena_printf(arena, "if (%s)", total),
-                          arena_printf(arena, "const long %1$s = %2$s;\n%3$s &=\n%8$scutask_is_beside(%4$s, %1$s, %1$s %5$c (%6$s)%7$s);\n", first,
-                            place_of(writer), writer->is_apart, fresh(writer, "key_hull"), sign_of(writer), spell_number_type((Type){TYPE_SIGNED, writer->table->type.bits}), total, emitter->definition->indent_step));
+        test = text_block(
+            emitter, arena_printf(arena, "if (%s)", total),
+            arena_printf(
+                arena,
+                "const long %1$s = %2$s;\n%3$s &=\n%8$scutask_is_beside(%4$s, %1$s, %1$s %5$c (%6$s)%7$s);\n",
+                first, place_of(writer), writer->is_apart, fresh(writer, "key_hull"), sign_of(writer),
+                spell_number_type((Type){TYPE_SIGNED, writer->table->type.bits}), total,
+                emitter->definition->indent_step));
     }
     return text_block(emitter, key_loop(writer),
-                      arena_printf(arena, "__typeof__(*%s + 0) %s = 0;\n%s%s = %s;\n%s", writer->counts, total,
-                                   text_block(emitter, chunk_loop(writer), each), total_of(writer), total, test));
+                      arena_printf(arena, "__typeof__(*%s + 0) %s = 0;\n%s%s = %s;\n%s", writer->counts,
+                                   total, text_block(emitter, chunk_loop(writer), each), total_of(writer),
+                                   total, test));
 }
 
 static const char *hand_back_table(const Writer *writer)
 {
-    return arena_printf(writer->arena, "%1$s\n%2$sif (%3$s)\n%2$s%2$s%4$s[%5$s] %6$c= %3$s;\n", key_loop(writer),
-                        writer->emitter->definition->indent_step, total_of(writer), writer->table->original, writer->key, sign_of(writer));
+    return arena_printf(writer->arena, "%1$s\n%2$sif (%3$s)\n%2$s%2$s%4$s[%5$s] %6$c= %3$s;\n",
+                        key_loop(writer), writer->emitter->definition->indent_step, total_of(writer),
+                        writer->table->original, writer->key, sign_of(writer));
 }
 
 /* ---- Guards ---- */
@@ -262,10 +285,15 @@ static const char *ends_of(const Writer *writer, const Stretch *stretch)
     Arena *arena = writer->arena;
     const CursorShare *cursor = stretch->cursor;
     if (!cursor)
-        return arena_printf(arena, "(long)%s, (long)%s", spell_operand(arena, stretch->start), spell_operand(arena, stretch->end));
+        return arena_printf(arena, "(long)%s, (long)%s", spell_operand(arena, stretch->start),
+                            spell_operand(arena, stretch->end));
     const char *array = cursor->length ? fresh(writer, "key_hull") : starts_of(writer, cursor),
-               *lead = stretch->start ? arena_printf(arena, "(long)%s + %s * ", spell_operand(arena, stretch->start), spell_operand(arena, stretch->slot_size)) : "";
-    return arena_printf(arena, "%1$s(long)%2$s[0],\n%4$s%4$s%1$s(long)%2$s[%3$s]", lead, array, cursor->length ? "1" : writer->chunks, writer->emitter->definition->indent_step);
+               *lead = stretch->start
+                           ? arena_printf(arena, "(long)%s + %s * ", spell_operand(arena, stretch->start),
+                                          spell_operand(arena, stretch->slot_size))
+                           : "";
+    return arena_printf(arena, "%1$s(long)%2$s[0],\n%4$s%4$s%1$s(long)%2$s[%3$s]", lead, array,
+                        cursor->length ? "1" : writer->chunks, writer->emitter->definition->indent_step);
 }
 
 static void keep_one_chunk_unless(const Writer *writer, Wrapper *wrapper, const char *test)
@@ -280,27 +308,32 @@ static void test_slots(const Writer *writer, Wrapper *wrapper)
         keep_one_chunk_unless(writer, wrapper, writer->is_apart);
     EACH (OutputGuard, guard, writer->plan->output_guards) {
         emit_prelude(writer->emitter, compare_stretches);
-        wrapper_before(wrapper, "if (%1$s > 1 && !cutask_are_apart(\n%2$s%2$s%3$s,\n%2$s%2$s%4$s))\n%2$s%1$s = 1;\n", writer->chunks,
-                       writer->emitter->definition->indent_step, ends_of(writer, &guard->slots), ends_of(writer, &guard->other));
+        wrapper_before(wrapper,
+                       "if (%1$s > 1 && !cutask_are_apart(\n%2$s%2$s%3$s,\n%2$s%2$s%4$s))\n%2$s%1$s = 1;\n",
+                       writer->chunks, writer->emitter->definition->indent_step,
+                       ends_of(writer, &guard->slots), ends_of(writer, &guard->other));
     }
 }
 
 /* ---- The steps ---- */
 
-static void declare_lasting(const Writer *writer, Wrapper *wrapper, const Header *header, const CursorShare *table)
+static void declare_lasting(const Writer *writer, Wrapper *wrapper, const Header *header,
+                            const CursorShare *table)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
     bool checks_races = emitter->purpose == EMIT_RACE_CHECK;
     const char *least = arena_printf(arena, "%d", checks_races ? 1 : writer->plan->least_turns);
     emit_prelude(emitter, arena_printf(arena, count_chunks, MOST_CHUNKS));
-    wrapper_before(wrapper, "/* Each chunk is counted first, and then starts where those before it end. */\n");
+    wrapper_before(wrapper,
+                   "/* Each chunk is counted first, and then starts where those before it end. */\n");
     wrapper_before(wrapper, "const long %s = %s;\n", writer->turns, turns_of(writer, header));
     if (table)
         wrapper_before(wrapper, "const long %s = %s > 1 ? (long)%s : 0;\n", writer->keys, writer->turns,
                        spell_operand(arena, table->length));
     if (table && !checks_races)
-        least = arena_printf(arena, writer->plan->keys_in_turn > 1 ? "%s + %s / %d" : "%s + %s", least, writer->keys, writer->plan->keys_in_turn);
+        least = arena_printf(arena, writer->plan->keys_in_turn > 1 ? "%s + %s / %d" : "%s + %s", least,
+                             writer->keys, writer->plan->keys_in_turn);
     const char *chunks = arena_printf(arena, "cutask_chunks(%s, %s, %s)", writer->turns, least,
                                       checks_races ? "2" : choice_setting(emitter->choice, "chunks"));
     if (!table) {
@@ -309,8 +342,11 @@ static void declare_lasting(const Writer *writer, Wrapper *wrapper, const Header
     }
     const char *step = emitter->definition->indent_step;
     wrapper_before(wrapper, "long %s = %s > 0\n%s? %s : 1;\n", writer->chunks, writer->keys, step, chunks);
-    wrapper_before(wrapper, "__typeof__(&%1$s[0]) %2$s = %3$s == 1 ? 0 : (__typeof__(%2$s))\n%4$s%5$s((%3$s + 1) * (%6$s + %7$d), sizeof *%2$s);\n",
-                   table->original, writer->counts, writer->chunks, step, emit_library(emitter, "calloc"), writer->keys, GAP);
+    wrapper_before(wrapper,
+                   "__typeof__(&%1$s[0]) %2$s = %3$s == 1 ? 0 : (__typeof__(%2$s))\n%4$s%5$s((%3$s + 1) * "
+                   "(%6$s + %7$d), sizeof *%2$s);\n",
+                   table->original, writer->counts, writer->chunks, step, emit_library(emitter, "calloc"),
+                   writer->keys, GAP);
 }
 
 /* The user's own histogram gets a table for each chunk, and then their totals. */
@@ -327,15 +363,19 @@ static void count_by_earlier_loop(const Writer *writer)
     keep_one_chunk_unless(writer, wrapper, writer->counts);
     wrapper_block(wrapper);
     wrapper_before(wrapper, "long %s, %s;\n%s", writer->chunk, writer->key, emit_assumptions(emitter));
-    const char *cell = arena_printf(arena, "(%s)[%s]", row_of(writer), writer->key), *step = emitter->definition->indent_step;
+    const char *cell = arena_printf(arena, "(%s)[%s]", row_of(writer), writer->key),
+               *step = emitter->definition->indent_step;
     wrapper_after(wrapper,
                   "for (%1$s = 0; %2$s > 1 && %1$s < %2$s; %1$s++)\n%3$sfor (%4$s = 0; %4$s < %5$s; %4$s++)\n"
                   "%3$s%3$sif (%6$s)\n%3$s%3$s%3$s%7$s[%4$s] += %6$s;\n",
-                  writer->chunk, writer->chunks, step, writer->key, writer->keys, cell, counts->table->original);
-    wrapper_before(wrapper, "%s", directive(writer, header, arena_printf(arena, "%s > 1", writer->chunks),
-                                            emit_sharing(emitter, counts->sharing, NULL).loop_clauses));
+                  writer->chunk, writer->chunks, step, writer->key, writer->keys, cell,
+                  counts->table->original);
+    wrapper_before(wrapper, "%s",
+                   directive(writer, header, arena_printf(arena, "%s > 1", writer->chunks),
+                             emit_sharing(emitter, counts->sharing, NULL).loop_clauses));
     wrap_loop(writer, wrapper, header, tables,
-              arena_printf(arena, "%s%s", declare_ends(writer, header, counts->is_mirrored), declare_row(writer, counts->table, 0)));
+              arena_printf(arena, "%s%s", declare_ends(writer, header, counts->is_mirrored),
+                           declare_row(writer, counts->table, 0)));
     wrapper_finish(wrapper, NULL);
 }
 
@@ -365,11 +405,13 @@ static const char *first_pass(const Writer *writer)
     Arena *arena = writer->arena;
     const ScanPlan *plan = writer->plan;
     const GPtrArray *changes = narrowing(writer, plan->header, plan->cursors);
-    GString *lines = g_string_append(arena_text(arena), declare_ends(writer, plan->header, false)), *sums = arena_text(arena);
+    GString *lines = g_string_append(arena_text(arena), declare_ends(writer, plan->header, false)),
+            *sums = arena_text(arena);
     EACH (CursorShare, cursor, plan->cursors) {
         const char *starts = starts_of(writer, cursor);
         if (cursor->length) {
-            g_string_append_printf(lines, "__typeof__(%s) %s = %s;\n", writer->counts, cursor->name, row_of(writer));
+            g_string_append_printf(lines, "__typeof__(%s) %s = %s;\n", writer->counts, cursor->name,
+                                   row_of(writer));
             continue;
         }
         g_string_append_printf(lines, "__typeof__(%s) %s = %s;\n", cursor->original, cursor->name,
@@ -377,10 +419,12 @@ static const char *first_pass(const Writer *writer)
         g_string_append_printf(sums, "%s[%s + 1] = %s;\n", starts, writer->chunk, cursor->name);
     }
     const char *head = text_replaced(emitter, emit_header_span(plan->header->statement), changes);
-    g_string_append(lines, emit_first_pass(emitter, plan->first_pass, plan->header, head, changes, writer->is_apart));
-    return text_block(emitter, arena_printf(arena, "if (%s > 1)", writer->chunks),
-                      arena_printf(arena, "%s%s", directive(writer, plan->header, NULL, scratch_clauses(writer)),
-                                   text_block(emitter, chunk_loop(writer), g_string_append(lines, sums->str)->str)));
+    g_string_append(
+        lines, emit_first_pass(emitter, plan->first_pass, plan->header, head, changes, writer->is_apart));
+    return text_block(
+        emitter, arena_printf(arena, "if (%s > 1)", writer->chunks),
+        arena_printf(arena, "%s%s", directive(writer, plan->header, NULL, scratch_clauses(writer)),
+                     text_block(emitter, chunk_loop(writer), g_string_append(lines, sums->str)->str)));
 }
 
 /* That the original of a single cursor exists; or NULL. */
@@ -394,30 +438,36 @@ static const char *presence_test(const Writer *writer, const CursorShare *cursor
 
 static void declare_own(const Writer *writer, Wrapper *wrapper)
 {
-    wrapper_before(wrapper, "long %s%s%s;\n", writer->chunk, writer->table ? ", " : "", writer->table ? writer->key : "");
+    wrapper_before(wrapper, "long %s%s%s;\n", writer->chunk, writer->table ? ", " : "",
+                   writer->table ? writer->key : "");
     if (writer->table && writer->table->is_tested)
         wrapper_before(wrapper, "long %s[2] = {0, 0};\n", fresh(writer, "key_hull"));
     if (writer->is_apart)
         wrapper_before(wrapper, "int %s = 1;\n", writer->is_apart);
     EACH (CursorShare, cursor, writer->plan->cursors)
         if (!cursor->length)
-            wrapper_before(wrapper, "__typeof__(%s) %s[%d] = {0};\n", cursor->original, starts_of(writer, cursor), MOST_CHUNKS + 1);
+            wrapper_before(wrapper, "__typeof__(%s) %s[%d] = {0};\n", cursor->original,
+                           starts_of(writer, cursor), MOST_CHUNKS + 1);
     EACH (CursorShare, cursor, writer->plan->cursors) {
         const char *test = presence_test(writer, cursor);
         if (!cursor->length)
             wrapper_before(wrapper, "%s[0] = %s;\n", starts_of(writer, cursor),
-                           test ? arena_printf(writer->arena, "%s ? %s : 0", test, cursor->original) : cursor->original);
+                           test ? arena_printf(writer->arena, "%s ? %s : 0", test, cursor->original)
+                                : cursor->original);
     }
 }
 
 static void scan_single(const Writer *writer, Wrapper *wrapper, const CursorShare *cursor)
 {
-    const char *starts = starts_of(writer, cursor), *chunk = writer->chunk, *test = presence_test(writer, cursor),
-               *step = writer->emitter->definition->indent_step;
-    wrapper_before(wrapper, "for (%1$s = 1; %2$s > 1 && %1$s <= %2$s; %1$s++)\n%3$s%4$s[%1$s] += %4$s[%1$s - 1]%5$s;\n", chunk, writer->chunks, step, starts,
-                   is_pointer(cursor) ? arena_printf(writer->arena, " - %s[0]", starts) : "");
+    const char *starts = starts_of(writer, cursor), *chunk = writer->chunk,
+               *test = presence_test(writer, cursor), *step = writer->emitter->definition->indent_step;
+    wrapper_before(
+        wrapper, "for (%1$s = 1; %2$s > 1 && %1$s <= %2$s; %1$s++)\n%3$s%4$s[%1$s] += %4$s[%1$s - 1]%5$s;\n",
+        chunk, writer->chunks, step, starts,
+        is_pointer(cursor) ? arena_printf(writer->arena, " - %s[0]", starts) : "");
     if (test)
-        wrapper_after(wrapper, "if (%s)\n%s%s = %s[%s];\n", test, step, cursor->original, starts, writer->chunks);
+        wrapper_after(wrapper, "if (%s)\n%s%s = %s[%s];\n", test, step, cursor->original, starts,
+                      writer->chunks);
     else
         wrapper_after(wrapper, "%s = %s[%s];\n", cursor->original, starts, writer->chunks);
 }
@@ -427,20 +477,23 @@ static void second_pass(const Writer *writer, Wrapper *wrapper)
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
     const ScanPlan *plan = writer->plan;
-    GString *own = g_string_append(arena_text(arena), declare_ends(writer, plan->header, false)), *last = arena_text(arena);
+    GString *own = g_string_append(arena_text(arena), declare_ends(writer, plan->header, false)),
+            *last = arena_text(arena);
     EACH (CursorShare, cursor, plan->cursors) {
         const char *starts = starts_of(writer, cursor);
         if (cursor->length) {
             g_string_append(own, declare_row(writer, cursor, plan->counts ? plan->counts->shift : 0));
             continue;
         }
-        g_string_append_printf(own, "__typeof__(%s) %s = %s[%s];\n", cursor->original, cursor->name, starts, writer->chunk);
-        g_string_append_printf(last, "if (%1$s + 1 == %2$s)\n%3$s%4$s[%2$s] = %5$s;\n", writer->chunk, writer->chunks,
-                               emitter->definition->indent_step, starts, cursor->name);
+        g_string_append_printf(own, "__typeof__(%s) %s = %s[%s];\n", cursor->original, cursor->name, starts,
+                               writer->chunk);
+        g_string_append_printf(last, "if (%1$s + 1 == %2$s)\n%3$s%4$s[%2$s] = %5$s;\n", writer->chunk,
+                               writer->chunks, emitter->definition->indent_step, starts, cursor->name);
     }
     const char *test = arena_printf(arena, "%s > 1", writer->chunks);
-    wrapper_before(wrapper, "%s%s", plan->counts ? "" : emit_assumptions(emitter),
-                   directive(writer, plan->header, test, emit_sharing(emitter, plan->sharing, NULL).loop_clauses));
+    wrapper_before(
+        wrapper, "%s%s", plan->counts ? "" : emit_assumptions(emitter),
+        directive(writer, plan->header, test, emit_sharing(emitter, plan->sharing, NULL).loop_clauses));
     wrap_loop(writer, wrapper, plan->header, plan->cursors, own->str);
     wrapper_after(wrapper, "%s", last->str);
 }
@@ -475,11 +528,14 @@ void emit_scan(Emitter *emitter)
         declare_lasting(&writer, wrapper, plan->header, writer.table);
     declare_own(&writer, wrapper);
     if (writer.table)
-        wrapper_after(wrapper, "%s%s(%s);\n", hand_back_table(&writer), emit_library(emitter, "free"), writer.counts);
+        wrapper_after(wrapper, "%s%s(%s);\n", hand_back_table(&writer), emit_library(emitter, "free"),
+                      writer.counts);
     if (writer.table && !plan->counts)
         keep_one_chunk_unless(&writer, wrapper, writer.counts);
     if (emitter->suggestion->guards->len)
-        keep_one_chunk_unless(&writer, wrapper, emit_guard_test(emitter, wrapper, arena_printf(emitter->arena, "%s > 1", writer.chunks)));
+        keep_one_chunk_unless(
+            &writer, wrapper,
+            emit_guard_test(emitter, wrapper, arena_printf(emitter->arena, "%s > 1", writer.chunks)));
     if (!plan->counts)
         wrapper_before(wrapper, "%s", first_pass(&writer));
     EACH (CursorShare, cursor, plan->cursors)

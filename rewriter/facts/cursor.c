@@ -92,8 +92,9 @@ static void find_direction(Region *region, Cursor *cursor)
         is_even &= poly_equal(advance->term, first->term);
     cursor->step = is_even ? cursor->step : 0;
     EACH (Advance, advance, cursor->advances)
-        cursor->may_turn |= !cursor->step &&
-                            !follows(region, region_facts(region, advance->store->node->block), advance->term);
+        cursor->may_turn |=
+            !cursor->step &&
+            !follows(region, region_facts(region, advance->store->node->block), advance->term);
 }
 
 static const Advance *advance_of(Region *region, const Cursor *cursor, const Access *load)
@@ -171,9 +172,10 @@ static const Poly *ratio(Arena *arena, const Poly *whole, const Poly *part)
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     poly_list_atoms(part, atoms);
     EACH (Atom, atom, atoms) {
-        const Poly *times = atom->depth > DEPTH_FIXED ? poly_divide(arena, poly_coefficient(arena, whole, atom),
-                                                                    poly_coefficient(arena, part, atom))
-                                                      : NULL;
+        const Poly *times = atom->depth > DEPTH_FIXED
+                                ? poly_divide(arena, poly_coefficient(arena, whole, atom),
+                                              poly_coefficient(arena, part, atom))
+                                : NULL;
         if (times && times->count && poly_depth(times) == DEPTH_FIXED)
             return times;
     }
@@ -187,7 +189,8 @@ static const Atom *find_entry(Region *region, const Poly *address, const Poly *k
     g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     poly_list_atoms(address, atoms);
     EACH (Atom, atom, atoms) {
-        const Atom *pointer = atom->kind == ATOM_LOAD && !poly_has(key, atom) ? region_pointer(atom->a) : NULL;
+        const Atom *pointer =
+            atom->kind == ATOM_LOAD && !poly_has(key, atom) ? region_pointer(atom->a) : NULL;
         const Poly *spacing = pointer ? ratio(arena, atom->a, key) : NULL,
                    *first = poly_subtract(arena, atom->a, poly_multiply(arena, spacing, key));
         if (!first || poly_depth(first) > DEPTH_FIXED || !poly_is_constant(spacing, &origin->spacing))
@@ -205,7 +208,8 @@ static const Poly *distance_from_slot(const Layout *layout, const Poly *address,
 {
     Arena *arena = layout->region->arena;
     const Origin *origin = &layout->origin;
-    const Poly *place = layout->cursor->step < 0 ? poly_add(arena, advance->old, advance->term) : advance->old;
+    const Poly *place =
+        layout->cursor->step < 0 ? poly_add(arena, advance->old, advance->term) : advance->old;
     if (origin->product)
         place = poly_add(arena, place, poly_multiply(arena, origin->product, advance->key));
     if (origin->table) {
@@ -232,12 +236,14 @@ static bool propose_layout(Layout *layout, const Access *access, const Advance *
     if (!layout->origin.scale)
         return false;
     if (advance->key && !find_entry(layout->region, address, advance->key, &layout->origin))
-        layout->origin.product = poly_divide(arena, ratio(arena, address, advance->key), layout->origin.scale);
+        layout->origin.product =
+            poly_divide(arena, ratio(arena, address, advance->key), layout->origin.scale);
     const Poly *distance = distance_from_slot(layout, address, advance);
     layout->origin.start = poly_constant(arena, 0);
     for (int i = 0; distance && i < distance->count; i++)
         if (term_depth(&distance->terms[i]) == DEPTH_FIXED)
-            layout->origin.start = poly_add(arena, layout->origin.start, poly_term(arena, distance->terms[i]));
+            layout->origin.start =
+                poly_add(arena, layout->origin.start, poly_term(arena, distance->terms[i]));
     return distance != NULL;
 }
 
@@ -247,7 +253,8 @@ static bool is_in_slots(const Layout *layout, Access *access)
     Arena *arena = region->arena;
     const Poly *address = address_of(layout, access);
     EACH (Advance, advance, address ? layout->cursor->advances : NULL) {
-        const Poly *before = poly_subtract(arena, distance_from_slot(layout, address, advance), layout->origin.start);
+        const Poly *before =
+            poly_subtract(arena, distance_from_slot(layout, address, advance), layout->origin.start);
         const Poly *room = poly_multiply(arena, layout->origin.scale,
                                          poly_scale(arena, advance->term, layout->cursor->step < 0 ? -1 : 1));
         const Poly *after = poly_subtract(arena, room, poly_add(arena, before, access->size));

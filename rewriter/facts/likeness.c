@@ -25,8 +25,9 @@ static bool are_matching_inductions(const LoopPair *pair, const Node *a, const N
 {
     Region *region = pair->region;
     return a->block == pair->first->header && b->block == pair->second->header && region_step(region, a) &&
-           poly_equal(region_value(region, a), poly_substitute(region->arena, region_value(region, b),
-                                                               region_counter(region, pair->second), pair->match));
+           poly_equal(region_value(region, a),
+                      poly_substitute(region->arena, region_value(region, b),
+                                      region_counter(region, pair->second), pair->match));
 }
 
 static bool are_alike(const Comparer *comparer, const Node *a, const Node *b);
@@ -38,12 +39,14 @@ static bool are_alike_choices(const Comparer *comparer, const Node *a, const Nod
         return true;
     return !block_is_header(a->block) && !block_is_header(b->block) && node_selects(a, &one) &&
            node_selects(b, &other) && are_alike(comparer, one.test, other.test) &&
-           are_alike(comparer, one.if_true, other.if_true) && are_alike(comparer, one.if_false, other.if_false);
+           are_alike(comparer, one.if_true, other.if_true) &&
+           are_alike(comparer, one.if_false, other.if_false);
 }
 
 static bool have_alike_operations(const Comparer *comparer, const Node *a, const Node *b)
 {
-    if (a->op != b->op || a->count != b->count || a->type.kind != b->type.kind || a->type.bits != b->type.bits)
+    if (a->op != b->op || a->count != b->count || a->type.kind != b->type.kind ||
+        a->type.bits != b->type.bits)
         return false;
     if (a->op == OP_INTEGER || a->op == OP_REAL || a->op == OP_ADDRESS)
         return node_is_same(a, b);

@@ -14,7 +14,8 @@ typedef struct {
     const Poly *match; /* the pass of the second that goes with one of the first, in terms of its counter */
 } LoopPair;
 
-/* Sets `match`, so that the second goes the same way or the other one. False unless they run equally often. */
+/* Sets `match`, so that the second goes the same way or the other one. False unless they run equally often.
+ */
 bool likeness_pair_loops(LoopPair *pair, bool is_mirrored);
 /* For a node of the first loop and one of the second. The caller must show that what the first loop reads,
  * and does not write, stays as it is until the second has read it. */

@@ -66,7 +66,8 @@ static bool have_same_keys(const LoopPair *pair, Counts *counts, const Cursor *c
         gint64 first, second;
         if (!read_key(counts->own->region, counted->advances->pdata[i], &early, &first) ||
             !read_key(placing, placed->advances->pdata[i], &late, &second) || first < second ||
-            first - second > MOST_SHIFT || (i && first - second != counts->shift) || !likeness_in_pair(pair, early, late))
+            first - second > MOST_SHIFT || (i && first - second != counts->shift) ||
+            !likeness_in_pair(pair, early, late))
             return false;
         counts->shift = first - second;
     }
@@ -131,9 +132,9 @@ static Counts *try_loop(Inquiry *inquiry, const Header *header, const CursorShar
     Grounds *grounds = grounds_new(checker->arena);
     const Cursor *histogram = only_histogram(region);
     const Header *own = histogram ? header_of(checker, region, true, grounds_new(checker->scratch)) : NULL;
-    Region *whole = counts_can_narrow(own)
-                        ? region_of_statements(checker->scratch, region->routine, region->statement, header->statement)
-                        : NULL;
+    Region *whole = counts_can_narrow(own) ? region_of_statements(checker->scratch, region->routine,
+                                                                  region->statement, header->statement)
+                                           : NULL;
     if (!whole || evidence_is_too_large(whole))
         return NULL;
     Counts *counts = ARENA_NEW(checker->arena, Counts);
@@ -162,11 +163,13 @@ Counts *counts_find(Inquiry *inquiry, const Header *header, const CursorShare *t
         return NULL;
     while (index-- > 0) {
         const Syntax *earlier = block->children->pdata[index];
-        if (source_crossing_jump(earlier, false) || source_has_directive(block->definition, (Span){earlier->span.begin, header->statement->span.end}))
+        if (source_crossing_jump(earlier, false) ||
+            source_has_directive(block->definition, (Span){earlier->span.begin, header->statement->span.end}))
             return NULL;
         EACH (Loop, loop, syntax_is_loop(earlier) ? block->definition->function->loops : NULL) {
             Region *region = g_hash_table_lookup(inquiry->checker->regions, loop);
-            Counts *counts = region && region->statement == earlier ? try_loop(inquiry, header, table, region) : NULL;
+            Counts *counts =
+                region && region->statement == earlier ? try_loop(inquiry, header, table, region) : NULL;
             if (counts)
                 return counts;
         }

@@ -22,8 +22,8 @@ enum { MOST_SHIFT = 8 };
 /* Whether a patch can give the loop any range of its iterations. Takes NULL. */
 bool counts_can_narrow(const Header *header);
 
-/* The earlier loop of the block that counts just the keys of this table; or NULL. Adds what that rests on to the
- * inquiry's grounds. */
+/* The earlier loop of the block that counts just the keys of this table; or NULL. Adds what that rests on to
+ * the inquiry's grounds. */
 Counts *counts_find(Inquiry *inquiry, const Header *header, const CursorShare *table);
 
 #endif

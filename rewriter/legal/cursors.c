@@ -1,11 +1,11 @@
 /* A cursor has, at the start of a chunk, its first value plus what the earlier chunks add. Whole numbers and
- * pointers can be added in any order, so a first pass sums up each chunk by itself (legal/first_pass.h), and a
- * scan gives each its start. The second pass is the loop itself, and finds in a chunk's own cursor every value
- * that the original had. That serves loads and advances which the loop's own text spells with one name. It
- * does not serve a callee, a macro that hides the name, the report of an error or an exit handler.
+ * pointers can be added in any order, so a first pass sums up each chunk by itself (legal/first_pass.h), and
+ * a scan gives each its start. The second pass is the loop itself, and finds in a chunk's own cursor every
+ * value that the original had. That serves loads and advances which the loop's own text spells with one name.
+ * It does not serve a callee, a macro that hides the name, the report of an error or an exit handler.
  *
- * Two advances of a cursor that never turns back step over different slots. So accesses that stay in the slots
- * of an advance never meet. What the code does not show of that, the patch tests between the passes:
+ * Two advances of a cursor that never turns back step over different slots. So accesses that stay in the
+ * slots of an advance never meet. What the code does not show of that, the patch tests between the passes:
  *
  * - that no term of a single cursor was negative;
  * - that the ranges of a table's keys do not overlap. Rows behind a table of pointers are apart by the usual
@@ -62,16 +62,18 @@ static bool name_table(Inquiry *inquiry, const Cursor *cursor, Share *share, Cur
     Arena *arena = inquiry->checker->arena;
     const Base *base = sharing_first_write(cursor->accesses)->base;
     share->combiner = COMBINE_ADD;
-    if (cursor->accesses->len != base->accesses->len || !copy_for_totals(inquiry, base, cursor->type, share) ||
-        share->hides || share->element || share->shape == SHAPE_WHOLE || (share->twins && share->twins->len) ||
+    if (cursor->accesses->len != base->accesses->len ||
+        !copy_for_totals(inquiry, base, cursor->type, share) || share->hides || share->element ||
+        share->shape == SHAPE_WHOLE || (share->twins && share->twins->len) ||
         (share->home == HOME_CLAUSE && !rename_variable(inquiry, share)) ||
         (share->variable && share->home != HOME_CONTAINER &&
          share->variable->element_size * 8 != cursor->type.bits))
         return false;
     bool is_container = share->home == HOME_CONTAINER;
-    own->length = share->length ? share->length
-                                : arena_printf(arena, is_container ? "%1$s.size()" : "sizeof %1$s / sizeof *%1$s",
-                                               share->original);
+    own->length = share->length
+                      ? share->length
+                      : arena_printf(arena, is_container ? "%1$s.size()" : "sizeof %1$s / sizeof *%1$s",
+                                     share->original);
     own->first_cell = is_container ? arena_printf(arena, "&*%s.begin()", share->original) : share->original;
     own->needs_entry = is_container || !share->variable;
     return is_always_subscripted(inquiry->region, share->mentions);
@@ -83,7 +85,8 @@ CursorShare *cursors_share(Inquiry *inquiry, const Cursor *cursor)
     Grounds *grounds = grounds_new(arena);
     Share *share = sharing_new_share(inquiry, SHARE_REDUCTION);
     CursorShare *own = ARENA_NEW(arena, CursorShare);
-    *own = (CursorShare){.facts = cursor, .outputs = arena_list(inquiry->region->arena), .type = cursor->type};
+    *own =
+        (CursorShare){.facts = cursor, .outputs = arena_list(inquiry->region->arena), .type = cursor->type};
     if (ending_accesses(inquiry->region, cursor->accesses)->len ||
         !evidence_is_alone(inquiry, cursor->accesses, grounds) ||
         !(cursor->is_table ? name_table : name_single)(inquiry, cursor, share, own))
@@ -119,7 +122,8 @@ static bool can_test(Inquiry *inquiry, CursorShare *share, const Origin *origin)
     const char *starts = origin->table ? spell_starts(inquiry, origin) : NULL,
                *product = origin->product ? spell_wide_value(inquiry->region, origin->product) : NULL;
     if ((origin->table && !starts) || (origin->product && !product) ||
-        (share->is_tested && (g_strcmp0(starts, share->starts) != 0 || g_strcmp0(product, share->product) != 0)))
+        (share->is_tested &&
+         (g_strcmp0(starts, share->starts) != 0 || g_strcmp0(product, share->product) != 0)))
         return false;
     share->starts = starts;
     share->product = product ? arena_strdup(inquiry->checker->arena, product) : NULL;
@@ -158,7 +162,8 @@ static bool give_slots(Inquiry *inquiry, CursorShare *share, const Base *output)
 
 static bool is_open(const Inquiry *inquiry, const Base *base)
 {
-    return base->written && !base->local && !g_hash_table_contains(inquiry->settled, base->accesses->pdata[0]);
+    return base->written && !base->local &&
+           !g_hash_table_contains(inquiry->settled, base->accesses->pdata[0]);
 }
 
 /* All that one pointer steps through is one block, so a second base would have to have the same slots. */
@@ -191,9 +196,10 @@ GPtrArray *cursors_of_loop(Inquiry *inquiry, const Header *header)
     EACH (Base, base, region->bases)
         EACH (GPtrArray, cell, is_open(inquiry, base) ? accumulate_cells(region, base) : NULL) {
             const Cursor *cursor = cursor_of(region, cell);
-            CursorShare *share = cursor && !(cursor->is_table && has_table) && needs_scan(inquiry, header, cell)
-                                     ? cursors_share(inquiry, cursor)
-                                     : NULL;
+            CursorShare *share =
+                cursor && !(cursor->is_table && has_table) && needs_scan(inquiry, header, cell)
+                    ? cursors_share(inquiry, cursor)
+                    : NULL;
             if (share)
                 g_ptr_array_insert(shares, cursor->is_table ? 0 : -1, share);
             has_table |= share && cursor->is_table;

@@ -13,8 +13,8 @@ typedef struct {
 } Output;
 
 typedef struct {
-    const Cursor *facts; /* these two last only while the function is planned */
-    GPtrArray *outputs;  /* Output: all but rows */
+    const Cursor *facts;  /* these two last only while the function is planned */
+    GPtrArray *outputs;   /* Output: all but rows */
     const char *original; /* the cursor, or the table */
     const char *name;     /* of a chunk's own */
     GPtrArray *mentions;  /* Span */

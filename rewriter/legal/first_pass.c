@@ -1,6 +1,6 @@
-/* The slice starts with the expressions that advance a cursor. It takes in the statements around them, all that
- * write what it reads, the declarations of its names, and each jump or check that can keep it from running. So
- * it computes each key and term as the loop does, given that:
+/* The slice starts with the expressions that advance a cursor. It takes in the statements around them, all
+ * that write what it reads, the declarations of its names, and each jump or check that can keep it from
+ * running. So it computes each key and term as the loop does, given that:
  *
  * - it uses a cursor only to advance it, since the cursor has another value there;
  * - it writes only storage of the pass and scratch, and leaves no block or object behind, since it all runs
@@ -41,8 +41,9 @@ static bool covers(Span outer, Span inner)
 static void add_items(Slicer *slicer, const Syntax *statement)
 {
     Arena *arena = slicer->inquiry->checker->arena, *scratch = slicer->region->arena;
-    bool is_compound = !statement->in_macro && (statement->kind == SYNTAX_BLOCK || statement->kind == SYNTAX_IF ||
-                                                (syntax_is_loop(statement) && statement->kind != SYNTAX_DO));
+    bool is_compound =
+        !statement->in_macro && (statement->kind == SYNTAX_BLOCK || statement->kind == SYNTAX_IF ||
+                                 (syntax_is_loop(statement) && statement->kind != SYNTAX_DO));
     EACH (Syntax, child, statement->children)
         is_compound &= !child->shares_span;
     Item *item = ARENA_NEW(arena, Item);
@@ -81,10 +82,12 @@ static void add_access(Slicer *slicer, Access *access)
 {
     Item *item = item_of(slicer, access->node);
     if (item)
-        g_ptr_array_add(access->writes && cursor_with(slicer, access) ? item->stores : item->accesses, access);
+        g_ptr_array_add(access->writes && cursor_with(slicer, access) ? item->stores : item->accesses,
+                        access);
     else
-        slicer->is_refused |= access->writes && !access->base->local &&
-                              !region_span_holds(slicer->region, slicer->header->statement->span, access->node);
+        slicer->is_refused |=
+            access->writes && !access->base->local &&
+            !region_span_holds(slicer->region, slicer->header->statement->span, access->node);
 }
 
 static void mark_failing(const Slicer *slicer, const Node *node)
@@ -164,11 +167,13 @@ static bool cut_to_advances(const Slicer *slicer, Item *item)
                                   : NULL;
     if (whole)
         find_advances(slicer, item, whole);
-    EACH (Declarator, declarator, statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL)
+    EACH (Declarator, declarator,
+          statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL)
         if (declarator->initializer)
             find_advances(slicer, item, declarator->initializer);
     return item->sliced.advances->len == item->stores->len &&
-           !(item->fails && (whole ? g_str_equal(whole->operator, ",") : source_declarators(statement)->len > 1));
+           !(item->fails &&
+             (whole ? g_str_equal(whole->operator, ",") : source_declarators(statement)->len > 1));
 }
 
 /* ---- Closure ---- */
@@ -179,8 +184,9 @@ static Span head_of(const Item *item)
     if (!item->sliced.is_compound)
         return statement->span;
     bool is_block = statement->kind == SYNTAX_BLOCK;
-    return (Span){statement->span.begin,
-                  is_block ? statement->span.begin : ((const Syntax *)statement->children->pdata[0])->span.begin};
+    return (Span){statement->span.begin, is_block
+                                             ? statement->span.begin
+                                             : ((const Syntax *)statement->children->pdata[0])->span.begin};
 }
 
 static bool keeps_text(const Item *item, Span span)
@@ -243,8 +249,8 @@ static bool can_precede(const Slicer *slicer, const Node *write, const Node *rea
 static void keep_writers(Slicer *slicer, Item *reader, const Access *read)
 {
     const Object *object = read->base->object;
-    bool is_named = !object || !object->variable ||
-                    (object->variable->name && !(object->frame && object->frame->parent));
+    bool is_named =
+        !object || !object->variable || (object->variable->name && !(object->frame && object->frame->parent));
     EACH (Access, write, read->base->accesses) {
         Item *writer = write->writes ? item_of(slicer, write->node) : NULL;
         if (!writer || (writer == reader && !is_named) ||
@@ -255,14 +261,15 @@ static void keep_writers(Slicer *slicer, Item *reader, const Access *read)
     }
 }
 
-/* GCC may put a load at the place of any operator of its statement. So a statement that is kept in part counts
- * as reading all but its slots, and the scalars that only the rest of it names. */
+/* GCC may put a load at the place of any operator of its statement. So a statement that is kept in part
+ * counts as reading all but its slots, and the scalars that only the rest of it names. */
 static void follow_read(Slicer *slicer, Item *item, Access *read)
 {
     const Base *base = read->base;
     bool is_private_base = is_private(slicer, base);
     if (!is_private_base && g_hash_table_contains(slicer->inquiry->settled, read)) {
-        slicer->is_refused |= !item->stores->len || (keeps_node(slicer, item, read->node) && !cursor_with(slicer, read));
+        slicer->is_refused |=
+            !item->stores->len || (keeps_node(slicer, item, read->node) && !cursor_with(slicer, read));
         return;
     }
     if (item->stores->len && base->object && base->object->in_register && base->object->variable->name &&
@@ -326,9 +333,11 @@ static void close_slice(Slicer *slicer)
         follow_accesses(slicer, item);
         EACH (Item, other, slicer->is_refused ? NULL : slicer->items) {
             const Syntax *syntax = other->sliced.syntax;
-            bool is_in_scope = syntax->kind == SYNTAX_DECLARATION && syntax->span.end <= item->sliced.syntax->span.begin &&
+            bool is_in_scope = syntax->kind == SYNTAX_DECLARATION &&
+                               syntax->span.end <= item->sliced.syntax->span.begin &&
                                covers(syntax->parent->span, item->sliced.syntax->span);
-            if (other != item && ((is_in_scope && declares_for(other, item)) || can_stop(slicer, other, item)))
+            if (other != item &&
+                ((is_in_scope && declares_for(other, item)) || can_stop(slicer, other, item)))
                 keep_whole(slicer, other);
         }
     }
@@ -391,8 +400,15 @@ FirstPass *first_pass_of(Inquiry *inquiry, const Header *header, const Sharing *
                          const GPtrArray *cursors)
 {
     Arena *arena = inquiry->checker->arena, *scratch = inquiry->region->arena;
-    Slicer slicer = {inquiry, inquiry->region,     header, sharing, cursors, arena_list(scratch), arena_list(scratch),
-                     arena_list(scratch), source_jump(header->body, SYNTAX_GOTO) != NULL};
+    Slicer slicer = {inquiry,
+                     inquiry->region,
+                     header,
+                     sharing,
+                     cursors,
+                     arena_list(scratch),
+                     arena_list(scratch),
+                     arena_list(scratch),
+                     source_jump(header->body, SYNTAX_GOTO) != NULL};
     add_items(&slicer, header->body);
     fill_items(&slicer);
     EACH (Item, item, slicer.items)

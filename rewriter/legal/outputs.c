@@ -1,6 +1,7 @@
-/* Where a guard fails, the first pass has changed nothing, and the loop runs as one chunk. But that pass may then
- * have read data which the original overwrites before it gets there. So where the code shows that an output can
- * be an input, as after a swap of two buffers, no value of that input may lead the first pass astray. */
+/* Where a guard fails, the first pass has changed nothing, and the loop runs as one chunk. But that pass may
+ * then have read data which the original overwrites before it gets there. So where the code shows that an
+ * output can be an input, as after a swap of two buffers, no value of that input may lead the first pass
+ * astray. */
 #include "legal/outputs.h"
 
 #include "base/each.h"
@@ -21,7 +22,8 @@ static bool spell_slots(Inquiry *inquiry, const CursorShare *cursor, const Outpu
         return !output->origin.start->count;
     if (base->atom->depth > DEPTH_FIXED)
         return false;
-    const Poly *offset = poly_subtract(region->arena, output->origin.start, poly_atom(region->arena, base->atom));
+    const Poly *offset =
+        poly_subtract(region->arena, output->origin.start, poly_atom(region->arena, base->atom));
     stretch->start = kept(inquiry, spell_pointer(region, base, offset));
     stretch->slot_size = kept(inquiry, spell_wide_value(region, output->origin.scale));
     return stretch->start && stretch->slot_size;
@@ -66,7 +68,8 @@ static bool can_lead_astray(Inquiry *inquiry, const Base *input)
         if (!access->writes && failure_can_trap(region, access->node))
             return true;
     EACH (RoutineLoop, loop, region->routine->loops)
-        if (loop != region->loop && routine_loop_holds(region->loop, loop->header) && !region_trips(region, loop))
+        if (loop != region->loop && routine_loop_holds(region->loop, loop->header) &&
+            !region_trips(region, loop))
             return true;
     return inquiry->failures->len > 0;
 }
@@ -75,7 +78,8 @@ static bool has_guard(const GPtrArray *guards, const Stretch *slots, const Stret
 {
     EACH (OutputGuard, guard, guards)
         if (guard->slots.cursor == other->cursor && guard->other.cursor == slots->cursor &&
-            g_strcmp0(guard->slots.start, other->start) == 0 && g_strcmp0(guard->other.start, slots->start) == 0)
+            g_strcmp0(guard->slots.start, other->start) == 0 &&
+            g_strcmp0(guard->other.start, slots->start) == 0)
             return true;
     return false;
 }

@@ -16,8 +16,8 @@ typedef struct {
     Stretch slots, other;
 } OutputGuard;
 
-/* OutputGuard: for each output that such guards can keep from all other storage. The check then leaves it out.
- * Under `is_counted`, the original makes the first pass too. */
+/* OutputGuard: for each output that such guards can keep from all other storage. The check then leaves it
+ * out. Under `is_counted`, the original makes the first pass too. */
 GPtrArray *outputs_guard(Inquiry *inquiry, const GPtrArray *cursors, bool is_counted);
 
 #endif

@@ -32,7 +32,8 @@ static const Verdict *propose(Inquiry *inquiry, ScanPlan *plan)
     if (!plan->first_pass)
         return NULL;
     const CursorShare *first = plan->cursors->pdata[0];
-    plan->counts = plan->cursors->len == 1 && first->length ? counts_find(inquiry, plan->header, first) : NULL;
+    plan->counts =
+        plan->cursors->len == 1 && first->length ? counts_find(inquiry, plan->header, first) : NULL;
     plan->output_guards = outputs_guard(inquiry, plan->cursors, plan->counts != NULL);
     Schedule *schedule = schedule_new(graph_of_loop(inquiry));
     schedule_add(schedule, PIECE(0), 0, false);
@@ -42,7 +43,8 @@ static const Verdict *propose(Inquiry *inquiry, ScanPlan *plan)
 
 static void claim_counts(Suggestion *suggestion, const Counts *counts)
 {
-    premises_merge(suggestion->premises, premises_of(counts->own, counts->header->statement->span, false, false));
+    premises_merge(suggestion->premises,
+                   premises_of(counts->own, counts->header->statement->span, false, false));
     premises_merge(suggestion->premises, premises_of(counts->whole, suggestion->span, true, false));
     suggestion->statics = evidence_statics(counts->whole);
 }
@@ -56,7 +58,8 @@ static void note_tests(Suggestion *suggestion, const ScanPlan *plan, Inquiry *in
     if (!is_tested)
         return;
     suggestion->evidence = MAX(suggestion->evidence, EVIDENCE_GUARDED);
-    g_ptr_array_add(suggestion->notes, "between its passes, the patch tests that the slots of the output overlap nothing");
+    g_ptr_array_add(suggestion->notes,
+                    "between its passes, the patch tests that the slots of the output overlap nothing");
     premises_merge(suggestion->premises, premises_of(inquiry, suggestion->span, true, false));
 }
 
@@ -82,7 +85,8 @@ static void suggest(Planner *planner, const Loop *loop, ScanPlan *plan, const Ve
     EACH (Dependence, dependence, loop->carried)
         suggestion->raw_found += dependence->kind == DEPENDENCE_RAW;
     suggestion->raw_resolved = suggestion->raw_found;
-    plan->least_turns = loop->entries < MANY_ENTRIES ? 1 : 1 << g_bit_storage((gulong)(COST_OF_REGION / each) / 2);
+    plan->least_turns =
+        loop->entries < MANY_ENTRIES ? 1 : 1 << g_bit_storage((gulong)(COST_OF_REGION / each) / 2);
     plan->keys_in_turn = 1 << MIN(g_bit_storage((gulong)(each / COST_OF_KEY)) - 1, 4);
     bool is_uneven = loop->variation > 0.25 && !((const CursorShare *)plan->cursors->pdata[0])->length;
     planner_knob(planner, suggestion, "chunks", is_uneven ? "8" : "1", "1", "8", NULL);
@@ -105,7 +109,8 @@ static void plan_one(Planner *planner, const Loop *loop, Region *region)
 void plan_scan(Planner *planner, const Function *function)
 {
     EACH (Loop, loop, function->loops) {
-        Region *region = planner_focus_holds(planner->focus, loop) ? planner_sequential_loop(planner, loop) : NULL;
+        Region *region =
+            planner_focus_holds(planner->focus, loop) ? planner_sequential_loop(planner, loop) : NULL;
         if (region)
             plan_one(planner, loop, region);
     }

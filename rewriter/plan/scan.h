@@ -14,10 +14,10 @@ typedef struct {
     const Sharing *sharing;
     const GPtrArray *cursors; /* CursorShare */
     const FirstPass *first_pass;
-    const Counts *counts; /* an earlier loop that stands in for the first pass; or NULL */
+    const Counts *counts;           /* an earlier loop that stands in for the first pass; or NULL */
     const GPtrArray *output_guards; /* OutputGuard */
-    int least_turns;      /* that pay for the threads */
-    int keys_in_turn;     /* the cells of a table that the scan gets through while one iteration runs */
+    int least_turns;                /* that pay for the threads */
+    int keys_in_turn; /* the cells of a table that the scan gets through while one iteration runs */
 } ScanPlan;
 
 #endif

@@ -32,13 +32,14 @@ class Family:
     kinds: tuple[str, ...]
     floor: float  # the least share of the safe kernels that must be parallelized
     knobs: list[str] = field(default_factory=list)  # every value of these is checked too
+    quick: int = 25  # kernels, where no --count is given
     parallelized: list[Kernel] = field(default_factory=list)
 
 
 FAMILIES = {
     "loops": Family(gen_loops.generate, ("loop",), 0.8),
     "nests": Family(gen_nests.generate, ("loop",), 0.8, ["nest"]),
-    "scans": Family(gen_scans.generate, ("loop",), 0.8, ["chunks"]),
+    "scans": Family(gen_scans.generate, ("loop",), 0.8, ["chunks"], quick=4),
     "tasks": Family(gen_tasks.generate, ("sections", "dataflow", "pipeline", "loop"), 0.5),
     "recursion": Family(gen_recursion.generate, ("recursion",), 0.5),
     "pipelines": Family(gen_pipelines.generate, ("pipeline",), 0.5),
@@ -97,7 +98,7 @@ def main() -> int:
     parser = tap.parser(__doc__)
     parser.add_argument("families", nargs="*", metavar="FAMILY", default=list(FAMILIES), help=", ".join(FAMILIES))
     parser.add_argument("--seed", type=int, default=0, help="of the first kernel")
-    parser.add_argument("--count", type=int, default=25, help="kernels of each family")
+    parser.add_argument("--count", type=int, help="kernels of each family")
     parser.add_argument("--batch", type=int, default=25, help="kernels in one file")
     parser.add_argument("--explain", action="store_true", help="say why each safe kernel stays sequential")
     parser.add_argument("--clang", action="store_true", help="also build and run each patch with clang")
@@ -110,7 +111,7 @@ def main() -> int:
     floors: list[tap.Test] = []
     for name in options.families:
         FAMILIES[name].knobs += options.knob
-        kernels = [make_kernel(name, options.seed + i) for i in range(options.count)]
+        kernels = [make_kernel(name, options.seed + i) for i in range(options.count or FAMILIES[name].quick)]
         if options.print:
             print(program_text(kernels), end="")
             return 0

@@ -12,7 +12,7 @@
 // refuse: record_count loop
 // refuse: running_maximum loop false-reduction
 // refuse: two_flags_in_one loop
-// refuse: conditional_bump loop
+// find: conditional_bump loop guarded
 // trap: union_view
 // refuse: volatile_flag loop volatile
 // trap: errno_after
