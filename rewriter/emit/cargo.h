@@ -10,6 +10,8 @@ typedef struct {
     GString *types;       /* the typedefs that its members need */
     GString *members;     /* the declarations in that storage */
     GString *allocations; /* lines that give a slot its blocks on the heap, where it has none yet */
+    GString *starts;      /* lines that fill a slot before the loop */
+    GPtrArray *copied_in; /* char: threadprivate variables that start with the first thread's value */
     GString *frees;       /* lines that free them */
     GPtrArray *stages;    /* Draft: each with its loads, saves and renamings */
 } CargoText;

@@ -18,6 +18,9 @@ const char *emit_declaration(Emitter *emitter, const Share *share, const char *d
 /* What replaces the share's mentions. */
 const char *emit_stand_in(Emitter *emitter, const Share *share);
 
+/* Puts the directive after each declaration of the share's variable. */
+void emit_threadprivate(Emitter *emitter, const Share *share);
+
 /* For a thread of a loop. */
 void emit_heap_copy(ShareWriter *writer, const Share *share);
 void emit_container_copy(ShareWriter *writer, const Share *share);

@@ -1,5 +1,5 @@
-/* Writes a pipeline. One thread runs the loop and its first stage, waits for a free slot of the ring, and
- * spawns a task for each other stage. The tasks of an item follow each other through its slot, and those of a
+/* Writes a pipeline. One thread runs the loop and its first stage, spawns a task for each other stage, and
+ * waits for the next slot of the ring. The tasks of an item follow each other through its slot, and those of a
  * sequential stage through a token.
  *
  * That thread is the master. Under the race check, LLVM's runtime aborts on a `taskwait depend` in any other
@@ -7,10 +7,14 @@
 #include "emit/cargo.h"
 #include "emit/carry.h"
 #include "emit/envelope.h"
+#include "emit/leaving.h"
 #include "emit/wrapper.h"
 
 #include "base/each.h"
 #include "source/scan.h"
+
+/* The first thread hands out no items while it runs a task itself, so the others need some in stock. */
+enum { SLOTS_PER_THREAD = 4 };
 
 typedef struct {
     Emitter *emitter;
@@ -20,6 +24,8 @@ typedef struct {
     const char *ring, *items, *tokens, *batch, *count; /* the patch's own variables */
     const char *slots, *batch_size;
     int token_count;
+    bool counts_slots; /* `slots` is a variable, and follows the size of the team */
+    LeavingText leaving;
 } Writer;
 
 static void write_ordered(Emitter *emitter, const PipelinePlan *plan)
@@ -69,9 +75,11 @@ static void drain_in_callee(const Writer *writer, const Syntax *report)
 
 static const char *stage_statement(const Writer *writer, const StagePlan *stage, const Draft *draft)
 {
-    return stage->continues ? arena_printf(writer->arena, "%swhile (0);\n",
-                                           text_block(writer->emitter, "do", draft_lines(draft)))
-                            : draft_as_statement(draft);
+    if (!stage->continues)
+        return draft_as_statement(draft);
+    const char *loop = arena_printf(writer->arena, "%swhile (0);\n", text_block(writer->emitter, "do", draft_statements(draft)));
+    const char *lines = arena_printf(writer->arena, "%s%s%s%s", draft->opening->str, draft->loading->str, loop, draft->closing->str);
+    return strcmp(lines, loop) == 0 ? loop : text_block(writer->emitter, "", lines);
 }
 
 static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *draft, bool has_ring)
@@ -84,7 +92,7 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
     EACH (Variable, variable, stage->carried)
         envelope_add(emitter, &copies, variable, stage->task->statements, plan->loop->span,
                      draft->replacements);
-    const char *body = draft_lines(draft);
+    const char *body = stage->continues ? stage_statement(writer, stage, draft) : draft_lines(draft);
     if (stage->sets_errno)
         body = carry_in_stage(
             emitter, plan, stage_statement(writer, stage, draft),
@@ -129,12 +137,12 @@ static const char *loop_of_items(const Writer *writer, const char *tasks, bool h
     const char *wait =
         !has_ring
             ? ""
-            : arena_printf(writer->arena, "%s = &%s[%s++ %% %s];\n#pragma omp taskwait depend(inout:%s[0])\n",
+            : arena_printf(writer->arena, "%s = &%s[++%s %% %s];\n#pragma omp taskwait depend(inout:%s[0])\n",
                            writer->cargo.slot, writer->ring, writer->items, writer->slots,
                            writer->cargo.slot);
     const char *lines = arena_printf(
         writer->arena, "%s%s%s%s%s%s%s", draft_statements(writer->cargo.stages->pdata[0]),
-        carry_in_first_stage(emitter, plan, NULL), wait, filling_of(writer), tasks,
+        carry_in_first_stage(emitter, plan, NULL), filling_of(writer), tasks, wait,
         carry_after_tasks(emitter, plan, "1"), text_of_statements(emitter, plan->tail->statements, NULL));
     GPtrArray *changes = arena_list(writer->arena);
     if (plan->starts_outside)
@@ -144,6 +152,12 @@ static const char *loop_of_items(const Writer *writer, const char *tasks, bool h
     return arena_printf(
         writer->arena, "%s%s\n", text_block(emitter, "do", lines),
         g_strchug((char *)text_replaced(emitter, (Span){body->span.end, loop->span.end}, NULL)));
+}
+
+static const char *with_label(const Writer *writer, const char *loop)
+{
+    const char *label = writer->leaving.label;
+    return *label ? text_block(writer->emitter, "", arena_printf(writer->arena, "%s%s", loop, label)) : loop;
 }
 
 /* The loop pauses whenever a batch is full. One that is not full is the last. */
@@ -166,7 +180,7 @@ static const char *loop_of_batches(const Writer *writer, const char *tasks)
     const char *round = arena_printf(
         arena, "%s = &%s[%s++ %% %s * %s];\n#pragma omp taskwait depend(inout:%s[0])\n%s%s%s", writer->batch,
         writer->ring, writer->items, writer->slots, writer->batch_size, writer->batch,
-        text_block(emitter, header, fill), tasks, carry_after_tasks(emitter, plan, writer->count));
+        with_label(writer, text_block(emitter, header, fill)), tasks, carry_after_tasks(emitter, plan, writer->count));
     const char *loop = arena_printf(arena, "%swhile (%s == %s);\n", text_block(emitter, "do", round),
                                     writer->count, writer->batch_size);
     return *init && !plan->starts_outside
@@ -185,40 +199,65 @@ static const char *with_start(const Writer *writer, const char *team)
     return text->len ? text_block(writer->emitter, "", g_string_append(text, team)->str) : team;
 }
 
+static const char *ring_declarations(const Writer *writer)
+{
+    Emitter *emitter = writer->emitter;
+    bool is_batched = writer->plan->is_batched;
+    GString *text = arena_text(writer->arena);
+    g_string_append_printf(
+        text, "%sstruct {\n%s} *%s, *%s%s%s;\nlong %s = 0", writer->cargo.types->str,
+        emit_indented(emitter, emitter->definition->indent_step,
+                      writer->cargo.members->len ? writer->cargo.members->str : "char busy;\n"),
+        writer->ring, writer->cargo.slot, is_batched ? ", *" : "", is_batched ? writer->batch : "", writer->items);
+    if (writer->counts_slots)
+        g_string_append_printf(text, ", %s = 0", writer->slots);
+    g_string_append_printf(text, "%s%s;\n", is_batched ? ", " : "", is_batched ? writer->count : "");
+    if (writer->token_count)
+        g_string_append_printf(text, "char %s[%d];\n(void)%s;\n", writer->tokens, writer->token_count,
+                               writer->tokens);
+    return text->str;
+}
+
+static const char *for_all_slots(const Writer *writer, const char *size, const GString *lines)
+{
+    const char *slot = writer->cargo.slot;
+    return lines->len ? text_block(writer->emitter,
+                                   arena_printf(writer->arena, "for (%s = %s; %s < %s + %s; %s++)", slot, writer->ring,
+                                                slot, writer->ring, size, slot),
+                                   lines->str)
+                      : "";
+}
+
+/* A team counts itself, which needs no header and is right without OpenMP. */
 static const char *with_ring(const Writer *writer, const char *team)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
-    const PipelinePlan *plan = writer->plan;
-    const char *step = emitter->definition->indent_step;
-    const char *size =
-        plan->is_batched ? arena_printf(arena, "%s * %s", writer->slots, writer->batch_size) : writer->slots;
-    GString *text = arena_text(arena);
-    const GString *frees = writer->cargo.frees;
-    g_string_append(text, writer->cargo.types->str);
-    g_string_append_printf(
-        text, "struct {\n%s} *%s = %s%s(%s, sizeof *%s), *%s = %s%s%s;\nlong %s = 0%s%s;\n",
-        emit_indented(emitter, step,
-                      writer->cargo.members->len ? writer->cargo.members->str : "char busy;\n"),
-        writer->ring, emitter->definition->cxx ? arena_printf(arena, "(__typeof__(%s))", writer->ring) : "",
-        emit_library(emitter, "calloc"), size, writer->ring, writer->cargo.slot, writer->ring,
-        plan->is_batched ? ", *" : "", plan->is_batched ? writer->batch : "", writer->items,
-        plan->is_batched ? ", " : "", plan->is_batched ? writer->count : "");
-    if (writer->token_count)
-        g_string_append_printf(text, "char %s[%d];\n(void)%s;\n", writer->tokens, writer->token_count,
-                               writer->tokens);
+    const char *size = writer->plan->is_batched ? arena_printf(arena, "%s * %s", writer->slots, writer->batch_size)
+                                                : writer->slots;
+    GString *text = g_string_append(arena_text(arena), ring_declarations(writer));
+    if (writer->counts_slots)
+        g_string_append_printf(text, "#pragma omp parallel reduction(+:%s)\n%s += %d;\n", writer->slots, writer->slots,
+                               SLOTS_PER_THREAD);
+    g_string_append_printf(text, "%s = %s%s(%s, sizeof *%s);\nif (!%s)\n%s%s();\n", writer->ring,
+                           emitter->definition->cxx ? arena_printf(arena, "(__typeof__(%s))", writer->ring) : "",
+                           emit_library(emitter, "calloc"), size, writer->ring, writer->ring,
+                           emitter->definition->indent_step, emit_library(emitter, "abort"));
+    g_string_append_printf(text, "%s%s = %s;\n", for_all_slots(writer, size, writer->cargo.starts), writer->cargo.slot,
+                           writer->ring);
     if (!writer->cargo.members->len)
         g_string_append_printf(text, "(void)%s;\n", writer->cargo.slot);
-    g_string_append_printf(text, "if (!%s)\n%s%s();\n%s", writer->ring, step, emit_library(emitter, "abort"),
-                           team);
-    if (frees->len)
-        g_string_append(text, text_block(emitter,
-                                         arena_printf(arena, "for (%s = %s; %s < %s + %s; %s++)",
-                                                      writer->cargo.slot, writer->ring, writer->cargo.slot,
-                                                      writer->ring, size, writer->cargo.slot),
-                                         frees->str));
-    g_string_append_printf(text, "%s(%s);\n", emit_library(emitter, "free"), writer->ring);
+    g_string_append_printf(text, "%s%s%s(%s);\n", team, for_all_slots(writer, size, writer->cargo.frees),
+                           emit_library(emitter, "free"), writer->ring);
     return text_block(emitter, "", text->str);
+}
+
+static const char *with_ways_out(const Writer *writer, const char *pipeline)
+{
+    const LeavingText *leaving = &writer->leaving;
+    return *leaving->moved ? text_block(writer->emitter, "",
+                                        arena_printf(writer->arena, "%s%s%s", leaving->declarations, pipeline, leaving->moved))
+                           : pipeline;
 }
 
 void emit_pipeline(Emitter *emitter)
@@ -241,23 +280,27 @@ void emit_pipeline(Emitter *emitter)
                      source_fresh_name(definition, "filled"),
                      choice_setting(emitter->choice, "slots"),
                      emitter->purpose == EMIT_RACE_CHECK ? "2" : choice_setting(emitter->choice, "batch"),
-                     0};
+                     .counts_slots = strcmp(choice_setting(emitter->choice, "slots"), "team") == 0};
+    if (writer.counts_slots)
+        writer.slots = source_fresh_name(definition, "slots");
+    writer.leaving = emit_leaving(emitter, plan->loop, plan->leaving, ((Draft *)writer.cargo.stages->pdata[0])->replacements);
     EACH (Syntax, report, plan->drains)
         (report->definition == definition ? drain_before : drain_in_callee)(&writer, report);
     /* OpenMP itself bounds the number of tasks that wait for nothing. */
-    bool has_ring = plan->is_batched || writer.cargo.members->len || plan->stages->len > 2 ||
+    bool has_ring = plan->is_batched || plan->holds_files || writer.cargo.members->len || plan->stages->len > 2 ||
                     ((const StagePlan *)plan->stages->pdata[1])->is_sequential;
     GString *tasks = arena_text(arena);
     for (guint i = 1; i < plan->stages->len; i++)
         g_string_append(tasks,
                         task_of(&writer, plan->stages->pdata[i], writer.cargo.stages->pdata[i], has_ring));
     const char *team =
-        arena_printf(arena, "%s#pragma omp parallel\n#pragma omp master\n%s", emit_assumptions(emitter),
+        arena_printf(arena, "%s#pragma omp parallel%s\n#pragma omp master\n%s", emit_assumptions(emitter),
+ emit_clause(emitter, "copyin(", writer.cargo.copied_in),
                      carry_around_items(emitter, plan,
                                         plan->is_batched ? loop_of_batches(&writer, tasks->str)
-                                                         : loop_of_items(&writer, tasks->str, has_ring)));
+                                                         : with_label(&writer, loop_of_items(&writer, tasks->str, has_ring))));
     team = with_start(&writer, team);
     text_put(emitter, plan->loop, plan->loop,
              arena_printf(arena, "%s%s", text_comments(emitter, plan->loop),
-                          carry_around_pipeline(emitter, plan, has_ring ? with_ring(&writer, team) : team)));
+                          with_ways_out(&writer, carry_around_pipeline(emitter, plan, has_ring ? with_ring(&writer, team) : team))));
 }

@@ -48,17 +48,13 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
         emit_window(writer, share);
         return;
     }
-    EACH (Declaration, edit, share->declarations) {
-        const char *indent = source_indent(edit->file, edit->span.begin);
-        if (share->home == HOME_ATOMIC)
+    if (share->home == HOME_ATOMIC)
+        EACH (Declaration, edit, share->declarations)
             edits_directive_once(emitter->edits, edit->file, edit->span,
                                  share->kind == SHARE_MARK ? "#pragma omp atomic write\n"
                                                            : "#pragma omp atomic\n");
-        else
-            edits_lines_after_once(
-                emitter->edits, edit->file, edit->span.end, indent,
-                arena_printf(emitter->arena, "#pragma omp threadprivate(%s)\n", share->name));
-    }
+    else
+        emit_threadprivate(emitter, share);
     EACH (Declaration, value, share->kind == SHARE_MARK ? share->far_mentions : NULL)
         edits_enclose_once(emitter->edits, value->file, value->span, share->marks_pointer ? "(1 ? " : "+",
                            share->marks_pointer ? " : 0)" : "");

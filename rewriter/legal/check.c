@@ -121,6 +121,14 @@ static void check_edges(const Schedule *schedule, Grounds *grounds)
                     check_groups(schedule, first, second, when, grounds);
 }
 
+static bool is_handed_on(const Schedule *schedule, const Conflict *conflict)
+{
+    EACH (Remedy, remedy, schedule->remedies)
+        if (remedy->kind == REMEDY_SLOT && remedy_covers(remedy, conflict->second->base))
+            return true;
+    return false;
+}
+
 /* An object ends with its group, which may be before a later piece of the pass has run. */
 static void check_endings(const Schedule *schedule, const Group *group, Grounds *grounds)
 {
@@ -129,7 +137,22 @@ static void check_endings(const Schedule *schedule, const Group *group, Grounds 
             if (group->members & PIECE(owner->index) && !(group->members & PIECE(later->index)))
                 EACH (Conflict, conflict,
                       graph_outlasts(schedule->graph, owner->index, later->index, grounds))
-                    grounds_add(grounds, conflict->reason);
+                    if (!is_handed_on(schedule, conflict))
+                        grounds_add(grounds, conflict->reason);
+}
+
+/* A statement that joins the step runs after those that follow it in the text. */
+static void check_trailing(const Schedule *schedule, Grounds *grounds)
+{
+    EACH (Piece, step, schedule->graph->pieces)
+        EACH (Piece, later, step->index && schedule->trailing & PIECE(step->index) ? schedule->graph->pieces : NULL) {
+            if (later->index <= step->index || schedule->trailing & PIECE(later->index))
+                continue;
+            const Edge *edge = graph_edge(schedule->graph, step->index, later->index, WHEN_SAME_PASS);
+            grounds_merge(grounds, edge->grounds);
+            EACH (Conflict, conflict, edge->conflicts)
+                grounds_add(grounds, conflict->reason);
+        }
 }
 
 /* ---- The verdict ---- */
@@ -184,6 +207,7 @@ const Verdict *check_schedule(const Schedule *schedule)
     add_grounds_of(inquiry->remedies, grounds);
     add_grounds_of(schedule->remedies, grounds);
     check_edges(schedule, grounds);
+    check_trailing(schedule, grounds);
     for (int i = 0; i < schedule->count; i++)
         check_endings(schedule, &schedule->groups[i], grounds);
     add_code(schedule, grounds);

@@ -24,6 +24,7 @@ typedef struct {
     PieceSet trailing;   /* pieces that the original also runs at the end of a pass, as a loop's step */
     PieceSet visible;    /* declarations that stand outside their groups' text, for all that follows */
     GHashTable *drained; /* the entries of the failures before which all earlier passes end */
+    bool moves_exits;    /* the code by which the loop is left runs after all passes */
     GPtrArray *remedies; /* Remedy: besides those of the graph's inquiry */
 } Schedule;
 

@@ -30,6 +30,11 @@ bool copy_spares_step(const Original *original, const Share *share);
 
 /* ---- copy_owner.c ---- */
 
+/* The one fixed place from which the region loads the pointer to the storage; or NULL. */
+const Base *copy_holder_of(const Original *original, gint64 *offset);
+/* Whether a struct behind a pointer is there whenever the region makes a pass. */
+bool copy_is_sure_to_exist(Region *region, const Base *holder);
+
 /* Adopts a copy of the struct that has an array of pointers at `offset`, and names that array in `rows`. */
 bool copy_member_table(Inquiry *inquiry, Sharing *sharing, const Base *holder, gint64 offset, Share *rows);
 

@@ -48,11 +48,12 @@ typedef struct {
 
 /* ---- The way ---- */
 
-/* The one place from which all of the loads take the start of the base. */
-static const Base *holder_of(Region *region, const Base *base, const GPtrArray *loads, gint64 *offset)
+const Base *copy_holder_of(const Original *original, gint64 *offset)
 {
+    Region *region = original->region;
+    const Base *base = original->base;
     const Poly *place = NULL;
-    EACH (Node, load, loads) {
+    EACH (Node, load, route_loads(region, base->accesses, original->uses.compared)) {
         const Poly *own = region_value(region, load->in[IN_ADDRESS]);
         if (poly_as_atom(region_value(region, load)) != base->atom || (place && !poly_equal(place, own)))
             return NULL;
@@ -68,7 +69,6 @@ static const Base *holder_of(Region *region, const Base *base, const GPtrArray *
 /* Leaves the base itself after the last of the holders. */
 static bool find_way(Way *way, const Base *base)
 {
-    Region *region = way->inquiry->region;
     Original original;
     if (!copy_survey(way->inquiry, base, base->accesses, &original))
         return false;
@@ -80,8 +80,7 @@ static bool find_way(Way *way, const Base *base)
         return way->variable == base->object->variable && !original.uses.tested_alignment;
     }
     gint64 offset;
-    const Base *holder =
-        holder_of(region, base, route_loads(region, base->accesses, original.uses.compared), &offset);
+    const Base *holder = copy_holder_of(&original, &offset);
     if (!holder || ++way->count > MOST_HOPS || !find_way(way, holder))
         return false;
     way->offsets[way->count++] = offset;
@@ -214,7 +213,7 @@ static bool stays_inside(Region *region, const Base *holder, gint64 size)
     return true;
 }
 
-static bool is_sure_to_exist(Region *region, const Base *holder)
+bool copy_is_sure_to_exist(Region *region, const Base *holder)
 {
     bool may_be_null;
     EACH (Access, access, holder->accesses) {
@@ -311,7 +310,7 @@ static bool copy_target(Way *way, int hops, const Member *member, Names *names)
     bool is_named = hops == 1 && !way->is_far && !*member->suffix;
     if (!can_copy_struct(way, member) || !stays_inside(region, holder, member->target_size) ||
         (member->is_reference ? !is_named
-                              : address_uses(region, holder).tests_null || !is_sure_to_exist(region, holder)))
+                              : address_uses(region, holder).tests_null || !copy_is_sure_to_exist(region, holder)))
         return false;
     const char *pointer = names->copy,
                *name = member->is_reference ? pointer

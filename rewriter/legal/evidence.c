@@ -12,19 +12,19 @@
 #include "profile/profile.h"
 #include "routine/names.h"
 #include "routine/operands.h"
+#include "routine/readers.h"
 #include "routine/summary.h"
 #include "spell/spell.h"
 #include "legal/stack.h"
 #include "facts/liveness.h"
 
-/* A warning that no run printed blocks nothing. The library prints each under its own lock. */
-static void allow_messages(Inquiry *inquiry)
+/* The library makes each use of such a state under its own lock. */
+static void allow_any_order(Inquiry *inquiry, const char *state, AssumptionKind assumption)
 {
     EACH (Base, base, inquiry->region->bases)
-        if (base->object && base->object->kind == OBJECT_STATE &&
-            strcmp(base->name, STATE_OF_MESSAGES) == 0) {
+        if (base->object && base->object->kind == OBJECT_STATE && strcmp(base->name, state) == 0) {
             Grounds *grounds = grounds_new(inquiry->checker->arena);
-            grounds_assume(grounds, ASSUME_MESSAGES, NULL, NULL);
+            grounds_assume(grounds, assumption, NULL, NULL);
             remedy_apply(inquiry, REMEDY_ATOMIC, base->accesses, grounds);
         }
 }
@@ -98,7 +98,8 @@ Inquiry *evidence_open(Checker *checker, Region *region)
     }
     check_places(inquiry);
     atomics_keep(inquiry);
-    allow_messages(inquiry);
+    allow_any_order(inquiry, STATE_OF_MESSAGES, ASSUME_MESSAGES);
+    allow_any_order(inquiry, STATE_OF_READERS, ASSUME_FILES);
     allow_releases(inquiry);
     return inquiry;
 }

@@ -158,7 +158,7 @@ static bool shows_other_work(Region *region, const Piece *failing, const Failure
 static bool has_remedy(const Schedule *schedule, const Access *access)
 {
     EACH (Remedy, remedy, schedule->remedies)
-        if (remedy->base == access->base)
+        if (remedy_covers(remedy, access->base))
             return true;
     return g_hash_table_contains(schedule->graph->inquiry->settled, access);
 }

@@ -332,14 +332,20 @@ static bool is_alone(const NamedObject *named, const GPtrArray *all, bool is_mov
     return evidence_is_alone_among(named->inquiry, named->accesses, named->base, named->storage, grounds);
 }
 
-bool named_adopt(const NamedObject *named, Sharing *sharing, Share *share, Grounds *grounds)
+GPtrArray *named_claim(const NamedObject *named, bool is_moved, Grounds *grounds)
 {
     GPtrArray *all = arena_list(named->region->arena);
     g_ptr_array_extend(all, named->accesses, NULL, NULL);
     EACH (Base, base, named->storage)
         if (!base->local)
             g_ptr_array_extend(all, base->accesses, NULL, NULL);
-    if (keeps_address(named) || !is_alone(named, all, share->home == HOME_PARTS, grounds))
+    return !keeps_address(named) && is_alone(named, all, is_moved, grounds) ? all : NULL;
+}
+
+bool named_adopt(const NamedObject *named, Sharing *sharing, Share *share, Grounds *grounds)
+{
+    const GPtrArray *all = named_claim(named, share->home == HOME_PARTS, grounds);
+    if (!all)
         return false;
     EACH (Access, access, all)
         g_hash_table_add(named->inquiry->withdrawn, access);

@@ -33,6 +33,9 @@ bool named_is_container(const NamedObject *named, const ContainerCall *call);
 /* Whether making, moving and ending such objects runs no code of the user's. `call` may be NULL. */
 bool named_is_value(const NamedObject *named, const ContainerCall *call);
 
+/* Access: all to the object and its storage; NULL where another pointer may lead there. `is_moved` tells that
+ * its elements will have another address than the one that they were made at. */
+GPtrArray *named_claim(const NamedObject *named, bool is_moved, Grounds *grounds);
 /* Adopts the share for all accesses to the object and its storage, unless another pointer may lead there. */
 bool named_adopt(const NamedObject *named, Sharing *sharing, Share *share, Grounds *grounds);
 

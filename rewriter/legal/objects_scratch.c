@@ -170,6 +170,12 @@ static bool is_all_scratch(Scratch *scratch)
     return has_scratch_members(scratch);
 }
 
+bool objects_is_scratch(const NamedObject *named, Grounds *grounds)
+{
+    Scratch scratch = {.named = *named, .grounds = grounds, .renewed = arena_table(named->region->arena)};
+    return is_all_scratch(&scratch) && !scratch.copies_out;
+}
+
 /* ---- The copy ---- */
 
 /* Behind a pointer there may be an array, or a derived class that a cast leads to. */

@@ -83,18 +83,39 @@ Remedy *remedy_temporary(PieceGraph *graph, const Base *base)
 }
 
 /* Whether a piece that runs in a later group writes the storage before `second` has its turn in the pass. */
-static bool is_written_beside(const PieceGraph *graph, const Base *base, Placement first, Placement second)
+static bool is_written_beside(const Remedy *remedy, Placement first, Placement second)
 {
-    for (int i = 0; i <= first.piece; i++)
-        if (!(second.group & PIECE(i)) && graph_writes(graph_piece(graph, i), base))
-            return true;
-    return false;
+    return remedy->writes & ~second.group & (PIECE(first.piece + 1) - 1);
+}
+
+static bool hands_on(const Remedy *remedy, Placement first, Placement second, When when)
+{
+    if (remedy->kind == REMEDY_SLOT)
+        return when == WHEN_LATER_PASS || !is_written_beside(remedy, first, second);
+    return remedy->members & PIECE(first.piece) ||
+           (when == WHEN_LATER_PASS && remedy->members & PIECE(second.piece));
+}
+
+/* One conflict stands for all on its base, so every part that the two pieces meet in must be served. */
+static bool hands_on_parts(const Remedy *remedy, Placement first, Placement second, When when)
+{
+    PieceSet both = PIECE(first.piece) | PIECE(second.piece);
+    EACH (Remedy, part, remedy->parts)
+        if ((part->touches & both) == both && part->writes & both && !hands_on(part, first, second, when))
+            return false;
+    return true;
+}
+
+bool remedy_covers(const Remedy *remedy, const Base *base)
+{
+    return base == remedy->base || (remedy->bases && g_ptr_array_find((GPtrArray *)remedy->bases, base, NULL));
 }
 
 bool remedy_removes(const Remedy *remedy, const PieceGraph *graph, const Conflict *conflict, Placement first,
                     Placement second, When when)
 {
-    if (!conflict->first || conflict->first->base != remedy->base || conflict->second->base != remedy->base)
+    if (!conflict->first || !remedy_covers(remedy, conflict->first->base) ||
+        !remedy_covers(remedy, conflict->second->base))
         return false;
     switch (remedy->kind) {
     case REMEDY_RENAME:
@@ -106,10 +127,10 @@ bool remedy_removes(const Remedy *remedy, const PieceGraph *graph, const Conflic
                !graph_writes(graph_piece(graph, first.piece), remedy->base) ||
                graph_renames(graph, conflict, first.piece, second.piece);
     case REMEDY_SLOT:
-        return when == WHEN_LATER_PASS || !is_written_beside(graph, remedy->base, first, second);
     case REMEDY_SNAPSHOT:
-        return remedy->members & PIECE(first.piece) ||
-               (when == WHEN_LATER_PASS && remedy->members & PIECE(second.piece));
+        return hands_on(remedy, first, second, when);
+    case REMEDY_MEMBERS:
+        return hands_on_parts(remedy, first, second, when);
     default:
         return false;
     }

@@ -24,6 +24,7 @@ typedef enum {
     REMEDY_TEMPORARY, /* each group has its own `base`, through which nothing flows between passes */
     REMEDY_SLOT,      /* each pass has its own `base`, which travels with it from group to group */
     REMEDY_SNAPSHOT,  /* the `members` read a copy of `base` that its last writer hands on in each pass */
+    REMEDY_MEMBERS,   /* each of the `parts` of `base` that the region writes has one of those two */
 } RemedyKind;
 
 typedef struct {
@@ -32,6 +33,9 @@ typedef struct {
     const Base *base;
     PieceSet members;
     const Grounds *grounds; /* what it rests on; or NULL */
+    const GPtrArray *bases; /* Base: further ones that go with `base`; or NULL */
+    const GPtrArray *parts; /* Remedy, without a base */
+    PieceSet touches, writes; /* of a slot or a snapshot */
 } Remedy;
 
 bool remedy_accumulates(RemedyKind kind);
@@ -49,6 +53,7 @@ typedef struct {
     PieceSet group; /* the members of the group that it runs in */
 } Placement;
 
+bool remedy_covers(const Remedy *remedy, const Base *base);
 /* Whether a conflict between two placed pieces is gone. */
 bool remedy_removes(const Remedy *remedy, const PieceGraph *graph, const Conflict *conflict, Placement first,
                     Placement second, When when);

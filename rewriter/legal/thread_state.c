@@ -188,7 +188,7 @@ static void check_errno_of_stages(const Schedule *schedule, Grounds *grounds)
     }
     Moved first = moved_of_group(schedule, 0, grounds);
     const Node *setter;
-    bool is_read = g_hash_table_size(schedule->drained) > 0;
+    bool is_read = schedule->moves_exits || g_hash_table_size(schedule->drained) > 0;
     for (int i = 0; i < first.span_count; i++)
         is_read = is_read || errno_reader(&first, first.spans[i], &setter);
     if (is_read && inquiry->errno_groups & PIECE(0))

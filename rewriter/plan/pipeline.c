@@ -1,237 +1,17 @@
 /* The pattern of a loop whose iterations pass through stages: tasks with `depend`, over a ring of slots.
  * A walk along a list is the case of one stage after the first. */
-#include "plan/pipeline.h"
+#include "plan/cargo.h"
 
 #include "base/each.h"
-#include "facts/liveness.h"
 #include "plan/loop.h"
-#include "plan/stages.h"
 #include "plan/unset.h"
 #include "routine/threads.h"
-#include "source/copying.h"
 #include "profile/profile.h"
-#include "legal/copy.h"
 
 enum { WORK_OF_BATCH = 400000, LEAST_WORK_ALONE = 100000, LARGEST_BATCH = 4096, BYTES_OF_BATCH = 1 << 20 };
-
-typedef struct {
-    Planner *planner;
-    Staging *staging;
-    PipelinePlan *plan;
-    gint64 slot_size;
-    GPtrArray *zeroed;                /* Unset */
-    GPtrArray *receives[MOST_PIECES]; /* char: what crosses into each stage */
-} Builder;
-
-static StagePlan *stage_at(const Builder *builder, int index)
-{
-    return builder->plan->stages->pdata[index];
-}
-
-static PieceSet members_of(const Builder *builder, int stage)
-{
-    return builder->staging->stages[stage].members;
-}
-
-/* The last stage that works on the original. */
-static int owner_of(const Builder *builder, const Buffer *buffer)
-{
-    int owner = 0;
-    for (int i = 1; i < builder->staging->count && !buffer->is_scratch; i++)
-        owner = buffer->writes & members_of(builder, i) ? i : owner;
-    return owner;
-}
-
-static bool is_declared_in(const Builder *builder, int stage, const Variable *variable)
-{
-    EACH (Syntax, statement, stage_at(builder, stage)->task->statements)
-        if (source_span_holds(statement->definition, statement->span, variable->place))
-            return true;
-    return false;
-}
-
-static Cargo *add_cargo(Builder *builder, CargoKind kind, const Variable *variable)
-{
-    Cargo *cargo = ARENA_NEW(builder->planner->arena, Cargo);
-    *cargo = (Cargo){.kind = kind, .variable = variable};
-    g_ptr_array_add(builder->plan->cargo, cargo);
-    return cargo;
-}
-
-/* Whether a stage can read what it was handed, or hand it on unchanged. */
-static bool needs_value(const Usage *usage, PieceSet members, bool is_needed_later)
-{
-    for (PieceSet rest = usage->touches & members; rest; rest &= rest - 1)
-        if ((usage->exposed | usage->kills) & rest & -rest)
-            return usage->exposed & rest & -rest;
-    return is_needed_later && usage->writes & members;
-}
-
-static void hand_on_value(Builder *builder, const Buffer *buffer)
-{
-    const Variable *variable = buffer->usage->variable;
-    Cargo *cargo = add_cargo(builder, CARGO_VALUE, variable);
-    int owner = owner_of(builder, buffer);
-    bool is_needed = false;
-    cargo->is_outer = buffer->is_scratch && source_sees(builder->plan->loop, variable);
-    for (int i = builder->staging->count - 1; i > owner; i--) {
-        if (!(buffer->touches & members_of(builder, i)))
-            continue;
-        bool is_own = is_declared_in(builder, i, variable), writes = buffer->writes & members_of(builder, i),
-             loads = !is_own && needs_value(buffer->usage, members_of(builder, i), is_needed);
-        cargo->users |= is_own ? 0 : PIECE(i);
-        cargo->loads |= loads ? PIECE(i) : 0;
-        cargo->saves |= is_needed && writes ? PIECE(i) : 0;
-        if (loads)
-            g_ptr_array_add(builder->receives[i], (char *)variable->name);
-        is_needed = loads || (is_needed && !writes);
-    }
-    if (is_needed && (!buffer->is_scratch || buffer->writes & members_of(builder, 0) || buffer->copy_in))
-        cargo->saves |= PIECE(owner);
-    builder->slot_size += cargo->loads ? variable->size : 0;
-}
-
-static void hand_on_array(Builder *builder, const Buffer *buffer)
-{
-    const Variable *variable = buffer->usage->variable;
-    Cargo *cargo = add_cargo(builder, CARGO_ARRAY, variable);
-    int owner = owner_of(builder, buffer);
-    for (int i = owner + 1; i < builder->staging->count; i++) {
-        cargo->users |= PIECE(i);
-        if (buffer->touches & members_of(builder, i) && !(buffer->writes & members_of(builder, i)))
-            g_ptr_array_add(builder->receives[i], (char *)variable->name);
-    }
-    cargo->saves = buffer->touches & members_of(builder, owner) || buffer->copy_in ? PIECE(owner) : 0;
-    cargo->is_outer = !cargo->saves && !buffer->base->local;
-    builder->slot_size += variable->size;
-}
-
-static bool hand_on_block(Builder *builder, const Buffer *buffer)
-{
-    Share *block = buffer->block;
-    Cargo *cargo = add_cargo(builder, CARGO_BLOCK, NULL);
-    int owner = owner_of(builder, buffer);
-    cargo->block = block;
-    for (int i = owner + 1; i < builder->staging->count; i++)
-        if (buffer->touches & members_of(builder, i)) {
-            cargo->users |= PIECE(i);
-            g_ptr_array_add(builder->receives[i], (char *)block->original);
-        }
-    if (buffer->touches & members_of(builder, owner) || buffer->copy_in) {
-        cargo->saves = PIECE(owner);
-        /* Only a block whose size is known can be copied whole. */
-        if (!block->copy_in && (block->copy_in = true) &&
-            !copy_for_slot(builder->staging->graph->inquiry, buffer->base, block))
-            return false;
-    }
-    builder->slot_size += BYTES_OF_BATCH / 64;
-    return true;
-}
-
-static void add_remedy(const Builder *builder, const Buffer *buffer)
-{
-    Remedy *remedy = ARENA_NEW(builder->planner->scratch, Remedy);
-    *remedy = (Remedy){.kind = buffer->is_scratch ? REMEDY_SLOT : REMEDY_SNAPSHOT,
-                       .base = buffer->base,
-                       .grounds = buffer->grounds};
-    for (int i = owner_of(builder, buffer) + 1; i < builder->staging->count; i++)
-        remedy->members |= members_of(builder, i);
-    g_ptr_array_add(builder->staging->schedule->remedies, remedy);
-}
-
-static bool hand_on(Builder *builder, const Buffer *buffer)
-{
-    const Variable *variable = buffer->usage ? buffer->usage->variable : NULL;
-    int owner = owner_of(builder, buffer), users = 0, user = 0;
-    for (int i = 0; i < builder->staging->count; i++)
-        if (buffer->touches & members_of(builder, i) && (i > owner || buffer->is_scratch)) {
-            users++;
-            user = i;
-        }
-    bool is_array = variable && variable->rank && !variable->type.bits,
-         is_alone = buffer->is_scratch && users == 1;
-    if (!user || (is_alone && (is_array || !variable) && stage_at(builder, user)->is_sequential &&
-                  !buffer->base->local))
-        return true;
-    add_remedy(builder, buffer);
-    if (!variable)
-        return hand_on_block(builder, buffer);
-    if (is_alone && is_declared_in(builder, user, variable))
-        return true;
-    /* A slot is a struct, and clang allows none a member whose type has a length from run time. */
-    if (source_is_variably_modified(builder->plan->loop, variable))
-        return false;
-    /* Only a scalar travels with its task: the runtime reuses a task's storage, which looks like a race. */
-    if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) && variable->type.bits) {
-        for (int i = 1; i < builder->staging->count; i++)
-            if (buffer->touches & members_of(builder, i)) {
-                g_ptr_array_add(stage_at(builder, i)->carried, (Variable *)variable);
-                g_ptr_array_add(builder->receives[i], (char *)variable->name);
-            }
-    } else if (is_alone && !buffer->base->local && (is_array || buffer->copy_in)) {
-        g_ptr_array_add(buffer->copy_in ? stage_at(builder, user)->carried
-                                        : stage_at(builder, user)->task->private,
-                        (Variable *)variable);
-    } else {
-        (is_array ? hand_on_array : hand_on_value)(builder, buffer);
-    }
-    return true;
-}
-
-static void hand_on_result(Builder *builder)
-{
-    int stage = builder->staging->split_stage;
-    Cargo *cargo = add_cargo(builder, CARGO_RESULT, NULL);
-    cargo->statement = builder->staging->split->statement;
-    cargo->call = builder->staging->split->call;
-    cargo->saves = PIECE(stage);
-    cargo->users = cargo->loads = PIECE(stage + 1);
-    g_ptr_array_add(builder->receives[stage + 1], "value");
-    builder->slot_size += (gint64)sizeof(double);
-}
-
-/* A declaration whose users are all in later stages would draw a warning. An array's is dropped. */
-static void settle_declarations(Builder *builder)
-{
-    EACH (Buffer, buffer, builder->staging->buffers)
-        for (int i = 0; i < builder->staging->count && buffer->usage && buffer->base->local; i++) {
-            const Variable *variable = buffer->usage->variable;
-            Task *task = stage_at(builder, i)->task;
-            if (!is_declared_in(builder, i, variable) || !(buffer->touches & ~members_of(builder, i)))
-                continue;
-            bool is_array = variable->rank && !variable->type.bits;
-            for (guint k = task->statements->len;
-                 k-- > 0 && is_array && (i || !(buffer->touches & members_of(builder, 0)));)
-                if (source_span_holds(builder->plan->loop->definition,
-                                      ((const Syntax *)task->statements->pdata[k])->span, variable->place))
-                    g_ptr_array_remove_index(task->statements, k);
-            if (!is_array && !(buffer->touches & members_of(builder, i)))
-                g_ptr_array_add(task->unused, (Variable *)variable);
-        }
-}
-
-/* A scalar that a stage sets only for some items is copied for all of them. */
-static void find_unset(Builder *builder, const Buffer *buffer)
-{
-    const Usage *usage = buffer->usage;
-    PieceGraph *graph = builder->staging->graph;
-    PieceSet members = 0;
-    for (int i = 0; buffer->writes && !(members & buffer->writes); i++)
-        members = members_of(builder, i);
-    if (!usage || !usage->variable->type.bits || !(buffer->touches & ~members) || !members ||
-        usage->kills & members)
-        return;
-    const Syntax *loop = builder->plan->loop;
-    const Variable *variable = usage->variable;
-    Region *region = graph->inquiry->region;
-    if ((buffer->base->local || unset_at_start(region, variable)) &&
-        unset_add(builder->planner->arena, builder->zeroed, loop->definition, variable))
-        return;
-    /* An earlier entry of the loop may have left a value. */
-    bool is_new = !region->loop->parent || source_span_holds(loop->definition, loop->init, variable->place);
-    if (!buffer->base->local && is_new && !liveness_is_set_before(region, buffer->base))
-        g_ptr_array_add(builder->plan->unset, (Variable *)variable);
-}
+/* Another order of the statements is looked for in a loop with this share of the program's work, and taken
+ * where it shortens the slowest sequential stage by this part of the loop's. */
+static const double share_to_reorder = 0.02, gain_of_reordering = 0.05;
 
 /* A task gets a copy of what is declared inside the team, which serves only for a scalar that it reads. */
 static bool must_start_outside(const Builder *builder)
@@ -258,12 +38,13 @@ static bool must_start_outside(const Builder *builder)
     return false;
 }
 
-static bool has_blocks(const PipelinePlan *plan)
+/* Whether a clause can give each thread what an item needs. */
+static bool has_only_variables(const PipelinePlan *plan)
 {
     EACH (Cargo, cargo, plan->cargo)
-        if (cargo->kind == CARGO_BLOCK)
-            return true;
-    return false;
+        if (cargo->kind != CARGO_VALUE && cargo->kind != CARGO_ARRAY && cargo->kind != CARGO_OBJECT)
+            return false;
+    return true;
 }
 
 /* A counted loop whose only sequential part is its end needs no slots: each thread holds one item. */
@@ -273,7 +54,7 @@ static void offer_ordered(Builder *builder)
     Planner *planner = builder->planner;
     const Header *header = staging->count == 3 && staging->stages[0].members == 1 && !staging->tail &&
                                    !staging->split && !builder->plan->is_batched &&
-                                   !staging->stages[1].is_sequential && !has_blocks(builder->plan)
+                                   !staging->stages[1].is_sequential && !staging->is_reordered && has_only_variables(builder->plan)
                                ? header_of(planner->checker, staging->graph->inquiry->region, true,
                                            grounds_new(planner->scratch))
                                : NULL;
@@ -282,7 +63,7 @@ static void offer_ordered(Builder *builder)
         return;
     GPtrArray *private = arena_list(planner->arena), *first = arena_list(planner->arena);
     EACH (Buffer, buffer, staging->buffers) {
-        const Variable *variable = buffer->usage ? buffer->usage->variable : NULL;
+        const Variable *variable = buffer->usage || buffer->kind == BUFFER_OBJECT ? buffer->variable : NULL;
         if (variable == header->counter ? buffer->usage->live : (buffer->touches & 1) != 0)
             return;
         if (variable && variable != header->counter && buffer->is_scratch && !buffer->base->local)
@@ -342,6 +123,21 @@ static bool can_batch(const Syntax *loop)
            (is_whole || !loop->definition->cxx || loop->condition.begin == loop->condition.end);
 }
 
+/* Each open file takes a descriptor, of which a process has few. */
+static bool holds_files(const Builder *builder)
+{
+    EACH (Base, base, builder->staging->graph->inquiry->region->bases) {
+        PieceSet users = 0;
+        EACH (Piece, piece, base->local ? builder->staging->graph->pieces : NULL)
+            EACH (Access, access, piece->accesses)
+                users |= access->base == base && access->node->stream ? PIECE(piece->index) : 0;
+        for (int i = 0; i < builder->staging->count; i++)
+            if (users & members_of(builder, i) && users & ~members_of(builder, i))
+                return true;
+    }
+    return false;
+}
+
 static bool write_plan(Builder *builder, const Syntax *loop, double each)
 {
     Planner *planner = builder->planner;
@@ -355,7 +151,9 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
                            .cargo = arena_list(arena),
                            .drains = reports,
                            .unset = arena_list(arena),
-                           .is_batched = each < LEAST_WORK_ALONE && !reports->len && can_batch(loop)};
+                           .leaving = staging->leaving,
+                           .holds_files = holds_files(builder)};
+    plan->is_batched = each < LEAST_WORK_ALONE && !reports->len && !plan->holds_files && can_batch(loop);
     EACH (Buffer, buffer, staging->buffers)
         if (buffer->usage && (buffer->is_scratch || buffer->writes & 1))
             buffer->usage->hot = 0;
@@ -366,20 +164,14 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
         EACH (Syntax, statement, stage->task->statements)
             stage->continues |= source_jump(statement, SYNTAX_CONTINUE) != NULL;
         if (i && stage->is_sequential && !stage->continues &&
-            !(staging->split && i == staging->split_stage + 1))
+            !(staging->split && i == staging->rest_stage))
             task_copy_hot_state(planner, stage->task, staging->graph, members_of(builder, i));
         builder->receives[i] = arena_list(arena);
         g_ptr_array_add(plan->stages, stage);
     }
-    if (staging->split)
-        hand_on_result(builder);
-    EACH (Buffer, buffer, staging->buffers)
-        if (!hand_on(builder, buffer))
-            return false;
-    EACH (Buffer, buffer, staging->buffers)
-        find_unset(builder, buffer);
+    if (!cargo_plan(builder))
+        return false;
     plan->starts_outside = must_start_outside(builder);
-    settle_declarations(builder);
     offer_ordered(builder);
     return true;
 }
@@ -404,21 +196,15 @@ static void describe(const Builder *builder, GPtrArray *parts)
 
 static void check_text(const Builder *builder, Grounds *grounds)
 {
-    const Syntax *loop = builder->plan->loop, *body = loop->children->pdata[0];
-    const Syntax *jump =
-        source_jump(body, SYNTAX_RETURN) ? source_jump(body, SYNTAX_RETURN) : source_jump(body, SYNTAX_GOTO);
+    const Syntax *loop = builder->plan->loop;
     bool can_move = graph_can_move(loop) && loop->kind != SYNTAX_RANGE_FOR;
     EACH (Syntax, statement, graph_body(builder->planner->scratch, loop))
         can_move = can_move && graph_can_move(statement);
-    Place place = source_place(loop->definition, (jump ? jump : loop)->span.begin);
-    if (jump)
-        grounds_block(grounds, REASON_EARLY_EXIT, "the jump at %s could leave the team of threads",
-                      place_text(grounds->arena, place))
-            ->ends[0] = (ReasonEnd){place, NULL, "jumps here"};
-    else if (!can_move)
+    grounds_merge(grounds, builder->staging->leaving->grounds);
+    if (!can_move)
         grounds_block(grounds, REASON_NOT_EDITABLE,
                       "macros or preprocessor lines keep the statements at %s from being moved",
-                      place_text(grounds->arena, place));
+                      grounds_where(grounds, loop->definition, loop->span.begin));
 }
 
 static void add_knobs(const Builder *builder, Suggestion *suggestion, guint64 batch)
@@ -428,7 +214,7 @@ static void add_knobs(const Builder *builder, Suggestion *suggestion, guint64 ba
     bool is_even = suggestion->loop->variation < 0.1;
     if (builder->plan->private)
         planner_knob(planner, suggestion, "form", is_even ? "ordered" : "tasks", "ordered", "tasks", NULL);
-    planner_knob(planner, suggestion, "slots", "16", "4", "64", NULL);
+    planner_knob(planner, suggestion, "slots", builder->plan->holds_files ? "64" : "team", "16", "4", "64", NULL);
     if (builder->plan->is_batched)
         planner_knob(planner, suggestion, "batch", arena_printf(arena, "%" G_GUINT64_FORMAT, batch),
                      arena_printf(arena, "%" G_GUINT64_FORMAT, MAX(batch / 4, 1)),
@@ -445,6 +231,15 @@ static void claim_callees(Planner *planner, Suggestion *suggestion, const Pipeli
         }
 }
 
+static void claim_statics(const Builder *builder, Suggestion *suggestion)
+{
+    Sharing sharing = {.shares = arena_list(builder->planner->scratch)};
+    EACH (Cargo, cargo, builder->plan->cargo)
+        if (cargo->home)
+            g_ptr_array_add(sharing.shares, (Share *)cargo->home);
+    planner_claim(suggestion, &sharing, builder->staging->graph->inquiry);
+}
+
 static const Verdict *check_with_errno(const Builder *builder)
 {
     Inquiry *inquiry = builder->staging->graph->inquiry;
@@ -459,54 +254,93 @@ static const Verdict *check_with_errno(const Builder *builder)
     return verdict;
 }
 
-/* The heaviest stage that carries state sets the pace. */
-static void plan_one(Planner *planner, const Loop *loop, Region *region)
+static void suggest(const Builder *builder, const Loop *loop, const Verdict *verdict)
 {
-    Builder builder = {
-        .planner = planner, .staging = stages_find(planner, region), .zeroed = arena_list(planner->arena)};
-    const Staging *staging = builder.staging;
-    double items = loop_iterations(loop), each = loop->work / items, slowest = 0;
-    for (int i = 0; staging && i < staging->count; i++)
-        slowest = MAX(slowest, staging->stages[i].is_sequential ? staging->stages[i].work : 0);
-    if (!staging || staging->count < 2 || slowest > 0.8 * loop->work || items < 2 * (double)loop->entries)
-        return;
-    Grounds *grounds = staging->graph->inquiry->grounds;
-    if (!write_plan(&builder, region->statement, each))
-        grounds_block(grounds, REASON_NO_PRIVATE_COPY,
-                      "the code does not tell the size of a buffer that crosses between stages");
-    check_text(&builder, grounds);
-    const Verdict *verdict = check_with_errno(&builder);
-    if (verdict_is_blocked(verdict)) {
-        describe(&builder, planner_block(planner, loop->function, loop, loop->place, loop->work,
-                                         verdict_grounds(verdict))
-                               ->parts);
-        return;
-    }
+    Planner *planner = builder->planner;
+    const Staging *staging = builder->staging;
+    const Syntax *statement = builder->plan->loop;
+    double items = loop_iterations(loop), each = loop->work / items, slowest = stages_slowest(staging);
     guint64 batch = 1;
-    while (builder.plan->is_batched && (double)batch * each < WORK_OF_BATCH && batch < LARGEST_BATCH &&
-           (gint64)batch * builder.slot_size < BYTES_OF_BATCH)
+    while (builder->plan->is_batched && (double)batch * each < WORK_OF_BATCH && batch < LARGEST_BATCH &&
+           (gint64)batch * builder->slot_size < BYTES_OF_BATCH)
         batch *= 2;
     double overhead =
         (double)loop->entries * COST_OF_REGION +
-        items * ((staging->count - 1) * COST_OF_TASK / (double)batch + 10 + (double)builder.slot_size / 64);
+        items * ((staging->count - 1) * COST_OF_TASK / (double)batch + 10 + (double)builder->slot_size / 64);
     if (slowest + overhead > 0.9 * loop->work && loop->work > 20 * COST_OF_REGION * (double)loop->entries)
         return;
-    Suggestion *suggestion =
-        planner_suggest(planner, region->statement->definition, region->statement->span, loop->work, verdict);
+    Suggestion *suggestion = planner_suggest(planner, statement->definition, statement->span, loop->work, verdict);
     PieceSet sets[MOST_PIECES];
     for (int i = 0; i < staging->count; i++)
         sets[i] = staging->stages[i].members;
     suggestion->loop = loop;
     suggestion->construct = arena_printf(planner->arena, "%d stages", staging->count);
-    suggestion->detail = builder.plan;
+    suggestion->detail = builder->plan;
     suggestion->critical = slowest + (loop->work - slowest) * (double)loop->entries / items;
     suggestion->overhead = overhead / 2;
-    suggestion->statics = evidence_statics(staging->graph->inquiry);
-    claim_callees(planner, suggestion, builder.plan);
-    unset_claim(planner->arena, suggestion, builder.zeroed);
-    describe(&builder, suggestion->parts);
+    claim_statics(builder, suggestion);
+    claim_callees(planner, suggestion, builder->plan);
+    unset_claim(planner->arena, suggestion, builder->zeroed);
+    describe(builder, suggestion->parts);
     task_count_flows(suggestion, staging->graph, sets, staging->count);
-    add_knobs(&builder, suggestion, batch);
+    add_knobs(builder, suggestion, batch);
+}
+
+static void conclude(const Builder *builder, const Loop *loop, const Verdict *verdict)
+{
+    if (verdict_is_blocked(verdict))
+        describe(builder, planner_block(builder->planner, loop->function, loop, loop->place, loop->work,
+                                        verdict_grounds(verdict))->parts);
+    else
+        suggest(builder, loop, verdict);
+}
+
+static bool can_gain(const Staging *staging, const Loop *loop)
+{
+    return staging->count >= 2 && stages_slowest(staging) <= 0.8 * loop->work;
+}
+
+/* Two stagings share the inquiry, so each leaves it as it found it. */
+static const Verdict *check_staging(Builder *builder, const Loop *loop)
+{
+    Inquiry *inquiry = builder->staging->graph->inquiry;
+    Grounds *common = inquiry->grounds, *grounds = grounds_new(builder->planner->arena);
+    grounds_merge(grounds, common);
+    inquiry->grounds = grounds;
+    inquiry->carries = 0;
+    inquiry->errno_groups = 0;
+    if (!write_plan(builder, inquiry->region->statement, loop->work / loop_iterations(loop)))
+        grounds_block(grounds, REASON_NO_PRIVATE_COPY,
+                      "the code does not tell the size of a buffer that crosses between stages");
+    check_text(builder, grounds);
+    const Verdict *verdict = check_with_errno(builder);
+    inquiry->grounds = common;
+    return verdict;
+}
+
+/* Of two stages that set errno, the later one decides, which is right only in the order of the text. */
+static bool plan_reordered(Planner *planner, const Loop *loop, const Staging *in_text_order)
+{
+    double slowest = stages_slowest(in_text_order);
+    if (loop->work < share_to_reorder * planner->plan->program->work || slowest < 2 * gain_of_reordering * loop->work)
+        return false;
+    Builder builder = {planner, stages_reorder(planner, in_text_order), .zeroed = arena_list(planner->arena)};
+    if (!can_gain(builder.staging, loop) || stages_slowest(builder.staging) > slowest - gain_of_reordering * loop->work)
+        return false;
+    const Verdict *verdict = check_staging(&builder, loop);
+    if (builder.staging->is_reordered && builder.plan->carries & CARRY_STAGE_ERRNO)
+        return false;
+    if (can_gain(in_text_order, loop) && (verdict_is_blocked(verdict) || verdict_evidence(verdict) == EVIDENCE_DOUBTFUL))
+        return false;
+    conclude(&builder, loop, verdict);
+    return true;
+}
+
+static void plan_one(Planner *planner, const Loop *loop, Region *region)
+{
+    Builder builder = {planner, stages_find(planner, region), .zeroed = arena_list(planner->arena)};
+    if (builder.staging && !plan_reordered(planner, loop, builder.staging) && can_gain(builder.staging, loop))
+        conclude(&builder, loop, check_staging(&builder, loop));
 }
 
 void plan_pipeline(Planner *planner, const Function *function)
@@ -514,7 +348,8 @@ void plan_pipeline(Planner *planner, const Function *function)
     EACH (Loop, loop, function->loops) {
         Region *region = planner_sequential_loop(planner, loop);
         if (region && !source_recurses(region->statement->definition, region->statement->definition->span) &&
-            loop->work >= 0.002 * planner->plan->program->work && loop->work >= 40 * loop_iterations(loop))
+            loop->work >= 0.002 * planner->plan->program->work && loop->work >= 40 * loop_iterations(loop) &&
+            loop_iterations(loop) >= 2 * (double)loop->entries)
             plan_one(planner, loop, region);
     }
 }

@@ -1,12 +1,10 @@
-/* A dependence from one item to the same or an earlier statement of a later item ties all statements between
- * the two into one sequential stage, unless a buffer removes it. */
+/* Each dependence says that one statement cannot be in an earlier stage than another, unless a buffer removes
+ * it. The stages are the components of that graph, in a topological order. One that a dependence between items
+ * leads into is sequential. To keep the order of the text, each statement also has an edge to the next. */
 #include "plan/stages.h"
 
 #include "base/each.h"
-#include "facts/liveness.h"
 #include "legal/failures.h"
-#include "legal/header.h"
-#include "legal/copy.h"
 #include "legal/scopes.h"
 
 /* A stage with less than this part of the work joins a neighbour. */
@@ -16,160 +14,163 @@ typedef struct {
     Planner *planner;
     Staging *staging;
     PieceGraph *graph;
-    int count;       /* of pieces, without the tail */
-    PieceSet joined; /* the pieces that share a stage with the one before */
+    Buffers *buffers;
+    int count;
+    double work;
+    PieceSet body;               /* all pieces but the tail, which counts as the header */
+    PieceSet later[MOST_PIECES]; /* for each piece, those that cannot be in an earlier stage */
     PieceSet sequential;
-    GHashTable *buffers; /* a Base to its Buffer, or to NULL where it cannot have one */
 } Cutter;
 
-/* The tail counts as the header. */
 static int position(const Cutter *cutter, int index)
 {
-    return index < cutter->count ? index : 0;
+    return cutter->body & PIECE(index) ? index : 0;
 }
 
-static void join(Cutter *cutter, int first, int last, bool is_sequential)
+static PieceSet pieces_between(const Cutter *cutter, int first, int last)
 {
-    for (int i = first + 1; i <= last; i++)
-        cutter->joined |= PIECE(i);
-    cutter->sequential |= is_sequential ? PIECE(first) : 0;
+    return (PIECE(last + 1) - 1) & ~(PIECE(first) - 1) & cutter->body;
 }
 
-/* A pointer that one piece hands to another would still lead to the original. */
-static bool is_pointed_to(const Cutter *cutter, const Base *base)
+static void order(Cutter *cutter, int first, int second)
 {
-    Routine *routine = cutter->graph->inquiry->region->routine;
-    const GPtrArray *own = node_roots(routine, base->atom->node);
-    EACH (Usage, usage, cutter->graph->usages)
-        EACH (Access, store, usage->touches & (usage->touches - 1) ? usage->base->accesses : NULL)
-            EACH (Node, root,
-                  store->writes && store->node->type.kind == TYPE_POINTER && store->node->in[IN_VALUE]
-                      ? node_roots(routine, store->node->in[IN_VALUE])
-                      : NULL)
-                EACH (Node, start, own)
-                    if (node_is_same(root, start))
-                        return true;
-    return false;
+    cutter->later[position(cutter, first)] |= PIECE(position(cutter, second));
 }
 
-static bool can_copy_variable(const Cutter *cutter, const Usage *usage)
+static void join(Cutter *cutter, PieceSet pieces, bool is_sequential)
 {
-    const Syntax *loop = cutter->graph->inquiry->region->statement;
-    const Variable *variable = usage->variable;
-    if (usage->shared || !source_declarator(loop, variable, variable->name) ||
-        (usage->base->local && !source_variable_has_named_type(loop, variable)) ||
-        (!usage->base->local && !source_sees(loop, variable) &&
-         !source_span_holds(loop->definition, loop->init, variable->place)))
-        return false;
-    if (!source_can_redeclare(loop, variable) || !source_variable_is_assignable(loop, variable))
-        return false;
-    bool is_array = variable->rank && !variable->type.bits;
-    if (is_array && !source_can_rename(loop, variable))
-        return false;
-    EACH (Piece, piece, is_array ? cutter->graph->pieces : NULL)
-        if (graph_declares(piece, variable) && piece->index &&
-            (source_declarators(piece->syntax)->len > 1 ||
-             ((const Declarator *)source_declarators(piece->syntax)->pdata[0])->initializer))
-            return false;
-    return true;
+    for (PieceSet rest = pieces; rest; rest &= rest - 1)
+        cutter->later[piece_first(rest)] |= pieces;
+    cutter->sequential |= is_sequential ? pieces : 0;
 }
 
-static Buffer *make_buffer(Cutter *cutter, const Base *base)
+/* No statement changes sides with this one. */
+static void pin(Cutter *cutter, int index)
 {
-    Inquiry *inquiry = cutter->graph->inquiry;
-    Buffer *buffer = ARENA_NEW(cutter->planner->scratch, Buffer);
-    *buffer = (Buffer){.base = base,
-                       .usage = graph_usage(cutter->graph, base),
-                       .grounds = grounds_new(cutter->planner->arena)};
-    EACH (Piece, piece, cutter->graph->pieces)
-        EACH (Access, access, piece->accesses)
-            if (access->base == base) {
-                if (access->node->stream)
-                    return NULL;
-                buffer->touches |= PIECE(position(cutter, piece->index));
-                buffer->writes |= access->writes ? PIECE(position(cutter, piece->index)) : 0;
-            }
-    bool in_register = base->object && base->object->in_register;
-    if (base->atom->depth > DEPTH_FIXED || !base->atom->node || (!in_register && is_pointed_to(cutter, base)))
-        return NULL;
-    Liveness liveness = buffer->usage && !buffer->usage->live ? LIVENESS_DEAD
-                        : base->local                         ? LIVENESS_DEAD
-                                                              : liveness_after(inquiry->region, base);
-    buffer->is_scratch =
-        base->local || (liveness != LIVENESS_LIVE &&
-                        sharing_is_scratch(inquiry, base->accesses, buffer->grounds, &buffer->copy_in) &&
-                        !buffer->grounds->reasons->len);
-    if (buffer->is_scratch && liveness == LIVENESS_UNSEEN)
-        evidence_observe_scratch(inquiry, buffer->grounds, base);
-    if (!buffer->is_scratch &&
-        !evidence_is_alone(inquiry, base->accesses, buffer->grounds = grounds_new(cutter->planner->arena)))
-        return NULL;
-    if (buffer->usage && can_copy_variable(cutter, buffer->usage))
-        return buffer;
-    buffer->usage = NULL;
-    buffer->block = ARENA_NEW(cutter->planner->arena, Share);
-    *buffer->block = (Share){.kind = SHARE_SCRATCH,
-                             .copy_in = buffer->copy_in || !buffer->is_scratch || buffer->touches & 1};
-    return !base->local && copy_for_slot(inquiry, base, buffer->block) ? buffer : NULL;
+    for (int other = 1; other < cutter->count; other++)
+        if (cutter->body & PIECE(other))
+            order(cutter, MIN(index, other), MAX(index, other));
 }
 
-static Buffer *buffer_of(Cutter *cutter, const Base *base)
+static void close_paths(Cutter *cutter)
 {
-    if (!g_hash_table_contains(cutter->buffers, base)) {
-        Buffer *buffer = make_buffer(cutter, base);
-        g_hash_table_insert(cutter->buffers, (void *)base, buffer);
-        if (buffer)
-            g_ptr_array_add(cutter->staging->buffers, buffer);
-    }
-    return g_hash_table_lookup(cutter->buffers, base);
+    for (int via = 0; via < cutter->count; via++)
+        for (int i = 0; i < cutter->count; i++)
+            cutter->later[i] |= cutter->later[i] & PIECE(via) ? cutter->later[via] : 0;
 }
 
-/* Piece `from` of one item must come before piece `to`, which does not stand after it. */
-static void tie(Cutter *cutter, const Conflict *conflict, int from, int to, When when)
+/* ---- Within an item ---- */
+
+static void keep_text_order(Cutter *cutter)
 {
-    const Buffer *buffer = conflict->first && conflict->first->base == conflict->second->base
-                               ? buffer_of(cutter, conflict->second->base)
-                               : NULL;
-    if (buffer && (when == WHEN_LATER_PASS ? buffer->is_scratch
-                                           : !(buffer->writes & ((PIECE(from + 1) - 1) & ~(PieceSet)1))))
-        return;
-    int last = buffer && when == WHEN_LATER_PASS ? MIN(from, piece_last(buffer->writes)) : from;
-    if (to > last)
-        return;
-    join(cutter, to, last, true);
+    for (int i = 1; i < cutter->count; i++)
+        if (cutter->body & PIECE(i))
+            order(cutter, piece_last(cutter->body & (PIECE(i) - 1)), i);
 }
 
-static void follow_conflicts(Cutter *cutter)
+/* The graph has no edges for errno, nor for code whose effects are unknown. */
+static bool has_unseen_edges(const PieceGraph *graph, const Piece *piece)
+{
+    EACH (Access, access, piece->accesses)
+        if (access->base->object && access->base->object->kind == OBJECT_ERRNO)
+            return true;
+    return piece->code->reasons->len || (piece->failures->len && graph->inquiry->region->routine->routines->errno_flow);
+}
+
+static bool must_precede(const Cutter *cutter, int first, int second)
 {
     PieceGraph *graph = cutter->graph;
-    int all = (int)graph->pieces->len;
-    for (int backward = 1; backward >= 0; backward--)
-        for (int first = 0; first < all; first++)
-            for (int second = 0; second < all; second++) {
-                int from = position(cutter, first), to = position(cutter, second);
-                if ((from >= to) != backward || (!from && !to))
-                    continue;
-                EACH (Conflict, conflict, graph_edge(graph, first, second, WHEN_LATER_PASS)->conflicts)
-                    if (backward)
-                        tie(cutter, conflict, from, to, WHEN_LATER_PASS);
-                    else if (from && !(conflict->first && conflict->first->base == conflict->second->base &&
-                                       g_hash_table_lookup(cutter->buffers, conflict->second->base)))
-                        cutter->sequential |= PIECE(to);
-                /* The step of a loop, and the test of a `do`, come after the body. */
-                EACH (Conflict, conflict,
-                      !to && (second || graph->inquiry->region->statement->kind != SYNTAX_WHILE)
-                          ? graph_edge(graph, first, second, WHEN_SAME_PASS)->conflicts
-                          : NULL)
-                    tie(cutter, conflict, from, 0, WHEN_SAME_PASS);
-            }
+    const Edge *edge = graph_edge(graph, first, second, WHEN_SAME_PASS);
+    Grounds *errors = grounds_new(cutter->planner->scratch);
+    failures_check(schedule_new(graph), first, second, WHEN_SAME_PASS, errors);
+    return edge->conflicts->len || edge->grounds->reasons->len || errors->reasons->len ||
+           graph_shares_name(graph, first, second) || graph_piece(graph, first)->syntax == graph_piece(graph, second)->syntax;
 }
 
-/* A snapshot reads all of its storage, so no other item may be writing any part of it then. */
-static void follow_snapshots(Cutter *cutter)
+static void follow_item(Cutter *cutter)
 {
-    EACH (Buffer, buffer, cutter->staging->buffers)
-        if (!buffer->is_scratch && buffer->writes)
-            join(cutter, piece_first(buffer->writes), piece_last(buffer->writes), true);
+    for (PieceSet rest = cutter->body & ~PIECE(0); rest; rest &= rest - 1) {
+        int first = piece_first(rest);
+        if (has_unseen_edges(cutter->graph, graph_piece(cutter->graph, first)))
+            pin(cutter, first);
+        for (PieceSet later = rest & (rest - 1); later; later &= later - 1)
+            if (must_precede(cutter, first, piece_first(later)))
+                order(cutter, first, piece_first(later));
+    }
+}
+
+/* ---- Between items ---- */
+
+/* Piece `from` of one item must come before piece `to`, of a later item or of the step. `buffer` may be NULL. */
+static void tie_through(Cutter *cutter, const Buffer *buffer, int from, int to, When when)
+{
+    if (buffer && (when == WHEN_LATER_PASS ? buffer->is_scratch || from < to
+                                           : !(buffer->writes & pieces_between(cutter, 1, from))))
+        return;
+    int last = buffer && when == WHEN_LATER_PASS ? MIN(from, piece_last(buffer->writes)) : from;
+    if (buffer && to > last)
+        return;
+    order(cutter, last, to);
+    cutter->sequential |= from ? PIECE(to) : 0;
+}
+
+/* A conflict that runs forward in the text is no cause for a buffer, since the order of the stages serves it. */
+static const Buffer *buffer_of(const Cutter *cutter, const Conflict *conflict, bool is_forward)
+{
+    const Base *base = conflict->second->base;
+    if (!conflict->first || (conflict->first->base != base && !base_is_owned(base) && !base_is_owned(conflict->first->base) && base->atom->depth == DEPTH_FIXED))
+        return NULL;
+    const Buffer *buffer = is_forward ? g_hash_table_lookup(cutter->buffers->by_base, base)
+                                                 : buffers_find(cutter->buffers, base);
+    return buffer && g_ptr_array_find(buffer->bases, conflict->first->base, NULL) ? buffer : NULL;
+}
+
+static void tie(Cutter *cutter, const Conflict *conflict, int from, int to, When when)
+{
+    const Buffer *buffer = buffer_of(cutter, conflict, from < to);
+    PieceSet both = PIECE(from) | PIECE(to);
+    if (!buffer || !buffer->members) {
+        tie_through(cutter, buffer, from, to, when);
+        return;
+    }
+    EACH (Buffer, member, buffer->members)
+        if ((member->touches & both) == both && member->writes & both)
+            tie_through(cutter, member, from, to, when);
+}
+
+static void follow_conflicts(Cutter *cutter, bool forward)
+{
+    PieceGraph *graph = cutter->graph;
+    for (int first = 0; first < cutter->count; first++)
+        for (int second = 0; second < cutter->count; second++) {
+            int from = position(cutter, first), to = position(cutter, second);
+            if (!from || (from < to) != forward)
+                continue;
+            EACH (Conflict, conflict, graph_edge(graph, first, second, WHEN_LATER_PASS)->conflicts)
+                tie(cutter, conflict, from, to, WHEN_LATER_PASS);
+            /* The step of a loop, and the test of a `do`, come after the body. */
+            if (!to && (second ? first < second : graph->inquiry->region->statement->kind != SYNTAX_WHILE))
+                EACH (Conflict, conflict, graph_edge(graph, first, second, WHEN_SAME_PASS)->conflicts)
+                    tie(cutter, conflict, from, 0, WHEN_SAME_PASS);
+        }
+}
+
+/* The uses of a buffer keep their order. A snapshot reads all of its storage, so no other item may be writing
+ * any part of it then. */
+static void follow_buffer(Cutter *cutter, const Buffer *buffer)
+{
+    for (PieceSet rest = buffer->touches; rest; rest &= rest - 1) {
+        int piece = piece_first(rest);
+        if (!buffer->members)
+            cutter->later[piece] |= buffer->writes & PIECE(piece) ? rest : rest & buffer->writes;
+    }
+    for (int i = 0; i < cutter->count; i++)
+        if (buffer->with[i])
+            join(cutter, buffer->with[i] | PIECE(i), false);
+    if (!buffer->is_scratch && !buffer->members)
+        join(cutter, buffer->writes, true);
+    EACH (Buffer, member, buffer->members)
+        follow_buffer(cutter, member);
 }
 
 /* What an item declares stays in one stage, unless it can be handed on. */
@@ -188,46 +189,53 @@ static void follow_declarations(Cutter *cutter)
                 touches |= access->base == base ? PIECE(position(cutter, piece->index)) : 0;
         }
         if (touches && (touches & (touches - 1) || !base->local || base->object->escapes) &&
-            !buffer_of(cutter, base))
-            join(cutter, piece_first(touches),
-                 base->object->escapes ? cutter->count - 1 : piece_last(touches), !base->local);
+            !buffers_find(cutter->buffers, base))
+            join(cutter, base->object->escapes ? pieces_between(cutter, piece_first(touches), cutter->count - 1) : touches,
+                 !base->local);
     }
     EACH (Piece, piece, graph->pieces)
         EACH (Piece, user, graph->pieces)
             if (user->index > piece->index && scopes_need_declaration(graph, piece, user))
-                join(cutter, user->index < cutter->count ? piece->index : 0,
-                     user->index < cutter->count ? user->index : piece->index, false);
+                join(cutter, PIECE(position(cutter, piece->index)) | PIECE(position(cutter, user->index)), false);
 }
 
-/* An object ends with its stage. */
+/* An object ends with its stage, unless it is handed on. */
 static void follow_endings(Cutter *cutter)
 {
     Grounds *unused = grounds_new(cutter->planner->scratch);
     for (int owner = 1; owner < cutter->count; owner++)
         for (int user = owner + 1; user < cutter->count; user++)
-            if (graph_outlasts(cutter->graph, owner, user, unused))
-                join(cutter, owner, user, false);
+            EACH (Conflict, conflict, graph_outlasts(cutter->graph, owner, user, unused)) {
+                const Buffer *buffer = g_hash_table_lookup(cutter->buffers->by_base, conflict->second->base);
+                if (!buffer || buffer->kind != BUFFER_OBJECT || !buffer->base->local)
+                    join(cutter, PIECE(position(cutter, owner)) | PIECE(position(cutter, user)), false);
+            }
 }
 
+/* ---- Jumps and errors ---- */
+
+static void follow_continue(Cutter *cutter, int index, bool comes_early)
+{
+    pin(cutter, index);
+    close_paths(cutter);
+    if (!(cutter->later[index] & PIECE(0)))
+        join(cutter, comes_early ? pieces_between(cutter, 0, index) : pieces_between(cutter, index, cutter->count - 1),
+             false);
+}
+
+/* After a cheap `continue`, the item need not even start. Nor after a cheap test of the input, before whose
+ * failure all earlier items must end. */
 static void follow_jumps(Cutter *cutter)
 {
-    for (int i = cutter->count - 1; i > 0; i--) {
-        const Syntax *statement = graph_piece(cutter->graph, i)->syntax;
-        if (source_jump(statement, SYNTAX_BREAK) || source_jump(statement, SYNTAX_RETURN))
-            join(cutter, 0, i, true);
-    }
-    /* After a cheap `continue`, the item need not even start. */
-    double before = 0, all = cutter->graph->inquiry->region->loop->loop->work;
+    join(cutter, pieces_between(cutter, 0, piece_last(cutter->staging->leaving->pieces)), true);
+    double before = 0;
     for (int i = 1; i < cutter->count; i++) {
-        before += graph_piece(cutter->graph, i)->work;
-        /* Nor after a cheap test of the input, before whose failure all earlier items must end. */
-        if (graph_piece(cutter->graph, i)->failures->len && before < light_part * all)
-            join(cutter, 0, i, true);
-        bool is_first = (cutter->joined | 1) == ((cutter->joined | 1) | (PIECE(i + 1) - 1));
-        if (source_jump(graph_piece(cutter->graph, i)->syntax, SYNTAX_CONTINUE) && !is_first &&
-            !graph_piece(cutter->graph, i)->is_call)
-            join(cutter, before < light_part * all ? 0 : i, before < light_part * all ? i : cutter->count - 1,
-                 false);
+        const Piece *piece = graph_piece(cutter->graph, i);
+        before += piece->work;
+        if (piece->failures->len && before < light_part * cutter->work)
+            join(cutter, pieces_between(cutter, 0, i), true);
+        if (source_jump(piece->syntax, SYNTAX_CONTINUE) && !piece->is_call)
+            follow_continue(cutter, i, before < light_part * cutter->work);
     }
 }
 
@@ -236,26 +244,101 @@ static void follow_jumps(Cutter *cutter)
 static void follow_failures(Cutter *cutter)
 {
     PieceGraph *graph = cutter->graph;
-    double all = graph->inquiry->region->loop->loop->work;
     for (int check = 1; check < cutter->count; check++)
         for (int output = 0; output < cutter->count; output++) {
-            int first = MIN(check, output), last = MAX(check, output);
-            PieceSet between = (PIECE(last + 1) - 1) & ~(PIECE(first) - 1) & ~PIECE(output);
-            if (failures_depend_on_input(graph_piece(graph, check)) &&
+            PieceSet both = PIECE(check) | PIECE(output);
+            PieceSet between = pieces_between(cutter, MIN(check, output), MAX(check, output));
+            if ((both & cutter->body) == both && failures_depend_on_input(graph_piece(graph, check)) &&
                 failures_can_lose_output(graph_piece(graph, output)) &&
-                graph_work_of(graph, between) < light_part * all)
-                join(cutter, first, last, true);
+                graph_work_of(graph, between & ~PIECE(output)) < light_part * cutter->work)
+                join(cutter, between, true);
         }
 }
 
-static bool is_step(const PieceGraph *graph, const Piece *piece, double work)
+/* ---- The tail ---- */
+
+static bool is_cheap_expression(const Cutter *cutter, const Piece *piece)
 {
-    bool steps = false;
+    return piece->syntax->kind == SYNTAX_EXPRESSION && piece->work < 2 * light_part * cutter->work &&
+           !piece->is_call && !graph_piece(cutter->graph, piece->index - 1)->is_call;
+}
+
+static bool is_step(const Cutter *cutter, const Piece *piece)
+{
     EACH (Access, access, piece->accesses) {
-        const Usage *usage = access->writes ? graph_usage(graph, access->base) : NULL;
-        steps |= usage && usage->touches & 1;
+        const Usage *usage = access->writes ? graph_usage(cutter->graph, access->base) : NULL;
+        if (usage && usage->touches & PIECE(0))
+            return true;
     }
-    return steps && piece->syntax->kind == SYNTAX_EXPRESSION && piece->work < 2 * light_part * work;
+    return false;
+}
+
+/* As `offset += length;` after a heavy call that reads the offset: it needs nothing that the call computes. */
+static bool counts_for_heavy_piece(const Cutter *cutter, const Piece *piece)
+{
+    PieceSet readers = 0, writers = 0;
+    EACH (Access, access, piece->accesses) {
+        const Usage *usage = graph_usage(cutter->graph, access->base);
+        if (access->base->written && (!usage || !usage->variable->type.bits))
+            return false;
+        readers |= usage && access->writes && !access->base->local ? usage->touches & ~usage->writes : 0;
+        writers |= usage ? usage->writes : 0;
+    }
+    for (int i = 1; i < piece->index; i++)
+        if (readers & PIECE(i) && graph_piece(cutter->graph, i)->work >= light_part * cutter->work)
+            return !(writers & pieces_between(cutter, i, piece->index - 1));
+    return false;
+}
+
+static bool can_come_last(const Cutter *cutter, const Piece *piece, bool reorders)
+{
+    for (int later = piece->index + 1; later < cutter->count; later++)
+        if (cutter->body & PIECE(later) &&
+            (!reorders || cutter->staging->leaving->pieces & PIECE(later) || must_precede(cutter, piece->index, later) ||
+             has_unseen_edges(cutter->graph, graph_piece(cutter->graph, later)) ||
+             has_unseen_edges(cutter->graph, piece)))
+            return false;
+    return true;
+}
+
+static void find_tail(Cutter *cutter, bool reorders)
+{
+    const Syntax *loop = cutter->graph->inquiry->region->statement;
+    for (int i = source_jump(loop->children->pdata[0], SYNTAX_CONTINUE) ? 0 : cutter->count - 1; i > 1; i--) {
+        const Piece *piece = graph_piece(cutter->graph, i);
+        if (is_cheap_expression(cutter, piece) && !(cutter->staging->leaving->pieces & PIECE(i)) &&
+            (is_step(cutter, piece) || (reorders && counts_for_heavy_piece(cutter, piece))) &&
+            can_come_last(cutter, piece, reorders)) {
+            cutter->staging->tail |= PIECE(i);
+            cutter->body &= ~PIECE(i);
+        }
+    }
+}
+
+/* ---- Stages ---- */
+
+static PieceSet earlier_than(const Cutter *cutter, int index)
+{
+    PieceSet earlier = 0;
+    for (int i = 0; i < cutter->count; i++)
+        earlier |= cutter->later[i] & PIECE(index) ? PIECE(i) : 0;
+    return earlier & cutter->body;
+}
+
+/* Of the components that wait for no other, the one that comes first in the text goes first. */
+static void list_components(Cutter *cutter)
+{
+    Staging *staging = cutter->staging;
+    close_paths(cutter);
+    for (PieceSet open = cutter->body; open;) {
+        PieceSet rest = open;
+        while (earlier_than(cutter, piece_first(rest)) & open & ~cutter->later[piece_first(rest)])
+            rest &= rest - 1;
+        PieceSet members = earlier_than(cutter, piece_first(rest)) & open;
+        staging->stages[staging->count++] =
+            (Stage){members, (members & cutter->sequential) != 0, graph_work_of(cutter->graph, members)};
+        open &= ~members;
+    }
 }
 
 static void merge_stage(Staging *staging, int index)
@@ -283,13 +366,27 @@ static void balance(Staging *staging, double work)
     }
 }
 
-/* The stage that has a split statement's call without its rest, or -1. Only a parallel one gains by that. */
-static int stage_ending_in_call(const Staging *staging)
+static int stage_of(const Staging *staging, int piece)
 {
-    for (int i = 0; i < staging->count; i++)
-        if (graph_piece(staging->graph, piece_last(staging->stages[i].members))->is_call)
-            return i;
-    return -1;
+    int stage = 0;
+    while (!(staging->stages[stage].members & PIECE(piece)))
+        stage++;
+    return stage;
+}
+
+/* Only a parallel stage gains by taking a call out of its statement. */
+static void place_split_call(Staging *staging, double work)
+{
+    int call = 0;
+    EACH (Piece, piece, staging->graph->pieces)
+        call = piece->is_call ? piece->index : call;
+    while (call && staging->stages[stage_of(staging, call)].is_sequential &&
+           stage_of(staging, call) != stage_of(staging, call + 1))
+        merge_stage(staging, stage_of(staging, call) + 1);
+    balance(staging, work);
+    staging->split_stage = stage_of(staging, call);
+    staging->rest_stage = call ? stage_of(staging, call + 1) : 0;
+    staging->split = staging->split_stage == staging->rest_stage ? NULL : staging->graph->split;
 }
 
 /* A chain of groups. The test of a `while` is the only header that has no part at the end of a pass. */
@@ -303,7 +400,38 @@ static Schedule *propose(const Staging *staging)
     const Syntax *loop = staging->graph->inquiry->region->statement;
     schedule->groups[0].stays = loop->kind != SYNTAX_FOR || staging->stages[0].members != PIECE(0);
     schedule->trailing = staging->tail | (staging->graph->inquiry->region->statement->kind != SYNTAX_WHILE);
+    schedule->moves_exits = staging->leaving->ways->len > 0;
     return schedule;
+}
+
+static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving, bool reorders)
+{
+    Staging *staging = ARENA_NEW(planner->scratch, Staging);
+    *staging = (Staging){.graph = graph, .leaving = leaving};
+    int count = (int)graph->pieces->len;
+    Cutter cutter = {planner, staging, graph, .count = count, .work = graph->inquiry->region->loop->loop->work,
+                     .body = PIECE(count) - 1, .sequential = PIECE(0)};
+    find_tail(&cutter, reorders);
+    cutter.buffers = buffers_new(graph, staging->tail);
+    staging->buffers = cutter.buffers->all;
+    for (int i = 0; i < count; i++)
+        cutter.later[i] = i ? PIECE(i) : cutter.body;
+    (reorders ? follow_item : keep_text_order)(&cutter);
+    follow_declarations(&cutter);
+    follow_conflicts(&cutter, false);
+    follow_conflicts(&cutter, true);
+    follow_endings(&cutter);
+    EACH (Buffer, buffer, staging->buffers)
+        follow_buffer(&cutter, buffer);
+    follow_jumps(&cutter);
+    follow_failures(&cutter);
+    list_components(&cutter);
+    place_split_call(staging, cutter.work);
+    for (int i = 1; i < staging->count; i++)
+        staging->is_reordered |= piece_first(staging->stages[i].members) < piece_last(staging->stages[i - 1].members);
+    staging->is_reordered |= staging->tail && piece_first(staging->tail) < piece_last(cutter.body);
+    staging->schedule = propose(staging);
+    return staging;
 }
 
 Staging *stages_find(Planner *planner, Region *region)
@@ -320,34 +448,19 @@ Staging *stages_find(Planner *planner, Region *region)
     g_ptr_array_insert(statements, 0, header);
     if (statements->len >= MOST_PIECES)
         return NULL;
-    Staging *staging = ARENA_NEW(arena, Staging);
-    *staging = (Staging){.graph = graph_new(evidence_open(planner->checker, region), statements, split),
-                         .buffers = arena_list(arena)};
-    Cutter cutter = {planner, staging, staging->graph,    (int)staging->graph->pieces->len,
-                     0,       1,       arena_table(arena)};
-    double work = region->loop->loop->work;
-    while (cutter.count > 2 && !source_jump(loop->children->pdata[0], SYNTAX_CONTINUE) &&
-           !graph_piece(staging->graph, cutter.count - 2)->is_call &&
-           is_step(staging->graph, graph_piece(staging->graph, cutter.count - 1), work))
-        staging->tail |= PIECE(--cutter.count);
-    follow_conflicts(&cutter);
-    follow_declarations(&cutter);
-    follow_endings(&cutter);
-    follow_snapshots(&cutter);
-    follow_jumps(&cutter);
-    follow_failures(&cutter);
-    for (int i = 0; i < cutter.count; i++) {
-        Stage *stage = &staging->stages[(staging->count += !(cutter.joined & PIECE(i))) - 1];
-        stage->members |= PIECE(i);
-        stage->is_sequential |= (cutter.sequential & PIECE(i)) != 0;
-        stage->work += graph_piece(staging->graph, i)->work;
-    }
-    int caller = stage_ending_in_call(staging);
-    if (caller >= 0 && staging->stages[caller].is_sequential)
-        merge_stage(staging, caller + 1);
-    balance(staging, work);
-    staging->split_stage = stage_ending_in_call(staging);
-    staging->split = staging->split_stage < 0 ? NULL : split;
-    staging->schedule = propose(staging);
-    return staging;
+    PieceGraph *graph = graph_new(evidence_open(planner->checker, region), statements, split);
+    return cut(planner, graph, leaving_find(graph), false);
+}
+
+Staging *stages_reorder(Planner *planner, const Staging *in_text_order)
+{
+    return cut(planner, in_text_order->graph, in_text_order->leaving, true);
+}
+
+double stages_slowest(const Staging *staging)
+{
+    double slowest = 0;
+    for (int i = 0; i < staging->count; i++)
+        slowest = MAX(slowest, staging->stages[i].is_sequential ? staging->stages[i].work : 0);
+    return slowest;
 }

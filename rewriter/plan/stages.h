@@ -1,23 +1,12 @@
-/* Cuts a loop's body into stages, and finds the storage of which each item needs its own. Stages keep the
- * order of the text. The first is sequential, holds the header, and runs in the thread that spawns the
- * others. */
+/* Cuts a loop's body into stages, and finds the storage of which each item needs its own. The first stage is
+ * sequential, holds the header, and runs in the thread that spawns the others. Within a stage, the statements
+ * keep the order of the text. */
 #ifndef CUTASK_PLAN_STAGES_H
 #define CUTASK_PLAN_STAGES_H
 
-#include "legal/graph.h"
-#include "legal/sharing.h"
+#include "legal/buffers.h"
+#include "legal/leaving.h"
 #include "plan/planner.h"
-
-/* Storage that a later item would overwrite while an earlier one needs it. */
-typedef struct {
-    const Base *base;
-    Usage *usage; /* of a variable; else NULL */
-    Share *block; /* of a block behind a pointer; else NULL */
-    PieceSet touches, writes;
-    bool is_scratch; /* no value flows between items. Else its writer keeps it, and hands on a snapshot */
-    bool copy_in;
-    Grounds *grounds;
-} Buffer;
 
 typedef struct {
     PieceSet members;
@@ -27,16 +16,24 @@ typedef struct {
 
 typedef struct {
     PieceGraph *graph; /* piece 0 is the header */
-    PieceSet tail;     /* cheap pieces at the body's end that belong to the header, as `p = p->next;` does */
+    const Leaving *leaving;
+    PieceSet tail; /* cheap pieces that belong to the header's step, as `p = p->next;` does */
     Stage stages[MOST_PIECES];
     int count;
-    const SplitCall *split; /* whose call ends stage `split_stage`, while the rest opens the next; or NULL */
-    int split_stage;
-    GPtrArray *buffers;
+    bool is_reordered;      /* a statement is in an earlier stage than one before it */
+    const SplitCall *split; /* whose call is in stage `split_stage`, and the rest in `rest_stage`; or NULL */
+    int split_stage, rest_stage;
+    GPtrArray *buffers; /* Buffer */
     Schedule *schedule; /* a group for each stage, and no remedies yet */
 } Staging;
 
-/* NULL where the body has too many statements. All lives on the planner's scratch arena. */
+/* Stages in the order of the text. NULL where the body has too many statements. All lives on the planner's
+ * scratch arena. */
 Staging *stages_find(Planner *planner, Region *region);
+/* Stages for the same graph, in any order that its edges allow. */
+Staging *stages_reorder(Planner *planner, const Staging *in_text_order);
+
+/* The work of the heaviest stage that carries state, which sets the pace. */
+double stages_slowest(const Staging *staging);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "routine/format.h"
 #include "routine/handlers.h"
+#include "routine/readers.h"
 
 static const Type pointer_type = {TYPE_POINTER, 64};
 
@@ -207,6 +208,14 @@ static void touch_files(const Call *call)
         touch(call, false, state_address(call, "files"), build_integer(call->builder, 1));
 }
 
+static void open_reader(const Call *call)
+{
+    Node *byte = build_integer(call->builder, 1);
+    touch(call, false, state_address(call, "files"), byte);
+    for (int writes = 0; writes < 2; writes++)
+        touch(call, writes, state_address(call, STATE_OF_READERS), byte);
+}
+
 static void touch_states(const Call *call)
 {
     const LibcFunction *library = call->library;
@@ -218,7 +227,8 @@ static void touch_states(const Call *call)
         update_state(call, state_address(call, state));
     /* A call that takes a name may need the folder that another has made. */
     bool takes_name = !(library->flags & (LIBC_STREAM | LIBC_DESCRIPTOR));
-    if (!standard && (takes_name || call->builder->routine->routines->files_repeat))
+    if (!standard && (takes_name || call->builder->routine->routines->files_repeat) &&
+        !stmt_closes_reader(call->builder->stmt))
         touch_files(call);
     /* A null stream stands for all of them. */
     if (standard || (stream && node_is_integer(stream, NULL)))
@@ -381,7 +391,7 @@ static void touch_all(const Call *call)
             ->string = true;
     if (library->flags & LIBC_FREES && !node_is_integer(argument(call, 0), NULL))
         touch(call, true, argument(call, 0), NULL)->frees = true;
-    touch_states(call);
+    (stmt_opens_reader(call->builder->stmt) ? open_reader : touch_states)(call);
 }
 
 Node *build_library_call(Builder *builder, const LibcFunction *library, const char *name,

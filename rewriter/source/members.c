@@ -105,3 +105,34 @@ bool source_element_member(const Syntax *statement, const Variable *table, gint6
     member->size = clang_Type_getSizeOf(type);
     return type.kind != CXType_Invalid;
 }
+
+static bool is_struct(CXType type)
+{
+    return type.kind == CXType_Record && clang_getTypeDeclaration(type).kind != CXCursor_UnionDecl;
+}
+
+bool source_field_around(const Syntax *statement, const Variable *variable, gint64 begin, gint64 end, Field *field)
+{
+    CXType type = clang_getCursorType(names_declaration(statement, variable));
+    type = clang_getCanonicalType(variable->type.kind == TYPE_POINTER ? pointee_of(type) : type);
+    g_autoptr(GString) suffix = g_string_new(NULL);
+    *field = (Field){.end = clang_Type_getSizeOf(type)};
+    if (!is_struct(type) || begin < 0 || end > field->end)
+        return false;
+    while (is_struct(type)) {
+        FieldSearch search = {begin - field->begin, clang_getNullCursor()};
+        clang_Type_visitFields(type, find_field, &search);
+        CXType inner = clang_getCanonicalType(clang_getCursorType(search.field));
+        if (!can_name(search.field) || clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(inner)) ||
+            end > begin - search.offset + clang_Type_getSizeOf(inner))
+            break;
+        type = inner;
+        field->begin = begin - search.offset;
+        field->end = field->begin + clang_Type_getSizeOf(type);
+        g_string_append_printf(suffix, ".%s", cursor_name(search.field));
+    }
+    field->suffix = g_intern_string(suffix->str);
+    field->is_array = type.kind == CXType_ConstantArray;
+    field->is_assignable = type_is_assignable(type) && !clang_isVolatileQualifiedType(type);
+    return true;
+}

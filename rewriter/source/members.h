@@ -27,4 +27,15 @@ bool source_member_at(const Syntax *statement, const Variable *variable, const g
  * names and the size. */
 bool source_element_member(const Syntax *statement, const Variable *table, gint64 offset, Member *member);
 
+/* A member of any type, with the bytes that it takes in the struct. */
+typedef struct {
+    const char *suffix; /* as in Member */
+    gint64 begin, end;
+    bool is_array, is_assignable;
+} Field;
+
+/* The smallest one that can be named and holds these bytes of a variable, or of what that points to. It lies
+ * in no array or union, and may be the whole. False where that is no struct, or the bytes pass its ends. */
+bool source_field_around(const Syntax *statement, const Variable *variable, gint64 begin, gint64 end, Field *field);
+
 #endif

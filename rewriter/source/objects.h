@@ -16,6 +16,9 @@ ObjectType source_object_type(const Definition *definition, const GPtrArray *men
 /* That of `*this`. */
 ObjectType source_own_type(const Definition *definition);
 
+/* The type of such a variable, without `const`, as the code before the statement can write it; or NULL. */
+const char *source_object_spelling(const Syntax *statement, const Variable *variable);
+
 /* Whether a mention is the whole operand of `decltype`. */
 bool source_asks_declared_type(const Definition *definition, Span mention);
 /* Whether it starts the initializer of a variable that is declared `decltype(auto)`. */

@@ -1,4 +1,5 @@
 /* What stands in the way of an edit: jumps, OpenMP directives and conditional text. */
+#include "source/jumps.h"
 #include "source/parsed.h"
 
 /* ---- Jumps ---- */
@@ -54,19 +55,28 @@ static bool crosses(const Syntax *region, const Syntax *inner, bool is_iteration
     }
 }
 
-static const Syntax *find_crossing(const Syntax *region, const Syntax *inner, bool is_iteration)
+static void list_crossing(const Syntax *region, const Syntax *inner, bool is_iteration, GPtrArray *found)
 {
-    const Syntax *found = crosses(region, inner, is_iteration) ? inner : NULL;
+    if (crosses(region, inner, is_iteration))
+        g_ptr_array_add(found, (Syntax *)inner);
     EACH (const Syntax, child, node_of(inner)->hidden)
-        found = found ? found : find_crossing(region, child, is_iteration);
+        list_crossing(region, child, is_iteration, found);
     EACH (const Syntax, child, inner->children)
-        found = found ? found : find_crossing(region, child, is_iteration);
+        list_crossing(region, child, is_iteration, found);
+}
+
+GPtrArray *source_crossing_jumps(const Syntax *statement, bool is_iteration)
+{
+    GPtrArray *found = arena_list(body_of(statement->definition)->arena);
+    list_crossing(statement, statement, is_iteration, found);
     return found;
 }
 
 const Syntax *source_crossing_jump(const Syntax *statement, bool is_iteration)
 {
-    return find_crossing(statement, statement, is_iteration);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    list_crossing(statement, statement, is_iteration, found);
+    return found->len ? found->pdata[0] : NULL;
 }
 
 const Syntax *source_jump(const Syntax *statement, SyntaxKind kind)
