@@ -51,10 +51,21 @@ typedef struct {
     bool is_written;
 } Cell;
 
+static bool lies_in(Region *region, Access *access, const Field *field)
+{
+    Arena *arena = region->arena;
+    const Poly *end = poly_add(arena, access->offset, access->size);
+    return prover_implies(arena, access_facts(region, access), poly_plus(arena, access->offset, -field->begin)) &&
+           prover_implies(arena, access_facts(region, access), poly_subtract(arena, poly_constant(arena, field->end), end));
+}
+
+/* An extent may be bounded by the whole variable, where the access cannot even leave its member. */
 static bool field_of(const Buffer *context, Region *region, Access *access, Field *field)
 {
+    gint64 low = poly_constant_term(access->offset), high;
+    if (source_field_around(region->statement, context->variable, low, low + 1, field) && lies_in(region, access, field))
+        return true;
     Range range = extent_of_access(region, access, DEPTH_FIXED);
-    gint64 low, high;
     return poly_is_constant(range.low, &low) && poly_is_constant(range.high, &high) &&
            source_field_around(region->statement, context->variable, low, high, field);
 }

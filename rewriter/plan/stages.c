@@ -104,10 +104,13 @@ static void follow_item(Cutter *cutter)
 /* Piece `from` of one item must come before piece `to`, of a later item or of the step. `buffer` may be NULL. */
 static void tie_through(Cutter *cutter, const Buffer *buffer, int from, int to, When when)
 {
-    if (buffer && (when == WHEN_LATER_PASS ? buffer->is_scratch || from < to
-                                           : !(buffer->writes & pieces_between(cutter, 1, from))))
+    if (buffer && when == WHEN_SAME_PASS) {
+        join(cutter, PIECE(0) | (buffer->writes & pieces_between(cutter, 1, from)), true);
         return;
-    int last = buffer && when == WHEN_LATER_PASS ? MIN(from, piece_last(buffer->writes)) : from;
+    }
+    if (buffer && (buffer->is_scratch || from < to))
+        return;
+    int last = buffer ? MIN(from, piece_last(buffer->writes)) : from;
     if (buffer && to > last)
         return;
     order(cutter, last, to);
@@ -138,6 +141,12 @@ static void tie(Cutter *cutter, const Conflict *conflict, int from, int to, When
             tie_through(cutter, member, from, to, when);
 }
 
+/* The step of a loop, and the test of a `do`, come after the body. */
+static bool header_ends_pass(const Syntax *loop)
+{
+    return loop->kind != SYNTAX_WHILE && (loop->kind != SYNTAX_FOR || loop->in_macro || loop->step.begin < loop->step.end);
+}
+
 static void follow_conflicts(Cutter *cutter, bool forward)
 {
     PieceGraph *graph = cutter->graph;
@@ -148,8 +157,7 @@ static void follow_conflicts(Cutter *cutter, bool forward)
                 continue;
             EACH (Conflict, conflict, graph_edge(graph, first, second, WHEN_LATER_PASS)->conflicts)
                 tie(cutter, conflict, from, to, WHEN_LATER_PASS);
-            /* The step of a loop, and the test of a `do`, come after the body. */
-            if (!to && (second ? first < second : graph->inquiry->region->statement->kind != SYNTAX_WHILE))
+            if (!to && (second ? first < second : header_ends_pass(graph->inquiry->region->statement)))
                 EACH (Conflict, conflict, graph_edge(graph, first, second, WHEN_SAME_PASS)->conflicts)
                     tie(cutter, conflict, from, 0, WHEN_SAME_PASS);
         }
@@ -389,7 +397,7 @@ static void place_split_call(Staging *staging, double work)
     staging->split = staging->split_stage == staging->rest_stage ? NULL : staging->graph->split;
 }
 
-/* A chain of groups. The test of a `while` is the only header that has no part at the end of a pass. */
+/* A chain of groups. */
 static Schedule *propose(const Staging *staging)
 {
     Schedule *schedule = schedule_new(staging->graph);
@@ -399,7 +407,7 @@ static Schedule *propose(const Staging *staging)
     /* Only where the first stage is the header of a `for' may each thread run all stages. */
     const Syntax *loop = staging->graph->inquiry->region->statement;
     schedule->groups[0].stays = loop->kind != SYNTAX_FOR || staging->stages[0].members != PIECE(0);
-    schedule->trailing = staging->tail | (staging->graph->inquiry->region->statement->kind != SYNTAX_WHILE);
+    schedule->trailing = staging->tail | header_ends_pass(loop);
     schedule->moves_exits = staging->leaving->ways->len > 0;
     return schedule;
 }

@@ -230,6 +230,9 @@ static void touch_states(const Call *call)
     if (!standard && (takes_name || call->builder->routine->routines->files_repeat) &&
         !stmt_closes_reader(call->builder->stmt))
         touch_files(call);
+    if (g_str_has_prefix(library->name, "_ZNSi") && (standard || node_source(stream)->op != OP_ADDRESS) &&
+        readers_flush_unlocked(call->builder->routine->routines->program))
+        update_state(call, state_address(call, "stdout"));
     /* A null stream stands for all of them. */
     if (standard || (stream && node_is_integer(stream, NULL)))
         update_state(call, state_address(call, standard ? state_of_standard(call, standard) : "stdout"));

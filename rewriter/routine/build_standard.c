@@ -198,6 +198,18 @@ static bool has_plain_operands(const StandardCall *call)
     return true;
 }
 
+/* The row for what a function such as getline does to a stream that is not known to be a string's, where its
+ * other operand is a string; or NULL. */
+static const LibcFunction *row_for_stream(const StandardCall *call)
+{
+    const Prototype *prototype = call->prototype;
+    const Shape *operand = prototype->parameters->len > 1 ? prototype->parameters->pdata[1] : NULL;
+    if (prototype->is_method || !takes_stream(prototype) || !operand ||
+        standard_family(operand->target) != FAMILY_STRING || string_stream_at(argument(call, 0)))
+        return NULL;
+    return libc_find(g_str_equal(prototype->name, "operator<<") ? "_ZNSo3putEc" : "_ZNSi3getEv");
+}
+
 /* ---- The call ---- */
 
 static void add_rejection(StandardCall *call)
@@ -224,7 +236,10 @@ static bool find_footprint(StandardCall *call, const StandardRow *row, Arena *ar
     call->reach = (is_walked ? reach_of : reach_of_call_alone)(reaches, call->stmt);
     if (row->action != ACTION_TOUCH)
         return row->action != ACTION_UNKNOWN;
-    if (takes_stream(call->prototype)) {
+    if (row_for_stream(call)) {
+        call->stream = argument(call, 0);
+        stream = ((const Shape *)call->prototype->parameters->pdata[0])->target;
+    } else if (takes_stream(call->prototype)) {
         call->stream =
             row->family == FAMILY_STRING_STREAM ? argument(call, 0) : string_stream_at(argument(call, 0));
         if (!call->stream || !has_plain_operands(call))
@@ -270,6 +285,8 @@ bool build_standard(Builder *builder, const GPtrArray *arguments, Type type, Nod
         return true;
     }
     call.effect = effect_of(&call);
+    if (call.footprint && row_for_stream(&call))
+        build_library_call(builder, row_for_stream(&call), stmt->callee_name, arguments, pointer_type);
     EACH (Node, each, arguments)
         if (each->type.kind != TYPE_POINTER && each->type.kind != TYPE_AGGREGATE)
             g_ptr_array_add(call.inputs, each);

@@ -1,5 +1,6 @@
 #include "routine/readers.h"
 
+#include "base/each.h"
 #include "routine/operands.h"
 
 static bool calls_library(const Stmt *stmt, const char *symbol, int operands)
@@ -20,4 +21,15 @@ bool stmt_opens_reader(const Stmt *stmt)
 bool stmt_closes_reader(const Stmt *stmt)
 {
     return calls_library(stmt, "fclose", 1) && stmt_opens_reader(operand_definition(&stmt->operands[0]));
+}
+
+bool readers_flush_unlocked(const Program *program)
+{
+    bool is_unlocked = false, is_untied = false;
+    EACH (Function, function, program->functions)
+        EACH (Stmt, stmt, function_is_system(function) ? NULL : function->stmts) {
+            is_unlocked |= stmt->callee && stmt_calls(stmt, "_ZNSt8ios_base15sync_with_stdioEb");
+            is_untied |= stmt->callee && stmt_calls(stmt, "_ZNSt9basic_iosIcSt11char_traitsIcEE3tieEPSo");
+        }
+    return is_unlocked && !is_untied;
 }

@@ -13,4 +13,8 @@ bool stmt_opens_reader(const Stmt *stmt);
 /* Only where the same function has opened it. */
 bool stmt_closes_reader(const Stmt *stmt);
 
+/* Whether input from std::cin flushes std::cout with no lock around that: the program has the two streams keep
+ * their own buffers, and does not untie them. */
+bool readers_flush_unlocked(const Program *program);
+
 #endif
