@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "emit/copy.h"
+#include "legal/buffers.h"
 #include "source/objects.h"
 
 typedef struct {
@@ -24,7 +25,8 @@ static const char *name_in_slot(const Writer *writer, const Cargo *cargo)
     EACH (Cargo, other, writer->plan->cargo) {
         is_earlier = is_earlier && other != cargo;
         count += other->block ? strcmp(other->block->name, name) == 0
-                              : is_earlier && other->kind != CARGO_MEMBER && other->variable && strcmp(other->variable->name, name) == 0;
+                              : is_earlier && other->kind != CARGO_MEMBER && other->variable &&
+                                    strcmp(other->variable->name, name) == 0;
     }
     return count == 1 ? name
                       : source_fresh_name(writer->emitter->definition,
@@ -91,7 +93,8 @@ static void add_twin(const Writer *writer, const char *original, const char *nam
     Emitter *emitter = writer->emitter;
     const char *type = arena_printf(emitter->arena, "__typeof__(%s)", original);
     if (emitter->definition->cxx) {
-        const char *alias = source_fresh_name(emitter->definition, arena_printf(emitter->arena, "%s_type", name));
+        const char *alias =
+            source_fresh_name(emitter->definition, arena_printf(emitter->arena, "%s_type", name));
         g_string_append_printf(writer->text.types, "typedef %s %s;\n", type, alias);
         type = alias;
     }
@@ -127,7 +130,8 @@ static void link_block(const Writer *writer, const Cargo *cargo, const char *kep
 {
     const char *pointer = in_context(writer, cargo->context, cargo->suffix);
     if (cargo->owner != PIECE(0))
-        g_string_append_printf(first_of(writer, PIECE(0))->closing, "%s = %s;\n", pointer, cargo->block->original);
+        g_string_append_printf(first_of(writer, PIECE(0))->closing, "%s = %s;\n", pointer,
+                               cargo->block->original);
     g_string_append_printf(first_of(writer, cargo->owner)->closing, "%s = %s;\n", pointer, kept);
 }
 
@@ -173,7 +177,8 @@ static void write_result(const Writer *writer, const Cargo *cargo)
 static const char *copying(const Writer *writer, const char *to, const char *from, bool is_array)
 {
     Emitter *emitter = writer->emitter;
-    return is_array ? arena_printf(emitter->arena, "%s(%s, %s, sizeof %s);\n", emit_library(emitter, "memcpy"), to, from, to)
+    return is_array ? arena_printf(emitter->arena, "%s(%s, %s, sizeof %s);\n",
+                                   emit_library(emitter, "memcpy"), to, from, to)
                     : arena_printf(emitter->arena, "%s = %s;\n", to, from);
 }
 
@@ -196,13 +201,15 @@ static void write_static(const Writer *writer, const Cargo *cargo)
 static const char *swapping(const Writer *writer, const Variable *variable, const char *own)
 {
     Emitter *emitter = writer->emitter;
-    const char *spare = source_fresh_name(emitter->definition, arena_printf(emitter->arena, "spare_%s", variable->name));
+    const char *spare =
+        source_fresh_name(emitter->definition, arena_printf(emitter->arena, "spare_%s", variable->name));
     const char *kept = member(writer, own);
-    g_string_append_printf(writer->text.members, "%s;\n", source_declarator(writer->plan->loop, variable, own));
+    g_string_append_printf(writer->text.members, "%s;\n",
+                           source_declarator(writer->plan->loop, variable, own));
     return text_block(emitter, "",
                       arena_printf(emitter->arena, "%s = %s;\n%s = %s;\n%s = %s;\n",
-                                   source_declarator(writer->plan->loop, variable, spare), kept, kept, variable->name,
-                                   variable->name, spare));
+                                   source_declarator(writer->plan->loop, variable, spare), kept, kept,
+                                   variable->name, variable->name, spare));
 }
 
 static void write_line(const Writer *writer, const Cargo *cargo)
@@ -214,7 +221,8 @@ static void write_line(const Writer *writer, const Cargo *cargo)
         draft_rename(first_of(writer, rest), cargo->variable, member(writer, own));
     g_string_append(first_of(writer, PIECE(0))->closing, swapping(writer, cargo->variable, own));
     g_string_append(first_of(writer, PIECE(0))->closing, swapping(writer, cargo->room, room));
-    g_string_append_printf(writer->text.frees, "%s(%s);\n", emit_library(emitter, "free"), member(writer, own));
+    g_string_append_printf(writer->text.frees, "%s(%s);\n", emit_library(emitter, "free"),
+                           member(writer, own));
 }
 
 static void write_object(const Writer *writer, const Cargo *cargo)
@@ -223,19 +231,22 @@ static void write_object(const Writer *writer, const Cargo *cargo)
     const Variable *variable = cargo->variable;
     const char *own = name_in_slot(writer, cargo), *kept = member(writer, own);
     bool moves = cargo->is_moved && !variable->is_const && source_is_modern(emitter->definition);
-    const char *making = arena_printf(emitter->arena, moves ? "%s = ::new %s(std::move(%s));\n" : "%s = ::new %s(%s);\n",
-                                      kept, cargo->type, variable->name);
+    const char *making =
+        arena_printf(emitter->arena, moves ? "%s = ::new %s(std::move(%s));\n" : "%s = ::new %s(%s);\n", kept,
+                     cargo->type, variable->name);
     for (StageSet rest = cargo->users; rest; rest &= rest - 1) {
         Draft *draft = first_of(writer, rest);
         bool is_known = is_in_scope(writer, variable);
         const char *name = is_known ? draft_own_name(draft, variable) : variable->name;
         draft_declare(draft, is_known ? variable : NULL, name,
-                      arena_printf(emitter->arena, "%s%s &%s = *%s", variable->is_const ? "const " : "", cargo->type, name, kept));
+                      arena_printf(emitter->arena, "%s%s &%s = *%s", variable->is_const ? "const " : "",
+                                   cargo->type, name, kept));
     }
     if (cargo->saves)
         g_string_append_printf(first_of(writer, cargo->saves)->closing, "::delete %s;\n%s", kept, making);
     else
-        g_string_append_printf(writer->text.allocations, "if (!%s)\n%s%s", kept, emitter->definition->indent_step, making);
+        g_string_append_printf(writer->text.allocations, "if (!%s)\n%s%s", kept,
+                               emitter->definition->indent_step, making);
     g_string_append_printf(writer->text.members, "%s *%s;\n", cargo->type, own);
     g_string_append_printf(writer->text.frees, "::delete %s;\n", kept);
 }
@@ -259,16 +270,18 @@ static void write_context(const Writer *writer, const Cargo *cargo)
             continue;
         }
         const char *name = draft_own_name(draft, variable);
-        draft_declare(draft, variable, name,
-                      is_pointer(variable)
-                          ? arena_printf(arena, "%s = &%s", source_declarator(writer->plan->loop, variable, name), kept)
-                          : arena_printf(arena, "__typeof__(%s) &%s = %s", variable->name, name, kept));
+        draft_declare(
+            draft, variable, name,
+            is_pointer(variable)
+                ? arena_printf(arena, "%s = &%s", source_declarator(writer->plan->loop, variable, name), kept)
+                : arena_printf(arena, "__typeof__(%s) &%s = %s", variable->name, name, kept));
     }
     if (is_pointer(variable))
-        g_string_append_printf(writer->text.starts, "if (%s)\n%s", variable->name, emitter->definition->indent_step);
-    g_string_append_printf(writer->text.starts, "%s(%s&%s, %s%s, sizeof %s);\n", emit_library(emitter, "memcpy"),
-                           emitter->definition->cxx ? "(void *)" : "", kept, is_pointer(variable) ? "" : "&",
-                           variable->name, kept);
+        g_string_append_printf(writer->text.starts, "if (%s)\n%s", variable->name,
+                               emitter->definition->indent_step);
+    g_string_append_printf(writer->text.starts, "%s(%s&%s, %s%s, sizeof %s);\n",
+                           emit_library(emitter, "memcpy"), emitter->definition->cxx ? "(void *)" : "", kept,
+                           is_pointer(variable) ? "" : "&", variable->name, kept);
     if (cargo->type)
         g_string_append_printf(writer->text.members, "%s %s;\n", cargo->type, own);
     else
@@ -279,27 +292,26 @@ static void write_member(const Writer *writer, const Cargo *cargo)
 {
     const Variable *variable = cargo->variable;
     const char *kept = in_context(writer, variable, cargo->suffix);
-    const char *original = arena_printf(writer->emitter->arena, "%s%s%s", variable->name, is_pointer(variable) ? "->" : ".",
-                                        cargo->suffix + 1);
+    const char *original = buffer_member_path(writer->emitter->arena, variable, cargo->suffix);
     Draft *draft = first_of(writer, cargo->loads);
-    g_string_append(cargo->saves ? draft->loading : draft->closing, copying(writer, kept, original, cargo->is_array));
+    g_string_append(cargo->saves ? draft->loading : draft->closing,
+                    copying(writer, kept, original, cargo->is_array));
     if (cargo->saves)
         g_string_append(draft->closing, copying(writer, original, kept, cargo->is_array));
 }
 
 CargoText cargo_write(Emitter *emitter, const PipelinePlan *plan)
 {
-    static void (*const writers[])(const Writer *, const Cargo *) = {[CARGO_VALUE] = write_value,
-                                                                     [CARGO_ARRAY] = write_array,
-                                                                     [CARGO_BLOCK] = write_block,
-                                                                     [CARGO_RESULT] = write_result,
- [CARGO_STATIC] = write_static, [CARGO_LINE] = write_line, [CARGO_OBJECT] = write_object,
- [CARGO_CONTEXT] = write_context, [CARGO_MEMBER] = write_member};
+    static void (*const writers[])(const Writer *, const Cargo *) = {
+        [CARGO_VALUE] = write_value,   [CARGO_ARRAY] = write_array,     [CARGO_BLOCK] = write_block,
+        [CARGO_RESULT] = write_result, [CARGO_STATIC] = write_static,   [CARGO_LINE] = write_line,
+        [CARGO_OBJECT] = write_object, [CARGO_CONTEXT] = write_context, [CARGO_MEMBER] = write_member};
     Arena *arena = emitter->arena;
     Writer writer = {emitter,
                      plan,
                      {source_fresh_name(emitter->definition, "slot"), arena_text(arena), arena_text(arena),
-                      arena_text(arena), arena_text(arena), arena_list(arena), arena_text(arena), arena_list(arena)}};
+                      arena_text(arena), arena_text(arena), arena_list(arena), arena_text(arena),
+                      arena_list(arena)}};
     EACH (StagePlan, stage, plan->stages)
         g_ptr_array_add(writer.text.stages, draft_of_spawned(emitter, stage->task));
     EACH (Cargo, cargo, plan->cargo)

@@ -143,7 +143,8 @@ const char *emit_declaration(Emitter *emitter, const Share *share, const char *d
 void emit_threadprivate(Emitter *emitter, const Share *share)
 {
     EACH (Declaration, edit, share->declarations)
-        edits_lines_after_once(emitter->edits, edit->file, edit->span.end, source_indent(edit->file, edit->span.begin),
+        edits_lines_after_once(emitter->edits, edit->file, edit->span.end,
+                               source_indent(edit->file, edit->span.begin),
                                arena_printf(emitter->arena, "#pragma omp threadprivate(%s)\n", share->name));
 }
 

@@ -21,7 +21,8 @@ static const char *keeper_of(Writer *writer, const Variable *variable)
                            ? arena_printf(arena, "(__typeof__(%s))0", name)
                            : "0";
     if (array_add_once(writer->kept, variable))
-        g_string_append_printf(writer->declarations, "%s%s%s;\n", source_declarator(writer->loop, variable, name),
+        g_string_append_printf(writer->declarations, "%s%s%s;\n",
+                               source_declarator(writer->loop, variable, name),
                                variable->type.bits ? " = " : "", variable->type.bits ? zero : "");
     return name;
 }
@@ -41,7 +42,8 @@ static const char *departure_of(Writer *writer, const WayOut *way, guint number)
     }
     if (number)
         g_string_append_printf(lines, "%s = %u;\n", writer->flag, number);
-    g_string_append(lines, way->is_nested ? arena_printf(emitter->arena, "goto %s;\n", writer->label) : "break;\n");
+    g_string_append(lines,
+                    way->is_nested ? arena_printf(emitter->arena, "goto %s;\n", writer->label) : "break;\n");
     return lines->str;
 }
 
@@ -49,7 +51,8 @@ static void replace_way(Writer *writer, const WayOut *way, guint number, GPtrArr
 {
     Emitter *emitter = writer->emitter;
     const Syntax *first = way->statements->pdata[0];
-    const char *lines = departure_of(writer, way, number), *indent = source_indent(emitter->file, way->span.begin);
+    const char *lines = departure_of(writer, way, number),
+               *indent = source_indent(emitter->file, way->span.begin);
     if (first->parent->kind != SYNTAX_BLOCK && (number || way->kept->len))
         lines = text_block(emitter, "", lines);
     text_change(emitter, replacements, way->span, g_strstrip((char *)emit_indented(emitter, indent, lines)));
@@ -70,7 +73,8 @@ static const char *moved_lines(Writer *writer, const WayOut *way)
 }
 
 /* Where nothing follows the loop, the last way has no test, or a compiler would miss a `return`. */
-LeavingText emit_leaving(Emitter *emitter, const Syntax *loop, const Leaving *leaving, GPtrArray *replacements)
+LeavingText emit_leaving(Emitter *emitter, const Syntax *loop, const Leaving *leaving,
+                         GPtrArray *replacements)
 {
     Arena *arena = emitter->arena;
     const Definition *definition = emitter->definition;
@@ -88,10 +92,12 @@ LeavingText emit_leaving(Emitter *emitter, const Syntax *loop, const Leaving *le
         const WayOut *way = leaving->ways->pdata[i];
         guint number = leaving->goes_on || i + 1 < leaving->ways->len ? i + 1 : 0;
         replace_way(&writer, way, number, replacements);
-        g_string_append(moved, text_block(emitter, number ? arena_printf(arena, "if (%s == %u)", writer.flag, number) : "",
-                                          moved_lines(&writer, way)));
+        g_string_append(moved,
+                        text_block(emitter,
+                                   number ? arena_printf(arena, "if (%s == %u)", writer.flag, number) : "",
+                                   moved_lines(&writer, way)));
         has_label |= way->is_nested;
     }
-    return (LeavingText){writer.declarations->str, has_label ? arena_printf(arena, "%s:;\n", writer.label) : "",
-                         moved->str};
+    return (LeavingText){writer.declarations->str,
+                         has_label ? arena_printf(arena, "%s:;\n", writer.label) : "", moved->str};
 }

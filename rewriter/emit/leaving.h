@@ -13,6 +13,7 @@ typedef struct {
 } LeavingText;
 
 /* The replacements make each way out end the loop instead. */
-LeavingText emit_leaving(Emitter *emitter, const Syntax *loop, const Leaving *leaving, GPtrArray *replacements);
+LeavingText emit_leaving(Emitter *emitter, const Syntax *loop, const Leaving *leaving,
+                         GPtrArray *replacements);
 
 #endif

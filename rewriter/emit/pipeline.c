@@ -1,6 +1,6 @@
 /* Writes a pipeline. One thread runs the loop and its first stage, spawns a task for each other stage, and
- * waits for the next slot of the ring. The tasks of an item follow each other through its slot, and those of a
- * sequential stage through a token.
+ * waits for the next slot of the ring. The tasks of an item follow each other through its slot, and those of
+ * a sequential stage through a token.
  *
  * That thread is the master. Under the race check, LLVM's runtime aborts on a `taskwait depend` in any other
  * thread that has been through an earlier team. */
@@ -77,8 +77,10 @@ static const char *stage_statement(const Writer *writer, const StagePlan *stage,
 {
     if (!stage->continues)
         return draft_as_statement(draft);
-    const char *loop = arena_printf(writer->arena, "%swhile (0);\n", text_block(writer->emitter, "do", draft_statements(draft)));
-    const char *lines = arena_printf(writer->arena, "%s%s%s%s", draft->opening->str, draft->loading->str, loop, draft->closing->str);
+    const char *loop = arena_printf(writer->arena, "%swhile (0);\n",
+                                    text_block(writer->emitter, "do", draft_statements(draft)));
+    const char *lines = arena_printf(writer->arena, "%s%s%s%s", draft->opening->str, draft->loading->str,
+                                     loop, draft->closing->str);
     return strcmp(lines, loop) == 0 ? loop : text_block(writer->emitter, "", lines);
 }
 
@@ -177,10 +179,11 @@ static const char *loop_of_batches(const Writer *writer, const char *tasks)
         arena, "%s%s%s = &%s[%s++];\n%s%s", draft_statements(writer->cargo.stages->pdata[0]),
         carry_in_first_stage(emitter, plan, writer->count), writer->cargo.slot, writer->batch, writer->count,
         filling_of(writer), text_of_statements(emitter, plan->tail->statements, NULL));
-    const char *round = arena_printf(
-        arena, "%s = &%s[%s++ %% %s * %s];\n#pragma omp taskwait depend(inout:%s[0])\n%s%s%s", writer->batch,
-        writer->ring, writer->items, writer->slots, writer->batch_size, writer->batch,
-        with_label(writer, text_block(emitter, header, fill)), tasks, carry_after_tasks(emitter, plan, writer->count));
+    const char *round =
+        arena_printf(arena, "%s = &%s[%s++ %% %s * %s];\n#pragma omp taskwait depend(inout:%s[0])\n%s%s%s",
+                     writer->batch, writer->ring, writer->items, writer->slots, writer->batch_size,
+                     writer->batch, with_label(writer, text_block(emitter, header, fill)), tasks,
+                     carry_after_tasks(emitter, plan, writer->count));
     const char *loop = arena_printf(arena, "%swhile (%s == %s);\n", text_block(emitter, "do", round),
                                     writer->count, writer->batch_size);
     return *init && !plan->starts_outside
@@ -208,7 +211,8 @@ static const char *ring_declarations(const Writer *writer)
         text, "%sstruct {\n%s} *%s, *%s%s%s;\nlong %s = 0", writer->cargo.types->str,
         emit_indented(emitter, emitter->definition->indent_step,
                       writer->cargo.members->len ? writer->cargo.members->str : "char busy;\n"),
-        writer->ring, writer->cargo.slot, is_batched ? ", *" : "", is_batched ? writer->batch : "", writer->items);
+        writer->ring, writer->cargo.slot, is_batched ? ", *" : "", is_batched ? writer->batch : "",
+        writer->items);
     if (writer->counts_slots)
         g_string_append_printf(text, ", %s = 0", writer->slots);
     g_string_append_printf(text, "%s%s;\n", is_batched ? ", " : "", is_batched ? writer->count : "");
@@ -222,8 +226,8 @@ static const char *for_all_slots(const Writer *writer, const char *size, const G
 {
     const char *slot = writer->cargo.slot;
     return lines->len ? text_block(writer->emitter,
-                                   arena_printf(writer->arena, "for (%s = %s; %s < %s + %s; %s++)", slot, writer->ring,
-                                                slot, writer->ring, size, slot),
+                                   arena_printf(writer->arena, "for (%s = %s; %s < %s + %s; %s++)", slot,
+                                                writer->ring, slot, writer->ring, size, slot),
                                    lines->str)
                       : "";
 }
@@ -233,18 +237,20 @@ static const char *with_ring(const Writer *writer, const char *team)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
-    const char *size = writer->plan->is_batched ? arena_printf(arena, "%s * %s", writer->slots, writer->batch_size)
-                                                : writer->slots;
+    const char *size = writer->plan->is_batched
+                           ? arena_printf(arena, "%s * %s", writer->slots, writer->batch_size)
+                           : writer->slots;
     GString *text = g_string_append(arena_text(arena), ring_declarations(writer));
     if (writer->counts_slots)
-        g_string_append_printf(text, "#pragma omp parallel reduction(+:%s)\n%s += %d;\n", writer->slots, writer->slots,
-                               SLOTS_PER_THREAD);
+        g_string_append_printf(text, "#pragma omp parallel reduction(+:%s)\n%s += %d;\n", writer->slots,
+                               writer->slots, SLOTS_PER_THREAD);
     g_string_append_printf(text, "%s = %s%s(%s, sizeof *%s);\nif (!%s)\n%s%s();\n", writer->ring,
-                           emitter->definition->cxx ? arena_printf(arena, "(__typeof__(%s))", writer->ring) : "",
+                           emitter->definition->cxx ? arena_printf(arena, "(__typeof__(%s))", writer->ring)
+                                                    : "",
                            emit_library(emitter, "calloc"), size, writer->ring, writer->ring,
                            emitter->definition->indent_step, emit_library(emitter, "abort"));
-    g_string_append_printf(text, "%s%s = %s;\n", for_all_slots(writer, size, writer->cargo.starts), writer->cargo.slot,
-                           writer->ring);
+    g_string_append_printf(text, "%s%s = %s;\n", for_all_slots(writer, size, writer->cargo.starts),
+                           writer->cargo.slot, writer->ring);
     if (!writer->cargo.members->len)
         g_string_append_printf(text, "(void)%s;\n", writer->cargo.slot);
     g_string_append_printf(text, "%s%s%s(%s);\n", team, for_all_slots(writer, size, writer->cargo.frees),
@@ -256,7 +262,8 @@ static const char *with_ways_out(const Writer *writer, const char *pipeline)
 {
     const LeavingText *leaving = &writer->leaving;
     return *leaving->moved ? text_block(writer->emitter, "",
-                                        arena_printf(writer->arena, "%s%s%s", leaving->declarations, pipeline, leaving->moved))
+                                        arena_printf(writer->arena, "%s%s%s", leaving->declarations, pipeline,
+                                                     leaving->moved))
                            : pipeline;
 }
 
@@ -283,24 +290,28 @@ void emit_pipeline(Emitter *emitter)
                      .counts_slots = strcmp(choice_setting(emitter->choice, "slots"), "team") == 0};
     if (writer.counts_slots)
         writer.slots = source_fresh_name(definition, "slots");
-    writer.leaving = emit_leaving(emitter, plan->loop, plan->leaving, ((Draft *)writer.cargo.stages->pdata[0])->replacements);
+    writer.leaving = emit_leaving(emitter, plan->loop, plan->leaving,
+                                  ((Draft *)writer.cargo.stages->pdata[0])->replacements);
     EACH (Syntax, report, plan->drains)
         (report->definition == definition ? drain_before : drain_in_callee)(&writer, report);
     /* OpenMP itself bounds the number of tasks that wait for nothing. */
-    bool has_ring = plan->is_batched || plan->holds_files || writer.cargo.members->len || plan->stages->len > 2 ||
-                    ((const StagePlan *)plan->stages->pdata[1])->is_sequential;
+    bool has_ring = plan->is_batched || plan->holds_files || writer.cargo.members->len ||
+                    plan->stages->len > 2 || ((const StagePlan *)plan->stages->pdata[1])->is_sequential;
     GString *tasks = arena_text(arena);
     for (guint i = 1; i < plan->stages->len; i++)
         g_string_append(tasks,
                         task_of(&writer, plan->stages->pdata[i], writer.cargo.stages->pdata[i], has_ring));
-    const char *team =
-        arena_printf(arena, "%s#pragma omp parallel%s\n#pragma omp master\n%s", emit_assumptions(emitter),
- emit_clause(emitter, "copyin(", writer.cargo.copied_in),
-                     carry_around_items(emitter, plan,
-                                        plan->is_batched ? loop_of_batches(&writer, tasks->str)
-                                                         : with_label(&writer, loop_of_items(&writer, tasks->str, has_ring))));
+    const char *team = arena_printf(
+        arena, "%s#pragma omp parallel%s\n#pragma omp master\n%s", emit_assumptions(emitter),
+        emit_clause(emitter, "copyin(", writer.cargo.copied_in),
+        carry_around_items(emitter, plan,
+                           plan->is_batched
+                               ? loop_of_batches(&writer, tasks->str)
+                               : with_label(&writer, loop_of_items(&writer, tasks->str, has_ring))));
     team = with_start(&writer, team);
-    text_put(emitter, plan->loop, plan->loop,
-             arena_printf(arena, "%s%s", text_comments(emitter, plan->loop),
-                          with_ways_out(&writer, carry_around_pipeline(emitter, plan, has_ring ? with_ring(&writer, team) : team))));
+    text_put(
+        emitter, plan->loop, plan->loop,
+        arena_printf(arena, "%s%s", text_comments(emitter, plan->loop),
+                     with_ways_out(&writer, carry_around_pipeline(
+                                                emitter, plan, has_ring ? with_ring(&writer, team) : team))));
 }

@@ -123,7 +123,8 @@ static Base *base_of(Region *region, const Atom *atom, const Node *pointer)
         base->parent = holder ? base_of(region, holder, node->in[IN_ADDRESS]) : NULL;
         base->place = holder ? poly_subtract(region->arena, address, poly_atom(region->arena, holder)) : NULL;
     } else {
-        bool is_new = node && (node_allocates(node) || (node->op == OP_CALL && stmt_opens_reader(node->stmt)));
+        bool is_new =
+            node && (node_allocates(node) || (node->op == OP_CALL && stmt_opens_reader(node->stmt)));
         base->local = is_new && region_holds(region, node);
     }
     return base;

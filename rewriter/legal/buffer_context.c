@@ -1,7 +1,8 @@
-/* A struct that several stages are given, as a variable or through a pointer. Each slot has a copy, made before
- * the loop, which all stages but the first use. A member that the loop writes is a buffer of its own. Scratch
- * lives in the copy. State belongs to one sequential stage, which takes it from the original and puts it back,
- * so the original ends as it did before. A block that a member points to gets a copy for each slot too.
+/* A struct that several stages are given, as a variable or through a pointer. Each slot has a copy, made
+ * before the loop, which all stages but the first use. A member that the loop writes is a buffer of its own.
+ * Scratch lives in the copy. State belongs to one sequential stage, which takes it from the original and puts
+ * it back, so the original ends as it did before. A block that a member points to gets a copy for each slot
+ * too.
  *
  * Every access starts at the one variable and stays inside a member, so none misses the copy. */
 #include "legal/buffers.h"
@@ -32,14 +33,14 @@ static bool describe(const Original *original, Member *whole)
     const Syntax *loop = original->region->statement;
     const Variable *variable = original->route.variable;
     static const gint64 start = 0;
-    if (!starts_at_variable(original) || original->uses.tested_alignment ||
-        !variable->name || variable->is_volatile || variable->is_thread_local || !source_sees(loop, variable) ||
+    if (!starts_at_variable(original) || original->uses.tested_alignment || !variable->name ||
+        variable->is_volatile || variable->is_thread_local || !source_sees(loop, variable) ||
         !source_can_rename(loop, variable) || source_survey(loop, loop->span, variable).is_hidden ||
         source_has_attributes(loop, variable) || !source_member_at(loop, variable, &start, 0, whole))
         return false;
     return whole->target_copying <= (whole->is_pointer ? COPYING_BYTES : COPYING_FROM_ORIGINAL) &&
-           (whole->is_pointer || !whole->has_const_target) && whole->target_size > 0 && whole->target_size <= LARGEST_CONTEXT &&
-           whole->target_alignment <= ALIGNMENT_OF_MALLOC &&
+           (whole->is_pointer || !whole->has_const_target) && whole->target_size > 0 &&
+           whole->target_size <= LARGEST_CONTEXT && whole->target_alignment <= ALIGNMENT_OF_MALLOC &&
            (!whole->is_pointer || copy_is_sure_to_exist(original->region, original->base));
 }
 
@@ -55,15 +56,18 @@ static bool lies_in(Region *region, Access *access, const Field *field)
 {
     Arena *arena = region->arena;
     const Poly *end = poly_add(arena, access->offset, access->size);
-    return prover_implies(arena, access_facts(region, access), poly_plus(arena, access->offset, -field->begin)) &&
-           prover_implies(arena, access_facts(region, access), poly_subtract(arena, poly_constant(arena, field->end), end));
+    return prover_implies(arena, access_facts(region, access),
+                          poly_plus(arena, access->offset, -field->begin)) &&
+           prover_implies(arena, access_facts(region, access),
+                          poly_subtract(arena, poly_constant(arena, field->end), end));
 }
 
 /* An extent may be bounded by the whole variable, where the access cannot even leave its member. */
 static bool field_of(const Buffer *context, Region *region, Access *access, Field *field)
 {
     gint64 low = poly_constant_term(access->offset), high;
-    if (source_field_around(region->statement, context->variable, low, low + 1, field) && lies_in(region, access, field))
+    if (source_field_around(region->statement, context->variable, low, low + 1, field) &&
+        lies_in(region, access, field))
         return true;
     Range range = extent_of_access(region, access, DEPTH_FIXED);
     return poly_is_constant(range.low, &low) && poly_is_constant(range.high, &high) &&
@@ -89,6 +93,23 @@ static void add_to_cells(Arena *arena, GPtrArray *cells, Field field, Access *ac
     g_ptr_array_add(cells, own);
 }
 
+const char *buffer_member_path(Arena *arena, const Variable *context, const char *suffix)
+{
+    bool has_arrow = context->type.kind == TYPE_POINTER && !context->is_reference;
+    return arena_printf(arena, "%s%s%s", context->name, has_arrow ? "->" : ".", suffix + 1);
+}
+
+/* What is assumed to be scratch is the member, and not the struct. */
+static void name_in_assumptions(Buffer *member)
+{
+    Arena *arena = member->grounds->arena;
+    const GPtrArray *assumptions = member->grounds->assumptions;
+    for (guint i = 0; i < assumptions->len; i++)
+        if (((const Assumption *)assumptions->pdata[i])->kind == ASSUME_SCRATCH)
+            assumptions->pdata[i] = assumption_new(
+                arena, ASSUME_SCRATCH, buffer_member_path(arena, member->variable, member->suffix), NULL);
+}
+
 static bool add_member(Buffers *buffers, Buffer *context, const Cell *cell)
 {
     Inquiry *inquiry = buffers->graph->inquiry;
@@ -110,8 +131,11 @@ static bool add_member(Buffers *buffers, Buffer *context, const Cell *cell)
         if (g_ptr_array_find(cell->accesses, access, NULL))
             g_ptr_array_add(accesses, access);
     g_ptr_array_add(context->members, member);
-    return *cell->field.suffix && cell->field.is_assignable &&
-           buffer_classify(buffers, member, accesses, cell->field.begin, cell->field.end);
+    if (!*cell->field.suffix || !cell->field.is_assignable ||
+        !buffer_classify(buffers, member, accesses, cell->field.begin, cell->field.end))
+        return false;
+    name_in_assumptions(member);
+    return true;
 }
 
 /* The pieces also have what the reports of errors read. */
@@ -181,10 +205,10 @@ bool buffer_measure_in_context(Inquiry *inquiry, const Buffer *block)
     Original original;
     Member member;
     gint64 offset;
-    if (!holder_of(inquiry, block->base, &original, &offset) || !pointer_at(inquiry->region, variable, offset, &member))
+    if (!holder_of(inquiry, block->base, &original, &offset) ||
+        !pointer_at(inquiry->region, variable, offset, &member))
         return false;
-    bool has_arrow = variable->type.kind == TYPE_POINTER && !variable->is_reference;
-    share.original = arena_printf(arena, "%s%s%s", variable->name, has_arrow ? "->" : ".", member.suffix + 1);
+    share.original = buffer_member_path(arena, variable, member.suffix);
     share.name = spell_path_name(arena, inquiry->region->statement->definition, share.original);
     share.declarator = spell_copy_declarator(arena, SHAPE_SAME, share.original, share.name);
     original.member = &member;
@@ -203,7 +227,8 @@ bool buffer_as_block_of_context(Buffers *buffers, Buffer *buffer)
     const Base *holder = holder_of(inquiry, buffer->base, &original, &offset);
     const Variable *own = holder && holder->object ? holder->object->variable : NULL;
     const Buffer *context = holder && !(own && own->type.bits) ? buffers_find(buffers, holder) : NULL;
-    if (!context || context->kind != BUFFER_CONTEXT || !pointer_at(inquiry->region, context->variable, offset, &member))
+    if (!context || context->kind != BUFFER_CONTEXT ||
+        !pointer_at(inquiry->region, context->variable, offset, &member))
         return false;
     buffer->context = context;
     buffer->suffix = member.suffix;

@@ -1,5 +1,5 @@
-/* The block that getline fills. The item takes the block itself along, and leaves the one that its slot had to
- * the next call, with its size. No code can tell, since getline may move its block at each call, and says
+/* The block that getline fills. The item takes the block itself along, and leaves the one that its slot had
+ * to the next call, with its size. No code can tell, since getline may move its block at each call, and says
  * nothing of the bytes behind the line:
  *
  * - One call in the loop fills it, and the loop ends where that call fails. Every other use of the pointer in
@@ -50,7 +50,8 @@ static bool find_line(Region *region, const Base *base, Line *line)
         EACH (Node, node, ((RoutineBlock *)region->routine->blocks->pdata[order])->nodes) {
             if (node->op != OP_CALL || !fills_line(node) || node->count < 2)
                 continue;
-            *line = (Line){region, node, variable_behind(region, node->in[0]), variable_behind(region, node->in[1])};
+            *line = (Line){region, node, variable_behind(region, node->in[0]),
+                           variable_behind(region, node->in[1])};
             if (line->pointer && line->room && is_in_line(line, base))
                 return node->block->loop == region->loop;
         }
@@ -105,8 +106,10 @@ static bool only_frees(const Node *pointer)
     for (const GSList *each = pointer->users; each; each = each->next) {
         const Node *user = each->data;
         bool passes_on = user->op == OP_COPY || (user->op == OP_CONVERT && user->type.kind == TYPE_POINTER);
-        bool tests_null = (user->op == OP_EQUAL || user->op == OP_UNEQUAL) && node_is_integer(user->in[1], NULL);
-        bool frees = user->library && user->library->flags & LIBC_FREES && !(user->library->flags & LIBC_ALLOCATES);
+        bool tests_null =
+            (user->op == OP_EQUAL || user->op == OP_UNEQUAL) && node_is_integer(user->in[1], NULL);
+        bool frees =
+            user->library && user->library->flags & LIBC_FREES && !(user->library->flags & LIBC_ALLOCATES);
         if (passes_on ? !only_frees(user) : !tests_null && !frees)
             return false;
     }
@@ -141,7 +144,8 @@ bool buffer_as_line(Buffers *buffers, Buffer *buffer)
 {
     Region *region = buffers->graph->inquiry->region;
     Line line;
-    if (!find_line(region, buffer->base, &line) || !source_can_rename(region->statement, line.pointer->variable) ||
+    if (!find_line(region, buffer->base, &line) ||
+        !source_can_rename(region->statement, line.pointer->variable) ||
         !follows_success(&line, region->loop->latch))
         return false;
     const Object *objects[] = {line.pointer, line.room};

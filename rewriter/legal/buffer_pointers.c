@@ -35,7 +35,8 @@ static PieceSet writers_of(const Walk *walk, const Base *base)
 
 static bool moves_along(const Buffer *buffer, const Base *holder)
 {
-    return g_ptr_array_find(buffer->bases, holder, NULL) || (buffer->context && buffer->context->base == holder);
+    return g_ptr_array_find(buffer->bases, holder, NULL) ||
+           (buffer->context && buffer->context->base == holder);
 }
 
 static PieceSet way_to(Walk *walk, const Node *node);
@@ -86,7 +87,8 @@ static void keep_pointers_of(Walk *walk, Buffer *buffer, const Piece *piece, con
         for (const GSList *each = pointer->users; each; each = each->next)
             if (address_is_compared(each->data) && pieces_of(walk, each->data) & PIECE(piece->index))
                 pieces |= way_to(walk, pointer);
-    buffer->with[tail & PIECE(piece->index) ? 0 : piece->index] |= (pieces & ~tail) | (pieces & tail ? PIECE(0) : 0);
+    buffer->with[tail & PIECE(piece->index) ? 0 : piece->index] |=
+        (pieces & ~tail) | (pieces & tail ? PIECE(0) : 0);
 }
 
 bool buffer_keep_pointers(const Buffers *buffers, Buffer *buffer)
@@ -98,7 +100,8 @@ bool buffer_keep_pointers(const Buffers *buffers, Buffer *buffer)
     g_autoptr(GPtrArray) compared = g_ptr_array_new();
     Walk walk = {buffers, region, buffer, loaded, ways, false};
     EACH (Access, access, region->accesses)
-        if (!access->writes && (!g_hash_table_contains(loaded, access->node) || !moves_along(buffer, access->base)))
+        if (!access->writes &&
+            (!g_hash_table_contains(loaded, access->node) || !moves_along(buffer, access->base)))
             g_hash_table_insert(loaded, access->node, access);
     EACH (Base, base, buffer->bases)
         g_ptr_array_extend(compared, address_uses(region, base).compared, NULL, NULL);

@@ -45,7 +45,8 @@ bool buffer_is_used_late(const Buffers *buffers, const Buffer *buffer)
     return false;
 }
 
-bool buffer_classify(const Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin, gint64 end)
+bool buffer_classify(const Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin,
+                     gint64 end)
 {
     Inquiry *inquiry = buffers->graph->inquiry;
     const Base *base = buffer->base;
@@ -53,9 +54,10 @@ bool buffer_classify(const Buffers *buffers, Buffer *buffer, const GPtrArray *ac
     Liveness liveness = base->local || (usage && !usage->live)
                             ? LIVENESS_DEAD
                             : liveness_of_part(inquiry->region, base, begin, end);
-    buffer->is_scratch = base->local || (liveness != LIVENESS_LIVE &&
-                                         sharing_is_scratch(inquiry, accesses, buffer->grounds, &buffer->copy_in) &&
-                                         !buffer->grounds->reasons->len);
+    buffer->is_scratch =
+        base->local || (liveness != LIVENESS_LIVE &&
+                        sharing_is_scratch(inquiry, accesses, buffer->grounds, &buffer->copy_in) &&
+                        !buffer->grounds->reasons->len);
     if (buffer->is_scratch && liveness == LIVENESS_UNSEEN)
         evidence_observe_scratch(inquiry, buffer->grounds, base);
     if (!buffer->is_scratch)
@@ -142,7 +144,8 @@ static bool buffer_as_bytes(Buffers *buffers, Buffer *buffer)
 bool buffer_copy_whole(Inquiry *inquiry, const Buffer *block)
 {
     block->share->copy_in = true;
-    return block->context ? buffer_measure_in_context(inquiry, block) : copy_for_slot(inquiry, block->base, block->share);
+    return block->context ? buffer_measure_in_context(inquiry, block)
+                          : copy_for_slot(inquiry, block->base, block->share);
 }
 
 /* ---- The table ---- */
@@ -174,7 +177,8 @@ static Buffer *make_buffer(Buffers *buffers, const Base *base)
                            .bases = arena_list(inquiry->region->arena),
                            .grounds = grounds_new(inquiry->checker->arena)};
         if (kinds[i](buffers, buffer))
-            return !is_taken(buffers, buffer) && (buffer->kind == BUFFER_LINE || buffer_keep_pointers(buffers, buffer))
+            return !is_taken(buffers, buffer) &&
+                           (buffer->kind == BUFFER_LINE || buffer_keep_pointers(buffers, buffer))
                        ? buffer
                        : NULL;
     }

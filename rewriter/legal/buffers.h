@@ -10,22 +10,22 @@
 typedef enum {
     BUFFER_VARIABLE, /* a scalar, a struct or an array that only the loop's own text names */
     BUFFER_BLOCK,    /* what a pointer leads to */
-    BUFFER_STATIC,   /* a variable that callees name: each thread has one, and the items take its bytes along */
-    BUFFER_LINE,     /* the block that getline fills and grows */
-    BUFFER_OBJECT,   /* a C++ object, with all that it owns */
-    BUFFER_CONTEXT,  /* a struct whose members serve different stages */
-    BUFFER_MEMBER,   /* one that the loop writes */
+    BUFFER_STATIC, /* a variable that callees name: each thread has one, and the items take its bytes along */
+    BUFFER_LINE,   /* the block that getline fills and grows */
+    BUFFER_OBJECT, /* a C++ object, with all that it owns */
+    BUFFER_CONTEXT, /* a struct whose members serve different stages */
+    BUFFER_MEMBER,  /* one that the loop writes */
 } BufferKind;
 
 typedef struct Buffer Buffer;
 struct Buffer {
     BufferKind kind;
     const Base *base;
-    GPtrArray *bases;         /* Base: all that it stands for, `base` included */
-    const Variable *variable; /* NULL for a block */
-    Usage *usage;             /* of a BUFFER_VARIABLE; else NULL */
-    Share *share;             /* of a block or a static variable */
-    PieceSet touches, writes; /* the tail counts as piece 0 */
+    GPtrArray *bases;           /* Base: all that it stands for, `base` included */
+    const Variable *variable;   /* NULL for a block */
+    Usage *usage;               /* of a BUFFER_VARIABLE; else NULL */
+    Share *share;               /* of a block or a static variable */
+    PieceSet touches, writes;   /* the tail counts as piece 0 */
     PieceSet with[MOST_PIECES]; /* for each piece, those that must be in its stage */
     bool is_scratch; /* no value flows between items. Else its writer keeps it, and hands on a snapshot */
     bool copy_in;
@@ -53,6 +53,8 @@ Buffers *buffers_new(PieceGraph *graph, PieceSet tail);
 Buffer *buffers_find(Buffers *buffers, const Base *base);
 /* Has the copies of a block start with its bytes, which takes its size. */
 bool buffer_copy_whole(Inquiry *inquiry, const Buffer *block);
+/* As `job->in`. */
+const char *buffer_member_path(Arena *arena, const Variable *context, const char *suffix);
 
 /* ---- For the files of the kinds ---- */
 
@@ -63,7 +65,8 @@ void buffer_add_access(const Buffers *buffers, Buffer *buffer, const Piece *piec
 bool buffer_is_used_late(const Buffers *buffers, const Buffer *buffer);
 /* Tells scratch from state, for accesses of the buffer's base that lie between two offsets, or else anywhere
  * if both are 0. False where another name may lead to the same bytes. */
-bool buffer_classify(const Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin, gint64 end);
+bool buffer_classify(const Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin,
+                     gint64 end);
 
 /* Each fills in a new buffer for its base, or fails. */
 bool buffer_as_line(Buffers *buffers, Buffer *buffer);

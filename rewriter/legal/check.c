@@ -145,7 +145,8 @@ static void check_endings(const Schedule *schedule, const Group *group, Grounds 
 static void check_trailing(const Schedule *schedule, Grounds *grounds)
 {
     EACH (Piece, step, schedule->graph->pieces)
-        EACH (Piece, later, step->index && schedule->trailing & PIECE(step->index) ? schedule->graph->pieces : NULL) {
+        EACH (Piece, later,
+              step->index && schedule->trailing & PIECE(step->index) ? schedule->graph->pieces : NULL) {
             if (later->index <= step->index || schedule->trailing & PIECE(later->index))
                 continue;
             const Edge *edge = graph_edge(schedule->graph, step->index, later->index, WHEN_SAME_PASS);

@@ -309,8 +309,9 @@ static bool copy_target(Way *way, int hops, const Member *member, Names *names)
     const Base *holder = way->holders[hops];
     bool is_named = hops == 1 && !way->is_far && !*member->suffix;
     if (!can_copy_struct(way, member) || !stays_inside(region, holder, member->target_size) ||
-        (member->is_reference ? !is_named
-                              : address_uses(region, holder).tests_null || !copy_is_sure_to_exist(region, holder)))
+        (member->is_reference
+             ? !is_named
+             : address_uses(region, holder).tests_null || !copy_is_sure_to_exist(region, holder)))
         return false;
     const char *pointer = names->copy,
                *name = member->is_reference ? pointer

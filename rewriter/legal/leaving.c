@@ -28,7 +28,8 @@ typedef struct {
 static void refuse(const Finder *finder, const Syntax *jump, const char *cause)
 {
     Grounds *grounds = finder->leaving->grounds;
-    reason_at(grounds_block(grounds, REASON_EARLY_EXIT, "the jump at %s could leave the team of threads, and %s",
+    reason_at(grounds_block(grounds, REASON_EARLY_EXIT,
+                            "the jump at %s could leave the team of threads, and %s",
                             grounds_where(grounds, jump->definition, jump->span.begin), cause),
               jump->definition, jump->span.begin, "jumps here");
 }
@@ -93,8 +94,9 @@ static bool ends_quietly(const Finder *finder, const Variable *variable)
 {
     if (source_has_attributes(finder->loop, variable))
         return false;
-    return !variable->is_class || (variable->shape && (container_is_plain(variable->shape) ||
-                                                       standard_family(variable->shape) == FAMILY_STRING_STREAM));
+    return !variable->is_class ||
+           (variable->shape && (container_is_plain(variable->shape) ||
+                                standard_family(variable->shape) == FAMILY_STRING_STREAM));
 }
 
 static bool may_point_into_loop(const Finder *finder, const Variable *pointer)
@@ -105,7 +107,8 @@ static bool may_point_into_loop(const Finder *finder, const Variable *pointer)
         if (ends_with_loop(finder, variable) && (!variable->type.bits || variable->is_vla))
             return true;
     EACH (Node, store, object ? object->accesses : NULL)
-        EACH (Node, root, store->op == OP_STORE && store->in[IN_VALUE] ? node_roots(routine, store->in[IN_VALUE]) : NULL)
+        EACH (Node, root,
+              store->op == OP_STORE && store->in[IN_VALUE] ? node_roots(routine, store->in[IN_VALUE]) : NULL)
             if (root->op == OP_ADDRESS && region_is_local(finder->region, root->object))
                 return true;
     return false;
@@ -129,7 +132,8 @@ static bool keep_variables(const Finder *finder, WayOut *way)
     const Definition *definition = finder->loop->definition;
     EACH (Variable, variable, definition->function->variables) {
         if (!variable->name ||
-            !source_span_holds(definition, (Span){finder->loop->span.begin, way->span.begin}, variable->place))
+            !source_span_holds(definition, (Span){finder->loop->span.begin, way->span.begin},
+                               variable->place))
             continue;
         if (!ends_quietly(finder, variable))
             return false;
@@ -235,7 +239,8 @@ static void take_piece(const Finder *finder, Piece *piece)
     }
     finder->leaving->pieces |= last ? PIECE(piece->index) : 0;
     EACH (Node, node, last ? ending_nodes(finder->region) : NULL)
-        if (has_effect(node) && region_span_holds(finder->region, piece->span, node) && !holds_moved(finder, node))
+        if (has_effect(node) && region_span_holds(finder->region, piece->span, node) &&
+            !holds_moved(finder, node))
             refuse(finder, last, "the code that leads to it would run beside earlier iterations");
     for (guint i = piece->accesses->len; last && i-- > 0;) {
         const Access *access = piece->accesses->pdata[i];

@@ -14,10 +14,10 @@ typedef struct {
 } WayOut;
 
 typedef struct {
-    GPtrArray *ways;   /* WayOut, in the order of the text; a bare `break` needs none */
-    PieceSet pieces;   /* those that can leave the loop */
-    bool goes_on;      /* the statement after the loop can be reached */
-    Grounds *grounds;  /* what keeps the code from moving */
+    GPtrArray *ways;  /* WayOut, in the order of the text; a bare `break` needs none */
+    PieceSet pieces;  /* those that can leave the loop */
+    bool goes_on;     /* the statement after the loop can be reached */
+    Grounds *grounds; /* what keeps the code from moving */
 } Leaving;
 
 /* On the plan's arena. It comes before any edge is asked for, since it takes what the moved code reads out of

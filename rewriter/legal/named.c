@@ -309,9 +309,7 @@ static bool keeps_address(const NamedObject *named)
 {
     AddressUses uses = address_uses(named->region, named->base);
     return uses.escape || uses.compared->len || uses.tested_alignment ||
-           (uses.tests_null && named->is_pointed_to) ||
-           ending_accesses(named->region, named->accesses)->len ||
-           evidence_exit_reads(named->inquiry, named->base);
+           (uses.tests_null && named->is_pointed_to) || evidence_exit_reads(named->inquiry, named->base);
 }
 
 static bool is_alone(const NamedObject *named, const GPtrArray *all, bool is_moved, Grounds *grounds)
@@ -345,7 +343,7 @@ GPtrArray *named_claim(const NamedObject *named, bool is_moved, Grounds *grounds
 bool named_adopt(const NamedObject *named, Sharing *sharing, Share *share, Grounds *grounds)
 {
     const GPtrArray *all = named_claim(named, share->home == HOME_PARTS, grounds);
-    if (!all)
+    if (!all || ending_accesses(named->region, named->accesses)->len)
         return false;
     EACH (Access, access, all)
         g_hash_table_add(named->inquiry->withdrawn, access);

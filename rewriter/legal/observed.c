@@ -2,6 +2,7 @@
 #include "legal/evidence.h"
 
 #include "base/each.h"
+#include "profile/profile.h"
 #include "routine/summary.h"
 
 /* `root` is the statement of the region's function that leads to the site, or NULL for any. */
@@ -34,6 +35,10 @@ static void add_observed(Inquiry *inquiry, GPtrArray *list, const Dependence *de
         return;
     const GPtrArray *sources = accesses_at(inquiry, dependence->source, meeting ? meeting->source : NULL,
                                            dependence->kind != DEPENDENCE_WAR);
+    /* An accessor of the C++ library, such as a string's operator[], has accesses only at its call. */
+    if (!sources->len && dependence->source.stmt && dependence->kind == DEPENDENCE_WAR)
+        sources =
+            accesses_at(inquiry, site_of_user(dependence->source), meeting ? meeting->source : NULL, false);
     const GPtrArray *sinks = accesses_at(inquiry, dependence->sink, meeting ? meeting->sink : NULL,
                                          dependence->kind != DEPENDENCE_RAW);
     guint before = list->len;

@@ -108,7 +108,8 @@ static bool hands_on_parts(const Remedy *remedy, Placement first, Placement seco
 
 bool remedy_covers(const Remedy *remedy, const Base *base)
 {
-    return base == remedy->base || (remedy->bases && g_ptr_array_find((GPtrArray *)remedy->bases, base, NULL));
+    return base == remedy->base ||
+           (remedy->bases && g_ptr_array_find((GPtrArray *)remedy->bases, base, NULL));
 }
 
 bool remedy_removes(const Remedy *remedy, const PieceGraph *graph, const Conflict *conflict, Placement first,

@@ -32,9 +32,9 @@ typedef struct {
     const GPtrArray *accesses; /* Access */
     const Base *base;
     PieceSet members;
-    const Grounds *grounds; /* what it rests on; or NULL */
-    const GPtrArray *bases; /* Base: further ones that go with `base`; or NULL */
-    const GPtrArray *parts; /* Remedy, without a base */
+    const Grounds *grounds;   /* what it rests on; or NULL */
+    const GPtrArray *bases;   /* Base: further ones that go with `base`; or NULL */
+    const GPtrArray *parts;   /* Remedy, without a base */
     PieceSet touches, writes; /* of a slot or a snapshot */
 } Remedy;
 

@@ -52,9 +52,23 @@ static bool has_slot(const Schedule *schedule, const Usage *usage)
     return false;
 }
 
+/* Each stage that names such an object gets a reference to it. */
+static bool hands_on_object(const Schedule *schedule, const Piece *declaration, const Piece *user)
+{
+    EACH (Remedy, remedy, schedule->remedies) {
+        const Variable *variable =
+            remedy->kind == REMEDY_SLOT && remedy->base->object ? remedy->base->object->variable : NULL;
+        if (variable && variable->is_class && graph_declares(declaration, variable))
+            return remedy->touches & PIECE(user->index) || !names(schedule->graph, user, variable);
+    }
+    return false;
+}
+
 static bool loses_name(const Schedule *schedule, const Piece *declaration, const Piece *user)
 {
     const PieceGraph *graph = schedule->graph;
+    if (hands_on_object(schedule, declaration, user))
+        return false;
     EACH (Usage, usage, graph->usages)
         if (graph_declares(declaration, usage->variable) && !has_slot(schedule, usage) &&
             names(graph, user, usage->variable))

@@ -191,7 +191,9 @@ static Remedy *remedy_for(const Builder *builder, const Buffer *buffer)
     Arena *arena = builder->planner->scratch;
     Remedy *remedy = ARENA_NEW(arena, Remedy);
     GPtrArray *parts = arena_list(arena);
-    *remedy = (Remedy){.kind = buffer->members ? REMEDY_MEMBERS : buffer->is_scratch ? REMEDY_SLOT : REMEDY_SNAPSHOT,
+    *remedy = (Remedy){.kind = buffer->members      ? REMEDY_MEMBERS
+                               : buffer->is_scratch ? REMEDY_SLOT
+                                                    : REMEDY_SNAPSHOT,
                        .base = buffer->base,
                        .grounds = buffer->grounds,
                        .bases = buffer->bases,
@@ -207,7 +209,8 @@ static Remedy *remedy_for(const Builder *builder, const Buffer *buffer)
     return remedy;
 }
 
-/* One sequential stage can keep the original, unless that is a scalar or a struct which a copy makes faster. */
+/* One sequential stage can keep the original, unless that is a scalar or a struct which a copy makes faster.
+ */
 static bool needs_copies(const Builder *builder, const Buffer *buffer)
 {
     if (buffer->kind == BUFFER_CONTEXT) {

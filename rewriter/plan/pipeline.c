@@ -54,7 +54,8 @@ static void offer_ordered(Builder *builder)
     Planner *planner = builder->planner;
     const Header *header = staging->count == 3 && staging->stages[0].members == 1 && !staging->tail &&
                                    !staging->split && !builder->plan->is_batched &&
-                                   !staging->stages[1].is_sequential && !staging->is_reordered && has_only_variables(builder->plan)
+                                   !staging->stages[1].is_sequential && !staging->is_reordered &&
+                                   has_only_variables(builder->plan)
                                ? header_of(planner->checker, staging->graph->inquiry->region, true,
                                            grounds_new(planner->scratch))
                                : NULL;
@@ -163,8 +164,7 @@ static bool write_plan(Builder *builder, const Syntax *loop, double each)
                              .is_sequential = staging->stages[i].is_sequential, .carried = arena_list(arena)};
         EACH (Syntax, statement, stage->task->statements)
             stage->continues |= source_jump(statement, SYNTAX_CONTINUE) != NULL;
-        if (i && stage->is_sequential && !stage->continues &&
-            !(staging->split && i == staging->rest_stage))
+        if (i && stage->is_sequential && !stage->continues && !(staging->split && i == staging->rest_stage))
             task_copy_hot_state(planner, stage->task, staging->graph, members_of(builder, i));
         builder->receives[i] = arena_list(arena);
         g_ptr_array_add(plan->stages, stage);
@@ -214,7 +214,8 @@ static void add_knobs(const Builder *builder, Suggestion *suggestion, guint64 ba
     bool is_even = suggestion->loop->variation < 0.1;
     if (builder->plan->private)
         planner_knob(planner, suggestion, "form", is_even ? "ordered" : "tasks", "ordered", "tasks", NULL);
-    planner_knob(planner, suggestion, "slots", builder->plan->holds_files ? "64" : "team", "16", "4", "64", NULL);
+    planner_knob(planner, suggestion, "slots", builder->plan->holds_files ? "64" : "team", "16", "4", "64",
+                 NULL);
     if (builder->plan->is_batched)
         planner_knob(planner, suggestion, "batch", arena_printf(arena, "%" G_GUINT64_FORMAT, batch),
                      arena_printf(arena, "%" G_GUINT64_FORMAT, MAX(batch / 4, 1)),
@@ -269,7 +270,8 @@ static void suggest(const Builder *builder, const Loop *loop, const Verdict *ver
         items * ((staging->count - 1) * COST_OF_TASK / (double)batch + 10 + (double)builder->slot_size / 64);
     if (slowest + overhead > 0.9 * loop->work && loop->work > 20 * COST_OF_REGION * (double)loop->entries)
         return;
-    Suggestion *suggestion = planner_suggest(planner, statement->definition, statement->span, loop->work, verdict);
+    Suggestion *suggestion =
+        planner_suggest(planner, statement->definition, statement->span, loop->work, verdict);
     PieceSet sets[MOST_PIECES];
     for (int i = 0; i < staging->count; i++)
         sets[i] = staging->stages[i].members;
@@ -290,7 +292,8 @@ static void conclude(const Builder *builder, const Loop *loop, const Verdict *ve
 {
     if (verdict_is_blocked(verdict))
         describe(builder, planner_block(builder->planner, loop->function, loop, loop->place, loop->work,
-                                        verdict_grounds(verdict))->parts);
+                                        verdict_grounds(verdict))
+                              ->parts);
     else
         suggest(builder, loop, verdict);
 }
@@ -322,15 +325,18 @@ static const Verdict *check_staging(Builder *builder, const Loop *loop)
 static bool plan_reordered(Planner *planner, const Loop *loop, const Staging *in_text_order)
 {
     double slowest = stages_slowest(in_text_order);
-    if (loop->work < share_to_reorder * planner->plan->program->work || slowest < 2 * gain_of_reordering * loop->work)
+    if (loop->work < share_to_reorder * planner->plan->program->work ||
+        slowest < 2 * gain_of_reordering * loop->work)
         return false;
     Builder builder = {planner, stages_reorder(planner, in_text_order), .zeroed = arena_list(planner->arena)};
-    if (!can_gain(builder.staging, loop) || stages_slowest(builder.staging) > slowest - gain_of_reordering * loop->work)
+    if (!can_gain(builder.staging, loop) ||
+        stages_slowest(builder.staging) > slowest - gain_of_reordering * loop->work)
         return false;
     const Verdict *verdict = check_staging(&builder, loop);
     if (builder.staging->is_reordered && builder.plan->carries & CARRY_STAGE_ERRNO)
         return false;
-    if (can_gain(in_text_order, loop) && (verdict_is_blocked(verdict) || verdict_evidence(verdict) == EVIDENCE_DOUBTFUL))
+    if (can_gain(in_text_order, loop) &&
+        (verdict_is_blocked(verdict) || verdict_evidence(verdict) == EVIDENCE_DOUBTFUL))
         return false;
     conclude(&builder, loop, verdict);
     return true;

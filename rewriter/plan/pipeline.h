@@ -10,13 +10,13 @@
 typedef PieceSet StageSet;
 
 typedef enum {
-    CARGO_VALUE,  /* a scalar or a struct: a stage loads it where it starts, and saves it where it ends */
-    CARGO_ARRAY,  /* it lives in the slot, once its owner has copied it there */
-    CARGO_BLOCK,  /* likewise, but the slot points to a block on the heap */
-    CARGO_RESULT, /* of the call in a split statement */
-    CARGO_STATIC, /* each thread has its own, which a stage loads and saves as it does a value */
-    CARGO_LINE,   /* the slot and the first stage swap their blocks */
-    CARGO_OBJECT, /* the slot points to an object on the heap */
+    CARGO_VALUE,   /* a scalar or a struct: a stage loads it where it starts, and saves it where it ends */
+    CARGO_ARRAY,   /* it lives in the slot, once its owner has copied it there */
+    CARGO_BLOCK,   /* likewise, but the slot points to a block on the heap */
+    CARGO_RESULT,  /* of the call in a split statement */
+    CARGO_STATIC,  /* each thread has its own, which a stage loads and saves as it does a value */
+    CARGO_LINE,    /* the slot and the first stage swap their blocks */
+    CARGO_OBJECT,  /* the slot points to an object on the heap */
     CARGO_CONTEXT, /* the slot has a copy from the start */
     CARGO_MEMBER,  /* of that copy: one stage `loads` it from the original, and may save it there again */
 } CargoKind;
@@ -61,7 +61,7 @@ typedef struct {
         *unset; /* Variable: scalars that are set to zero before the loop; see plan/unset.h for the others */
     const Leaving *leaving;
     bool is_batched;
-    bool holds_files; /* an item has a file open while it waits for a stage */
+    bool holds_files;    /* an item has a file open while it waits for a stage */
     unsigned carries;    /* Carry */
     bool starts_outside; /* the start of the `for` goes before the team, whose tasks share its variables */
     /* Variable: for `parallel for ordered`, where that form will do. */

@@ -1,6 +1,7 @@
 /* Each dependence says that one statement cannot be in an earlier stage than another, unless a buffer removes
- * it. The stages are the components of that graph, in a topological order. One that a dependence between items
- * leads into is sequential. To keep the order of the text, each statement also has an edge to the next. */
+ * it. The stages are the components of that graph, in a topological order. One that a dependence between
+ * items leads into is sequential. To keep the order of the text, each statement also has an edge to the next.
+ */
 #include "plan/stages.h"
 
 #include "base/each.h"
@@ -74,7 +75,8 @@ static bool has_unseen_edges(const PieceGraph *graph, const Piece *piece)
     EACH (Access, access, piece->accesses)
         if (access->base->object && access->base->object->kind == OBJECT_ERRNO)
             return true;
-    return piece->code->reasons->len || (piece->failures->len && graph->inquiry->region->routine->routines->errno_flow);
+    return piece->code->reasons->len ||
+           (piece->failures->len && graph->inquiry->region->routine->routines->errno_flow);
 }
 
 static bool must_precede(const Cutter *cutter, int first, int second)
@@ -84,7 +86,8 @@ static bool must_precede(const Cutter *cutter, int first, int second)
     Grounds *errors = grounds_new(cutter->planner->scratch);
     failures_check(schedule_new(graph), first, second, WHEN_SAME_PASS, errors);
     return edge->conflicts->len || edge->grounds->reasons->len || errors->reasons->len ||
-           graph_shares_name(graph, first, second) || graph_piece(graph, first)->syntax == graph_piece(graph, second)->syntax;
+           graph_shares_name(graph, first, second) ||
+           graph_piece(graph, first)->syntax == graph_piece(graph, second)->syntax;
 }
 
 static void follow_item(Cutter *cutter)
@@ -101,7 +104,8 @@ static void follow_item(Cutter *cutter)
 
 /* ---- Between items ---- */
 
-/* Piece `from` of one item must come before piece `to`, of a later item or of the step. `buffer` may be NULL. */
+/* Piece `from` of one item must come before piece `to`, of a later item or of the step. `buffer` may be NULL.
+ */
 static void tie_through(Cutter *cutter, const Buffer *buffer, int from, int to, When when)
 {
     if (buffer && when == WHEN_SAME_PASS) {
@@ -117,14 +121,16 @@ static void tie_through(Cutter *cutter, const Buffer *buffer, int from, int to, 
     cutter->sequential |= from ? PIECE(to) : 0;
 }
 
-/* A conflict that runs forward in the text is no cause for a buffer, since the order of the stages serves it. */
+/* A conflict that runs forward in the text is no cause for a buffer, since the order of the stages serves it.
+ */
 static const Buffer *buffer_of(const Cutter *cutter, const Conflict *conflict, bool is_forward)
 {
     const Base *base = conflict->second->base;
-    if (!conflict->first || (conflict->first->base != base && !base_is_owned(base) && !base_is_owned(conflict->first->base) && base->atom->depth == DEPTH_FIXED))
+    if (!conflict->first || (conflict->first->base != base && !base_is_owned(base) &&
+                             !base_is_owned(conflict->first->base) && base->atom->depth == DEPTH_FIXED))
         return NULL;
     const Buffer *buffer = is_forward ? g_hash_table_lookup(cutter->buffers->by_base, base)
-                                                 : buffers_find(cutter->buffers, base);
+                                      : buffers_find(cutter->buffers, base);
     return buffer && g_ptr_array_find(buffer->bases, conflict->first->base, NULL) ? buffer : NULL;
 }
 
@@ -144,7 +150,8 @@ static void tie(Cutter *cutter, const Conflict *conflict, int from, int to, When
 /* The step of a loop, and the test of a `do`, come after the body. */
 static bool header_ends_pass(const Syntax *loop)
 {
-    return loop->kind != SYNTAX_WHILE && (loop->kind != SYNTAX_FOR || loop->in_macro || loop->step.begin < loop->step.end);
+    return loop->kind != SYNTAX_WHILE &&
+           (loop->kind != SYNTAX_FOR || loop->in_macro || loop->step.begin < loop->step.end);
 }
 
 static void follow_conflicts(Cutter *cutter, bool forward)
@@ -181,6 +188,14 @@ static void follow_buffer(Cutter *cutter, const Buffer *buffer)
         follow_buffer(cutter, member);
 }
 
+static bool declares_buffer_object(const Cutter *cutter, const Piece *piece)
+{
+    EACH (Buffer, buffer, cutter->staging->buffers)
+        if (buffer->kind == BUFFER_OBJECT && graph_declares(piece, buffer->variable))
+            return true;
+    return false;
+}
+
 /* What an item declares stays in one stage, unless it can be handed on. */
 static void follow_declarations(Cutter *cutter)
 {
@@ -198,13 +213,17 @@ static void follow_declarations(Cutter *cutter)
         }
         if (touches && (touches & (touches - 1) || !base->local || base->object->escapes) &&
             !buffers_find(cutter->buffers, base))
-            join(cutter, base->object->escapes ? pieces_between(cutter, piece_first(touches), cutter->count - 1) : touches,
+            join(cutter,
+                 base->object->escapes ? pieces_between(cutter, piece_first(touches), cutter->count - 1)
+                                       : touches,
                  !base->local);
     }
     EACH (Piece, piece, graph->pieces)
         EACH (Piece, user, graph->pieces)
-            if (user->index > piece->index && scopes_need_declaration(graph, piece, user))
-                join(cutter, PIECE(position(cutter, piece->index)) | PIECE(position(cutter, user->index)), false);
+            if (user->index > piece->index && !declares_buffer_object(cutter, piece) &&
+                scopes_need_declaration(graph, piece, user))
+                join(cutter, PIECE(position(cutter, piece->index)) | PIECE(position(cutter, user->index)),
+                     false);
 }
 
 /* An object ends with its stage, unless it is handed on. */
@@ -227,7 +246,9 @@ static void follow_continue(Cutter *cutter, int index, bool comes_early)
     pin(cutter, index);
     close_paths(cutter);
     if (!(cutter->later[index] & PIECE(0)))
-        join(cutter, comes_early ? pieces_between(cutter, 0, index) : pieces_between(cutter, index, cutter->count - 1),
+        join(cutter,
+             comes_early ? pieces_between(cutter, 0, index)
+                         : pieces_between(cutter, index, cutter->count - 1),
              false);
 }
 
@@ -275,13 +296,15 @@ static bool is_step(const Cutter *cutter, const Piece *piece)
 {
     EACH (Access, access, piece->accesses) {
         const Usage *usage = access->writes ? graph_usage(cutter->graph, access->base) : NULL;
-        if (usage && usage->touches & PIECE(0))
+        if (usage && usage->touches & PIECE(0) &&
+            (usage->variable->type.bits || !(usage->writes & pieces_between(cutter, 1, piece->index - 1))))
             return true;
     }
     return false;
 }
 
-/* As `offset += length;` after a heavy call that reads the offset: it needs nothing that the call computes. */
+/* As `offset += length;` after a heavy call that reads the offset: it needs nothing that the call computes.
+ */
 static bool counts_for_heavy_piece(const Cutter *cutter, const Piece *piece)
 {
     PieceSet readers = 0, writers = 0;
@@ -302,7 +325,8 @@ static bool can_come_last(const Cutter *cutter, const Piece *piece, bool reorder
 {
     for (int later = piece->index + 1; later < cutter->count; later++)
         if (cutter->body & PIECE(later) &&
-            (!reorders || cutter->staging->leaving->pieces & PIECE(later) || must_precede(cutter, piece->index, later) ||
+            (!reorders || cutter->staging->leaving->pieces & PIECE(later) ||
+             must_precede(cutter, piece->index, later) ||
              has_unseen_edges(cutter->graph, graph_piece(cutter->graph, later)) ||
              has_unseen_edges(cutter->graph, piece)))
             return false;
@@ -417,8 +441,13 @@ static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving,
     Staging *staging = ARENA_NEW(planner->scratch, Staging);
     *staging = (Staging){.graph = graph, .leaving = leaving};
     int count = (int)graph->pieces->len;
-    Cutter cutter = {planner, staging, graph, .count = count, .work = graph->inquiry->region->loop->loop->work,
-                     .body = PIECE(count) - 1, .sequential = PIECE(0)};
+    Cutter cutter = {planner,
+                     staging,
+                     graph,
+                     .count = count,
+                     .work = graph->inquiry->region->loop->loop->work,
+                     .body = PIECE(count) - 1,
+                     .sequential = PIECE(0)};
     find_tail(&cutter, reorders);
     cutter.buffers = buffers_new(graph, staging->tail);
     staging->buffers = cutter.buffers->all;
@@ -436,7 +465,8 @@ static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving,
     list_components(&cutter);
     place_split_call(staging, cutter.work);
     for (int i = 1; i < staging->count; i++)
-        staging->is_reordered |= piece_first(staging->stages[i].members) < piece_last(staging->stages[i - 1].members);
+        staging->is_reordered |=
+            piece_first(staging->stages[i].members) < piece_last(staging->stages[i - 1].members);
     staging->is_reordered |= staging->tail && piece_first(staging->tail) < piece_last(cutter.body);
     staging->schedule = propose(staging);
     return staging;

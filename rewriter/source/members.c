@@ -111,7 +111,8 @@ static bool is_struct(CXType type)
     return type.kind == CXType_Record && clang_getTypeDeclaration(type).kind != CXCursor_UnionDecl;
 }
 
-bool source_field_around(const Syntax *statement, const Variable *variable, gint64 begin, gint64 end, Field *field)
+bool source_field_around(const Syntax *statement, const Variable *variable, gint64 begin, gint64 end,
+                         Field *field)
 {
     CXType type = clang_getCursorType(names_declaration(statement, variable));
     type = clang_getCanonicalType(variable->type.kind == TYPE_POINTER ? pointee_of(type) : type);

@@ -36,6 +36,7 @@ typedef struct {
 
 /* The smallest one that can be named and holds these bytes of a variable, or of what that points to. It lies
  * in no array or union, and may be the whole. False where that is no struct, or the bytes pass its ends. */
-bool source_field_around(const Syntax *statement, const Variable *variable, gint64 begin, gint64 end, Field *field);
+bool source_field_around(const Syntax *statement, const Variable *variable, gint64 begin, gint64 end,
+                         Field *field);
 
 #endif

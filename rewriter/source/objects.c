@@ -53,9 +53,11 @@ ObjectType source_object_type(const Definition *definition, const GPtrArray *men
 const char *source_object_spelling(const Syntax *statement, const Variable *variable)
 {
     if (source_variable_has_named_type(statement, variable))
-        return g_strchomp(arena_strdup(body_of(statement->definition)->arena, source_declarator(statement, variable, "")));
+        return g_strchomp(
+            arena_strdup(body_of(statement->definition)->arena, source_declarator(statement, variable, "")));
     CXType type = clang_getCursorType(names_declaration(statement, variable));
-    const char *name = clang_text(clang_getTypeSpelling(clang_getUnqualifiedType(clang_getCanonicalType(type))));
+    const char *name =
+        clang_text(clang_getTypeSpelling(clang_getUnqualifiedType(clang_getCanonicalType(type))));
     return type.kind == CXType_Auto && !strchr(name, '(') ? name : NULL;
 }
 
