@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/dead.h"
 #include "routine/callers.h"
 
 typedef struct {
@@ -44,7 +45,7 @@ static bool adds_no_negative(const Node *store)
 static bool is_fragile_test(const Search *search, const Node *test)
 {
     if ((test->op != OP_EQUAL && test->op != OP_UNEQUAL) || test->in[0]->type.kind != TYPE_REAL ||
-        node_source(test->in[0]) == node_source(test->in[1]))
+        node_source(test->in[0]) == node_source(test->in[1]) || dead_node_as_built(test))
         return false;
     const Node *right = node_source(test->in[1]);
     return !(search->cannot_cancel && right->op == OP_REAL && right->real == 0);

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "facts/agreement.h"
 #include "facts/bundle.h"
+#include "facts/dead.h"
 #include "facts/origins.h"
 #include "facts/relation.h"
 #include "facts/unwrap.h"
@@ -624,6 +625,14 @@ static bool any_ran(const GPtrArray *accesses)
     return false;
 }
 
+static bool are_all_dead(const GPtrArray *accesses)
+{
+    EACH (Access, access, accesses)
+        if (!dead_node(access->node))
+            return false;
+    return true;
+}
+
 bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds)
 {
     return evidence_is_alone_among(inquiry, accesses, NULL, NULL, grounds);
@@ -639,7 +648,7 @@ bool evidence_is_alone_among(Inquiry *inquiry, const GPtrArray *accesses, const 
         if (other == base ||
             (other->accesses->len && other->parent &&
              g_ptr_array_find((GPtrArray *)accesses, other->accesses->pdata[0], NULL)) ||
-            (other->local && other->object) || is_errno(other))
+            (other->local && other->object) || is_errno(other) || are_all_dead(other->accesses))
             continue;
         /* Two containers share no storage. */
         if (holder && (other == holder || g_ptr_array_find((GPtrArray *)storage, other, NULL) ||

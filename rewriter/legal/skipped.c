@@ -174,6 +174,15 @@ static void ask_thread_state(const Search *search)
             source_add_skipped_names(search->sources, search->passage, user, names, search->settings);
 }
 
+/* A header that an #if keeps out could make other instances of a template. */
+static void ask_instances(const Search *search)
+{
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    outside_instantiator(search->inquiry->checker->routines->outside, search->passage.function, headers);
+    EACH (const char, header, headers)
+        source_add_skipped_include(search->sources, search->passage, header, search->settings);
+}
+
 void skipped_add_equalities(Inquiry *inquiry, Span span, GPtrArray *settings)
 {
     Sources *sources = inquiry->checker->sources;
@@ -194,6 +203,7 @@ void skipped_add_settings(Inquiry *inquiry, Span span, const GPtrArray *slice, G
                      {region->routine->function, span},
                      settings,
                      {arena_table(region->arena), arena_table(region->arena)}};
+    ask_instances(&search);
     if (!has_alternatives_above(search.sources, search.passage.function))
         return;
     g_autoptr(GPtrArray) pointers = g_ptr_array_new();

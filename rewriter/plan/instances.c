@@ -338,10 +338,7 @@ static Suggestion *agree_on(const Planner *planner, Suggestion *own, const GPtrA
 
 static void doubt_unseen_instances(const Planner *planner, Suggestion *suggestion)
 {
-    const char *user =
-        source_is_template(planner->plan->sources, suggestion->function)
-            ? outside_file_that_names(planner->checker->routines->outside, suggestion->function)
-            : NULL;
+    const char *user = outside_instantiator(planner->checker->routines->outside, suggestion->function, NULL);
     if (!user)
         return;
     Grounds *grounds = grounds_new(planner->arena);

@@ -85,9 +85,9 @@ static const char *user_of_public(const Outside *outside, const Unit *unit)
                                                  : NULL;
 }
 
-const char *outside_file_that_names(Outside *outside, const Function *function)
+const char *outside_instantiator(Outside *outside, const Function *function, GPtrArray *dormant)
 {
-    return project_user_of_function(outside->project, function);
+    return source_is_template(outside->sources, function) ? project_instantiator(outside->project, function, dormant) : NULL;
 }
 
 /* As in `if (IN_PLACE) smooth(a, a)`, next to a call that GCC kept. */
@@ -110,7 +110,7 @@ const char *outside_user_of_function(Outside *outside, const Function *function)
         g_hash_table_lookup_extended(outside->users, function, NULL, (void **)&user))
         return user;
     user = function->is_public ? user_of_public(outside, function->unit) : NULL;
-    user = user ? user : outside_file_that_names(outside, function);
+    user = user ? user : project_user_of_function(outside->project, function);
     if (!user &&
         (source_is_called_where_skipped(outside->sources, function) || has_dropped_call(outside, function)))
         user = "code that a macro switches off";
@@ -140,7 +140,7 @@ static bool has_any_user(Outside *outside)
 {
     EACH (Function, function, outside->program->functions)
         if (function->is_public &&
-            (user_of_public(outside, function->unit) || outside_file_that_names(outside, function)))
+            (user_of_public(outside, function->unit) || project_user_of_function(outside->project, function)))
             return true;
     return false;
 }

@@ -13,8 +13,9 @@ Outside *outside_new(Arena *arena, const Program *program, Sources *sources, Pro
 /* Each tells who else may use it, such as "tests/smooth.c" or "a shared library's user"; or is NULL. */
 const char *outside_user_of_function(Outside *outside, const Function *function);
 const char *outside_user_of_variable(Outside *outside, const Variable *variable);
-/* A file of the project that names the function, and can so make other instances of a template; or NULL. */
-const char *outside_file_that_names(Outside *outside, const Function *function);
+/* A file of the project that can make other instances of the function, where that is a template; or NULL.
+ * `dormant` is as for project_instantiator. */
+const char *outside_instantiator(Outside *outside, const Function *function, GPtrArray *dormant);
 
 /* Whether a pointer in the function or its callees may lead to a function whose address the program does
  * not take. */

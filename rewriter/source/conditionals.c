@@ -579,18 +579,50 @@ void source_add_skipped_word(Sources *sources, Passage passage, const Function *
         ask_text(&(Query){home, other, user, passage.span, other->span, word, true, settings});
 }
 
+/* Group: those in the user's files of the unit that `home` lies in; none for NULL. The caller owns the array. */
+static GPtrArray *groups_of_unit(const Home *home, const Unit *unit)
+{
+    GPtrArray *groups = g_ptr_array_new();
+    EACH (const ProgramFile, file, unit->files) {
+        CXFile handle = file->system || !home ? NULL : clang_getFile(home->parsed->tree, file->path);
+        if (handle)
+            g_ptr_array_extend(groups, (GPtrArray *)groups_of(parsed_view(home->parsed, handle)), NULL, NULL);
+    }
+    return groups;
+}
+
 void source_add_skipped_names(Sources *sources, Passage passage, const Function *user, const GPtrArray *names,
                               GPtrArray *settings)
 {
     Query query = {home_of(sources, passage.function), home_of(sources, user), user, passage.span,
                    .settings = settings};
-    EACH (const ProgramFile, file, query.home && query.user ? user->unit->files : NULL) {
-        CXFile handle = file->system ? NULL : clang_getFile(query.user->parsed->tree, file->path);
-        EACH (const Group, group, handle ? groups_of(parsed_view(query.user->parsed, handle)) : NULL)
-            EACH (const char, name, names)
-                if (skipped_word(group, name, NULL))
-                    add_setting_for(&query, group);
+    g_autoptr(GPtrArray) groups = groups_of_unit(query.home ? query.user : NULL, user->unit);
+    EACH (const Group, group, groups)
+        EACH (const char, name, names)
+            if (skipped_word(group, name, NULL))
+                add_setting_for(&query, group);
+}
+
+static bool skips_include(const Group *group, const char *header)
+{
+    const char *text = group->view->file->public.text;
+    for (const Word *word = NULL; (word = skipped_word(group, "include", word));) {
+        size_t begin = word->public.span.end;
+        if (word[-1].starts_directive &&
+            g_strstr_len(text + begin, (gssize)(line_end(word)->public.span.end - begin), header))
+            return true;
     }
+    return false;
+}
+
+void source_add_skipped_include(Sources *sources, Passage passage, const char *header, GPtrArray *settings)
+{
+    const Home *home = home_of(sources, passage.function);
+    Query query = {home, home, passage.function, passage.span, .settings = settings};
+    g_autoptr(GPtrArray) groups = groups_of_unit(home, passage.function->unit);
+    EACH (const Group, group, groups)
+        if (skips_include(group, header))
+            add_setting_for(&query, group);
 }
 
 void source_add_skipped_uses(Sources *sources, Passage passage, const Function *user,
@@ -635,12 +667,10 @@ bool source_has_alternatives(Sources *sources, const Function *function)
     const Home *home = home_of(sources, function);
     if (!home || g_hash_table_contains(home->parsed->macros, "NDEBUG"))
         return home != NULL;
-    EACH (const ProgramFile, file, function->unit->files) {
-        CXFile handle = file->system ? NULL : clang_getFile(home->parsed->tree, file->path);
-        EACH (const Group, group, handle ? groups_of(parsed_view(home->parsed, handle)) : NULL)
-            if (!is_guard(group) && is_alternative(group))
-                return true;
-    }
+    g_autoptr(GPtrArray) groups = groups_of_unit(home, function->unit);
+    EACH (const Group, group, groups)
+        if (!is_guard(group) && is_alternative(group))
+            return true;
     return false;
 }
 

@@ -11,6 +11,7 @@
 typedef struct {
     const char *name;
     const Unit *unit;     /* of such a function */
+    const ProgramFile *own; /* where it is a file of the program, of which only the `includes` count */
     GHashTable *named;    /* the program's names that it holds */
     GHashTable *defined;  /* those of which it has a function of its own */
     GHashTable *external; /* those that it declares `extern` */
@@ -21,8 +22,10 @@ struct Project {
     Arena *arena;
     GHashTable *words;    /* the names of the program's functions and variables */
     GHashTable *visited;  /* paths: the program's files, and what has been read */
-    GHashTable *included; /* the last parts of the paths that any Text includes */
+    GHashTable *included; /* the last parts of the paths that one of the `texts` includes */
     GPtrArray *texts;
+    GPtrArray *own_texts;   /* those of the program's own files */
+    bool computes_includes; /* a macro names a header */
     const Program *program;
     const char *here;
     const Unit *main_unit;
@@ -70,6 +73,7 @@ static void take_word(Lexer *lexer, const char *start, size_t length)
     g_autofree char *word = g_strndup(start, length);
     lexer->last = g_hash_table_lookup(lexer->project->words, word);
     lexer->is_extern |= g_str_equal(word, "extern");
+    lexer->project->computes_includes |= lexer->is_include;
     lexer->is_include = g_str_equal(word, "include");
     if (lexer->last)
         g_hash_table_add(lexer->text->named, (char *)lexer->last);
@@ -82,7 +86,8 @@ static void take_include(Lexer *lexer, const char *start)
     g_autofree char *path = g_strndup(start + 1, strcspn(start + 1, "\">\r\n"));
     char *name = arena_strdup(lexer->project->arena, last_part(path));
     g_hash_table_add(lexer->text->includes, name);
-    g_hash_table_add(lexer->project->included, name);
+    if (!lexer->text->own)
+        g_hash_table_add(lexer->project->included, name);
 }
 
 static void take_sign(Lexer *lexer, const char *start)
@@ -105,11 +110,11 @@ static void take_sign(Lexer *lexer, const char *start)
     lexer->is_include = false;
 }
 
-static Text *read_words(Project *project, const char *name, const SourceFile *file, Span span)
+static Text *read_words(Project *project, const char *name, const ProgramFile *own, const SourceFile *file, Span span)
 {
     Arena *arena = project->arena;
     Text *text = ARENA_NEW(arena, Text);
-    *text = (Text){arena_strdup(arena, name), NULL,           word_set(arena), word_set(arena),
+    *text = (Text){arena_strdup(arena, name), NULL, own, word_set(arena), word_set(arena),
                    word_set(arena),           word_set(arena)};
     Lexer lexer = {.project = project, .text = text};
     for (size_t at = span.begin, end; (at = scan_trailing_comments(file, at)) < span.end; at = end) {
@@ -123,7 +128,7 @@ static Text *read_words(Project *project, const char *name, const SourceFile *fi
             take_sign(&lexer, file->text + at);
         end = scan_next(file, at);
     }
-    g_ptr_array_add(project->texts, text);
+    g_ptr_array_add(own ? project->own_texts : project->texts, text);
     return text;
 }
 
@@ -135,8 +140,8 @@ static size_t line_offset(const SourceFile *file, int line)
     return at;
 }
 
-/* `function` is NULL for the whole file. */
-static void read_file(Project *project, const char *path, const Function *function)
+/* `function` is NULL for the whole file, and `own` is as in Text. */
+static void read_file(Project *project, const char *path, const Function *function, const ProgramFile *own)
 {
     g_autoptr(GBytes) bytes = file_read(path, NULL);
     if (!bytes)
@@ -149,7 +154,7 @@ static void read_file(Project *project, const char *path, const Function *functi
     if (function)
         span = (Span){line_offset(&file, function->place.line), line_offset(&file, function->end_line + 1)};
     if (file.size)
-        read_words(project, file_shown(project->here, path), &file, span)->unit =
+        read_words(project, file_shown(project->here, path), own, &file, span)->unit =
             function ? function->unit : NULL;
 }
 
@@ -163,11 +168,21 @@ static bool is_within(Project *project, gint64 count, Limit which)
     return !project->excess;
 }
 
+static bool has_ending(const char *name, const char *const *endings)
+{
+    return strrchr(name, '.') && g_strv_contains(endings, strrchr(name, '.') + 1);
+}
+
+static bool is_header(const char *name)
+{
+    static const char *const endings[] = {"h", "hh", "hpp", "hxx", "H", "inc", "inl", "ipp", "tcc", "tpp", NULL};
+    return has_ending(name, endings);
+}
+
 static bool is_source(const char *name)
 {
-    static const char *const endings[] = {"c",   "cc",  "cpp", "cxx", "c++", "C",   "cu",  "h",   "hh",
-                                          "hpp", "hxx", "H",   "inc", "inl", "ipp", "tcc", "tpp", NULL};
-    return strrchr(name, '.') && g_strv_contains(endings, strrchr(name, '.') + 1);
+    static const char *const endings[] = {"c", "cc", "cpp", "cxx", "c++", "C", "cu", NULL};
+    return has_ending(name, endings) || is_header(name);
 }
 
 static void read_folder(Project *project, const char *folder, bool descends)
@@ -188,7 +203,7 @@ static void read_folder(Project *project, const char *folder, bool descends)
         const char *real = arena_keep(project->arena, file_real_path(path), g_free);
         if (g_hash_table_add(project->visited, (char *)real) &&
             is_within(project, (project->bytes += status.st_size) >> 10, LIMIT_PROJECT_TEXT))
-            read_file(project, path, NULL);
+            read_file(project, path, NULL, NULL);
     }
 }
 
@@ -219,6 +234,7 @@ Project *project_read(Arena *arena, const Program *program)
         .visited = word_set(arena),
         .included = word_set(arena),
         .texts = arena_list(arena),
+        .own_texts = arena_list(arena),
         .program = program,
         .digest = arena_keep(arena, g_checksum_new(G_CHECKSUM_MD5), (GDestroyNotify)g_checksum_free),
         .here = arena_keep(arena, file_real_path("."), g_free)};
@@ -227,12 +243,15 @@ Project *project_read(Arena *arena, const Program *program)
         g_hash_table_add(project->visited, (char *)file->path);
     EACH (Function, function, program->functions)
         if (function->is_opaque && is_users(function->place))
-            read_file(project, function->place.file->path, function);
+            read_file(project, function->place.file->path, function, NULL);
     read_folder(project, project->here, true);
     EACH (Unit, unit, program->units) {
         g_autofree char *folder = g_path_get_dirname(unit->source->path);
         read_folder(project, folder, false);
     }
+    EACH (ProgramFile, file, program->files)
+        if (project->texts->len && !file->system)
+            read_file(project, file->path, NULL, file);
     return project;
 }
 
@@ -267,24 +286,65 @@ static bool can_include(const Project *project, const Text *text, const ProgramF
     return g_hash_table_contains(project->included, last_part(file->path)) || includes_program(project, text);
 }
 
-const char *project_user_of_function(const Project *project, const Function *function)
+static bool can_use(const Project *project, const Text *text, const Function *function)
+{
+    g_autofree char *word = word_of(function->name);
+    /* Nobody names an operator. */
+    bool is_unnamed = g_str_has_prefix(word, "operator") && function->unit->cxx && function->is_public;
+    bool is_own = g_hash_table_contains(text->defined, word) &&
+                  (text->unit || !function->unit->cxx || !includes_program(project, text));
+    if (is_own || !(is_unnamed ? includes_program(project, text) : g_hash_table_contains(text->named, word)))
+        return false;
+    if (text->unit)
+        return function->is_public || text->unit == function->unit;
+    return can_link(project, function->is_public, function->place) ||
+           can_include(project, text, function->place.file);
+}
+
+/* Whether some compiler can read the text while the unit keeps its macros. */
+static bool can_be_compiled(const Project *project, const Text *start, const Unit *unit, GPtrArray *dormant)
+{
+    g_autoptr(GPtrArray) readers = g_ptr_array_new();
+    g_ptr_array_add(readers, (Text *)start);
+    EACH (Text, text, readers) {
+        const char *name = last_part(text->name);
+        if (text->unit || !is_header(name) || project->computes_includes || project->excess)
+            return true;
+        EACH (Text, other, project->texts)
+            if (g_hash_table_contains(other->includes, name))
+                array_add_once(readers, other);
+        EACH (Text, other, project->own_texts) {
+            if (!g_hash_table_contains(other->includes, name))
+                continue;
+            if (!g_ptr_array_find(unit->files, other->own, NULL))
+                return true;
+            if (dormant)
+                array_add_once(dormant, name);
+        }
+    }
+    return false;
+}
+
+static const char *find_user(const Project *project, const Function *function, bool must_compile,
+                             GPtrArray *dormant)
 {
     if (!is_users(function->place) || g_str_equal(function->symbol, "main"))
         return NULL;
-    g_autofree char *word = word_of(function->name);
-    bool links = can_link(project, function->is_public, function->place);
-    /* Nobody names an operator. */
-    bool is_unnamed = g_str_has_prefix(word, "operator") && function->unit->cxx && function->is_public;
-    EACH (Text, text, project->texts) {
-        bool is_own = g_hash_table_contains(text->defined, word) &&
-                      (text->unit || !function->unit->cxx || !includes_program(project, text));
-        bool names = is_unnamed ? includes_program(project, text) : g_hash_table_contains(text->named, word);
-        if (names && !is_own &&
-            (text->unit ? function->is_public || text->unit == function->unit
-                        : links || can_include(project, text, function->place.file)))
+    EACH (Text, text, project->texts)
+        if (can_use(project, text, function) &&
+            (!must_compile || can_be_compiled(project, text, function->unit, dormant)))
             return text->name;
-    }
-    return links ? project->excess : NULL;
+    return can_link(project, function->is_public, function->place) ? project->excess : NULL;
+}
+
+const char *project_user_of_function(const Project *project, const Function *function)
+{
+    return find_user(project, function, false, NULL);
+}
+
+const char *project_instantiator(const Project *project, const Function *function, GPtrArray *dormant)
+{
+    return find_user(project, function, true, dormant);
 }
 
 const char *project_user_of_variable(const Project *project, const Variable *variable)

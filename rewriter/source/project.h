@@ -16,6 +16,10 @@ const char *project_digest(const Project *project);
 /* Each gives the name of such a file, or NULL. */
 const char *project_user_of_function(const Project *project, const Function *function);
 const char *project_user_of_variable(const Project *project, const Variable *variable);
+/* For a template: a file that can make other instances of it. A header that nothing includes makes none. Nor
+ * does one that only the function's unit would include, under another setting of the macros. The last part of
+ * its path goes to `dormant`, unless that is NULL. */
+const char *project_instantiator(const Project *project, const Function *function, GPtrArray *dormant);
 
 /* Whether it is an instance of a template, or a member of one. */
 bool source_is_template(Sources *sources, const Function *function);

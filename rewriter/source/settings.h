@@ -41,6 +41,8 @@ void source_add_skipped_word(Sources *sources, Passage passage, const Function *
 /* The same for names that stand anywhere in the files of the unit of `user`. */
 void source_add_skipped_names(Sources *sources, Passage passage, const Function *user, const GPtrArray *names,
                               GPtrArray *settings);
+/* The same for an #include, in the unit of the passage, of a file whose path ends in `header`. */
+void source_add_skipped_include(Sources *sources, Passage passage, const char *header, GPtrArray *settings);
 /* Whether another setting can give other code to the function's unit. */
 bool source_has_alternatives(Sources *sources, const Function *function);
 bool source_is_called_where_skipped(Sources *sources, const Function *function);
