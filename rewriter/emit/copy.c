@@ -210,8 +210,9 @@ static void write_totals(ShareWriter *writer, const Share *share)
                                                            emit_library(emitter, "memset"), share->name,
                                                            all_bytes(emitter, share))));
     }
-    emit_merge(writer, share, as_numbers(emitter, share, share->original),
-               as_numbers(emitter, share, share->name), length);
+    emit_merge(writer, share,
+               (Merge){as_numbers(emitter, share, share->original), as_numbers(emitter, share, share->name),
+                       length});
 }
 
 void emit_heap_copy(ShareWriter *writer, const Share *given)
@@ -254,7 +255,7 @@ void emit_container_copy(ShareWriter *writer, const Share *share)
     if (!share->copy_in)
         g_string_append_printf(writer->set_up, "for (long %s = 0; %s < (long)%s; %s++)\n%s%s[%s] = 0;\n", at,
                                at, length, at, definition->indent_step, share->name, at);
-    emit_merge(writer, share, all, share->name, length);
+    emit_merge(writer, share, (Merge){all, share->name, length});
     emit_renaming(writer, share);
 }
 

@@ -100,9 +100,9 @@ FoldText emit_folds(Emitter *emitter, const Sharing *sharing, const char *slot)
     EACH (Share, share, sharing->shares) {
         if (share->kind != SHARE_FOLD)
             continue;
-        int number =
-            share->updates->len > 1 || ((const FoldUpdate *)share->updates->pdata[0])->terms->len > 1;
-        EACH (FoldUpdate, update, share->updates) {
+        int number = share->fold_updates->len > 1 ||
+                     ((const FoldUpdate *)share->fold_updates->pdata[0])->terms->len > 1;
+        EACH (FoldUpdate, update, share->fold_updates) {
             (update->terms->len == 1 ? write_only_term : write_chain)(&writer, share, update, number);
             number += (int)update->terms->len;
         }

@@ -6,7 +6,7 @@
 #include "emit/inspector.h"
 
 /* More guards on ranges than this are easier to check as a table. */
-enum { MOST_PAIRS_IN_LINE = 2, WIDEST_CLAUSE = 72 };
+enum { MOST_PAIRS_IN_LINE = 2, WIDEST_CLAUSE = 72, LONGEST_CLAUSE = 200 };
 
 static const char *conjunction(Emitter *emitter, const char *condition, const GPtrArray *guards,
                                const char *line_break)
@@ -126,6 +126,21 @@ static const char *test_of(Emitter *emitter, Wrapper *wrapper, const GPtrArray *
 const char *emit_guard_test(Emitter *emitter, Wrapper *wrapper, const char *condition)
 {
     return test_of(emitter, wrapper, emitter->suggestion->guards, condition, " \\\n");
+}
+
+const char *emit_guard_clause(Emitter *emitter, Wrapper *wrapper, const char *condition)
+{
+    GString *test = arena_text(emitter->arena);
+    g_string_assign(test, emit_guard_test(emitter, wrapper, condition));
+    if (test->len <= LONGEST_CLAUSE ||
+        source_splits_conditional(emitter->definition, emitter->suggestion->span))
+        return test->str;
+    const char *name = source_fresh_name(emitter->definition, "is_safe");
+    g_string_replace(test, " \\\n", "\n", 0);
+    wrapper_nest(wrapper, "{\n", "}\n");
+    wrapper_before(wrapper, "int %s __attribute__((unused)) =\n%s%s;\n", name,
+                   emitter->definition->indent_step, test->str);
+    return name;
 }
 
 bool emit_guards_read_memory(const Suggestion *suggestion)

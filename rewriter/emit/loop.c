@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "emit/carry.h"
+#include "emit/deferral.h"
 #include "emit/fold.h"
 #include "emit/guard.h"
 #include "emit/header.h"
@@ -10,6 +11,7 @@
 #include "emit/objects.h"
 #include "emit/streams.h"
 #include "emit/text.h"
+#include "emit/windows.h"
 #include "emit/wrapper.h"
 #include "plan/loop.h"
 
@@ -349,6 +351,24 @@ static void keep_original(const Writer *writer)
                         is_strict ? writer->plan->strict_guards : emitter->suggestion->guards);
 }
 
+static const char *copies_test(const Writer *writer)
+{
+    const Header *header = writer->plan->header;
+    if (header->canonical && !header->has_ends)
+        return NULL;
+    return emit_windows_test(writer->emitter, writer->plan->sharing,
+                             header->canonical ? emit_header_distance(writer->emitter->arena, header)
+                                               : writer->turns);
+}
+
+/* Either may be NULL. */
+static const char *with_test(Arena *arena, const char *test, const char *more)
+{
+    if (!more)
+        return test;
+    return test && *test ? arena_printf(arena, "(%s) && %s", test, more) : more;
+}
+
 /* The `if` clause of the directive, or "". `rounds` is the test of a loop that takes its turns in rounds. */
 static const char *if_clause(const Writer *writer, const char *rounds, bool is_entered)
 {
@@ -356,9 +376,8 @@ static const char *if_clause(const Writer *writer, const char *rounds, bool is_e
     const char *test = rounds ? rounds : condition_of(writer, is_entered),
                *own = emit_carries_test(emitter, writer->plan);
     if (!rounds && !writer->repeats)
-        test = emit_guard_test(emitter, writer->wrapper, test);
-    if (own)
-        test = test && *test ? arena_printf(emitter->arena, "(%s) && %s", test, own) : own;
+        test = emit_guard_clause(emitter, writer->wrapper, test);
+    test = with_test(emitter->arena, with_test(emitter->arena, test, copies_test(writer)), own);
     return test && *test ? arena_printf(emitter->arena, " if (%s)", test) : "";
 }
 
@@ -429,6 +448,7 @@ void emit_loop(Emitter *emitter)
     if (!header->canonical)
         count_turns(&writer, &sharing);
     writer.body = emit_lags(emitter, plan, wrapper, writer.body, writer.turn);
+    writer.body = emit_deferral(emitter, plan, &sharing, writer.body);
     if (!header->gathers)
         hoist_range(&writer);
     const char *caught = plan->sharing->catches ? emit_catching(emitter, turn, &sharing) : NULL;

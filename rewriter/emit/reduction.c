@@ -1,6 +1,7 @@
 #include "emit/reduction.h"
 
 #include "base/each.h"
+#include "emit/text.h"
 #include "spell/spell.h"
 
 static const struct {
@@ -116,25 +117,64 @@ void emit_temporary(ShareWriter *writer, const Share *share)
                            share->original, combiners[share->combiner].operator, name);
 }
 
-void emit_merge(ShareWriter *writer, const Share *share, const char *totals, const char *parts,
-                const char *length)
+/* The loop over the cells, for the copy that `parts` names. */
+static const char *merge_loop(Emitter *emitter, const Share *share, Merge merge, const char *parts,
+                              const char *test)
+{
+    Arena *arena = emitter->arena;
+    const char *step = emitter->definition->indent_step, *at = source_fresh_name(emitter->definition, "at");
+    const char *all = arena_printf(arena, "%s[%s]", merge.totals, at),
+               *own = arena_printf(arena, "%s[%s]", parts, at);
+    const char *update =
+        combiner_is_order(share->combiner)
+            ? arena_printf(arena, "%s = %s;\n", all, better_of(arena, share, all, own))
+            : arena_printf(arena, "%s %s= %s;\n", all, combiners[share->combiner].operator, own);
+    if (share->may_be_absent)
+        update = arena_printf(arena, "if (%s != 0)\n%s%s", own, step, update);
+    return arena_printf(arena, "for (%s = 0; %s%s < (long)%s; %s++)\n%s", at, test, at,
+                        spell_operand(arena, merge.length), at, emit_indented(emitter, step, update));
+}
+
+/* Static schedules of one length give a thread the same cells of every copy, so only the last needs a
+ * barrier. */
+static const char *merge_as_team(ShareWriter *writer, const Share *share, Merge merge, const char *test)
 {
     Emitter *emitter = writer->emitter;
-    const char *step = emitter->definition->indent_step, *at = source_fresh_name(emitter->definition, "at");
-    const char *all = arena_printf(emitter->arena, "%s[%s]", totals, at),
-               *own = arena_printf(emitter->arena, "%s[%s]", parts, at);
+    Arena *arena = emitter->arena;
+    const Definition *definition = emitter->definition;
+    writer->lists++;
+    const char *list = emit_numbered(writer, "copies"), *link = source_fresh_name(definition, "own_link"),
+               *each = source_fresh_name(definition, "each_link");
+    const char *parts = share->home == HOME_CONTAINER
+                            ? arena_printf(arena, "(*(__typeof__(%s) *)%s[1])", merge.parts, each)
+                            : arena_printf(arena, "((__typeof__(&%s[0]))%s[1])", merge.parts, each);
+    const char *loop = arena_printf(arena, "#pragma omp for schedule(static) nowait\n%s",
+                                    merge_loop(emitter, share, merge, parts, ""));
+    g_string_append_printf(writer->before, "void **%s = 0;\n", list);
+    return arena_printf(
+        arena,
+        "void *%1$s[2], **%2$s;\n/* The threads list their copies, and each merges one part of them all. */\n"
+        "%1$s[1] = %3$s%4$s;\n%5$s%1$s[0] = %6$s, %6$s = %1$s;\n#pragma omp barrier\n%7$s#pragma omp "
+        "barrier\n",
+        link, each, share->home == HOME_CONTAINER ? "&" : "", merge.parts, emit_critical(emitter), list,
+        text_block(
+            emitter,
+            arena_printf(arena, "for (%1$s = %2$s; %3$s%1$s; %1$s = (void **)%1$s[0])", each, list, test),
+            loop));
+}
+
+void emit_merge(ShareWriter *writer, const Share *share, Merge merge)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = emitter->arena;
+    bool as_team = g_strcmp0(choice_setting(emitter->choice, "merge"), "team") == 0;
+    const char *test = share->is_optional ? arena_printf(arena, "%s && ", share->name) : "";
+    const char *lines = as_team ? merge_as_team(writer, share, merge, test)
+                                : merge_loop(emitter, share, merge, merge.parts, test);
     g_string_append_printf(
-        writer->thread_end, "%s{\n%slong %s;\n%sfor (%s = 0; %s%s%s < (long)%s; %s++)\n%s%s",
-        emit_critical(emitter), step, at, step, at, share->is_optional ? share->name : "",
-        share->is_optional ? " && " : "", at, spell_operand(emitter->arena, length), at, step, step);
-    if (share->may_be_absent)
-        g_string_append_printf(writer->thread_end, "if (%s != 0)\n%s%s%s", own, step, step, step);
-    if (combiner_is_order(share->combiner))
-        g_string_append_printf(writer->thread_end, "%s = %s;\n}\n", all,
-                               better_of(emitter->arena, share, all, own));
-    else
-        g_string_append_printf(writer->thread_end, "%s %s= %s;\n}\n", all,
-                               combiners[share->combiner].operator, own);
+        writer->thread_end, "%s%s", as_team ? "" : emit_critical(emitter),
+        text_block(emitter, "",
+                   arena_printf(arena, "long %s;\n%s", source_fresh_name(emitter->definition, "at"), lines)));
 }
 
 /* The names of the iterations at which the thread, and all threads so far, took their winner; and at which
@@ -174,7 +214,7 @@ static const char *first_value(Arena *arena, const Share *part)
 static void mark_updates(ShareWriter *writer, const Share *share, Marks marks, const char *turn)
 {
     Emitter *emitter = writer->emitter;
-    EACH (Expression, update, share->updates) {
+    EACH (Expression, update, share->takings) {
         edits_insert(emitter->edits, emitter->file, update->span.begin,
                      arena_printf(emitter->arena, "%s = %s, ", marks.mine, turn));
         if (share->nan_rules == NAN_RESETS)

@@ -7,9 +7,13 @@
 /* As a clause names it. */
 const char *emit_combiner(Combiner combiner);
 void emit_reduction_clauses(ShareWriter *writer, const Sharing *sharing);
-/* Of a block or a container. */
-void emit_merge(ShareWriter *writer, const Share *share, const char *totals, const char *parts,
-                const char *length);
+/* The texts of an array of accumulators, of a thread's copy, and of their length. */
+typedef struct {
+    const char *totals, *parts, *length;
+} Merge;
+
+/* Of a block or a container, in the form that the knob `merge` chooses. */
+void emit_merge(ShareWriter *writer, const Share *share, Merge merge);
 /* A scalar in place of a member, an element or `*p`. */
 void emit_temporary(ShareWriter *writer, const Share *share);
 void emit_winner(ShareWriter *writer, const Share *share, const char *turn);

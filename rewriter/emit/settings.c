@@ -40,10 +40,10 @@ void emit_under_settings(Emitter *emitter, void (*emit)(Emitter *))
     g_autoptr(GPtrArray) conditions = g_ptr_array_new();
     EACH (Setting, setting, emitter->suggestion->settings)
         if (source_can_test(emitter->definition, setting))
-            g_ptr_array_add(conditions, (char *)setting->condition);
+            g_ptr_array_add(conditions, setting);
         else
             assert_in_place(emitter, setting);
-    const char *condition = arena_join(emitter->arena, " && ", conditions);
+    const char *condition = settings_condition(emitter->arena, conditions);
     size_t offset = emitter->suggestion->span.begin;
     const char *indent = source_indent(emitter->file, offset);
     bool encloses = conditions->len && adds_only_directives(emitter, emit);

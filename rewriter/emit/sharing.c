@@ -7,6 +7,14 @@
 #include "emit/reduction.h"
 #include "emit/windows.h"
 
+const char *emit_numbered(ShareWriter *writer, const char *wish)
+{
+    Emitter *emitter = writer->emitter;
+    return source_fresh_name(emitter->definition,
+                             writer->lists > 1 ? arena_printf(emitter->arena, "%s_%u", wish, writer->lists)
+                                               : wish);
+}
+
 void emit_renaming(ShareWriter *writer, const Share *share)
 {
     EACH (Span, span, share->mentions)
@@ -43,11 +51,8 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
         emit_thread_pointer(writer, share);
         return;
     }
-    if (share->home == HOME_ATOMIC && share->updates &&
-        g_str_equal(choice_setting(emitter->choice, "sums"), "windows")) {
-        emit_window(writer, share);
+    if (emit_window(writer, share))
         return;
-    }
     if (share->home == HOME_ATOMIC)
         EACH (Declaration, edit, share->declarations)
             edits_directive_once(emitter->edits, edit->file, edit->span,
@@ -55,7 +60,7 @@ static void write_share(ShareWriter *writer, const Share *share, const char *tur
                                                            : "#pragma omp atomic\n");
     else
         emit_threadprivate(emitter, share);
-    EACH (Declaration, value, share->kind == SHARE_MARK ? share->far_mentions : NULL)
+    EACH (Declaration, value, share->bare_values)
         edits_enclose_once(emitter->edits, value->file, value->span, share->marks_pointer ? "(1 ? " : "+",
                            share->marks_pointer ? " : 0)" : "");
     bool stands_in =

@@ -29,9 +29,11 @@ typedef struct {
     Emitter *emitter;
     GString *before, *after, *declarations, *set_up, *thread_end, *restoring, *clauses;
     GPtrArray *private, *first, *last, *copied;
-    unsigned tables, windows; /* of rows and of sums, so far */
+    unsigned tables, lists; /* of rows, and of the threads' sums, so far */
 } ShareWriter;
 
+/* A fresh name that goes with the latest of the `lists`. */
+const char *emit_numbered(ShareWriter *writer, const char *wish);
 /* Puts the share's name in place of its mentions. */
 void emit_renaming(ShareWriter *writer, const Share *share);
 

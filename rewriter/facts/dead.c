@@ -16,8 +16,8 @@ static bool is_never_entered(const RoutineBlock *block, bool takes_reals)
     double left, right;
     Comparison test;
     const Node *branch = block_condition(block, &holds);
-    if (!branch || !node_compares(branch->in[0], holds, &test) || !as_constant(test.left, takes_reals, &left) ||
-        !as_constant(test.right, takes_reals, &right))
+    if (!branch || !node_compares(branch->in[0], holds, &test) ||
+        !as_constant(test.left, takes_reals, &left) || !as_constant(test.right, takes_reals, &right))
         return false;
     if (left < right)
         return test.op == OP_GREATER || test.op == OP_AT_LEAST || test.op == OP_EQUAL;

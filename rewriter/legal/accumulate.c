@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 #include "facts/equality.h"
+#include "legal/window.h"
 #include "profile/profile.h"
 #include "source/specializations.h"
 #include "spell/spell.h"
@@ -151,7 +152,7 @@ static bool name_copy(Inquiry *inquiry, const GPtrArray *cell, Share *share, Gro
 /* Under `once`, a store that always follows another in its pass is left out. */
 static bool list_updates(Inquiry *inquiry, const GPtrArray *cell, bool once, Share *share)
 {
-    share->updates = arena_list(inquiry->checker->arena);
+    share->takings = arena_list(inquiry->checker->arena);
     EACH (Access, store, cell) {
         bool is_needed = store->writes;
         EACH (Access, other, cell)
@@ -161,7 +162,7 @@ static bool list_updates(Inquiry *inquiry, const GPtrArray *cell, bool once, Sha
         if (is_needed && !update)
             return false;
         if (update)
-            array_add_once(share->updates, update);
+            array_add_once(share->takings, update);
     }
     return true;
 }
@@ -257,6 +258,8 @@ bool accumulate_share(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell,
             sharing->folds = true;
             return sharing_adopt(inquiry, sharing, share, cell, grounds);
         }
+        if (reduction->reorders_fp && inquiry->may_defer)
+            return false;
         share = share_of(inquiry, cell, reduction);
         object_to_order(inquiry, cell, reduction, grounds);
     }
@@ -266,7 +269,8 @@ bool accumulate_share(Inquiry *inquiry, Sharing *sharing, const GPtrArray *cell,
     double atomics = 0;
     EACH (Access, access, share->home == HOME_ATOMIC ? cell : NULL)
         atomics += access->writes ? (double)node_runs(access->node) : 0;
-    if (share->home == HOME_ATOMIC && home_in_window(inquiry, cell, share))
+    share->window = share->home == HOME_ATOMIC ? window_of(inquiry, sharing, cell, share->combiner) : NULL;
+    if (share->window)
         sharing->windowed += atomics;
     else
         sharing->overhead += COST_OF_ATOMIC * atomics;

@@ -32,8 +32,9 @@ bool home_spares_header(const Region *region, Share *share);
 /* Lets a patch read a scalar before the loop, though it may be absent. */
 bool home_for_early_read(Inquiry *inquiry, Sharing *sharing, const GPtrArray *accesses, Share *share);
 bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
-/* Lets the atomic updates of a sum go to a window for each thread instead: see emit/windows.h. */
-bool home_in_window(Inquiry *inquiry, const GPtrArray *accesses, Share *share);
+/* Whether it is an update with one of the language's own operators that `atomic` takes, such as `+=`. Takes
+ * NULL. */
+bool home_is_compound(const Expression *update);
 /* The expression of the statement, in the region's own text, that does nothing but this store; or NULL. */
 const Expression *home_update_of(const Region *region, const Node *store);
 

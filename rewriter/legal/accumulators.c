@@ -237,7 +237,7 @@ bool home_for_reduction(Inquiry *inquiry, Sharing *sharing, const GPtrArray *acc
     return !has_fields(accesses) && home_in_section(inquiry, sharing, accesses, type, share);
 }
 
-static bool is_atomic_form(const Expression *update)
+bool home_is_compound(const Expression *update)
 {
     static const char *const forms[] = {"++", "--", "+=", "-=", "*=", "&=", "|=", "^=", NULL};
     update = source_bare(update);
@@ -272,13 +272,13 @@ static int count_mentions(const Definition *definition, const Expression *expres
 /* GCC folds x += 2 * x to one product, but `atomic` protects only the read that its form names. */
 static bool can_be_atomic(const Definition *definition, const Expression *update)
 {
-    if (!is_atomic_form(update) && !is_spelled_out_update(definition, update))
+    if (!home_is_compound(update) && !is_spelled_out_update(definition, update))
         return false;
     update = source_bare(update);
     const Expression *place = source_bare(update->operands->pdata[0]);
     return !source_is_packed(place) &&
            count_mentions(definition, update, source_text(definition, place->span)) <=
-               (is_atomic_form(update) ? 1 : 2);
+               (home_is_compound(update) ? 1 : 2);
 }
 
 static bool can_be_atomic_write(const Expression *update)
@@ -302,7 +302,7 @@ static void note_bare_value(Arena *arena, const Definition *definition, const Ex
         return;
     Declaration *edit = ARENA_NEW(arena, Declaration);
     *edit = (Declaration){definition->file, value->span};
-    g_ptr_array_add(share->far_mentions, edit);
+    g_ptr_array_add(share->bare_values, edit);
     share->marks_pointer |= !source_number_type(source_bare(value)).bits;
 }
 
@@ -313,7 +313,7 @@ bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
                      .home = HOME_ATOMIC,
                      .combiner = share->combiner,
                      .declarations = arena_list(arena),
-                     .far_mentions = arena_list(arena)};
+                     .bare_values = arena_list(arena)};
     EACH (Access, access, accesses) {
         const Node *store = access->node;
         const Definition *definition =
@@ -336,35 +336,5 @@ bool home_for_atomics(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
         if (share->kind == SHARE_MARK)
             note_bare_value(arena, definition, update, share);
     }
-    return true;
-}
-
-bool home_in_window(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
-{
-    Region *region = inquiry->region;
-    const Definition *definition = region->statement->definition;
-    GPtrArray *updates = arena_list(inquiry->checker->arena);
-    const char *type = NULL;
-    /* The functions of a window are static, which an inline definition must not call. */
-    if ((share->combiner != COMBINE_ADD && share->combiner != COMBINE_BIT_OR &&
-         share->combiner != COMBINE_BIT_XOR) ||
-        source_is_c99_inline(definition))
-        return false;
-    EACH (Access, access, accesses) {
-        if (!access->writes)
-            continue;
-        const Expression *update = source_bare(home_update_of(region, access->node));
-        const Expression *target = is_atomic_form(update) ? update->operands->pdata[0] : NULL;
-        if (!target || target->in_macro || !access->exact || access->node->partly ||
-            poly_depth(access->offset) == DEPTH_FIXED ||
-            !poly_divide(region->arena, access->offset, access->size) ||
-            !source_has_named_type(definition, target))
-            return false;
-        type = type ? type : arena_strdup(inquiry->checker->arena, source_type_of(definition, target));
-        array_add_once(updates, update);
-    }
-    share->updates = updates;
-    share->element = type;
-    share->may_be_absent = true;
     return true;
 }

@@ -633,6 +633,28 @@ static bool are_all_dead(const GPtrArray *accesses)
     return true;
 }
 
+bool evidence_keeps_away(Inquiry *inquiry, const GPtrArray *accesses, const GPtrArray *others,
+                         Grounds *grounds)
+{
+    if (are_all_dead(others))
+        return true;
+    const Base *base = ((const Access *)accesses->pdata[0])->base,
+               *other = ((const Access *)others->pdata[0])->base;
+    AccessGroup own = {base, (GPtrArray *)accesses, true, true},
+                theirs = {other, (GPtrArray *)others, true, true};
+    Access *first, *second;
+    Relation relation =
+        overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_of(inquiry, base, other);
+    if (relation == RELATION_DISTINCT || !find_pair(&own, &theirs, &first, &second))
+        return true;
+    /* The runs say nothing of a pointer that they never followed. Nor does a guard help, since the copy stays
+     * when it fails. */
+    if (relation == RELATION_SUSPECT || (any_ran(accesses) && !any_ran(others)))
+        return false;
+    assume_apart(inquiry, grounds, base, other);
+    return true;
+}
+
 bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *grounds)
 {
     return evidence_is_alone_among(inquiry, accesses, NULL, NULL, grounds);
@@ -642,28 +664,18 @@ bool evidence_is_alone_among(Inquiry *inquiry, const GPtrArray *accesses, const 
                              const GPtrArray *storage, Grounds *grounds)
 {
     const Base *base = ((const Access *)accesses->pdata[0])->base;
-    AccessGroup own = {base, (GPtrArray *)accesses, true, true};
-    Access *first, *second;
     EACH (Base, other, base->object && base->object->in_register ? NULL : inquiry->region->bases) {
         if (other == base ||
             (other->accesses->len && other->parent &&
              g_ptr_array_find((GPtrArray *)accesses, other->accesses->pdata[0], NULL)) ||
-            (other->local && other->object) || is_errno(other) || are_all_dead(other->accesses))
+            (other->local && other->object) || is_errno(other))
             continue;
         /* Two containers share no storage. */
         if (holder && (other == holder || g_ptr_array_find((GPtrArray *)storage, other, NULL) ||
                        (base != holder && base_is_owned(base) && base_is_owned(other))))
             continue;
-        Relation relation =
-            overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_of(inquiry, base, other);
-        if (relation == RELATION_DISTINCT ||
-            !find_pair(&own, &(AccessGroup){other, other->accesses, true, true}, &first, &second))
-            continue;
-        /* The runs say nothing of a pointer that they never followed. Nor does a guard help, since the copy
-         * stays when it fails. */
-        if (relation == RELATION_SUSPECT || (any_ran(accesses) && !any_ran(other->accesses)))
+        if (!evidence_keeps_away(inquiry, accesses, other->accesses, grounds))
             return false;
-        assume_apart(inquiry, grounds, base, other);
     }
     return !observed_leak(inquiry, accesses, storage);
 }

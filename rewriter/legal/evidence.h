@@ -17,6 +17,7 @@ typedef struct {
     GPtrArray *remedies; /* Remedy: see remedy_apply */
     bool may_guard;      /* set by a pattern whose patch keeps the original order when a guard fails */
     bool may_inspect;    /* and once it has chosen its remedies, which serve every input: see inspections.h */
+    bool may_defer;      /* set by a pattern that can make updates later, in order: see deferral.h */
     bool may_peel;       /* set by a pattern that can run the loop's first iteration alone */
     bool peels;          /* and it must: that iteration sets up something static, or checks it */
     unsigned may_carry;  /* Carry: the state of its thread that the pattern can hand to a team */
@@ -119,6 +120,9 @@ bool evidence_is_alone(Inquiry *inquiry, const GPtrArray *accesses, Grounds *gro
 /* The same for a part of a C++ object, which lies in `holder` and owns the Bases of `storage`. */
 bool evidence_is_alone_among(Inquiry *inquiry, const GPtrArray *accesses, const Base *holder,
                              const GPtrArray *storage, Grounds *grounds);
+/* The same against some accesses of one other base. */
+bool evidence_keeps_away(Inquiry *inquiry, const GPtrArray *accesses, const GPtrArray *others,
+                         Grounds *grounds);
 /* Whether the code shows that two bases never meet. */
 bool evidence_are_distinct(Inquiry *inquiry, const Base *a, const Base *b);
 /* Whether it shows how they can. */

@@ -128,7 +128,7 @@ static bool keeps_rounding(const Definition *definition, FoldUpdate *update, gui
 static bool is_worth_folding(const Loop *loop, const Share *share)
 {
     guint terms = 0;
-    EACH (FoldUpdate, update, share->updates)
+    EACH (FoldUpdate, update, share->fold_updates)
         terms += update->terms->len;
     return loop->work >= (double)LEAST_WORK_OF_TERM * terms * (double)loop->header->count;
 }
@@ -142,7 +142,7 @@ bool home_for_fold(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
         !home_for_scalar(inquiry, accesses, share))
         return false;
     share->may_be_absent = presence_of(region, accesses) == PRESENCE_UNKNOWN;
-    share->updates = arena_list(arena);
+    share->fold_updates = arena_list(arena);
     EACH (Access, access, accesses) {
         const Node *store = access->node;
         if (!access->writes)
@@ -158,7 +158,7 @@ bool home_for_fold(Inquiry *inquiry, const GPtrArray *accesses, Share *share)
             !keeps_rounding(region->statement->definition, update, products) ||
             (share->may_be_absent && update->terms->len > 1))
             return false;
-        g_ptr_array_add(share->updates, update);
+        g_ptr_array_add(share->fold_updates, update);
     }
     share->kind = SHARE_FOLD;
     share->original = share->home == HOME_CLAUSE ? share->name : share->original;

@@ -33,7 +33,7 @@ static void check_reports(Inquiry *inquiry, const GPtrArray *accesses)
 bool remedy_accumulates(RemedyKind kind)
 {
     return kind == REMEDY_REDUCTION || kind == REMEDY_WINNER || kind == REMEDY_ATOMIC ||
-           kind == REMEDY_WINDOW;
+           kind == REMEDY_WINDOW || kind == REMEDY_DEFERRED;
 }
 
 void remedy_apply(Inquiry *inquiry, RemedyKind kind, const GPtrArray *accesses, const Grounds *grounds)

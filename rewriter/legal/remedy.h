@@ -15,6 +15,7 @@ typedef enum {
     REMEDY_WINNER,    /* likewise for a minimum or maximum with its companions */
     REMEDY_ATOMIC,    /* updates that commute run one at a time */
     REMEDY_WINDOW,    /* likewise, or each thread adds to a window */
+    REMEDY_DEFERRED,  /* updates are noted, and made later in their order */
     REMEDY_CURSOR,    /* each chunk of passes has its own cursors, which start where the earlier ones end */
     REMEDY_CURSOR_SLOTS, /* each pass stays in the slots that a cursor deals out to it */
     REMEDY_DRAWN,        /* each pass gets its random numbers without the generator */

@@ -12,6 +12,7 @@
 #include "legal/accumulate.h"
 #include "legal/captured.h"
 #include "legal/copy.h"
+#include "legal/deferral.h"
 #include "legal/gather.h"
 #include "legal/induction.h"
 #include "legal/marks.h"
@@ -92,7 +93,7 @@ bool sharing_adopt(Inquiry *inquiry, Sharing *sharing, Share *share, const GPtrA
         accumulate_keep_latest(inquiry, sharing, share, accesses);
     spare_range(inquiry->region->statement, share);
     g_ptr_array_add(sharing->shares, share);
-    RemedyKind in_place = share->updates ? REMEDY_WINDOW : REMEDY_ATOMIC;
+    RemedyKind in_place = share->window ? REMEDY_WINDOW : REMEDY_ATOMIC;
     remedy_apply(inquiry, share->home == HOME_ATOMIC ? in_place : remedies[share->kind], accesses, grounds);
     if (share->variable && share->home == HOME_CLAUSE)
         inquiry->stacked += share->variable->size;
@@ -445,6 +446,8 @@ Sharing *sharing_of_loop(Inquiry *inquiry, const Header *header)
             else
                 share_base(inquiry, sharing, base);
         }
+    if (inquiry->may_defer)
+        deferral_share(inquiry, sharing);
     return sharing;
 }
 
@@ -462,13 +465,12 @@ bool sharing_is_plain(const Sharing *sharing)
         if (share->home != HOME_CLAUSE || share->is_object || share->is_declared || share->copy_out ||
             share->kind == SHARE_INDUCTION || share->kind == SHARE_LAG || share->kind == SHARE_WINNER)
             return false;
-    return !sharing->needs_entry && !sharing->catches;
+    return !sharing->needs_entry && !sharing->catches && !sharing->deferred;
 }
 
 bool sharing_needs_thread_lines(const Share *share)
 {
     return share->kind == SHARE_WINNER || share->home == HOME_HEAP || share->home == HOME_CONTAINER ||
-           share->home == HOME_STRUCT || share->home == HOME_OBJECT || share->keeper ||
-           (share->home == HOME_ATOMIC && share->updates) ||
+           share->home == HOME_STRUCT || share->home == HOME_OBJECT || share->keeper || share->window ||
            (share->home == HOME_THREAD && share->declarator && !share->owner);
 }

@@ -57,6 +57,8 @@ typedef struct {
     bool hides_product; /* a term is a product that its text does not show, and so is stored whole */
 } FoldUpdate;
 
+typedef struct Window Window;
+
 typedef struct {
     ShareKind kind;
     Home home;
@@ -75,21 +77,21 @@ typedef struct {
     Recurrence recurrence; /* of a stream */
     /* Of an accumulator. */
     Combiner combiner;
-    int nan_rules;       /* as in Reduction */
-    bool is_enum;        /* of C++, which has no operators for it */
-    bool is_declared;    /* OpenMP's own operator will not do, so the patch declares one */
-    bool may_be_absent;  /* the original is touched only where an iteration changes it */
-    const char *pointer; /* or else, unless NULL, where this is not null */
-    GPtrArray
-        *updates; /* of a fold, FoldUpdate; of a winner, the Expression that takes a new one; of atomic sums
-                     that can go to a window instead, each Expression, with their type in `element` */
+    int nan_rules;           /* as in Reduction */
+    bool is_enum;            /* of C++, which has no operators for it */
+    bool is_declared;        /* OpenMP's own operator will not do, so the patch declares one */
+    bool may_be_absent;      /* the original is touched only where an iteration changes it */
+    const char *pointer;     /* or else, unless NULL, where this is not null */
+    GPtrArray *fold_updates; /* FoldUpdate, of a fold */
+    const Window *window;    /* where atomic sums can go instead; or NULL */
+    /* Of marks. */
+    GPtrArray *bare_values; /* Declaration: the values that need an operator */
+    bool marks_pointer;     /* one of those is no number */
     /* Of a copy on the heap. */
     CopyShape shape;
     Type number;      /* of the accumulators in it */
     GPtrArray *twins; /* Share: further pointers into it; an `element` of "char" counts their distance */
-    GPtrArray *far_mentions; /* Declaration: the text that a threadprivate pointer replaces; or the values of
-                                marks that need an operator */
-    bool marks_pointer;      /* one of those values is no number */
+    GPtrArray *far_mentions; /* Declaration: the text that a threadprivate pointer replaces */
     const Definition *owner; /* the callee that declares the original, and allocates on first use; or NULL */
     gint64 alignment;        /* 0 for that of malloc */
     bool keeps_alignment;    /* it is the one that the original's declaration asks for */
@@ -109,12 +111,14 @@ typedef struct {
     bool is_object, is_this, is_pointed_to, is_container, is_text;
     bool forwards; /* a constructor template would be chosen to copy an object that is not const */
     /* Of a winner. */
+    GPtrArray *takings;    /* Expression: each that takes a new one */
     GPtrArray *companions; /* Share */
     bool last_wins;
 } Share;
 
 typedef struct {
     GPtrArray *shares;
+    GPtrArray *deferred;    /* Deferral: the updates that go to a log; or NULL */
     bool needs_iteration;   /* the clauses are right only for at least one iteration, or on one thread */
     bool needs_entry;       /* nothing of the patch may run unless there is an iteration */
     bool needs_blocks;      /* each thread must take one block of consecutive iterations */

@@ -199,18 +199,14 @@ static void doubt_openmp_branches(const Planner *planner, Suggestion *suggestion
 static void state_settings(const Planner *planner, Suggestion *suggestion)
 {
     suggestion->settings = arena_list(planner->arena);
-    g_autoptr(GPtrArray) conditions = g_ptr_array_new();
     EACH (Setting, setting, suggestion->premises->settings)
-        if (!setting->names_openmp) {
+        if (!setting->names_openmp)
             g_ptr_array_add(suggestion->settings, setting);
-            if (!g_ptr_array_find_with_equal_func(conditions, setting->condition, g_str_equal, NULL))
-                g_ptr_array_add(conditions, (char *)setting->condition);
-        }
-    if (conditions->len)
+    if (suggestion->settings->len)
         g_ptr_array_add(suggestion->notes,
                         arena_printf(planner->arena,
                                      "the patch holds only where %s, and tests that when it is compiled",
-                                     arena_join(planner->arena, " && ", conditions)));
+                                     settings_condition(planner->arena, suggestion->settings)));
 }
 
 void generic_settle(const Planner *planner, Draft *draft)

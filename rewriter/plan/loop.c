@@ -4,18 +4,18 @@
 #include "base/each.h"
 #include "facts/control.h"
 #include "legal/admission.h"
+#include "legal/deferral.h"
 #include "legal/gather.h"
 #include "legal/induction.h"
 #include "legal/throws.h"
 #include "plan/nest.h"
+#include "plan/sums.h"
 #include "routine/threads.h"
 
 /* A chunk that is handed out at run time should be worth this much work. */
 enum { WORK_OF_CHUNK = 40000, MANY_ENTRIES = 8 };
 /* The work of storing one term, and of taking it on one thread. */
 enum { COST_OF_TERM = 4 };
-/* That of one update in a thread's window, and of making and merging a small window. */
-enum { COST_IN_WINDOW = 5, COST_OF_WINDOW = 20000 };
 /* That of gathering one iterator. */
 enum { COST_OF_ITERATOR = 30 };
 
@@ -115,21 +115,6 @@ static void add_thresholds(Planner *planner, Suggestion *suggestion, const Loop 
                  arena_printf(planner->arena, "%" G_GUINT64_FORMAT, 4 * least * unit), NULL);
 }
 
-/* Windows pay where there are many updates, and atomics would take a good part of the time. */
-static void add_sums(Planner *planner, Suggestion *suggestion, const Sharing *sharing)
-{
-    double atomics = sharing->windowed * COST_OF_ATOMIC,
-           windows = sharing->windowed * COST_IN_WINDOW + (double)suggestion->loop->entries * COST_OF_WINDOW;
-    bool prefers_windows = windows < atomics && atomics > suggestion->work / 20;
-    suggestion->overhead += prefers_windows ? windows : atomics;
-    EACH (Share, share, sharing->shares)
-        if (share->home == HOME_ATOMIC && share->updates) {
-            planner_knob(planner, suggestion, "sums", prefers_windows ? "windows" : "atomic", "atomic",
-                         "windows", NULL);
-            return;
-        }
-}
-
 static void count_flows(Suggestion *suggestion, Inquiry *inquiry)
 {
     EACH (Dependence, dependence, suggestion->loop->carried)
@@ -162,14 +147,14 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
                            plan->sharing->overhead;
     planner_claim(suggestion, plan->sharing, inquiry);
     count_flows(suggestion, inquiry);
-    add_sums(planner, suggestion, plan->sharing);
+    sums_add_knobs(planner, suggestion, plan);
     nest_add_knob(planner, suggestion, inquiry->region);
     if (plan->sharing->needs_blocks)
         planner_knob(planner, suggestion, "schedule", "static", NULL);
     else if (plan->sharing->appends)
         planner_knob(planner, suggestion, "schedule", plan->sharing->needs_order ? "static" : "dynamic",
                      "static", NULL);
-    else
+    else if (!plan->sharing->deferred)
         loop_add_schedules(planner, suggestion, inquiry->region,
                            plan->sharing->needs_order || needs_static(plan->header));
     add_thresholds(planner, suggestion, loop, plan);
@@ -188,7 +173,7 @@ static bool is_in_header(const Header *header, const Variable *variable)
 /* A winner notes its iteration by the counter and the start, inside the body. */
 static bool can_tell_turn(const Header *header, const Share *share)
 {
-    EACH (Expression, update, share->updates)
+    EACH (Expression, update, share->takings)
         if (header_hides(header, source_header(header->statement, HEADER_INIT), update->span.begin))
             return false;
     return header->start_is_plain;
@@ -219,7 +204,8 @@ bool loop_header_can_stay(const LoopPlan *plan)
             (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
             return false;
     }
-    if (plan->sharing->catches && !(header->has_ends && header->start_is_plain))
+    if ((plan->sharing->catches && !(header->has_ends && header->start_is_plain)) ||
+        (plan->sharing->deferred && header->start && !header->start_is_plain))
         return false;
     return !plan->peels && !plan->sharing->folds && (header->has_ends || !plan->sharing->needs_entry);
 }
@@ -229,7 +215,7 @@ static bool fits_text(const LoopPlan *plan, Grounds *grounds)
 {
     const Syntax *statement = plan->header->statement;
     bool is_one_line = plan->header->canonical && !plan->header->needs_entry && !plan->peels &&
-                       !plan->sharing->needs_entry && !plan->sharing->catches;
+                       !plan->sharing->needs_entry && !plan->sharing->catches && !plan->sharing->deferred;
     EACH (Share, share, plan->sharing->shares)
         is_one_line = is_one_line && !share->is_declared && !sharing_needs_thread_lines(share) &&
                       share->home != HOME_TEMPORARY && share->kind != SHARE_LAG &&
@@ -310,6 +296,22 @@ static const Verdict *propose(Inquiry *inquiry, LoopPlan *plan, bool may_stay)
     return check_schedule(schedule);
 }
 
+/* Takes the place of the first proposal only where it leaves no doubt, since that one's reasons tell more. */
+static const Verdict *propose_with_log(Inquiry **inquiry, LoopPlan *plan, bool may_stay, const Verdict *first)
+{
+    Inquiry *again = evidence_open((*inquiry)->checker, (*inquiry)->region);
+    LoopPlan other = {0};
+    again->may_guard = (*inquiry)->may_guard;
+    again->may_peel = again->may_defer = true;
+    const Verdict *verdict = propose(again, &other, may_stay);
+    if (!other.sharing->deferred || verdict_is_blocked(verdict) ||
+        verdict_evidence(verdict) == EVIDENCE_DOUBTFUL)
+        return first;
+    *inquiry = again;
+    *plan = other;
+    return verdict;
+}
+
 static void plan_region(Planner *planner, const Loop *loop, Region *region, bool may_stay, bool may_guard)
 {
     Inquiry *inquiry = evidence_open(planner->checker, region);
@@ -317,6 +319,8 @@ static void plan_region(Planner *planner, const Loop *loop, Region *region, bool
     inquiry->may_guard = may_guard;
     inquiry->may_peel = true;
     const Verdict *verdict = propose(inquiry, plan, may_stay);
+    if (plan->header && verdict_is_blocked(verdict) && deferral_may_help(inquiry))
+        verdict = propose_with_log(&inquiry, plan, may_stay, verdict);
     if (may_guard && (verdict_has_futile_guards(verdict) || (plan->repeats && !can_stay_as_it_was(plan))))
         plan_region(planner, loop, region, may_stay, false);
     else if (plan->header && plan->header->counter && induction_needs_turns(inquiry, plan->header->counter))

@@ -1,6 +1,7 @@
 #include "plan/draft.h"
 
 #include "base/each.h"
+#include "legal/deferral.h"
 #include "base/error.h"
 #include "plan/unset.h"
 #include "profile/profile.h"
@@ -147,16 +148,22 @@ void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inqu
     suggestion->overreaches = sharing->overreaches;
     EACH (Share, share, sharing->shares) {
         add_unset(inquiry, share, unset);
-        EACH (FoldUpdate, update, share->kind == SHARE_FOLD ? share->updates : NULL)
+        EACH (FoldUpdate, update, share->fold_updates)
             if (update->hides_product)
                 premises_pin(suggestion->premises,
                              source_pin_unfused(inquiry->checker->sources, suggestion->definition));
         if (share->home == HOME_THREAD)
             g_ptr_array_add(suggestion->thread_private, (Variable *)share->variable);
         g_ptr_array_extend(suggestion->far_edits, share->declarations, NULL, NULL);
+        EACH (Declaration, value, share->bare_values)
+            g_ptr_array_add(suggestion->far_edits, value);
         EACH (Declaration, mention, share->far_mentions)
             g_ptr_array_add(suggestion->far_edits, mention);
     }
+    EACH (Deferral, deferral, sharing->deferred)
+        if (deferral->may_fuse)
+            premises_pin(suggestion->premises,
+                         source_pin_unfused(inquiry->checker->sources, suggestion->definition));
     unset_claim(arena, suggestion, unset);
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     Routines *routines;
     GPtrArray *claims;
     const char *guards; /* the text from the comment to the end of its directive */
+    int last_line;      /* of the comment */
 } Recheck;
 
 static Subject subject_of(const Claim *claim)
@@ -215,7 +216,7 @@ static bool check_comment(Recheck *recheck, const Function *function, Place plac
         if (!directive->statement || line < place.line)
             continue;
         recheck->guards = directive_arguments(arena, directive->text, "if");
-        while (--line > place.line)
+        while (--line > recheck->last_line)
             recheck->guards = arena_printf(arena, "%s %s", recheck->guards,
                                            excerpt_line(recheck->query->excerpts, place.file, line));
         check_team(recheck, directive_is(directive, "parallel") ? directive->statement : definition->body);
@@ -246,6 +247,18 @@ static GPtrArray *claims_at(Arena *arena, GPtrArray *all, Place place, const cha
     return claims;
 }
 
+/* A long comment goes on in the lines below. */
+static const char *list_at(const ClaimQuery *query, Place place, const char *list, int *last_line)
+{
+    for (*last_line = place.line; !strstr(list, "*/"); ++*last_line) {
+        const char *line = excerpt_line(query->excerpts, place.file, *last_line + 1);
+        if (!line)
+            break;
+        list = arena_printf(query->arena, "%s %s", list, line + strspn(line, " \t"));
+    }
+    return list;
+}
+
 GPtrArray *claims_check(const ClaimQuery *query, const char *effects, GError **error)
 {
     g_autoptr(Routines) routines = routines_new(query->program, effects, error);
@@ -263,8 +276,9 @@ GPtrArray *claims_check(const ClaimQuery *query, const char *effects, GError **e
             if (!mark)
                 continue;
             place.column = (int)(mark - line) + 1;
-            Recheck recheck = {query, sources, routines,
-                               claims_at(query->arena, all, place, mark + strlen(MARK)), ""};
+            Recheck recheck = {query, sources, routines, .guards = ""};
+            recheck.claims = claims_at(query->arena, all, place,
+                                       list_at(query, place, mark + strlen(MARK), &recheck.last_line));
             if (function->calls && !check_comment(&recheck, function, place, error))
                 return NULL;
         }

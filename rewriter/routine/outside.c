@@ -87,7 +87,9 @@ static const char *user_of_public(const Outside *outside, const Unit *unit)
 
 const char *outside_instantiator(Outside *outside, const Function *function, GPtrArray *dormant)
 {
-    return source_is_template(outside->sources, function) ? project_instantiator(outside->project, function, dormant) : NULL;
+    return source_is_template(outside->sources, function)
+               ? project_instantiator(outside->project, function, dormant)
+               : NULL;
 }
 
 /* As in `if (IN_PLACE) smooth(a, a)`, next to a call that GCC kept. */

@@ -203,6 +203,22 @@ static void add_setting(const Group *group, GPtrArray *settings)
         g_ptr_array_add(settings, setting);
 }
 
+const char *settings_condition(Arena *arena, const GPtrArray *settings)
+{
+    static const char conjunction[] = " && ";
+    g_autoptr(GPtrArray) terms = g_ptr_array_new();
+    EACH (const Setting, setting, settings)
+        for (const char *start = setting->condition, *at = start; *start;
+             start = at += *at ? strlen(conjunction) : 0) {
+            for (int depth = 0; *at && (depth || !g_str_has_prefix(at, conjunction)); at++)
+                depth += (*at == '(') - (*at == ')');
+            char *term = arena_printf(arena, "%.*s", (int)(at - start), start);
+            if (!g_ptr_array_find_with_equal_func(terms, term, g_str_equal, NULL))
+                g_ptr_array_add(terms, term);
+        }
+    return arena_join(arena, conjunction, terms);
+}
+
 /* ---- Which groups count ---- */
 
 /* A pragma or a message of the preprocessor changes no access. */
@@ -579,7 +595,8 @@ void source_add_skipped_word(Sources *sources, Passage passage, const Function *
         ask_text(&(Query){home, other, user, passage.span, other->span, word, true, settings});
 }
 
-/* Group: those in the user's files of the unit that `home` lies in; none for NULL. The caller owns the array. */
+/* Group: those in the user's files of the unit that `home` lies in; none for NULL. The caller owns the array.
+ */
 static GPtrArray *groups_of_unit(const Home *home, const Unit *unit)
 {
     GPtrArray *groups = g_ptr_array_new();

@@ -3,7 +3,7 @@
 
 #include "source/parsed.h"
 
-static bool is_standard(CXCursor declaration, const char *const *names)
+bool cursor_is_standard(CXCursor declaration, const char *const *names)
 {
     CXCursor scope = clang_getCursorSemanticParent(declaration);
     while (scope.kind == CXCursor_Namespace && clang_Cursor_isInlineNamespace(scope))
@@ -15,7 +15,7 @@ static bool is_standard(CXCursor declaration, const char *const *names)
 static bool is_container(CXType type)
 {
     static const char *const containers[] = {"vector", "valarray", "array", NULL};
-    return is_standard(clang_getTypeDeclaration(type), containers);
+    return cursor_is_standard(clang_getTypeDeclaration(type), containers);
 }
 
 static CXType element_of(CXType container)
@@ -72,9 +72,9 @@ static Copying copying_of_type(CXType type)
         Copying element = type_copying(element_of(type));
         return MAX(element, COPYING_DEEP);
     }
-    if (is_standard(declaration, values))
+    if (cursor_is_standard(declaration, values))
         return COPYING_DEEP;
-    if (is_standard(declaration, holders))
+    if (cursor_is_standard(declaration, holders))
         return copying_of_arguments(type);
     if (type.kind != CXType_Record)
         return type.kind == CXType_Unexposed || type.kind == CXType_Dependent || type.kind == CXType_Auto

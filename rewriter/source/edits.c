@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
+#include "source/breaks.h"
 #include "source/scan.h"
 #include "source/shield.h"
 
@@ -325,7 +326,8 @@ GPtrArray *edits_apply(const Edits *edits, GError **error)
         Output output = {g_string_sized_new(file->size), file->newline, NULL};
         bool written = write_file(&output, file, list, error);
         EditedFile *edited = g_new(EditedFile, 1);
-        *edited = (EditedFile){file, g_string_free_to_bytes(output.text)};
+        *edited = (EditedFile){file, breaks_apply(file, output.text)};
+        g_string_free(output.text, TRUE);
         g_ptr_array_add(result, edited);
         if (!written)
             return NULL;

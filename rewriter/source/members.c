@@ -94,13 +94,30 @@ bool source_member_at(const Syntax *statement, const Variable *variable, const g
            describe_target(statement, member->is_pointer ? pointee_of(type) : type, member);
 }
 
-bool source_element_member(const Syntax *statement, const Variable *table, gint64 offset, Member *member)
+static CXType element_type(const Syntax *statement, const Variable *table)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(names_declaration(statement, table)));
+    return type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
+}
+
+bool source_element_field(const Syntax *statement, const Variable *table, gint64 offset, Member *member)
+{
+    CXType type = clang_getCanonicalType(element_type(statement, table));
+    FieldSearch search = {offset, clang_getNullCursor()};
+    if (type.kind != CXType_Record || clang_getTypeDeclaration(type).kind == CXCursor_UnionDecl)
+        return false;
+    clang_Type_visitFields(type, find_field, &search);
+    *member = (Member){.suffix = "",
+                       .field = cursor_name(search.field),
+                       .size = clang_Type_getSizeOf(clang_getCursorType(search.field))};
+    return !clang_Cursor_isNull(search.field) && !search.offset && !clang_Cursor_isBitField(search.field);
+}
+
+bool source_element_member(const Syntax *statement, const Variable *table, gint64 offset, Member *member)
+{
     g_autoptr(GString) suffix = g_string_new(NULL);
     *member = (Member){0};
-    type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
-    type = descend(type, offset, suffix, member);
+    CXType type = descend(element_type(statement, table), offset, suffix, member);
     member->suffix = g_intern_string(suffix->str);
     member->size = clang_Type_getSizeOf(type);
     return type.kind != CXType_Invalid;

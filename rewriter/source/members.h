@@ -26,6 +26,9 @@ bool source_member_at(const Syntax *statement, const Variable *variable, const g
 /* Goes to the scalar at an offset in an element of an array, or of what a pointer leads to. Gives only the
  * names and the size. */
 bool source_element_member(const Syntax *statement, const Variable *table, gint64 offset, Member *member);
+/* The member that starts at an offset of such an element, be it private or not. Gives only its name and size.
+ * False for a union, and for what a base class holds. */
+bool source_element_field(const Syntax *statement, const Variable *table, gint64 offset, Member *member);
 
 /* A member of any type, with the bytes that it takes in the struct. */
 typedef struct {

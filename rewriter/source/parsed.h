@@ -186,6 +186,8 @@ CXCursor cursor_bare(CXCursor cursor);
 /* ---- copying.c ---- */
 
 Copying type_copying(CXType type);
+/* Whether a declaration is that of one of these names in the namespace std. */
+bool cursor_is_standard(CXCursor declaration, const char *const *names);
 
 /* ---- macros.c ---- */
 

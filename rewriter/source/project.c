@@ -10,12 +10,12 @@
 /* The words of one file, or of one function that the profile lacks. */
 typedef struct {
     const char *name;
-    const Unit *unit;     /* of such a function */
+    const Unit *unit;       /* of such a function */
     const ProgramFile *own; /* where it is a file of the program, of which only the `includes` count */
-    GHashTable *named;    /* the program's names that it holds */
-    GHashTable *defined;  /* those of which it has a function of its own */
-    GHashTable *external; /* those that it declares `extern` */
-    GHashTable *includes; /* the last parts of the paths that it includes */
+    GHashTable *named;      /* the program's names that it holds */
+    GHashTable *defined;    /* those of which it has a function of its own */
+    GHashTable *external;   /* those that it declares `extern` */
+    GHashTable *includes;   /* the last parts of the paths that it includes */
 } Text;
 
 struct Project {
@@ -110,11 +110,12 @@ static void take_sign(Lexer *lexer, const char *start)
     lexer->is_include = false;
 }
 
-static Text *read_words(Project *project, const char *name, const ProgramFile *own, const SourceFile *file, Span span)
+static Text *read_words(Project *project, const char *name, const ProgramFile *own, const SourceFile *file,
+                        Span span)
 {
     Arena *arena = project->arena;
     Text *text = ARENA_NEW(arena, Text);
-    *text = (Text){arena_strdup(arena, name), NULL, own, word_set(arena), word_set(arena),
+    *text = (Text){arena_strdup(arena, name), NULL,           own, word_set(arena), word_set(arena),
                    word_set(arena),           word_set(arena)};
     Lexer lexer = {.project = project, .text = text};
     for (size_t at = span.begin, end; (at = scan_trailing_comments(file, at)) < span.end; at = end) {
@@ -175,7 +176,8 @@ static bool has_ending(const char *name, const char *const *endings)
 
 static bool is_header(const char *name)
 {
-    static const char *const endings[] = {"h", "hh", "hpp", "hxx", "H", "inc", "inl", "ipp", "tcc", "tpp", NULL};
+    static const char *const endings[] = {"h",   "hh",  "hpp", "hxx", "H", "inc",
+                                          "inl", "ipp", "tcc", "tpp", NULL};
     return has_ending(name, endings);
 }
 

@@ -24,6 +24,9 @@ typedef struct {
 
 /* ---- conditionals.c ---- */
 
+/* The condition that all of some Settings hold, in which no term comes twice. */
+const char *settings_condition(Arena *arena, const GPtrArray *settings);
+
 /* Adds the Settings under which the passage has the code that it had: for each #if in it, around another
  * definition of the function, and around another definition of a macro that it uses. `is_dispensable` tells
  * whether nothing is lost without some compiled lines of the function. */

@@ -2,6 +2,7 @@
 #include "spell/guard.h"
 
 #include "base/each.h"
+#include "source/copying.h"
 #include "spell/inspection.h"
 #include "spell/spell.h"
 
@@ -31,15 +32,34 @@ static bool spell_outcome(Region *region, const Guard *guard, Condition *conditi
     return true;
 }
 
+/* Whether C can compare the two ranges as they stand: their ends count whole elements of one type. */
+static bool need_no_casts(Region *region, const Guard *guard)
+{
+    const Variable *variables[2];
+    for (int i = 0; i < 2; i++) {
+        variables[i] = spell_base_variable(region, guard->bases[i]);
+        if (!variables[i] || variables[i]->rank || variables[i]->is_vla || variables[i]->is_reference ||
+            variables[i]->element_size <= 1)
+            return false;
+        const Poly *size = poly_constant(region->arena, variables[i]->element_size);
+        if (!poly_divide(region->arena, guard->ranges[i].low, size) ||
+            !poly_divide(region->arena, guard->ranges[i].high, size))
+            return false;
+    }
+    return source_have_same_elements(region->statement, variables[0], variables[1]);
+}
+
 static bool spell_ranges(Region *region, const Guard *guard, Condition *condition)
 {
     Arena *arena = region->arena;
     const char *low[2], *high[2], *start[2];
+    const char *(*spell)(Region *, const Base *, const Poly *) =
+        need_no_casts(region, guard) ? spell_pointer : spell_address;
     for (int i = 0; i < 2; i++) {
         const Base *base = guard->bases[i];
-        low[i] = spell_address(region, base, guard->ranges[i].low);
-        high[i] = spell_address(region, base, guard->ranges[i].high);
-        start[i] = spell_address(region, base, poly_constant(arena, 0));
+        low[i] = spell(region, base, guard->ranges[i].low);
+        high[i] = spell(region, base, guard->ranges[i].high);
+        start[i] = spell(region, base, poly_constant(arena, 0));
         if (!low[i] || !high[i] || !start[i])
             return false;
         condition->ranges[i] = (RangeText){spell_pointer(region, base, guard->ranges[i].low),

@@ -89,7 +89,8 @@ def chosen(report: Entry, header: Header) -> list[str]:
 
 def unmet_in_patch(workshop: Workshop, header: Header, in_parallel: set[str]) -> list[str]:
     added = "\n".join(line[1:] for line in workshop.patch().splitlines() if line.startswith("+"))
-    faults = [f"the patch lacks: {text}" for text in header["holds"] if text not in added]
+    unbroken = re.sub(r"(?: \\)?\r?\n[ \t]*", " ", added)
+    faults = [f"the patch lacks: {text}" for text in header["holds"] if text not in added and text not in unbroken]
     faults += [f"the patch holds: {text}" for text in header["lacks"] if text in added]
     names = [line.split()[0] for line in header["find"]]
     return faults + [f"{name}() never runs in a team of threads" for name in names if name not in in_parallel]

@@ -59,6 +59,31 @@ START_TEST(lines_stand_alone)
 }
 END_TEST
 
+#define WORDS "word word word word word word word word word"
+
+static const struct {
+    const char *line, *expected;
+} broken[] = {
+    {"#pragma omp parallel for if (" WORDS ") private(" WORDS ")",
+     "#pragma omp parallel for if (" WORDS ") \\\n    private(" WORDS ")"},
+    {"/* it's " WORDS " " WORDS "; " WORDS " */", "/* it's " WORDS " " WORDS ";\n   " WORDS " */"},
+    {"x = f(\"" WORDS " " WORDS " " WORDS "\", 1'0, '\"');",
+     "x = f(\"" WORDS " " WORDS " " WORDS "\",\n    1'0, '\"');"},
+    {"// " WORDS " " WORDS " " WORDS, NULL},
+    {"#line 7\nb(" WORDS ", " WORDS ", " WORDS ");", NULL},
+    {"old(" WORDS ", " WORDS ", " WORDS ");", NULL},
+};
+
+START_TEST(wide_lines_are_broken)
+{
+    start("old(" WORDS ", " WORDS ", " WORDS ");\n");
+    edits_lines_before(edits, &file, 0, "", broken[_i].line);
+    g_autofree char *expected =
+        g_strconcat(broken[_i].expected ? broken[_i].expected : broken[_i].line, "\n", file.text, NULL);
+    expect(expected);
+}
+END_TEST
+
 START_TEST(closing_lines_precede_opening_ones)
 {
     start("a;b;\n");
@@ -140,6 +165,7 @@ int main(void)
 {
     TCase *all = tcase_create("edits");
     tcase_add_loop_test(all, lines_stand_alone, 0, G_N_ELEMENTS(wrapped));
+    tcase_add_loop_test(all, wide_lines_are_broken, 0, G_N_ELEMENTS(broken));
     tcase_add_test(all, closing_lines_precede_opening_ones);
     tcase_add_test(all, insertions_keep_their_order);
     tcase_add_test(all, a_replaced_line_can_be_wrapped);

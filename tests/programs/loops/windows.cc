@@ -4,7 +4,14 @@
 // find: by_accessor loop
 // find: by_member loop
 // find: in_callee loop
-// holds: *(long *)cutask_own(&window, &mesh.pull(
+// find: by_pointer loop
+// find: by_reference loop
+// find: by_operator loop
+// refuse: by_greedy_operator loop
+// holds: *(long *)cutask_copied(&window, &mesh.pull(
+// holds: cutask_open(sizeof(long), mesh->cutask_start_of_pull_(), mesh->cutask_end_of_pull_());
+// holds: cutask_open(sizeof(int), counts.data(), counts.data() + counts.capacity());
+// holds: *(::Vector *)update->its_cell -= (const ::Vector &)update->its_term;
 // holds: (*(unsigned int *)cutask_own(&window_2, &nodes[at].visits))++;
 // holds: #pragma omp atomic
 #include <cstdio>
@@ -15,6 +22,7 @@ class Mesh {
 public:
     explicit Mesh(unsigned size) : pull_(size, 3), flags_(size) {}
     long &pull(unsigned at) { return pull_[at]; }
+    long &operator()(unsigned row, unsigned column) { return pull_.at(row ^ column); }
     unsigned char &flags(unsigned at) { return flags_[at]; }
 
 private:
@@ -63,6 +71,63 @@ static void in_callee(Mesh &mesh, unsigned size)
         add(mesh, pick(i, size));
 }
 
+static void by_pointer(Mesh *mesh, unsigned size)
+{
+    for (unsigned i = 0; i < size; i++)
+        for (unsigned k = 0; k < 4; k++)
+            mesh->pull(pick(i + k, size)) += k;
+}
+
+static void by_reference(std::vector<int> &counts, Mesh &mesh, unsigned size)
+{
+    for (unsigned i = 0; i < size; i++)
+        for (unsigned k = 0; k < 4; k++) {
+            counts[pick(i + k, size)]++;
+            mesh(pick(i, size) ^ k, k) ^= i;
+        }
+}
+
+static float last_x;
+
+struct Vector {
+    float x, y;
+    void operator+=(const Vector &other) { x += other.x, y += other.y; }
+    void operator-=(const Vector &other) { x -= other.x, y -= other.y; }
+    void operator*=(float factor) { x *= factor, y += last_x; }
+};
+
+struct Body {
+    Vector place, force;
+};
+
+static Vector attraction(const Vector &from, const Vector &to)
+{
+    Vector pull = {to.x - from.x, to.y - from.y};
+    for (int k = 1; k < 99; k++)
+        pull.x = pull.x * 0.9f + pull.y / k;
+    return pull;
+}
+
+static void by_operator(Body *bodies, unsigned size)
+{
+    for (unsigned i = 0; i < size; i++)
+        for (unsigned k = 0; k < 4; k++) {
+            Body *other = &bodies[pick(i + k, size)];
+            Vector pull = attraction(bodies[i].place, other->place);
+            bodies[i].force += pull;
+            other->force -= pull;
+        }
+}
+
+static void by_greedy_operator(Body *bodies, unsigned size)
+{
+    for (unsigned i = 0; i < size; i++)
+        for (unsigned k = 0; k < 4; k++) {
+            last_x = attraction(bodies[i].place, bodies[k % size].place).x;
+            bodies[pick(i + k, size)].force *= 0.5f;
+        }
+}
+
 int main(int argc, char **argv)
 {
     unsigned size = std::atoi(argv[argc - 1]);
@@ -71,6 +136,16 @@ int main(int argc, char **argv)
     by_accessor(mesh, size);
     by_member(nodes.data(), size);
     in_callee(mesh, size);
+    std::vector<int> counts(size);
+    std::vector<Body> bodies(size);
+    for (unsigned at = 0; at < size; at++)
+        bodies[at].place = Vector{at * 0.3f, 1.0f / (at + 1)};
+    by_pointer(size ? &mesh : nullptr, size);
+    by_reference(counts, mesh, size);
+    by_operator(bodies.data(), size);
+    by_greedy_operator(bodies.data(), size);
+    for (unsigned at = 0; at < size; at++)
+        std::printf("%d %a %a\n", counts[at], bodies[at].force.x, bodies[at].force.y);
     unsigned long digest = 0;
     for (unsigned at = 0; at < size; at++)
         digest = digest * 31 + mesh.pull(at) + mesh.flags(at) + nodes[at].weight + nodes[at].visits + nodes[at].label;
