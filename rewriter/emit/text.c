@@ -276,3 +276,26 @@ void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const c
                   starts_line ? text + strlen(indent) : arena_printf(emitter->arena, "\n%s", text));
     text_split_line(emitter, next, indent);
 }
+
+void text_change_statements(Emitter *emitter, GPtrArray *replacements, const Syntax *first,
+                            const Syntax *last, const char *lines)
+{
+    bool spaced;
+    const char *text = emitter->file->text, *outer = source_indent(emitter->file, first->span.begin);
+    Span span = {span_with_comments(first, &spaced).begin, span_with_comments(last, &spaced).end};
+    bool starts_line = scan_is_first_in_line(text, span.begin),
+         ends_line = strchr("\r\n", text[span.end + strspn(text + span.end, " \t")]) != NULL,
+         is_arm = !starts_line && first->parent->kind != SYNTAX_BLOCK;
+    const char *indent =
+        arena_printf(emitter->arena, "%s%s", outer, is_arm ? emitter->definition->indent_step : "");
+    const char *indented = g_strchomp(arena_strdup(emitter->arena, emit_indented(emitter, indent, lines)));
+    span.begin = starts_line ? span.begin : scan_blanks_back(text, span.begin);
+    /* The next statement in the line may have made its own break. */
+    EACH (Replacement, next, replacements)
+        ends_line |= next->span.begin == span.end && next->text[0] == '\n';
+    span.end += ends_line ? 0 : strspn(text + span.end, " \t");
+    text_change(emitter, replacements, span,
+                arena_printf(emitter->arena, "%s%s%s%s", starts_line ? "" : "\n",
+                             indented + (starts_line ? strspn(indented, " \t") : 0), ends_line ? "" : "\n",
+                             ends_line ? "" : outer));
+}

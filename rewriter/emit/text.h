@@ -50,6 +50,10 @@ const char *text_paused(Emitter *emitter, const char *statement);
 /* Replaces the statements from `first` to `last`, with their comments, by `lines`. */
 void text_put(Emitter *emitter, const Syntax *first, const Syntax *last, const char *lines);
 
+/* The same as a Replacement, in text that is then written anew. Later statements must come first. */
+void text_change_statements(Emitter *emitter, GPtrArray *replacements, const Syntax *first,
+                            const Syntax *last, const char *lines);
+
 /* The statement that follows in the same block and line; or NULL. */
 const Syntax *text_next_in_line(const Emitter *emitter, const Syntax *statement);
 /* A statement that new lines move to the start of a line seems to govern what stays behind it, and GCC warns

@@ -4,6 +4,7 @@
 #include "legal/distance.h"
 #include "legal/failures.h"
 #include "legal/scopes.h"
+#include "legal/spawn.h"
 #include "legal/thread_state.h"
 #include "spell/guard.h"
 
@@ -43,6 +44,9 @@ static bool precedes(const Schedule *schedule, int first, int second)
 /* A pass overtakes an earlier one unless a group that keeps their order lies between the two. */
 static bool keeps_order(const Schedule *schedule, int first, int second, When when)
 {
+    const Group *a = &schedule->groups[first], *b = &schedule->groups[second];
+    if (a->is_spawner || a->links & PIECE(second) || b->links & PIECE(first))
+        return true;
     if (when == WHEN_SAME_PASS)
         return precedes(schedule, first, second);
     for (int between = 0; between < schedule->count; between++)
@@ -213,6 +217,7 @@ const Verdict *check_schedule(const Schedule *schedule)
         check_endings(schedule, &schedule->groups[i], grounds);
     add_code(schedule, grounds);
     scopes_check(schedule, grounds);
+    spawn_check(schedule, grounds);
     thread_state_check_errno(schedule, grounds);
     if (!grounds_are_blocked(grounds)) {
         verdict->passed = write_conditions(verdict, inquiry->region);

@@ -12,6 +12,9 @@ typedef struct {
     PieceSet waits;   /* the earlier groups, by index, that end before this one starts in the same pass */
     bool in_order;    /* its passes run one at a time, in their order */
     bool stays;       /* on the thread that enters the region */
+    /* Of a loop that spawns tasks: see legal/spawn.h. */
+    bool is_spawner; /* the thread that runs the loop runs this group itself */
+    PieceSet links; /* the tasks, by the index of their groups, with which it keeps the order of all passes */
     /* Of a group that is one loop, and runs tile by tile behind the groups before it: */
     const Loop *tiled;
     int lag; /* the iterations by which it stays behind the first group */

@@ -27,15 +27,30 @@ bool graph_can_move(const Syntax *statement)
            !source_expands(definition, statement->span, "__COUNTER__") && !frame_call_in(statement);
 }
 
-GPtrArray *graph_body(Arena *arena, const Syntax *loop)
+GPtrArray *graph_statements(Arena *arena, Syntax *body)
 {
-    Syntax *body = loop->children->pdata[loop->children->len - 1];
     GPtrArray *statements = arena_list(arena);
     if (body->kind == SYNTAX_BLOCK && !body->in_macro)
         g_ptr_array_extend(statements, body->children, NULL, NULL);
     else
         g_ptr_array_add(statements, body);
     return statements;
+}
+
+GPtrArray *graph_body(Arena *arena, const Syntax *loop)
+{
+    return graph_statements(arena, loop->children->pdata[loop->children->len - 1]);
+}
+
+Syntax *graph_header(const Region *region)
+{
+    const Syntax *loop = region->statement;
+    Syntax *header = ARENA_NEW(region->arena, Syntax);
+    *header = (Syntax){.kind = SYNTAX_EXPRESSION,
+                       .definition = loop->definition,
+                       .span = loop->kind == SYNTAX_DO ? (Span){region->inside.end, loop->span.end}
+                                                       : (Span){loop->span.begin, region->inside.begin}};
+    return header;
 }
 
 static bool always_runs(Region *region, const Piece *piece, const Node *node)

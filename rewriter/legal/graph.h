@@ -72,8 +72,12 @@ struct PieceGraph {
 double graph_work(const Definition *definition, Span span);
 /* Whether the text can be moved, and indented further. */
 bool graph_can_move(const Syntax *statement);
+/* Syntax: the statements of a block, or the one that stands in its place. */
+GPtrArray *graph_statements(Arena *arena, Syntax *body);
 /* Syntax: the statements of a loop's body. */
 GPtrArray *graph_body(Arena *arena, const Syntax *loop);
+/* A stand-in for the header of a region's loop. It has only a span, so it must be piece 0. */
+Syntax *graph_header(const Region *region);
 
 /* The statement of `split`, which may be NULL, makes two pieces. */
 PieceGraph *graph_new(Inquiry *inquiry, const GPtrArray *statements, const SplitCall *split);

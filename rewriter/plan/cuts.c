@@ -1,7 +1,6 @@
 #include "plan/cuts.h"
 
 #include "base/each.h"
-#include "legal/failures.h"
 
 static double ready_at(const double *ends, PieceSet waits, double start)
 {
@@ -40,18 +39,6 @@ Price cuts_price(const Planner *planner, const double *works, const PieceSet *wa
 {
     return (Price){serial + cuts_makespan(works, waits, count, MAX(planner->plan->options.threads, 2)),
                    serial + cuts_makespan(works, waits, count, count)};
-}
-
-bool cuts_can_run_ahead(const PieceGraph *graph)
-{
-    bool fails = false, prints = false;
-    EACH (Piece, piece, graph->pieces) {
-        if (failures_depend_on_input(piece))
-            return false;
-        fails |= piece->failures->len > 0;
-        prints |= piece->uses_stream;
-    }
-    return !(fails && prints);
 }
 
 static int part_with(const Suggestion *suggestion, const Piece *piece)

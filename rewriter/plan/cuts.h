@@ -11,8 +11,6 @@ double cuts_makespan(const double *works, const PieceSet *waits, int count, int 
 /* The price of such tasks, with some work besides that no thread shares. */
 Price cuts_price(const Planner *planner, const double *works, const PieceSet *waits, int count,
                  double serial);
-/* Whether one group of a loop's pieces may be any number of iterations ahead of a check in another. */
-bool cuts_can_run_ahead(const PieceGraph *graph);
 /* Fills in the suggestion's `cuts`, once it has its parts. */
 void cuts_describe(Planner *planner, Suggestion *suggestion, const PieceTree *tree);
 

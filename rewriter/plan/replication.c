@@ -5,6 +5,7 @@
 
 #include "base/each.h"
 #include "facts/liveness.h"
+#include "legal/failures.h"
 #include "legal/header.h"
 #include "plan/cuts.h"
 
@@ -187,6 +188,19 @@ static Schedule *propose(const Split *split, const PieceSet *groups, int count)
     return schedule;
 }
 
+/* The other sections would run ahead of a check by any number of iterations. */
+static bool can_run_ahead(const PieceGraph *graph)
+{
+    bool fails = false, prints = false;
+    EACH (Piece, piece, graph->pieces) {
+        if (failures_depend_on_input(piece))
+            return false;
+        fails |= piece->failures->len > 0;
+        prints |= piece->uses_stream;
+    }
+    return !(fails && prints);
+}
+
 static void hand_in(Split *split, const Level *level, const GPtrArray *private)
 {
     Planner *planner = split->planner;
@@ -223,7 +237,7 @@ static void split_loop(Planner *planner, const Loop *loop, Region *region, const
                    .header = arena_list(planner->scratch)};
     GPtrArray *private = arena_list(planner->scratch);
     Level level;
-    if (!can_copy_header(&split, private) || !cuts_can_run_ahead(split.graph))
+    if (!can_copy_header(&split, private) || !can_run_ahead(split.graph))
         return;
     find_ties(&split);
     find_shared(&split);

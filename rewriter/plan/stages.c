@@ -477,13 +477,8 @@ Staging *stages_find(Planner *planner, Region *region)
     Arena *arena = planner->scratch;
     const Syntax *loop = region->statement;
     GPtrArray *statements = graph_body(arena, loop);
-    Syntax *header = ARENA_NEW(arena, Syntax);
-    *header = (Syntax){.kind = SYNTAX_EXPRESSION,
-                       .definition = loop->definition,
-                       .span = loop->kind == SYNTAX_DO ? (Span){region->inside.end, loop->span.end}
-                                                       : (Span){loop->span.begin, region->inside.begin}};
     const SplitCall *split = split_find(region, statements);
-    g_ptr_array_insert(statements, 0, header);
+    g_ptr_array_insert(statements, 0, graph_header(region));
     if (statements->len >= MOST_PIECES)
         return NULL;
     PieceGraph *graph = graph_new(evidence_open(planner->checker, region), statements, split);

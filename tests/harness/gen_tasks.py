@@ -18,6 +18,10 @@ def helpers(k: Kernel) -> dict[str, str]:
                          ["unsigned h = 1;", *block(loop, [mix("from[i]"), "to[i] ^= h;"])]),
         "into": function("void @_into(unsigned *out, const unsigned *p, int n)",
                          ["unsigned h = *out;", *block(loop, [mix("p[i]")]), "*out = h;"]),
+        "grind": function("unsigned @_grind(unsigned *p, int n, unsigned h)",
+                          [*block(loop, [*block("for (int r = 0; r < 4; r++)", [mix("p[i]")]), "p[i] = h;"]), "return h;"]),
+        "trade": function("void @_trade(unsigned *p, unsigned *q, int n)",
+                          block("for (int i = 1; i < n; i++)", ["q[i] += p[i] + q[i - 1];", "p[i] ^= q[i] >> 7;"])),
         "leak": function("void @_leak(unsigned *p, int n, int rare)",
                          ["unsigned h = 3;", *block(loop, [mix("p[i]"), "p[i] = h;"]),
                           "if (rare)\n    " + k.one_of("@_shared = @_shared * 3 + h;", 'printf("@ %u\\n", h);')]),
@@ -92,12 +96,80 @@ def sequence(k: Kernel) -> None:
         k.body = block("for (int round = 0; round < 3; round++)", k.body)
 
 
+def crowd(k: Kernel) -> None:
+    """Chains of so many steps that none of them is heavy by itself."""
+    arrays = ARRAYS[:k.rng.randint(2, 4)]
+    k.body = [f"@_grind({k.rng.choice(arrays)}, n, {i}u);" for i in range(k.rng.randint(28, 32))]
+    for line in hazard(k, *k.rng.sample(arrays, 2)) if not k.safe else ():
+        k.body.insert(k.rng.randint(0, len(k.body)), line)
+
+
+def late_hazard(k: Kernel, x: str, y: str) -> list[str]:
+    """Statements that tie an iteration to a later one, mostly on other inputs only."""
+    rare = k.one_of("flag", "off > 0", "flag && t % 3 == 1", "t > 7")
+    k.traits.append(form := k.one_of("rare trade", "leak", "overrun", "scalar", "break", "continue", "return", "counter",
+                                     "address", "last block", "table of blocks", "swap", "error", "stale"))
+    name = variable(k)
+    if form == "leak":
+        k.outside.append("unsigned @_shared;")
+        k.results.append("@_shared")
+        return [f"@_leak({x}, n, {rare});", f"@_leak({y}, n, {rare});"]
+    if form == "last block":
+        k.before.append("unsigned *fresh, *last = NULL;")
+        k.after.append("free(last);")
+        return ["\n".join([f"if (last && {k.one_of(rare, 'n')})\n    {name} += @_fold(last, n, 1);",
+                           "fresh = calloc((size_t)n + 1, sizeof *fresh);", "@_grind(fresh, n, t);",
+                           k.one_of("free(last);", "if (t < 0)\n    free(last);"), "last = fresh;"])]
+    if form == "table of blocks":
+        k.before.append("unsigned *kept[200] = {0};")
+        k.after.append("for (int i = 0; i < 200; i++)\n    free(kept[i]);")
+        return [f"if (t && kept[t - 1] && {rare})\n    {name} += @_fold(kept[t - 1], n, 1);",
+                "unsigned *fresh = calloc((size_t)n + 1, sizeof *fresh);\nkept[t] = fresh;\n@_grind(fresh, n, t);"]
+    if form == "swap":
+        k.before.append("unsigned *front = a, *back = b;")
+        return ["@_grind(front, n, 5);", f"if ({rare}) {{\n    unsigned *old = front;\n    front = back;\n    back = old;\n}}"]
+    if form == "stale":
+        k.before.append("unsigned carry = 0;")
+        return [f"if (!({rare}))\n    carry = @_grind({x}, n, 3);", f"@_grind({y}, n, carry);"]
+    return {"rare trade": [f"if ({rare})\n    @_trade({x}, {y}, n);"], "overrun": ["@_stir(a, n + off, 2);"],
+            "scalar": [f"if ({rare})\n    {name} += @_fold({x}, n, 1);", f"@_grind({y}, n, {name});"],
+            "break": [f"if ({rare} && {x}[0] % 4 == 0)\n    break;"], "continue": [f"if ({rare} && {y}[0] % 2)\n    continue;"],
+            "return": [f"if ({rare})\n    return {x}[0];"], "counter": [f"if ({rare})\n    t += @_grind({x}, n, 1) % 2;"],
+            "address": [f"unsigned cell = t, *at = &cell;\n@_into(at, {x}, n);\n{name} += @_grind({y}, n, *at);"],
+            "error": [f'if (@_grind({x}, n, 1) == 0 && n < 0) {{\n    fputs("@\\n", stderr);\n    exit(3);\n}}']}[form]
+
+
+def rounds(k: Kernel) -> None:
+    """A sequential loop whose neighbouring statements trade data, so that only a task graph can overlap its iterations."""
+    arrays = ARRAYS[:k.rng.randint(2, 4)]
+    error, start = variable(k), k.one_of("7", "t", "salt")
+    header = k.one_of("for (int t = 0; t < 6 + off * (n < 9 ? 40 : 2); t++)", "for (t = 0; t < 6 + off; t++)",
+                      f"while (t++ < 6 + off && {error} != 77)", "do")
+    k.before += ["int t = 0;"] * ("int t" not in header)
+    body = [f"{error} = @_grind(a, n, {start});"]
+    for before, array in zip(arrays, arrays[1:]):
+        seen = k.fresh("seen")
+        lines = [f"@_trade({before}, {array}, n);", k.one_of(
+            f"@_grind({array}, n, {start});", f"{variable(k)} += @_grind({array}, n, {start});",
+            f"unsigned {seen} = @_grind({array}, n, 2);\n{variable(k)} ^= {seen} + t;")]
+        test = k.one_of("", "", "t % 2", "t % 3 != 1", f"{error} % 4")
+        other = k.one_of("", "", f" else\n    @_grind({array}, n, 9);")
+        body += ["\n".join(block(f"if ({test})", lines, other))] if test else lines
+    for line in late_hazard(k, *k.rng.sample(arrays, 2)) if not k.safe else ():
+        body.insert(k.rng.randint(0, len(body)), line)
+    salt = ["const unsigned salt = c[t] + 1;"] * (start == "salt")
+    k.body = block(header, [*salt, *body], " while (++t < 6 + off);" * (header == "do"))
+
+
 def fused(k: Kernel) -> None:
     """One loop that holds independent recurrences."""
     body = [f"unsigned x = {k.expression(['c[i]'])};"]
     names = [variable(k) for _ in range(k.rng.randint(2, 3))]
     for name, array in zip(names, ARRAYS):
         body += [f"for (int q = 0; q < 6; q++)\n    {name} = {name} * 29u + ({name} >> 7) + x;", f"{array}[i] = {name};"]
+    if k.chance(0.4):
+        light = variable(k)
+        body.append(f"{light} = {light} * 3u + {k.one_of('x', 'c[i]', names[0])};")
     if not k.safe:
         spoiler = k.one_of(f"{names[0]} += {names[1]};", "a[i + 1] += b[i];", f"x += {names[0]};", "break;")
         body.insert(k.rng.randint(1, len(body)), f"if ({k.one_of('flag', 'c[i] > 999')})\n    {spoiler}")
@@ -120,7 +192,7 @@ def walk(k: Kernel) -> None:
 
 def generate(k: Kernel) -> None:
     k.safe = k.chance(0.55)
-    shape = k.rng.choice((sequence, sequence, sequence, sequence, fused, walk))
+    shape = k.rng.choice((sequence, sequence, sequence, sequence, crowd, rounds, rounds, rounds, fused, walk))
     k.traits.append(shape.__name__)
     shape(k)
     text = "\n".join(k.body)
