@@ -300,7 +300,7 @@ static bool is_cleared_entry(const Node *value)
 
 bool distinct_permits(Routine *routine, const Node *store, GPtrArray *sources)
 {
-    if (!store->in[IN_VALUE] || store->block->fails || is_of_sole_owner(store))
+    if (!store->in[IN_VALUE] || store->block->ends_soon || is_of_sole_owner(store))
         return true;
     g_autoptr(GPtrArray) options = distinct_options(store->in[IN_VALUE]), carved = g_ptr_array_new();
     EACH (Node, value, options) {

@@ -1,6 +1,7 @@
 #include "facts/failure.h"
 
 #include "base/each.h"
+#include "facts/origins.h"
 #include "facts/overlap.h"
 #include "facts/presence.h"
 #include "facts/control.h"
@@ -405,10 +406,22 @@ bool failure_shows(Region *region, const Node *load, const Access *write)
            share_root(region->routine, load->in[IN_ADDRESS], store->in[IN_ADDRESS]);
 }
 
+/* As `row[k]` and `row[i]` are. */
+static bool are_entries_of_one_table(Routine *routine, const Node *a, const Node *b)
+{
+    EACH (Node, first, node_roots(routine, a))
+        EACH (Node, second, first->op == OP_LOAD ? node_roots(routine, b) : NULL)
+            if (second->op == OP_LOAD && (!origins_member(first) || origins_same_member(first, second)) &&
+                share_root(routine, first->in[IN_ADDRESS], second->in[IN_ADDRESS]))
+                return true;
+    return false;
+}
+
 bool failure_frees(Region *region, const Failure *failure, const Access *access)
 {
     EACH (Node, end, access->base->object || access->node->stream ? NULL : failure->frees)
-        if (share_root(region->routine, end->in[IN_ADDRESS], access->node->in[IN_ADDRESS]))
+        if (share_root(region->routine, end->in[IN_ADDRESS], access->node->in[IN_ADDRESS]) ||
+            are_entries_of_one_table(region->routine, end->in[IN_ADDRESS], access->node->in[IN_ADDRESS]))
             return true;
     return false;
 }

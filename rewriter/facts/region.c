@@ -68,7 +68,7 @@ static bool is_temporary_of_loop(const Region *region, const Object *object)
     if (!region->loop || region->loop->frame != object->frame || object->variable->name)
         return false;
     EACH (Node, access, object->accesses)
-        if (access->op != OP_CLOBBER && !region_holds(region, access) && !access->block->fails)
+        if (access->op != OP_CLOBBER && !region_holds(region, access) && !access->block->ends_soon)
             return false;
     return true;
 }

@@ -54,7 +54,7 @@ bool relation_is_published(const Node *block, const Node *load)
                          (user->op == OP_CONVERT && user->type.kind != TYPE_POINTER);
             bool is_earlier = !load || !node_is_before(load, user) || user->frame->repeat ||
                               (outermost && routine_loop_holds(outermost, user->block));
-            if ((stores || hides) && is_earlier && !user->block->fails)
+            if ((stores || hides) && is_earlier && !user->block->ends_soon)
                 return true;
             if (hands_on(user, value) && g_hash_table_add(seen, (void *)user))
                 g_ptr_array_add(pending, (Node *)user);

@@ -15,7 +15,6 @@ typedef struct {
     Span span;
     Premises *premises;
     GPtrArray *functions; /* the routine's own, then those that the statements reach */
-    GPtrArray *pointed;   /* those of them that a call through a pointer reaches */
     GPtrArray *nodes;     /* the slice: what the subscripts and the loops' tests are computed from */
     GHashTable *in_slice;
     GHashTable *stmts;      /* a Function, to its Stmts that the slice or a contested access has a node of */
@@ -36,9 +35,6 @@ static void find_functions(Survey *survey)
         if (frame->parent && frame->entry->order >= 0 && frame->function->place.file &&
             !frame->function->place.file->system && is_reached(survey, frame->entry->nodes->pdata[0])) {
             array_add_once(survey->functions, frame->function);
-            if (frame->parent->is_summary || !frame->call || !frame->call->callee ||
-                frame->call->callee->function != frame->function)
-                array_add_once(survey->pointed, frame->function);
             if (frame->is_summary || frame->parent->is_summary)
                 g_hash_table_add(survey->summarized, (void *)frame->function);
         }
@@ -118,8 +114,8 @@ static void add_branches(const Survey *survey, bool reorders_fp)
         source_add_branches(survey->sources,
                             (Passage){function, is_own(survey, function) ? survey->span : (Span){0, 0}},
                             is_dispensable, survey, settings);
-    EACH (Function, callee, survey->pointed)
-        EACH (Function, user, callee->address_taken ? users : NULL)
+    EACH (Function, callee, survey->functions)
+        EACH (Function, user, is_own(survey, callee) ? NULL : users)
             source_add_other_callees(survey->sources, user, callee, settings);
     skipped_add_settings(survey->inquiry, survey->span, survey->nodes, settings);
     if (reorders_fp)
@@ -479,7 +475,6 @@ Premises *premises_of(Inquiry *inquiry, Span span, bool has_guards, bool reorder
                      inquiry->checker->sources,
                      span,
                      premises,
-                     arena_list(scratch),
                      arena_list(scratch),
                      arena_list(scratch),
                      arena_table(scratch),

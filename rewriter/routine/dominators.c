@@ -195,6 +195,16 @@ static void find_error_paths(const GPtrArray *blocks)
         }
 }
 
+static void find_short_ends(const GPtrArray *blocks)
+{
+    for (guint i = blocks->len; i-- > 0;) {
+        RoutineBlock *block = blocks->pdata[i];
+        block->ends_soon = block->fails;
+        EACH (RoutineBlock, next, block->successors)
+            block->ends_soon &= next->order > block->order && next->ends_soon;
+    }
+}
+
 void routine_order(Routine *routine)
 {
     g_autoptr(GPtrArray) blocks = reachable(routine);
@@ -206,4 +216,5 @@ void routine_order(Routine *routine)
     find_dominators(routine->blocks);
     finish_loops(routine);
     find_error_paths(routine->blocks);
+    find_short_ends(routine->blocks);
 }

@@ -166,6 +166,7 @@ struct RoutineBlock {
     guint64 runs;            /* how often the runs executed it on this call path */
     bool is_idle;            /* it stands for code of a summarized callee that no run reached */
     bool fails;              /* every path from it ends the process with an error */
+    bool ends_soon;          /* and no loop lies on the way, so no region can start after it */
 };
 
 struct RoutineLoop {

@@ -169,7 +169,7 @@ void source_add_other_callees(Sources *sources, const Function *user, const Func
         if (handle)
             view_add_aliases(parsed_view(home->parsed, handle), name, settings);
     }
-    if (source_has_alternatives(sources, user))
+    if (callee->address_taken && source_has_alternatives(sources, user))
         add_tables(home, name, settings);
 }
 

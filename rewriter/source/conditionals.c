@@ -284,7 +284,7 @@ static const Word *skipped_word(const Group *group, const char *name, const Word
 
 void view_add_other_declarations(View *view, const char *name, size_t within, GPtrArray *settings)
 {
-    static const char *const ends[] = {";", "=", ",", "[", "{", "}", NULL};
+    static const char *const ends[] = {";", "=", ",", "[", "{", "}", ")", NULL};
     EACH (const Group, group, groups_of(view)) {
         const Word *word =
             within == NOWHERE || span_holds(group->span, within) ? skipped_word(group, name, NULL) : NULL;

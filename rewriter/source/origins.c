@@ -324,11 +324,21 @@ static void add_sizes(Tracer *tracer, CXCursor constant, const Formula *formula)
     tracer->measured = (Span){0, 0};
 }
 
-/* No formula follows an #if, so such a use is never traced. A member counts wherever it stands. */
+/* GCC makes a direct call of one through a constant pointer. */
+static bool holds_functions(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    if (type.kind == CXType_ConstantArray)
+        return holds_functions(clang_getArrayElementType(type));
+    return clang_getPointeeType(type).kind == CXType_FunctionProto;
+}
+
+/* No formula follows an #if, so such a use is never traced. A member or a callee counts wherever it stands.
+ */
 static void add_chosen(Tracer *tracer, CXCursor cursor, bool is_constant)
 {
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
-    if (is_constant)
+    if (is_constant || (cursor.kind == CXCursor_DeclRefExpr && holds_functions(clang_getCursorType(cursor))))
         chosen_add_constant(tracer->home->parsed, cursor, !goes_to_library(tracer), settings);
     else if (cursor.kind == CXCursor_MemberRefExpr)
         chosen_add_member(tracer->home->parsed, clang_getCursorReferenced(cursor), settings);

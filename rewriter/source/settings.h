@@ -52,7 +52,7 @@ bool source_is_called_where_skipped(Sources *sources, const Function *function);
 
 /* ---- chosen.c ---- */
 
-/* Adds the Settings under which no other function takes the place of one that is called through a pointer,
+/* Adds the Settings under which no other function takes the place of a callee,
  * behind a macro or in a table of the unit of `user`. */
 void source_add_other_callees(Sources *sources, const Function *user, const Function *callee,
                               GPtrArray *settings);

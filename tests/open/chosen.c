@@ -76,6 +76,11 @@ static unsigned stir(unsigned x)
     return mix(x + 1);
 }
 
+static unsigned plain(unsigned x)
+{
+    return mix(x + 2);
+}
+
 #ifdef COUNTING
 static unsigned counted(unsigned x)
 {
@@ -87,7 +92,7 @@ static unsigned (*const filters[])(unsigned) = {
 #ifdef COUNTING
     counted,
 #endif
-    mix, mix};
+    plain, plain};
 
 static void by_initializer(int n)
 {

@@ -27,6 +27,7 @@
 // refuse: prints_all_so_far loop error-order
 // refuse: prints_two_results loop error-order
 // refuse: cleans_up_first loop error-order
+// refuse: frees_all_rows loop error-order
 // find: first_divides loop
 #include <stdarg.h>
 #include <stdio.h>
@@ -449,6 +450,18 @@ static void cleans_up_first(unsigned *table, int n)
     free(table);
 }
 
+static void frees_all_rows(unsigned **rows, int n)
+{
+    for (int i = 0; i < n; i++) {
+        if (weights[i] < 0) {
+            for (int k = 0; k < n; k++)
+                free(rows[k]);
+            exit(2);
+        }
+        rows[i][0] = churn(i);
+    }
+}
+
 /* GCC joins the two tests into one. */
 static void first_divides(int n, int parts)
 {
@@ -491,6 +504,10 @@ int main(int argc, char **argv)
     prints_all_so_far(n / 10);
     prints_two_results(n / 10);
     cleans_up_first(calloc(SIZE, sizeof(unsigned)), n / 10);
+    static unsigned *rows[SIZE];
+    for (int i = 0; i < n / 10; i++)
+        rows[i] = malloc(sizeof **rows);
+    frees_all_rows(rows, n / 10);
     first_divides(n / 3, 14 - mode);
     printf("%u\n", partial[n / 20]);
     printf("%u %u %u\n", outcome[0], outcome[n / 2], other[0]);
