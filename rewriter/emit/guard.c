@@ -8,6 +8,32 @@
 /* More guards on ranges than this are easier to check as a table. */
 enum { MOST_PAIRS_IN_LINE = 2, WIDEST_CLAUSE = 72, LONGEST_CLAUSE = 200 };
 
+/* Breaks a long expression after the first of these operators, and its parts after the later ones. */
+static const char *folded(Arena *arena, const char *text, const char *const *operators,
+                          const char *line_break)
+{
+    if (strlen(text) <= WIDEST_CLAUSE || !*operators)
+        return text;
+    g_auto(GStrv) parts = g_strsplit(text, arena_printf(arena, "%s ", *operators), -1);
+    GString *lines = arena_text(arena);
+    size_t width = 0;
+    for (char **part = parts; *part; part++) {
+        bool fits = width + strlen(*part) < WIDEST_CLAUSE;
+        if (part != parts)
+            g_string_append_printf(lines, "%s%s", *operators, fits ? " " : line_break);
+        g_string_append(lines, folded(arena, *part, operators + 1, line_break));
+        width = (fits ? width : 0) + strlen(*part) + strlen(*operators) + 1;
+    }
+    return lines->str;
+}
+
+static const char *in_lines(Emitter *emitter, const char *text, bool is_list, const char *line_break)
+{
+    static const char *const operators[] = {",", " ||", " <=", " >=", " +", " -", NULL};
+    return folded(emitter->arena, text, operators + !is_list,
+                  arena_printf(emitter->arena, "%s%s", line_break, emitter->definition->indent_step));
+}
+
 static const char *conjunction(Emitter *emitter, const char *condition, const GPtrArray *guards,
                                const char *line_break)
 {
@@ -23,6 +49,8 @@ static const char *conjunction(Emitter *emitter, const char *condition, const GP
     const char *line = arena_join(arena, " && ", terms);
     if (strlen(line) <= WIDEST_CLAUSE)
         return line;
+    for (guint i = 0; i < terms->len; i++)
+        terms->pdata[i] = (char *)in_lines(emitter, terms->pdata[i], false, line_break);
     return arena_join(arena, arena_printf(arena, " &&%s%s", line_break, emitter->definition->indent_step),
                       terms);
 }
@@ -48,10 +76,13 @@ static const char *table_of(Emitter *emitter, const char *name, const GPtrArray 
 {
     Arena *arena = emitter->arena;
     const char *line = arena_join(arena, ", ", rows);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    EACH (char, row, rows)
+        g_ptr_array_add(lines, (char *)in_lines(emitter, row, true, "\n"));
     if (strlen(line) > WIDEST_CLAUSE)
         line = arena_printf(
             arena, "\n%s",
-            emit_indented(emitter, emitter->definition->indent_step, arena_join(arena, ",\n", rows)));
+            emit_indented(emitter, emitter->definition->indent_step, arena_join(arena, ",\n", lines)));
     return arena_printf(arena, "const void *const %s[][2] = {%s};\n", name, line);
 }
 

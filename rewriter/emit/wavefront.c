@@ -1,27 +1,30 @@
-/* Writes a loop over the diagonals, and a parallel one over the tiles of each, around the user's nest. */
-#include "emit/sharing.h"
+/* Writes a loop over the diagonals, and a parallel one over the tiles of each, around the user's nest. One
+ * team stays for all diagonals. */
+#include "emit/parts.h"
 
-#include "emit/guard.h"
+#include "base/each.h"
 #include "emit/header.h"
+#include "emit/sharing.h"
 #include "emit/text.h"
-#include "plan/loop.h"
+#include "plan/wavefront.h"
 #include "spell/spell.h"
 
 /* So that the small input of a race check has several on a diagonal. */
 #define TILE_OF_RACE_CHECK "2"
+/* A taller band would lose the cells to its left from the cache. */
+enum { TALLEST_BAND = 128 };
 
 typedef struct {
     Emitter *emitter;
-    const LoopPlan *plan;
+    const WavePlan *plan;
     const char *side;
-    const char *rows, *columns, *bands, *tiles, *wave, *band;
+    bool is_upright; /* the rows are dealt out evenly among the threads; else the tiles are square */
+    const char *rows, *columns, *bands, *tiles, *wave, *band, *threads, *left;
 } Writer;
 
-static const char *iterations_of(Arena *arena, const Header *header, const char *first_test)
+static const char *fresh(const Writer *writer, const char *name)
 {
-    return arena_printf(arena, "%s%s ? (long)%s%s : 0", first_test, emit_header_entry(arena, header),
-                        spell_operand(arena, emit_header_distance(arena, header)),
-                        header->relation == RELATION_AT_MOST ? " + 1" : "");
+    return source_fresh_name(writer->emitter->definition, name);
 }
 
 static const char *turn_of(Arena *arena, const Header *header)
@@ -31,103 +34,160 @@ static const char *turn_of(Arena *arena, const Header *header)
     return is_signed ? turn : arena_printf(arena, "(long)%s", spell_operand(arena, turn));
 }
 
-/* Leaves the loop with the iterations from number `from` up to `to`. The start keeps its type. */
+/* Leaves the loop with the iterations from number `from` up to `to`. */
 static void narrow(const Writer *writer, const Header *header, const char *from, const char *to)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = emitter->arena;
-    edits_replace(emitter->edits, emitter->file, header->start->span,
-                  arena_printf(arena, "%s + (%s)%s", emit_header_start(arena, header),
-                               spell_number_type(header->counter->type), spell_operand(arena, from)));
+    edits_replace(emitter->edits, emitter->file, header->start->span, parts_counter_at(arena, header, from));
     edits_insert(emitter->edits, emitter->file, header->statement->condition.end,
                  arena_printf(arena, " && %s < %s", turn_of(arena, header), to));
 }
 
-/* Returns the wrapper of the outer body, if it needs one. */
-static Wrapper *narrow_to_tile(const Writer *writer)
+static void narrow_rows(const Writer *writer, Wrapper *wrapper)
+{
+    Arena *arena = writer->emitter->arena;
+    const char *top = fresh(writer, "top"), *bottom = fresh(writer, "bottom");
+    const char *height =
+        writer->is_upright ? arena_printf(arena, "%s / %s", writer->rows, writer->bands) : writer->side;
+    wrapper_before(wrapper, "const long %s = %s * %s;\n", top, writer->band, height);
+    wrapper_before(wrapper, "const long %s = (%s + 1) * %s;\n", bottom, writer->band, height);
+    narrow(writer, writer->plan->loop.header, top, bottom);
+}
+
+static void run_with_first_cell(const Writer *writer, const Wrapper *wrapper)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = emitter->arena;
-    const LoopPlan *plan = writer->plan;
-    const char *side = writer->side, *tile = arena_printf(arena, "%s - %s", writer->wave, writer->band);
-    narrow(writer, plan->header, arena_printf(arena, "%s * %s", writer->band, side),
-           arena_printf(arena, "(%s + 1) * %s", writer->band, side));
-    if (!plan->skew) {
-        narrow(writer, plan->inner, arena_printf(arena, "(%s) * %s", tile, side),
-               arena_printf(arena, "(%s + 1) * %s", tile, side));
-        return NULL;
+    const char *opening = writer->plan->skew ? arena_printf(arena, "if (%1$s <= 0 && %1$s + %2$s > 0) {\n",
+                                                            writer->left, writer->side)
+                                             : arena_printf(arena, "if (%s == 0) {\n", writer->left);
+    EACH (Syntax, statement, writer->plan->once) {
+        const char *indent = wrapper_indent(wrapper, statement);
+        edits_lines_before(emitter->edits, emitter->file, statement->span.begin, indent, opening);
+        edits_indent(emitter->edits, emitter->file, statement->span, emitter->definition->indent_step);
+        edits_lines_after(emitter->edits, emitter->file, statement->span.end, indent, "}\n");
+        text_split_line(emitter, text_next_in_line(emitter, statement), indent);
     }
-    const char *left = source_fresh_name(emitter->definition, "tile_left"),
-               *skipped = source_fresh_name(emitter->definition, "skipped");
-    Wrapper *body = wrapper_inside(emitter, plan->header->body);
-    wrapper_before(body, "const long %s = (%s) * %s - %s%s;\n", left, tile, side,
-                   plan->skew > 1 ? arena_printf(arena, "%dL * ", plan->skew) : "",
-                   spell_operand(arena, turn_of(arena, plan->header)));
-    wrapper_before(body, "const long %1$s = %2$s < 0 ? 0 : %2$s < %3$s ? %2$s : %3$s;\n", skipped, left,
-                   writer->columns);
-    narrow(writer, plan->inner, skipped, arena_printf(arena, "%s + %s", left, side));
+}
+
+/* Returns the wrapper of the outer body, if it needs one. No start may lie past the end of its row. */
+static Wrapper *narrow_columns(const Writer *writer, Wrapper *wrapper)
+{
+    Arena *arena = writer->emitter->arena;
+    const WavePlan *plan = writer->plan;
+    const char *left = writer->left, *right = arena_printf(arena, "%s + %s", left, writer->side);
+    Wrapper *body = writer->is_upright ? NULL : wrapper_inside(writer->emitter, plan->loop.header->body);
+    const char *lean =
+        arena_printf(arena, " - %s%s", plan->skew > 1 ? arena_printf(arena, "%dL * ", plan->skew) : "",
+                     spell_operand(arena, turn_of(arena, plan->loop.header)));
+    wrapper_before(body ? body : wrapper, "const long %s = (%s - %s) * %s%s;\n", left, writer->wave,
+                   writer->band, writer->side, plan->skew ? lean : "");
+    const char *from = body ? fresh(writer, "skipped") : left,
+               *length = plan->longest_row ? fresh(writer, "row_length") : writer->columns;
+    if (plan->longest_row)
+        wrapper_before(body, "const long %s = %s;\n", length, parts_count(arena, plan->loop.inner, ""));
+    if (body)
+        wrapper_before(body, "const long %1$s = %2$s < 0 ? 0 : %2$s < %3$s ? %2$s : %3$s;\n", from, left,
+                       length);
+    narrow(writer, plan->loop.inner, from, right);
     return body;
 }
 
+static const char *count_columns(const Writer *writer)
+{
+    Arena *arena = writer->emitter->arena;
+    const WavePlan *plan = writer->plan;
+    const char *has_rows = arena_printf(arena, "%s > 0 && ", writer->rows);
+    return plan->longest_row ? arena_printf(arena, "%1$s%2$s > 0 ? %2$s : 0", has_rows, plan->longest_row)
+                             : parts_count(arena, plan->loop.inner, has_rows);
+}
+
+/* What runs with the first cell of a row needs a tile even where there is no cell. */
 static void declare_tiles(const Writer *writer, Wrapper *wrapper)
 {
     Arena *arena = writer->emitter->arena;
-    const LoopPlan *plan = writer->plan;
+    const WavePlan *plan = writer->plan;
     const char *lean = !plan->skew       ? ""
                        : plan->skew == 1 ? arena_printf(arena, " + %s", writer->rows)
                                          : arena_printf(arena, " + %d * %s", plan->skew, writer->rows);
     gint64 rest = g_ascii_strtoll(writer->side, NULL, 10) - 1;
     wrapper_before(wrapper,
-                   "/* A tile needs only those above it and to its left, so each diagonal is parallel. */\n");
-    wrapper_before(wrapper, "const long %s = %s;\n", writer->rows, iterations_of(arena, plan->header, ""));
-    wrapper_before(wrapper, "const long %s = %s;\n", writer->columns,
-                   iterations_of(arena, plan->inner, arena_printf(arena, "%s > 0 && ", writer->rows)));
-    wrapper_before(wrapper, "const long %s = (%s + %" G_GINT64_FORMAT ") / %s;\n", writer->bands,
-                   writer->rows, rest, writer->side);
+                   "/* A tile needs only those above and to its left, so a diagonal is parallel. */\n");
+    wrapper_before(wrapper, "const long %s = %s;\n", writer->rows, parts_count(arena, plan->loop.header, ""));
+    wrapper_before(wrapper, "const long %s = %s;\n", writer->columns, count_columns(writer));
     wrapper_before(wrapper, "const long %s = (%s%s + %" G_GINT64_FORMAT ") / %s;\n", writer->tiles,
-                   writer->columns, lean, rest, writer->side);
-    wrapper_before(wrapper, "long %s, %s;\n", writer->wave, writer->band);
+                   writer->columns, lean, rest + (plan->once->len > 0), writer->side);
+    if (writer->is_upright)
+        wrapper_before(wrapper, "long %s = 0;\n", writer->threads);
+    else
+        wrapper_before(wrapper, "const long %s = (%s + %" G_GINT64_FORMAT ") / %s;\n", writer->bands,
+                       writer->rows, rest, writer->side);
+}
+
+/* A thread that has one band keeps the rows that a static schedule gives it in the loops around the nest. */
+static void open_team(const Writer *writer, Wrapper *wrapper)
+{
+    Emitter *emitter = writer->emitter;
+    Arena *arena = emitter->arena;
+    const Header *header = writer->plan->loop.header;
+    SharingText sharing = emit_sharing(emitter, writer->plan->loop.sharing, NULL);
+    wrapper_before(wrapper, "%s#pragma omp parallel if (%s > 1)%s%s\n", emit_assumptions(emitter),
+                   writer->tiles,
+                   header->declares_counter ? "" : arena_printf(arena, " private(%s)", header->counter->name),
+                   sharing.loop_clauses);
+    wrapper_nest(wrapper, "{\n", "}\n");
+    if (!writer->is_upright) {
+        wrapper_before(wrapper, "long %s, %s;\n", writer->wave, writer->band);
+        return;
+    }
+    wrapper_before(wrapper, "long %s, %s, %s;\n", writer->bands, writer->wave, writer->band);
+    wrapper_before(wrapper, "#pragma omp atomic\n%s++;\n#pragma omp barrier\n", writer->threads);
+    wrapper_before(wrapper, "%1$s = (%2$s / (%3$s * %4$d) + 1) * %3$s;\n", writer->bands, writer->rows,
+                   writer->threads, TALLEST_BAND);
+}
+
+static void open_diagonal(const Writer *writer, Wrapper *wrapper, const char *schedule)
+{
+    Arena *arena = writer->emitter->arena;
+    const char *first = fresh(writer, "first_band"), *end = fresh(writer, "end_band");
+    wrapper_nest(wrapper,
+                 arena_printf(arena, "for (%1$s = 0; %1$s < %2$s + %3$s - 1; %1$s++) {\n", writer->wave,
+                              writer->bands, writer->tiles),
+                 "}\n");
+    wrapper_before(wrapper, "const long %1$s = %2$s < %3$s ? 0 : %2$s - %3$s + 1;\n", first, writer->wave,
+                   writer->tiles);
+    wrapper_before(wrapper, "const long %1$s = %2$s < %3$s ? %2$s + 1 : %3$s;\n", end, writer->wave,
+                   writer->bands);
+    wrapper_before(wrapper, "#pragma omp for schedule(%s)\n", schedule);
+    wrapper_nest(wrapper,
+                 arena_printf(arena, "for (%1$s = %2$s; %1$s < %3$s; %1$s++) {\n", writer->band, first, end),
+                 "}\n");
 }
 
 void emit_wavefront(Emitter *emitter)
 {
-    Arena *arena = emitter->arena;
     const Definition *definition = emitter->definition;
-    const LoopPlan *plan = emitter->suggestion->detail;
-    const Header *header = plan->header;
+    const WavePlan *plan = emitter->suggestion->detail;
     bool checks_races = emitter->purpose == EMIT_RACE_CHECK;
     const Writer writer = {.emitter = emitter,
                            .plan = plan,
                            .side =
                                checks_races ? TILE_OF_RACE_CHECK : choice_setting(emitter->choice, "tile"),
+                           .is_upright = !plan->skew && !plan->longest_row,
                            .rows = source_fresh_name(definition, "nest_rows"),
                            .columns = source_fresh_name(definition, "nest_columns"),
                            .bands = source_fresh_name(definition, "bands"),
                            .tiles = source_fresh_name(definition, "tiles"),
                            .wave = source_fresh_name(definition, "wave"),
-                           .band = source_fresh_name(definition, "band")};
-    Wrapper *wrapper = wrapper_around(emitter, header->statement, header->statement);
-    SharingText sharing = emit_sharing(emitter, plan->sharing, NULL);
-    if (emitter->suggestion->guards->len)
-        emit_guard_original(emitter, wrapper, header, emitter->suggestion->guards);
-    else
-        wrapper_block(wrapper);
+                           .band = source_fresh_name(definition, "band"),
+                           .threads = source_fresh_name(definition, "threads"),
+                           .left = source_fresh_name(definition, "tile_left")};
+    Wrapper *wrapper = parts_wrap(emitter, plan->loop.header);
     declare_tiles(&writer, wrapper);
-    wrapper_nest(wrapper,
-                 arena_printf(arena, "for (%1$s = 0; %1$s < %2$s + %3$s - 1; %1$s++) {\n", writer.wave,
-                              writer.bands, writer.tiles),
-                 "}\n");
-    const char *first = source_fresh_name(definition, "first_band"),
-               *end = source_fresh_name(definition, "end_band");
-    wrapper_before(wrapper, "const long %1$s = %2$s < %3$s ? 0 : %2$s - %3$s + 1;\n", first, writer.wave,
-                   writer.tiles);
-    wrapper_before(wrapper, "const long %1$s = %2$s < %3$s ? %2$s + 1 : %3$s;\n", end, writer.wave,
-                   writer.bands);
-    wrapper_before(wrapper, "%s#pragma omp parallel for%s%s schedule(%s)\n", emit_assumptions(emitter),
-                   header->declares_counter ? "" : arena_printf(arena, " private(%s)", header->counter->name),
-                   sharing.loop_clauses, checks_races ? "static, 1" : "dynamic");
-    wrapper_nest(wrapper,
-                 arena_printf(arena, "for (%1$s = %2$s; %1$s < %3$s; %1$s++) {\n", writer.band, first, end),
-                 "}\n");
-    wrapper_finish(wrapper, narrow_to_tile(&writer));
+    open_team(&writer, wrapper);
+    open_diagonal(&writer, wrapper, checks_races ? "static, 1" : choice_setting(emitter->choice, "schedule"));
+    narrow_rows(&writer, wrapper);
+    wrapper_finish(wrapper, narrow_columns(&writer, wrapper));
+    run_with_first_cell(&writer, wrapper);
 }

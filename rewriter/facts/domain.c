@@ -375,12 +375,36 @@ static void add_range(Region *region, Constraints facts, const Poly *value, cons
     constraints_add(facts, poly_subtract(region->arena, most, value));
 }
 
+/* What is left of a counter modulo a small number tells the colour of a cell, as in a red-black sweep. That
+ * holds for either sign, and where the sum has wrapped. */
+static void add_congruence(Region *region, Constraints facts, const Atom *rest, const Poly *whole,
+                           gint64 modulus)
+{
+    enum { MOST_COLOURS = 8 };
+    Arena *arena = region->arena;
+    if (rest->depth == DEPTH_FIXED || modulus < 2 || modulus > MOST_COLOURS || poly_follows_data(whole))
+        return;
+    const Poly *laps =
+        poly_scale(arena, poly_atom(arena, region_new_atom(region, ATOM_FREE, rest->depth)), modulus);
+    constraints_add_zero(arena, facts,
+                         poly_subtract(arena, poly_add(arena, poly_atom(arena, rest), laps), whole));
+}
+
+static void bound_mask(Region *region, Constraints facts, const Atom *atom, gint64 mask)
+{
+    Arena *arena = region->arena;
+    add_range(region, facts, poly_atom(arena, atom), poly_constant(arena, 0), poly_constant(arena, mask));
+    if (!(mask & (mask + 1)) && atom->type.bits >= 32)
+        add_congruence(region, facts, atom, region_value(region, atom->node->in[0]), mask + 1);
+}
+
 static void bound_division(Region *region, Constraints facts, const Atom *atom)
 {
     Arena *arena = region->arena;
     const Poly *value = poly_atom(arena, atom), *zero = poly_constant(arena, 0),
                *top = poly_plus(arena, atom->b, -1);
     bool is_unsigned = atom->type.kind == TYPE_UNSIGNED;
+    gint64 modulus;
     if (!is_unsigned && !prover_implies(arena, facts, atom->b))
         return;
     bool is_product = looks_positive(atom->a);
@@ -402,6 +426,9 @@ static void bound_division(Region *region, Constraints facts, const Atom *atom)
         constraints_add_zero(
             arena, facts,
             poly_subtract(arena, poly_add(arena, value, poly_multiply(arena, quotient, atom->b)), atom->a));
+    } else if (atom->kind == ATOM_REMAINDER && poly_is_constant(atom->b, &modulus) &&
+               (!is_unsigned || !(modulus & (modulus - 1)))) {
+        add_congruence(region, facts, atom, atom->a, modulus);
     }
 }
 
@@ -517,7 +544,7 @@ static void bound_atom(Region *region, Constraints facts, const Atom *atom)
         constraints_add(facts, poly_plus(arena, value, -MIN(atom->node->macro->value, 1)));
     else if (atom->kind == ATOM_NODE && atom->node->op == OP_AND &&
              node_is_integer(atom->node->in[1], &mask) && mask >= 0 && mask < G_MAXINT32)
-        add_range(region, facts, value, poly_constant(arena, 0), poly_constant(arena, mask));
+        bound_mask(region, facts, atom, mask);
     else if (atom->type.kind == TYPE_UNSIGNED && atom->type.bits < 32)
         add_range(region, facts, value, poly_constant(arena, 0),
                   poly_constant(arena, (1 << atom->type.bits) - 1));

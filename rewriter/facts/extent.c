@@ -2,6 +2,8 @@
 
 #include "base/each.h"
 #include "base/limits.h"
+#include "facts/bundle.h"
+#include "facts/sizes.h"
 #include "routine/callers.h"
 
 typedef struct {
@@ -9,7 +11,11 @@ typedef struct {
     Constraints facts;
     int depth, tries;
     GPtrArray *gone; /* Atom: those that are replaced by their bounds already */
+    Sizes *sizes;    /* unless NULL, the bound is for a guard: it must be tight, and may have conditions */
 } Search;
+
+/* Neighbouring accesses have the same ends as one range, whatever lies between them. */
+enum { WIDEST_GAP = 1 << 20 };
 
 static const Atom *deepest_atom(const Poly *value, int depth)
 {
@@ -67,58 +73,182 @@ static bool is_sum_of_sizes(const Search *search, const Poly *value)
 
 static bool is_never_negative(const Search *search, const Poly *value)
 {
+    if (search->sizes)
+        return sizes_show(search->sizes, search->facts, value);
     return prover_implies(search->region->arena, search->facts, value) ||
            (value && value->count && value->terms[0].degree > 1 && is_sum_of_sizes(search, value));
+}
+
+/* 1 for a value that is at least zero, -1 for one that is at most that, and 0 where neither is known. */
+static gint64 known_sign(const Search *search, const Poly *value)
+{
+    if (is_never_negative(search, value))
+        return 1;
+    return is_never_negative(search, poly_scale(search->region->arena, value, -1)) ? -1 : 0;
+}
+
+/* The same, under new conditions if need be. */
+static gint64 sign_of(const Search *search, const Poly *value)
+{
+    gint64 known = known_sign(search, value);
+    for (gint64 sign = 1; sign >= -1 && !known && search->sizes; sign -= 2)
+        if (sizes_ensure(search->sizes, search->facts, poly_scale(search->region->arena, value, sign)))
+            return sign;
+    return known;
+}
+
+static const Poly *greatest(Search *search, const Poly *value);
+
+/* Where a number cannot be on one side of zero, a test that it is not zero moves its bound. */
+static void sharpen(Region *region, Constraints facts)
+{
+    Arena *arena = region->arena;
+    EACH (Poly, value, facts.not_zero)
+        for (gint64 sign = -1; sign <= 1; sign += 2)
+            if (prover_implies(arena, facts, poly_scale(arena, value, sign)))
+                constraints_add(facts, poly_plus(arena, poly_scale(arena, value, sign), -1));
+}
+
+/* The two values that an atom chooses from, as a clamped or periodic neighbour does, and what holds then. */
+static bool find_arms(const Search *search, const Atom *atom, const Poly *arms[2], Constraints facts[2])
+{
+    Region *region = search->region;
+    Conditional choice;
+    bool is_order = (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX) && atom->type.kind == TYPE_SIGNED;
+    if (!is_order && (atom->kind != ATOM_NODE || atom->type.kind != TYPE_SIGNED ||
+                      atom->node->frame->repeat || !node_selects(atom->node, &choice)))
+        return false;
+    for (int i = 0; i < 2; i++) {
+        facts[i] = constraints_copy(region->arena, search->facts);
+        if (is_order) {
+            const Poly *lead = poly_subtract(region->arena, atom->a, atom->b);
+            arms[i] = i ? atom->a : atom->b;
+            constraints_add(facts[i],
+                            poly_scale(region->arena, lead, i == (atom->kind == ATOM_MAX) ? 1 : -1));
+        } else {
+            arms[i] = region_value(region, i ? choice.if_true : choice.if_false);
+            region_add_test(region, facts[i], choice.test, i);
+        }
+        if (poly_has(arms[i], atom))
+            return false;
+        region_bound_atoms(region, facts[i], arms[i]);
+        sharpen(region, facts[i]);
+    }
+    return true;
+}
+
+static const Poly *greatest_by_arms(Search *search, const Poly *value, const Atom *atom)
+{
+    Arena *arena = search->region->arena;
+    const Poly *arms[2];
+    Constraints facts[2], outside = search->facts;
+    if (!find_arms(search, atom, arms, facts))
+        return NULL;
+    for (int i = 0; i < 2; i++) {
+        search->facts = facts[i];
+        arms[i] = greatest(search, poly_substitute(arena, value, atom, arms[i]));
+    }
+    search->facts = outside;
+    gint64 sign = arms[0] && arms[1] ? sign_of(search, poly_subtract(arena, arms[0], arms[1])) : 0;
+    return sign ? arms[sign < 0] : region_operation(search->region, ATOM_MAX, arms[0], arms[1]);
+}
+
+static bool is_no_better(const Poly *bound, const GPtrArray *tried)
+{
+    gint64 gap;
+    EACH (Poly, other, tried)
+        if (poly_differs_by_constant(bound, other, &gap) && gap >= 0)
+            return true;
+    return false;
+}
+
+/* Any bound will do but for a guard, which fails where a range reaches into the next block of a pool. */
+static bool goes_on(const Search *search, const Poly *found)
+{
+    if (found)
+        return search->sizes && search->tries < limit(LIMIT_BOUND_TRIES) / 2;
+    return !limit_is_passed(LIMIT_BOUND_TRIES, search->tries + 1);
+}
+
+static const Poly *greatest_by_facts(Search *search, const Poly *value, const Atom *atom, const Poly *slope)
+{
+    Arena *arena = search->region->arena;
+    gint64 sign = sign_of(search, slope);
+    const Poly *weight = poly_scale(arena, slope, sign), *found = NULL,
+               *rest = poly_substitute(arena, value, atom, poly_constant(arena, 0));
+    g_autoptr(GPtrArray) tried = g_ptr_array_new();
+    EACH (Poly, fact, sign ? search->facts.at_least_zero : NULL) {
+        const Poly *bound = goes_on(search, found) ? bound_from(search, fact, atom, sign, weight) : NULL;
+        if (!bound || is_no_better(bound, tried))
+            continue;
+        search->tries++;
+        g_ptr_array_add(tried, (Poly *)bound);
+        const Poly *end = greatest(search, poly_add(arena, rest, bound));
+        if (end && (!found || known_sign(search, poly_subtract(arena, end, found)) < 0))
+            found = end;
+    }
+    return found;
 }
 
 /* Replaces the deepest atom by a bound on it, until none is too deep. */
 static const Poly *greatest(Search *search, const Poly *value)
 {
-    Arena *arena = search->region->arena;
     const Atom *atom = value ? deepest_atom(value, search->depth) : NULL;
-    const Poly *slope = atom ? poly_coefficient(arena, value, atom) : NULL, *found = NULL;
+    const Poly *slope = atom ? poly_coefficient(search->region->arena, value, atom) : NULL;
     if (!slope)
         return atom ? NULL : value;
-    gint64 sign = is_never_negative(search, slope) ? 1 : -1;
-    const Poly *weight = poly_scale(arena, slope, sign),
-               *rest = poly_substitute(arena, value, atom, poly_constant(arena, 0));
-    if (sign < 0 && !is_never_negative(search, weight))
-        return NULL;
     g_ptr_array_add(search->gone, (Atom *)atom);
-    EACH (Poly, fact, search->facts.at_least_zero) {
-        const Poly *bound = found || limit_is_passed(LIMIT_BOUND_TRIES, search->tries + 1)
-                                ? NULL
-                                : bound_from(search, fact, atom, sign, weight);
-        search->tries += bound != NULL;
-        found = bound ? greatest(search, poly_add(arena, rest, bound)) : found;
-    }
+    bool may_split = search->sizes && search->tries++ < limit(LIMIT_BOUND_TRIES) / 2;
+    const Poly *found = may_split ? greatest_by_arms(search, value, atom) : NULL;
+    found = found ? found : greatest_by_facts(search, value, atom, slope);
     g_ptr_array_remove(search->gone, (Atom *)atom);
     return found;
 }
 
-Range extent_of_access(Region *region, Access *access, int depth)
+static Range range_of(Region *region, Access *access, int depth, Sizes *sizes)
 {
     Arena *arena = region->arena;
-    Search search = {region, access_facts(region, access), depth, 0, arena_list(arena)};
+    Search search = {region, access_facts(region, access), depth, 0, arena_list(arena), sizes};
+    if (sizes && search.facts.not_zero->len) {
+        search.facts = constraints_copy(arena, search.facts);
+        sharpen(region, search.facts);
+    }
     const Poly *high = greatest(&search, poly_add(arena, access->offset, access->size));
     search.tries = 0;
     return (Range){poly_scale(arena, greatest(&search, poly_scale(arena, access->offset, -1)), -1), high};
 }
 
-/* The greatest, or the least, of some ends. Only those that no other one always passes are kept. */
-static const Poly *outermost(Region *region, const GPtrArray *ends, Constraints facts, gint64 sign)
+Range extent_of_access(Region *region, Access *access, int depth)
 {
+    return range_of(region, access, depth, NULL);
+}
+
+/* In halves, since the text of each choice has its operands twice. */
+static const Poly *choice_among(Region *region, AtomKind kind, void **rivals, guint count)
+{
+    guint half = (count + 1) / 2;
+    if (count < 2)
+        return count ? rivals[0] : NULL;
+    const Poly *first = choice_among(region, kind, rivals, half);
+    return region_operation(region, kind, first, choice_among(region, kind, rivals + half, count - half));
+}
+
+/* The greatest, or the least, of some ends. Only those that no other one always passes are kept. */
+static const Poly *outermost(Search search, const GPtrArray *ends, gint64 sign)
+{
+    Region *region = search.region;
     Arena *arena = region->arena;
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
-    facts = constraints_copy(arena, facts);
+    search.facts = constraints_copy(arena, search.facts);
     EACH (Poly, end, ends) {
         bool is_passed = poly_is_listed(end, rivals);
         if (!is_passed && ends->len > 1)
-            region_bound_atoms(region, facts, end);
+            region_bound_atoms(region, search.facts, end);
         for (guint i = rivals->len; i-- > 0 && !is_passed;) {
-            const Poly *lead = poly_scale(arena, poly_subtract(arena, end, rivals->pdata[i]), sign);
-            is_passed = prover_implies(arena, facts, poly_scale(arena, lead, -1));
-            if (!is_passed && prover_implies(arena, facts, lead))
+            gint64 lag =
+                sign_of(&search, poly_scale(arena, poly_subtract(arena, rivals->pdata[i], end), sign));
+            is_passed = lag > 0;
+            if (lag < 0)
                 g_ptr_array_remove_index(rivals, i);
         }
         if (!is_passed)
@@ -126,10 +256,7 @@ static const Poly *outermost(Region *region, const GPtrArray *ends, Constraints 
         if (limit_is_passed(LIMIT_BOUND_RIVALS, rivals->len))
             return NULL;
     }
-    const Poly *result = NULL;
-    EACH (Poly, end, rivals)
-        result = result ? region_operation(region, sign > 0 ? ATOM_MAX : ATOM_MIN, result, end) : end;
-    return result;
+    return choice_among(region, sign > 0 ? ATOM_MAX : ATOM_MIN, rivals->pdata, rivals->len);
 }
 
 /* What holds wherever any of the accesses runs. */
@@ -142,19 +269,46 @@ static Constraints common_facts(Region *region, const GPtrArray *accesses)
     return region_facts(region, common ? common : region->begin.block);
 }
 
-Range extent_of_accesses(Region *region, const GPtrArray *accesses, int depth)
+/* `*guesses` tells that the ends of the single accesses have conditions already. */
+static Range range_of_all(Region *region, const GPtrArray *accesses, int depth, Sizes *sizes, bool *guesses)
 {
     g_autoptr(GPtrArray) lows = g_ptr_array_new(), highs = g_ptr_array_new();
     EACH (Access, access, accesses) {
-        Range range = extent_of_access(region, access, depth);
+        Range range = range_of(region, access, depth, sizes);
         if (range.low)
             g_ptr_array_add(lows, (Poly *)range.low);
         if (range.high)
             g_ptr_array_add(highs, (Poly *)range.high);
     }
-    Constraints facts = common_facts(region, accesses);
-    return (Range){lows->len == accesses->len ? outermost(region, lows, facts, -1) : NULL,
-                   highs->len == accesses->len ? outermost(region, highs, facts, 1) : NULL};
+    *guesses = sizes && sizes->conditions->len;
+    Search search = {.region = region, .facts = common_facts(region, accesses), .sizes = sizes};
+    const Poly *low = lows->len == accesses->len ? outermost(search, lows, -1) : NULL;
+    return (Range){low, highs->len == accesses->len ? outermost(search, highs, 1) : NULL};
+}
+
+Range extent_of_accesses(Region *region, const GPtrArray *accesses, int depth)
+{
+    bool guesses;
+    return range_of_all(region, accesses, depth, NULL, &guesses);
+}
+
+const Reach *extent_for_guard(Region *region, const GPtrArray *accesses)
+{
+    g_autoptr(GPtrArray) ranges = g_ptr_array_new();
+    EACH (Bundle, bundle, bundles_of(region, accesses, WIDEST_GAP))
+        g_ptr_array_add(ranges, bundle->range);
+    Sizes *sizes = sizes_new(region, ranges);
+    Reach *reach = ARENA_NEW(region->arena, Reach);
+    reach->range = range_of_all(region, ranges, DEPTH_FIXED, sizes, &reach->guesses_direction);
+    reach->conditions = sizes->conditions;
+    return reach;
+}
+
+const Reach *extent_of_base(Region *region, const Base *base)
+{
+    if (!base->reach)
+        ((Base *)base)->reach = extent_for_guard(region, base->accesses);
+    return base->reach;
 }
 
 /* ---- Blocks ---- */

@@ -14,6 +14,16 @@ typedef struct {
 Range extent_of_access(Region *region, Access *access, int depth);
 Range extent_of_accesses(Region *region, const GPtrArray *accesses, int depth);
 
+/* What accesses of one base touch in a whole region, for a guard: as tight as can be shown. */
+struct Reach {
+    Range range;
+    const GPtrArray *conditions; /* Poly: the range holds only where these are at least zero */
+    bool guesses_direction;      /* and one of them fails where a stride leads backwards */
+};
+const Reach *extent_for_guard(Region *region, const GPtrArray *accesses);
+/* That of all its accesses. */
+const Reach *extent_of_base(Region *region, const Base *base);
+
 /* The exact size in bytes of the variable or block that a base is the start of, traced through the
  * arguments of all calls; NULL if it is not known. `*may_be_null` tells that the pointer can be null instead.
  */

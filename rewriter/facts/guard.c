@@ -14,6 +14,13 @@ Guard *guard_of_signs(Region *region, Disjunction *options)
     return guard_new(region, (Guard){.kind = GUARD_SIGN, .options = options});
 }
 
+Guard *guard_of_sign(Region *region, const Poly *at_least_zero)
+{
+    Disjunction *options = arena_list(region->arena);
+    g_ptr_array_add(options, (Poly *)at_least_zero);
+    return guard_of_signs(region, options);
+}
+
 Guard *guard_of_test(Region *region, const Node *test, bool holds)
 {
     return guard_new(region, (Guard){.kind = GUARD_TEST, .test = test, .holds = holds});
@@ -27,7 +34,7 @@ Guard *guard_of_ranges(Region *region, const Base *a, const Base *b, bool allows
     for (int i = 0; i < 2; i++) {
         if (guard.bases[i]->atom->depth > DEPTH_FIXED)
             return NULL;
-        guard.ranges[i] = extent_of_accesses(region, guard.bases[i]->accesses, DEPTH_FIXED);
+        guard.ranges[i] = extent_of_base(region, guard.bases[i])->range;
         if (!guard.ranges[i].low || !guard.ranges[i].high)
             return NULL;
     }

@@ -26,8 +26,10 @@ typedef struct {
 } Guard;
 
 Guard *guard_of_signs(Region *region, Disjunction *options);
+Guard *guard_of_sign(Region *region, const Poly *at_least_zero);
 Guard *guard_of_test(Region *region, const Node *test, bool holds);
-/* Over all accesses of the two bases. NULL where an end of a range is not known. */
+/* Over all accesses of the two bases. NULL where an end of a range is not known. It holds only beside the
+ * conditions of extent_of_base. */
 Guard *guard_of_ranges(Region *region, const Base *a, const Base *b, bool allows_same_start);
 Guard *guard_of_table(Region *region, const Inspection *inspection);
 

@@ -94,6 +94,19 @@ static int by_size(gconstpointer first, gconstpointer second)
     return a->degree != b->degree ? a->degree - b->degree : (a->factor > b->factor) - (a->factor < b->factor);
 }
 
+/* Where a subscript is 2 * y or 2 * y + 1, the stride is that of a row, and not of two. */
+static const Poly *finest_stride(Arena *arena, const Poly *difference, const Poly *stride)
+{
+    Term names = stride->terms[0];
+    names.factor = 1;
+    const Poly *multiples = poly_quotient(arena, difference, poly_term(arena, names));
+    if (!names.degree || !multiples)
+        return stride;
+    gint64 common = stride_of(multiples, integer_gcd(poly_constant_term(multiples), stride->terms[0].factor));
+    const Poly *finer = poly_divide(arena, stride, poly_constant(arena, stride->terms[0].factor / common));
+    return finer ? finer : stride;
+}
+
 /* The fixed factors of what varies, the smallest first. The very smallest constant is the element's size. */
 static GPtrArray *strides_in(Arena *arena, const Poly *difference)
 {
@@ -106,7 +119,8 @@ static GPtrArray *strides_in(Arena *arena, const Poly *difference)
         if (!stride || !stride->count || poly_depth(stride) > DEPTH_FIXED ||
             (atom->depth == DEPTH_FIXED && (stride->count > 1 || poly_is_constant(stride, NULL))))
             continue;
-        stride = poly_scale(arena, stride, stride->terms[0].factor < 0 ? -1 : 1);
+        stride =
+            finest_stride(arena, difference, poly_scale(arena, stride, stride->terms[0].factor < 0 ? -1 : 1));
         if (!(poly_is_constant(stride, &constant) && constant == unit) && !poly_is_listed(stride, strides))
             g_ptr_array_add(strides, (Poly *)stride);
     }
@@ -118,6 +132,16 @@ static GPtrArray *strides_in(Arena *arena, const Poly *difference)
 static int by_length(gconstpointer a, gconstpointer b)
 {
     return (*(const Poly *const *)a)->count - (*(const Poly *const *)b)->count;
+}
+
+/* As rows * columns >= 2 does: a guard against that would ask for a table that is not worth threads. */
+static bool asks_only_for_area(const Poly *demand)
+{
+    enum { SMALL_AREA = 16 };
+    for (int i = 0; i < demand->count; i++)
+        if (demand->terms[i].degree && demand->terms[i].factor < 0)
+            return false;
+    return demand->count && demand->terms[0].degree > 1 && poly_constant_term(demand) > -SMALL_AREA;
 }
 
 /* A guard that holds only where the accesses do not both run is of no use. */
@@ -135,7 +159,8 @@ static Overlap find_guard(Question *question, Constraints constraints, GPtrArray
             constraints_add(others, poly_plus(arena, poly_scale(arena, taken, -1), -1));
         EACH (Poly, hope, question->hopes)
             constraints_add(others, hope);
-        if (guard->len < (guint)limit(LIMIT_DISJUNCTS) && !prover_implies(arena, others, demand))
+        if (guard->len < (guint)limit(LIMIT_DISJUNCTS) && !asks_only_for_area(demand) &&
+            !prover_implies(arena, others, demand))
             g_ptr_array_add(guard, (Poly *)poly_plus(arena, poly_scale(arena, demand, -1), -1));
     }
     if (!guard->len)
@@ -220,10 +245,21 @@ static Overlap refute_split(Question *question, Split split, GPtrArray *guards)
     return worst;
 }
 
+/* By long division, since (n + 2) * (n + 2) has more multiples of n than of n + 2. */
+static const Poly *whole_strides(Arena *arena, const Poly *value, const Poly *stride)
+{
+    const Poly *quotient = poly_quotient(arena, value, stride);
+    for (int round = 0; stride->count > 1 && round < MOST_DEGREE; round++) {
+        const Poly *rest = poly_subtract(arena, value, poly_multiply(arena, quotient, stride));
+        quotient = poly_add(arena, quotient, poly_quotient(arena, rest, stride));
+    }
+    return quotient;
+}
+
 static Split split_by(Arena *arena, Constraints constraints, const GPtrArray *differences,
                       const Poly *difference, const Poly *stride)
 {
-    Split split = {constraints, stride, poly_quotient(arena, difference, stride), arena_list(arena), 0};
+    Split split = {constraints, stride, whole_strides(arena, difference, stride), arena_list(arena), 0};
     const Poly *rest = poly_subtract(arena, difference, poly_multiply(arena, split.quotient, stride));
     EACH (Poly, other, differences)
         if (other != difference)

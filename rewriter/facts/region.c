@@ -493,7 +493,8 @@ static const Atom *loaded_at(Holding *holding, const Base *base, const Access *h
     atom->node = base->atom->node;
     Base *copy = base_of(region, atom, atom->node);
     *copy = (Base){atom,       NULL,           holder->base, holder->offset,
-                   base->name, copy->accesses, false,        holder->base->local};
+                   base->name, copy->accesses, false,        holder->base->local,
+                   NULL};
     is_new_forward(holding, copy, NULL);
     g_hash_table_insert(holding->copies, (void *)holder, atom);
     return atom;

@@ -14,6 +14,7 @@
 
 typedef struct Base Base;
 typedef struct Endings Endings;
+typedef struct Reach Reach;
 
 /* What a pointer is counted from. */
 struct Base {
@@ -24,7 +25,8 @@ struct Base {
     const char *name;   /* for messages */
     GPtrArray *accesses;
     bool written;
-    bool local; /* each pass has a new one: it is declared or allocated in the region */
+    bool local;         /* each pass has a new one: it is declared or allocated in the region */
+    const Reach *reach; /* the cache of extent.c */
 };
 
 typedef struct {

@@ -469,10 +469,24 @@ static bool is_tangled(const Poly *value)
     return false;
 }
 
+/* As the offset of `plane = cube[k - 1]` does, whose parts tell it from that of another plane. */
+static bool moves_pointer(const Node *node, int budget)
+{
+    for (const GSList *each = node->users; each && budget > 0; each = each->next) {
+        const Node *user = each->data;
+        bool is_scaled = user->op == OP_MULTIPLY && node_is_integer(user->in[1], NULL);
+        if ((user->op == OP_ADD || user->op == OP_SUBTRACT || is_scaled) &&
+            (user->type.kind == TYPE_POINTER || moves_pointer(user, budget - 1)))
+            return true;
+    }
+    return false;
+}
+
 static const Poly *product(Region *region, const Node *node, const Poly *a, const Poly *b)
 {
     const Poly *result = poly_multiply(region->arena, a, b);
-    if (!region_holds(region, node) && node->type.kind == TYPE_UNSIGNED && is_tangled(result))
+    if (!region_holds(region, node) && node->type.kind == TYPE_UNSIGNED && is_tangled(result) &&
+        !moves_pointer(node, 3))
         return NULL;
     for (int i = 0; result && node->type.bits == 32 && i < result->count; i++)
         if (result->terms[i].degree && ABS(result->terms[i].factor) > LARGEST_STRIDE)

@@ -7,12 +7,14 @@
 #include "facts/agreement.h"
 #include "facts/bundle.h"
 #include "facts/dead.h"
+#include "facts/levels.h"
 #include "facts/origins.h"
 #include "facts/relation.h"
 #include "facts/unwrap.h"
 #include "legal/strips.h"
 #include "legal/containers.h"
 #include "legal/inspections.h"
+#include "legal/overtaking.h"
 #include "routine/names.h"
 #include "spell/guard.h"
 #include "spell/spell.h"
@@ -160,11 +162,12 @@ static Access *likely_reader(Search *search, const GPtrArray *first, Access *wri
     return NULL;
 }
 
-/* Under a wavefront the subscripts decide, where they explain what a run saw. */
+/* Where only some passes overtake others, the subscripts decide, where they explain what a run saw. */
 static bool is_left_to_subscripts(Search *search, Access *source, Access *sink)
 {
-    return search->inquiry->overtaking && source && overlap_same_shape(source->base, sink->base) &&
-           overlap_between(search->region, source, sink, search->when, NULL) != OVERLAP_NEVER;
+    const Overtaking *overtaking = search->inquiry->overtaking;
+    return overtaking && source && overlap_same_shape(source->base, sink->base) &&
+           overtaking_allows_meeting(search->region, overtaking, source, sink);
 }
 
 static void search_runs(Search *search, const GPtrArray *first, const GPtrArray *second)
@@ -218,6 +221,15 @@ typedef struct {
     GPtrArray *guards; /* Disjunction */
 } Answer;
 
+static Overlap compare_subscripts(Search *search, Access *first, Access *second, GPtrArray *guards)
+{
+    Region *region = search->region;
+    if (search->inquiry->overtaking && search->when == WHEN_LATER_PASS)
+        return overtaking_overlap(region, search->inquiry->overtaking, first, second, guards);
+    Overlap overlap = overlap_between(region, first, second, search->when, guards);
+    return overlap == OVERLAP_MAYBE ? unwrap_overlap(region, first, second, search->when, guards) : overlap;
+}
+
 /* A loop asks about each base when it looks for remedies, and again in the check. */
 static const Answer *answer_for(Search *search, Access *first, Access *second)
 {
@@ -230,13 +242,9 @@ static const Answer *answer_for(Search *search, Access *first, Access *second)
     if (!answer) {
         g_hash_table_insert(row, second, answer = ARENA_NEW(arena, Answer));
         answer->guards = search->inquiry->may_guard ? arena_list(arena) : NULL;
-        if (search->inquiry->overtaking) {
-            first = access_with(arena, search->region, first, search->inquiry->overtaking);
-            first->hopes = search->inquiry->hopes;
-        }
-        answer->overlap = overlap_between(search->region, first, second, search->when, answer->guards);
-        if (answer->overlap == OVERLAP_MAYBE)
-            answer->overlap = unwrap_overlap(search->region, first, second, search->when, answer->guards);
+        answer->overlap = compare_subscripts(search, first, second, answer->guards);
+        if (answer->guards)
+            answer->overlap = levels_refine(search->region, first, second, answer->overlap, answer->guards);
     }
     return answer;
 }
@@ -456,6 +464,15 @@ static bool guard_ranges(Search *search, const Base *a, const Base *b)
     Guard *guard = guard_of_ranges(region, a, b, false);
     if (!guard || !spell_guard(region->arena, region, guard))
         return false;
+    g_autoptr(GPtrArray) conditions = g_ptr_array_new();
+    for (int i = 0; i < 2; i++)
+        EACH (Poly, condition, extent_of_base(region, guard->bases[i])->conditions) {
+            if (!spell_at_least_zero(region, condition))
+                return false;
+            g_ptr_array_add(conditions, condition);
+        }
+    EACH (Poly, condition, conditions)
+        grounds_guard(search->grounds, guard_of_sign(region, condition));
     guard->allows_same_start =
         search->when == WHEN_LATER_PASS && !search->inquiry->overtaking && is_safe_in_place(search, a, b);
     grounds_guard(search->grounds, guard);
@@ -537,7 +554,8 @@ static bool is_descriptor(const Base *base)
 }
 
 /* Two pointers that the code does not relate get a guard before the runs are trusted. A guard that fails
- * leaves the copies in place, and the bound as it was read, so it cannot speak for those. */
+ * leaves the copies in place, and the bound as it was read, so it cannot speak for those. One that
+ * guesses the direction of a stride would fail for every image that is stored bottom up. */
 static bool guard_unrelated(Search *search, const AccessGroup *a, const AccessGroup *b)
 {
     const AccessGroup *groups[] = {a, b};
@@ -546,7 +564,8 @@ static bool guard_unrelated(Search *search, const AccessGroup *a, const AccessGr
         return false;
     for (int i = 0; i < 2; i++)
         if (holds_bound(search->region, groups[i]) || has_remedy(search, groups[i]->base) ||
-            !has_tight_range(groups[i]->base))
+            !has_tight_range(groups[i]->base) ||
+            extent_of_base(search->region, groups[i]->base)->guesses_direction)
             return false;
     return guard_ranges(search, a->base, b->base);
 }

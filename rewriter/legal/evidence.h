@@ -10,6 +10,8 @@
 #include "facts/overlap.h"
 #include "legal/checker.h"
 
+typedef struct Overtaking Overtaking;
+
 typedef struct {
     Checker *checker;
     Region *region;
@@ -30,9 +32,7 @@ typedef struct {
     GHashTable *owners;    /* Base: the structs of which each thread has a shallow copy */
     GHashTable *withdrawn; /* Access: a remedy has shown that they meet no other, as legal/named.h does */
     bool catches;          /* the pattern carries exceptions out of the team: see legal/throws.h */
-    const Poly *
-        overtaking; /* unless NULL, a later pass can run first only where this is at least zero: see wave.h */
-    GPtrArray *hopes; /* and then as in Access */
+    const Overtaking *overtaking; /* unless NULL, only some passes can run before earlier ones */
     /* The rest belongs to the files below. */
     gint64 framed;
     GHashTable *settled, *by_stmt, *relations, *sharers, *exemptions, *once;

@@ -143,11 +143,8 @@ static Coverage guarded_coverage(Inquiry *inquiry, const GPtrArray *accesses, Gr
     EACH (Poly, condition, conditions)
         if (!spell_at_least_zero(region, condition))
             return coverage_of(region, accesses);
-    EACH (Poly, condition, conditions) {
-        Disjunction *options = arena_list(region->arena);
-        g_ptr_array_add(options, condition);
-        grounds_guard(grounds, guard_of_signs(region, options));
-    }
+    EACH (Poly, condition, conditions)
+        grounds_guard(grounds, guard_of_sign(region, condition));
     return coverage;
 }
 

@@ -2,24 +2,91 @@
 
 #include "base/each.h"
 #include "facts/coverage.h"
+#include "legal/graph.h"
+#include "legal/overtaking.h"
+#include "spell/spell.h"
 
-/* A guard must not ask for a loop that is too short to be cut. */
-enum { SHORT_LOOP = 16 };
-
-/* What stands before the inner loop runs again for each tile, and must give the same each time. */
-static bool can_run_again(Region *region, const Sharing *sharing, const Access *access,
-                          const Variable *counter)
+const Header *wave_header(Checker *checker, Region *region)
 {
-    const Base *base = access->base;
-    const Variable *variable = base->object ? base->object->variable : NULL;
-    const Share *share = variable ? sharing_find(sharing, variable) : NULL;
-    if (base->local || variable == counter || (share && share->kind == SHARE_COUNTER))
-        return true;
+    const Header *header = header_of(checker, region, true, grounds_new(checker->scratch));
+    return header_is_plain(header) && header->has_ends && header->stride == 1 && header->start_is_plain &&
+                   !header->start->in_macro && header->counter->type.bits >= 32 &&
+                   header->counter->type.kind != TYPE_POINTER && !header->counter->is_enum &&
+                   spell_number_type(header->counter->type) && graph_can_move(header->statement)
+               ? header
+               : NULL;
+}
+
+typedef struct {
+    const WaveNest *nest;
+    const Sharing *sharing;
+    GPtrArray *once; /* Syntax */
+} Row;
+
+static const Variable *variable_of(const Base *base)
+{
+    return base->object ? base->object->variable : NULL;
+}
+
+static bool is_errno(const Base *base)
+{
+    return base->object && base->object->kind == OBJECT_ERRNO;
+}
+
+/* Each thread has its own. */
+static bool is_private(const Row *row, const Base *base)
+{
+    const Share *share = variable_of(base) ? sharing_find(row->sharing, variable_of(base)) : NULL;
+    return base->local || (share && share->kind == SHARE_SCRATCH) || is_errno(base);
+}
+
+static bool is_counter(const Row *row, const Base *base)
+{
+    return variable_of(base) == row->nest->outer->counter || variable_of(base) == row->nest->inner->counter;
+}
+
+static bool is_left_alone(Region *region, const Access *access)
+{
     EACH (Access, write, region->accesses)
-        if (write->writes && overlap_same_shape(base, write->base) &&
+        if (write->writes && overlap_same_shape(access->base, write->base) &&
             !overlap_plainly_apart(region, access->offset, access->size, write))
             return false;
     return true;
+}
+
+static bool runs_once(const Row *row, const Access *access)
+{
+    EACH (Syntax, statement, row->once)
+        if (region_span_holds(row->nest->region, statement->span, access->node))
+            return true;
+    return false;
+}
+
+static bool is_written_once(const Row *row, const Base *base)
+{
+    EACH (Access, access, base->accesses)
+        if (access->writes && runs_once(row, access))
+            return true;
+    return false;
+}
+
+/* The patch also reads the ends of the inner loop before the nest, and at the start of a row. */
+static bool is_in_inner_header(const Row *row, const Access *access)
+{
+    const WaveNest *nest = row->nest;
+    return !(access->base->local && access->node->frame->parent) &&
+           region_span_holds(nest->region, nest->inner->statement->span, access->node) &&
+           !region_span_holds(nest->region, nest->inner->body->span, access->node);
+}
+
+/* What runs again for each tile must give the same each time. */
+static bool can_run_again(const Row *row, const Access *access)
+{
+    if (is_counter(row, access->base))
+        return true;
+    if (is_private(row, access->base))
+        return access->writes || !is_written_once(row, access->base);
+    return is_left_alone(row->nest->region, access);
 }
 
 static bool is_made_in(const Region *cells, const Base *base)
@@ -30,17 +97,21 @@ static bool is_made_in(const Region *cells, const Base *base)
                         : base->atom->node && region_holds(cells, base->atom->node);
 }
 
-/* Each thread has its own, so no value in it may go from one cell to the next. */
+/* No value in it goes from one cell to the next, or comes from before the inner loop. */
 static bool stays_in_cell(Region *cells, const Base *base)
 {
     if (base->local && is_made_in(cells, base))
         return true;
-    if (!base->object || !base->object->in_register)
+    if (!base->object)
         return false;
+    /* A pointer that the row has set may lead to it, and the cells alone take that for another base. */
+    guint seen = 0;
+    EACH (Access, access, base->accesses)
+        seen += region_holds(cells, access->node);
     EACH (Base, inner, cells->bases)
         if (inner->object == base->object)
-            return coverage_of(cells, inner->accesses).kind == COVERAGE_FULL;
-    return false;
+            return inner->accesses->len == seen && coverage_of(cells, inner->accesses).kind == COVERAGE_FULL;
+    return !seen;
 }
 
 static bool is_written_in(const Region *cells, const Base *base)
@@ -60,22 +131,54 @@ static bool allocates_for_row(const Region *region, const Region *cells)
     return false;
 }
 
-bool wave_can_cut_rows(Inquiry *inquiry, const Sharing *sharing, Region *cells, const Variable *counter)
+/* A loop that fills private storage would cost each tile as much as it costs the row. */
+static bool sort_statement(Row *row, const Syntax *statement)
 {
-    Region *region = inquiry->region;
-    if (region->failures->len || allocates_for_row(region, cells))
-        return false;
+    Region *region = row->nest->region;
+    bool writes_shared = false, has_loop = false;
     EACH (Access, access, region->accesses)
-        if (!region_holds(cells, access->node) && !can_run_again(region, sharing, access, counter))
+        if (region_span_holds(region, statement->span, access->node)) {
+            writes_shared |= access->writes && !is_private(row, access->base);
+            has_loop |= region_depth(region, access->node) > DEPTH_PASS;
+        }
+    if (statement->kind == SYNTAX_DECLARATION)
+        return !writes_shared;
+    if (writes_shared)
+        g_ptr_array_add(row->once, (Syntax *)statement);
+    return writes_shared ? !statement->in_macro && graph_can_move(statement) : !has_loop;
+}
+
+static bool can_cut_accesses(const Row *row)
+{
+    const WaveNest *nest = row->nest;
+    EACH (Access, access, nest->region->accesses) {
+        if (is_in_inner_header(row, access) && !is_counter(row, access->base) &&
+            !is_left_alone(nest->region, access))
             return false;
-    EACH (Base, base, region->bases) {
-        const Variable *variable = base->object ? base->object->variable : NULL;
-        const Share *share = variable ? sharing_find(sharing, variable) : NULL;
-        if ((base->local || (share && share->kind == SHARE_SCRATCH)) && variable != counter &&
-            is_written_in(cells, base) && !stays_in_cell(cells, base))
+        if (!region_holds(nest->cells, access->node) && !runs_once(row, access) &&
+            !can_run_again(row, access))
             return false;
     }
+    EACH (Base, base, nest->region->bases)
+        if (is_private(row, base) && !is_counter(row, base) && !is_errno(base) &&
+            (is_written_in(nest->cells, base) || is_written_once(row, base)) &&
+            !stays_in_cell(nest->cells, base))
+            return false;
     return true;
+}
+
+bool wave_can_cut_rows(const WaveNest *nest, const Sharing *sharing, GPtrArray *once)
+{
+    Region *region = nest->region;
+    Row row = {nest, sharing, once};
+    if (region->failures->len || allocates_for_row(region, nest->cells) ||
+        !routine_dominates(nest->cells->loop->header, region->loop->latch))
+        return false;
+    EACH (Syntax, statement, nest->before)
+        if (source_has_label(statement) || source_mentions(statement, nest->inner->counter)->len ||
+            !sort_statement(&row, statement))
+            return false;
+    return can_cut_accesses(&row);
 }
 
 void wave_impose(Inquiry *inquiry, const RoutineLoop *inner, int skew)
@@ -85,13 +188,8 @@ void wave_impose(Inquiry *inquiry, const RoutineLoop *inner, int skew)
     const Poly *row = poly_atom(arena, region_counter(region, region->loop));
     const Poly *column =
         poly_add(arena, poly_atom(arena, region_counter(region, inner)), poly_scale(arena, row, skew));
-    inquiry->overtaking =
-        poly_plus(arena, poly_subtract(arena, column, overlap_twin(region, column, DEPTH_PASS)), -1);
-    const RoutineLoop *loops[] = {region->loop, inner};
-    Count count;
-    inquiry->hopes = arena_list(arena);
-    for (size_t i = 0; i < G_N_ELEMENTS(loops); i++)
-        if (region_count(region, loops[i], &count) && !poly_is_constant(count.margin, NULL))
-            g_ptr_array_add(inquiry->hopes, (Poly *)poly_plus(arena, count.margin, -SHORT_LOOP));
-    g_hash_table_remove_all(inquiry->answers[WHEN_LATER_PASS]);
+    const Poly *lead = poly_subtract(arena, column, overlap_twin(region, column, DEPTH_PASS));
+    Overtaking *overtaking = overtaking_new(region, inner);
+    g_ptr_array_add(overtaking->ways, (Poly *)poly_plus(arena, lead, -1));
+    overtaking_impose(inquiry, overtaking);
 }

@@ -26,7 +26,6 @@ typedef struct {
     const Header *inner;      /* of a parallel loop that `collapse` or an interchange can take; or NULL */
     GPtrArray *fragments;     /* Fragment, where fission and interchange can move this loop inward; or NULL */
     GPtrArray *movable;       /* LoopPlan: loops inside this one that have fragments, and do not overlap */
-    int skew;                 /* of a wavefront, whose `inner` loop is not parallel: see legal/wave.h */
 } LoopPlan;
 
 /* Whether the patch can keep the loop as it was, for when a guard fails. Takes NULL. */

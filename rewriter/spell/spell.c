@@ -422,22 +422,59 @@ static const Name *atom_name(Region *region, const Atom *atom, int budget)
 
 static const Poly *over_names(Region *region, const Poly *value, int budget);
 
-/* An atom with no name of its own may be part of a variable's value, as a counter of iterations is. */
-static const Poly *solve_for(Region *region, const Poly *value, const Atom *atom, int budget)
+/* The pointer or array variable that names the start of a block; or NULL. */
+static const Variable *block_variable(Region *region, const Atom *start)
+{
+    const Name *name = name_for(region, poly_atom(region->arena, start), 0);
+    const Variable *array = !name && start->kind == ATOM_ADDRESS ? object_at(region, start) : NULL;
+    return name ? name->variable : array && array->rank && is_in_scope(region, array) ? array : NULL;
+}
+
+/* After `level = pool + offset`, the distance of the two pointers still tells that offset. NULL for others.
+ */
+static const Name *distance_name(Region *region, const Name *pointer)
 {
     Arena *arena = region->arena;
-    EACH (Name, name, budget > 0 ? names_of(region) : NULL) {
-        const Poly *unit = name->variable ? poly_coefficient(arena, name->value, atom) : NULL;
-        const Poly *times =
-            unit && unit->count ? poly_divide(arena, poly_coefficient(arena, value, atom), unit) : NULL;
-        if (!times || name->variable->type.kind == TYPE_POINTER || !is_in_scope(region, name->variable))
-            continue;
-        const Poly *nothing = poly_subtract(arena, poly_atom(arena, name->name), name->value);
-        const Poly *solved =
-            over_names(region, poly_add(arena, value, poly_multiply(arena, times, nothing)), budget - 1);
-        if (solved)
-            return solved;
-    }
+    const Atom *start = region_pointer(pointer->value);
+    gint64 size = pointer->variable->element_size;
+    const Variable *block = start && size > 1 ? block_variable(region, start) : NULL;
+    const Poly *bytes = block ? poly_subtract(arena, pointer->value, poly_atom(arena, start)) : NULL;
+    const Poly *distance =
+        bytes && bytes->count ? poly_divide(arena, bytes, poly_constant(arena, size)) : NULL;
+    const Name *known = distance ? name_for(region, distance, 0) : NULL;
+    if (known || !distance)
+        return known;
+    const char *text = arena_printf(arena, "(((const char *)%1$s - (const char *)%2$s) / (long)sizeof *%1$s)",
+                                    pointer->variable->name, block->name);
+    return add_name(region, distance, NULL, text, (Type){TYPE_SIGNED, 64});
+}
+
+/* An atom with no name of its own may be part of a variable's value, as a counter of iterations is. */
+static const Poly *solve_by(Region *region, const Poly *value, const Atom *atom, const Name *name, int budget)
+{
+    Arena *arena = region->arena;
+    const Poly *unit = name ? poly_coefficient(arena, name->value, atom) : NULL;
+    const Poly *times =
+        unit && unit->count ? poly_divide(arena, poly_coefficient(arena, value, atom), unit) : NULL;
+    if (!times)
+        return NULL;
+    const Poly *nothing = poly_subtract(arena, poly_atom(arena, name->name), name->value);
+    return over_names(region, poly_add(arena, value, poly_multiply(arena, times, nothing)), budget - 1);
+}
+
+/* Numbers read better than distances, so they come first. */
+static const Poly *solve_for(Region *region, const Poly *value, const Atom *atom, int budget)
+{
+    for (int pointers = 0; pointers < 2 && budget > 0; pointers++)
+        EACH (Name, name, names_of(region)) {
+            if (!name->variable || (name->variable->type.kind == TYPE_POINTER) != pointers ||
+                !poly_has(name->value, atom) || !is_in_scope(region, name->variable))
+                continue;
+            const Poly *solved =
+                solve_by(region, value, atom, pointers ? distance_name(region, name) : name, budget);
+            if (solved)
+                return solved;
+        }
     return NULL;
 }
 

@@ -20,6 +20,7 @@ import gen_nests
 import gen_pipelines
 import gen_recursion
 import gen_scans
+import gen_sweeps
 import gen_tasks
 import tap
 from kernel import OTHERS, PROFILED, Kernel, program_text
@@ -40,6 +41,7 @@ FAMILIES = {
     "loops": Family(gen_loops.generate, ("loop",), 0.8),
     "nests": Family(gen_nests.generate, ("loop",), 0.8, ["nest"]),
     "scans": Family(gen_scans.generate, ("loop",), 0.8, ["chunks"], quick=4),
+    "sweeps": Family(gen_sweeps.generate, ("loop",), 0.8, quick=6),
     "tasks": Family(gen_tasks.generate, ("sections", "dataflow", "pipeline", "loop"), 0.5),
     "recursion": Family(gen_recursion.generate, ("recursion",), 0.5),
     "pipelines": Family(gen_pipelines.generate, ("pipeline",), 0.5),
