@@ -13,6 +13,7 @@
     "$CUTASK_BUILD/benchsuite/bench" --rounds 1 --threads 1,2 --no-baselines suite out
     grep -q '^tiny,cutask,2,.*,1.000,1.000,1.000,$' out/speedups.csv
     grep -q '^geometric mean  *1.00  *1.00' out/tables.txt
+    grep -q '^median (range)  *1.00 (1.00-1.00)' out/tables.txt
     [ -s out/speedups.png ]
 
     sed s/1/2/ suite/programs/tiny.c | diff -u --label a/tiny.c --label b/tiny.c suite/programs/tiny.c - \

@@ -69,8 +69,9 @@ const Outcome *row_shell(const Bench *bench, const Row *row, const char *folder,
 bool row_prepare(const Bench *bench, const Row *row, GError **error)
 {
     g_autoptr(GString) command = g_string_new("cp");
-    const char *program = arena_printf(bench->arena, "%s/programs/%s.c", bench->suite, row->name);
-    text_append_words(command, (const char *[]){program, ".", NULL});
+    const char *program = arena_printf(bench->arena, "%s/programs/%s", bench->suite, row->name);
+    const char *ending = g_file_test(program, G_FILE_TEST_IS_DIR) ? "/." : ".c";
+    text_append_words(command, (const char *[]){"-R", arena_printf(bench->arena, "%s%s", program, ending), ".", NULL});
     if (*row->prepare)
         g_string_append_printf(command, " && %s", row->prepare);
     file_remove_tree(row->folder);
@@ -110,7 +111,7 @@ const char *row_find_suggestion(const Bench *bench, const Row *row, GError **err
 {
     g_autoptr(GString) profile = g_string_new("CUTASK_DIR=../store parrewrite profile --run ");
     text_append_word(profile, row->run);
-    g_string_append_printf(profile, " %s.c -- %s", row->name, row->libraries);
+    g_string_append_printf(profile, " *.c -- %s", row->libraries);
     g_autoptr(GString) report = parrewrite(row, (const char *[]){"report", "--format", "json", NULL});
     const Outcome *outcome = row_shell(bench, row, "source", profile->str, error);
     if (!outcome || !(outcome = row_shell(bench, row, "source", report->str, error)))
@@ -144,7 +145,7 @@ bool row_run_auto(const Bench *bench, Row *row, GError **error)
         row, (const char *[]){bench->measured[UNTUNED] ? "tune" : "auto", "--threads",
                               arena_printf(arena, "%d", bench_most_threads(bench)), "--run", row->run,
                               "--time", row->time, assumed ? "--assume" : NULL, assumed, NULL});
-    g_string_append_printf(command, " %s.c -- %s >../cutask.patch", row->name, row->libraries);
+    g_string_append_printf(command, " *.c -- %s >../cutask.patch", row->libraries);
     const Outcome *outcome = row_shell(bench, row, "source", command->str, error);
     if (!outcome ||
         !file_write(arena_printf(arena, "%s/auto.log", row->folder), outcome->err->str, -1, error))

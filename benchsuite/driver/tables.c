@@ -30,14 +30,19 @@ static double top_speedup(const Bench *bench, const Row *row, Version version)
 }
 
 /* Where a version fails, its user keeps the sequential program. */
-static double mean_speedup(const Bench *bench, Version version, guint threads)
+static const GArray *all_speedups(const Bench *bench, Version version, guint threads)
 {
     GArray *speedups = samples_new(bench->arena);
     EACH (const Row, row, bench->rows) {
         double speedup = speedup_of(row, version, threads, 0.5);
         samples_add(speedups, isnan(speedup) ? 1 : speedup);
     }
-    return samples_geometric_mean(speedups);
+    return speedups;
+}
+
+static double mean_speedup(const Bench *bench, Version version, guint threads)
+{
+    return samples_geometric_mean(all_speedups(bench, version, threads));
 }
 
 /* What was kept; failing that, the suggestion that the row is about. */
@@ -94,12 +99,16 @@ static Sheet *suggestion_sheet(const Bench *bench)
     return sheet;
 }
 
+static const char *spread_text(const Bench *bench, const GArray *speedups)
+{
+    return arena_printf(bench->arena, "%.2f (%.2f-%.2f)", samples_quantile(speedups, 0.5),
+                        samples_quantile(speedups, 0), samples_quantile(speedups, 1));
+}
+
 static const char *speedup_text(const Bench *bench, const Row *row, Version version, guint threads)
 {
-    const char *fault = result_of(row, version, threads)->fault;
-    return fault ? fault
-                 : arena_printf(bench->arena, "%.2f (%.2f-%.2f)", speedup_of(row, version, threads, 0.5),
-                                speedup_of(row, version, threads, 0), speedup_of(row, version, threads, 1));
+    const Result *result = result_of(row, version, threads);
+    return result->fault ? result->fault : spread_text(bench, result->speedups);
 }
 
 static const char *speedup_table(const Bench *bench, guint threads)
@@ -119,6 +128,11 @@ static const char *speedup_table(const Bench *bench, guint threads)
     sheet_headings(sheet, "geometric mean,");
     EACH_VERSION (version, bench)
         sheet_text(sheet, arena_printf(bench->arena, "%.2f", mean_speedup(bench, version, threads)));
+    sheet_end_row(sheet);
+    /* One row that gains from its caches can lift the mean far above the others. */
+    sheet_headings(sheet, "median (range),");
+    EACH_VERSION (version, bench)
+        sheet_text(sheet, spread_text(bench, all_speedups(bench, version, threads)));
     sheet_end_row(sheet);
     return sheet_as_text(sheet);
 }

@@ -52,10 +52,10 @@ static Runner *build(const Bench *bench, const Row *row, const char *name, const
     g_autoptr(GString) command = g_string_new(NULL);
     g_string_printf(command, "mkdir %s && cp source/*.[ch] %s && cd %s && patch -s -p1 <", name, name, name);
     text_append_word(command, patch ? patch : "/dev/null");
-    g_string_append_printf(command, " && %s -c %s.c -o code.o && %s code.o %s -o program", compiler,
-                           row->name, compiler, row->libraries);
+    g_string_append_printf(command, " && %s -c *.c && cat *.o >code && %s *.o %s -o program", compiler,
+                           compiler, row->libraries);
     GBytes *code = row_shell(bench, row, ".", command->str, error)
-                       ? file_read(arena_printf(arena, "%s/%s/code.o", row->folder, name), error)
+                       ? file_read(arena_printf(arena, "%s/%s/code", row->folder, name), error)
                        : NULL;
     if (!code)
         return NULL;
