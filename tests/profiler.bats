@@ -145,24 +145,31 @@ carried() {
     says unknown-callee
 }
 
-@test "a long run is stopped, and is evidence only for the loops that it has finished before" {
+@test "a long run is stopped, and is no evidence for a loop that it never finished" {
     cat >long.c <<'END'
 #include <stdlib.h>
-int main(void)
+typedef struct Node { long value; struct Node *next; } Node;
+static void sweep(Node **lists, int count)
 {
-    enum { COUNT = 1 << 20, FEW = 8 };
-    volatile long rounds = 1L << 40;
-    long **rows = malloc(COUNT * sizeof *rows);
-    for (int i = 0; i < FEW; i++)
-        rows[i] = calloc(COUNT, sizeof **rows);
-    for (long round = 0; round < rounds; round++)
-        for (int i = 0; i < FEW; i++)
-            for (int k = 1; k < 999; k++)
-                rows[i][k] += rows[i][k - 1];
+    for (int i = 0; i < count; i++)
+        for (Node *node = lists[i]; node; node = node->next)
+            for (long k = 1; k < 500000; k++)
+                node->value = (node->value * 3 + k) % 1001;
+}
+int main(int argc, char **argv)
+{
+    static Node *lists[20000];
+    for (int i = 0; i < 20000; i++)
+        lists[i] = calloc(1, sizeof(Node));
+    for (int round = 0; round < 20000; round++)
+        sweep(lists, atoi(argv[1]));
 }
 END
-    run -0 parrewrite profile --profile-limit 1 --run '{}' long.c
-    says 'was stopped' '4 of the 4 loops' --profile-limit
+    run -0 parrewrite profile --profile-limit 1 --run '{} 20000' long.c
+    says 'was stopped' '5 of the 5 loops' --profile-limit
     run -0 parrewrite report
-    says 'its profile is partial'
+    says 'its profile is partial' 'long.c:5: ' '[partly-observed]'
+    parrewrite profile --profile-limit 1 --run '{} 4' long.c
+    run -0 parrewrite report --all
+    [[ $output == *'assumes that the blocks'* && $output != *partly-observed* ]]
 }

@@ -231,3 +231,41 @@ END
     run -0 parrewrite report flow --parts 2
     [[ $output =~ slices\ [0-9],\ [0-9]\ follow\ one\ another.*P[0-9a-f]+\ runs\ it\ as.*stages ]]
 }
+
+@test "a recursion is taken before its short loop, and gets no advice on loop counters" {
+    cd "$BATS_TEST_TMPDIR"
+    cat >calls.c <<'END'
+#include <stdio.h>
+static long cells[1 << 14], state;
+static void fill(long *part, int count)
+{
+    if (count <= 16) {
+        for (int i = 0; i < count; i++)
+            part[i] = (long)i * i % 7 + i % (count + 1);
+        return;
+    }
+    fill(part, count / 2);
+    fill(part + count / 2, count - count / 2);
+}
+static void walk(int depth)
+{
+    state = state % 1009 * 2 + depth;
+    if (depth) {
+        walk(depth - 1);
+        walk(depth - 1);
+    } else if (state == 77)
+        fputs("seen\n", stderr);
+}
+int main(void)
+{
+    fill(cells, 1 << 14);
+    walk(13);
+    printf("%ld %ld\n", cells[77], state);
+}
+END
+    parrewrite profile -q --run '{}' calls.c
+    run -0 parrewrite apply --all --only fill
+    [[ $output == *'omp task'* && $output != *'parallel for'* ]]
+    run -0 parrewrite explain --all calls.c:13
+    [[ $output == *'advice: '*'each call'* && $output != *counter* && $output != *"\`stdout'"* ]]
+}

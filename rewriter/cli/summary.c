@@ -4,11 +4,13 @@
 #include "base/each.h"
 #include "base/progress.h"
 #include "profile/profile.h"
+#include "report/obstacles.h"
+#include "report/prediction.h"
 
 #include <stdio.h>
 
-enum { MOST_UNTRIED_ROWS = 8, MOST_BLOCKED = 5 };
-static const double LEAST_SHOWN_SHARE = 0.02, LEAST_BLOCKED_SHARE = 0.05;
+enum { MOST_UNTRIED_ROWS = 8, MOST_BLOCKED = 3 };
+static const double LEAST_SHOWN_SHARE = 0.02, LEAST_BLOCKED_SHARE = 0.03;
 
 const char *summary_doubt(const Suggestion *suggestion)
 {
@@ -68,34 +70,28 @@ static void print_details(const Suggestion *suggestion, const Measurement *one)
         progress("%s: %s", one->id, one->detail);
 }
 
-/* Whether a region is in or around one that is now parallel, where its being sequential is no loss. */
-static bool is_served(const Plan *plan, const Measurements *measurements, const Blocked *blocked)
+/* Obstacle: the dearest of the blocked regions, beside what is kept or could have been. */
+static GPtrArray *hot_obstacles(Arena *arena, const Plan *plan, const Measurements *measurements)
 {
-    double parallel_share = 0;
-    EACH (const Measurement, one, measurements->suggestions) {
-        const Suggestion *kept = one->verdict == VERDICT_KEPT ? plan_find(plan, one->id) : NULL;
-        if (kept && source_span_holds(kept->definition, kept->span, blocked->place))
-            return true;
-        parallel_share += kept ? kept->share : 0;
-    }
-    return blocked->share > 1 - parallel_share + LEAST_SHOWN_SHARE;
+    GPtrArray *kept = prediction_choose(arena, plan, measurements->threads), *hot = arena_list(arena);
+    EACH (const Measurement, one, measurements->suggestions)
+        if (one->verdict == VERDICT_KEPT)
+            array_add_once(kept, plan_find(plan, one->id));
+    EACH (Obstacle, obstacle, obstacles_rank(arena, plan, kept, LEAST_BLOCKED_SHARE))
+        if (obstacle->blocked && hot->len < MOST_BLOCKED)
+            g_ptr_array_add(hot, obstacle);
+    return hot;
 }
 
 static void print_blocked(Arena *arena, const Plan *plan, const Measurements *measurements)
 {
-    GPtrArray *said = arena_list(arena);
-    EACH (const Blocked, blocked, plan->blocked) {
-        const char *place = place_text(arena, blocked->place);
-        if (said->len >= MOST_BLOCKED || blocked->share < LEAST_BLOCKED_SHARE || !blocked->reasons->len ||
-            is_served(plan, measurements, blocked) ||
-            g_ptr_array_find_with_equal_func(said, place, g_str_equal, NULL))
-            continue;
-        const Reason *reason = blocked->reasons->pdata[0];
-        progress("%s: %.0f%% stays sequential: %s", place, 100 * blocked->share, reason->message);
-        g_ptr_array_add(said, (char *)place);
-    }
-    if (said->len)
-        progress("`parrewrite explain %s' says more", (char *)said->pdata[0]);
+    const GPtrArray *hot = hot_obstacles(arena, plan, measurements);
+    EACH (const Obstacle, obstacle, hot)
+        progress("%s: %.0f%% stays sequential: %s", place_text(arena, obstacle->blocked->place),
+                 100 * obstacle->cost, ((const Reason *)obstacle->blocked->reasons->pdata[0])->message);
+    if (hot->len)
+        progress("`parrewrite explain %s' says more",
+                 place_text(arena, ((const Obstacle *)hot->pdata[0])->blocked->place));
 }
 
 void summary_suggestions(const Plan *plan, const Measurements *measurements)
@@ -164,13 +160,14 @@ static const char *const SETBACKS[VERDICT_COUNT] = {
     [VERDICT_UNCHECKED] = "could not be checked",
 };
 
-static bool has_hot_obstacle(const Plan *plan)
+/* One that holds a suggestion for about all of its work is not why there is no patch. */
+static bool has_hot_obstacle(const Plan *plan, const GPtrArray *obstacles)
 {
-    EACH (const Blocked, blocked, plan->blocked) {
+    EACH (const Obstacle, obstacle, obstacles) {
         bool holds_suggestion = false;
         EACH (const Suggestion, suggestion, plan->suggestions)
-            holds_suggestion |= suggestion->share >= blocked->share - LEAST_BLOCKED_SHARE;
-        if (blocked->share >= LEAST_BLOCKED_SHARE && blocked->reasons->len && !holds_suggestion)
+            holds_suggestion |= suggestion->share >= obstacle->blocked->share - LEAST_BLOCKED_SHARE;
+        if (!holds_suggestion)
             return true;
     }
     return false;
@@ -189,7 +186,7 @@ void summary_no_patch(const Plan *plan, const Measurements *measurements)
             g_ptr_array_add(causes, arena_printf(arena, "%d suggestion%s %s", count, count == 1 ? "" : "s",
                                                  SETBACKS[verdict]));
     }
-    if (has_hot_obstacle(plan))
+    if (has_hot_obstacle(plan, hot_obstacles(arena, plan, measurements)))
         g_ptr_array_add(causes, "hot code stays sequential, for the reasons above");
     if (causes->len)
         progress("no patch: %s", arena_join(arena, "; ", causes));

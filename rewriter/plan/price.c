@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Each doubling of the team adds this part of a pair's cost to a start and its barrier. */
-static const double COST_OF_DOUBLING = 0.6;
+/* To start and join a pair of threads; and what each doubling of the team adds. */
+static const double SECONDS_OF_PAIR = 1.5e-6, SECONDS_OF_DOUBLING = 0.85e-6;
 
 RegionPrice price_of(const Suggestion *suggestion)
 {
@@ -67,12 +67,25 @@ static double busiest_part(const RegionPrice *price, int threads)
     return ceil(pieces / threads) / pieces;
 }
 
-/* A larger team takes longer to start and to meet, and its threads merge their copies one after another. */
+RegionPrice price_cheapened(const RegionPrice *price, double factor)
+{
+    RegionPrice cheaper = *price;
+    cheaper.overhead /= factor;
+    cheaper.barriers /= factor;
+    cheaper.merges /= factor;
+    return cheaper;
+}
+
+double price_of_team(int threads)
+{
+    return SECONDS_OF_PAIR + SECONDS_OF_DOUBLING * log2(MAX(threads, 2) / 2.0);
+}
+
+/* The cost of this team replaces the pattern's. Its threads merge their copies one after another. */
 static double overhead_on(const RegionPrice *price, int threads)
 {
-    double pairs = MAX(threads, 2) / 2.0;
-    return price->overhead + price->barriers * COST_OF_REGION * COST_OF_DOUBLING * log2(pairs) +
-           price->merges * (pairs - 1);
+    return price->overhead + price->barriers * (price_of_team(threads) * WORK_IN_SECOND - COST_OF_REGION) +
+           price->merges * (MAX(threads, 2) / 2.0 - 1);
 }
 
 double price_speedup(const RegionPrice *price, int threads)

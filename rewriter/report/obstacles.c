@@ -8,7 +8,7 @@
 
 static const double MOSTLY = 0.6;
 /* The work of one entry, for which threads clearly pay. */
-static const double WORTH_THREADS = 10 * COST_OF_REGION;
+static const double WORTH_THREADS = 25 * COST_OF_REGION;
 enum { MOST_CANDIDATES = 200 };
 
 /* A loop, the statements of a suggestion, or a whole function. */

@@ -6,6 +6,9 @@
 #include "base/progress.h"
 #include "search/sift.h"
 
+/* Without --budget, so many tests may go on past the deadline, as long as there is nothing to deliver. */
+enum { MOST_LATE_TESTS = 12 };
+
 typedef struct {
     Selection *selection;
     TeamTest *test;
@@ -33,12 +36,18 @@ static int by_suspicion(gconstpointer a, gconstpointer b, gpointer selection)
                        (first->forecast.before > second->forecast.before);
 }
 
+static bool may_test(Sifting *sifting)
+{
+    Selection *selection = sifting->selection;
+    int free_tests = selection->setup->budget <= 0 && !selection->verified->len ? MOST_LATE_TESTS : 1;
+    return sifting->tests++ < free_tests || budget_allows(selection, sifting->seconds);
+}
+
 static SiftAnswer test_team(const GPtrArray *team, void *data)
 {
     Sifting *sifting = data;
     Finding finding;
-    if ((sifting->tests++ && !budget_allows(sifting->selection, sifting->seconds)) ||
-        !sifting->test(sifting->selection, team, &finding, &sifting->error))
+    if (!may_test(sifting) || !sifting->test(sifting->selection, team, &finding, &sifting->error))
         return SIFT_STOPS;
     if (!finding.verdict)
         return SIFT_PASSES;

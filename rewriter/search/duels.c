@@ -56,9 +56,8 @@ static void reopen_hottest(const Selection *selection)
 {
     EACH (Entry, entry, selection->entries)
         if (entry->stage == STAGE_OUT && entry->measurement->verdict == VERDICT_NO_FASTER &&
-            entry->is_timed && entry_is_promising(selection, entry)) {
-            entry->stage = STAGE_OPEN;
-            entry->forecast.after = 0;
+            entry->is_timed && entry_is_promising(selection, entry, HOT_SHARE)) {
+            entry_reopen(entry);
             entry->is_timed = false;
             return;
         }

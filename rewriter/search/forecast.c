@@ -51,7 +51,7 @@ static Offer offer_of(const Outlook *outlook, const Forecast *region, double sec
 {
     if (region->before <= 0)
         return (Offer){0};
-    double starts = region->price.entries * COST_OF_REGION / WORK_IN_SECOND;
+    double starts = region->price.entries * price_of_team(1);
     return (Offer){.gain = saving_on(outlook, region, outlook->here) / seconds_here +
                            saving_on(outlook, region, outlook->there) / seconds_there,
                    .nested = starts / outlook->here / seconds_here + starts / outlook->there / seconds_there,

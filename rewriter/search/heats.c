@@ -7,6 +7,8 @@
 
 /* So many heats may try to displace what is kept: in `auto`, and in `tune`. */
 enum { MOST_CONTESTS = 2, MOST_THOROUGH_CONTESTS = 6 };
+/* To lose a region of this share to noise would cost the larger machine a seventh of its speed. */
+static const double LEAST_MISSED_SHARE = 0.01;
 /* A part of a team that was too slow for its heat passes if it ends within so many runs of the original. */
 static const double SLOWEST_PART = 2, START_SECONDS = 0.3;
 
@@ -33,7 +35,6 @@ static void take_standing(Selection *selection, const Candidate *candidate, Entr
         return;
     }
     bool is_new = entry->stage == STAGE_OPEN;
-    forecast->before = is_new ? standing.before : MIN(forecast->before, standing.before);
     forecast->after = is_new ? standing.after : MIN(forecast->after, standing.after);
     if (is_new || standing.finding.verdict == VERDICT_KEPT)
         entry->measurement->local = standing.local;
@@ -64,6 +65,26 @@ static void tell(const Selection *selection, const GPtrArray *newcomers, const D
                  gaining == 1 ? "is" : "are");
 }
 
+/* Where most of a team fails, the machine may have been slow. If a later team gains, those that failed then
+ * are tried once more, or the later would win by its luck. */
+static void weigh_luck(const Selection *selection, const GPtrArray *newcomers)
+{
+    double balance = 0;
+    EACH (const Entry, entry, newcomers)
+        balance += entry->stage == STAGE_GAINS ? entry->forecast.before : -entry->forecast.before;
+    EACH (Entry, entry, selection->entries) {
+        Ruling verdict = entry->measurement->verdict;
+        if (entry->stage != STAGE_OUT || (verdict != VERDICT_NO_FASTER && verdict != VERDICT_INCONCLUSIVE))
+            continue;
+        if (team_has(newcomers, entry)) {
+            entry->was_unlucky = balance < 0;
+        } else if (balance > 0 && entry->was_unlucky && !entry->was_retried) {
+            entry->was_retried = true;
+            entry_reopen(entry);
+        }
+    }
+}
+
 /* Sets `*fault` where the team as a whole cannot be timed. */
 static bool play(Selection *selection, const GPtrArray *team, Finding *fault, GError **error)
 {
@@ -71,7 +92,7 @@ static bool play(Selection *selection, const GPtrArray *team, Finding *fault, GE
               *promising = arena_list(selection->arena);
     GPtrArray *rivals = displaces(selection, team) ? team_copy(selection, selection->kept) : NULL;
     EACH (Entry, entry, newcomers)
-        if (!rivals && entry_is_promising(selection, entry))
+        if (!rivals && entry_is_promising(selection, entry, LEAST_MISSED_SHARE))
             g_ptr_array_add(promising, entry);
     Heat heat = {selection_candidate(selection, team), rivals ? selection_candidate(selection, rivals) : NULL,
                  team_suggestions(selection, newcomers), team_suggestions(selection, promising),
@@ -84,11 +105,16 @@ static bool play(Selection *selection, const GPtrArray *team, Finding *fault, GE
                                                                      : (Finding){VERDICT_INCONCLUSIVE, NULL};
     if (fault->verdict)
         return true;
+    /* Rivals are compared by what they save, so all take their times from the same runs of the original. */
+    EACH (Entry, entry, selection->entries)
+        if (entry->is_timed)
+            entry->forecast.before = trial_timing(selection->trial, entry->choice.suggestion).seconds;
     EACH (Entry, entry, rivals)
         take_standing(selection, heat.rivals, entry);
     EACH (Entry, entry, team)
         take_standing(selection, heat.team, entry);
     tell(selection, newcomers, &duel);
+    weigh_luck(selection, newcomers);
     return true;
 }
 
@@ -118,7 +144,7 @@ static bool run_heat(Selection *selection, const GPtrArray *team, GError **error
     EACH (Entry, entry, team)
         if (entry->stage == STAGE_OUT && entry->measurement->verdict == VERDICT_INCONCLUSIVE &&
             !entry->measurement->detail) {
-            entry->stage = STAGE_OPEN;
+            entry_reopen(entry);
             entry->is_timed = false;
         }
     GPtrArray *newcomers = team_in_stage(selection, rest, STAGE_OPEN);
@@ -143,7 +169,7 @@ static bool needs_tuning(const Selection *selection, const Entry *entry)
     if (entry->is_tuned || !suggestion->knobs->len || entry_share(selection, entry) < HOT_SHARE)
         return false;
     return (suggestion->may_use_cache_better && (is_kept || is_slow)) ||
-           (is_slow && entry_is_promising(selection, entry));
+           (is_slow && entry_is_promising(selection, entry, HOT_SHARE));
 }
 
 /* An entry whose settings change is as good as new, and gets another heat. */
@@ -161,8 +187,7 @@ static bool tune_newcomers(Selection *selection, const GPtrArray *newcomers, GEr
         return false;
     EACH (Entry, entry, turned)
         if (entry->choice.settings != g_hash_table_lookup(settings, entry)) {
-            entry->stage = STAGE_OPEN;
-            entry->forecast.after = 0;
+            entry_reopen(entry);
         } else if (entry->stage == STAGE_OUT) {
             g_ptr_array_remove(team, entry);
         }
@@ -182,13 +207,20 @@ static GPtrArray *next_team(const Selection *selection)
     return NULL;
 }
 
+/* A better patch must not cost the time in which a fault of the present one could be found. */
+static bool has_time_for(Selection *selection, const GPtrArray *team)
+{
+    bool is_unchecked = selection->kept->len && !selection->verified->len;
+    return budget_allows(selection, round_seconds(selection) +
+                                        (1 + is_unchecked) * budget_for_delivery(selection, team));
+}
+
 bool heats_run(Selection *selection, GError **error)
 {
     for (;;) {
         selection->kept = lineup_choose(selection, ADMIT_NONE);
         GPtrArray *team = next_team(selection);
-        if (!team ||
-            !budget_allows(selection, round_seconds(selection) + budget_for_delivery(selection, team)))
+        if (!team || !has_time_for(selection, team))
             return true;
         GPtrArray *newcomers = team_in_stage(selection, team, STAGE_OPEN);
         selection->contests += displaces(selection, team);

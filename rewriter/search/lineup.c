@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* A long shot is priced at this part of its overhead, and must have this share of the time. */
-static const double LUCKY_OVERHEAD = 0.25, LEAST_LUCKY_SHARE = 0.02;
+/* A long shot must have this share of the time. */
+static const double LEAST_LUCKY_SHARE = 0.02;
 /* An untried entry must promise this much more than the one whose place it would take. */
 static const double MARGIN = 1.05;
 /* By this factor, a team must raise the merit of what is kept. */
@@ -71,9 +71,9 @@ double entry_share(const Selection *selection, const Entry *entry)
     return MIN(entry->forecast.before / budget_run_seconds(selection), 1);
 }
 
-bool entry_is_promising(const Selection *selection, const Entry *entry)
+bool entry_is_promising(const Selection *selection, const Entry *entry, double least_share)
 {
-    return entry_share(selection, entry) >= HOT_SHARE &&
+    return entry_share(selection, entry) >= least_share &&
            price_speedup(&entry->forecast.price, trial_threads(selection->trial)) >= PROMISING_SPEEDUP;
 }
 
@@ -83,6 +83,12 @@ void entry_drop(Selection *selection, Entry *entry, Finding finding)
     entry->measurement->verdict = finding.verdict;
     entry->measurement->detail = arena_strdup(selection->arena, finding.detail);
     g_ptr_array_remove(selection->kept, entry);
+}
+
+void entry_reopen(Entry *entry)
+{
+    entry->stage = STAGE_OPEN;
+    entry->forecast.after = 0;
 }
 
 /* ---- Forecasts ---- */
@@ -126,11 +132,8 @@ static Forecast hope_for(const Selection *selection, const Entry *entry, Admissi
     if (admission == ADMIT_NONE || entry->is_timed == (admission == ADMIT_UNTIMED) ||
         (obstacle && admission < ADMIT_RIVALS))
         return (Forecast){0};
-    if (admission == ADMIT_LONG_SHOTS && entry_share(selection, entry) >= LEAST_LUCKY_SHARE) {
-        hope.price.overhead *= LUCKY_OVERHEAD;
-        hope.price.barriers *= LUCKY_OVERHEAD;
-        hope.price.merges *= LUCKY_OVERHEAD;
-    }
+    if (admission == ADMIT_LONG_SHOTS && entry_share(selection, entry) >= LEAST_LUCKY_SHARE)
+        hope.price = price_cheapened(&hope.price, LONG_SHOT_DISCOUNT);
     if (obstacle) {
         const Forecast *held = &obstacle->forecast;
         double shortfall = forecast_seconds(held, threads, threads) / priced_seconds(held, threads);

@@ -27,7 +27,9 @@ typedef struct {
     EntryStage stage;
     bool is_timed; /* a timer tells its local speedup */
     bool is_tuned;
-    bool seen; /* some compared result is known to depend on it */
+    bool was_unlucky; /* it lost along with most of its team */
+    bool was_retried; /* for that reason */
+    bool seen;        /* some compared result is known to depend on it */
 } Entry;
 
 typedef struct {

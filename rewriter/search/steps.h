@@ -6,6 +6,8 @@
 
 /* A region that is predicted to gain this much, and does not, gets further chances. */
 #define PROMISING_SPEEDUP 1.3
+/* The threads of a long shot are taken to cost so many times less than their price. */
+#define LONG_SHOT_DISCOUNT 4
 /* Only in a region with this share of the time can a knob change the whole by more than the noise. */
 #define HOT_SHARE 0.1
 
@@ -36,10 +38,12 @@ GPtrArray *team_suggestions(const Selection *selection, const GPtrArray *team);
 Candidate *entry_candidate(const Selection *selection, Entry *entry);
 /* Of the original's timed run. */
 double entry_share(const Selection *selection, const Entry *entry);
-/* Whether it is hot, and its price promises a clear gain. */
-bool entry_is_promising(const Selection *selection, const Entry *entry);
+/* Whether it has such a share, and its price promises a clear gain. */
+bool entry_is_promising(const Selection *selection, const Entry *entry, double least_share);
 /* Ends its trials. It leaves what is kept. */
 void entry_drop(Selection *selection, Entry *entry, Finding finding);
+/* Forgets how it has fared. */
+void entry_reopen(Entry *entry);
 
 /* ---- budget.c ---- */
 

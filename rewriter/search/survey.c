@@ -8,7 +8,7 @@
 
 /* Regions grow with their input, so until they are timed, their threads are taken to be so many times cheaper
  * than the profile says. The second is for a timed run that is not the profiled one. */
-static const double LEAST_GROWTH = 8, MOST_GROWTH = 64;
+static const double LEAST_GROWTH = 16, MOST_GROWTH = 128;
 static const double LEAST_SPEEDUP = 1.02;
 /* All suggestions together must be able to save this part of the work. */
 static const double LEAST_SAVING = 0.005;
@@ -40,7 +40,7 @@ static Measurement *describe(Selection *selection, const Suggestion *suggestion)
 
 static double hoped_speedup(RegionPrice price, double growth)
 {
-    price.overhead /= growth;
+    price = price_cheapened(&price, growth);
     return price_speedup(&price, 2);
 }
 
@@ -138,7 +138,7 @@ static void measure(Selection *selection, Entry *entry)
     if (timing.iterations > 0)
         collapse_if_short(selection, entry);
     entry->measurement->share = entry_share(selection, entry);
-    if (seconds <= 0 || hoped_speedup(entry->forecast.price, LEAST_GROWTH) < LEAST_SPEEDUP)
+    if (seconds <= 0 || hoped_speedup(entry->forecast.price, LONG_SHOT_DISCOUNT) < LEAST_SPEEDUP)
         entry_drop(selection, entry, (Finding){VERDICT_TOO_SMALL, NULL});
 }
 

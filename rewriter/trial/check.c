@@ -177,7 +177,11 @@ bool trial_check(Trial *trial, Candidate *candidate, Finding *finding, GError **
         Finding results = {0}, race = {0};
         bool among_threads = false;
         double start = process_clock();
-        if (!check_results(trial, candidate, &results, &among_threads, error) ||
+        const BuildOrder versions[] = {{candidate->patch, FLAVOUR_OPENMP, false},
+                                       {candidate->patch, FLAVOUR_PLAIN, false},
+                                       {candidate->racing, FLAVOUR_RACE, false}};
+        if (!trial_build_ahead(trial, versions, G_N_ELEMENTS(versions), error) ||
+            !check_results(trial, candidate, &results, &among_threads, error) ||
             (results.verdict != VERDICT_NO_BUILD && !check_races(trial, candidate, &race, error)))
             return false;
         candidate->finding = weigh(trial, results, among_threads, race);

@@ -71,6 +71,10 @@ static bool play_round(Trial *trial, Candidate *holder, Candidate *challenger, d
     int number = tally(trial, holder, challenger, NULL).rounds;
     bool holder_first = number % 2 == 0;
     double start = process_clock();
+    const BuildOrder versions[] = {{holder->timed, FLAVOUR_OPENMP, true},
+                                   {challenger->timed, FLAVOUR_OPENMP, true}};
+    if (!number && !trial_build_ahead(trial, versions, G_N_ELEMENTS(versions), error))
+        return false;
     round->held = number ? NULL : fresh_sample(holder);
     /* The challenger then takes another's workspace, and not the holder's. */
     if (round->held && !timing_build(trial, holder, error))
@@ -180,10 +184,8 @@ Standing trial_standing(const Trial *trial, const Candidate *candidate, const Su
 {
     Tally local = tally(trial, trial->original, candidate, region);
     Ruling verdict = tally_standing(&local);
-    return (Standing){{verdict, verdict == VERDICT_INCONCLUSIVE ? CROWDED : NULL},
-                      local.speedup,
-                      local.held,
-                      local.challenged};
+    return (Standing){
+        {verdict, verdict == VERDICT_INCONCLUSIVE ? CROWDED : NULL}, local.speedup, local.challenged};
 }
 
 static bool is_settled(const Trial *trial, const Heat *heat, const Tally *whole, double spent)
@@ -195,7 +197,8 @@ static bool is_settled(const Trial *trial, const Heat *heat, const Tally *whole,
     }
     EACH (const Suggestion, region, heat->promising) {
         Tally local = tally(trial, trial->original, heat->team, region);
-        settled &= tally_gain(&local) >= TALLY_CLEAR_GAIN || !has_second_chance(&local, spent);
+        settled &= (tally_standing(&local) == VERDICT_KEPT && tally_gain(&local) >= TALLY_CLEAR_GAIN) ||
+                   !has_second_chance(&local, spent);
     }
     return settled;
 }
@@ -216,6 +219,7 @@ static bool play_rivals(Trial *trial, Candidate *rivals, const Round *beside, GE
 bool trial_heat(Trial *trial, const Heat *heat, Duel *duel, GError **error)
 {
     double start = process_clock();
+    g_ptr_array_set_size(heat->team->rounds, 0);
     trial->has_rivals |= heat->rivals != NULL;
     /* The team then leaves their workspace alone. */
     if (heat->rivals && !timing_build(trial, heat->rivals, error))

@@ -9,6 +9,7 @@
 
 /* Others may use this much of a processor unnoticed, and the kernel's count is this many seconds coarse. */
 static const double TOLERATED = 0.1, COARSENESS = 0.03;
+static const double MOST_USED = 0.6;
 enum { LOOK_MICROSECONDS = 200000, IDLE_COLUMN = 3, WAITING_COLUMN = 4, COLUMNS = 8 };
 
 static double busy_ticks(const char *line, const cpu_set_t *usable)
@@ -64,6 +65,13 @@ bool load_was_crowded(Load since, int threads)
     int spare = MAX(load_processors() - threads, 0);
     return now.busy - since.busy - (now.own - since.own) >
            (spare + TOLERATED) * (now.clock - since.clock) + COARSENESS;
+}
+
+bool load_left_room(Load since)
+{
+    Load now = load_now();
+    return load_processors() > 1 &&
+           now.own - since.own < MOST_USED * load_processors() * (now.clock - since.clock);
 }
 
 void load_await_calm(int threads, double seconds)

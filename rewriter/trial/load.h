@@ -13,6 +13,8 @@ typedef struct {
 Load load_now(void);
 /* Whether `threads` threads lacked a processor since then. */
 bool load_was_crowded(Load since, int threads);
+/* Whether this process and its children have left about half of the processors idle since then. */
+bool load_left_room(Load since);
 /* Returns when there is room for the threads, after `seconds`, or on an interrupt. */
 void load_await_calm(int threads, double seconds);
 

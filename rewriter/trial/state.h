@@ -91,13 +91,24 @@ struct Trial {
     bool rounding_moves;  /* some result of the original is known to move with rounding */
     const char *own_race; /* names one that the original has by itself; or NULL */
     bool has_rivals;      /* a heat has had them */
+    bool builds_beside;   /* the first build was confined, and left half of the processors idle */
     bool said_busy;
 };
 
 /* Sets `*workspace` to one that holds the patch, built. Where the code is at fault, it sets the finding. */
 bool trial_build(Trial *trial, const Patch *patch, Flavour flavour, bool timed, Workspace **workspace,
                  Finding *finding, GError **error);
-/* The same where a fault ends the trial. */
+/* One of the builds that are about to be asked for. */
+typedef struct {
+    const Patch *patch;
+    Flavour flavour;
+    bool timed;
+} BuildOrder;
+
+/* Builds them side by side, where the machine has room for that, so that trial_build has nothing left to do.
+ */
+bool trial_build_ahead(Trial *trial, const BuildOrder *versions, size_t count, GError **error);
+/* As trial_build, where a fault ends the trial. */
 Workspace *trial_build_original(Trial *trial, Flavour flavour, bool timed, GError **error);
 
 void trial_note(Trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -5,6 +5,8 @@
 #include <math.h>
 
 static const double DEFAULT_GAIN = 0.03, LEAST_LOCAL_GAIN = 0.05, CLEAR_LOSS = 0.85;
+/* A region that gains only this much on a few threads may still decide what many can gain. */
+static const double LEAST_STANDING_GAIN = 0.02;
 /* Such a prediction is not given up at once. */
 static const double PROMISING = 1.15;
 /* A region with less of the time is not worth many runs of the whole. */
@@ -89,7 +91,7 @@ bool tally_is_settled(const Tally *whole, const Tally *local)
 Ruling tally_standing(const Tally *local)
 {
     double best = tally_gain(local), usual = local->speedup.ratio;
-    if (shows_gain(local, LEAST_LOCAL_GAIN) || MIN(best, usual) >= 1 + LEAST_LOCAL_GAIN ||
+    if (shows_gain(local, LEAST_LOCAL_GAIN) || MIN(best, usual) >= 1 + LEAST_STANDING_GAIN ||
         (best >= TALLY_CLEAR_GAIN && usual >= 1))
         return VERDICT_KEPT;
     return local->rounds && !local->calm ? VERDICT_INCONCLUSIVE : VERDICT_NO_FASTER;

@@ -7,8 +7,8 @@
 #include "shims/timers.h"
 #include "workspace/shims.h"
 
-/* An entry that is not sampled costs some 20 instructions, and hinders the optimizer. */
-static const double LEAST_WORK_PER_ENTRY = 100, SECONDS_PER_ENTRY = 1e-8;
+/* An entry that is not sampled takes a few nanoseconds, and hinders the optimizer. */
+static const double LEAST_WORK_PER_ENTRY = 250, LEAST_WORK_PER_ITERATION = 1000, SECONDS_PER_ENTRY = 1e-8;
 /* A loop with more iterations has enough for any machine, so they need not be counted. */
 enum { MOST_COUNTED_TRIPS = 256 };
 
@@ -168,7 +168,7 @@ static Timer *time_body(Timers *timers, const Suggestion *suggestion)
 {
     const Loop *loop = suggestion->loop;
     if (!loop || loop->most_trips > MOST_COUNTED_TRIPS ||
-        loop->work < LEAST_WORK_PER_ENTRY * (double)loop->header->count)
+        loop->work < LEAST_WORK_PER_ITERATION * (double)loop->header->count)
         return NULL;
     const Syntax *statement = source_loop(suggestion->definition, loop);
     if (!statement || statement->in_macro || !statement->children->len)

@@ -201,8 +201,15 @@ double candidate_best_seconds(const Candidate *candidate)
     return best ? best->seconds : INFINITY;
 }
 
+/* Only the first run has all timers. */
 Timing trial_timing(const Trial *trial, const Suggestion *region)
 {
-    const Sample *best = timing_best(trial->original);
-    return timers_read(trial->timers, best ? best->readings : NULL, region);
+    const GPtrArray *samples = trial->original->samples;
+    Timing timing = timers_read(trial->timers, ((const Sample *)samples->pdata[0])->readings, region);
+    EACH (const Sample, sample, samples) {
+        double seconds = timers_read(trial->timers, sample->readings, region).seconds;
+        if (seconds > 0)
+            timing.seconds = MIN(timing.seconds, seconds);
+    }
+    return timing;
 }

@@ -50,21 +50,54 @@ static Workspace *choose_workspace(Trial *trial, const Patch *patch, Flavour fla
         (GDestroyNotify)workspace_free);
 }
 
+static Workspace *take_workspace(Trial *trial, BuildOrder version)
+{
+    const Setup *setup = trial->setup;
+    Workspace *workspace = choose_workspace(trial, version.patch, version.flavour,
+                                            version.timed && (setup->time_flags || setup->time_build));
+    g_ptr_array_remove(trial->workspaces, workspace);
+    g_ptr_array_add(trial->workspaces, workspace);
+    return workspace;
+}
+
+static void note_build(Trial *trial, bool is_fresh, double start)
+{
+    double *longest = is_fresh ? &trial->build_seconds : &trial->pace.rebuild;
+    *longest = MAX(*longest, process_clock() - start);
+}
+
+bool trial_build_ahead(Trial *trial, const BuildOrder *versions, size_t count, GError **error)
+{
+    if (!trial->builds_beside)
+        return true;
+    g_autoptr(GPtrArray) workspaces = g_ptr_array_new(), patches = g_ptr_array_new();
+    bool is_fresh = false;
+    for (const BuildOrder *version = versions; version < versions + count; version++) {
+        Workspace *workspace = take_workspace(trial, *version);
+        is_fresh |= !workspace->view;
+        if ((!workspace->view || !holds(workspace, version->patch)) && array_add_once(workspaces, workspace))
+            g_ptr_array_add(patches, (gpointer)version->patch);
+    }
+    double start = process_clock();
+    if (workspaces->len < 2)
+        return true;
+    if (!workspace_build_ahead(workspaces, patches, error))
+        return false;
+    note_build(trial, is_fresh, start);
+    return true;
+}
+
 bool trial_build(Trial *trial, const Patch *patch, Flavour flavour, bool timed, Workspace **workspace,
                  Finding *finding, GError **error)
 {
-    const Setup *setup = trial->setup;
-    *workspace = choose_workspace(trial, patch, flavour, timed && (setup->time_flags || setup->time_build));
-    g_ptr_array_remove(trial->workspaces, *workspace);
-    g_ptr_array_add(trial->workspaces, *workspace);
+    *workspace = take_workspace(trial, (BuildOrder){patch, flavour, timed});
     g_autofree char *failure = NULL;
-    double *longest = (*workspace)->view ? &trial->pace.rebuild : &trial->build_seconds,
-           start = process_clock();
-    bool is_work = !(*workspace)->built || !holds(*workspace, patch);
+    bool is_fresh = !(*workspace)->view, is_work = !(*workspace)->built || !holds(*workspace, patch);
+    double start = process_clock();
     if (!workspace_build(*workspace, patch, &failure, error))
         return false;
     if (is_work)
-        *longest = MAX(*longest, process_clock() - start);
+        note_build(trial, is_fresh, start);
     const char *how = flavour == FLAVOUR_PLAIN    ? "with its own flags"
                       : flavour == FLAVOUR_OPENMP ? "with -fopenmp"
                                                   : "for the race check";
@@ -202,9 +235,11 @@ static Result *run_untimed(Trial *trial, const Baseline *baseline, Workspace *wo
 static bool run_original(Trial *trial, GError **error)
 {
     progress("building and running the original");
+    Load before = load_now();
     Workspace *workspace = trial_build_original(trial, FLAVOUR_PLAIN, false, error);
     if (!workspace)
         return false;
+    trial->builds_beside = view_is_confined(workspace->view) && load_left_room(before);
     for (char **command = trial->setup->runs; *command; command++) {
         Baseline *baseline = ARENA_NEW(trial->arena, Baseline);
         baseline->command = *command;

@@ -30,7 +30,7 @@ int trial_threads(const Trial *trial);
 /* Gives timers to the regions of an array of Suggestion, and times the original with all of them. It comes
  * before any candidate or timed run. The plan must outlive the trial. */
 bool trial_watch(Trial *trial, const Plan *plan, const GPtrArray *suggestions, GError **error);
-/* What one of those regions did in the original's fastest run. */
+/* What one of those regions did in the original, with the least seconds of all its runs. */
 Timing trial_timing(const Trial *trial, const Suggestion *region);
 /* Takes the timers of all other regions out of the original, if they slow it. */
 void trial_narrow(Trial *trial, const GPtrArray *suggestions);
@@ -122,9 +122,9 @@ bool trial_heat(Trial *trial, const Heat *heat, Duel *duel, GError **error);
 
 /* How one region has fared in a candidate's heats. */
 typedef struct {
-    Finding finding;      /* kept, no faster, or inconclusive */
-    Speedup local;        /* with no rounds where its timer gave no readings */
-    double before, after; /* its least seconds, in the original and in the candidate */
+    Finding finding; /* kept, no faster, or inconclusive */
+    Speedup local;   /* with no rounds where its timer gave no readings */
+    double after;    /* its least seconds */
 } Standing;
 
 Standing trial_standing(const Trial *trial, const Candidate *candidate, const Suggestion *region);

@@ -132,14 +132,11 @@ static bool write_script(const Workspace *workspace, const char *path, GError **
     return file_write_in_place(path, script->str, script->len, error);
 }
 
-Outcome *compile_files(Workspace *workspace, const char *const *environment, GError **error)
+bool compile_command(Arena *arena, const Workspace *workspace, Command *command, GError **error)
 {
-    g_autofree char *script = g_build_filename(workspace->own, "compile.sh", NULL);
-    Command command = {.argv = (const char *[]){"/bin/sh", script, NULL}, .environment = environment};
-    Outcome *outcome = write_script(workspace, script, error)
-                           ? view_build(workspace->view, &command, NULL, NULL, error)
-                           : NULL;
-    if (outcome && outcome_succeeded(outcome))
-        g_hash_table_remove_all(workspace->stale);
-    return outcome;
+    const char **argv = ARENA_ARRAY(arena, const char *, 3);
+    argv[0] = "/bin/sh";
+    argv[1] = arena_printf(arena, "%s/compile.sh", workspace->own);
+    command->argv = argv;
+    return write_script(workspace, argv[1], error);
 }

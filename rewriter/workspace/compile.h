@@ -11,7 +11,7 @@
 bool compile_prepare(Workspace *workspace, GError **error);
 /* Marks the files that are, or include, a changed one. */
 void compile_mark_stale(Workspace *workspace, const char *changed);
-/* Compiles the stale files and links. */
-Outcome *compile_files(Workspace *workspace, const char *const *environment, GError **error);
+/* Makes `command` compile the stale files and link. */
+bool compile_command(Arena *arena, const Workspace *workspace, Command *command, GError **error);
 
 #endif

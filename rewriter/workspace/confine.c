@@ -21,6 +21,7 @@ static const char *const HOMES[] = {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME",
                                     "XDG_STATE_HOME"};
 
 typedef struct {
+    View *view;
     const Command *command;
     Slot *slot;
     bool launched, builds, traces_reads;
@@ -177,12 +178,14 @@ static bool prepare(const View *view, Arena *arena, Attempt *attempt, Command *c
            job_prepare(job, arena, command, error);
 }
 
-static bool start_all(const View *view, Arena *arena, const GPtrArray *attempts, GError **error)
+static bool start_all(Arena *arena, const GPtrArray *attempts, GError **error)
 {
     Command *commands = ARENA_ARRAY(arena, Command, attempts->len);
-    for (guint i = 0; i < attempts->len; i++)
-        if (!prepare(view, arena, attempts->pdata[i], &commands[i], error))
+    for (guint i = 0; i < attempts->len; i++) {
+        Attempt *attempt = attempts->pdata[i];
+        if (!prepare(attempt->view, arena, attempt, &commands[i], error))
             return false;
+    }
     g_autoptr(GPtrArray) outcomes = process_run_all(commands, attempts->len, (int)attempts->len, error);
     if (!outcomes)
         return false;
@@ -192,8 +195,8 @@ static bool start_all(const View *view, Arena *arena, const GPtrArray *attempts,
         if (!job_collect(&attempt->job, attempt->outcome, &attempt->started, error))
             return false;
         attempt->events = job_events(&attempt->job, arena);
-        view_unmap(view, attempt->outcome->out);
-        view_unmap(view, attempt->outcome->err);
+        view_unmap(attempt->view, attempt->outcome->out);
+        view_unmap(attempt->view, attempt->outcome->err);
     }
     return true;
 }
@@ -228,10 +231,10 @@ bool confine_probe(View *view, char **cause, GError **error)
         g_autoptr(Arena) arena = arena_new();
         GPtrArray *attempts = arena_list(arena);
         Command nothing = {.shell = ":"};
-        const Attempt *attempt =
-            add_attempt(arena, attempts,
-                        (Attempt){.command = &nothing, .slot = view_slot(view, 0), .launched = launched});
-        if (!start_all(view, arena, attempts, error))
+        const Attempt *attempt = add_attempt(
+            arena, attempts,
+            (Attempt){.view = view, .command = &nothing, .slot = view_slot(view, 0), .launched = launched});
+        if (!start_all(arena, attempts, error))
             return false;
         if (!attempt->started)
             *cause = first_complaint(attempt->outcome);
@@ -391,24 +394,25 @@ static bool review(View *view, Arena *arena, const Attempt *attempt, bool *again
 }
 
 /* All start again together, since their slots are compared with the one saved tree. */
-static bool run_all(View *view, Arena *arena, const GPtrArray *attempts, GError **error)
+static bool run_all(Arena *arena, const GPtrArray *attempts, GError **error)
 {
     bool again = true;
     for (int starts = 0; again && starts < MOST_STARTS; starts++) {
         again = false;
         EACH (Attempt, attempt, attempts)
-            attempt->read_only = !starts && is_reader(view, arena, attempt);
-        if (!start_all(view, arena, attempts, error))
+            attempt->read_only = !starts && is_reader(attempt->view, arena, attempt);
+        if (!start_all(arena, attempts, error))
             return false;
         EACH (const Attempt, attempt, attempts)
-            if (!review(view, arena, attempt, &again, error))
+            if (!review(attempt->view, arena, attempt, &again, error))
                 return false;
     }
     EACH (const Attempt, attempt, attempts)
-        if (!check_events(view, arena, attempt, error))
+        if (!check_events(attempt->view, arena, attempt, error))
             return false;
-    return !again || error_fail(error, "%s writes to new places at each start",
-                                name_of(arena, view, attempts->pdata[0]));
+    const Attempt *first = attempts->pdata[0];
+    return !again ||
+           error_fail(error, "%s writes to new places at each start", name_of(arena, first->view, first));
 }
 
 /* ---- Builds and runs ---- */
@@ -476,24 +480,23 @@ static bool redirect_sources(const View *view, const GPtrArray *sources, GError 
     return true;
 }
 
-Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool *stale, GError **error)
+static bool add_build(Arena *arena, GPtrArray *attempts, View *view, const Command *command, bool traces,
+                      GError **error)
 {
-    g_autoptr(Arena) arena = arena_new();
-    GPtrArray *attempts = arena_list(arena);
-    Slot *slot = view_slot(view, 0);
-    bool traces_reads = unbuilt || view->confinement != CONFINE_OVERLAY;
-    Attempt *attempt = add_attempt(
-        arena, attempts,
-        (Attempt){.command = command, .slot = slot, .builds = true, .traces_reads = traces_reads});
+    add_attempt(arena, attempts,
+                (Attempt){.view = view,
+                          .command = command,
+                          .slot = view_slot(view, 0),
+                          .builds = true,
+                          .traces_reads = traces || view->confinement != CONFINE_OVERLAY});
     bool changed = false;
-    if ((view->has_new_texts && !redirect_build_files(view, &changed, error)) ||
-        !run_all(view, arena, attempts, error))
-        return NULL;
-    view->has_new_texts = false;
-    if (unbuilt)
-        find_unbuilt(view, attempt, unbuilt, stale);
-    if (unbuilt && *stale)
-        return redirect_sources(view, unbuilt, error) ? g_steal_pointer(&attempt->outcome) : NULL;
+    return !view->has_new_texts || redirect_build_files(view, &changed, error);
+}
+
+static Outcome *keep_build(Attempt *attempt, GError **error)
+{
+    View *view = attempt->view;
+    Slot *slot = attempt->slot;
     count_reads(view, attempt);
     g_autoptr(GPtrArray) products =
         view->has_products ? NULL : tree_differences(view->saved, slot->tree, slot->since);
@@ -502,6 +505,47 @@ Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool
         return NULL;
     slot->since = TREE_NEVER;
     return g_steal_pointer(&attempt->outcome);
+}
+
+Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool *stale, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *attempts = arena_list(arena);
+    if (!add_build(arena, attempts, view, command, unbuilt != NULL, error) ||
+        !run_all(arena, attempts, error))
+        return NULL;
+    Attempt *attempt = attempts->pdata[0];
+    view->has_new_texts = false;
+    if (unbuilt)
+        find_unbuilt(view, attempt, unbuilt, stale);
+    if (unbuilt && *stale)
+        return redirect_sources(view, unbuilt, error) ? g_steal_pointer(&attempt->outcome) : NULL;
+    return keep_build(attempt, error);
+}
+
+bool view_is_confined(const View *view)
+{
+    return view->confinement != CONFINE_NONE;
+}
+
+GPtrArray *view_build_all(const GPtrArray *views, const Command *commands, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+    GPtrArray *attempts = arena_list(arena);
+    EACH (View, view, views)
+        if (!add_build(arena, attempts, view, &commands[attempts->len], false, error))
+            return NULL;
+    if (!run_all(arena, attempts, error))
+        return NULL;
+    EACH (Attempt, attempt, attempts) {
+        attempt->view->has_new_texts = false;
+        Outcome *outcome = keep_build(attempt, error);
+        if (!outcome)
+            return NULL;
+        g_ptr_array_add(outcomes, outcome);
+    }
+    return g_steal_pointer(&outcomes);
 }
 
 GPtrArray *view_run_all(View *view, const Command *commands, size_t count, int jobs, bool local,
@@ -514,11 +558,12 @@ GPtrArray *view_run_all(View *view, const Command *commands, size_t count, int j
         for (guint i = 0; i < (guint)MAX(jobs, 1) && outcomes->len + i < count; i++)
             add_attempt(
                 arena, attempts,
-                (Attempt){.command = &commands[outcomes->len + i],
+                (Attempt){.view = view,
+                          .command = &commands[outcomes->len + i],
                           .slot = view_slot(view, i),
                           .launched = !local,
                           .traces_reads = view->confinement != CONFINE_OVERLAY && view->has_products});
-        if (!run_all(view, arena, attempts, error))
+        if (!run_all(arena, attempts, error))
             return NULL;
         EACH (Attempt, attempt, attempts) {
             GPtrArray *list = written ? written_list(view, attempt->slot, error) : NULL;
@@ -550,10 +595,11 @@ Outcome *view_inspect(View *view, const Command *command, GError **error)
     g_autoptr(Arena) arena = arena_new();
     GPtrArray *attempts = arena_list(arena);
     Attempt *attempt = add_attempt(
-        arena, attempts, (Attempt){.command = command, .slot = view_slot(view, 0), .continues = true});
+        arena, attempts,
+        (Attempt){.view = view, .command = command, .slot = view_slot(view, 0), .continues = true});
     for (bool grew = true; grew;) {
         grew = false;
-        if (!start_all(view, arena, attempts, error) || !check_started(arena, view, attempt, error) ||
+        if (!start_all(arena, attempts, error) || !check_started(arena, view, attempt, error) ||
             !open_places(view, attempt, &grew, error))
             return NULL;
     }

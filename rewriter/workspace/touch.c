@@ -50,11 +50,11 @@ bool touch_all_sources(View *view, GError **error)
     return true;
 }
 
-Outcome *touch_and_rebuild(View *view, const Command *command, GError **error)
+Outcome *touch_and_catch_up(View *view, const Command *command, Outcome *outcome, GError **error)
 {
-    g_autoptr(Outcome) outcome = view_build(view, command, NULL, NULL, error);
     if (!outcome || !view->is_behind)
-        return g_steal_pointer(&outcome);
+        return outcome;
+    outcome_free(outcome);
     return touch_all_sources(view, error) ? view_build(view, command, NULL, NULL, error) : NULL;
 }
 

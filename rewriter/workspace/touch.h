@@ -9,8 +9,8 @@ bool touch_all_sources(View *view, GError **error);
 /* Runs a view's first build. The first of this process also shows which sources lie outside the current
  * directory, as they do in a build folder; where it skipped one, it runs again. */
 Outcome *touch_and_build(View *view, const Command *command, GError **error);
-/* Runs a later build. Many makefiles do not list headers, so where the compiler does not read a changed file
- * as often as it did before, all is compiled again. */
-Outcome *touch_and_rebuild(View *view, const Command *command, GError **error);
+/* Follows a later build, whose outcome it takes. Many makefiles do not list headers, so where the compiler
+ * does not read a changed file as often as it did before, all is compiled again. */
+Outcome *touch_and_catch_up(View *view, const Command *command, Outcome *outcome, GError **error);
 
 #endif

@@ -46,6 +46,10 @@ GBytes *view_read(const View *view, const char *path);
 /* Keeps what the command writes. `unbuilt`, unless NULL, gains the untouched sources whose times the command
  * asked for, and `stale` says whether it left one of them uncompiled. Nothing is kept in that case. */
 Outcome *view_build(View *view, const Command *command, GPtrArray *unbuilt, bool *stale, GError **error);
+/* Whether its builds leave other views alone, so that they may run side by side. */
+bool view_is_confined(const View *view);
+/* One build in each of an array of View, side by side. The caller owns the array of Outcome. */
+GPtrArray *view_build_all(const GPtrArray *views, const Command *commands, GError **error);
 /* `jobs` at a time, through the launcher unless `local`. The caller owns the array of Outcome. `written`,
  * unless NULL, gains an array of Written for each command, sorted by path. */
 GPtrArray *view_run_all(View *view, const Command *commands, size_t count, int jobs, bool local,

@@ -128,7 +128,7 @@ static bool open_view(Workspace *workspace, GError **error)
            (setup->build ? touch_all_sources(workspace->view, error) : compile_prepare(workspace, error));
 }
 
-static Outcome *run_build(Workspace *workspace, bool fresh, GError **error)
+static bool make_command(Arena *arena, const Workspace *workspace, Command *command, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     compiler_add_variables(builder, workspace->own);
@@ -137,13 +137,66 @@ static Outcome *run_build(Workspace *workspace, bool fresh, GError **error)
     /* CMake would not install a program that is less than a second newer than the installed one. */
     g_strv_builder_add_many(builder, discard, "CCACHE_DISABLE=1", "CMAKE_INSTALL_ALWAYS=1", "LC_MESSAGES=C",
                             NULL);
-    g_auto(GStrv) variables = g_strv_builder_end(builder);
-    const char *const *environment = (const char *const *)variables;
-    Command command = {.shell = build_command(workspace), .environment = environment};
-    if (!workspace->setup->build)
-        return compile_files(workspace, environment, error);
-    return fresh ? touch_and_build(workspace->view, &command, error)
-                 : touch_and_rebuild(workspace->view, &command, error);
+    *command =
+        (Command){.shell = build_command(workspace),
+                  .environment = arena_keep(arena, g_strv_builder_end(builder), (GDestroyNotify)g_strfreev)};
+    return workspace->setup->build || compile_command(arena, workspace, command, error);
+}
+
+/* Takes the outcome of a build, which may be NULL, and returns that of the last. */
+static Outcome *end_build(Workspace *workspace, const Command *command, bool fresh, Outcome *outcome,
+                          GError **error)
+{
+    if (workspace->setup->build && !fresh)
+        outcome = touch_and_catch_up(workspace->view, command, outcome, error);
+    workspace->built = outcome && outcome_succeeded(outcome);
+    if (workspace->built)
+        g_hash_table_remove_all(workspace->stale);
+    return outcome;
+}
+
+static Outcome *run_build(Workspace *workspace, bool fresh, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Command command;
+    if (!make_command(arena, workspace, &command, error))
+        return NULL;
+    Outcome *outcome = fresh && workspace->setup->build
+                           ? touch_and_build(workspace->view, &command, error)
+                           : view_build(workspace->view, &command, NULL, NULL, error);
+    return end_build(workspace, &command, fresh, outcome, error);
+}
+
+bool workspace_build_ahead(const GPtrArray *workspaces, const GPtrArray *patches, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *due = arena_list(arena), *views = arena_list(arena), *fresh = arena_list(arena);
+    Command *commands = ARENA_ARRAY(arena, Command, workspaces->len);
+    for (guint i = 0; i < workspaces->len; i++) {
+        Workspace *workspace = workspaces->pdata[i];
+        if (!workspace->view)
+            g_ptr_array_add(fresh, workspace);
+        if ((!workspace->view && !open_view(workspace, error)) ||
+            !put_patch(workspace, patches->pdata[i], error))
+            return false;
+        if (workspace->built)
+            continue;
+        if (!make_command(arena, workspace, &commands[due->len], error))
+            return false;
+        g_ptr_array_add(due, workspace);
+        g_ptr_array_add(views, workspace->view);
+    }
+    if (!due->len)
+        return true;
+    g_autoptr(GPtrArray) outcomes = view_build_all(views, commands, error);
+    for (guint i = 0; outcomes && i < due->len; i++) {
+        g_autoptr(Outcome) outcome =
+            end_build(due->pdata[i], &commands[i], g_ptr_array_find(fresh, due->pdata[i], NULL),
+                      g_ptr_array_steal_index(outcomes, 0), error);
+        if (!outcome)
+            return false;
+    }
+    return outcomes != NULL;
 }
 
 bool workspace_build(Workspace *workspace, const Patch *patch, char **failure, GError **error)
@@ -157,7 +210,6 @@ bool workspace_build(Workspace *workspace, const Patch *patch, char **failure, G
     g_autoptr(Outcome) outcome = run_build(workspace, fresh, error);
     if (!outcome)
         return false;
-    workspace->built = outcome_succeeded(outcome);
     if (workspace->built)
         return true;
     g_autofree char *cause = outcome_describe(outcome);

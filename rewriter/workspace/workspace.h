@@ -36,6 +36,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
  * sets `failure` to a text that the caller frees. */
 bool workspace_build(Workspace *workspace, const Patch *patch, char **failure, GError **error);
 
+/* Builds each of an array of Workspace with its Patch, side by side. It only saves time: workspace_build must
+ * follow, and does what is left or has failed. Some workspace must have been built before. */
+bool workspace_build_ahead(const GPtrArray *workspaces, const GPtrArray *patches, GError **error);
+
 /* One of the user's commands, as it runs here. The caller frees it. */
 char *workspace_command(const Workspace *workspace, const char *command);
 /* Turns the workspace's paths in a text into the user's. */
