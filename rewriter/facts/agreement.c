@@ -17,6 +17,8 @@ typedef struct {
     GPtrArray *leaves; /* Node: what the offset from the root is computed from */
     gint64 offset;     /* its constant part */
     bool is_moved;     /* see is_moved */
+    bool is_in_arm;    /* it is one arm of a choice */
+    bool arm_shifts;   /* and that arm adds to the offset */
 } Start;
 
 typedef struct {
@@ -64,6 +66,7 @@ static GPtrArray *leaves_of(Arena *arena, const Node *number)
 static Start moved(Arena *arena, Start start, const Node *offset)
 {
     gint64 bytes;
+    start.arm_shifts |= start.is_in_arm;
     if (node_is_integer(offset, &bytes) && !__builtin_add_overflow(start.offset, bytes, &start.offset))
         return start;
     GPtrArray *leaves = leaves_of(arena, offset);
@@ -97,6 +100,7 @@ static void add_starts(Trace *trace, Routine *routine, const Node *pointer, Star
     g_ptr_array_add(trace->starts, memcpy(ARENA_NEW(arena, Start), &start, sizeof start));
     if (!g_hash_table_add(trace->seen, (void *)pointer))
         return;
+    start.is_in_arm |= pointer->op == OP_PHI;
     for (int i = 0; pointer->op == OP_PHI && !block_is_header(pointer->block) && i < pointer->count; i++)
         add_starts(trace, routine, pointer->in[i], start, depth);
     if (pointer->op != OP_PARAMETER || depth >= limit(LIMIT_ALLOCATION_DEPTH))
@@ -218,6 +222,12 @@ static bool has_other_size(Region *region, const Base *base, const Start *own, c
     return false;
 }
 
+/* Whether the runs may not have seen this start, as with `c->src = odd ? c->buf + 1 : calloc(...)`. */
+static bool is_optional(const Start *start)
+{
+    return start->arm_shifts || (start->store && start->store->stmt && !start->store->stmt->block->count);
+}
+
 /* `own` is a start of `a`, and `other` one of `b`. An allocator's cursor moves on by the sizes. */
 static bool can_overlap(Region *region, const Base *a, const Start *own, const Base *b, const Start *other)
 {
@@ -229,9 +239,10 @@ static bool can_overlap(Region *region, const Base *a, const Start *own, const B
     }
     if (is_alike)
         return !own->leaves->len;
-    /* A constant distance is a capacity. */
-    return (own->leaves->len || other->leaves->len) && has_other_size(region, a, own, other) &&
-           has_other_size(region, b, own, other);
+    /* A constant distance is a capacity, if it is the one that the runs had. */
+    if (!own->leaves->len && !other->leaves->len)
+        return is_optional(own) || is_optional(other);
+    return has_other_size(region, a, own, other) && has_other_size(region, b, own, other);
 }
 
 /* ---- Two bases ---- */

@@ -23,6 +23,8 @@
 // refuse: back_pointer loop shared-blocks
 // refuse: borrowed_buffer loop shared-blocks
 // refuse: carved_by_hop loop shared-blocks
+// refuse: shifted_by_choice loop shared-blocks
+// refuse: shifted_in_branch loop shared-blocks
 // find: carved_by_width loop
 // refuse: shown_later loop last-value
 // refuse: kept_in_array loop last-value
@@ -505,6 +507,36 @@ static void carved_by_width(struct carving *c, int n)
         results[i] += in_width(c, i);
 }
 
+struct shifting {
+    long *cells, *chosen, *branched;
+};
+
+static struct shifting *shifting_new(void)
+{
+    struct shifting *s = malloc(sizeof *s);
+    s->cells = calloc(8, sizeof(long));
+    s->chosen = mode ? s->cells + 1 : calloc(8, sizeof(long));
+    s->branched = calloc(8, sizeof(long));
+    if (mode)
+        s->branched = s->cells + 2;
+    return s;
+}
+
+static long by_choice(struct shifting *s, int i) { return part(s->cells, 5, i) + s->chosen[i % 3]; }
+static long by_branch(struct shifting *s, int i) { return part(s->cells, 5, i) + s->branched[i % 3]; }
+
+static void shifted_by_choice(struct shifting *s, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += by_choice(s, i);
+}
+
+static void shifted_in_branch(struct shifting *s, int n)
+{
+    for (int i = 0; i < n; i++)
+        results[i] += by_branch(s, i);
+}
+
 struct screen {
     long *pixels, *shown, *target;
 };
@@ -551,6 +583,8 @@ static void run_second_names(int n)
     borrowed_buffer(parent, child, n);
     carved_by_hop(carve(6, mode ? 3 : 6), n);
     carved_by_width(carve(6 + mode, 0), n);
+    shifted_by_choice(shifting_new(), n);
+    shifted_in_branch(shifting_new(), n);
     shown_later(screen, n);
     kept_in_array(screen, n);
     repeated_row(n);
