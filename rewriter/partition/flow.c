@@ -16,20 +16,43 @@ typedef struct {
     GHashTable *traffic; /* another Vertex, to the double of bytes in both directions */
 } Vertex;
 
-/* `readers` maps each writer to a table from reader to Flow. */
-static void add_flow(Arena *arena, FlowGraph *graph, GHashTable *readers, Flow flow)
+typedef struct {
+    Arena *arena;
+    const Program *program;
+    FlowGraph *graph;
+    GHashTable *works;   /* each Function of the graph, to the double of its own work */
+    double work;         /* of all */
+    GHashTable *readers; /* each writer, to a table from reader to Flow */
+} Builder;
+
+static void add_function(Builder *builder, const Function *function, double work)
 {
-    if (flow.from == flow.to || flow.bytes <= 0 || !flow.from->calls || !flow.to->calls)
+    double *own = g_hash_table_lookup(builder->works, function);
+    if (!own)
+        g_hash_table_insert(builder->works, (gpointer)function, own = ARENA_NEW(builder->arena, double));
+    *own += work;
+    builder->work += work;
+}
+
+static double work_of(const Builder *builder, const Function *function)
+{
+    return *(const double *)g_hash_table_lookup(builder->works, function);
+}
+
+static void add_flow(Builder *builder, Flow flow)
+{
+    if (flow.from == flow.to || flow.bytes <= 0 || !g_hash_table_contains(builder->works, flow.from) ||
+        !g_hash_table_contains(builder->works, flow.to))
         return;
-    GHashTable *edges = g_hash_table_lookup(readers, flow.from);
+    GHashTable *edges = g_hash_table_lookup(builder->readers, flow.from);
     if (!edges)
-        g_hash_table_insert(readers, (gpointer)flow.from, edges = arena_table(arena));
+        g_hash_table_insert(builder->readers, (gpointer)flow.from, edges = arena_table(builder->arena));
     Flow *edge = g_hash_table_lookup(edges, flow.to);
     if (!edge) {
-        edge = ARENA_NEW(arena, Flow);
+        edge = ARENA_NEW(builder->arena, Flow);
         *edge = (Flow){flow.from, flow.to, 0};
         g_hash_table_insert(edges, (gpointer)flow.to, edge);
-        g_ptr_array_add(graph->edges, edge);
+        g_ptr_array_add(builder->graph->edges, edge);
     }
     edge->bytes += flow.bytes;
 }
@@ -43,15 +66,14 @@ static double bytes_of(const Operand *operand)
 }
 
 /* A call with no argument counts one byte, so that it still ties the two together. */
-static void add_call(Arena *arena, FlowGraph *graph, GHashTable *readers, const Stmt *call,
-                     const Function *callee, guint64 count)
+static void add_call(Builder *builder, const Stmt *call, const Function *callee, guint64 count)
 {
     double arguments = 0;
     for (int i = 0; i < call->operand_count; i++)
         arguments += bytes_of(&call->operands[i]);
     const Function *caller = call->block->function;
-    add_flow(arena, graph, readers, (Flow){caller, callee, MAX(arguments, 1) * (double)count});
-    add_flow(arena, graph, readers, (Flow){callee, caller, bytes_of(call->result) * (double)count});
+    add_flow(builder, (Flow){caller, callee, MAX(arguments, 1) * (double)count});
+    add_flow(builder, (Flow){callee, caller, bytes_of(call->result) * (double)count});
 }
 
 static int by_bytes(gconstpointer a, gconstpointer b)
@@ -60,19 +82,33 @@ static int by_bytes(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
-static void find_edges(Arena *arena, FlowGraph *graph, const Program *program)
+/* A call of the library counts as one word. */
+static void add_estimate(Builder *builder, const Dependence *dependence)
 {
-    GHashTable *readers = arena_table(arena);
+    const Stmt *source = dependence->source.stmt, *sink = dependence->sink.stmt;
+    if (dependence->kind != DEPENDENCE_RAW || !source || !sink)
+        return;
+    double bytes =
+        sink->kind == STMT_ASSIGN && sink->operand_count ? bytes_of(&sink->operands[0]) : sizeof(long);
+    add_flow(builder, (Flow){source->block->function, sink->block->function,
+                             bytes * (double)dependence->sink.context->block_counts[sink->block->id]});
+}
+
+static void find_edges(Builder *builder)
+{
+    const Program *program = builder->program;
+    EACH (const Dependence, dependence, program->flows ? NULL : program->dependences)
+        add_estimate(builder, dependence);
     EACH (const Flow, flow, program->flows)
-        add_flow(arena, graph, readers, *flow);
+        add_flow(builder, *flow);
     EACH (const Function, function, program->functions) {
         EACH (const Stmt, call, function->callers)
-            add_call(arena, graph, readers, call, function, call->block->count);
+            add_call(builder, call, function, call->block->count);
         EACH (const Context, context, function->contexts)
             if (context->call && context->call->callee && context->call->callee->kind != OPERAND_FUNCTION)
-                add_call(arena, graph, readers, context->call, function, context->calls);
+                add_call(builder, context->call, function, context->calls);
     }
-    g_ptr_array_sort(graph->edges, by_bytes);
+    g_ptr_array_sort(builder->graph->edges, by_bytes);
 }
 
 static double traffic_between(const Vertex *a, const Vertex *b)
@@ -91,15 +127,16 @@ static void add_traffic(Arena *arena, Vertex *a, Vertex *b, double more)
     *bytes += more;
 }
 
-static GPtrArray *find_vertices(Arena *arena, const FlowGraph *graph, const Program *program)
+static GPtrArray *find_vertices(Arena *arena, const Builder *builder)
 {
+    const FlowGraph *graph = builder->graph;
     GPtrArray *vertices = arena_list(arena);
     GHashTable *vertex_of = arena_table(arena);
-    EACH (Function, function, program->functions) {
-        if (!function->calls)
+    EACH (Function, function, builder->program->functions) {
+        if (!g_hash_table_contains(builder->works, function))
             continue;
         Vertex *vertex = ARENA_NEW(arena, Vertex);
-        *vertex = (Vertex){arena_list(arena), (function->self_work + 1) / (program->work + 1) / 2,
+        *vertex = (Vertex){arena_list(arena), (work_of(builder, function) + 1) / (builder->work + 1) / 2,
                            arena_table(arena)};
         g_ptr_array_add(vertex->functions, function);
         g_ptr_array_add(vertices, vertex);
@@ -163,8 +200,10 @@ static int by_work(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
-static void make_slices(Arena *arena, FlowGraph *graph, const GPtrArray *vertices, Clustering clustering)
+static void make_slices(const Builder *builder, const GPtrArray *vertices, Clustering clustering)
 {
+    Arena *arena = builder->arena;
+    FlowGraph *graph = builder->graph;
     for (int part = 0; part < clustering.parts; part++) {
         Slice *slice = ARENA_NEW(arena, Slice);
         *slice =
@@ -174,7 +213,7 @@ static void make_slices(Arena *arena, FlowGraph *graph, const GPtrArray *vertice
                 g_ptr_array_extend(slice->functions, ((Vertex *)vertices->pdata[i])->functions, NULL, NULL);
         g_ptr_array_sort(slice->functions, functions_by_own_work);
         EACH (Function, function, slice->functions) {
-            slice->work += function->self_work;
+            slice->work += work_of(builder, function);
             g_hash_table_insert(graph->slice_of, function, slice);
         }
         g_ptr_array_add(graph->slices, slice);
@@ -189,66 +228,58 @@ static void make_slices(Arena *arena, FlowGraph *graph, const GPtrArray *vertice
     }
 }
 
+static Builder builder_new(Arena *arena, const Program *program)
+{
+    FlowGraph *graph = ARENA_NEW(arena, FlowGraph);
+    *graph =
+        (FlowGraph){.edges = arena_list(arena), .slices = arena_list(arena), .slice_of = arena_table(arena)};
+    return (Builder){arena, program, graph, arena_table(arena), 0, arena_table(arena)};
+}
+
+static FlowGraph *slice_graph(Builder *builder, int parts)
+{
+    FlowGraph *graph = builder->graph;
+    find_edges(builder);
+    g_autoptr(Arena) scratch = arena_new();
+    GPtrArray *vertices = find_vertices(scratch, builder);
+    if (vertices->len == 0)
+        return graph;
+    contract(scratch, vertices, CLAMP(parts, 2, MOST_VERTICES));
+    Clustering clustering = cluster(builder->arena, vertices, parts);
+    graph->eigenvalues = clustering.eigenvalues;
+    graph->eigenvalue_count = clustering.eigenvalue_count;
+    make_slices(builder, vertices, clustering);
+    return graph;
+}
+
 FlowGraph *flow_graph_new(Arena *arena, const Program *program, int parts)
 {
     if (!program->flows)
         return NULL;
-    FlowGraph *graph = ARENA_NEW(arena, FlowGraph);
-    *graph =
-        (FlowGraph){.edges = arena_list(arena), .slices = arena_list(arena), .slice_of = arena_table(arena)};
-    find_edges(arena, graph, program);
-    g_autoptr(Arena) scratch = arena_new();
-    GPtrArray *vertices = find_vertices(scratch, graph, program);
-    if (vertices->len == 0)
-        return graph;
-    contract(scratch, vertices, CLAMP(parts, 2, MOST_VERTICES));
-    Clustering clustering = cluster(arena, vertices, parts);
-    graph->eigenvalues = clustering.eigenvalues;
-    graph->eigenvalue_count = clustering.eigenvalue_count;
-    make_slices(arena, graph, vertices, clustering);
-    return graph;
+    Builder builder = builder_new(arena, program);
+    EACH (const Function, function, program->functions)
+        if (function->calls)
+            add_function(&builder, function, function->self_work);
+    return slice_graph(&builder, parts);
 }
 
-static void add_work(const FlowGraph *graph, const Context *context, double *by_slice)
+static void add_context(Builder *builder, const Context *context)
 {
     double own = context->work;
     EACH (const Context, child, context->children) {
         own -= child->work;
-        add_work(graph, child, by_slice);
+        add_context(builder, child);
     }
-    const Slice *slice = g_hash_table_lookup(graph->slice_of, context->function);
-    if (slice)
-        by_slice[slice->id] += own;
+    add_function(builder, context->function, MAX(own, 0));
 }
 
-/* The slice that does most of a call's work. */
-static const Slice *slice_of_call(const FlowGraph *graph, const Stmt *stmt)
+FlowGraph *flow_graph_of_loop(Arena *arena, const Program *program, const Loop *loop, int parts)
 {
-    const Function *function = stmt->block->function;
-    const Slice *best = g_hash_table_lookup(graph->slice_of, function);
-    if (!best)
-        return best;
-    g_autofree double *by_slice = g_new0(double, graph->slices->len);
-    EACH (const Context, context, function->contexts)
+    Builder builder = builder_new(arena, program);
+    EACH (const Context, context, loop->function->contexts)
         EACH (const Context, child, context->children)
-            if (child->call == stmt)
-                add_work(graph, child, by_slice);
-    EACH (const Slice, slice, graph->slices)
-        if (by_slice[slice->id] > by_slice[best->id])
-            best = slice;
-    return best;
-}
-
-GPtrArray *flow_chain(Arena *arena, const FlowGraph *graph, const Loop *loop)
-{
-    static const double heavy_part = 0.05;
-    GPtrArray *chain = arena_list(arena);
-    EACH (const Stmt, stmt, loop->function->stmts) {
-        bool is_heavy =
-            stmt->kind == STMT_CALL && stmt->block->loop == loop && stmt->work > heavy_part * loop->work;
-        const Slice *slice = is_heavy ? slice_of_call(graph, stmt) : NULL;
-        if (slice && (!chain->len || chain->pdata[chain->len - 1] != slice))
-            g_ptr_array_add(chain, (Slice *)slice);
-    }
-    return chain;
+            if (child->call && loop_holds(loop, child->call->block->loop))
+                add_context(&builder, child);
+    add_function(&builder, loop->function, MAX(loop->work - builder.work, 0));
+    return slice_graph(&builder, parts);
 }

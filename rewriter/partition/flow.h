@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     GPtrArray *edges;     /* Flow, the greatest first: through memory, arguments and results */
     GPtrArray *slices;    /* Slice, by id: the heaviest first */
-    GHashTable *slice_of; /* each Function that ran, to its Slice */
+    GHashTable *slice_of; /* each of its functions, to its Slice */
     const double *eigenvalues;
     int eigenvalue_count;
 } FlowGraph;
@@ -25,8 +25,8 @@ typedef struct {
 /* Cuts the graph into `parts` slices, or with 0 into as many as the eigenvalue gap suggests. NULL unless the
  * profile counted bytes. The arena owns the result. */
 FlowGraph *flow_graph_new(Arena *arena, const Program *program, int parts);
-
-/* Slice: those that do the heavy calls of a loop's body, in the order of the calls. */
-GPtrArray *flow_chain(Arena *arena, const FlowGraph *graph, const Loop *loop);
+/* The same for a loop's function and all that runs inside the loop, by their work there. Where the profile
+ * has no counts, each read that a run saw depend on another function counts with all its bytes. */
+FlowGraph *flow_graph_of_loop(Arena *arena, const Program *program, const Loop *loop, int parts);
 
 #endif

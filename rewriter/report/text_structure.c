@@ -1,5 +1,6 @@
 /* The program's structure as text: regions, CUs, dependences, tasks and slices. */
 #include "base/each.h"
+#include "partition/flow_stages.h"
 #include "profile/profile.h"
 #include "report/deps.h"
 #include "base/table.h"
@@ -208,13 +209,17 @@ static void write_chains(const Report *report, const FlowGraph *graph, GString *
 {
     EACH (const Function, function, view_functions(report))
         EACH (const Loop, loop, function->loops) {
+            if (!report_lists(report, program_share(report->program, loop->work)))
+                continue;
+            FlowStages chain = flow_stages(report->arena, graph, loop);
             GPtrArray *numbers = arena_list(report->arena);
-            EACH (const Slice, slice, flow_chain(report->arena, graph, loop))
-                g_ptr_array_add(numbers, arena_printf(report->arena, "%d", slice->id));
-            if (numbers->len > 1 && report_lists(report, program_share(report->program, loop->work)))
-                g_string_append_printf(out, "\n%s: slices %s follow one another in this loop; %s\n",
+            EACH (const FlowStage, stage, chain.stages)
+                g_ptr_array_add(numbers, arena_printf(report->arena, "%d", stage->slice->id));
+            if (numbers->len > 1)
+                g_string_append_printf(out, "\n%s: slices %s follow one another in this loop, as %s; %s\n",
                                        place_text(report->arena, loop->place),
-                                       arena_join(report->arena, ", ", numbers), as_threads(report, loop));
+                                       arena_join(report->arena, ", ", numbers),
+                                       flow_stages_text(report->arena, &chain), as_threads(report, loop));
         }
 }
 
