@@ -41,6 +41,8 @@ static const Option TABLE[] = {
     {"exact-fp", 0, OPTIONS_TARGET, FLAG, AT(setup.exact_fp), NULL, "Never reorder floating-point sums"},
     {"reorder-fp", 0, OPTIONS_TARGET, FLAG, AT(setup.reorder_fp), NULL,
      "Reorder every floating-point sum and product"},
+    {"reseed", 0, OPTIONS_TARGET, FLAG, AT(setup.reseed), NULL,
+     "Give each iteration its own random numbers"},
     {"assume", 0, OPTIONS_ASSUME, LIST, AT(assume), "ID", "Accept a doubtful suggestion"},
     {"only", 0, OPTIONS_SCOPE, LIST, AT(only), "FUNCTION", "Consider only this function"},
     {"effects", 0, OPTIONS_SCOPE, TEXT, AT(effects), "FILE",

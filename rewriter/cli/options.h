@@ -10,7 +10,7 @@
 typedef enum {
     OPTIONS_PROJECT = 1 << 0,  /* FILE... -- FLAGS, --build, --run, --scratch */
     OPTIONS_TRIALS = 1 << 1,   /* --time and its kin, and the comparison */
-    OPTIONS_TARGET = 1 << 2,   /* --threads, --exact-fp, --reorder-fp */
+    OPTIONS_TARGET = 1 << 2,   /* --threads, --exact-fp, --reorder-fp, --reseed */
     OPTIONS_CHILDREN = 1 << 3, /* --timeout, --launcher, --unconfined, --jobs */
     OPTIONS_BUDGET = 1 << 4,   /* --budget */
     OPTIONS_PATCH = 1 << 5,    /* -i, --patch-build */

@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "emit/carry.h"
 #include "emit/deferral.h"
+#include "emit/draws.h"
 #include "emit/fold.h"
 #include "emit/guard.h"
 #include "emit/header.h"
@@ -175,6 +176,7 @@ static void count_turns(Writer *writer, SharingText *sharing)
                    writer->from ? arena_printf(arena, "(%s - %s)", writer->to, writer->from) : writer->turns;
     set_thread_inductions(writer, turn, turns, sharing);
     emit_streams(emitter, writer->plan->sharing, turn, turns, sharing, body);
+    emit_draws_deal(emitter, writer->wrapper, body, writer->turn, writer->from, sharing);
     if (effect)
         wrapper_before(body, "%s;\n", source_text(emitter->definition, effect->span));
     wrapper_before(body, "%s%s", element, writer->folds.defaults);
@@ -224,6 +226,9 @@ static const char *take_rounds(const Writer *writer)
         end = arena_printf(arena, "%s - %s > %d ? %s + %d : %s", turns, from, FOLD_BLOCK, from, FOLD_BLOCK,
                            turns);
     }
+    if (emit_draws_need_rounds(emitter))
+        end = arena_printf(arena, "%1$s - %2$s > %3$s ? %2$s + %3$s : %1$s", turns, from,
+                           emit_draws_prepare(emitter, wrapper, turns, gate, writer->plan->sharing->folds ? FOLD_BLOCK : 0));
     if (writer->plan->peels) {
         wrapper_before(wrapper, "/* The first iteration runs alone: it sets up what the others share. */\n");
         end = arena_printf(arena, "%s == 0 ? 1 : %s", from, end);
@@ -232,6 +237,8 @@ static const char *take_rounds(const Writer *writer)
                  arena_printf(arena, "for (%s = 0; %s < %s; %s = %s) {\n", from, from, turns, from, to),
                  "}\n");
     wrapper_before(wrapper, "%s = %s;\n", to, end);
+    if (emit_draws_need_rounds(emitter))
+        gate = emit_draws_fill(emitter, wrapper, from, to);
     if (writer->plan->sharing->folds)
         wrapper_after(wrapper, "for (%s = %s; %s < %s; %s++) {\n%s}\n", writer->turn, from, writer->turn, to,
                       writer->turn,
@@ -420,7 +427,7 @@ static Writer writer_for(Emitter *emitter)
                      .folds = {"", "", ""},
                      .wrapper = wrapper_around(emitter, plan->header->statement, plan->header->statement)};
     writer.lap = plan->header->turns.has_laps ? source_fresh_name(definition, "lap") : NULL;
-    if (!plan->peels && !plan->sharing->folds)
+    if (!plan->peels && !plan->sharing->folds && !emit_draws_need_rounds(emitter))
         return writer;
     writer.from = source_fresh_name(definition, "from");
     writer.to = source_fresh_name(definition, "to");

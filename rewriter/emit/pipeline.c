@@ -6,11 +6,13 @@
  * thread that has been through an earlier team. */
 #include "emit/cargo.h"
 #include "emit/carry.h"
+#include "emit/draws.h"
 #include "emit/envelope.h"
 #include "emit/leaving.h"
 #include "emit/wrapper.h"
 
 #include "base/each.h"
+#include "legal/draws.h"
 #include "source/scan.h"
 
 /* The first thread hands out no items while it runs a task itself, so the others need some in stock. */
@@ -95,11 +97,15 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
         envelope_add(emitter, &copies, variable, stage->task->statements, plan->loop->span,
                      draft->replacements);
     const char *body = stage->continues ? stage_statement(writer, stage, draft) : draft_lines(draft);
+    const char *statement = stage_statement(writer, stage, draft),
+               *offset = plan->is_batched ? arena_printf(arena, "(%s - %s)", writer->cargo.slot, writer->batch) : NULL;
+    const Draws *draws = emitter->suggestion->draws;
+    if (draws && plan->stages->pdata[draws->stage] == stage) {
+        body = emit_draws_in_stage(emitter, statement, offset, carried);
+        statement = text_block(emitter, "", body);
+    }
     if (stage->sets_errno)
-        body = carry_in_stage(
-            emitter, plan, stage_statement(writer, stage, draft),
-            plan->is_batched ? arena_printf(arena, "(%s - %s)", writer->cargo.slot, writer->batch) : NULL,
-            carried);
+        body = carry_in_stage(emitter, plan, statement, offset, carried);
     const char *item = plan->is_batched ? writer->batch : writer->cargo.slot;
     if (plan->is_batched) {
         body = text_block(emitter,
@@ -111,7 +117,7 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
         g_ptr_array_add(carried, (char *)writer->batch);
         g_ptr_array_add(carried, (char *)writer->count);
     } else {
-        body = stage->sets_errno ? text_block(emitter, "", body) : stage_statement(writer, stage, draft);
+        body = stage->sets_errno ? text_block(emitter, "", body) : statement;
     }
     if (has_ring)
         g_ptr_array_add(carried, (char *)writer->cargo.slot);
@@ -123,6 +129,12 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
                      has_ring ? arena_printf(arena, " depend(inout:%s[0]%s)", item, token) : "",
                      envelope_open(emitter, &copies, body));
     return envelope_send(emitter, &copies, task);
+}
+
+static const char *after_tasks(const Writer *writer, const char *count)
+{
+    return arena_printf(writer->arena, "%s%s", carry_after_tasks(writer->emitter, writer->plan, count),
+                        emit_draws_after_tasks(writer->emitter, count));
 }
 
 static const char *filling_of(const Writer *writer)
@@ -145,7 +157,7 @@ static const char *loop_of_items(const Writer *writer, const char *tasks, bool h
     const char *lines = arena_printf(
         writer->arena, "%s%s%s%s%s%s%s", draft_statements(writer->cargo.stages->pdata[0]),
         carry_in_first_stage(emitter, plan, NULL), filling_of(writer), tasks, wait,
-        carry_after_tasks(emitter, plan, "1"), text_of_statements(emitter, plan->tail->statements, NULL));
+        after_tasks(writer, "1"), text_of_statements(emitter, plan->tail->statements, NULL));
     GPtrArray *changes = arena_list(writer->arena);
     if (plan->starts_outside)
         text_change(emitter, changes, loop->init, "");
@@ -183,7 +195,7 @@ static const char *loop_of_batches(const Writer *writer, const char *tasks)
         arena_printf(arena, "%s = &%s[%s++ %% %s * %s];\n#pragma omp taskwait depend(inout:%s[0])\n%s%s%s",
                      writer->batch, writer->ring, writer->items, writer->slots, writer->batch_size,
                      writer->batch, with_label(writer, text_block(emitter, header, fill)), tasks,
-                     carry_after_tasks(emitter, plan, writer->count));
+                     after_tasks(writer, writer->count));
     const char *loop = arena_printf(arena, "%swhile (%s == %s);\n", text_block(emitter, "do", round),
                                     writer->count, writer->batch_size);
     return *init && !plan->starts_outside
@@ -308,7 +320,7 @@ void emit_pipeline(Emitter *emitter)
                            plan->is_batched
                                ? loop_of_batches(&writer, tasks->str)
                                : with_label(&writer, loop_of_items(&writer, tasks->str, has_ring))));
-    team = with_start(&writer, team);
+    team = with_start(&writer, emit_draws_around_pipeline(emitter, team));
     text_put(
         emitter, plan->loop, plan->loop,
         arena_printf(arena, "%s%s", text_comments(emitter, plan->loop),

@@ -95,8 +95,7 @@ static bool read_draw(const GPtrArray *accesses, const Node *store, Recurrence *
     return !map->modulus || stays_exact(map);
 }
 
-/* NULL unless it is the same in each pass. */
-static const Poly *runs_in_pass(Region *region, const Node *node)
+const Poly *stream_runs_in_pass(Region *region, const Node *node)
 {
     const Poly *runs = poly_constant(region->arena, 1);
     for (const RoutineBlock *block = node->block; runs; block = block->loop->preheader) {
@@ -141,7 +140,7 @@ const Poly *stream_draws(Region *region, const GPtrArray *accesses, Span body, R
             return NULL;
         *recurrence = own;
         has_draw = true;
-        draws = poly_add(region->arena, draws, runs_in_pass(region, store));
+        draws = poly_add(region->arena, draws, stream_runs_in_pass(region, store));
     }
     return has_draw ? draws : NULL;
 }

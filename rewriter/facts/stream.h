@@ -14,5 +14,7 @@ typedef struct {
 /* How often each pass draws; NULL unless all stores among the accesses are draws from one such stream. `body`
  * is that of the region's loop. */
 const Poly *stream_draws(Region *region, const GPtrArray *accesses, Span body, Recurrence *recurrence);
+/* How often a node runs in a pass of the region's loop; NULL unless that is the same in each. */
+const Poly *stream_runs_in_pass(Region *region, const Node *node);
 
 #endif

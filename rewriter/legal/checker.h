@@ -18,6 +18,9 @@ typedef struct {
     Routines *routines;  /* freed when the function is done, so an emitter cannot use it */
     GHashTable *regions; /* on `scratch`: an admitted Loop, to its Region */
     bool exact_fp, reorder_fp;
+    /* A remedy that each inquiry on this region starts with; the region is NULL for none. */
+    const Region *drawing;
+    const struct Draws *draws;
     /* For legal/copy_static.c and legal/stack.c. plan/ledger.c makes the functions agree on these. */
     GHashTable *thread_homes; /* Variable to ThreadHome */
     gint64 thread_bytes, deepest_stack;

@@ -6,6 +6,7 @@
 #include "facts/ending.h"
 #include "facts/origins.h"
 #include "legal/atomics.h"
+#include "legal/draws.h"
 #include "legal/remedy.h"
 #include "legal/thread_state.h"
 #include "legal/throws.h"
@@ -101,6 +102,8 @@ Inquiry *evidence_open(Checker *checker, Region *region)
     allow_any_order(inquiry, STATE_OF_MESSAGES, ASSUME_MESSAGES);
     allow_any_order(inquiry, STATE_OF_READERS, ASSUME_FILES);
     allow_releases(inquiry);
+    if (checker->drawing == region)
+        remedy_apply(inquiry, REMEDY_DRAWN, checker->draws->accesses, checker->draws->grounds);
     return inquiry;
 }
 

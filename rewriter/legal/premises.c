@@ -418,14 +418,15 @@ static void pin_aliases(const Survey *survey, const Function *function, const Ty
     }
 }
 
-/* A window is declared with the present type of its cells, and a log with those of its terms too. A jump
+/* A window is declared with the present type of its cells, and a log with those of its terms too. So are
+ * the counts of a scan and the numbers that are drawn ahead. A jump
  * ahead wraps and divides as the draws do, whose state can pass through any whole type on its way, in a
  * temporary or a cast. */
 static bool is_built_in(const Remedy *remedy, Type type)
 {
-    if (remedy->kind == REMEDY_DEFERRED)
+    if (remedy->kind == REMEDY_DEFERRED || remedy->kind == REMEDY_DRAWN)
         return true;
-    if (remedy->kind != REMEDY_WINDOW && remedy->kind != REMEDY_CURSOR && remedy->kind != REMEDY_DRAWN)
+    if (remedy->kind != REMEDY_WINDOW && remedy->kind != REMEDY_CURSOR)
         return remedy->kind == REMEDY_STREAM && type.kind != TYPE_REAL;
     Type cell = ((const Access *)remedy->accesses->pdata[0])->node->type;
     return cell.kind == type.kind && cell.bits == type.bits;

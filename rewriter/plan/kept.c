@@ -40,6 +40,7 @@ static const char *key_of(const Plan *plan, const Project *project, const char *
     add_stamp(key, "/proc/self/exe");
     g_string_append_printf(key, "%s\n%s\n%s\n%d %d %d\n", sources_parser(), plan->program->digest,
                            project_digest(project), options->threads, options->exact_fp, options->reorder_fp);
+    g_string_append(key, options->reseed ? "reseed\n" : "");
     for (Limit which = 0; which < LIMIT_COUNT; which++)
         g_string_append_printf(key, "%d ", limit(which));
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)

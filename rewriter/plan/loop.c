@@ -333,6 +333,11 @@ static void plan_region(Planner *planner, const Loop *loop, Region *region, bool
         suggest(planner, inquiry, loop, plan, verdict);
 }
 
+void loop_plan_turns(Planner *planner, const Loop *loop, Region *region)
+{
+    plan_region(planner, loop, region, false, true);
+}
+
 static void plan_one(Planner *planner, const Loop *loop)
 {
     Grounds *grounds = grounds_new(planner->arena);

@@ -32,6 +32,8 @@ typedef struct {
 bool loop_can_repeat(const Header *header);
 /* Whether a canonical header is right with the plan's copies. */
 bool loop_header_can_stay(const LoopPlan *plan);
+/* Plans a parallel loop that counts turns. */
+void loop_plan_turns(Planner *planner, const Loop *loop, Region *region);
 /* The iterations of all entries. */
 double loop_iterations(const Loop *loop);
 /* Adds the knob, whose first value follows from the measured spread of the iterations' work. */

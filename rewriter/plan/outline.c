@@ -144,6 +144,7 @@ static void code_grounds(Codec *codec, Suggestion *suggestion)
     codec_texts(codec, &suggestion->notes);
     CODEC_PLAIN(codec, suggestion->reorders_fp);
     CODEC_PLAIN(codec, suggestion->overreaches);
+    CODEC_PLAIN(codec, suggestion->draws_by_thread);
     code_things(codec, &suggestion->statics);
     code_things(codec, &suggestion->thread_private);
     codec_list(codec, &suggestion->far_edits, sizeof(Declaration), code_far_edit);

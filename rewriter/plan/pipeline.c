@@ -250,7 +250,7 @@ static const Verdict *check_with_errno(const Builder *builder)
     plan->carries = inquiry->carries;
     for (int i = 0; i < builder->staging->count; i++)
         stage_at(builder, i)->sets_errno = plan->carries && inquiry->errno_groups & PIECE(i);
-    if (plan->carries & CARRY_STAGE_ERRNO)
+    if (plan->carries & CARRY_STAGE_ERRNO || inquiry->checker->drawing)
         plan->private = NULL;
     return verdict;
 }
@@ -342,7 +342,7 @@ static bool plan_reordered(Planner *planner, const Loop *loop, const Staging *in
     return true;
 }
 
-static void plan_one(Planner *planner, const Loop *loop, Region *region)
+void pipeline_plan_loop(Planner *planner, const Loop *loop, Region *region)
 {
     Builder builder = {planner, stages_find(planner, region), .zeroed = arena_list(planner->arena)};
     if (builder.staging && !plan_reordered(planner, loop, builder.staging) && can_gain(builder.staging, loop))
@@ -356,6 +356,6 @@ void plan_pipeline(Planner *planner, const Function *function)
         if (region && !source_recurses(region->statement->definition, region->statement->definition->span) &&
             loop->work >= 0.002 * planner->plan->program->work && loop->work >= 40 * loop_iterations(loop) &&
             loop_iterations(loop) >= 2 * (double)loop->entries)
-            plan_one(planner, loop, region);
+            pipeline_plan_loop(planner, loop, region);
     }
 }

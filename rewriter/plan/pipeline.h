@@ -68,4 +68,7 @@ typedef struct {
     GPtrArray *private, *first;
 } PipelinePlan;
 
+/* Plans a pipeline for one loop. */
+void pipeline_plan_loop(Planner *planner, const Loop *loop, Region *region);
+
 #endif

@@ -60,6 +60,7 @@ typedef struct {
     Premises *premises;     /* what those follow from */
     bool reorders_fp;
     bool overreaches;          /* as in Sharing, so it must not run in several threads at once */
+    bool draws_by_thread; /* a thread holds its iteration's random numbers, so no team may start inside */
     bool may_use_cache_better; /* a knob can gain more than the threads do */
 
     double share;    /* of the program's work, 0 to 1 */
@@ -80,6 +81,7 @@ typedef struct {
     GPtrArray *parts; /* Part; empty for a loop */
     GPtrArray *cuts;  /* CutGroup; empty unless a cut tree chose the parts */
     GPtrArray *knobs; /* Knob */
+    const struct Draws *draws; /* how those get there; or NULL */
     void *detail;     /* the pattern's own, for its emitter */
     GBytes *preview;  /* its own patch, from PlanOptions.preview */
     bool is_outline;  /* it cannot be emitted: see plan_complete */
@@ -99,7 +101,7 @@ typedef struct {
 /* An option that changes what is planned must go into the key in plan/kept.c. */
 typedef struct {
     int threads;
-    bool exact_fp, reorder_fp;
+    bool exact_fp, reorder_fp, reseed;
     char **assume;       /* IDs; or NULL */
     char **only;         /* function names; or NULL */
     const char *effects; /* a file of declared effects; or NULL */

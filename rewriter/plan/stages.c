@@ -196,6 +196,16 @@ static bool declares_buffer_object(const Cutter *cutter, const Piece *piece)
     return false;
 }
 
+/* An object of a callee, or of an inner block, ends with its statement. */
+static bool can_be_reached_later(const PieceGraph *graph, const Base *base, int first)
+{
+    const Syntax *statement = graph_piece(graph, first)->syntax;
+    return base->object->escapes &&
+           (!base->local || !first ||
+            (!(base->object->frame && base->object->frame->parent) &&
+             (statement->kind == SYNTAX_DECLARATION || source_makes_lasting_object(statement))));
+}
+
 /* What an item declares stays in one stage, unless it can be handed on. */
 static void follow_declarations(Cutter *cutter)
 {
@@ -214,7 +224,7 @@ static void follow_declarations(Cutter *cutter)
         if (touches && (touches & (touches - 1) || !base->local || base->object->escapes) &&
             !buffers_find(cutter->buffers, base))
             join(cutter,
-                 base->object->escapes ? pieces_between(cutter, piece_first(touches), cutter->count - 1)
+                 can_be_reached_later(graph, base, piece_first(touches)) ? pieces_between(cutter, piece_first(touches), cutter->count - 1)
                                        : touches,
                  !base->local);
     }

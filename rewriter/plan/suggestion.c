@@ -52,6 +52,8 @@ static bool undermines(const Suggestion *a, const Suggestion *b)
     EACH (Declaration, edit, a->far_edits)
         if (lies_over(b, edit->file, edit->span))
             return true;
+    if (a->draws_by_thread && (can_call(a, b->function) || suggestion_encloses(a, b)))
+        return true;
     return a->overreaches && (can_call(b, a->function) || suggestion_encloses(b, a));
 }
 

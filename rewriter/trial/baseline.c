@@ -55,12 +55,52 @@ ReferenceRun *baseline_reference(const Baseline *baseline, Way way)
     return baseline->references->pdata[0];
 }
 
+static Workspace *build_reference(Trial *trial, const Baseline *baseline, Flavour flavour, GError **error)
+{
+    if (!baseline->reseeded)
+        return trial_build_original(trial, flavour, baseline->timed, error);
+    Workspace *workspace;
+    Finding finding = {0};
+    if (!trial_build(trial, baseline->reseeded, flavour, baseline->timed, &workspace, &finding, error))
+        return NULL;
+    if (finding.verdict)
+        (void)error_fail(error, "the program does not build under --reseed: %s", finding.detail);
+    return finding.verdict ? NULL : workspace;
+}
+
 Result *baseline_repeat(Trial *trial, const Baseline *baseline, Way way, const char *more, double limit,
                         Workspace **workspace, GError **error)
 {
-    *workspace = trial_build_original(trial, way.flavour, baseline->timed, error);
+    *workspace = build_reference(trial, baseline, way.flavour, error);
     Run run = baseline_run(trial, baseline, way.threads, more, limit);
     return *workspace ? result_run(*workspace, &run, error) : NULL;
+}
+
+Baseline *baseline_reseeded(Trial *trial, Baseline *baseline, const Patch *reseeded, GError **error)
+{
+    if (!reseeded)
+        return baseline;
+    EACH (Baseline, sibling, baseline->siblings)
+        if (sibling->reseeded == reseeded)
+            return sibling;
+    Baseline *sibling = ARENA_NEW(trial->arena, Baseline);
+    *sibling = *baseline;
+    sibling->reseeded = reseeded;
+    sibling->references = sibling->siblings = NULL;
+    Way way = baseline_way(trial, baseline);
+    Workspace *workspace;
+    Result *first = baseline_repeat(trial, sibling, way, NULL, baseline_limit(baseline, CHECK_SLOWDOWN, CHECK_SLACK_SECONDS), &workspace, error);
+    if (!first)
+        return NULL;
+    baseline_add(trial, sibling, way, first);
+    if (result_is_broken(first) || first->outcome->status != expectation_result(baseline->expectation)->outcome->status) {
+        g_autofree char *ending = outcome_describe(first->outcome);
+        (void)error_fail(error, "with other random numbers, `%s' %s; leave out --reseed", baseline->command, ending);
+        return NULL;
+    }
+    baseline->siblings = baseline->siblings ? baseline->siblings : arena_list(trial->arena);
+    g_ptr_array_add(baseline->siblings, sibling);
+    return sibling;
 }
 
 /* ---- Pinning the clock ---- */
@@ -154,7 +194,7 @@ const char *baseline_preload(Trial *trial, const Workspace *workspace, const cha
 static bool learn_skewed(Trial *trial, const Baseline *baseline, ReferenceRun *reference, bool *learned,
                          GError **error)
 {
-    Workspace *workspace = trial_build_original(trial, reference->way.flavour, baseline->timed, error);
+    Workspace *workspace = build_reference(trial, baseline, reference->way.flavour, error);
     const char *preload = workspace ? baseline_preload(trial, workspace, "skew.so", error) : NULL;
     g_autoptr(Result) result =
         preload ? baseline_repeat(trial, baseline, reference->way, preload,

@@ -169,10 +169,22 @@ static bool try_same_way(Comparison *comparison, Finding *finding, GError **erro
     return !change || check_again(comparison, finding, error);
 }
 
+/* New random numbers give new results, so the sequential program with those numbers is the reference. A --check
+ * needs none, and looks at the files of the last run. */
+static bool follow_seeds(Trial *trial, const Attempt *attempt, Attempt *own, GError **error)
+{
+    *own = *attempt;
+    own->baseline = baseline_reseeded(trial, attempt->baseline, trial->setup->check ? NULL : attempt->reseeded, error);
+    return own->baseline != NULL;
+}
+
 bool judge_result(Trial *trial, const Attempt *attempt, Workspace *workspace, const Result *result,
                   Finding *finding, GError **error)
 {
-    Comparison comparison = begin(trial, attempt, workspace, result);
+    Attempt own;
+    if (!follow_seeds(trial, attempt, &own, error))
+        return false;
+    Comparison comparison = begin(trial, &own, workspace, result);
     Way way = comparison.reference->way;
     bool same_way = way.flavour == attempt->way.flavour && way.threads == attempt->way.threads;
     if (!compare(&comparison, error) || !explain(&comparison, error) ||
@@ -188,7 +200,10 @@ bool judge_result(Trial *trial, const Attempt *attempt, Workspace *workspace, co
 bool judge_differs(Trial *trial, const Attempt *attempt, Workspace *workspace, const Result *result,
                    bool *differs, GError **error)
 {
-    Comparison comparison = begin(trial, attempt, workspace, result);
+    Attempt own;
+    if (!follow_seeds(trial, attempt, &own, error))
+        return false;
+    Comparison comparison = begin(trial, &own, workspace, result);
     bool compared = compare(&comparison, error) && relearn_once(&comparison, error);
     *differs = comparison.difference != NULL;
     return compared;

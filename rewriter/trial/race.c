@@ -128,7 +128,7 @@ static Watch *watch(Trial *trial, Arena *arena, const Patch *patch, const Baseli
 static bool judge(Trial *trial, Baseline *baseline, const Candidate *candidate, Watch *seen, GError **error)
 {
     Attempt attempt = {baseline, candidate->racing, baseline_way(trial, baseline), candidate->leeway,
-                       .how = "under the race check"};
+                       .how = "under the race check", .reseeded = candidate->reseeded};
     return seen->finding.verdict || seen->races->len ||
            judge_result(trial, &attempt, seen->workspace, expectation_result(seen->results), &seen->finding,
                         error);

@@ -37,6 +37,8 @@ typedef struct {
     Expectation *expectation; /* of the first; NULL before the original has run */
     Watch *watched;           /* the original under the race check; NULL until a candidate fails there */
     bool told_openmp;
+    const Patch *reseeded; /* that stands in for the original; or NULL */
+    GPtrArray *siblings;   /* Baseline: those of the same command that have one; or NULL */
 } Baseline;
 
 /* A run of a candidate that is to be compared. */
@@ -46,6 +48,7 @@ typedef struct {
     Way way;
     Leeway leeway;
     const char *how; /* such as "on 3 threads" */
+    const Patch *reseeded; /* as in Candidate */
     bool own_build;  /* the patch itself adds -fopenmp to the build */
 } Attempt;
 
@@ -62,6 +65,7 @@ struct Candidate {
     const Patch *patch;
     const Patch *racing; /* as the race check builds it */
     const Patch *timed;  /* with timers */
+    const Patch *reseeded; /* the sequential program with its random numbers, where those are new; or NULL */
     Leeway leeway;
     bool foreign; /* it holds directives that are not ours, and so keep their thresholds in `racing` */
     bool given;   /* as a patch, so its regions may do what none of ours does */
@@ -132,6 +136,9 @@ const char *baseline_preload(Trial *trial, const Workspace *workspace, const cha
 /* Builds the original, and makes such a run of it. */
 Result *baseline_repeat(Trial *trial, const Baseline *baseline, Way way, const char *more, double limit,
                         Workspace **workspace, GError **error);
+
+/* That of the same command, for a program that stands in for the original. The baseline itself for NULL. */
+Baseline *baseline_reseeded(Trial *trial, Baseline *baseline, const Patch *reseeded, GError **error);
 
 /* Takes the result. */
 ReferenceRun *baseline_add(Trial *trial, Baseline *baseline, Way way, Result *first);

@@ -145,7 +145,7 @@ bool timing_sample(Trial *trial, Candidate *candidate, double limit, const Sampl
     if (!result)
         return false;
     Attempt attempt = {&trial->timed, candidate->timed, baseline_way(trial, &trial->timed), candidate->leeway,
-                       .how = "as it is timed"};
+                       .how = "as it is timed", .reseeded = candidate->reseeded};
     if (candidate == trial->original
             ? !learn_from(trial, result, error)
             : !taken->ended && !judge_result(trial, &attempt, workspace, result, &candidate->finding, error))

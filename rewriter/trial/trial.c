@@ -176,6 +176,17 @@ static void add_timers(Trial *trial, Candidate *candidate, const GPtrArray *choi
     candidate->timed = timed ? timed : candidate->patch;
 }
 
+/* Candidates with the same streams share one patch, and so its runs. NULL where none is reseeded. */
+static const Patch *reseeded_original(Trial *trial, const GPtrArray *choices)
+{
+    g_autoptr(Edits) edits = edits_new();
+    bool is_reseeded = false, is_new;
+    EACH (const Choice, choice, choices)
+        is_reseeded |= emit_reseeded_original(choice->suggestion, edits);
+    g_autoptr(Patch) patch = is_reseeded ? patch_from_edits(edits, NULL) : NULL;
+    return patch ? known_candidate(trial, patch, &is_new)->patch : NULL;
+}
+
 Candidate *trial_candidate(Trial *trial, const GPtrArray *choices)
 {
     g_autoptr(GError) error = NULL;
@@ -191,6 +202,7 @@ Candidate *trial_candidate(Trial *trial, const GPtrArray *choices)
     if (!is_new)
         return candidate;
     candidate->racing = keep_patch(trial, g_steal_pointer(&racing));
+    candidate->reseeded = reseeded_original(trial, choices);
     EACH (const Choice, choice, choices)
         if (choice->suggestion->reorders_fp)
             candidate->leeway = LEEWAY_ROUNDING;
@@ -381,6 +393,8 @@ const char *trial_looseness(Trial *trial, const Candidate *candidate)
     const Setup *setup = trial->setup;
     if (setup->check)
         return arena_printf(trial->arena, "results are not compared, but judged by `%s'", setup->check);
+    if (candidate->reseeded)
+        return "the random numbers change (--reseed), so results are compared with those of the sequential program with the same streams";
     if (setup->tolerance.given)
         return arena_printf(trial->arena,
                             "numbers are compared within a tolerance of %g relative or %g absolute",

@@ -20,7 +20,7 @@ typedef struct {
     char **outputs, **ignore;
     Tolerance tolerance;
     const char *check;
-    bool exact_fp, reorder_fp;
+    bool exact_fp, reorder_fp, reseed;
 
     int threads;
     int jobs;             /* 0 where not given */
