@@ -53,7 +53,7 @@ static void admit(Planner *planner, Suggestion *suggestion, const Draws *draws)
 static bool folds_over_site(const LoopPlan *plan, const Draws *draws)
 {
     EACH (Share, share, plan->sharing->shares)
-        EACH (FoldUpdate, update, share->kind == SHARE_FOLD ? share->updates : NULL)
+        EACH (FoldUpdate, update, share->fold_updates)
             EACH (DrawSite, site, update->terms->len > 1 ? draws->sites : NULL)
                 if (site->definition->file == plan->header->statement->definition->file &&
                     update->span.begin <= site->callee.begin && site->callee.begin < update->span.end)
@@ -61,12 +61,13 @@ static bool folds_over_site(const LoopPlan *plan, const Draws *draws)
     return false;
 }
 
-/* After an exception that is caught, the generator would be ahead, or a stream still be set. */
+/* After an exception that is caught, the generator would be ahead, or a stream still be set. A log of
+ * updates takes the iterations in rounds of its own. */
 static Suggestion *plan_parallel_for(Planner *planner, Region *region, const Draws *draws)
 {
     Suggestion *suggestion = plan_with(planner, region, draws, loop_plan_turns);
     const LoopPlan *plan = suggestion ? suggestion->detail : NULL;
-    return plan && !plan->sharing->catches && !plan->header->gathers && !plan->header->turns.has_laps && !folds_over_site(plan, draws) &&
+    return plan && !plan->sharing->catches && !plan->sharing->deferred && !plan->header->gathers && !plan->header->turns.has_laps && !folds_over_site(plan, draws) &&
                    suggestion->evidence != EVIDENCE_DOUBTFUL
                ? suggestion
                : NULL;
@@ -122,14 +123,14 @@ static int stage_of(const Region *region, const PipelinePlan *plan, const Node *
     return 0;
 }
 
-/* An item's stream lasts through one task. */
+/* An item's stream lasts through one task. An iteration that the first stage skips would get no number. */
 static bool draws_in_one_task(const Region *region, const PipelinePlan *plan, Draws *draws)
 {
     draws->stage = stage_of(region, plan, ((const Access *)draws->accesses->pdata[0])->node);
     EACH (Access, access, draws->accesses)
         if (stage_of(region, plan, access->node) != draws->stage)
             return false;
-    return draws->stage > 0 && !((const StagePlan *)plan->stages->pdata[draws->stage])->is_sequential;
+    return draws->stage > 0 && !((const StagePlan *)plan->stages->pdata[0])->continues && !((const StagePlan *)plan->stages->pdata[draws->stage])->is_sequential;
 }
 
 void plan_drawn_stages(Planner *planner, const Function *function)
