@@ -14,7 +14,7 @@ Analysis *analysis_load(const Options *options, double emitted_share, GError **e
     PlanOptions wishes = {.threads = options->setup.threads,
                           .exact_fp = options->setup.exact_fp,
                           .reorder_fp = options->setup.reorder_fp,
-.reseed = options->setup.reseed,
+                          .reseed = options->setup.reseed,
                           .assume = options->assume,
                           .only = options->only,
                           .effects = options->effects,

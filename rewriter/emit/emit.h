@@ -20,8 +20,8 @@ typedef struct {
 /* Adds the edits of one choice. Choices that do not clash can share `edits`. */
 void emit_choice(const Choice *choice, EmitPurpose purpose, Edits *edits);
 
-/* Adds the edits that give a loop the streams of a reseeded suggestion, and leave it sequential. Tells whether
- * the suggestion is one. */
+/* Adds the edits that give a loop the streams of a reseeded suggestion, and leave it sequential. Tells
+ * whether the suggestion is one. */
 bool emit_reseeded_original(const Suggestion *suggestion, Edits *edits);
 
 /* For PlanOptions.write. */

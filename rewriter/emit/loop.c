@@ -227,8 +227,9 @@ static const char *take_rounds(const Writer *writer)
                            turns);
     }
     if (emit_draws_need_rounds(emitter))
-        end = arena_printf(arena, "%1$s - %2$s > %3$s ? %2$s + %3$s : %1$s", turns, from,
-                           emit_draws_prepare(emitter, wrapper, turns, gate, writer->plan->sharing->folds ? FOLD_BLOCK : 0));
+        end = arena_printf(
+            arena, "%1$s - %2$s > %3$s ? %2$s + %3$s : %1$s", turns, from,
+            emit_draws_prepare(emitter, wrapper, turns, gate, writer->plan->sharing->folds ? FOLD_BLOCK : 0));
     if (writer->plan->peels) {
         wrapper_before(wrapper, "/* The first iteration runs alone: it sets up what the others share. */\n");
         end = arena_printf(arena, "%s == 0 ? 1 : %s", from, end);

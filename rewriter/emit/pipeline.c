@@ -98,7 +98,9 @@ static const char *task_of(Writer *writer, const StagePlan *stage, const Draft *
                      draft->replacements);
     const char *body = stage->continues ? stage_statement(writer, stage, draft) : draft_lines(draft);
     const char *statement = stage_statement(writer, stage, draft),
-               *offset = plan->is_batched ? arena_printf(arena, "(%s - %s)", writer->cargo.slot, writer->batch) : NULL;
+               *offset = plan->is_batched
+                             ? arena_printf(arena, "(%s - %s)", writer->cargo.slot, writer->batch)
+                             : NULL;
     const Draws *draws = emitter->suggestion->draws;
     if (draws && plan->stages->pdata[draws->stage] == stage) {
         body = emit_draws_in_stage(emitter, statement, offset, carried);
@@ -154,10 +156,10 @@ static const char *loop_of_items(const Writer *writer, const char *tasks, bool h
             : arena_printf(writer->arena, "%s = &%s[++%s %% %s];\n#pragma omp taskwait depend(inout:%s[0])\n",
                            writer->cargo.slot, writer->ring, writer->items, writer->slots,
                            writer->cargo.slot);
-    const char *lines = arena_printf(
-        writer->arena, "%s%s%s%s%s%s%s", draft_statements(writer->cargo.stages->pdata[0]),
-        carry_in_first_stage(emitter, plan, NULL), filling_of(writer), tasks, wait,
-        after_tasks(writer, "1"), text_of_statements(emitter, plan->tail->statements, NULL));
+    const char *lines =
+        arena_printf(writer->arena, "%s%s%s%s%s%s%s", draft_statements(writer->cargo.stages->pdata[0]),
+                     carry_in_first_stage(emitter, plan, NULL), filling_of(writer), tasks, wait,
+                     after_tasks(writer, "1"), text_of_statements(emitter, plan->tail->statements, NULL));
     GPtrArray *changes = arena_list(writer->arena);
     if (plan->starts_outside)
         text_change(emitter, changes, loop->init, "");
@@ -191,11 +193,10 @@ static const char *loop_of_batches(const Writer *writer, const char *tasks)
         arena, "%s%s%s = &%s[%s++];\n%s%s", draft_statements(writer->cargo.stages->pdata[0]),
         carry_in_first_stage(emitter, plan, writer->count), writer->cargo.slot, writer->batch, writer->count,
         filling_of(writer), text_of_statements(emitter, plan->tail->statements, NULL));
-    const char *round =
-        arena_printf(arena, "%s = &%s[%s++ %% %s * %s];\n#pragma omp taskwait depend(inout:%s[0])\n%s%s%s",
-                     writer->batch, writer->ring, writer->items, writer->slots, writer->batch_size,
-                     writer->batch, with_label(writer, text_block(emitter, header, fill)), tasks,
-                     after_tasks(writer, writer->count));
+    const char *round = arena_printf(
+        arena, "%s = &%s[%s++ %% %s * %s];\n#pragma omp taskwait depend(inout:%s[0])\n%s%s%s", writer->batch,
+        writer->ring, writer->items, writer->slots, writer->batch_size, writer->batch,
+        with_label(writer, text_block(emitter, header, fill)), tasks, after_tasks(writer, writer->count));
     const char *loop = arena_printf(arena, "%swhile (%s == %s);\n", text_block(emitter, "do", round),
                                     writer->count, writer->batch_size);
     return *init && !plan->starts_outside

@@ -8,8 +8,8 @@
  * - nothing else in the loop touches what it writes, or writes what it reads;
  * - it does nothing else that shows: no input, output, allocation or error.
  *
- * A stream for each iteration needs only that every use of the state is a call which the patch can redirect. It
- * is seeded from the iteration's number, so the results do not depend on the threads. */
+ * A stream for each iteration needs only that every use of the state is a call which the patch can redirect.
+ * It is seeded from the iteration's number, so the results do not depend on the threads. */
 #include "legal/draws.h"
 
 #include "base/each.h"
@@ -25,8 +25,9 @@ static Draws *new_draws(Inquiry *inquiry)
 {
     Arena *arena = inquiry->checker->arena;
     Draws *draws = ARENA_NEW(arena, Draws);
-    *draws = (Draws){
-        .sites = arena_list(arena), .accesses = arena_list(inquiry->region->arena), .grounds = grounds_new(arena)};
+    *draws = (Draws){.sites = arena_list(arena),
+                     .accesses = arena_list(inquiry->region->arena),
+                     .grounds = grounds_new(arena)};
     return draws;
 }
 
@@ -52,23 +53,27 @@ static bool stays_in_body(Inquiry *inquiry, const Draws *draws)
 
 static bool is_library_state(const Base *base)
 {
-    return base->object && base->object->kind == OBJECT_STATE && g_strv_contains(generators, base->object->name);
+    return base->object && base->object->kind == OBJECT_STATE &&
+           g_strv_contains(generators, base->object->name);
 }
 
 /* Under a macro, the patch defines the generator's name around the function. That would spoil `std::rand`. */
 static bool add_site(Inquiry *inquiry, Draws *draws, const Stmt *call)
 {
-    const char *function = call->callee && call->callee->kind == OPERAND_FUNCTION ? call->callee->symbol : NULL;
-    const Definition *definition = function && g_strv_contains(generators, function)
-                                       ? source_definition(inquiry->checker->sources, call->block->function, NULL)
-                                       : NULL;
+    const char *function =
+        call->callee && call->callee->kind == OPERAND_FUNCTION ? call->callee->symbol : NULL;
+    const Definition *definition =
+        function && g_strv_contains(generators, function)
+            ? source_definition(inquiry->checker->sources, call->block->function, NULL)
+            : NULL;
     if (!definition || source_is_c99_inline(definition) ||
         source_library_name(definition, function, "stdlib.h") != LIBRARY_DECLARED)
         return false;
     DrawSite *site = ARENA_NEW(inquiry->checker->arena, DrawSite);
     *site = (DrawSite){definition, function, source_callee_at(definition, call->place, function)};
     EACH (DrawSite, known, draws->sites)
-        if (known->definition->file == definition->file && known->definition->span.begin == definition->span.begin &&
+        if (known->definition->file == definition->file &&
+            known->definition->span.begin == definition->span.begin &&
             known->callee.begin == site->callee.begin && g_str_equal(known->function, function))
             return true;
     g_ptr_array_add(draws->sites, site);
@@ -96,17 +101,20 @@ Draws *draws_reseeded(Inquiry *inquiry)
     EACH (Base, base, inquiry->region->bases)
         if (is_library_state(base) && !add_sites(inquiry, draws, base))
             return NULL;
-    grounds_note(draws->grounds, "each iteration draws from a stream of its own, so the results change (--reseed)");
+    grounds_note(draws->grounds,
+                 "each iteration draws from a stream of its own, so the results change (--reseed)");
     return stays_in_body(inquiry, draws) ? draws : NULL;
 }
 
 /* `calls` has a node of each. */
-static bool count_draws(Inquiry *inquiry, Draws *draws, const GPtrArray *calls, Type type, double work_of_call)
+static bool count_draws(Inquiry *inquiry, Draws *draws, const GPtrArray *calls, Type type,
+                        double work_of_call)
 {
     Region *region = inquiry->region;
     const Poly *count = poly_constant(region->arena, 0);
     EACH (Node, call, calls) {
-        count = call->frame->repeat ? NULL : poly_add(region->arena, count, stream_runs_in_pass(region, call));
+        count =
+            call->frame->repeat ? NULL : poly_add(region->arena, count, stream_runs_in_pass(region, call));
         draws->work += work_of_call * (double)node_runs(call);
     }
     const char *text = count ? spell_wide_value(region, count) : NULL;
@@ -142,7 +150,8 @@ static Draws *library_ahead(Inquiry *inquiry, const Base *state)
 /* The copies of one text in several units are one generator. */
 static bool is_same_text(const Function *a, const Function *b)
 {
-    return a->place.file == b->place.file && a->place.line == b->place.line && a->place.column == b->place.column;
+    return a->place.file == b->place.file && a->place.line == b->place.line &&
+           a->place.column == b->place.column;
 }
 
 static bool runs_inside(const Frame *frame, const Function *generator)
@@ -152,35 +161,68 @@ static bool runs_inside(const Frame *frame, const Function *generator)
     return frame->parent != NULL;
 }
 
+static const Variable *reference_to(Region *region, const Base *base)
+{
+    EACH (Object, object, region->routine->objects) {
+        const Variable *variable = object->variable;
+        bool is_named = variable && variable->is_reference && variable->name && object->frame &&
+                        !object->frame->parent && source_sees(region->statement, variable);
+        const Node *value =
+            is_named ? routine_value_at(region->routine, object, 0, variable->type, region_entry(region))
+                     : NULL;
+        if (value && poly_as_atom(region_value(region, value)) == base->atom)
+            return variable;
+    }
+    return NULL;
+}
+
+/* C++ converts no `void *`, so the argument must be a whole variable, or what one leads to. */
+static const char *spell_object(Region *region, const Variable *parameter, const Base *base)
+{
+    const Variable *whole = base->object ? base->object->variable : spell_base_variable(region, base);
+    whole =
+        whole && whole->name && source_sees(region->statement, whole) ? whole : reference_to(region, base);
+    if (!whole)
+        return NULL;
+    bool is_own = base->object && whole == base->object->variable && !whole->rank,
+         is_pointer = !is_own && !whole->is_reference;
+    if ((is_own ? whole->size : whole->element_size) != parameter->element_size)
+        return NULL;
+    return arena_printf(region->arena, "%s%s",
+                        is_pointer != parameter->is_reference ? ""
+                        : is_pointer                          ? "*"
+                                                              : "&",
+                        whole->name);
+}
+
 static const char *spell_argument(Region *region, const Variable *parameter, const Node *argument)
 {
     const Poly *value = argument && parameter->type.bits ? region_value(region, argument) : NULL;
-    const Atom *pointer = value && poly_depth(value) == DEPTH_FIXED ? region_pointer(value) : NULL;
+    if (!value || poly_depth(value) > DEPTH_FIXED)
+        return NULL;
+    const Atom *pointer = region_pointer(value);
     const Base *base = pointer ? g_hash_table_lookup(region->base_of, pointer) : NULL;
     if (!base)
-        return type_is_whole(parameter->type) && !parameter->is_enum && value && poly_depth(value) == DEPTH_FIXED
-                   ? spell_value(region, value)
-                   : NULL;
-    const char *address = spell_pointer(region, base, poly_subtract(region->arena, value, poly_atom(region->arena, pointer)));
-    const Variable *whole = base->object ? base->object->variable : spell_base_variable(region, base);
-    if (!address || !region->statement->definition->cxx)
-        return address ? arena_printf(region->arena, "(void *)%s", spell_operand(region->arena, address)) : NULL;
-    if (!poly_as_atom(value) || !whole || (base->object && !whole->rank ? whole->size : whole->element_size) != parameter->element_size)
-        return NULL;
-    bool is_pointer = base->object ? whole->rank > 0 : !whole->is_reference;
-    return arena_printf(region->arena, "%s%s", is_pointer != parameter->is_reference ? "" : is_pointer ? "*" : "&", whole->name);
+        return type_is_whole(parameter->type) && !parameter->is_enum ? spell_value(region, value) : NULL;
+    if (region->statement->definition->cxx)
+        return poly_as_atom(value) ? spell_object(region, parameter, base) : NULL;
+    const char *address =
+        spell_pointer(region, base, poly_subtract(region->arena, value, poly_atom(region->arena, pointer)));
+    return address ? arena_printf(region->arena, "(void *)%s", spell_operand(region->arena, address)) : NULL;
 }
 
 static const char *spell_call(Region *region, const Frame *frame)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     for (int i = 0; i < frame->function->parameter_count; i++) {
-        const char *argument = spell_argument(region, frame->function->variables->pdata[i], frame->parameters[i]);
+        const char *argument =
+            spell_argument(region, frame->function->variables->pdata[i], frame->parameters[i]);
         if (!argument)
             return NULL;
         g_ptr_array_add(arguments, (char *)argument);
     }
-    return arena_printf(region->arena, "%s(%s)", frame->function->name, arena_join(region->arena, ", ", arguments));
+    return arena_printf(region->arena, "%s(%s)", frame->function->name,
+                        arena_join(region->arena, ", ", arguments));
 }
 
 /* Node: the start of each call; NULL unless all are in sight, and are written alike. */
@@ -190,15 +232,18 @@ static GPtrArray *calls_of(Inquiry *inquiry, Draws *draws, const Function *gener
     GPtrArray *calls = arena_list(region->arena);
     EACH (Frame, frame, region->routine->frames) {
         const Node *start = frame->parent && frame->entry->order >= 0 ? frame->entry->nodes->pdata[0] : NULL;
-        if (!start || !(region_holds(region, start) || ending_holds(region, start)) || runs_inside(frame->parent, generator))
+        if (!start || !(region_holds(region, start) || ending_holds(region, start)) ||
+            runs_inside(frame->parent, generator))
             continue;
         bool is_own = frame->function == generator;
-        const Summary *summary = frame->is_summary && !is_own ? summary_of(region->routine->routines, frame->function) : NULL;
+        const Summary *summary =
+            frame->is_summary && !is_own ? summary_of(region->routine->routines, frame->function) : NULL;
         EACH (Function, callee, summary ? summary->functions : NULL)
             if (is_same_text(callee, generator))
                 return NULL;
         const char *call = is_own ? spell_call(region, frame) : NULL;
-        if (is_same_text(frame->function, generator) && (!call || (draws->call && !g_str_equal(call, draws->call))))
+        if (is_same_text(frame->function, generator) &&
+            (!call || (draws->call && !g_str_equal(call, draws->call))))
             return NULL;
         if (is_own) {
             draws->call = arena_strdup(inquiry->checker->arena, call);
@@ -219,7 +264,8 @@ static bool does_more_than_draw(Inquiry *inquiry, const Function *generator)
             return true;
     EACH (Access, access, region->accesses) {
         const Object *object = access->base->object;
-        bool is_callers = access->base->local && !(object && object->frame && runs_inside(object->frame, generator));
+        bool is_callers =
+            access->base->local && !(object && object->frame && runs_inside(object->frame, generator));
         if (runs_inside(access->node->frame, generator) &&
             (access->node->stream || access->node->frees || is_callers))
             return true;
@@ -243,19 +289,22 @@ static bool stands_apart(Inquiry *inquiry, Draws *draws, const Function *generat
     return true;
 }
 
-/* The patch puts its test before the generator's first statement, which C89 allows only after declarations. */
+/* The patch puts its test before the generator's first statement, which C89 allows only after declarations.
+ */
 static Draws *function_ahead(Inquiry *inquiry, const Function *generator)
 {
     Draws *draws = new_draws(inquiry);
     const Definition *definition = source_definition(inquiry->checker->sources, generator, NULL);
-    if (!definition || definition->c89 || definition->body->in_macro || definition->body->kind != SYNTAX_BLOCK ||
-        generator->is_variadic ||
-        !source_sees_function(inquiry->region->statement, generator) || does_more_than_draw(inquiry, generator))
+    if (!definition || definition->c89 || definition->body->in_macro ||
+        definition->body->kind != SYNTAX_BLOCK || generator->is_variadic ||
+        !source_sees_function(inquiry->region->statement, generator) ||
+        does_more_than_draw(inquiry, generator))
         return NULL;
     draws->generator = definition;
     const GPtrArray *calls = calls_of(inquiry, draws, generator);
     return calls && calls->len && stands_apart(inquiry, draws, generator) &&
-                   count_draws(inquiry, draws, calls, generator->result_type, generator->work / MAX((double)generator->calls, 1))
+                   count_draws(inquiry, draws, calls, generator->result_type,
+                               generator->work / MAX((double)generator->calls, 1))
                ? draws
                : NULL;
 }
@@ -268,7 +317,8 @@ Draws *draws_ahead(Inquiry *inquiry)
         if (!seen->source || seen->dependence->kind != DEPENDENCE_RAW || seen->sink->base->local)
             continue;
         const Base *base = seen->sink->base;
-        Draws *draws = is_library_state(base) && array_add_once(tried, base) ? library_ahead(inquiry, base) : NULL;
+        Draws *draws =
+            is_library_state(base) && array_add_once(tried, base) ? library_ahead(inquiry, base) : NULL;
         for (const Frame *frame = seen->source->node->frame; !draws && frame->parent; frame = frame->parent)
             if (frame->function->result_type.bits && array_add_once(tried, frame->function))
                 draws = function_ahead(inquiry, frame->function);

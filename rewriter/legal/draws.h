@@ -1,6 +1,6 @@
 /* Two remedies for a generator of random numbers that cannot jump ahead. One draws the numbers of a block of
- * iterations before these run, and changes none. The other gives each iteration a stream of its own, and changes
- * all. Everything lives on the plan's arena. draws.c has the argument. */
+ * iterations before these run, and changes none. The other gives each iteration a stream of its own, and
+ * changes all. Everything lives on the plan's arena. draws.c has the argument. */
 #ifndef CUTASK_LEGAL_DRAWS_H
 #define CUTASK_LEGAL_DRAWS_H
 

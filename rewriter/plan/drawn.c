@@ -1,5 +1,5 @@
-/* The patterns of loops whose generator cannot jump ahead. Each plans a parallel loop or a pipeline once more,
- * with a remedy of legal/draws.h. What stays blocked has been reported already. */
+/* The patterns of loops whose generator cannot jump ahead. Each plans a parallel loop or a pipeline once
+ * more, with a remedy of legal/draws.h. What stays blocked has been reported already. */
 #include "plan/loop.h"
 
 #include "base/each.h"
@@ -11,8 +11,8 @@ static const double most_drawn = 0.6;
 
 typedef void Replanner(Planner *planner, const Loop *loop, Region *region);
 
-/* Takes the result out of the plan; NULL for none. A reseeded patch must give one result on any threads, so it
- * reorders no sum unasked. */
+/* Takes the result out of the plan; NULL for none. A reseeded patch must give one result on any threads, so
+ * it reorders no sum unasked. */
 static Suggestion *plan_with(Planner *planner, Region *region, const Draws *draws, Replanner *replan)
 {
     Checker *checker = planner->checker;
@@ -40,10 +40,11 @@ static void admit(Planner *planner, Suggestion *suggestion, const Draws *draws)
 {
     suggestion->draws = draws;
     suggestion->draws_by_thread = true;
-    suggestion->construct =
-        arena_printf(planner->arena, "%s, %s", suggestion->construct, draws->reseeds ? "reseeded" : "drawn ahead");
+    suggestion->construct = arena_printf(planner->arena, "%s, %s", suggestion->construct,
+                                         draws->reseeds ? "reseeded" : "drawn ahead");
     EACH (DrawSite, site, draws->sites)
-        claim_edit(planner, suggestion, site->definition, site->callee.end ? site->callee : site->definition->span);
+        claim_edit(planner, suggestion, site->definition,
+                   site->callee.end ? site->callee : site->definition->span);
     if (draws->generator)
         claim_edit(planner, suggestion, draws->generator, draws->generator->span);
     g_ptr_array_add(planner->plan->suggestions, suggestion);
@@ -67,7 +68,8 @@ static Suggestion *plan_parallel_for(Planner *planner, Region *region, const Dra
 {
     Suggestion *suggestion = plan_with(planner, region, draws, loop_plan_turns);
     const LoopPlan *plan = suggestion ? suggestion->detail : NULL;
-    return plan && !plan->sharing->catches && !plan->sharing->deferred && !plan->header->gathers && !plan->header->turns.has_laps && !folds_over_site(plan, draws) &&
+    return plan && !plan->sharing->catches && !plan->sharing->deferred && !plan->header->gathers &&
+                   !plan->header->turns.has_laps && !folds_over_site(plan, draws) &&
                    suggestion->evidence != EVIDENCE_DOUBTFUL
                ? suggestion
                : NULL;
@@ -86,8 +88,11 @@ static bool has_better_pipeline(const Planner *planner, const Suggestion *own)
 
 static Region *region_of(Planner *planner, const Loop *loop)
 {
-    Region *region = planner_focus_holds(planner->focus, loop) ? planner_sequential_loop(planner, loop) : NULL;
-    return region && !source_recurses(region->statement->definition, region->statement->definition->span) ? region : NULL;
+    Region *region =
+        planner_focus_holds(planner->focus, loop) ? planner_sequential_loop(planner, loop) : NULL;
+    return region && !source_recurses(region->statement->definition, region->statement->definition->span)
+               ? region
+               : NULL;
 }
 
 /* One call of libc's cannot serve both remedies, so --reseed takes all of them. */
@@ -100,7 +105,8 @@ void plan_drawn(Planner *planner, const Function *function)
             continue;
         Draws *draws = reseeds ? draws_reseeded(evidence_open(planner->checker, region)) : NULL;
         draws = draws ? draws : draws_ahead(evidence_open(planner->checker, region));
-        if (!draws || draws->work > most_drawn * loop->work || (reseeds && !draws->reseeds && draws->sites->len))
+        if (!draws || draws->work > most_drawn * loop->work ||
+            (reseeds && !draws->reseeds && draws->sites->len))
             continue;
         Suggestion *suggestion = plan_parallel_for(planner, region, draws);
         if (suggestion)
@@ -130,7 +136,8 @@ static bool draws_in_one_task(const Region *region, const PipelinePlan *plan, Dr
     EACH (Access, access, draws->accesses)
         if (stage_of(region, plan, access->node) != draws->stage)
             return false;
-    return draws->stage > 0 && !((const StagePlan *)plan->stages->pdata[0])->continues && !((const StagePlan *)plan->stages->pdata[draws->stage])->is_sequential;
+    return draws->stage > 0 && !((const StagePlan *)plan->stages->pdata[0])->continues &&
+           !((const StagePlan *)plan->stages->pdata[draws->stage])->is_sequential;
 }
 
 void plan_drawn_stages(Planner *planner, const Function *function)
@@ -139,7 +146,8 @@ void plan_drawn_stages(Planner *planner, const Function *function)
         Region *region = region_of(planner, loop);
         Draws *draws = region ? draws_reseeded(evidence_open(planner->checker, region)) : NULL;
         Suggestion *suggestion = draws ? plan_with(planner, region, draws, pipeline_plan_loop) : NULL;
-        if (suggestion && suggestion->evidence != EVIDENCE_DOUBTFUL && draws_in_one_task(region, suggestion->detail, draws))
+        if (suggestion && suggestion->evidence != EVIDENCE_DOUBTFUL &&
+            draws_in_one_task(region, suggestion->detail, draws))
             admit(planner, suggestion, draws);
     }
 }

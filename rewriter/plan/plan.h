@@ -59,7 +59,7 @@ typedef struct {
     GPtrArray *settings;    /* Setting: of the macros, outside which the patch must not be compiled */
     Premises *premises;     /* what those follow from */
     bool reorders_fp;
-    bool overreaches;          /* as in Sharing, so it must not run in several threads at once */
+    bool overreaches;     /* as in Sharing, so it must not run in several threads at once */
     bool draws_by_thread; /* a thread holds its iteration's random numbers, so no team may start inside */
     bool may_use_cache_better; /* a knob can gain more than the threads do */
 
@@ -78,13 +78,13 @@ typedef struct {
     GPtrArray *thread_private; /* Variable: those that it makes threadprivate */
     GPtrArray *far_edits;      /* Declaration: statements outside `span` that it edits */
 
-    GPtrArray *parts; /* Part; empty for a loop */
-    GPtrArray *cuts;  /* CutGroup; empty unless a cut tree chose the parts */
-    GPtrArray *knobs; /* Knob */
+    GPtrArray *parts;          /* Part; empty for a loop */
+    GPtrArray *cuts;           /* CutGroup; empty unless a cut tree chose the parts */
+    GPtrArray *knobs;          /* Knob */
     const struct Draws *draws; /* how those get there; or NULL */
-    void *detail;     /* the pattern's own, for its emitter */
-    GBytes *preview;  /* its own patch, from PlanOptions.preview */
-    bool is_outline;  /* it cannot be emitted: see plan_complete */
+    void *detail;              /* the pattern's own, for its emitter */
+    GBytes *preview;           /* its own patch, from PlanOptions.preview */
+    bool is_outline;           /* it cannot be emitted: see plan_complete */
 } Suggestion;
 
 /* A region that ran, and stays sequential. */

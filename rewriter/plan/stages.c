@@ -224,8 +224,9 @@ static void follow_declarations(Cutter *cutter)
         if (touches && (touches & (touches - 1) || !base->local || base->object->escapes) &&
             !buffers_find(cutter->buffers, base))
             join(cutter,
-                 can_be_reached_later(graph, base, piece_first(touches)) ? pieces_between(cutter, piece_first(touches), cutter->count - 1)
-                                       : touches,
+                 can_be_reached_later(graph, base, piece_first(touches))
+                     ? pieces_between(cutter, piece_first(touches), cutter->count - 1)
+                     : touches,
                  !base->local);
     }
     EACH (Piece, piece, graph->pieces)

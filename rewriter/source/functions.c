@@ -5,7 +5,8 @@
 bool source_sees_function(const Syntax *statement, const Function *function)
 {
     CXCursor found = names_lookup(statement, function->name);
-    return found.kind == CXCursor_FunctionDecl && !source_is_macro(statement->definition->file, function->name, true) &&
+    return found.kind == CXCursor_FunctionDecl &&
+           !source_is_macro(statement->definition->file, function->name, true) &&
            g_str_equal(clang_text(clang_Cursor_getMangling(found)), function->symbol);
 }
 
@@ -23,7 +24,8 @@ Span source_callee_at(const Definition *definition, Place place, const char *nam
             continue;
         guint first = i - is(tokens, i - 1, "::");
         first -= first < i && is(tokens, first - 1, "std");
-        Span call = {((const Token *)tokens->pdata[first])->span.begin, ((const Token *)tokens->pdata[i + 2])->span.end};
+        Span call = {((const Token *)tokens->pdata[first])->span.begin,
+                     ((const Token *)tokens->pdata[i + 2])->span.end};
         if (source_span_holds(definition, call, place))
             return (Span){call.begin, ((const Token *)tokens->pdata[i])->span.end};
     }

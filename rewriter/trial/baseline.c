@@ -89,13 +89,17 @@ Baseline *baseline_reseeded(Trial *trial, Baseline *baseline, const Patch *resee
     sibling->references = sibling->siblings = NULL;
     Way way = baseline_way(trial, baseline);
     Workspace *workspace;
-    Result *first = baseline_repeat(trial, sibling, way, NULL, baseline_limit(baseline, CHECK_SLOWDOWN, CHECK_SLACK_SECONDS), &workspace, error);
+    Result *first =
+        baseline_repeat(trial, sibling, way, NULL,
+                        baseline_limit(baseline, CHECK_SLOWDOWN, CHECK_SLACK_SECONDS), &workspace, error);
     if (!first)
         return NULL;
     baseline_add(trial, sibling, way, first);
-    if (result_is_broken(first) || first->outcome->status != expectation_result(baseline->expectation)->outcome->status) {
+    if (result_is_broken(first) ||
+        first->outcome->status != expectation_result(baseline->expectation)->outcome->status) {
         g_autofree char *ending = outcome_describe(first->outcome);
-        (void)error_fail(error, "with other random numbers, `%s' %s; leave out --reseed", baseline->command, ending);
+        (void)error_fail(error, "with other random numbers, `%s' %s; leave out --reseed", baseline->command,
+                         ending);
         return NULL;
     }
     baseline->siblings = baseline->siblings ? baseline->siblings : arena_list(trial->arena);

@@ -100,7 +100,8 @@ static bool check_plain(Trial *trial, const Candidate *candidate, Finding *findi
 {
     Attempt model = {.patch = candidate->patch,
                      .way.flavour = FLAVOUR_PLAIN,
-                     .leeway = candidate->leeway, .reseeded = candidate->reseeded,
+                     .leeway = candidate->leeway,
+                     .reseeded = candidate->reseeded,
                      .how = "built without -fopenmp"};
     bool reorders = !candidate->foreign;
     if (!reorders && trial->rounding_moves &&
@@ -116,7 +117,10 @@ static bool check_results(Trial *trial, const Candidate *candidate, Finding *fin
                           GError **error)
 {
     static const int ONE = 1;
-    Attempt model = {.patch = candidate->patch, .way.flavour = FLAVOUR_OPENMP, .leeway = candidate->leeway, .reseeded = candidate->reseeded};
+    Attempt model = {.patch = candidate->patch,
+                     .way.flavour = FLAVOUR_OPENMP,
+                     .leeway = candidate->leeway,
+                     .reseeded = candidate->reseeded};
     if (!run_all(trial, model, &ONE, 1, finding, error))
         return false;
     if (finding->verdict)
@@ -196,8 +200,11 @@ bool trial_check(Trial *trial, Candidate *candidate, Finding *finding, GError **
 bool trial_check_build(Trial *trial, const Candidate *candidate, const Patch *patch, Finding *finding,
                        GError **error)
 {
-    Attempt model = {
-        .patch = patch, .way.flavour = FLAVOUR_OPENMP, .leeway = candidate->leeway, .reseeded = candidate->reseeded, .own_build = true};
+    Attempt model = {.patch = patch,
+                     .way.flavour = FLAVOUR_OPENMP,
+                     .leeway = candidate->leeway,
+                     .reseeded = candidate->reseeded,
+                     .own_build = true};
     *finding = (Finding){0};
     bool started = false;
     if (!run_all(trial, model, &trial->setup->threads, 1, finding, error) ||

@@ -169,12 +169,13 @@ static bool try_same_way(Comparison *comparison, Finding *finding, GError **erro
     return !change || check_again(comparison, finding, error);
 }
 
-/* New random numbers give new results, so the sequential program with those numbers is the reference. A --check
- * needs none, and looks at the files of the last run. */
+/* New random numbers give new results, so the sequential program with those numbers is the reference. A
+ * --check needs none, and looks at the files of the last run. */
 static bool follow_seeds(Trial *trial, const Attempt *attempt, Attempt *own, GError **error)
 {
     *own = *attempt;
-    own->baseline = baseline_reseeded(trial, attempt->baseline, trial->setup->check ? NULL : attempt->reseeded, error);
+    own->baseline =
+        baseline_reseeded(trial, attempt->baseline, trial->setup->check ? NULL : attempt->reseeded, error);
     return own->baseline != NULL;
 }
 

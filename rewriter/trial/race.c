@@ -96,7 +96,7 @@ static bool check_start(const char *log, const Result *result, const char *comma
            error_fail(error,
                       "the race check could not run: `%s' started no program under ThreadSanitizer. Build "
                       "with " CUTASK_CC ", and let the program keep its environment. If it crashes at once, "
-                                        "`sysctl vm.mmap_rnd_bits=28' may help",
+                      "`sysctl vm.mmap_rnd_bits=28' may help",
                       command);
 }
 
@@ -127,8 +127,12 @@ static Watch *watch(Trial *trial, Arena *arena, const Patch *patch, const Baseli
 
 static bool judge(Trial *trial, Baseline *baseline, const Candidate *candidate, Watch *seen, GError **error)
 {
-    Attempt attempt = {baseline, candidate->racing, baseline_way(trial, baseline), candidate->leeway,
-                       .how = "under the race check", .reseeded = candidate->reseeded};
+    Attempt attempt = {baseline,
+                       candidate->racing,
+                       baseline_way(trial, baseline),
+                       candidate->leeway,
+                       .how = "under the race check",
+                       .reseeded = candidate->reseeded};
     return seen->finding.verdict || seen->races->len ||
            judge_result(trial, &attempt, seen->workspace, expectation_result(seen->results), &seen->finding,
                         error);

@@ -231,7 +231,9 @@ static GPtrArray *baselines_of(Trial *trial)
 static Skip skip_for(Trial *trial, const Candidate *candidate, Baseline *baseline, const Patch *skipping)
 {
     Way way = {FLAVOUR_OPENMP, trial->setup->threads};
-    return (Skip){trial, candidate, .attempt = {baseline, skipping, way, .leeway = candidate->leeway, .reseeded = candidate->reseeded}};
+    return (Skip){
+        trial, candidate,
+        .attempt = {baseline, skipping, way, .leeway = candidate->leeway, .reseeded = candidate->reseeded}};
 }
 
 static bool sees(Trial *trial, const Candidate *candidate, const GPtrArray *openings, bool all, bool *seen,

@@ -47,9 +47,9 @@ typedef struct {
     const Patch *patch;
     Way way;
     Leeway leeway;
-    const char *how; /* such as "on 3 threads" */
+    const char *how;       /* such as "on 3 threads" */
     const Patch *reseeded; /* as in Candidate */
-    bool own_build;  /* the patch itself adds -fopenmp to the build */
+    bool own_build;        /* the patch itself adds -fopenmp to the build */
 } Attempt;
 
 /* One run of the timed command. */
@@ -63,8 +63,8 @@ typedef struct {
 
 struct Candidate {
     const Patch *patch;
-    const Patch *racing; /* as the race check builds it */
-    const Patch *timed;  /* with timers */
+    const Patch *racing;   /* as the race check builds it */
+    const Patch *timed;    /* with timers */
     const Patch *reseeded; /* the sequential program with its random numbers, where those are new; or NULL */
     Leeway leeway;
     bool foreign; /* it holds directives that are not ours, and so keep their thresholds in `racing` */

@@ -144,8 +144,8 @@ bool timing_sample(Trial *trial, Candidate *candidate, double limit, const Sampl
     g_autoptr(Result) result = run_timed(trial, candidate, workspace, limit, taken, error);
     if (!result)
         return false;
-    Attempt attempt = {&trial->timed, candidate->timed, baseline_way(trial, &trial->timed), candidate->leeway,
-                       .how = "as it is timed", .reseeded = candidate->reseeded};
+    Attempt attempt = {&trial->timed,     candidate->timed,        baseline_way(trial, &trial->timed),
+                       candidate->leeway, .how = "as it is timed", .reseeded = candidate->reseeded};
     if (candidate == trial->original
             ? !learn_from(trial, result, error)
             : !taken->ended && !judge_result(trial, &attempt, workspace, result, &candidate->finding, error))

@@ -394,7 +394,8 @@ const char *trial_looseness(Trial *trial, const Candidate *candidate)
     if (setup->check)
         return arena_printf(trial->arena, "results are not compared, but judged by `%s'", setup->check);
     if (candidate->reseeded)
-        return "the random numbers change (--reseed), so results are compared with those of the sequential program with the same streams";
+        return "the random numbers change (--reseed), so results are compared with those of the sequential "
+               "program with the same streams";
     if (setup->tolerance.given)
         return arena_printf(trial->arena,
                             "numbers are compared within a tolerance of %g relative or %g absolute",

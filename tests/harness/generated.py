@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import gen_draws
 import gen_loops
 import gen_nests
 import gen_pipelines
@@ -42,6 +43,7 @@ FAMILIES = {
     "nests": Family(gen_nests.generate, ("loop",), 0.8, ["nest"]),
     "scans": Family(gen_scans.generate, ("loop",), 0.8, ["chunks"], quick=4),
     "sweeps": Family(gen_sweeps.generate, ("loop",), 0.8, quick=6),
+    "draws": Family(gen_draws.generate, ("loop",), 0.7, quick=4),
     "tasks": Family(gen_tasks.generate, ("sections", "dataflow", "pipeline", "loop"), 0.5),
     "recursion": Family(gen_recursion.generate, ("recursion",), 0.5),
     "pipelines": Family(gen_pipelines.generate, ("pipeline",), 0.5),
