@@ -7,6 +7,7 @@
 #include "cli/summary.h"
 #include "profile/profile.h"
 #include "patch/buildfiles.h"
+#include "prepare/prepare.h"
 #include "workspace/compilable.h"
 
 #include <stdio.h>
@@ -113,6 +114,28 @@ static void describe(Arena *arena, const GPtrArray *choices)
                                 : "nothing to apply; `parrewrite report' says why");
 }
 
+static const Preparation *named_preparation(const Options *options, const Plan *plan)
+{
+    for (char **id = options->arguments; *id; id++)
+        EACH (const Preparation, preparation, plan_find(plan, *id) ? NULL : prepare_all(options->arena, plan))
+            if (strcmp(preparation->id, *id) == 0)
+                return preparation;
+    return NULL;
+}
+
+/* The suggestions are for the text as it is, so none can go with it. */
+static bool write_preparation(const Options *options, const Preparation *preparation, GError **error)
+{
+    if (options->arguments[1] || options->settings || options->patch_build)
+        return error_usage(error, "%s is a preparation, which goes with no other ID, --set or --patch-build", preparation->id);
+    progress("%s  %s %s(): %s", preparation->id, place_text(options->arena, preparation->loop->place),
+             preparation->loop->function->name, preparation->action);
+    if (!deliver_text(options, preparation->patch, error))
+        return false;
+    progress("next: %sprofile the program again, which is still sequential", options->in_place ? "" : "apply the patch, then ");
+    return true;
+}
+
 static bool run(const Options *options, GError **error)
 {
     if (options->all == (options->arguments[0] != NULL))
@@ -122,6 +145,9 @@ static bool run(const Options *options, GError **error)
     g_autoptr(Lock) lock = stored ? deliver_begin(options, error) : NULL;
     double emitted_share = options->all ? 0 : ANALYSIS_EMITS_NOTHING;
     g_autoptr(Analysis) analysis = lock || !stored ? analysis_load(options, emitted_share, error) : NULL;
+    const Preparation *preparation = analysis ? named_preparation(options, analysis->plan) : NULL;
+    if (preparation)
+        return write_preparation(options, preparation, error);
     GPtrArray *choices = analysis ? choose(options, analysis->plan, error) : NULL;
     g_autoptr(Patch) patch = choices ? compilable_patch(options, analysis->program, choices, error) : NULL;
     if (!patch)

@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "cli/analysis.h"
 #include "cli/deliver.h"
+#include "cli/prepared.h"
 #include "cli/summary.h"
 #include "patch/buildfiles.h"
 #include "workspace/profiling.h"
@@ -81,6 +82,39 @@ static double budget_left(double budget, double start)
     return budget <= 0 ? 0 : left > 0 ? left : -1;
 }
 
+/* `setup` must outlive the selection. */
+static Selection *choose(const Plan *plan, Setup *setup, bool thorough, double start, GError **error)
+{
+    setup->budget = budget_left(setup->budget, start);
+    g_autoptr(Selection) selection = selection_new(plan, setup, error);
+    return selection && selection_run(selection, thorough, error) ? g_steal_pointer(&selection) : NULL;
+}
+
+/* A preparation is delivered only under a faster patch that needs it. */
+static bool try_prepared(const Options *options, const Plan *plan, bool thorough, double start, bool *is_done, GError **error)
+{
+    g_autoptr(Prepared) prepared = NULL;
+    if (!prepared_find(options, plan, analyze, &prepared, error))
+        return false;
+    if (!prepared)
+        return true;
+    Setup setup = options->setup;
+    g_autoptr(Selection) selection = choose(prepared->analysis->plan, &setup, thorough, start, error);
+    if (!selection)
+        return false;
+    const Preparation *preparation = prepared->preparation;
+    *is_done = prepared_is_used(prepared, selection_choices(selection, selection->kept));
+    if (!*is_done) {
+        progress("%s is left out: no patch that needs it has passed the trials", preparation->id);
+        return true;
+    }
+    g_ptr_array_add(selection->measurements->notes,
+                    arena_printf(selection->measurements->arena,
+                                 "the patch holds the preparation %s, to %s; IDs and lines are those after it",
+                                 preparation->id, preparation->action));
+    return finish(options, selection, start, error);
+}
+
 bool auto_run(const Options *options, bool thorough, GError **error)
 {
     double start = process_clock();
@@ -90,12 +124,14 @@ bool auto_run(const Options *options, bool thorough, GError **error)
     if (!lock || !profiling_run(&options->setup, options->store, error))
         return false;
     g_autoptr(Analysis) analysis = analyze(options, error);
-    if (!analysis)
+    bool is_done = false;
+    if (!analysis || !try_prepared(options, analysis->plan, thorough, start, &is_done, error))
         return false;
+    if (is_done)
+        return true;
     Setup setup = options->setup;
-    setup.budget = budget_left(setup.budget, start);
-    g_autoptr(Selection) selection = selection_new(analysis->plan, &setup, error);
-    return selection && selection_run(selection, thorough, error) && finish(options, selection, start, error);
+    g_autoptr(Selection) selection = choose(analysis->plan, &setup, thorough, start, error);
+    return selection && finish(options, selection, start, error);
 }
 
 static bool run(const Options *options, GError **error)

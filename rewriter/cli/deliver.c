@@ -126,10 +126,15 @@ static bool print_diff(const Options *options, const Patch *patch, GError **erro
     return diff && file_output(options->output, diff->str, (gssize)diff->len, error);
 }
 
+bool deliver_text(const Options *options, const Patch *patch, GError **error)
+{
+    return options->in_place ? edit_in_place(options, patch, error) : print_diff(options, patch, error);
+}
+
 bool deliver_patch(const Options *options, const Patch *patch, const GPtrArray *choices, bool build_patched,
                    GError **error)
 {
-    if (!(options->in_place ? edit_in_place(options, patch, error) : print_diff(options, patch, error)))
+    if (!deliver_text(options, patch, error))
         return false;
     if (patch->changes->len)
         say_next(options, patch, choices, build_patched);

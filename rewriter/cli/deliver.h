@@ -14,7 +14,9 @@ Lock *deliver_begin(const Options *options, GError **error);
 
 /* Whether one of the choices rewrites C++. */
 bool deliver_is_cxx(const GPtrArray *choices);
-/* Edits the files, or prints the diff, and says what to do next. `build_patched` tells whether the patch
+/* Edits the files, or prints the diff. */
+bool deliver_text(const Options *options, const Patch *patch, GError **error);
+/* The same, and says what to do next. `build_patched` tells whether the patch
  * holds the build's -fopenmp. */
 bool deliver_patch(const Options *options, const Patch *patch, const GPtrArray *choices, bool build_patched,
                    GError **error);

@@ -1,5 +1,6 @@
 #include "patch/patch.h"
 
+#include "base/unsaved.h"
 #include "base/each.h"
 
 static void change_free(gpointer pointer)
@@ -75,7 +76,8 @@ Patch *patch_from_edits(const Edits *edits, GError **error)
     Patch *patch = patch_new();
     EACH (const EditedFile, edited, files) {
         g_autoptr(GBytes) before = g_bytes_new(edited->file->text, edited->file->size);
-        patch_add(patch, edited->file->path, before, edited->text);
+        const Unsaved *unsaved = unsaved_find(edited->file->path);
+        patch_add(patch, edited->file->path, unsaved ? unsaved->stored : before, edited->text);
     }
     return patch;
 }

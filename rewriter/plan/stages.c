@@ -7,6 +7,7 @@
 #include "base/each.h"
 #include "legal/failures.h"
 #include "legal/scopes.h"
+#include "plan/components.h"
 
 /* A stage with less than this part of the work joins a neighbour. */
 static const double light_part = 0.08;
@@ -51,13 +52,6 @@ static void pin(Cutter *cutter, int index)
     for (int other = 1; other < cutter->count; other++)
         if (cutter->body & PIECE(other))
             order(cutter, MIN(index, other), MAX(index, other));
-}
-
-static void close_paths(Cutter *cutter)
-{
-    for (int via = 0; via < cutter->count; via++)
-        for (int i = 0; i < cutter->count; i++)
-            cutter->later[i] |= cutter->later[i] & PIECE(via) ? cutter->later[via] : 0;
 }
 
 /* ---- Within an item ---- */
@@ -255,7 +249,7 @@ static void follow_endings(Cutter *cutter)
 static void follow_continue(Cutter *cutter, int index, bool comes_early)
 {
     pin(cutter, index);
-    close_paths(cutter);
+    components_close(cutter->later, cutter->body);
     if (!(cutter->later[index] & PIECE(0)))
         join(cutter,
              comes_early ? pieces_between(cutter, 0, index)
@@ -360,28 +354,14 @@ static void find_tail(Cutter *cutter, bool reorders)
 
 /* ---- Stages ---- */
 
-static PieceSet earlier_than(const Cutter *cutter, int index)
-{
-    PieceSet earlier = 0;
-    for (int i = 0; i < cutter->count; i++)
-        earlier |= cutter->later[i] & PIECE(index) ? PIECE(i) : 0;
-    return earlier & cutter->body;
-}
-
-/* Of the components that wait for no other, the one that comes first in the text goes first. */
 static void list_components(Cutter *cutter)
 {
     Staging *staging = cutter->staging;
-    close_paths(cutter);
-    for (PieceSet open = cutter->body; open;) {
-        PieceSet rest = open;
-        while (earlier_than(cutter, piece_first(rest)) & open & ~cutter->later[piece_first(rest)])
-            rest &= rest - 1;
-        PieceSet members = earlier_than(cutter, piece_first(rest)) & open;
-        staging->stages[staging->count++] =
-            (Stage){members, (members & cutter->sequential) != 0, graph_work_of(cutter->graph, members)};
-        open &= ~members;
-    }
+    PieceSet components[MOST_PIECES];
+    staging->count = components_list(cutter->later, cutter->body, components);
+    for (int i = 0; i < staging->count; i++)
+        staging->stages[i] = (Stage){components[i], (components[i] & cutter->sequential) != 0,
+                                     graph_work_of(cutter->graph, components[i])};
 }
 
 static void merge_stage(Staging *staging, int index)
@@ -483,17 +463,20 @@ static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving,
     return staging;
 }
 
-Staging *stages_find(Planner *planner, Region *region)
+PieceGraph *stages_graph(Checker *checker, Region *region)
 {
-    Arena *arena = planner->scratch;
+    Arena *arena = checker->scratch;
     const Syntax *loop = region->statement;
     GPtrArray *statements = graph_body(arena, loop);
     const SplitCall *split = split_find(region, statements);
     g_ptr_array_insert(statements, 0, graph_header(region));
-    if (statements->len >= MOST_PIECES)
-        return NULL;
-    PieceGraph *graph = graph_new(evidence_open(planner->checker, region), statements, split);
-    return cut(planner, graph, leaving_find(graph), false);
+    return statements->len < MOST_PIECES ? graph_new(evidence_open(checker, region), statements, split) : NULL;
+}
+
+Staging *stages_find(Planner *planner, Region *region)
+{
+    PieceGraph *graph = stages_graph(planner->checker, region);
+    return graph ? cut(planner, graph, leaving_find(graph), false) : NULL;
 }
 
 Staging *stages_reorder(Planner *planner, const Staging *in_text_order)

@@ -27,7 +27,9 @@ typedef struct {
     Schedule *schedule; /* a group for each stage, and no remedies yet */
 } Staging;
 
-/* Stages in the order of the text. NULL where the body has too many statements. All lives on the planner's
+/* The header, and then the statements of the body. NULL where there are too many. */
+PieceGraph *stages_graph(Checker *checker, Region *region);
+/* Stages in the order of the text. NULL where there is no graph. All lives on the planner's
  * scratch arena. */
 Staging *stages_find(Planner *planner, Region *region);
 /* Stages for the same graph, in any order that its edges allow. */

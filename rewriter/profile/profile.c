@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "base/unsaved.h"
 #include "base/each.h"
 #include "base/file.h"
 #include "base/store.h"
@@ -159,7 +160,7 @@ bool profile_check_fresh(const Program *program, GError **error)
     EACH (const ProgramFile, file, program->files) {
         if (file->system || !*file->md5)
             continue;
-        g_autoptr(GBytes) bytes = file_read(file->path, NULL);
+        g_autoptr(GBytes) bytes = unsaved_read(file->path, NULL);
         g_autofree char *md5 = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes) : NULL;
         if (g_strcmp0(md5, file->md5) != 0)
             return error_fail(error, "%s: the profile is stale, since this file %s" ADVICE, file->name,

@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "partition/uses.h"
+#include "prepare/prepare.h"
 #include "profile/profile.h"
 #include "report/advice.h"
 #include "report/prediction.h"
@@ -244,11 +245,26 @@ static void explain_neighbours(Explainer *e, const Target *target)
                      NULL);
 }
 
+static void explain_preparation(Explainer *e, const Loop *loop)
+{
+    const Preparation *preparation = prepare_loop(e->arena, e->report->plan, loop);
+    if (!preparation)
+        return;
+    diagnose(e, loop->place, "preparation",
+             arena_printf(e->arena, "%s; then %s of the work may run as %s (%s)", preparation->action,
+                          report_percent(e->arena, preparation->freed), preparation->outcome, preparation->id),
+             NULL);
+    remark(e, "advice",
+           arena_printf(e->arena, "`parrewrite auto' tries it, and `parrewrite apply %s' writes it", preparation->id));
+}
+
 void explain_write(const Report *report, const Target *target, GString *out)
 {
     Explainer explainer = {report, report->arena, out};
     if (!explain_verdicts(&explainer, target))
         explain_silence(&explainer, target);
+    if (target->loop)
+        explain_preparation(&explainer, target->loop);
     explain_neighbours(&explainer, target);
 }
 

@@ -1,5 +1,6 @@
 #include "source/project.h"
 
+#include "base/unsaved.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "source/preprocessed.h"
@@ -144,7 +145,7 @@ static size_t line_offset(const SourceFile *file, int line)
 /* `function` is NULL for the whole file, and `own` is as in Text. */
 static void read_file(Project *project, const char *path, const Function *function, const ProgramFile *own)
 {
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    g_autoptr(GBytes) bytes = unsaved_read(path, NULL);
     if (!bytes)
         return;
     SourceFile file = {.text = g_bytes_get_data(bytes, NULL), .size = g_bytes_get_size(bytes)};

@@ -1,6 +1,7 @@
 /* A file as one unit reads it: its bytes, its tokens, its macro calls and the parts that #if skips. */
 #include "source/parsed.h"
 
+#include "base/unsaved.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -73,7 +74,7 @@ const File *file_of_path(Sources *sources, const char *path)
     const File *file = g_hash_table_lookup(sources->files, path);
     if (file)
         return file;
-    g_autoptr(GBytes) bytes = file_read(path, NULL);
+    g_autoptr(GBytes) bytes = unsaved_read(path, NULL);
     return add_file(sources, path, bytes ? g_bytes_get_data(bytes, NULL) : NULL,
                     bytes ? g_bytes_get_size(bytes) : 0);
 }

@@ -1,5 +1,6 @@
 #include "workspace/generated.h"
 
+#include "base/unsaved.h"
 #include "base/each.h"
 #include "base/file.h"
 #include "base/gcc.h"
@@ -9,7 +10,7 @@
 static bool keep_file(const char *path, const View *view, gint64 since, const char *folder, GError **error)
 {
     g_autofree char *kept = g_strconcat(folder, path, NULL);
-    g_autoptr(GBytes) built = view_read(view, path), users = file_read(path, NULL);
+    g_autoptr(GBytes) built = view_read(view, path), users = unsaved_read(path, NULL);
     struct stat status;
     bool edited_meanwhile = stat(path, &status) == 0 && status.st_mtime >= since;
     if (!built || edited_meanwhile || (users && g_bytes_equal(built, users)))

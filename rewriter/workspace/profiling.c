@@ -1,5 +1,6 @@
 #include "workspace/profiling.h"
 
+#include "base/unsaved.h"
 #include "base/each.h"
 #include "base/file.h"
 #include "base/scratch.h"
@@ -218,9 +219,11 @@ static bool publish(const Profiling *profiling, const char *store, GError **erro
 static bool build(Workspace *workspace, GError **error)
 {
     progress("building with the profiler");
-    g_autoptr(Patch) none = patch_new();
+    g_autoptr(Patch) unsaved = patch_new();
+    EACH (const Unsaved, file, unsaved_all())
+        patch_add(unsaved, file->path, file->stored, file->text);
     g_autofree char *failure = NULL;
-    return workspace_build(workspace, none, &failure, error) &&
+    return workspace_build(workspace, unsaved, &failure, error) &&
            (!failure || error_fail(error, "the program does not build: %s", failure));
 }
 
