@@ -373,6 +373,15 @@ static const Twins *twins_of(Fills *fills, const GPtrArray *writes, const Access
     return twins;
 }
 
+/* As under a test that the access has too, where its twins stand under others. */
+static bool fills_alone(Region *region, Fill *fill, const Twins *twins, const Access *access)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, fill->write->node);
+    g_array_set_size(fill->levels, 0);
+    return twins->nodes->len > 1 && find_fill(region, fill, &(Twins){alone, NULL}, access);
+}
+
 static bool are_filled_by(Fills *fills, const GPtrArray *writes, Access *access)
 {
     Region *region = fills->region;
@@ -382,7 +391,7 @@ static bool are_filled_by(Fills *fills, const GPtrArray *writes, Access *access)
         Fill fill = {.write = writes->pdata[i], .levels = levels};
         const Twins *twins = twins_of(fills, writes, fill.write);
         if (!twins->nodes->len || twins->nodes->len > (guint)limit(LIMIT_FILL_TWINS) ||
-            !find_fill(region, &fill, twins, access))
+            !(find_fill(region, &fill, twins, access) || fills_alone(region, &fill, twins, access)))
             continue;
         if (fill.precedes && has_iteration(region, &fill, access, NULL))
             return true;

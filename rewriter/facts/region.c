@@ -213,6 +213,9 @@ static void add_accesses(Region *region, Node *node, const Poly *address, int ch
                          poly_substitute(arena, address, pointer, region_value(region, source->in[i])),
                          choices + 1);
     } else if (source->op == OP_PHI && region->loop && source->block == region->loop->header) {
+        /* A variable of the body has no value when a pass starts. */
+        if (choices && source->object && region_is_local(region, source->object))
+            return;
         /* The walker of a list is a base of its own, and another one in each pass. */
         if (!add_lagging(region, node, address, pointer))
             add_access(region, node, pointer, poly_subtract(arena, address, poly_atom(arena, pointer)),

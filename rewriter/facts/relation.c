@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "facts/overlap.h"
 #include "routine/callers.h"
+#include "routine/readers.h"
 #include "routine/standard.h"
 
 typedef struct {
@@ -20,7 +21,7 @@ static bool is_new_pair(Trace *trace, const void *a, const void *b)
 
 static bool is_own(const Node *root)
 {
-    return root->op == OP_ADDRESS || node_allocates(root);
+    return root->op == OP_ADDRESS || node_allocates(root) || (root->op == OP_CALL && stmt_opens_reader(root->stmt));
 }
 
 static bool hands_on(const Node *user, const Node *value)

@@ -1,6 +1,7 @@
 #include "legal/buffers.h"
 
 #include "base/each.h"
+#include "facts/coverage.h"
 #include "facts/ending.h"
 #include "facts/liveness.h"
 #include "legal/copier.h"
@@ -10,7 +11,7 @@ Buffers *buffers_new(PieceGraph *graph, PieceSet tail)
 {
     Arena *arena = graph->inquiry->region->arena;
     Buffers *buffers = ARENA_NEW(arena, Buffers);
-    *buffers = (Buffers){graph, tail, arena_list(arena), arena_table(arena)};
+    *buffers = (Buffers){graph, tail, arena_list(arena), arena_table(arena), false, false};
     return buffers;
 }
 
@@ -45,7 +46,70 @@ bool buffer_is_used_late(const Buffers *buffers, const Buffer *buffer)
     return false;
 }
 
-bool buffer_classify(const Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin,
+/* Later loads, and the PHIs that lead to them, have the value only through memory. */
+static const Node *only_user(const Node *value)
+{
+    const Node *only = NULL;
+    for (const GSList *each = value->users; each; each = each->next) {
+        const Node *user = each->data;
+        if ((user->op == OP_PHI && user->object) || (user->op == OP_LOAD && user->value == value))
+            continue;
+        if (only)
+            return NULL;
+        only = user;
+    }
+    return only;
+}
+
+/* The store that takes all that is computed from a load back to the same bytes, as in `out[0] |= flag`; or NULL. */
+static const Node *store_back(const Node *load)
+{
+    const Node *value = load;
+    for (const Node *user; value->op != OP_STORE && (user = only_user(value));) {
+        if (user->op == OP_STORE ? user->in[IN_VALUE] != value || !node_is_same(user->in[IN_ADDRESS], load->in[IN_ADDRESS])
+                                 : user->op != OP_COPY && user->op != OP_CONVERT && (user->op < OP_AND || user->op > OP_XOR))
+            return NULL;
+        value = user;
+    }
+    return value->op == OP_STORE && value->type.bits == load->type.bits ? value : NULL;
+}
+
+/* Setting bits leaves a stale byte stale and a new one new. So the other reads decide, by the other writes. */
+static bool is_scratch_but_for_bits(Inquiry *inquiry, Buffer *buffer, const GPtrArray *accesses)
+{
+    g_autoptr(GHashTable) updates = g_hash_table_new(NULL, NULL);
+    GPtrArray *others = arena_list(inquiry->region->arena);
+    EACH (Access, access, accesses) {
+        const Node *store = access->writes ? NULL : store_back(access->node);
+        if (store) {
+            g_hash_table_add(updates, access->node);
+            g_hash_table_add(updates, (Node *)store);
+        }
+    }
+    EACH (Access, access, accesses)
+        if (!g_hash_table_contains(updates, access->node))
+            g_ptr_array_add(others, access);
+    if (!others->len || others->len == accesses->len || observed_flow(inquiry, accesses) ||
+        coverage_of_first_use(inquiry->region, ending_with_reads(inquiry->region, others)) > COVERAGE_FOLLOWS)
+        return false;
+    buffer->grounds = grounds_new(inquiry->checker->arena);
+    return sharing_is_scratch(inquiry, others, buffer->grounds, &buffer->copy_in) && !buffer->grounds->reasons->len;
+}
+
+static bool is_scratch(Buffers *buffers, Buffer *buffer, const GPtrArray *accesses)
+{
+    Inquiry *inquiry = buffers->graph->inquiry;
+    if (!sharing_is_scratch(inquiry, accesses, buffer->grounds, &buffer->copy_in))
+        return false;
+    Buffer plain = *buffer;
+    if (!buffer->grounds->reasons->len || is_scratch_but_for_bits(inquiry, buffer, accesses))
+        return true;
+    *buffer = plain;
+    buffers->has_doubts = true;
+    return buffers->takes_doubts;
+}
+
+bool buffer_classify(Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin,
                      gint64 end)
 {
     Inquiry *inquiry = buffers->graph->inquiry;
@@ -54,10 +118,7 @@ bool buffer_classify(const Buffers *buffers, Buffer *buffer, const GPtrArray *ac
     Liveness liveness = base->local || (usage && !usage->live)
                             ? LIVENESS_DEAD
                             : liveness_of_part(inquiry->region, base, begin, end);
-    buffer->is_scratch =
-        base->local || (liveness != LIVENESS_LIVE &&
-                        sharing_is_scratch(inquiry, accesses, buffer->grounds, &buffer->copy_in) &&
-                        !buffer->grounds->reasons->len);
+    buffer->is_scratch = base->local || (liveness != LIVENESS_LIVE && is_scratch(buffers, buffer, accesses));
     if (buffer->is_scratch && liveness == LIVENESS_UNSEEN)
         evidence_observe_scratch(inquiry, buffer->grounds, base);
     if (!buffer->is_scratch)

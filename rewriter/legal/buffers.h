@@ -46,6 +46,8 @@ typedef struct {
     PieceSet tail;       /* the pieces that the first stage runs after it has handed on an item */
     GPtrArray *all;      /* Buffer: those that have been asked for */
     GHashTable *by_base; /* to its Buffer, or to NULL where it cannot have one */
+    bool takes_doubts;   /* what may be scratch counts as such, with a doubt */
+    bool has_doubts;     /* there is such storage */
 } Buffers;
 
 Buffers *buffers_new(PieceGraph *graph, PieceSet tail);
@@ -65,7 +67,7 @@ void buffer_add_access(const Buffers *buffers, Buffer *buffer, const Piece *piec
 bool buffer_is_used_late(const Buffers *buffers, const Buffer *buffer);
 /* Tells scratch from state, for accesses of the buffer's base that lie between two offsets, or else anywhere
  * if both are 0. False where another name may lead to the same bytes. */
-bool buffer_classify(const Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin,
+bool buffer_classify(Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin,
                      gint64 end);
 
 /* Each fills in a new buffer for its base, or fails. */

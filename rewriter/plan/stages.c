@@ -427,7 +427,7 @@ static Schedule *propose(const Staging *staging)
     return schedule;
 }
 
-static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving, bool reorders)
+static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving, bool reorders, bool takes_doubts)
 {
     Staging *staging = ARENA_NEW(planner->scratch, Staging);
     *staging = (Staging){.graph = graph, .leaving = leaving};
@@ -441,6 +441,7 @@ static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving,
                      .sequential = PIECE(0)};
     find_tail(&cutter, reorders);
     cutter.buffers = buffers_new(graph, staging->tail);
+    cutter.buffers->takes_doubts = takes_doubts;
     staging->buffers = cutter.buffers->all;
     for (int i = 0; i < count; i++)
         cutter.later[i] = i ? PIECE(i) : cutter.body;
@@ -459,6 +460,7 @@ static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving,
         staging->is_reordered |=
             piece_first(staging->stages[i].members) < piece_last(staging->stages[i - 1].members);
     staging->is_reordered |= staging->tail && piece_first(staging->tail) < piece_last(cutter.body);
+    staging->has_doubts = cutter.buffers->has_doubts;
     staging->schedule = propose(staging);
     return staging;
 }
@@ -476,12 +478,12 @@ PieceGraph *stages_graph(Checker *checker, Region *region)
 Staging *stages_find(Planner *planner, Region *region)
 {
     PieceGraph *graph = stages_graph(planner->checker, region);
-    return graph ? cut(planner, graph, leaving_find(graph), false) : NULL;
+    return graph ? cut(planner, graph, leaving_find(graph), false, false) : NULL;
 }
 
-Staging *stages_reorder(Planner *planner, const Staging *in_text_order)
+Staging *stages_reorder(Planner *planner, const Staging *in_text_order, bool takes_doubts)
 {
-    return cut(planner, in_text_order->graph, in_text_order->leaving, true);
+    return cut(planner, in_text_order->graph, in_text_order->leaving, true, takes_doubts);
 }
 
 double stages_slowest(const Staging *staging)

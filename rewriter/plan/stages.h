@@ -24,6 +24,7 @@ typedef struct {
     const SplitCall *split; /* whose call is in stage `split_stage`, and the rest in `rest_stage`; or NULL */
     int split_stage, rest_stage;
     GPtrArray *buffers; /* Buffer */
+    bool has_doubts;    /* as in Buffers */
     Schedule *schedule; /* a group for each stage, and no remedies yet */
 } Staging;
 
@@ -32,8 +33,8 @@ PieceGraph *stages_graph(Checker *checker, Region *region);
 /* Stages in the order of the text. NULL where there is no graph. All lives on the planner's
  * scratch arena. */
 Staging *stages_find(Planner *planner, Region *region);
-/* Stages for the same graph, in any order that its edges allow. */
-Staging *stages_reorder(Planner *planner, const Staging *in_text_order);
+/* Stages for the same graph, in any order that its edges allow. For `takes_doubts` see Buffers. */
+Staging *stages_reorder(Planner *planner, const Staging *in_text_order, bool takes_doubts);
 
 /* The work of the heaviest stage that carries state, which sets the pace. */
 double stages_slowest(const Staging *staging);

@@ -126,12 +126,26 @@ static void split_declaration(Scope *scope, const Syntax *declaration, const cha
     }
 }
 
+/* Two arrays can go to different stages only if each has a declaration of its own. */
+static bool is_better_split(const Syntax *declaration)
+{
+    const GPtrArray *declarators = source_declarators(declaration);
+    bool has_array = false;
+    EACH (Declarator, declarator, declarators) {
+        const Variable *variable = task_variable(declaration, declarator);
+        has_array |= !variable->type.bits;
+        if (declarator->initializer || !can_assign_later(declaration, declarator, variable))
+            return false;
+    }
+    return has_array && declarators->len > 1;
+}
+
 void declaration_spread(Scope *scope, const Syntax *declaration, Spot spot)
 {
     const char *guard = scope_guard(scope, spot);
     GPtrArray *alone = arena_list(scope->text.arena);
     g_ptr_array_add(alone, (Syntax *)declaration);
-    if (!needs_split(declaration, guard)) {
+    if (!needs_split(declaration, guard) && !is_better_split(declaration)) {
         names_declare(scope, text_of_statements(&scope->text, alone, scope->replacements));
         return;
     }

@@ -1,10 +1,11 @@
 /* Sinks an `if` or a `switch` into the statements of its arms. The branch stays, but only notes which arm it has
- * taken. The arms follow it, each under a test of that note. At most one of them runs, so their order is free: the
- * light ones come first, where a way out of the loop belongs. */
+ * taken. The arms follow it, each under a test of that note. At most one of them runs, so their order is free. One
+ * that leaves or reads errno comes first, next to its test, and the others by falling work. */
 #include "prepare/spreader.h"
 
 #include "base/each.h"
 #include "legal/graph.h"
+#include "routine/operands.h"
 #include "source/jumps.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     bool is_case;
     int number;
     double work;
+    bool comes_first;
 } Arm;
 
 static const Syntax *last_of(const GPtrArray *statements)
@@ -20,10 +22,25 @@ static const Syntax *last_of(const GPtrArray *statements)
     return statements->len ? statements->pdata[statements->len - 1] : NULL;
 }
 
+static bool needs_its_test(const Scope *scope, const GPtrArray *statements, Span span)
+{
+    const Definition *definition = scope->text.definition;
+    EACH (Syntax, statement, statements)
+        if (source_crossing_jump(statement, false))
+            return true;
+    EACH (Stmt, stmt, definition->function->stmts) {
+        const LibcFunction *library = stmt->callee ? stmt_library(stmt) : NULL;
+        if (library && (library->uses & LIBC_USES_ERRNO || library->flags & (LIBC_RETURNS_ERRNO | LIBC_ENDS)) &&
+            source_span_holds(definition, span, stmt->place))
+            return true;
+    }
+    return false;
+}
+
 static void add_arm(const Scope *scope, GPtrArray *arms, GPtrArray *statements, Span span, bool is_case)
 {
     Arm *arm = ARENA_NEW(scope->text.arena, Arm);
-    *arm = (Arm){statements, span, is_case, (int)arms->len + 1, scope_work(scope, span)};
+    *arm = (Arm){statements, span, is_case, (int)arms->len + 1, scope_work(scope, span), needs_its_test(scope, statements, span)};
     g_ptr_array_add(arms, arm);
 }
 
@@ -119,10 +136,13 @@ static bool has_jump_outside(const Syntax *branch, const GPtrArray *arms)
     return false;
 }
 
-static int by_work(gconstpointer a, gconstpointer b)
+static int by_turn(gconstpointer a, gconstpointer b)
 {
-    double first = (*(const Arm *const *)a)->work, second = (*(const Arm *const *)b)->work;
-    return (first > second) - (first < second);
+    const Arm *first = *(const Arm *const *)a, *second = *(const Arm *const *)b;
+    int order = (first->work > second->work) - (first->work < second->work);
+    if (first->comes_first != second->comes_first)
+        return second->comes_first - first->comes_first;
+    return first->comes_first ? order : -order;
 }
 
 static void write_branch(Scope *scope, const Syntax *branch, const GPtrArray *arms, const char *note, Spot spot)
@@ -164,7 +184,7 @@ bool sink_branch(Scope *scope, const Syntax *statement, Spot spot)
             return false;
     const char *note = names_flag(scope, arms->len > 1 ? "arm" : "taken", 0);
     write_branch(scope, statement, arms, note, spot);
-    g_ptr_array_sort(arms, by_work);
+    g_ptr_array_sort(arms, by_turn);
     EACH (Arm, arm, arms)
         spread_list(scope, arm->statements,
                     (Spot){arms->len > 1 ? arena_printf(arena, "%s == %d", note, arm->number) : note, spot.is_last});

@@ -18,9 +18,34 @@ bool stmt_opens_reader(const Stmt *stmt)
     return text && *text == 'r' && !strchr(text, '+');
 }
 
+static bool is_unset(const Value *value)
+{
+    const Function *function = value->variable ? value->variable->function : NULL;
+    guint index;
+    return function && g_ptr_array_find(function->variables, value->variable, &index) && (int)index >= function->parameter_count;
+}
+
+/* A value that is null or unset is no stream. */
+static bool is_reader(const Operand *stream, GHashTable *seen)
+{
+    const Stmt *definition = operand_definition(stream);
+    stream = operand_source(stream);
+    if (!definition)
+        return stream->kind == OPERAND_INTEGER || (stream->kind == OPERAND_VALUE && is_unset(stream->value));
+    if (definition->kind != STMT_PHI)
+        return stmt_opens_reader(definition);
+    for (int i = g_hash_table_add(seen, (Stmt *)definition) ? 0 : definition->operand_count; i < definition->operand_count; i++)
+        if (!is_reader(&definition->operands[i], seen))
+            return false;
+    return true;
+}
+
 bool stmt_closes_reader(const Stmt *stmt)
 {
-    return calls_library(stmt, "fclose", 1) && stmt_opens_reader(operand_definition(&stmt->operands[0]));
+    if (!calls_library(stmt, "fclose", 1))
+        return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return operand_definition(&stmt->operands[0]) && is_reader(&stmt->operands[0], seen);
 }
 
 bool readers_flush_unlocked(const Program *program)
