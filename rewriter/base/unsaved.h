@@ -1,5 +1,5 @@
-/* Texts that stand in for the user's files, as an editor's unsaved buffers do. While there are any, the program
- * is built, profiled and planned with them, and a patch leads from the files as they are stored. */
+/* Texts that stand in for the user's files, as an editor's unsaved buffers do. While there are any, the
+ * program is built, profiled and planned with them, and a patch leads from the files as they are stored. */
 #ifndef CUTASK_BASE_UNSAVED_H
 #define CUTASK_BASE_UNSAVED_H
 

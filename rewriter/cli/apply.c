@@ -116,23 +116,24 @@ static void describe(Arena *arena, const GPtrArray *choices)
 
 static const Preparation *named_preparation(const Options *options, const Plan *plan)
 {
-    for (char **id = options->arguments; *id; id++)
-        EACH (const Preparation, preparation, plan_find(plan, *id) ? NULL : prepare_all(options->arena, plan))
-            if (strcmp(preparation->id, *id) == 0)
-                return preparation;
-    return NULL;
+    const Preparation *preparation = NULL;
+    for (char **id = options->arguments; *id && !preparation; id++)
+        preparation = prepare_named(options->arena, plan, *id);
+    return preparation;
 }
 
 /* The suggestions are for the text as it is, so none can go with it. */
 static bool write_preparation(const Options *options, const Preparation *preparation, GError **error)
 {
     if (options->arguments[1] || options->settings || options->patch_build)
-        return error_usage(error, "%s is a preparation, which goes with no other ID, --set or --patch-build", preparation->id);
+        return error_usage(error, "%s is a preparation, which goes with no other ID, --set or --patch-build",
+                           preparation->id);
     progress("%s  %s %s(): %s", preparation->id, place_text(options->arena, preparation->loop->place),
              preparation->loop->function->name, preparation->action);
     if (!deliver_text(options, preparation->patch, error))
         return false;
-    progress("next: %sprofile the program again, which is still sequential", options->in_place ? "" : "apply the patch, then ");
+    progress("next: %sprofile the program again, which is still sequential",
+             options->in_place ? "" : "apply the patch, then ");
     return true;
 }
 

@@ -91,7 +91,8 @@ static Selection *choose(const Plan *plan, Setup *setup, bool thorough, double s
 }
 
 /* A preparation is delivered only under a faster patch that needs it. */
-static bool try_prepared(const Options *options, const Plan *plan, bool thorough, double start, bool *is_done, GError **error)
+static bool try_prepared(const Options *options, const Plan *plan, bool thorough, double start, bool *is_done,
+                         GError **error)
 {
     g_autoptr(Prepared) prepared = NULL;
     if (!prepared_find(options, plan, analyze, &prepared, error))
@@ -108,10 +109,11 @@ static bool try_prepared(const Options *options, const Plan *plan, bool thorough
         progress("%s is left out: no patch that needs it has passed the trials", preparation->id);
         return true;
     }
-    g_ptr_array_add(selection->measurements->notes,
-                    arena_printf(selection->measurements->arena,
-                                 "the patch holds the preparation %s, to %s; IDs and lines are those after it",
-                                 preparation->id, preparation->action));
+    g_ptr_array_add(
+        selection->measurements->notes,
+        arena_printf(selection->measurements->arena,
+                     "the patch holds the preparation %s, to %s; IDs and lines are those after it",
+                     preparation->id, preparation->action));
     return finish(options, selection, start, error);
 }
 

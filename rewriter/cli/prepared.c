@@ -10,8 +10,9 @@
 #include "workspace/workspace.h"
 
 enum { MOST_TRIED = 2 };
-/* Of the program's time. */
-static const double least_saving = 0.05;
+/* A preparation costs another profile, so it must promise this share of the work, and then save this of the
+ * time. */
+static const double least_share = 0.1, least_saving = 0.05;
 
 static bool has_come_of(const Preparation *preparation, const Suggestion *suggestion)
 {
@@ -30,7 +31,8 @@ bool prepared_is_used(const Prepared *prepared, const GPtrArray *choices)
 }
 
 /* Without an analysis where the prepared program cannot be built or run. */
-static Prepared *prepared_new(const Options *options, const Preparation *preparation, Analyzer *analyze, GError **error)
+static Prepared *prepared_new(const Options *options, const Preparation *preparation, Analyzer *analyze,
+                              GError **error)
 {
     Prepared *prepared = g_new0(Prepared, 1);
     Options own = *options;
@@ -43,15 +45,16 @@ static Prepared *prepared_new(const Options *options, const Preparation *prepara
     return prepared;
 }
 
-bool prepared_find(const Options *options, const Plan *plan, Analyzer *analyze, Prepared **prepared, GError **error)
+bool prepared_find(const Options *options, const Plan *plan, Analyzer *analyze, Prepared **prepared,
+                   GError **error)
 {
-    const GPtrArray *preparations = prepare_all(options->arena, plan);
+    const GPtrArray *preparations = prepare_all(options->arena, plan, least_share);
     *prepared = NULL;
     for (guint i = 0; i < MIN(preparations->len, MOST_TRIED) && !*prepared; i++) {
         const Preparation *preparation = preparations->pdata[i];
         g_autoptr(GError) fault = NULL;
-        progress("%s: trying to %s (%s)", place_text(options->arena, preparation->loop->place), preparation->action,
-                 preparation->id);
+        progress("%s: trying to %s (%s)", place_text(options->arena, preparation->loop->place),
+                 preparation->action, preparation->id);
         g_autoptr(Prepared) tried = prepared_new(options, preparation, analyze, &fault);
         if (fault && process_interruption()) {
             g_propagate_error(error, g_steal_pointer(&fault));
@@ -60,7 +63,8 @@ bool prepared_find(const Options *options, const Plan *plan, Analyzer *analyze, 
         if (tried->analysis && prepare_saving(tried->analysis->plan) >= prepare_saving(plan) + least_saving)
             *prepared = g_steal_pointer(&tried);
         else
-            progress("%s is left out: %s", preparation->id, fault ? fault->message : "no more can run in parallel after it");
+            progress("%s is left out: %s", preparation->id,
+                     fault ? fault->message : "no more can run in parallel after it");
     }
     return true;
 }

@@ -13,9 +13,11 @@ typedef struct {
 
 typedef Analysis *Analyzer(const Options *options, GError **error);
 
-/* Profiles and plans the most promising preparations, up to the first under which more is predicted. While that
- * one lives, all patches hold it. Sets `*prepared` to NULL where there is none, and fails only on an interrupt. */
-bool prepared_find(const Options *options, const Plan *plan, Analyzer *analyze, Prepared **prepared, GError **error);
+/* Profiles and plans the most promising preparations, up to the first under which more is predicted. While
+ * that one lives, all patches hold it. Sets `*prepared` to NULL where there is none, and fails only on an
+ * interrupt. */
+bool prepared_find(const Options *options, const Plan *plan, Analyzer *analyze, Prepared **prepared,
+                   GError **error);
 /* Whether one of the Choices has come of the preparation. */
 bool prepared_is_used(const Prepared *prepared, const GPtrArray *choices);
 void prepared_free(Prepared *prepared);

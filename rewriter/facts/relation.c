@@ -21,7 +21,8 @@ static bool is_new_pair(Trace *trace, const void *a, const void *b)
 
 static bool is_own(const Node *root)
 {
-    return root->op == OP_ADDRESS || node_allocates(root) || (root->op == OP_CALL && stmt_opens_reader(root->stmt));
+    return root->op == OP_ADDRESS || node_allocates(root) ||
+           (root->op == OP_CALL && stmt_opens_reader(root->stmt));
 }
 
 static bool hands_on(const Node *user, const Node *value)

@@ -61,20 +61,23 @@ static const Node *only_user(const Node *value)
     return only;
 }
 
-/* The store that takes all that is computed from a load back to the same bytes, as in `out[0] |= flag`; or NULL. */
+/* The store that takes all that is computed from a load back to the same bytes, as in `out[0] |= flag`; or
+ * NULL. */
 static const Node *store_back(const Node *load)
 {
     const Node *value = load;
     for (const Node *user; value->op != OP_STORE && (user = only_user(value));) {
-        if (user->op == OP_STORE ? user->in[IN_VALUE] != value || !node_is_same(user->in[IN_ADDRESS], load->in[IN_ADDRESS])
-                                 : user->op != OP_COPY && user->op != OP_CONVERT && (user->op < OP_AND || user->op > OP_XOR))
+        if (user->op == OP_STORE
+                ? user->in[IN_VALUE] != value || !node_is_same(user->in[IN_ADDRESS], load->in[IN_ADDRESS])
+                : user->op != OP_COPY && user->op != OP_CONVERT && (user->op < OP_AND || user->op > OP_XOR))
             return NULL;
         value = user;
     }
     return value->op == OP_STORE && value->type.bits == load->type.bits ? value : NULL;
 }
 
-/* Setting bits leaves a stale byte stale and a new one new. So the other reads decide, by the other writes. */
+/* Setting bits leaves a stale byte stale and a new one new. So the other reads decide, by the other writes.
+ */
 static bool is_scratch_but_for_bits(Inquiry *inquiry, Buffer *buffer, const GPtrArray *accesses)
 {
     g_autoptr(GHashTable) updates = g_hash_table_new(NULL, NULL);
@@ -93,7 +96,8 @@ static bool is_scratch_but_for_bits(Inquiry *inquiry, Buffer *buffer, const GPtr
         coverage_of_first_use(inquiry->region, ending_with_reads(inquiry->region, others)) > COVERAGE_FOLLOWS)
         return false;
     buffer->grounds = grounds_new(inquiry->checker->arena);
-    return sharing_is_scratch(inquiry, others, buffer->grounds, &buffer->copy_in) && !buffer->grounds->reasons->len;
+    return sharing_is_scratch(inquiry, others, buffer->grounds, &buffer->copy_in) &&
+           !buffer->grounds->reasons->len;
 }
 
 static bool is_scratch(Buffers *buffers, Buffer *buffer, const GPtrArray *accesses)
@@ -109,8 +113,7 @@ static bool is_scratch(Buffers *buffers, Buffer *buffer, const GPtrArray *access
     return buffers->takes_doubts;
 }
 
-bool buffer_classify(Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin,
-                     gint64 end)
+bool buffer_classify(Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin, gint64 end)
 {
     Inquiry *inquiry = buffers->graph->inquiry;
     const Base *base = buffer->base;

@@ -67,8 +67,7 @@ void buffer_add_access(const Buffers *buffers, Buffer *buffer, const Piece *piec
 bool buffer_is_used_late(const Buffers *buffers, const Buffer *buffer);
 /* Tells scratch from state, for accesses of the buffer's base that lie between two offsets, or else anywhere
  * if both are 0. False where another name may lead to the same bytes. */
-bool buffer_classify(Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin,
-                     gint64 end);
+bool buffer_classify(Buffers *buffers, Buffer *buffer, const GPtrArray *accesses, gint64 begin, gint64 end);
 
 /* Each fills in a new buffer for its base, or fails. */
 bool buffer_as_line(Buffers *buffers, Buffer *buffer);

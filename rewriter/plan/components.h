@@ -1,4 +1,5 @@
-/* The strongly connected components of a graph on pieces. `later` has, for each piece, those that it leads to. */
+/* The strongly connected components of a graph on pieces. `later` has, for each piece, those that it leads
+ * to. */
 #ifndef CUTASK_PLAN_COMPONENTS_H
 #define CUTASK_PLAN_COMPONENTS_H
 

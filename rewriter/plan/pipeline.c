@@ -322,13 +322,15 @@ static const Verdict *check_staging(Builder *builder, const Loop *loop)
 }
 
 /* Of two stages that set errno, the later one decides, which is right only in the order of the text. */
-static bool plan_reordered(Planner *planner, const Loop *loop, const Staging *in_text_order, bool takes_doubts)
+static bool plan_reordered(Planner *planner, const Loop *loop, const Staging *in_text_order,
+                           bool takes_doubts)
 {
     double slowest = stages_slowest(in_text_order);
     if (loop->work < share_to_reorder * planner->plan->program->work ||
         slowest < 2 * gain_of_reordering * loop->work)
         return false;
-    Builder builder = {planner, stages_reorder(planner, in_text_order, takes_doubts), .zeroed = arena_list(planner->arena)};
+    Builder builder = {planner, stages_reorder(planner, in_text_order, takes_doubts),
+                       .zeroed = arena_list(planner->arena)};
     if (!can_gain(builder.staging, loop) ||
         stages_slowest(builder.staging) > slowest - gain_of_reordering * loop->work)
         return false;

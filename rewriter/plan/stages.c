@@ -427,7 +427,8 @@ static Schedule *propose(const Staging *staging)
     return schedule;
 }
 
-static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving, bool reorders, bool takes_doubts)
+static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving, bool reorders,
+                    bool takes_doubts)
 {
     Staging *staging = ARENA_NEW(planner->scratch, Staging);
     *staging = (Staging){.graph = graph, .leaving = leaving};
@@ -472,7 +473,8 @@ PieceGraph *stages_graph(Checker *checker, Region *region)
     GPtrArray *statements = graph_body(arena, loop);
     const SplitCall *split = split_find(region, statements);
     g_ptr_array_insert(statements, 0, graph_header(region));
-    return statements->len < MOST_PIECES ? graph_new(evidence_open(checker, region), statements, split) : NULL;
+    return statements->len < MOST_PIECES ? graph_new(evidence_open(checker, region), statements, split)
+                                         : NULL;
 }
 
 Staging *stages_find(Planner *planner, Region *region)

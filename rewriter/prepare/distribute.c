@@ -1,10 +1,11 @@
-/* Distributes a counted loop along the components of its graph: each group of statements gets a loop of its own,
- * and a group in which no iteration depends on another can then be a parallel loop.
+/* Distributes a counted loop along the components of its graph: each group of statements gets a loop of its
+ * own, and a group in which no iteration depends on another can then be a parallel loop.
  *
- * All iterations of one group now come before those of the next. So no edge may lead from a group to an earlier
- * one, and no variable of the body may be used in two. That must be proved, for any value of the macros. Each new
- * header must count as the old one did, so the body may change nothing that the header reads. Nothing may end the
- * loop or the process early, and the program must not read errno, whose last setter would change. */
+ * All iterations of one group now come before those of the next. So no edge may lead from a group to an
+ * earlier one, and no variable of the body may be used in two. That must be proved, for any value of the
+ * macros. Each new header must count as the old one did, so the body may change nothing that the header
+ * reads. Nothing may end the loop or the process early, and the program must not read errno, whose last
+ * setter would change. */
 #include "prepare/prepare.h"
 
 #include "base/each.h"
@@ -74,7 +75,8 @@ static void add_edges(Distribution *distribution, int first, int second)
         return;
     if (!is_free(graph_edge(graph, first, second, WHEN_SAME_PASS)))
         distribution->later[first] |= PIECE(second);
-    if (graph_shares_name(graph, first, second) || graph_piece(graph, first)->syntax == graph_piece(graph, second)->syntax) {
+    if (graph_shares_name(graph, first, second) ||
+        graph_piece(graph, first)->syntax == graph_piece(graph, second)->syntax) {
         distribution->later[first] |= PIECE(second);
         distribution->later[second] |= PIECE(first);
     }
@@ -120,9 +122,10 @@ static void write_loops(Emitter *text, const PieceGraph *graph, const PieceSet *
             array_add_once(statements, graph_piece(graph, piece_first(rest))->syntax);
         g_string_append(lines, text_block(text, header, text_of_statements(text, statements, NULL)));
     }
-    text_put(text, loop, loop,
-             arena_printf(text->arena, "%s%s", text_comments(text, loop),
-                          loop->parent->kind == SYNTAX_BLOCK ? lines->str : text_block(text, "", lines->str)));
+    text_put(
+        text, loop, loop,
+        arena_printf(text->arena, "%s%s", text_comments(text, loop),
+                     loop->parent->kind == SYNTAX_BLOCK ? lines->str : text_block(text, "", lines->str)));
 }
 
 /* ---- The loop ---- */
@@ -137,8 +140,13 @@ static Checker *checker_for(Arena *arena, const Plan *plan)
     routines->sources = plan->sources;
     routines->outside = outside_new(arena, plan->program, plan->sources, project_read(arena, plan->program));
     Checker *checker = ARENA_NEW(arena, Checker);
-    *checker = (Checker){arena, arena, plan->program, plan->sources, routines_most_generic(routines),
-                         .regions = arena_table(arena), .thread_homes = arena_table(arena)};
+    *checker = (Checker){arena,
+                         arena,
+                         plan->program,
+                         plan->sources,
+                         routines_most_generic(routines),
+                         .regions = arena_table(arena),
+                         .thread_homes = arena_table(arena)};
     return checker;
 }
 
@@ -156,18 +164,21 @@ static bool has_same_code_always(const Plan *plan, const Region *region)
     return !region->routine->routines->errno_flow;
 }
 
-bool prepare_distribute(Arena *arena, const Plan *plan, const Syntax *statement, Preparation *preparation, Edits *edits)
+bool prepare_distribute(Arena *arena, const Plan *plan, const Syntax *statement, Preparation *preparation,
+                        Edits *edits)
 {
     g_autoptr(Arena) scratch = arena_new();
     const Loop *loop = preparation->loop;
     GPtrArray *statements = graph_body(scratch, statement);
-    Checker *checker = statement->kind == SYNTAX_FOR && statements->len > 1 ? checker_for(scratch, plan) : NULL;
+    Checker *checker =
+        statement->kind == SYNTAX_FOR && statements->len > 1 ? checker_for(scratch, plan) : NULL;
     Region *region = checker ? admit_loop(checker, loop, grounds_new(scratch)) : NULL;
     const Header *header = region ? header_of(checker, region, true, grounds_new(scratch)) : NULL;
     if (!header_is_plain(header) || !starts_alike(region, header) || !has_same_code_always(plan, region))
         return false;
     Distribution distribution = {stages_graph(checker, region), header->counter, .body = 0};
-    if (!distribution.graph || distribution.graph->inquiry->grounds->reasons->len || distribution.graph->inquiry->remedies->len)
+    if (!distribution.graph || distribution.graph->inquiry->grounds->reasons->len ||
+        distribution.graph->inquiry->remedies->len)
         return false;
     EACH (Piece, piece, distribution.graph->pieces)
         if (!is_plain(&distribution, piece))
@@ -177,8 +188,11 @@ bool prepare_distribute(Arena *arena, const Plan *plan, const Syntax *statement,
     int count = list_groups(&distribution, groups);
     for (int i = 0; i < count; i++)
         parallel |= groups[i] & distribution.sequential ? 0 : groups[i];
-    Emitter text = {.arena = scratch, .definition = statement->definition, .file = statement->definition->file,
-                    .edits = edits, .standing = arena_list(scratch)};
+    Emitter text = {.arena = scratch,
+                    .definition = statement->definition,
+                    .file = statement->definition->file,
+                    .edits = edits,
+                    .standing = arena_list(scratch)};
     write_loops(&text, distribution.graph, groups, count);
     preparation->action = arena_printf(arena, "distribute the loop into %d", count);
     preparation->outcome = "a parallel loop";

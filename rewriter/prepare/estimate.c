@@ -7,7 +7,8 @@
 
 static Site caller_of(Site site)
 {
-    return site.context && site.context->parent ? (Site){site.context->parent, site.context->call} : (Site){NULL, NULL};
+    return site.context && site.context->parent ? (Site){site.context->parent, site.context->call}
+                                                : (Site){NULL, NULL};
 }
 
 static bool passes_through(Site site, const Stmt *call)

@@ -16,7 +16,9 @@ bool names_clash(const Scope *scope, const char *name)
 const char *names_fresh(Scope *scope, const char *wish)
 {
     const char *name = wish;
-    for (int number = 2; names_clash(scope, name) || strcmp(source_fresh_name(scope->text.definition, name), name) != 0; number++)
+    for (int number = 2;
+         names_clash(scope, name) || strcmp(source_fresh_name(scope->text.definition, name), name) != 0;
+         number++)
         name = arena_printf(scope->text.arena, "%s%d", wish, number);
     g_hash_table_add(scope->spreader->names, (char *)g_intern_string(name));
     return name;
@@ -46,7 +48,8 @@ void names_settle(Scope *scope, const Syntax *declaration, const Declarator *dec
         return;
     const char *name = names_fresh(scope, declarator->name);
     text_change(&scope->text, scope->replacements, declarator->name_span, name);
-    EACH (Expression, mention, source_mentions(declaration->definition->body, task_variable(declaration, declarator)))
+    EACH (Expression, mention,
+          source_mentions(declaration->definition->body, task_variable(declaration, declarator)))
         text_change(&scope->text, scope->replacements, mention->written, name);
 }
 
@@ -68,12 +71,15 @@ static bool computes_value(const Definition *definition, const Declarator *decla
 
 static bool is_container(const Variable *variable)
 {
-    return variable->shape && standard_owns(standard_family(variable->shape)) && container_is_plain(variable->shape);
+    return variable->shape && standard_owns(standard_family(variable->shape)) &&
+           container_is_plain(variable->shape);
 }
 
-static bool can_assign_later(const Syntax *declaration, const Declarator *declarator, const Variable *variable)
+static bool can_assign_later(const Syntax *declaration, const Declarator *declarator,
+                             const Variable *variable)
 {
-    const GPtrArray *tokens = source_tokens(declaration->definition, (Span){declarator->name_span.end, declarator->span.end});
+    const GPtrArray *tokens =
+        source_tokens(declaration->definition, (Span){declarator->name_span.end, declarator->span.end});
     bool is_copied = tokens->len > 1 && g_str_equal(((const Token *)tokens->pdata[0])->text, "=") &&
                      !g_str_equal(((const Token *)tokens->pdata[1])->text, "{");
     if (!source_variable_has_named_type(declaration, variable))
@@ -85,7 +91,8 @@ static bool can_assign_later(const Syntax *declaration, const Declarator *declar
 static bool needs_split(const Syntax *declaration, bool is_guarded)
 {
     EACH (Declarator, declarator, source_declarators(declaration))
-        if ((is_guarded || declaration->definition->c89) && computes_value(declaration->definition, declarator))
+        if ((is_guarded || declaration->definition->c89) &&
+            computes_value(declaration->definition, declarator))
             return true;
     return false;
 }
@@ -96,7 +103,8 @@ bool declaration_can_spread(const Scope *scope, const Syntax *declaration, bool 
     bool has_class = false;
     EACH (Declarator, declarator, declarators) {
         const Variable *variable = task_variable(declaration, declarator);
-        if (!variable || (!scope->is_callee && !names_can_change(declaration->definition->body, declaration, declarator)))
+        if (!variable ||
+            (!scope->is_callee && !names_can_change(declaration->definition->body, declaration, declarator)))
             return false;
         has_class |= variable->is_class;
         if (variable->is_vla || source_has_attributes(declaration, variable) ||
@@ -113,16 +121,19 @@ static void split_declaration(Scope *scope, const Syntax *declaration, const cha
     EACH (Declarator, declarator, source_declarators(declaration)) {
         const Variable *variable = task_variable(declaration, declarator);
         const char *name = text_replaced(text, declarator->name_span, scope->replacements);
-        const char *zero = variable->is_enum && text->definition->cxx ? arena_printf(text->arena, " = (__typeof__(%s))0", name)
-                           : variable->type.bits                      ? " = 0"
-                                                                      : "";
-        names_declare(scope, arena_printf(text->arena, "%s%s;\n", source_declarator(declaration, variable, name), zero));
+        const char *zero = variable->is_enum && text->definition->cxx
+                               ? arena_printf(text->arena, " = (__typeof__(%s))0", name)
+                           : variable->type.bits ? " = 0"
+                                                 : "";
+        names_declare(scope, arena_printf(text->arena, "%s%s;\n",
+                                          source_declarator(declaration, variable, name), zero));
         if (declarator->initializer && declarator->span.end > declarator->name_span.end)
-            spread_guarded(scope, guard,
-                           arena_printf(text->arena, "%s;\n",
-                                        text_replaced(text, (Span){declarator->name_span.begin, declarator->span.end},
-                                                      scope->replacements)),
-                           false);
+            spread_guarded(
+                scope, guard,
+                arena_printf(text->arena, "%s;\n",
+                             text_replaced(text, (Span){declarator->name_span.begin, declarator->span.end},
+                                           scope->replacements)),
+                false);
     }
 }
 

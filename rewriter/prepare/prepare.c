@@ -4,9 +4,8 @@
 #include "legal/graph.h"
 #include "profile/profile.h"
 
-/* A preparation costs `auto` another profile, so it must free this share of the program's work, and this many
- * times what is parallel in the loop already. */
-static const double least_share = 0.1, least_gain = 1.3;
+/* A preparation must free this many times what is parallel in the loop already, and this part of the loop. */
+static const double least_gain = 1.3, least_part = 0.3;
 enum { MANY_THREADS = 16 };
 
 double prepare_saving(const Plan *plan)
@@ -22,12 +21,14 @@ double prepare_saving(const Plan *plan)
 static double saved_in(const Plan *plan, const Loop *loop, const Syntax *statement)
 {
     g_autoptr(GPtrArray) chosen = plan_choose_all(plan);
-    Suggestion whole = {.function = loop->function, .definition = statement->definition, .span = statement->span};
+    Suggestion whole = {
+        .function = loop->function, .definition = statement->definition, .span = statement->span};
     double saved = 0;
     EACH (const Suggestion, suggestion, chosen) {
         double saving = MAX(suggestion_saving(suggestion, MANY_THREADS), 0);
         double around = suggestion_part_inside(suggestion, &whole) * program_share(plan->program, loop->work);
-        saved += around > 0 ? saving * around / suggestion->share : saving * suggestion_part_inside(&whole, suggestion);
+        saved += around > 0 ? saving * around / suggestion->share
+                            : saving * suggestion_part_inside(&whole, suggestion);
     }
     return saved;
 }
@@ -36,15 +37,17 @@ static double saved_in(const Plan *plan, const Loop *loop, const Syntax *stateme
 static const Syntax *editable_loop(const Plan *plan, const Loop *loop)
 {
     const Function *function = loop->function;
-    if (!loop->is_statement || loop->most_trips < 3 || program_share(plan->program, loop->work) < least_share ||
-        !plan_only_allows(plan->options.only, function) || function->place.file != function->unit->source)
+    if (!loop->is_statement || loop->most_trips < 3 || !plan_only_allows(plan->options.only, function) ||
+        function->place.file != function->unit->source)
         return NULL;
     EACH (Function, other, plan->program->functions)
-        if (other != function && other->place.file == function->place.file && other->place.line == function->place.line)
+        if (other != function && other->place.file == function->place.file &&
+            other->place.line == function->place.line)
             return NULL;
     const Definition *definition = source_definition(plan->sources, function, NULL);
     const Syntax *statement = definition ? source_loop(definition, loop) : NULL;
-    return statement && !statement->in_macro && graph_can_move(statement) && !source_line_uses(definition->file)->len
+    return statement && !statement->in_macro && graph_can_move(statement) &&
+                   !source_line_uses(definition->file)->len
                ? statement
                : NULL;
 }
@@ -53,19 +56,20 @@ static const char *id_of(Arena *arena, const Syntax *statement)
 {
     const Definition *definition = statement->definition;
     g_autofree char *file = g_path_get_basename(definition->file->path);
-    g_autofree char *key =
-        g_strdup_printf("%s %s %zu", file, definition->function->name, statement->span.begin - definition->span.begin);
+    g_autofree char *key = g_strdup_printf("%s %s %zu", file, definition->function->name,
+                                           statement->span.begin - definition->span.begin);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, key, -1);
     return arena_printf(arena, "E%.4s", digest);
 }
 
 const Preparation *prepare_loop(Arena *arena, const Plan *plan, const Loop *loop)
 {
-    static bool (*const kinds[])(Arena *, const Plan *, const Syntax *, Preparation *, Edits *) = {prepare_spread,
-                                                                                                  prepare_distribute};
+    static bool (*const kinds[])(Arena *, const Plan *, const Syntax *, Preparation *,
+                                 Edits *) = {prepare_spread, prepare_distribute};
     const Syntax *statement = editable_loop(plan, loop);
-    double needed = statement ? MAX(least_gain * saved_in(plan, loop, statement), least_share) : 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && statement && needed < program_share(plan->program, loop->work); i++) {
+    double share = program_share(plan->program, loop->work);
+    double needed = statement ? MAX(least_gain * saved_in(plan, loop, statement), least_part * share) : 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && statement && needed < share; i++) {
         g_autoptr(Edits) edits = edits_new();
         Preparation *preparation = ARENA_NEW(arena, Preparation);
         *preparation = (Preparation){id_of(arena, statement), loop, .freed = 0};
@@ -86,13 +90,26 @@ static int by_promise(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
-GPtrArray *prepare_all(Arena *arena, const Plan *plan)
+const Preparation *prepare_named(Arena *arena, const Plan *plan, const char *id)
+{
+    EACH (Function, function, *id == 'E' ? plan->program->functions : NULL)
+        EACH (Loop, loop, function->loops) {
+            const Syntax *statement = editable_loop(plan, loop);
+            if (statement && strcmp(id_of(arena, statement), id) == 0)
+                return prepare_loop(arena, plan, loop);
+        }
+    return NULL;
+}
+
+GPtrArray *prepare_all(Arena *arena, const Plan *plan, double least_share)
 {
     GPtrArray *all = arena_list(arena);
     EACH (Function, function, plan->program->functions)
         EACH (Loop, loop, function->loops) {
-            const Preparation *preparation = prepare_loop(arena, plan, loop);
-            if (preparation)
+            const Preparation *preparation = program_share(plan->program, loop->work) >= least_share
+                                                 ? prepare_loop(arena, plan, loop)
+                                                 : NULL;
+            if (preparation && preparation->freed >= least_share)
                 g_ptr_array_add(all, (Preparation *)preparation);
         }
     g_ptr_array_sort(all, by_promise);

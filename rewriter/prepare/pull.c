@@ -1,9 +1,9 @@
-/* Pulls a callee's body into the loop. The call must be the first thing that its statement does, and the rest of
- * that statement then uses the result. A parameter that the callee leaves alone is replaced by its argument where
- * that cannot change meanwhile, and any other becomes a variable.
+/* Pulls a callee's body into the loop. The call must be the first thing that its statement does, and the rest
+ * of that statement then uses the result. A parameter that the callee leaves alone is replaced by its
+ * argument where that cannot change meanwhile, and any other becomes a variable.
  *
- * The callee stays for its other callers. One that has static variables must have no other, since they move to
- * the loop's function. */
+ * The callee stays for its other callers. One that has static variables must have no other, since they move
+ * to the loop's function. */
 #include "prepare/spreader.h"
 
 #include "base/each.h"
@@ -22,9 +22,9 @@ typedef struct {
     const Stmt *stmt;
     const Expression *whole, *call;
     const Definition *callee;
-    GPtrArray *declarations; /* Syntax: all in the callee, and its `for` loops */
-    GPtrArray *statics;      /* Syntax: those of static variables at its top level */
-    GPtrArray *body;         /* Syntax: its other statements there */
+    GPtrArray *declarations;  /* Syntax: all in the callee, and its `for` loops */
+    GPtrArray *statics;       /* Syntax: those of static variables at its top level */
+    GPtrArray *body;          /* Syntax: its other statements there */
     const GPtrArray *remains; /* Span: its declarations, where nothing else needs them; or NULL */
 } Pull;
 
@@ -48,8 +48,9 @@ static bool is_steady(const Syntax *statement, const Expression *expression)
     if (g_str_equal(expression->operator, "-") && expression->operands->len == 1)
         return is_steady(statement, expression->operands->pdata[0]);
     if (!expression->name)
-        return !*expression->operator && !expression->operands->len;
-    EACH (Variable, variable, source_names_local(expression) ? statement->definition->function->variables : NULL)
+        return !*expression->operator&& !expression->operands->len;
+    EACH (Variable, variable,
+          source_names_local(expression) ? statement->definition->function->variables : NULL)
         if (g_strcmp0(variable->name, expression->name) == 0 &&
             (variable->is_static || variable->is_reference || variable->is_volatile || !variable->type.bits ||
              function_names(statement->definition->function, variable)))
@@ -60,8 +61,8 @@ static bool is_steady(const Syntax *statement, const Expression *expression)
 /* The call, where the operators around it do nothing before it. */
 static const Expression *first_call(const Syntax *statement, const Expression *expression)
 {
-    static const char *const passing[] = {"()", "!", "cast", "=",  "+=", "-=", "|=", "&=", "^=",
-                                          "<",  ">", "<=",   ">=", "==", "!=", NULL};
+    static const char *const passing[] = {
+        "()", "!", "cast", "=", "+=", "-=", "|=", "&=", "^=", "<", ">", "<=", ">=", "==", "!=", NULL};
     const Expression *call = NULL;
     if (expression->in_macro || expression->overloaded)
         return NULL;
@@ -91,10 +92,12 @@ static bool find_call(Pull *pull)
     pull->whole = source_expression(statement->definition, span);
     pull->call = pull->stmt && pull->whole ? first_call(statement, pull->whole) : NULL;
     const Function *callee = pull->call ? pull->stmt->callee->function : NULL;
-    return callee && g_strcmp0(((const Expression *)pull->call->operands->pdata[0])->name, callee->name) == 0 &&
-           (int)pull->call->operands->len == callee->parameter_count + 1 && !callee->is_variadic && !callee->is_opaque &&
-           callee != spreader->loop->function && !g_ptr_array_find(spreader->callees, callee, NULL) &&
-           spreader->callees->len < MOST_CALLEES && source_has_plain_operands(pull->call) &&
+    return callee &&
+           g_strcmp0(((const Expression *)pull->call->operands->pdata[0])->name, callee->name) == 0 &&
+           (int)pull->call->operands->len == callee->parameter_count + 1 && !callee->is_variadic &&
+           !callee->is_opaque && callee != spreader->loop->function &&
+           !g_ptr_array_find(spreader->callees, callee, NULL) && spreader->callees->len < MOST_CALLEES &&
+           source_has_plain_operands(pull->call) &&
            2 * pull->outer->part * pull->stmt->work > scope_work(pull->outer, statement->span) &&
            estimate_call_carries(spreader->loop, pull->stmt);
 }
@@ -144,7 +147,8 @@ static bool has_free_names(const Pull *pull)
 static bool can_move_up(const Pull *pull, const Syntax *declaration)
 {
     EACH (Declarator, declarator, source_declarators(declaration))
-        if (pull->callee->cxx && (declarator->initializer || task_variable(declaration, declarator)->is_class))
+        if (pull->callee->cxx &&
+            (declarator->initializer || task_variable(declaration, declarator)->is_class))
             return false;
     EACH (Syntax, other, pull->body)
         if (other->kind == SYNTAX_DECLARATION && source_declares_for(other, declaration))
@@ -158,8 +162,10 @@ static bool can_move_up(const Pull *pull, const Syntax *declaration)
 static bool sort_statements(Pull *pull)
 {
     EACH (Syntax, statement, pull->callee->body->children) {
-        const GPtrArray *declarators = statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL;
-        bool is_static = declarators && declarators->len && ((const Declarator *)declarators->pdata[0])->is_static;
+        const GPtrArray *declarators =
+            statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL;
+        bool is_static =
+            declarators && declarators->len && ((const Declarator *)declarators->pdata[0])->is_static;
         if (is_static && !can_move_up(pull, statement))
             return false;
         g_ptr_array_add(is_static ? pull->statics : pull->body, statement);
@@ -182,7 +188,8 @@ static bool can_pull(Pull *pull, bool is_guarded)
     const Definition *caller = spreader->statement->definition;
     pull->callee = source_definition(spreader->plan->sources, function, NULL);
     if (!pull->callee || !graph_can_move(pull->callee->body) || !has_plain_jumps(pull->callee) ||
-        !source_can_pull(pull->callee, spreader->statement->children->pdata[spreader->statement->children->len - 1]) ||
+        !source_can_pull(pull->callee,
+                         spreader->statement->children->pdata[spreader->statement->children->len - 1]) ||
         (caller == pull->statement->definition && !source_can_pull(pull->callee, pull->statement)) ||
         (!source_is_void(pull->call) && (!function->result_type.bits || source_decays(pull->call) ||
                                          !source_has_named_type(pull->statement->definition, pull->call))) ||
@@ -193,10 +200,12 @@ static bool can_pull(Pull *pull, bool is_guarded)
     pull->scope.part = pull->outer->part * pull->stmt->work / function->work;
     pull->remains = source_sole_declarations(pull->callee);
     EACH (Function, outer, spreader->callees)
-        if (pull->statement->definition->function == outer && !source_sole_declarations(pull->statement->definition))
+        if (pull->statement->definition->function == outer &&
+            !source_sole_declarations(pull->statement->definition))
             pull->remains = NULL;
     list_declarations(pull->callee->body, pull->declarations);
-    return has_free_names(pull) && sort_statements(pull) && spread_can_list(&pull->scope, pull->body, is_guarded);
+    return has_free_names(pull) && sort_statements(pull) &&
+           spread_can_list(&pull->scope, pull->body, is_guarded);
 }
 
 /* ---- Parameters ---- */
@@ -220,10 +229,10 @@ static const char *stand_in_for(const Pull *pull, int index)
     const Variable *parameter = pull->callee->function->variables->pdata[index];
     const Expression *argument = source_bare(pull->call->operands->pdata[index + 1]);
     const Syntax *body = pull->callee->body;
-    bool is_address = g_str_equal(argument->operator, "&") && argument->operands->len == 1 && !argument->overloaded &&
-                      is_plain_name(argument->operands->pdata[0]);
-    bool is_name = is_plain_name(argument) &&
-                   (parameter->is_reference || source_decays(argument) || is_steady(pull->statement, argument));
+    bool is_address = g_str_equal(argument->operator, "&") && argument->operands->len == 1 &&
+                      !argument->overloaded && is_plain_name(argument->operands->pdata[0]);
+    bool is_name = is_plain_name(argument) && (parameter->is_reference || source_decays(argument) ||
+                                               is_steady(pull->statement, argument));
     if ((!is_address && !is_name) || !parameter->name || is_assigned(pull->callee->function, parameter) ||
         !source_mentions(body, parameter)->len || !source_can_rename(body, parameter) ||
         source_survey(body, body->span, parameter).is_hidden)
@@ -239,7 +248,8 @@ static bool can_bind(const Pull *pull)
         const Variable *parameter = pull->callee->function->variables->pdata[i];
         if (!stand_in_for(pull, i) &&
             (!parameter->name || parameter->is_reference || parameter->is_class || parameter->is_volatile ||
-             (!parameter->type.bits && pull->callee->cxx) || !source_variable_has_named_type(body, parameter) ||
+             (!parameter->type.bits && pull->callee->cxx) ||
+             !source_variable_has_named_type(body, parameter) ||
              !source_variable_is_assignable(body, parameter) || !source_can_redeclare(body, parameter) ||
              source_is_variably_modified(body, parameter)))
             return false;
@@ -248,19 +258,22 @@ static bool can_bind(const Pull *pull)
 }
 
 /* `value` may be NULL. */
-static void declare(Scope *scope, const char *declarator, const char *name, const char *zero, const char *value, const char *guard)
+static void declare(Scope *scope, const char *declarator, const char *name, const char *zero,
+                    const char *value, const char *guard)
 {
     Arena *arena = scope->text.arena;
     bool is_split = guard || scope->text.definition->c89;
     const char *start = value && !is_split ? value : zero;
-    names_declare(scope, arena_printf(arena, "%s%s%s;\n", declarator, start ? " = " : "", start ? start : ""));
+    names_declare(scope,
+                  arena_printf(arena, "%s%s%s;\n", declarator, start ? " = " : "", start ? start : ""));
     if (value && is_split)
         spread_guarded(scope, guard, arena_printf(arena, "%s = %s;\n", name, value), false);
 }
 
 static const char *zero_for(const Pull *pull, const char *name, bool is_enum)
 {
-    return is_enum && pull->callee->cxx ? arena_printf(pull->scope.text.arena, "(__typeof__(%s))0", name) : "0";
+    return is_enum && pull->callee->cxx ? arena_printf(pull->scope.text.arena, "(__typeof__(%s))0", name)
+                                        : "0";
 }
 
 static void bind(Pull *pull, int index, const char *guard)
@@ -295,9 +308,10 @@ static void settle_callee(Pull *pull)
         EACH (Declarator, declarator, source_declarators(declaration))
             names_settle(&pull->scope, declaration, declarator, names_clash(&pull->scope, declarator->name));
     if (pull->statics->len)
-        edits_lines_after(spreader->edits, caller->file, caller->body->span.begin + 1,
-                          source_indent(caller->file, ((const Syntax *)caller->body->children->pdata[0])->span.begin),
-                          text_of_statements(&pull->scope.text, pull->statics, pull->scope.replacements));
+        edits_lines_after(
+            spreader->edits, caller->file, caller->body->span.begin + 1,
+            source_indent(caller->file, ((const Syntax *)caller->body->children->pdata[0])->span.begin),
+            text_of_statements(&pull->scope.text, pull->statics, pull->scope.replacements));
     EACH (Span, span, pull->remains)
         edits_replace(spreader->edits, caller->file, *span, "");
     if (!pull->remains && !function->is_public && function->callers->len == 1)
@@ -322,8 +336,8 @@ bool pull_call(Scope *scope, const Syntax *statement, Spot spot)
     Spreader *spreader = scope->spreader;
     Arena *arena = spreader->arena;
     const char *guard = scope_guard(scope, spot);
-    Pull pull = {scope, .statement = statement, .declarations = arena_list(arena), .statics = arena_list(arena),
-                 .body = arena_list(arena)};
+    Pull pull = {scope, .statement = statement, .declarations = arena_list(arena),
+                 .statics = arena_list(arena), .body = arena_list(arena)};
     if (!find_call(&pull) || !can_pull(&pull, guard) || !can_bind(&pull))
         return false;
     const Function *function = pull.callee->function;
@@ -334,8 +348,10 @@ bool pull_call(Scope *scope, const Syntax *statement, Spot spot)
         bind(&pull, i, guard);
     settle_callee(&pull);
     if (uses_result(&pull)) {
-        const char *name = pull.scope.result = names_fresh(&pull.scope, arena_printf(arena, "%s_result", function->name));
-        declare(&pull.scope, text_declarator(&scope->text, source_type_of(statement->definition, pull.call), name), name,
+        const char *name = pull.scope.result =
+            names_fresh(&pull.scope, arena_printf(arena, "%s_result", function->name));
+        declare(&pull.scope,
+                text_declarator(&scope->text, source_type_of(statement->definition, pull.call), name), name,
                 zero_for(&pull, name, source_is_enum(pull.call)), NULL, NULL);
     }
     spread_list(&pull.scope, pull.body, (Spot){guard, true});

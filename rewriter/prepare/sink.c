@@ -1,6 +1,6 @@
-/* Sinks an `if` or a `switch` into the statements of its arms. The branch stays, but only notes which arm it has
- * taken. The arms follow it, each under a test of that note. At most one of them runs, so their order is free. One
- * that leaves or reads errno comes first, next to its test, and the others by falling work. */
+/* Sinks an `if` or a `switch` into the statements of its arms. The branch stays, but only notes which arm it
+ * has taken. The arms follow it, each under a test of that note. At most one of them runs, so their order is
+ * free. One that leaves or reads errno comes first, next to its test, and the others by falling work. */
 #include "prepare/spreader.h"
 
 #include "base/each.h"
@@ -30,7 +30,8 @@ static bool needs_its_test(const Scope *scope, const GPtrArray *statements, Span
             return true;
     EACH (Stmt, stmt, definition->function->stmts) {
         const LibcFunction *library = stmt->callee ? stmt_library(stmt) : NULL;
-        if (library && (library->uses & LIBC_USES_ERRNO || library->flags & (LIBC_RETURNS_ERRNO | LIBC_ENDS)) &&
+        if (library &&
+            (library->uses & LIBC_USES_ERRNO || library->flags & (LIBC_RETURNS_ERRNO | LIBC_ENDS)) &&
             source_span_holds(definition, span, stmt->place))
             return true;
     }
@@ -40,7 +41,12 @@ static bool needs_its_test(const Scope *scope, const GPtrArray *statements, Span
 static void add_arm(const Scope *scope, GPtrArray *arms, GPtrArray *statements, Span span, bool is_case)
 {
     Arm *arm = ARENA_NEW(scope->text.arena, Arm);
-    *arm = (Arm){statements, span, is_case, (int)arms->len + 1, scope_work(scope, span), needs_its_test(scope, statements, span)};
+    *arm = (Arm){statements,
+                 span,
+                 is_case,
+                 (int)arms->len + 1,
+                 scope_work(scope, span),
+                 needs_its_test(scope, statements, span)};
     g_ptr_array_add(arms, arm);
 }
 
@@ -60,7 +66,8 @@ static bool has_plain_header(const Syntax *branch)
     EACH (Variable, variable, definition->function->variables)
         if (variable->name && source_span_holds(definition, header, variable->place))
             return false;
-    return !branch->in_macro && branch->init.begin == branch->init.end && !source_expands(definition, header, "constexpr");
+    return !branch->in_macro && branch->init.begin == branch->init.end &&
+           !source_expands(definition, header, "constexpr");
 }
 
 static bool list_arms_of_if(const Scope *scope, const Syntax *branch, GPtrArray *arms)
@@ -145,17 +152,20 @@ static int by_turn(gconstpointer a, gconstpointer b)
     return first->comes_first ? order : -order;
 }
 
-static void write_branch(Scope *scope, const Syntax *branch, const GPtrArray *arms, const char *note, Spot spot)
+static void write_branch(Scope *scope, const Syntax *branch, const GPtrArray *arms, const char *note,
+                         Spot spot)
 {
     Emitter *text = &scope->text;
     GPtrArray *replacements = arena_list(text->arena), *alone = arena_list(text->arena);
     EACH (Arm, arm, arms) {
         const Syntax *first = arm->statements->len ? arm->statements->pdata[0] : NULL;
-        const char *indent = source_indent(text->file, arm->span.begin), *line = arena_printf(text->arena, "%s = %d;", note, arm->number);
+        const char *indent = source_indent(text->file, arm->span.begin),
+                   *line = arena_printf(text->arena, "%s = %d;", note, arm->number);
         bool had_braces = !arm->is_case && (!first || first->span.begin != arm->span.begin);
         text_change(text, replacements, arm->span,
-                    arm->is_case  ? arena_printf(text->arena, "%s\n%sbreak;", line, indent)
-                    : had_braces ? arena_printf(text->arena, "{\n%s%s%s\n%s}", indent, text->definition->indent_step, line, indent)
+                    arm->is_case ? arena_printf(text->arena, "%s\n%sbreak;", line, indent)
+                    : had_braces ? arena_printf(text->arena, "{\n%s%s%s\n%s}", indent,
+                                                text->definition->indent_step, line, indent)
                                  : line);
     }
     EACH (Replacement, known, scope->replacements) {
@@ -175,8 +185,9 @@ bool sink_branch(Scope *scope, const Syntax *statement, Spot spot)
 {
     Arena *arena = scope->text.arena;
     GPtrArray *arms = arena_list(arena);
-    bool is_listed = statement->kind == SYNTAX_IF       ? list_arms_of_if(scope, statement, arms)
-                     : statement->kind == SYNTAX_SWITCH && list_cases(scope, statement, arms);
+    bool is_listed = statement->kind == SYNTAX_IF
+                         ? list_arms_of_if(scope, statement, arms)
+                         : statement->kind == SYNTAX_SWITCH && list_cases(scope, statement, arms);
     if (!is_listed || has_jump_outside(statement, arms))
         return false;
     EACH (Arm, arm, arms)
@@ -186,8 +197,9 @@ bool sink_branch(Scope *scope, const Syntax *statement, Spot spot)
     write_branch(scope, statement, arms, note, spot);
     g_ptr_array_sort(arms, by_turn);
     EACH (Arm, arm, arms)
-        spread_list(scope, arm->statements,
-                    (Spot){arms->len > 1 ? arena_printf(arena, "%s == %d", note, arm->number) : note, spot.is_last});
+        spread_list(
+            scope, arm->statements,
+            (Spot){arms->len > 1 ? arena_printf(arena, "%s == %d", note, arm->number) : note, spot.is_last});
     scope->spreader->sinks = true;
     return true;
 }

@@ -1,11 +1,11 @@
 /* Spreads the heavy statements of a loop over its body, since only a statement of the body itself can be a
- * stage. A block is opened, a callee's body is pulled in, and a branch is sunk into the statements of its arms,
- * and so on inwards while there is heavy work.
+ * stage. A block is opened, a callee's body is pulled in, and a branch is sunk into the statements of its
+ * arms, and so on inwards while there is heavy work.
  *
- * The statements keep their order, and each runs when it did: a flag holds the arm that a branch has taken, and
- * another whether the callee has returned. No loop is opened, so `break` and `continue` keep their targets. What
- * changes is the scope of the variables. So they get names that hide nothing, their initializers become guarded
- * assignments, and their ends must have no effects. */
+ * The statements keep their order, and each runs when it did: a flag holds the arm that a branch has taken,
+ * and another whether the callee has returned. No loop is opened, so `break` and `continue` keep their
+ * targets. What changes is the scope of the variables. So they get names that hide nothing, their
+ * initializers become guarded assignments, and their ends must have no effects. */
 #include "prepare/spreader.h"
 
 #include "base/each.h"
@@ -13,8 +13,8 @@
 #include "profile/profile.h"
 #include "source/jumps.h"
 
-/* Parts of the loop's work: a statement that is worth opening, one that is worth a place of its own, and the most
- * that may stay sequential. */
+/* Parts of the loop's work: a statement that is worth opening, one that is worth a place of its own, and the
+ * most that may stay sequential. */
 static const double heavy_part = 0.2, light_part = 0.05, slowest_part = 0.65;
 
 Scope scope_new(Spreader *spreader, const Definition *definition)
@@ -83,9 +83,11 @@ static void replace_return(Scope *scope, const Syntax *jump, const char *rest)
         return;
     }
     text_change(text, scope->replacements, (Span){jump->span.begin, value->span.begin},
-                arena_printf(text->arena, "%s%s%s", opening, scope->result ? scope->result : "(void)(", scope->result ? " = " : ""));
-    text_change(text, scope->replacements, (Span){value->span.end, jump->span.end},
-                arena_printf(text->arena, "%s;%s%s%s", scope->result ? "" : ")", *rest ? "\n" : "", rest, closing));
+                arena_printf(text->arena, "%s%s%s", opening, scope->result ? scope->result : "(void)(",
+                             scope->result ? " = " : ""));
+    text_change(
+        text, scope->replacements, (Span){value->span.end, jump->span.end},
+        arena_printf(text->arena, "%s;%s%s%s", scope->result ? "" : ")", *rest ? "\n" : "", rest, closing));
 }
 
 /* Returns the label that must follow the statements, or NULL. */
@@ -120,7 +122,8 @@ void spread_guarded(Scope *scope, const char *guard, const char *lines, bool nee
     if (needs_braces)
         g_string_append(scope->spreader->lines, text_block(text, head, lines));
     else if (guard)
-        g_string_append_printf(scope->spreader->lines, "%s\n%s", head, emit_indented(text, text->definition->indent_step, lines));
+        g_string_append_printf(scope->spreader->lines, "%s\n%s", head,
+                               emit_indented(text, text->definition->indent_step, lines));
     else
         g_string_append(scope->spreader->lines, lines);
 }
@@ -145,7 +148,8 @@ void spread_together(Scope *scope, const GPtrArray *statements, Spot spot)
         spread_add_leaf(scope, statement->span);
     }
     if (label)
-        lines = arena_printf(scope->text.arena, "%s%s:;\n", declares ? text_block(&scope->text, "", lines) : lines, label);
+        lines = arena_printf(scope->text.arena, "%s%s:;\n",
+                             declares ? text_block(&scope->text, "", lines) : lines, label);
     if (lines[strspn(lines, " \t\n")])
         spread_guarded(scope, guard, lines, label || declares || (guard && is_compound));
 }
@@ -165,8 +169,8 @@ bool spread_can_list(const Scope *scope, const GPtrArray *statements, bool is_gu
     guint count = count_up_to_last_heavy(scope, statements);
     for (guint i = 0; i < statements->len; i++) {
         const Syntax *statement = statements->pdata[i];
-        if (!graph_can_move(statement) ||
-            (i < count && statement->kind == SYNTAX_DECLARATION && !declaration_can_spread(scope, statement, is_guarded)))
+        if (!graph_can_move(statement) || (i < count && statement->kind == SYNTAX_DECLARATION &&
+                                           !declaration_can_spread(scope, statement, is_guarded)))
             return false;
         EACH (Syntax, jump, source_crossing_jumps(statement, false)) {
             if (jump->kind == SYNTAX_LABEL)
@@ -182,9 +186,11 @@ static void settle_names(Scope *scope, const Syntax *declaration)
 {
     const Syntax *loop = scope->spreader->statement, *block = declaration->parent;
     EACH (Declarator, declarator, scope->is_callee ? NULL : source_declarators(declaration))
-        names_settle(scope, declaration, declarator,
-                     source_expands(loop->definition, (Span){loop->span.begin, declaration->span.begin}, declarator->name) ||
-                         source_expands(loop->definition, (Span){block->span.end, loop->span.end}, declarator->name));
+        names_settle(
+            scope, declaration, declarator,
+            source_expands(loop->definition, (Span){loop->span.begin, declaration->span.begin},
+                           declarator->name) ||
+                source_expands(loop->definition, (Span){block->span.end, loop->span.end}, declarator->name));
 }
 
 void spread_list(Scope *scope, const GPtrArray *statements, Spot spot)
@@ -206,7 +212,8 @@ void spread_list(Scope *scope, const GPtrArray *statements, Spot spot)
 
 static bool open_block(Scope *scope, const Syntax *block, Spot spot)
 {
-    if (block->kind != SYNTAX_BLOCK || block->in_macro || !spread_can_list(scope, block->children, scope_guard(scope, spot)))
+    if (block->kind != SYNTAX_BLOCK || block->in_macro ||
+        !spread_can_list(scope, block->children, scope_guard(scope, spot)))
         return false;
     spread_list(scope, block->children, spot);
     return true;
@@ -215,7 +222,8 @@ static bool open_block(Scope *scope, const Syntax *block, Spot spot)
 static bool open_statement(Scope *scope, const Syntax *statement, Spot spot)
 {
     return has_part(scope, statement, heavy_part) &&
-           (pull_call(scope, statement, spot) || open_block(scope, statement, spot) || sink_branch(scope, statement, spot));
+           (pull_call(scope, statement, spot) || open_block(scope, statement, spot) ||
+            sink_branch(scope, statement, spot));
 }
 
 void spread_statement(Scope *scope, const Syntax *statement, Spot spot)
@@ -246,11 +254,13 @@ static void open_in_body(Scope *scope, const Syntax *statement)
     }
     const char *lines = spreader->lines->str;
     if (is_whole_body)
-        lines = text_block(&scope->text, "", arena_printf(spreader->arena, "%s%s", spreader->top->str, lines));
+        lines =
+            text_block(&scope->text, "", arena_printf(spreader->arena, "%s%s", spreader->top->str, lines));
     if (is_whole_body && spreader->statement->kind != SYNTAX_DO)
         text_put(&scope->text, spreader->statement, spreader->statement,
                  arena_printf(spreader->arena, "%s%s %s", text_comments(&scope->text, spreader->statement),
-                              g_strchomp((char *)text_of_part(&scope->text, spreader->statement, emit_header_span(spreader->statement))),
+                              g_strchomp((char *)text_of_part(&scope->text, spreader->statement,
+                                                              emit_header_span(spreader->statement))),
                               lines));
     else
         text_put(&scope->text, statement, statement, lines);
@@ -262,21 +272,32 @@ static const char *action_of(const Spreader *spreader)
     GPtrArray *names = arena_list(arena);
     EACH (Function, callee, spreader->callees)
         g_ptr_array_add(names, arena_printf(arena, "%s()", callee->name));
-    const char *pulling = arena_printf(arena, "pull the %s of %s into the loop", names->len > 1 ? "bodies" : "body",
-                                       arena_join(arena, " and ", names));
+    const char *pulling = arena_printf(arena, "pull the %s of %s into the loop",
+                                       names->len > 1 ? "bodies" : "body", arena_join(arena, " and ", names));
     if (!spreader->sinks)
         return names->len ? pulling : "open the block that holds the loop's work";
-    return arena_printf(arena, "%s%ssink the tests around its work into single statements", names->len ? pulling : "",
-                        names->len ? ", and " : "");
+    return arena_printf(arena, "%s%ssink the tests around its work into single statements",
+                        names->len ? pulling : "", names->len ? ", and " : "");
 }
 
-bool prepare_spread(Arena *arena, const Plan *plan, const Syntax *statement, Preparation *preparation, Edits *edits)
+bool prepare_spread(Arena *arena, const Plan *plan, const Syntax *statement, Preparation *preparation,
+                    Edits *edits)
 {
     const Loop *loop = preparation->loop;
     const Syntax *body = statement->children->pdata[statement->children->len - 1];
     const GPtrArray *statements = graph_body(arena, statement);
-    Spreader spreader = {arena, plan, loop, statement, edits, arena_text(arena), arena_text(arena), arena_table(arena),
-                         arena_list(arena), arena_list(arena), arena_list(arena), false};
+    Spreader spreader = {arena,
+                         plan,
+                         loop,
+                         statement,
+                         edits,
+                         arena_text(arena),
+                         arena_text(arena),
+                         arena_table(arena),
+                         arena_list(arena),
+                         arena_list(arena),
+                         arena_list(arena),
+                         false};
     Scope scope = scope_new(&spreader, statement->definition);
     EACH (Syntax, own, statements)
         if (!graph_can_move(own) || statement->kind == SYNTAX_RANGE_FOR || source_has_label(own))
@@ -285,10 +306,12 @@ bool prepare_spread(Arena *arena, const Plan *plan, const Syntax *statement, Pre
         open_in_body(&scope, own);
     if (spreader.top->len && body->kind == SYNTAX_BLOCK)
         edits_lines_after(edits, scope.text.file, body->span.begin + 1,
-                          source_indent(scope.text.file, ((const Syntax *)statements->pdata[0])->span.begin), spreader.top->str);
+                          source_indent(scope.text.file, ((const Syntax *)statements->pdata[0])->span.begin),
+                          spreader.top->str);
     double slowest = estimate_slowest(&spreader);
     preparation->action = action_of(&spreader);
     preparation->outcome = "a pipeline";
     preparation->freed = program_share(plan->program, loop->work - slowest);
-    return spreader.leaves->len > statements->len && spreader.leaves->len < MOST_PIECES && slowest <= slowest_part * loop->work;
+    return spreader.leaves->len > statements->len && spreader.leaves->len < MOST_PIECES &&
+           slowest <= slowest_part * loop->work;
 }

@@ -10,7 +10,8 @@ typedef struct Leaf {
     const Definition *definition;
     Span span;
     double work;
-    struct Leaf *partner; /* one that a dependence between iterations ties it to; itself for the last of these */
+    struct Leaf
+        *partner; /* one that a dependence between iterations ties it to; itself for the last of these */
 } Leaf;
 
 typedef struct {

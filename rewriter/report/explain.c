@@ -252,10 +252,12 @@ static void explain_preparation(Explainer *e, const Loop *loop)
         return;
     diagnose(e, loop->place, "preparation",
              arena_printf(e->arena, "%s; then %s of the work may run as %s (%s)", preparation->action,
-                          report_percent(e->arena, preparation->freed), preparation->outcome, preparation->id),
+                          report_percent(e->arena, preparation->freed), preparation->outcome,
+                          preparation->id),
              NULL);
     remark(e, "advice",
-           arena_printf(e->arena, "`parrewrite auto' tries it, and `parrewrite apply %s' writes it", preparation->id));
+           arena_printf(e->arena, "`parrewrite auto' tries it, and `parrewrite apply %s' writes it",
+                        preparation->id));
 }
 
 void explain_write(const Report *report, const Target *target, GString *out)

@@ -22,7 +22,8 @@ static bool is_unset(const Value *value)
 {
     const Function *function = value->variable ? value->variable->function : NULL;
     guint index;
-    return function && g_ptr_array_find(function->variables, value->variable, &index) && (int)index >= function->parameter_count;
+    return function && g_ptr_array_find(function->variables, value->variable, &index) &&
+           (int)index >= function->parameter_count;
 }
 
 /* A value that is null or unset is no stream. */
@@ -34,7 +35,8 @@ static bool is_reader(const Operand *stream, GHashTable *seen)
         return stream->kind == OPERAND_INTEGER || (stream->kind == OPERAND_VALUE && is_unset(stream->value));
     if (definition->kind != STMT_PHI)
         return stmt_opens_reader(definition);
-    for (int i = g_hash_table_add(seen, (Stmt *)definition) ? 0 : definition->operand_count; i < definition->operand_count; i++)
+    for (int i = g_hash_table_add(seen, (Stmt *)definition) ? 0 : definition->operand_count;
+         i < definition->operand_count; i++)
         if (!is_reader(&definition->operands[i], seen))
             return false;
     return true;

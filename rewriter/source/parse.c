@@ -162,11 +162,13 @@ static CXTranslationUnit parse(Arena *arena, Sources *sources, const Unit *unit)
     g_autoptr(GPtrArray) arguments = flags_for_clang(unit);
     g_autoptr(GArray) unsaved = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
     EACH (const Unsaved, file, unsaved_all()) {
-        struct CXUnsavedFile text = {file->path, g_bytes_get_data(file->text, NULL), g_bytes_get_size(file->text)};
+        struct CXUnsavedFile text = {file->path, g_bytes_get_data(file->text, NULL),
+                                     g_bytes_get_size(file->text)};
         g_array_append_val(unsaved, text);
     }
     CXTranslationUnit tree = clang_parseTranslationUnit(
-        sources->index, NULL, (const char *const *)arguments->pdata, (int)arguments->len, (struct CXUnsavedFile *)(void *)unsaved->data, unsaved->len,
+        sources->index, NULL, (const char *const *)arguments->pdata, (int)arguments->len,
+        (struct CXUnsavedFile *)(void *)unsaved->data, unsaved->len,
         CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing);
     return tree ? arena_keep(arena, tree, (GDestroyNotify)clang_disposeTranslationUnit) : NULL;
 }

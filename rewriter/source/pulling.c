@@ -17,7 +17,8 @@ static bool is_plain_function(const Definition *definition)
                                             "__optimize__", "weak",       "__weak__",      "naked",
                                             "noexcept",     "throw",      "constexpr",     NULL};
     CXCursor function = body_of(definition)->candidate->cursor;
-    return function.kind == CXCursor_FunctionDecl && clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)) &&
+    return function.kind == CXCursor_FunctionDecl &&
+           clang_Cursor_isNull(clang_getSpecializedCursorTemplate(function)) &&
            definition->body->kind == SYNTAX_BLOCK && !definition->body->in_macro &&
            !expands_any(definition, (Span){definition->span.begin, definition->body->span.begin}, obstacles);
 }
@@ -35,12 +36,14 @@ static bool is_between(const Comparison *comparison, CXCursor declaration)
 {
     CXFile file;
     size_t offset = location_offset(clang_getCursorLocation(declaration), &file);
-    return clang_File_isEqual(file, comparison->callee->view->handle) && span_holds(comparison->between, offset);
+    return clang_File_isEqual(file, comparison->callee->view->handle) &&
+           span_holds(comparison->between, offset);
 }
 
 static bool has_rival_between(const Comparison *comparison, CXCursor declaration)
 {
-    EACH (const Named, named, g_hash_table_lookup(comparison->callee->view->parsed->names, cursor_name(declaration)))
+    EACH (const Named, named,
+          g_hash_table_lookup(comparison->callee->view->parsed->names, cursor_name(declaration)))
         if (is_between(comparison, clang_getCanonicalCursor(named->cursor)))
             return true;
     return false;
@@ -95,15 +98,17 @@ bool source_can_pull(const Definition *callee, const Syntax *call)
     static const char *const own_names[] = {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__", NULL};
     const Body *body = body_of(callee), *caller = body_of(call->definition);
     Comparison comparison = {body, call,
-                             callee->span.begin < call->span.begin ? (Span){callee->span.end, call->span.begin}
-                                                                   : (Span){call->span.end, callee->span.begin},
+                             callee->span.begin < call->span.begin
+                                 ? (Span){callee->span.end, call->span.begin}
+                                 : (Span){call->span.end, callee->span.begin},
                              false};
     if (body->view != caller->view || body->view->renumbered || !is_plain_function(callee) ||
         !is_plain_function(call->definition) || source_is_c99_inline(call->definition) ||
-        !clang_equalCursors(clang_getCanonicalCursor(clang_getCursorSemanticParent(body->candidate->cursor)),
-                            clang_getCanonicalCursor(clang_getCursorSemanticParent(caller->candidate->cursor))) ||
-        expands_any(callee, callee->span, own_names) || source_splits_conditional(callee, comparison.between) ||
-        has_other_macros(&comparison))
+        !clang_equalCursors(
+            clang_getCanonicalCursor(clang_getCursorSemanticParent(body->candidate->cursor)),
+            clang_getCanonicalCursor(clang_getCursorSemanticParent(caller->candidate->cursor))) ||
+        expands_any(callee, callee->span, own_names) ||
+        source_splits_conditional(callee, comparison.between) || has_other_macros(&comparison))
         return false;
     clang_visitChildren(body->candidate->cursor, compare_name, &comparison);
     return !comparison.differs;
@@ -122,53 +127,65 @@ static CXType target_of(CXType type)
     return type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type);
 }
 
-/* An array or an address differs from a pointer in its size and type, and a compiler warns where one is tested. */
+/* An array or an address differs from a pointer in its size and type, and a compiler warns where one is
+ * tested. */
 static bool is_only_followed(const Definition *callee, const Variable *parameter)
 {
     static const char *const tests[] = {"!", "&&", "||", "?", "==", "!=", NULL};
     const View *view = body_of(callee)->view;
     EACH (const Expression, mention, source_mentions(callee->body, parameter)) {
-        const Word *before = view_code_before(view, mention->written.begin), *after = view_code(view, mention->written.end);
+        const Word *before = view_code_before(view, mention->written.begin),
+                   *after = view_code(view, mention->written.end);
         if (word_is(after, "[") || word_is(after, "->"))
             continue;
         bool stands_alone = word_is(before, "(") && word_is(after, ")");
         while (word_is(before, "("))
             before = view_code_before(view, before->public.span.begin);
-        bool follows_keyword = !before->public.is_name && (g_ascii_isalpha(*before->public.text) || *before->public.text == '_');
-        if (mention->in_macro || g_strv_contains(tests, before->public.text) || g_strv_contains(tests, after->public.text) ||
-            word_is(after, ";") || (follows_keyword && (stands_alone || word_is(before, "sizeof"))))
+        bool follows_keyword =
+            !before->public.is_name && (g_ascii_isalpha(*before->public.text) || *before->public.text == '_');
+        if (mention->in_macro || g_strv_contains(tests, before->public.text) ||
+            g_strv_contains(tests, after->public.text) || word_is(after, ";") ||
+            (follows_keyword && (stands_alone || word_is(before, "sizeof"))))
             return false;
     }
     return true;
 }
 
-const char *source_as_parameter(const Definition *callee, int index, const Expression *argument, const char *text)
+const char *source_as_parameter(const Definition *callee, int index, const Expression *argument,
+                                const char *text)
 {
     Arena *arena = body_of(callee)->arena;
     const Variable *parameter = callee->function->variables->pdata[index];
-    CXType wanted = clang_getCursorType(clang_Cursor_getArgument(body_of(callee)->candidate->cursor, (unsigned)index));
+    CXType wanted =
+        clang_getCursorType(clang_Cursor_getArgument(body_of(callee)->candidate->cursor, (unsigned)index));
     CXType given = clang_getCanonicalType(clang_getCursorType(expression_cursor(argument)));
     CXType referred = clang_getCanonicalType(clang_getNonReferenceType(wanted));
-    bool is_address = source_decays(argument) || *argument->operator == '&';
+    bool is_address = source_decays(argument) || *argument->operator== '&';
     if (clang_getCanonicalType(wanted).kind == CXType_LValueReference) {
         if (!clang_equalTypes(plain_type(referred), plain_type(given)))
             return NULL;
         return clang_equalTypes(referred, given)
                    ? text
-                   : arena_printf(arena, "static_cast<%s>(%s)", clang_text(clang_getTypeSpelling(wanted)), text);
+                   : arena_printf(arena, "static_cast<%s>(%s)", clang_text(clang_getTypeSpelling(wanted)),
+                                  text);
     }
-    if (parameter->is_reference || !parameter->type.bits || !source_variable_has_named_type(callee->body, parameter) ||
+    if (parameter->is_reference || !parameter->type.bits ||
+        !source_variable_has_named_type(callee->body, parameter) ||
         (is_address && !is_only_followed(callee, parameter)))
         return NULL;
     bool has_target = target_of(referred).kind != CXType_Invalid && target_of(given).kind != CXType_Invalid;
-    bool is_same = !has_target    ? clang_equalTypes(plain_type(referred), plain_type(given))
-                   : callee->cxx ? clang_equalTypes(target_of(referred), target_of(given))
-                                 : clang_equalTypes(plain_type(target_of(referred)), plain_type(target_of(given)));
+    bool is_same = !has_target ? clang_equalTypes(plain_type(referred), plain_type(given))
+                   : callee->cxx
+                       ? clang_equalTypes(target_of(referred), target_of(given))
+                       : clang_equalTypes(plain_type(target_of(referred)), plain_type(target_of(given)));
     /* In C++ a template or an overload can tell an array from a pointer. */
     if (is_same && !(callee->cxx && source_decays(argument)))
-        return *argument->operator == '&' ? arena_printf(arena, "(%s)", text) : text;
-    return has_target ? arena_printf(arena, "((%s)%s)", g_strchomp(arena_strdup(arena, source_declarator(callee->body, parameter, ""))), text)
-                      : NULL;
+        return *argument->operator== '&' ? arena_printf(arena, "(%s)", text) : text;
+    return has_target
+               ? arena_printf(arena, "((%s)%s)",
+                              g_strchomp(arena_strdup(arena, source_declarator(callee->body, parameter, ""))),
+                              text)
+               : NULL;
 }
 
 /* ---- Taking a function out ---- */
@@ -192,10 +209,12 @@ static Span with_lines(const View *view, Span span, bool takes_comment)
     end = file_line_start(view->file, file_line(view->file, end) + 1);
     if (!takes_comment || view_word(view, 0) > before)
         return (Span){begin, end};
-    size_t next = file_line_start(view->file, file_line(view->file, scan_trailing_comments(file, before->public.span.end)) + 1);
+    size_t next = file_line_start(
+        view->file, file_line(view->file, scan_trailing_comments(file, before->public.span.end)) + 1);
     size_t first = next + strspn(file->text + next, " \t\r\n");
     const char *comment_end = g_strstr_len(file->text + first, (gssize)(span.begin - first), "*/");
-    bool is_own = first >= begin || !comment_end || comment_end + 2 + strspn(comment_end + 2, " \t\r\n") == file->text + span.begin;
+    bool is_own = first >= begin || !comment_end ||
+                  comment_end + 2 + strspn(comment_end + 2, " \t\r\n") == file->text + span.begin;
     return (Span){is_own ? next : begin, end};
 }
 
@@ -228,7 +247,8 @@ GPtrArray *source_sole_declarations(const Definition *callee)
         strcmp(callee->file->path, function->unit->source->path) != 0)
         return NULL;
     EACH (const Named, named, g_hash_table_lookup(body->view->parsed->names, name))
-        if (!clang_equalCursors(clang_getCanonicalCursor(named->cursor), clang_getCanonicalCursor(body->candidate->cursor)) ||
+        if (!clang_equalCursors(clang_getCanonicalCursor(named->cursor),
+                                clang_getCanonicalCursor(body->candidate->cursor)) ||
             !add_declaration(callee, named->cursor, spans))
             return NULL;
     const GPtrArray *mentions = view_mentions(body->view, name);

@@ -8,11 +8,13 @@
  * variables, and its head asks for nothing that the caller would lack. */
 bool source_can_pull(const Definition *callee, const Syntax *call);
 
-/* What can replace each mention of a parameter, where `text` spells the argument and keeps its value; or NULL. */
-const char *source_as_parameter(const Definition *callee, int index, const Expression *argument, const char *text);
+/* What can replace each mention of a parameter, where `text` spells the argument and keeps its value; or
+ * NULL. */
+const char *source_as_parameter(const Definition *callee, int index, const Expression *argument,
+                                const char *text);
 
-/* Span: the definition, with the comment above it, and the other declarations of a static function that its file
- * names once besides. NULL where it is named more often, or a declaration cannot be taken out. */
+/* Span: the definition, with the comment above it, and the other declarations of a static function that its
+ * file names once besides. NULL where it is named more often, or a declaration cannot be taken out. */
 GPtrArray *source_sole_declarations(const Definition *callee);
 
 #endif
