@@ -38,7 +38,8 @@ static long long now(void)
 /* Strides vary, so that they do not fall in step with the program. */
 static long long stride_after(uint64_t entries)
 {
-    return (long long)(1 + (entries * UINT64_C(0x9e3779b97f4a7c15) >> 32) % (1 + entries / DENSE_ENTRIES));
+    uint64_t stride = 1 + (entries * UINT64_C(0x9e3779b97f4a7c15) >> 32) % (1 + entries / DENSE_ENTRIES);
+    return (long long)stride;
 }
 
 int cutask_timer_start(int timer)

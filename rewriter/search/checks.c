@@ -73,13 +73,15 @@ bool checks_sift(Selection *selection, GPtrArray *team, TeamTest *test, double s
     guint trusted = 0;
     EACH (const Entry, entry, team)
         trusted += suspicion(selection, entry) < suspicion(selection, team->pdata[team->len - 1]);
+    /* Those that have had their heat lose nothing where a test of newcomers is cut short. */
+    EntryStage tested = ((const Entry *)team->pdata[team->len - 1])->stage;
     sift(team, trusted, &(Sieve){test_team, blame, &sifting});
     if (sifting.error) {
         g_propagate_error(error, sifting.error);
         return false;
     }
     EACH (Entry, entry, all)
-        if (entry->stage != STAGE_OUT && !team_has(team, entry) && !team_has(selection->verified, entry))
+        if (entry->stage == tested && !team_has(team, entry) && !team_has(selection->verified, entry))
             entry_drop(selection, entry, (Finding){VERDICT_NO_TIME, NULL});
     return true;
 }

@@ -194,6 +194,21 @@ static bool tune_newcomers(Selection *selection, const GPtrArray *newcomers, GEr
     return !team_in_stage(selection, team, STAGE_OPEN)->len || run_heat(selection, team, error);
 }
 
+/* A loop that moves into a parallel region may lose its vector instructions. Tuning goes by the time of the
+ * whole, and cannot see that in a small region, so these loops get `simd` and join the next heat. */
+static void retry_as_simd(Selection *selection, const GPtrArray *newcomers)
+{
+    EACH (Entry, entry, newcomers) {
+        const Knob *nest = entry_plain_nest(entry, "simd");
+        if (!nest || entry->is_tuned || entry->stage != STAGE_OUT ||
+            entry->measurement->verdict != VERDICT_NO_FASTER ||
+            !entry_is_promising(selection, entry, LEAST_MISSED_SHARE))
+            continue;
+        choice_set(&entry->choice, selection->arena, nest, "simd");
+        entry_reopen(entry);
+    }
+}
+
 /* NULL where nothing is left to try. */
 static GPtrArray *next_team(const Selection *selection)
 {
@@ -229,5 +244,6 @@ bool heats_run(Selection *selection, GError **error)
         selection->kept = lineup_choose(selection, ADMIT_NONE);
         if (!tune_newcomers(selection, newcomers, error))
             return false;
+        retry_as_simd(selection, newcomers);
     }
 }

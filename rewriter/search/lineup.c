@@ -77,6 +77,15 @@ bool entry_is_promising(const Selection *selection, const Entry *entry, double l
            price_speedup(&entry->forecast.price, trial_threads(selection->trial)) >= PROMISING_SPEEDUP;
 }
 
+const Knob *entry_plain_nest(const Entry *entry, const char *value)
+{
+    EACH (const Knob, knob, entry->choice.suggestion->knobs)
+        if (g_str_equal(knob->name, "nest") && g_str_equal(choice_setting(&entry->choice, "nest"), "plain") &&
+            g_ptr_array_find_with_equal_func(knob->values, value, g_str_equal, NULL))
+            return knob;
+    return NULL;
+}
+
 void entry_drop(Selection *selection, Entry *entry, Finding finding)
 {
     entry->stage = STAGE_OUT;

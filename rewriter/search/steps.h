@@ -40,6 +40,8 @@ Candidate *entry_candidate(const Selection *selection, Entry *entry);
 double entry_share(const Selection *selection, const Entry *entry);
 /* Whether it has such a share, and its price promises a clear gain. */
 bool entry_is_promising(const Selection *selection, const Entry *entry, double least_share);
+/* Its knob `nest`, where that stands at "plain" and has the value; or NULL. */
+const Knob *entry_plain_nest(const Entry *entry, const char *value);
 /* Ends its trials. It leaves what is kept. */
 void entry_drop(Selection *selection, Entry *entry, Finding finding);
 /* Forgets how it has fared. */

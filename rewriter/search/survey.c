@@ -87,15 +87,6 @@ static double seconds_by_callers(const Selection *selection, const Suggestion *s
     return weights > 0 ? MIN(seconds / weights, run) : suggestion->share * run;
 }
 
-static const Knob *knob_with(const Suggestion *suggestion, const char *name, const char *value)
-{
-    EACH (const Knob, knob, suggestion->knobs)
-        if (g_str_equal(knob->name, name) &&
-            g_ptr_array_find_with_equal_func(knob->values, value, g_str_equal, NULL))
-            return knob;
-    return NULL;
-}
-
 /* The loop that is all of a collapsible one's body. */
 static const Loop *inner_loop(const Loop *outer)
 {
@@ -109,9 +100,9 @@ static const Loop *inner_loop(const Loop *outer)
 static void collapse_if_short(Selection *selection, Entry *entry)
 {
     const Suggestion *suggestion = entry->choice.suggestion;
-    const Knob *nest = knob_with(suggestion, "nest", "collapse");
+    const Knob *nest = entry_plain_nest(entry, "collapse");
     const Loop *inner = nest ? inner_loop(suggestion->loop) : NULL;
-    if (!inner || !g_str_equal(choice_setting(&entry->choice, "nest"), "plain"))
+    if (!inner)
         return;
     RegionPrice *price = &entry->forecast.price;
     double threads = selection->measurements->planned_threads, trips = price->iterations / price->entries;
