@@ -1,6 +1,6 @@
 /* Writes a scan. With one chunk, as without OpenMP or where a guard fails, there is no first pass, and the
  * loop works on the original table. */
-#include "plan/scan.h"
+#include "emit/scan_table.h"
 
 #include "base/each.h"
 #include "emit/carry.h"
@@ -9,9 +9,6 @@
 #include "emit/header.h"
 #include "source/copying.h"
 #include "spell/spell.h"
-
-/* The cells between two chunks' tables keep them on different cache lines, and leave room for a shift. */
-enum { GAP = 32 };
 
 /* One thread's scan grows with the chunks, while each thread's work shrinks with them. */
 static const char count_chunks[] =
@@ -27,19 +24,6 @@ static const char count_chunks[] =
     "\twhile (scan_chunks > %d || scan_turns / scan_chunks / scan_chunks < scan_least)\n"
     "\t\tscan_chunks--;\n"
     "\treturn scan_chunks;\n}\n#endif\n";
-
-static const char widen_hull[] =
-    "#ifndef CUTASK_IS_BESIDE\n#define CUTASK_IS_BESIDE\n"
-    "/* Whether a range lies beside the hull of those before it. The hull then takes it in. */\n"
-    "static __inline__ __attribute__((unused))\n"
-    "int cutask_is_beside(long scan_hull[2], long scan_from, long scan_to)\n{\n"
-    "\tconst long scan_low = scan_from < scan_to ? scan_from : scan_to;\n"
-    "\tconst long scan_high = scan_from < scan_to ? scan_to : scan_from;\n"
-    "\tif (scan_hull[0] == scan_hull[1])\n\t\tscan_hull[0] = scan_hull[1] = scan_low;\n"
-    "\tif (scan_low >= scan_hull[1])\n\t\tscan_hull[1] = scan_high;\n"
-    "\telse if (scan_high <= scan_hull[0])\n\t\tscan_hull[0] = scan_low;\n"
-    "\telse\n\t\treturn 0;\n"
-    "\treturn 1;\n}\n#endif\n";
 
 static const char compare_stretches[] =
     "#ifndef CUTASK_ARE_APART\n#define CUTASK_ARE_APART\n"
@@ -62,32 +46,18 @@ static const char part_of_range[] =
     "\t-> cutask_range<decltype(std::begin(scan_range))>\n{\n"
     "\treturn {std::begin(scan_range) + scan_from, std::begin(scan_range) + scan_to};\n}\n#endif\n";
 
-typedef struct {
-    Emitter *emitter;
-    Arena *arena;
-    const ScanPlan *plan;
-    const CursorShare *table;                       /* or NULL */
-    const char *turns, *chunks, *keys, *counts;     /* the variables that last through both passes */
-    const char *chunk, *key, *from, *to, *is_apart; /* the last is NULL where nothing is tested */
-} Writer;
-
-static const char *fresh(const Writer *writer, const char *wish)
-{
-    return source_fresh_name(writer->emitter->definition, wish);
-}
-
 /* A scan that takes in an earlier loop has no block of its own, so no other may use its names. */
-static const char *lasting_name(const Writer *writer, const char *wish)
+static const char *lasting_name(const ScanWriter *writer, const char *wish)
 {
     if (!writer->plan->counts)
-        return fresh(writer, wish);
+        return scan_fresh(writer, wish);
     return source_name_for(writer->emitter->definition, arena_printf(writer->arena, "sort_%s", wish),
                            arena_printf(writer->arena, "%zu", writer->plan->header->statement->span.begin));
 }
 
-static const char *starts_of(const Writer *writer, const CursorShare *cursor)
+static const char *starts_of(const ScanWriter *writer, const CursorShare *cursor)
 {
-    return fresh(writer, arena_printf(writer->arena, "%s_starts", cursor->name));
+    return scan_fresh(writer, arena_printf(writer->arena, "%s_starts", cursor->name));
 }
 
 /* ---- Chunks ---- */
@@ -97,7 +67,7 @@ static const char *range_of(const Header *header)
     return source_text(header->statement->definition, header->statement->condition);
 }
 
-static const char *turns_of(const Writer *writer, const Header *header)
+static const char *turns_of(const ScanWriter *writer, const Header *header)
 {
     Emitter *emitter = writer->emitter;
     if (header->counter) {
@@ -111,7 +81,7 @@ static const char *turns_of(const Writer *writer, const Header *header)
 }
 
 /* Declares the value of the counter after so many chunks. A mirrored loop counts them from its end. */
-static const char *declare_end(const Writer *writer, const Header *header, bool is_mirrored, int more)
+static const char *declare_end(const ScanWriter *writer, const Header *header, bool is_mirrored, int more)
 {
     Arena *arena = writer->arena;
     const char *chunks = more != is_mirrored ? arena_printf(arena, "(%s + 1)", writer->chunk) : writer->chunk;
@@ -127,14 +97,14 @@ static const char *declare_end(const Writer *writer, const Header *header, bool 
                         more ? writer->to : writer->from, value);
 }
 
-static const char *declare_ends(const Writer *writer, const Header *header, bool is_mirrored)
+static const char *declare_ends(const ScanWriter *writer, const Header *header, bool is_mirrored)
 {
     return arena_printf(writer->arena, "%s%s", declare_end(writer, header, is_mirrored, 0),
                         declare_end(writer, header, is_mirrored, 1));
 }
 
 /* Replacement: those that narrow a loop to one chunk, and lead it to that chunk's cursors. */
-static GPtrArray *narrowing(const Writer *writer, const Header *header, const GPtrArray *cursors)
+static GPtrArray *narrowing(const ScanWriter *writer, const Header *header, const GPtrArray *cursors)
 {
     Emitter *emitter = writer->emitter;
     GPtrArray *changes = arena_list(writer->arena);
@@ -151,12 +121,7 @@ static GPtrArray *narrowing(const Writer *writer, const Header *header, const GP
     return changes;
 }
 
-static const char *chunk_loop(const Writer *writer)
-{
-    return arena_printf(writer->arena, "for (%1$s = 0; %1$s < %2$s; %1$s++)", writer->chunk, writer->chunks);
-}
-
-static const char *directive(const Writer *writer, const Header *header, const char *test,
+static const char *directive(const ScanWriter *writer, const Header *header, const char *test,
                              const char *clauses)
 {
     Emitter *emitter = writer->emitter;
@@ -173,121 +138,27 @@ static const char *directive(const Writer *writer, const Header *header, const c
 }
 
 /* Puts one of the user's loops into a parallel one over the chunks. */
-static void wrap_loop(const Writer *writer, Wrapper *wrapper, const Header *header, const GPtrArray *cursors,
-                      const char *declarations)
+static void wrap_loop(const ScanWriter *writer, Wrapper *wrapper, const Header *header,
+                      const GPtrArray *cursors, const char *declarations)
 {
     Emitter *emitter = writer->emitter;
-    wrapper_nest(wrapper, arena_printf(writer->arena, "%s {\n", chunk_loop(writer)), "}\n");
+    wrapper_nest(wrapper, arena_printf(writer->arena, "%s {\n", scan_chunk_loop(writer)), "}\n");
     wrapper_before(wrapper, "%s", declarations);
     EACH (Replacement, change, narrowing(writer, header, cursors))
         edits_replace(emitter->edits, emitter->file, change->span, change->text);
 }
 
-/* ---- Tables ---- */
-
-static const char *row_of(const Writer *writer)
-{
-    return arena_printf(writer->arena, "%s + %s * (%s + %d)", writer->counts, writer->chunk, writer->keys,
-                        GAP);
-}
-
-/* Declares a chunk's table, which is the original where there is only one. */
-static const char *declare_row(const Writer *writer, const CursorShare *table, gint64 shift)
-{
-    Arena *arena = writer->arena;
-    const char *type = arena_printf(arena, "__typeof__(&%s[0])", table->original), *row = row_of(writer);
-    if (shift)
-        row = arena_printf(arena, "%s + %" G_GINT64_FORMAT, row, shift);
-    const char *step = writer->emitter->definition->indent_step;
-    if (writer->plan->counts && !g_str_equal(writer->plan->counts->table->original, table->original))
-        row = arena_printf(arena, "(%s)(%s)", type, row);
-    return arena_printf(
-        arena, "%s %s = %s > 1\n%s? %s\n%s: %s;\n", type, table->name, writer->chunks, step, row, step,
-        table->needs_entry ? arena_printf(arena, "%s > 0 ? %s : 0", writer->turns, table->first_cell)
-                           : table->first_cell);
-}
-
-/* Of the first slot of the current key. */
-static const char *place_of(const Writer *writer)
-{
-    Arena *arena = writer->arena;
-    const CursorShare *table = writer->table;
-    const char *key = writer->key, *cursor = arena_printf(arena, "(long)%s[%s]", table->original, key);
-    if (table->starts)
-        return arena_printf(arena, "(long)%s[%s] + %s", table->starts, key, cursor);
-    return table->product
-               ? arena_printf(arena, "%s * %s + %s", key, spell_operand(arena, table->product), cursor)
-               : cursor;
-}
-
-static const char *key_loop(const Writer *writer)
-{
-    return arena_printf(writer->arena, "for (%1$s = 0; %2$s > 1 && %1$s < %3$s; %1$s++)", writer->key,
-                        writer->chunks, writer->keys);
-}
-
-/* The totals have a row after those of the chunks. */
-static const char *total_of(const Writer *writer)
-{
-    return arena_printf(writer->arena, "%s[%s * (%s + %d) + %s]", writer->counts, writer->chunks,
-                        writer->keys, GAP, writer->key);
-}
-
-static char sign_of(const Writer *writer)
-{
-    return writer->plan->counts && writer->plan->counts->is_negated ? '-' : '+';
-}
-
-/* Only the keys that the loop uses are sure to have a cell in the original. */
-static const char *scan_table(const Writer *writer)
-{
-    Emitter *emitter = writer->emitter;
-    Arena *arena = writer->arena;
-    const char *total = fresh(writer, "key_total"), *cell = fresh(writer, "cell"),
-               *count = fresh(writer, "key_count"), *first = fresh(writer, "key_start"), *test = "";
-    gint64 shift = writer->plan->counts ? writer->plan->counts->shift : 0;
-    const char *each =
-        arena_printf(arena,
-                     "__typeof__(&%1$s) %2$s = %3$s + %4$s%5$s;\nconst __typeof__(%1$s) %6$s = *%2$s;\n"
-                     "*%2$s = %6$s ? %7$s[%4$s] %8$c %1$s : 0;\n%1$s += %6$s;\n",
-                     total, cell, row_of(writer), writer->key,
-                     shift ? arena_printf(arena, " + %" G_GINT64_FORMAT, shift) : "", count,
-                     writer->table->original, sign_of(writer));
-    if (writer->table->is_tested) {
-        emit_prelude(emitter, widen_hull);
-        test = text_block(
-            emitter, arena_printf(arena, "if (%s)", total),
-            arena_printf(
-                arena,
-                "const long %1$s = %2$s;\n%3$s &=\n%8$scutask_is_beside(%4$s, %1$s, %1$s %5$c (%6$s)%7$s);\n",
-                first, place_of(writer), writer->is_apart, fresh(writer, "key_hull"), sign_of(writer),
-                spell_number_type((Type){TYPE_SIGNED, writer->table->type.bits}), total,
-                emitter->definition->indent_step));
-    }
-    return text_block(emitter, key_loop(writer),
-                      arena_printf(arena, "__typeof__(*%s + 0) %s = 0;\n%s%s = %s;\n%s", writer->counts,
-                                   total, text_block(emitter, chunk_loop(writer), each), total_of(writer),
-                                   total, test));
-}
-
-static const char *hand_back_table(const Writer *writer)
-{
-    return arena_printf(writer->arena, "%1$s\n%2$sif (%3$s)\n%2$s%2$s%4$s[%5$s] %6$c= %3$s;\n",
-                        key_loop(writer), writer->emitter->definition->indent_step, total_of(writer),
-                        writer->table->original, writer->key, sign_of(writer));
-}
-
 /* ---- Guards ---- */
 
 /* Its two ends as numbers, in any order. */
-static const char *ends_of(const Writer *writer, const Stretch *stretch)
+static const char *ends_of(const ScanWriter *writer, const Stretch *stretch)
 {
     Arena *arena = writer->arena;
     const CursorShare *cursor = stretch->cursor;
     if (!cursor)
         return arena_printf(arena, "(long)%s, (long)%s", spell_operand(arena, stretch->start),
                             spell_operand(arena, stretch->end));
-    const char *array = cursor->length ? fresh(writer, "key_hull") : starts_of(writer, cursor),
+    const char *array = cursor->length ? scan_fresh(writer, "key_hull") : starts_of(writer, cursor),
                *lead = stretch->start
                            ? arena_printf(arena, "(long)%s + %s * ", spell_operand(arena, stretch->start),
                                           spell_operand(arena, stretch->slot_size))
@@ -296,13 +167,13 @@ static const char *ends_of(const Writer *writer, const Stretch *stretch)
                         cursor->length ? "1" : writer->chunks, writer->emitter->definition->indent_step);
 }
 
-static void keep_one_chunk_unless(const Writer *writer, Wrapper *wrapper, const char *test)
+static void keep_one_chunk_unless(const ScanWriter *writer, Wrapper *wrapper, const char *test)
 {
     wrapper_before(wrapper, "if (!%s)\n%s%s = 1;\n", spell_operand(writer->arena, test),
                    writer->emitter->definition->indent_step, writer->chunks);
 }
 
-static void test_slots(const Writer *writer, Wrapper *wrapper)
+static void test_slots(const ScanWriter *writer, Wrapper *wrapper)
 {
     if (writer->is_apart)
         keep_one_chunk_unless(writer, wrapper, writer->is_apart);
@@ -317,7 +188,7 @@ static void test_slots(const Writer *writer, Wrapper *wrapper)
 
 /* ---- The steps ---- */
 
-static void declare_lasting(const Writer *writer, Wrapper *wrapper, const Header *header,
+static void declare_lasting(const ScanWriter *writer, Wrapper *wrapper, const Header *header,
                             const CursorShare *table)
 {
     Emitter *emitter = writer->emitter;
@@ -346,11 +217,11 @@ static void declare_lasting(const Writer *writer, Wrapper *wrapper, const Header
                    "__typeof__(&%1$s[0]) %2$s = %3$s == 1 ? 0 : (__typeof__(%2$s))\n%4$s%5$s((%3$s + 1) * "
                    "(%6$s + %7$d), sizeof *%2$s);\n",
                    table->original, writer->counts, writer->chunks, step, emit_library(emitter, "calloc"),
-                   writer->keys, GAP);
+                   writer->keys, SCAN_GAP);
 }
 
 /* The user's own histogram gets a table for each chunk, and then their totals. */
-static void count_by_earlier_loop(const Writer *writer)
+static void count_by_earlier_loop(const ScanWriter *writer)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
@@ -363,7 +234,7 @@ static void count_by_earlier_loop(const Writer *writer)
     keep_one_chunk_unless(writer, wrapper, writer->counts);
     wrapper_block(wrapper);
     wrapper_before(wrapper, "long %s, %s;\n%s", writer->chunk, writer->key, emit_assumptions(emitter));
-    const char *cell = arena_printf(arena, "(%s)[%s]", row_of(writer), writer->key),
+    const char *cell = arena_printf(arena, "(%s)[%s]", scan_row(writer), writer->key),
                *step = emitter->definition->indent_step;
     wrapper_after(wrapper,
                   "for (%1$s = 0; %2$s > 1 && %1$s < %2$s; %1$s++)\n%3$sfor (%4$s = 0; %4$s < %5$s; %4$s++)\n"
@@ -375,12 +246,12 @@ static void count_by_earlier_loop(const Writer *writer)
                              emit_sharing(emitter, counts->sharing, NULL).loop_clauses));
     wrap_loop(writer, wrapper, header, tables,
               arena_printf(arena, "%s%s", declare_ends(writer, header, counts->is_mirrored),
-                           declare_row(writer, counts->table, 0)));
+                           scan_declare_row(writer, counts->table, 0)));
     wrapper_finish(wrapper, NULL);
 }
 
 /* The first pass has the loop's scratch, and none of its sums. */
-static const char *scratch_clauses(const Writer *writer)
+static const char *scratch_clauses(const ScanWriter *writer)
 {
     Sharing scratch = {.shares = arena_list(writer->arena)};
     EACH (Share, share, writer->plan->sharing->shares)
@@ -399,7 +270,7 @@ static bool is_pointer(const CursorShare *cursor)
 }
 
 /* A number counts from zero. A pointer cannot, and counts from the start of the first chunk. */
-static const char *first_pass(const Writer *writer)
+static const char *first_pass(const ScanWriter *writer)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
@@ -411,7 +282,7 @@ static const char *first_pass(const Writer *writer)
         const char *starts = starts_of(writer, cursor);
         if (cursor->length) {
             g_string_append_printf(lines, "__typeof__(%s) %s = %s;\n", writer->counts, cursor->name,
-                                   row_of(writer));
+                                   scan_row(writer));
             continue;
         }
         g_string_append_printf(lines, "__typeof__(%s) %s = %s;\n", cursor->original, cursor->name,
@@ -424,11 +295,11 @@ static const char *first_pass(const Writer *writer)
     return text_block(
         emitter, arena_printf(arena, "if (%s > 1)", writer->chunks),
         arena_printf(arena, "%s%s", directive(writer, plan->header, NULL, scratch_clauses(writer)),
-                     text_block(emitter, chunk_loop(writer), g_string_append(lines, sums->str)->str)));
+                     text_block(emitter, scan_chunk_loop(writer), g_string_append(lines, sums->str)->str)));
 }
 
 /* That the original of a single cursor exists; or NULL. */
-static const char *presence_test(const Writer *writer, const CursorShare *cursor)
+static const char *presence_test(const ScanWriter *writer, const CursorShare *cursor)
 {
     const char *entry = cursor->needs_entry ? arena_printf(writer->arena, "%s > 0", writer->turns) : NULL;
     if (entry && cursor->pointer)
@@ -436,12 +307,12 @@ static const char *presence_test(const Writer *writer, const CursorShare *cursor
     return entry ? entry : cursor->pointer;
 }
 
-static void declare_own(const Writer *writer, Wrapper *wrapper)
+static void declare_own(const ScanWriter *writer, Wrapper *wrapper)
 {
     wrapper_before(wrapper, "long %s%s%s;\n", writer->chunk, writer->table ? ", " : "",
                    writer->table ? writer->key : "");
     if (writer->table && writer->table->is_tested)
-        wrapper_before(wrapper, "long %s[2] = {0, 0};\n", fresh(writer, "key_hull"));
+        wrapper_before(wrapper, "long %s[2] = {0, 0};\n", scan_fresh(writer, "key_hull"));
     if (writer->is_apart)
         wrapper_before(wrapper, "int %s = 1;\n", writer->is_apart);
     EACH (CursorShare, cursor, writer->plan->cursors)
@@ -457,7 +328,7 @@ static void declare_own(const Writer *writer, Wrapper *wrapper)
     }
 }
 
-static void scan_single(const Writer *writer, Wrapper *wrapper, const CursorShare *cursor)
+static void scan_single(const ScanWriter *writer, Wrapper *wrapper, const CursorShare *cursor)
 {
     const char *starts = starts_of(writer, cursor), *chunk = writer->chunk,
                *test = presence_test(writer, cursor), *step = writer->emitter->definition->indent_step;
@@ -472,7 +343,7 @@ static void scan_single(const Writer *writer, Wrapper *wrapper, const CursorShar
         wrapper_after(wrapper, "%s = %s[%s];\n", cursor->original, starts, writer->chunks);
 }
 
-static void second_pass(const Writer *writer, Wrapper *wrapper)
+static void second_pass(const ScanWriter *writer, Wrapper *wrapper)
 {
     Emitter *emitter = writer->emitter;
     Arena *arena = writer->arena;
@@ -482,7 +353,7 @@ static void second_pass(const Writer *writer, Wrapper *wrapper)
     EACH (CursorShare, cursor, plan->cursors) {
         const char *starts = starts_of(writer, cursor);
         if (cursor->length) {
-            g_string_append(own, declare_row(writer, cursor, plan->counts ? plan->counts->shift : 0));
+            g_string_append(own, scan_declare_row(writer, cursor, plan->counts ? plan->counts->shift : 0));
             continue;
         }
         g_string_append_printf(own, "__typeof__(%s) %s = %s[%s];\n", cursor->original, cursor->name, starts,
@@ -498,27 +369,27 @@ static void second_pass(const Writer *writer, Wrapper *wrapper)
     wrapper_after(wrapper, "%s", last->str);
 }
 
-static Writer writer_for(Emitter *emitter)
+static ScanWriter writer_for(Emitter *emitter)
 {
-    Writer writer = {.emitter = emitter, .arena = emitter->arena, .plan = emitter->suggestion->detail};
+    ScanWriter writer = {.emitter = emitter, .arena = emitter->arena, .plan = emitter->suggestion->detail};
     writer.turns = lasting_name(&writer, "turns");
     writer.chunks = lasting_name(&writer, "chunks");
     writer.keys = lasting_name(&writer, "keys");
     writer.counts = lasting_name(&writer, "counts");
-    writer.chunk = fresh(&writer, "chunk");
-    writer.key = fresh(&writer, "key");
-    writer.from = fresh(&writer, "from");
-    writer.to = fresh(&writer, "to");
+    writer.chunk = scan_fresh(&writer, "chunk");
+    writer.key = scan_fresh(&writer, "key");
+    writer.from = scan_fresh(&writer, "from");
+    writer.to = scan_fresh(&writer, "to");
     EACH (CursorShare, cursor, writer.plan->cursors) {
         writer.table = cursor->length ? cursor : writer.table;
-        writer.is_apart = cursor->is_tested ? fresh(&writer, "slots_differ") : writer.is_apart;
+        writer.is_apart = cursor->is_tested ? scan_fresh(&writer, "slots_differ") : writer.is_apart;
     }
     return writer;
 }
 
 void emit_scan(Emitter *emitter)
 {
-    const Writer writer = writer_for(emitter);
+    const ScanWriter writer = writer_for(emitter);
     const ScanPlan *plan = writer.plan;
     Wrapper *wrapper = wrapper_around(emitter, plan->header->statement, plan->header->statement);
     wrapper_block(wrapper);
@@ -528,7 +399,7 @@ void emit_scan(Emitter *emitter)
         declare_lasting(&writer, wrapper, plan->header, writer.table);
     declare_own(&writer, wrapper);
     if (writer.table)
-        wrapper_after(wrapper, "%s%s(%s);\n", hand_back_table(&writer), emit_library(emitter, "free"),
+        wrapper_after(wrapper, "%s%s(%s);\n", scan_hand_back(&writer), emit_library(emitter, "free"),
                       writer.counts);
     if (writer.table && !plan->counts)
         keep_one_chunk_unless(&writer, wrapper, writer.counts);
