@@ -8,6 +8,7 @@
 #include "facts/bundle.h"
 #include "facts/dead.h"
 #include "facts/levels.h"
+#include "facts/handover.h"
 #include "facts/origins.h"
 #include "facts/relation.h"
 #include "facts/unwrap.h"
@@ -618,6 +619,41 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
         add_conflict(search, first, second, NULL);
 }
 
+/* ---- New blocks ---- */
+
+static bool are_other_members(const Node *a, const Node *b)
+{
+    return a->type.bits && b->type.bits && reference_has_field(a->reference) &&
+           reference_has_field(b->reference) && !origins_same_member(a, b);
+}
+
+static void search_handover(Search *search, const AccessGroup *a, const AccessGroup *b)
+{
+    Region *region = search->region;
+    if (has_conflict(search, a->base, b->base) ||
+        !(handover_reaches(region, a->base, b->base, search->when) ||
+          (search->when == WHEN_SAME_PASS && handover_reaches(region, b->base, a->base, search->when))))
+        return;
+    EACH (Access, first, a->accesses)
+        EACH (Access, second, b->accesses)
+            if ((first->writes || second->writes) && can_alias(first, second) &&
+                !are_other_members(first->node, second->node) && !is_exempt(search, first, second)) {
+                add_conflict(search, first, second, NULL);
+                return;
+            }
+}
+
+/* The earlier accesses are grouped as for one pass, which keeps those to its new blocks. */
+static void search_new_blocks(Search *search, const GPtrArray *first, const GPtrArray *later)
+{
+    Search same_pass = *search;
+    same_pass.when = WHEN_SAME_PASS;
+    EACH (AccessGroup, a, groups_of(&same_pass, first))
+        EACH (AccessGroup, b, a->base->object ? NULL : later)
+            if (a->base->local != b->base->local)
+                search_handover(search, a, b);
+}
+
 GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GPtrArray *second, When when,
                               Grounds *grounds)
 {
@@ -633,6 +669,7 @@ GPtrArray *evidence_conflicts(Inquiry *inquiry, const GPtrArray *first, const GP
             else if (search.conflicts->len < MOST_CONFLICTS || !has_two_bases(&search))
                 search_two_bases(&search, a, b);
         }
+    search_new_blocks(&search, first, later);
     return search.conflicts;
 }
 

@@ -17,8 +17,8 @@ bool spawn_can_part(const PieceGraph *graph, const Piece *piece);
 /* The pieces from this one to the end of its block. */
 PieceSet spawn_scope(const PieceGraph *graph, const Piece *piece);
 
-/* Whether `second` may reach, in a later pass, a block that `first` uses in the pass that allocates it. No
- * edge shows that, since such a block counts as local to its pass. */
+/* Whether `second` may reach, in a later pass, a block that `first` uses in the pass that allocates it. An
+ * edge shows that only where facts/handover.h can trace the pointer. */
 bool spawn_may_hand_on(const Piece *first, const Piece *second);
 
 /* Each task has a copy with no value. NULL unless every piece sets the variable before it reads it. */

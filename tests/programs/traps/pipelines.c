@@ -11,6 +11,9 @@
 // trap: buffer_read_after
 // trap: global_buffer
 // trap: far_distance
+// trap: last_block
+// trap: table_of_blocks
+// trap: block_in_table
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -137,6 +140,45 @@ static void far_distance(unsigned *a, int n, int odd)
     printf("%u\n", y);
 }
 
+/* Each block is new, but the next iteration finds it again. */
+static void last_block(int n, int odd)
+{
+    unsigned *last = NULL, sum = 0;
+    for (int i = 0; i < n; i++) {
+        if (odd && last)
+            sum = sum * 3 + *last;
+        unsigned *fresh = calloc(1, sizeof *fresh);
+        last = fresh;
+        *fresh = grind(grind(grind(grind(i))));
+    }
+    printf("%u\n", sum);
+}
+
+static void table_of_blocks(int n)
+{
+    unsigned *kept[400], sum = 0;
+    for (int i = 0; i < n; i++) {
+        if (i)
+            sum = sum * 3 + *kept[i - 1];
+        unsigned *fresh = calloc(1, sizeof *fresh);
+        kept[i] = fresh;
+        *fresh = grind(grind(grind(grind(i))));
+    }
+    printf("%u\n", sum);
+}
+
+static unsigned block_in_table(int odd)
+{
+    unsigned old = 1, *table[2] = {&old, &old}, result;
+    if (odd < 0)
+        return 0;
+    unsigned *fresh = calloc(1, sizeof *fresh);
+    table[1] = fresh;
+    *fresh = grind(grind(7));
+    result = grind(grind(*table[odd]));
+    return result;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[1]), odd = atoi(argv[argc - 1]);
@@ -156,6 +198,9 @@ int main(int argc, char **argv)
     previous_line(file, odd);
     buffer_read_after(n);
     global_buffer(file);
+    last_block(n, odd);
+    table_of_blocks(n);
+    printf("%u\n", block_in_table(odd));
     far_distance(a, 300 * n, odd);
     for (int i = 0; i < n; i++)
         hash = hash * 31 + nodes[i].value;
