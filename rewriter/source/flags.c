@@ -91,14 +91,16 @@ GPtrArray *source_reading_flags(const Unit *unit)
     return arguments;
 }
 
-/* libclang has its own stdarg.h and the like. They come after the folders that GCC searched before its own.
- */
+/* libclang's own stdarg.h and the like take the place of GCC's, whose stdatomic.h it cannot read. */
 static void add_searched_folders(GPtrArray *arguments, const Unit *unit)
 {
     bool is_late = false;
     EACH (const HeaderFolder, folder, unit->folders) {
         g_autofree char *own = g_build_filename(folder->path, "stdarg.h", NULL);
-        is_late |= folder->system && g_file_test(own, G_FILE_TEST_EXISTS);
+        if (folder->system && g_file_test(own, G_FILE_TEST_EXISTS)) {
+            is_late = true;
+            continue;
+        }
         add(arguments, is_late ? "-idirafter" : folder->system ? "-isystem" : "-I");
         add(arguments, folder->path);
     }
