@@ -7,6 +7,7 @@ enum {
     UNROLLED_LEVELS = 4,
     LONGEST_CYCLE = 3,   /* of functions, in a recursion that is unrolled outside the budget */
     MOST_UNROLLED = 700, /* contexts of one function: eight recursive calls, four levels deep */
+    MOST_IN_LEVELS = 8 * MOST_UNROLLED, /* flat contexts of one function under the calls of such levels */
     DEEPEST_NEST = 100,  /* of tracked loops, so that a level fits in a byte */
 };
 
@@ -66,6 +67,17 @@ static void fill_slots(Context *context)
     }
 }
 
+static Context *level_of(Context *context)
+{
+    for (const Context *above = context->parent; above; above = above->parent)
+        if (above->function == context->function) {
+            context->function->recurs = true;
+            return context;
+        }
+    Context *outer = context->parent ? context->parent->level : NULL;
+    return outer && context->flat ? context : outer;
+}
+
 static Context *context_new(Function *function, const CallSlot *call, LoopSlot *loop, bool flat)
 {
     static Context **end = &contexts;
@@ -81,6 +93,7 @@ static Context *context_new(Function *function, const CallSlot *call, LoopSlot *
     context->records = (unsigned *)&context->slots[words];
     context_count += function->info->bodies;
     context->flat = flat;
+    context->level = level_of(context);
     fill_slots(context);
     atomic_signal_fence(memory_order_seq_cst);
     *end = context;
@@ -99,6 +112,25 @@ static bool within_budget(unsigned count)
     return count < runtime.context_budget || context_count < runtime.free_contexts;
 }
 
+/* The call by which a path leaves the last level of its outermost recursion; or NULL. */
+static const CallSlot *call_out_of_levels(const CallSlot *call)
+{
+    const Function *outermost = NULL;
+    for (const Context *above = call->owner; above && above != root; above = above->parent)
+        outermost = above->function->recurs ? above->function : outermost;
+    while (outermost && call->owner->function != outermost)
+        call = call->owner->call;
+    return outermost ? call : NULL;
+}
+
+/* Past the budget, the sibling calls of the outermost recursion are still told apart. */
+static const CallSlot *anchor_past_budget(const Function *function, const CallSlot *call, const LoopSlot *loop)
+{
+    const CallSlot *anchor = call_out_of_levels(call);
+    bool fits = anchor && (function->anchored < MOST_IN_LEVELS || map_get(&flats, key_of(anchor, function)));
+    return fits && loop_around(anchor) == loop ? anchor : NULL;
+}
+
 /* The flat context under a call while the budget lasts, and else the one under its loop. */
 static Context *flat_context(Function *function, const CallSlot *call, LoopSlot *loop, bool recursive)
 {
@@ -106,7 +138,7 @@ static Context *flat_context(Function *function, const CallSlot *call, LoopSlot 
     if (known)
         return known;
     if (call && !within_budget(function->anchored) && !(recursive && function->anchored < MOST_UNROLLED))
-        call = NULL;
+        call = anchor_past_budget(function, call, loop);
     uint64_t key = key_of(call ? (const void *)call : loop, function);
     Context *context = (Context *)map_get(&flats, key);
     if (context)
@@ -157,7 +189,7 @@ static Context *choose_context(const CallSlot *call, Function *function)
         recursion.nearest->folded = true;
         return recursion.nearest;
     }
-    return flat_context(function, call, loop, recursion.levels >= UNROLLED_LEVELS);
+    return flat_context(function, call, loop, is_short || recursion.levels >= UNROLLED_LEVELS);
 }
 
 static Context *callee_context(const CallSlot *call, Function *function)

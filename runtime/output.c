@@ -244,7 +244,9 @@ static void put_dependence(const Dependence *dependence)
     const Origin *origin = &dependence->origin;
     bool after_write = source && source->info->mode == SITE_WRITES;
     put("{'t':$", dependence->sink->info->mode == SITE_READS ? "raw" : after_write ? "waw" : "war");
-    if (source)
+    if (source && site_is_of_level(source))
+        put(",'level':#", source->context ? N(source->context->records[0]) - 1 : -1);
+    else if (source)
         put_site("from", source);
     put_site("to", dependence->sink);
     if (loop)

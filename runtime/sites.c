@@ -47,7 +47,7 @@ void site_evict(Site *site)
         give_cache(site, GROWTH * sets);
 }
 
-static Site *site_new(Context *context, size_t index)
+static Site *site_numbered(void)
 {
     static uint32_t count;
     if (++count >> SITE_BITS)
@@ -55,11 +55,44 @@ static Site *site_new(Context *context, size_t index)
     Site *site = runtime.fault ? NULL : memory_alloc(sizeof *site);
     if (!site)
         return NULL;
+    site->id = count;
+    sites[count] = site;
+    return site;
+}
+
+static const SiteInfo nameless_read = {.mode = SITE_READS};
+
+bool site_is_of_level(const Site *site)
+{
+    return site->info == &nameless_read;
+}
+
+Site *site_of_level(const Site *reader)
+{
+    static Site *outside;
+    if (site_is_of_level(reader))
+        return sites[reader->id];
+    if (!reader->context || (reader->context->flat && !reader->context->call))
+        return NULL;
+    Context *level = reader->context->level;
+    Site **known = level ? &level->reader : &outside;
+    Site *site = *known ? NULL : site_numbered();
+    if (site) {
+        site->info = &nameless_read;
+        site->context = level;
+        *known = site;
+    }
+    return *known;
+}
+
+static Site *site_new(Context *context, size_t index)
+{
+    Site *site = site_numbered();
+    if (!site)
+        return NULL;
     site->info = &context->function->sites[index];
     site->loop = context_tracked_loop(context, site->info->loop);
     site->context = context;
-    site->id = count;
-    sites[count] = site;
     return site;
 }
 

@@ -4,6 +4,10 @@
 
 enum { LEVEL_BITS = 8, TOP_LEVEL = (1 << LEVEL_BITS) - 1, MOST_MEMBERS = 512 };
 
+/* A reader without a name keeps its level of a recursion in a state of at most so many members, until that
+ * level has made so many times the budget of a site. */
+enum { MOST_LEVELS = 24, BUDGETS_OF_LEVEL = 4 };
+
 /* A member is a site's id above its level. Members are sorted. */
 typedef struct {
     uint32_t count;
@@ -63,13 +67,16 @@ static void draft_add(Draft *draft, uint32_t member)
 }
 
 /* Only the source of a WAR is lost: the writer and all levels stay. */
-static void draft_drop_names(Draft *draft)
+static void draft_drop_names(Draft *draft, bool keeps_levels)
 {
     uint32_t count = draft->count;
     draft->count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t member = draft->members[i];
-        draft_add(draft, member_writes(member) ? member : member & TOP_LEVEL);
+        const Site *site = sites[member >> LEVEL_BITS];
+        if (!member_writes(member))
+            site = site && keeps_levels ? site_of_level(site) : NULL;
+        draft_add(draft, (site ? site->id << LEVEL_BITS : 0) | (member & TOP_LEVEL));
     }
 }
 
@@ -91,7 +98,7 @@ static void draft_access(Draft *draft, const Site *site, unsigned level, uintptr
         draft->payer = site->id;
     draft_add(draft, site->id << LEVEL_BITS | (site->loop ? 2 * (uint32_t)site->loop->depth : 0));
     if (draft->count > MOST_MEMBERS)
-        draft_drop_names(draft);
+        draft_drop_names(draft, false);
 }
 
 static bool draft_equals(const Draft *draft, const State *state)
@@ -115,15 +122,28 @@ static uint64_t draft_key(const Draft *draft)
     }
 }
 
-static uint32_t draft_intern(Draft *draft)
+/* Returns the key of what is left. */
+static uint64_t draft_reduce(Draft *draft, const Site *site)
+{
+    Site *level = site_of_level(site);
+    draft_drop_names(draft, true);
+    uint64_t key = draft_key(draft);
+    if (map_get(&by_content, key))
+        return key;
+    bool has_room = !level || !level->context || level->states++ / BUDGETS_OF_LEVEL < runtime.state_budget;
+    if (has_room && draft->count <= MOST_LEVELS)
+        return key;
+    draft_drop_names(draft, false);
+    return draft_key(draft);
+}
+
+static uint32_t draft_intern(Draft *draft, const Site *site)
 {
     Site *payer = sites[draft->payer];
     uint64_t key = draft_key(draft);
     if (!map_get(&by_content, key) && payer->states >= runtime.state_budget &&
-        state_count >= runtime.free_states) {
-        draft_drop_names(draft);
-        key = draft_key(draft);
-    }
+        state_count >= runtime.free_states)
+        key = draft_reduce(draft, site);
     uint64_t *known = map_at(&by_content, key);
     if (*known)
         return (uint32_t)*known;
@@ -147,9 +167,9 @@ static __attribute__((noinline)) uint32_t build_transition(const Site *site, con
     draft.payer = state->payer;
     for (uint32_t i = 0; i < state->count; i++)
         draft.members[i] = state->members[i];
-    for (; site; site = site->then, level = TOP_LEVEL)
-        draft_access(&draft, site, level, address);
-    return draft_intern(&draft);
+    for (const Site *each = site; each; each = each->then, level = TOP_LEVEL)
+        draft_access(&draft, each, level, address);
+    return draft_intern(&draft, site);
 }
 
 /* The level of a time as a site sees it, and the stamps between which it stays so. */

@@ -24,6 +24,7 @@ typedef struct {
     const int32_t *terms;
     const char *names;
     unsigned contexts, anchored; /* how many exact ones it has, and how many flat ones under a call */
+    bool recurs;
 } Function;
 
 enum { FUNCTION_BITS = 20 };

@@ -119,7 +119,7 @@ const char *text_of_result(const Syntax *statement, const Expression *call, cons
     return definition->cxx && !is_plain ? source_as_temporary(definition, name) : name;
 }
 
-static int by_start(gconstpointer a, gconstpointer b)
+int text_by_start(gconstpointer a, gconstpointer b)
 {
     Span first = (*(Replacement *const *)a)->span, second = (*(Replacement *const *)b)->span;
     return first.begin != second.begin ? (first.begin > second.begin) - (first.begin < second.begin)
@@ -134,7 +134,7 @@ const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacem
         g_ptr_array_extend(sorted, (GPtrArray *)replacements, NULL, NULL);
     g_ptr_array_extend(sorted, emitter->standing, NULL, NULL);
     size_t done = span.begin;
-    g_ptr_array_sort(sorted, by_start);
+    g_ptr_array_sort(sorted, text_by_start);
     EACH (Replacement, replacement, sorted)
         if (replacement->span.begin >= done && replacement->span.end <= span.end) {
             g_string_append_len(text, emitter->file->text + done, (gssize)(replacement->span.begin - done));
@@ -198,6 +198,11 @@ const char *text_comments(Emitter *emitter, const Syntax *statement)
 const char *text_of_bare_statement(Emitter *emitter, const Syntax *statement)
 {
     return lines_of(emitter, statement, statement->span, NULL);
+}
+
+const char *text_of_changed(Emitter *emitter, const Syntax *statement, const GPtrArray *replacements)
+{
+    return lines_of(emitter, statement, statement->span, replacements);
 }
 
 const char *text_of_part(Emitter *emitter, const Syntax *statement, Span part)

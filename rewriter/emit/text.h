@@ -31,12 +31,16 @@ const char *text_declarator(Emitter *emitter, const char *type, const char *name
 /* What takes the place of a call in its statement, once the variable `name` holds the result. */
 const char *text_of_result(const Syntax *statement, const Expression *call, const char *name);
 
+/* For sorting Replacements: by their start, and an insertion first. */
+int text_by_start(gconstpointer a, gconstpointer b);
 /* The text of a span, with the replacements that lie in it. */
 const char *text_replaced(Emitter *emitter, Span span, const GPtrArray *replacements);
 /* The comments above a statement. */
 const char *text_comments(Emitter *emitter, const Syntax *statement);
 /* A statement without those. */
 const char *text_of_bare_statement(Emitter *emitter, const Syntax *statement);
+/* The same, with the replacements that lie in it. */
+const char *text_of_changed(Emitter *emitter, const Syntax *statement, const GPtrArray *replacements);
 /* A part of a statement. */
 const char *text_of_part(Emitter *emitter, const Syntax *statement, Span part);
 /* Statements with the comments above them and beside them. */

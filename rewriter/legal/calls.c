@@ -1,11 +1,13 @@
 #include "legal/calls.h"
 
 #include "base/each.h"
+#include "facts/depths.h"
 #include "facts/motion.h"
 #include "facts/origins.h"
 #include "facts/relation.h"
 #include "legal/failures.h"
 #include "legal/strides.h"
+#include "profile/readers.h"
 
 /* The call itself, and three levels below it. */
 enum { LEAST_LEVELS = 4 };
@@ -34,11 +36,16 @@ static bool is_among(const Calls *calls, const Access *access, PieceSet pieces)
     return piece && pieces & PIECE(piece->index);
 }
 
+static bool is_settled(const Calls *calls, const Access *access)
+{
+    return g_hash_table_contains(calls->graph->inquiry->settled, access);
+}
+
 static GPtrArray *accesses_among(const Calls *calls, const Base *base, PieceSet pieces)
 {
     GPtrArray *accesses = arena_list(region_of(calls)->arena);
     EACH (Access, access, base->accesses)
-        if (is_among(calls, access, pieces))
+        if (is_among(calls, access, pieces) && !is_settled(calls, access))
             g_ptr_array_add(accesses, access);
     return accesses;
 }
@@ -56,11 +63,34 @@ static bool run_apart(const Calls *calls, const Access *a, const Access *b)
 
 /* ---- Clashes on one base ---- */
 
+static const Stmt *statement_of_sink(const Calls *calls, const Observed *observed)
+{
+    const Loop *carrier = observed->dependence->loop;
+    const Stmt *root = node_root(observed->sink->node);
+    return !carrier || carrier->function == region_of(calls)->routine->function ? root : NULL;
+}
+
+/* Whether the run has placed its unnamed reader in a task that can run beside the write. */
+static bool reader_is_in_sibling(const Calls *calls, const Observed *observed)
+{
+    const Stmt *call = NULL;
+    if (readers_place(observed->dependence, statement_of_sink(calls, observed), &call) != READER_IN_CALL)
+        return false;
+    EACH (Access, read, region_of(calls)->accesses)
+        if (node_root(read->node) == call && is_in_task(calls, read))
+            return observed->dependence->loop ||
+                   calls_task_of(calls, read) != calls_task_of(calls, observed->sink);
+    return false;
+}
+
 static bool crosses_tasks(const Calls *calls, const Observed *observed, When when, PieceSet pieces)
 {
     const Access *source = observed->source, *sink = observed->sink;
-    if (!is_among(calls, sink, pieces))
+    if (!is_among(calls, sink, pieces) || is_settled(calls, sink) ||
+        (source && is_settled(calls, source) && (node_is_of_library(source->node) || node_is_of_library(sink->node))))
         return false;
+    if (!observed->dependence->source.stmt)
+        return reader_is_in_sibling(calls, observed);
     return !source ||
            (is_among(calls, source, pieces) && is_in_task(calls, source) && run_apart(calls, source, sink) &&
             (when == WHEN_LATER_PASS || observed->dependence->loop ||
@@ -156,13 +186,18 @@ static bool is_divided_up(Region *region, const Poly *value, int depth)
     return true;
 }
 
-static bool code_shows_meeting(const Calls *calls, const Access *write, const Access *other)
+/* Whether the code shows that a write can meet any other access of its base. */
+static bool meets_anything(const Calls *calls, const Access *write)
 {
-    if (write->node->frees && !is_in_task(calls, write))
-        return true;
-    return write->base->atom->depth == DEPTH_FIXED &&
-           (!is_divided_up(region_of(calls), write->offset, limit(LIMIT_COMPARISON_DEPTH)) ||
-            (poly_depth(write->offset) == DEPTH_FIXED && poly_depth(other->offset) == DEPTH_FIXED));
+    return (write->node->frees && !is_in_task(calls, write)) ||
+           (write->base->atom->depth == DEPTH_FIXED &&
+            !is_divided_up(region_of(calls), write->offset, limit(LIMIT_COMPARISON_DEPTH)));
+}
+
+static bool have_fixed_places(const Access *a, const Access *b)
+{
+    return a->base->atom->depth == DEPTH_FIXED && poly_depth(a->offset) == DEPTH_FIXED &&
+           poly_depth(b->offset) == DEPTH_FIXED;
 }
 
 static bool may_meet(const Calls *calls, const Access *write, const Access *other)
@@ -184,7 +219,7 @@ static bool is_behind_fixed_flag(Region *region, const RoutineBlock *block, cons
 static bool runs_vouch_for(const Calls *calls, const GPtrArray *accesses, const Access *access)
 {
     const Node *node = access->node;
-    if (node_runs(node))
+    if (node_runs(node) || unseen_stays_in_part(calls->unseen, access))
         return true;
     EACH (Access, twin, accesses)
         if (twin->writes >= access->writes && twin->node->frame == node->frame &&
@@ -209,14 +244,20 @@ static Clash clash_in_code(const Calls *calls, const GPtrArray *accesses, bool o
         if (g_hash_table_contains(unseen, write) && is_in_task(calls, write) &&
             write->base->atom->depth > DEPTH_FIXED)
             return (Clash){write, write, NULL};
-        EACH (Access, other, accesses) {
-            bool is_unseen = g_hash_table_contains(unseen, write) || g_hash_table_contains(unseen, other);
-            if ((is_unseen || (!only_unseen && code_shows_meeting(calls, write, other))) &&
+        bool meets_all = g_hash_table_contains(unseen, write) || (!only_unseen && meets_anything(calls, write));
+        bool meets_some = g_hash_table_size(unseen) || (!only_unseen && have_fixed_places(write, write));
+        EACH (Access, other, meets_all || meets_some ? accesses : NULL)
+            if ((meets_all || g_hash_table_contains(unseen, other) || (!only_unseen && have_fixed_places(write, other))) &&
                 may_meet(calls, write, other))
                 return (Clash){write, other, NULL};
-        }
     }
     return (Clash){NULL, NULL, NULL};
+}
+
+bool calls_prepares(const Calls *calls, const Access *access, const Access *in_task)
+{
+    return !region_of(calls)->loop && !is_in_task(calls, access) && node_is_before(access->node, in_task->node) &&
+           node_root(access->node)->place.line < node_root(in_task->node)->place.line;
 }
 
 /* A task gets the values of the function's scalars when it is spawned, so only one that it writes can clash.
@@ -225,7 +266,7 @@ static Clash clash_on_scalar(const Calls *calls, const GPtrArray *accesses)
 {
     EACH (Access, write, accesses)
         EACH (Access, other, accesses)
-            if (write->writes && is_in_task(calls, write) && run_apart(calls, write, other) &&
+            if (write->writes && is_in_task(calls, write) && run_apart(calls, write, other) && !calls_prepares(calls, other, write) &&
                 (!write->base->local || calls_task_of(calls, write) != calls_task_of(calls, other)))
                 return (Clash){write, other, NULL};
     return (Clash){NULL, NULL, NULL};
@@ -412,6 +453,30 @@ static bool is_passed_to_both(const Calls *calls, const Base *base)
     return false;
 }
 
+/* Whether a reader that a run could not name may be one in a task. */
+static bool may_hide_sibling(const Calls *calls, const Observed *observed)
+{
+    const Stmt *call;
+    ReaderPlace place = readers_place(observed->dependence, statement_of_sink(calls, observed), &call);
+    EACH (Access, read, observed->sink->base->accesses)
+        if (!read->writes && is_in_task(calls, read) && node_runs(read->node) &&
+            (place == READER_ANYWHERE || (place == READER_ON_LEVEL && !depths_is_deeper(read->node))) &&
+            may_meet(calls, observed->sink, read))
+            return true;
+    return false;
+}
+
+static bool has_unnamed_reader(const Calls *calls, const Base *base)
+{
+    When last = region_of(calls)->loop ? WHEN_LATER_PASS : WHEN_SAME_PASS;
+    for (When when = WHEN_SAME_PASS; when <= last; when++)
+        EACH (Observed, observed, observed_dependences(calls->graph->inquiry, when))
+            if (observed->sink->base == base && !observed->dependence->source.stmt &&
+                is_among(calls, observed->sink, all_pieces) && !is_settled(calls, observed->sink) && may_hide_sibling(calls, observed))
+                return true;
+    return false;
+}
+
 static void trust_runs(const Calls *calls, const Base *base, Grounds *grounds)
 {
     const char *name = region_of(calls)->routine->function->name;
@@ -420,16 +485,29 @@ static void trust_runs(const Calls *calls, const Base *base, Grounds *grounds)
     else if (is_passed_to_both(calls, base) || has_twin_links(calls))
         grounds_doubt(grounds, REASON_SHARED_BLOCKS, "two calls of %s() can get the same place to write to",
                       name);
+    else if (has_unnamed_reader(calls, base))
+        grounds_doubt(grounds, REASON_PARTLY_OBSERVED,
+                      "past its budget, a run could not tell which call of %s() has read `%s'", name, base->name);
+    else if (unseen_moves_parts(calls->unseen, base))
+        grounds_doubt(grounds, REASON_UNTESTED_CODE,
+                      "code that no run reached changes which part of `%s' a call of %s() gets", base->name, name);
     else
         evidence_observe(calls->graph->inquiry, grounds, ASSUME_SIBLINGS_APART, name, NULL);
 }
 
-static bool is_settled(const Calls *calls, const Base *base)
+/* They are the same for each pair of calls. */
+static const Grounds *grounds_of_trust(const Calls *calls, const Base *base)
 {
-    EACH (Access, access, calls_accesses(calls, base))
-        if (!g_hash_table_contains(calls->graph->inquiry->settled, access))
-            return false;
-    return true;
+    Grounds *grounds = g_hash_table_lookup(calls->trust, base);
+    if (grounds)
+        return grounds;
+    grounds = grounds_new(calls->graph->inquiry->checker->arena);
+    g_hash_table_insert(calls->trust, (void *)base, grounds);
+    if (!leads_out_of_part(calls, base, grounds)) {
+        trust_runs(calls, base, grounds);
+        strides_guard(region_of(calls), calls_accesses(calls, base), grounds);
+    }
+    return grounds;
 }
 
 /* What the spawning thread writes or frees while a task runs may reach the task by another pointer, such as a
@@ -497,7 +575,7 @@ static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When 
         failures_check_arguments(graph->inquiry, graph_piece(graph, first), graph_piece(graph, second),
                                  grounds);
     EACH (Base, base, region->bases) {
-        if (is_settled(calls, base))
+        if (!calls_accesses(calls, base)->len)
             continue;
         if (first < calls->count && second == calls->count) {
             add_other_routes(calls, base, first, grounds, conflicts);
@@ -510,9 +588,8 @@ static GPtrArray *find_conflicts(PieceGraph *graph, int first, int second, When 
                 clash.first, clash.second,
                 conflict_reason(graph->inquiry, clash.first, clash.second, WHEN_SAME_PASS, clash.seen)};
             g_ptr_array_add(conflicts, conflict);
-        } else if (rests_on_runs(calls, base, pieces) && !leads_out_of_part(calls, base, grounds)) {
-            trust_runs(calls, base, grounds);
-            strides_guard(region, accesses_among(calls, base, pieces), grounds);
+        } else if (rests_on_runs(calls, base, pieces)) {
+            grounds_merge(grounds, grounds_of_trust(calls, base));
         }
     }
     return conflicts;
@@ -522,7 +599,7 @@ Calls *calls_new(Inquiry *inquiry, GPtrArray *const *accesses, int count, int le
 {
     Arena *arena = inquiry->region->arena;
     Calls *calls = ARENA_NEW(arena, Calls);
-    *calls = (Calls){graph_empty(inquiry), count, levels, arena_table(arena)};
+    *calls = (Calls){graph_empty(inquiry), count, levels, arena_table(arena), arena_table(arena), unseen_new(inquiry->region)};
     calls->graph->find_conflicts = find_conflicts;
     calls->graph->finder = calls;
     for (int i = 0; i <= count; i++) {

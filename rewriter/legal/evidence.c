@@ -114,6 +114,11 @@ bool evidence_is_too_large(const Region *region)
 
 Limit evidence_passed_limit(const Region *region)
 {
+    return evidence_passed_limit_of_parts(region, 1);
+}
+
+Limit evidence_passed_limit_of_parts(const Region *region, int parts)
+{
     int written = 0;
     EACH (Base, base, region->bases)
         written += base->written && !base->local && !(base->object && base->object->in_register);
@@ -122,9 +127,9 @@ Limit evidence_passed_limit(const Region *region)
         if ((node->hazard == HAZARD_TOO_LARGE || node->hazard == HAZARD_JUMP) &&
             region->accesses->len > (guint)limit(LIMIT_DOUBTFUL_ACCESSES))
             return node->hazard == HAZARD_TOO_LARGE ? node->limit : LIMIT_DOUBTFUL_ACCESSES;
-    if (region->accesses->len > (guint)limit(LIMIT_ACCESSES))
+    if (region->accesses->len / parts > (guint)limit(LIMIT_ACCESSES))
         return LIMIT_ACCESSES;
-    return written > limit(LIMIT_WRITTEN_BASES) ? LIMIT_WRITTEN_BASES : LIMIT_COUNT;
+    return written / parts > limit(LIMIT_WRITTEN_BASES) ? LIMIT_WRITTEN_BASES : LIMIT_COUNT;
 }
 
 GPtrArray *evidence_accesses(Inquiry *inquiry, Span span)

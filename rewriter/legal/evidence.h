@@ -56,6 +56,8 @@ Inquiry *evidence_open(Checker *checker, Region *region);
 bool evidence_is_too_large(const Region *region);
 /* The limit that it is past; LIMIT_COUNT for none. */
 Limit evidence_passed_limit(const Region *region);
+/* The same where each of so many parts may reach the limits. */
+Limit evidence_passed_limit_of_parts(const Region *region, int parts);
 
 /* Adds what speaks against running the statements in `span` on another thread, whatever runs beside them:
  * unknown callees, non-local jumps, assembly, volatile, the state of a thread, and exits other than errors.

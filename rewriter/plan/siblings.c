@@ -2,78 +2,106 @@
 #include "plan/recursion.h"
 
 #include "base/each.h"
+#include "source/copying.h"
 
 static bool holds(Span outer, Span inner)
 {
     return outer.begin <= inner.begin && inner.end <= outer.end;
 }
 
-static SelfCall *read_call(Arena *arena, const Definition *definition, const Expression *expression)
+static bool is_direct(const Stmt *stmt)
+{
+    return g_ptr_array_find(stmt->block->function->callers, stmt, NULL);
+}
+
+/* Stmt: the function's calls of itself, and those of others that can lead back to it. */
+static GPtrArray *returning_calls(Arena *arena, const Routine *routine)
+{
+    GPtrArray *stmts = arena_list(arena);
+    EACH (Stmt, stmt, routine->function->callers)
+        if (stmt->block->function == routine->function)
+            g_ptr_array_add(stmts, stmt);
+    EACH (Frame, frame, routine->frames)
+        if (frame->parent && frame->function == routine->function)
+            array_add_once(stmts, frame->root);
+    return stmts;
+}
+
+/* The name of an instance goes on with its template arguments. A virtual call has none. */
+static bool can_be(const WrittenCall *written, const Stmt *stmt)
+{
+    if (is_direct(stmt))
+        return written->is_self || written->may_be_self;
+    const Function *callee = stmt->callee->function;
+    size_t length = strlen(written->callee);
+    return !callee || (strncmp(callee->name, written->callee, length) == 0 && strchr("<", callee->name[length]));
+}
+
+static SelfCall *read_call(Arena *arena, const Definition *definition, const WrittenCall *written,
+                           GPtrArray *unmatched)
 {
     SelfCall *call = ARENA_NEW(arena, SelfCall);
-    const Expression *callee = expression->operands->pdata[0], *first = expression->operands->pdata[1];
-    *call =
-        (SelfCall){.name = {callee->span.end - strlen(callee->name), callee->span.end},
-                   .span = expression->span,
-                   .statement = source_statement_at(definition, source_place(definition, callee->span.begin)),
-                   .expression = expression,
-                   .result = source_is_void(expression) ? NULL : expression};
-    EACH (Stmt, stmt, definition->function->callers)
-        if (stmt->block->function == definition->function &&
-            source_span_holds(definition, (Span){call->span.begin, first->span.begin}, stmt->place))
+    *call = (SelfCall){.written = written,
+                       .span = written->expression->span,
+                       .statement = source_statement_at(definition, source_place(definition, written->name.begin)),
+                       .is_direct = written->is_self || written->may_be_self};
+    Span head = {call->is_direct ? call->span.begin : written->name.begin, written->arguments};
+    EACH (Stmt, stmt, unmatched)
+        if (can_be(written, stmt) && source_span_holds(definition, head, stmt->place))
             call->stmt = stmt;
+    g_ptr_array_remove(unmatched, (Stmt *)call->stmt);
     return call;
 }
 
 /* GCC gives a call that is an argument of another the place of the outer one, and so does its own arguments.
  * Such calls of one statement are matched in any order, which is harmless where their arguments have no
  * effects. */
-static void match_nested(const Definition *definition, const GPtrArray *calls)
+static void match_nested(const Definition *definition, SelfCall *call, GPtrArray *unmatched)
 {
-    EACH (Stmt, stmt, definition->function->callers) {
-        SelfCall *unmatched = NULL;
-        bool is_matched = stmt->block->function != definition->function;
-        EACH (SelfCall, call, calls) {
-            is_matched |= call->stmt == stmt;
-            if (!call->stmt && call->statement && source_has_plain_operands(call->expression) &&
-                source_span_holds(definition, call->statement->span, stmt->place))
-                unmatched = call;
-        }
-        if (is_matched || !unmatched)
+    if (call->stmt || !call->statement || !source_has_plain_operands(call->written->expression))
+        return;
+    EACH (Stmt, stmt, unmatched)
+        if (stmt->callee->function && can_be(call->written, stmt) &&
+            source_span_holds(definition, call->statement->span, stmt->place))
+            call->stmt = stmt;
+    call->is_nested = g_ptr_array_remove(unmatched, (Stmt *)call->stmt);
+}
+
+/* A copy keeps only the default arguments that the definition gives. */
+static bool can_be_redirected(const RecursionPlan *plan, const SelfCall *call)
+{
+    return (call->stmt ? is_direct(call->stmt) : call->written->is_self) &&
+           (!call->written->omits_arguments || plan->head.has_defaults);
+}
+
+static void find_calls(Arena *arena, RecursionPlan *plan, const Definition *definition, const Routine *routine)
+{
+    GPtrArray *unmatched = returning_calls(arena, routine), *all = arena_list(arena);
+    const GPtrArray *texts = source_written_calls(definition);
+    EACH (Stmt, stmt, unmatched)
+        plan->is_mutual |= !is_direct(stmt);
+    EACH (WrittenCall, written, texts)
+        g_ptr_array_add(all, read_call(arena, definition, written, unmatched));
+    plan->is_renamed = plan->head.can_rename && !plan->is_mutual && source_names_itself_only_in(definition, texts);
+    EACH (SelfCall, call, all) {
+        match_nested(definition, call, unmatched);
+        if (!call->stmt && !call->is_direct)
             continue;
-        unmatched->stmt = stmt;
-        unmatched->is_nested = true;
+        call->has_result = call->is_direct ? !plan->head.is_void : !source_is_void(call->written->expression);
+        plan->is_renamed &= can_be_redirected(plan, call);
+        g_ptr_array_add(plan->calls, call);
     }
+    plan->is_renamed &= !unmatched->len;
 }
 
-/* NULL where a macro spells a call, or the name is used in another way. */
-static GPtrArray *find_calls(Arena *arena, const Definition *definition)
+/* Why the function cannot start a team and call itself there; or NULL. */
+static const char *obstacle_to_entry(const RecursionPlan *plan, const Definition *definition)
 {
-    const GPtrArray *expressions = source_self_calls(definition);
-    GPtrArray *calls = arena_list(arena);
-    int missing = !expressions;
-    EACH (Expression, expression, expressions)
-        g_ptr_array_add(calls, read_call(arena, definition, expression));
-    match_nested(definition, calls);
-    EACH (SelfCall, call, calls)
-        missing -= call->stmt != NULL;
-    EACH (Stmt, stmt, definition->function->callers)
-        missing += stmt->block->function == definition->function;
-    return missing ? NULL : calls;
-}
-
-/* Why copies of the function would not do what it does; or NULL. */
-static const char *obstacle_to_copies(const Definition *definition)
-{
-    if (!source_has_plain_head(definition) || source_splits_conditional(definition, definition->span))
+    if (!plan->head.can_reenter || source_splits_conditional(definition, definition->span))
         return "it has an unusual head";
-    if (source_declares_static(definition->body))
-        return "it has static variables";
-    if (source_expands(definition, definition->span, "__COUNTER__"))
-        return "it uses __COUNTER__";
-    if (definition->cxx && source_expands(definition, definition->span, "__PRETTY_FUNCTION__"))
-        return "it uses __PRETTY_FUNCTION__";
-    return NULL;
+    if (!plan->head.is_void && !plan->head.has_assignable_result)
+        return "its result cannot be declared first and assigned later";
+    return source_expands(definition, definition->span, "__COUNTER__") ? "it uses __COUNTER__" : NULL;
 }
 
 static int calls_within(const RecursionPlan *plan, Span span)
@@ -127,7 +155,8 @@ static void find_site(RecursionPlan *plan, const Syntax *statement, double *most
     EACH (Syntax, child, is_loop ? NULL : statement->children) {
         /* A statement that can return ends a run of siblings. So does a loop, whose calls are siblings of
          * each other. */
-        bool leaves = source_jump(child, SYNTAX_RETURN) || source_jump(child, SYNTAX_GOTO);
+        bool leaves = source_jump(child, SYNTAX_RETURN) ||
+                      (source_jump(child, SYNTAX_GOTO) && (calls_in(plan, child) || source_crossing_jump(child, false)));
         if (repeats_call(plan, child) || (first && leaves && !(is_leaf(child) && calls_in(plan, child))))
             first = NULL;
         else if (calls_in(plan, child) && (first || !source_jump(child, SYNTAX_RETURN)))
@@ -147,7 +176,7 @@ static void split_choice(Arena *arena, RecursionPlan *plan)
     const Definition *definition = plan->last->definition;
     const Expression *result = NULL;
     EACH (SelfCall, call, plan->calls)
-        result = call->result ? call->result : result;
+        result = call->is_direct && call->has_result ? call->written->expression : result;
     const Expression *value = source_bare(source_expression(definition, plan->last->span));
     while (value && strcmp(value->operator, "?:") == 0 && value->operands->len == 3 && !value->in_macro &&
            result && source_have_same_type(definition, value, result)) {
@@ -202,6 +231,16 @@ static bool runs_plainly(const RecursionPlan *plan, const SelfCall *call)
            source_can_indent(statement) && !source_has_directive(statement->definition, statement->span);
 }
 
+/* The result of another function needs a type that a variable can have. */
+static bool has_plain_result(const SelfCall *call)
+{
+    const Expression *expression = call->written->expression;
+    return call->is_direct || !call->has_result ||
+           (source_is_assignable(expression) && source_has_named_type(call->statement->definition, expression) &&
+            !(call->statement->definition->cxx && call->stmt->result && call->stmt->result->type.kind == TYPE_POINTER &&
+              !source_unit(expression)));
+}
+
 static bool add_spawns(Planner *planner, RecursionPlan *plan)
 {
     Arena *arena = planner->arena;
@@ -216,9 +255,14 @@ static bool add_spawns(Planner *planner, RecursionPlan *plan)
                          .is_hoisted = call->statement == plan->last,
                          .rest = task_new(planner, NULL, 0),
                          .shared = arena_list(arena),
+                         .private = arena_list(arena),
                          .carried = arena_list(arena),
+                         .pointed = arena_list(arena),
                          .arguments = arena_list(arena)};
-        if (!runs_plainly(plan, call) || (call->is_nested && !spawn->is_hoisted) ||
+        spawn->is_declared_apart = plan->first != plan->last && !spawn->is_hoisted && call->statement &&
+                                   call->statement->kind == SYNTAX_DECLARATION &&
+                                   call->statement->parent == plan->first->parent;
+        if (!runs_plainly(plan, call) || !has_plain_result(call) || (call->is_nested && !spawn->is_hoisted) ||
             (!spawn->is_hoisted &&
              (calls_in(plan, call->statement) > 1 || call->statement->kind == SYNTAX_RETURN)))
             return false;
@@ -232,46 +276,45 @@ static bool add_spawns(Planner *planner, RecursionPlan *plan)
     return plan->first != plan->last || is_leaf(plan->first) || plan->loop;
 }
 
-RecursionPlan *siblings_find(Planner *planner, const Definition *definition, Grounds *grounds)
+static bool has_crossing_jump(const RecursionPlan *plan)
+{
+    if (plan->first == plan->last)
+        return !is_leaf(plan->first) && source_crossing_jump(plan->first, false);
+    EACH (Syntax, child, plan->first->parent->children)
+        if (holds((Span){plan->first->span.begin, plan->last->span.end}, child->span) && !is_leaf(child) &&
+            source_crossing_jump(child, false))
+            return true;
+    return false;
+}
+
+RecursionPlan *siblings_find(Planner *planner, const Definition *definition, const Routine *routine,
+                             Grounds *grounds)
 {
     Arena *arena = planner->arena;
     RecursionPlan *plan = ARENA_NEW(arena, RecursionPlan);
-    double most = 0;
-    const char *obstacle = obstacle_to_copies(definition);
-    *plan = (RecursionPlan){.calls = obstacle ? NULL : find_calls(arena, definition),
-                            .spawns = arena_list(arena),
-                            .shares = arena_list(arena),
-                            .exits = arena_list(arena)};
     const char *name = definition->function->name;
+    double most = 0;
     if (source_directives(definition)->len)
         return NULL;
-    if (!plan->calls) {
-        grounds_block(grounds, REASON_NOT_EDITABLE, "%s() cannot be copied: %s", name,
-                      obstacle ? obstacle : "it names itself in a macro, or not in a plain call");
-        return NULL;
-    }
+    *plan = (RecursionPlan){.head = source_head(definition),
+                            .calls = arena_list(arena),
+                            .spawns = arena_list(arena),
+                            .shares = arena_list(arena),
+                            .records = arena_list(arena), .top_loops = arena_list(arena),
+                            .exits = arena_list(arena)};
+    find_calls(arena, plan, definition, routine);
+    plan->is_renamed &= !definition->cxx || !source_expands(definition, definition->span, "__PRETTY_FUNCTION__");
+    plan->can_be_copied = plan->is_renamed && !source_declares_static(definition->body);
     find_site(plan, definition->body, &most);
     if (!plan->first)
         return NULL;
-    bool jumps = !is_leaf(plan->first) && plan->first == plan->last &&
-                 (source_jump(plan->first, SYNTAX_RETURN) || source_jump(plan->first, SYNTAX_GOTO));
-    for (guint i = 0; plan->first != plan->last && i < plan->first->parent->children->len; i++) {
-        const Syntax *child = plan->first->parent->children->pdata[i];
-        jumps |= holds((Span){plan->first->span.begin, plan->last->span.end}, child->span) &&
-                 !is_leaf(child) && source_crossing_jump(child, false);
-    }
-    if (jumps)
-        grounds_block(grounds, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run",
-                      name);
+    const char *obstacle = obstacle_to_entry(plan, definition);
+    if (obstacle)
+        grounds_block(grounds, REASON_NOT_EDITABLE, "%s() cannot start a team: %s", name, obstacle);
+    else if (has_crossing_jump(plan))
+        grounds_block(grounds, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run", name);
     else if (!add_spawns(planner, plan))
         grounds_block(grounds, REASON_NOT_EDITABLE,
                       "a call of %s() is part of a condition, of a macro or of another call", name);
-    if (grounds->reasons->len)
-        return NULL;
-    plan->result = ((const Spawn *)plan->spawns->pdata[0])->call->result;
-    if (!plan->result || source_is_assignable(plan->result))
-        return plan;
-    grounds_block(grounds, REASON_NOT_EDITABLE,
-                  "the result of %s() cannot be declared first and assigned later", name);
-    return NULL;
+    return grounds->reasons->len ? NULL : plan;
 }

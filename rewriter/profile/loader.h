@@ -46,6 +46,9 @@ typedef struct {
 typedef struct {
     Dependence dependence;
     const Node *within;
+    /* Of an unnamed reader: its level of a recursion, which is NULL outside all, where the run knows that. */
+    const Node *level;
+    bool has_level;
 } Found;
 
 /* Where the bytes of a dependence come from. At most one member is set. */

@@ -3,6 +3,7 @@
 
 #include "base/each.h"
 #include "profile/profile.h"
+#include "profile/readers.h"
 
 /* A point on a call path. `stmt` is NULL where the path is known only to pass through the context. */
 typedef struct {
@@ -47,19 +48,42 @@ static void meet_unnamed(Arena *arena, const Found *found)
     }
 }
 
+/* Climbs to the context in which the two paths part, and tells whether there is one. */
+static bool find_parting(const Dependence *dependence, Point *source, Point *sink)
+{
+    const Node *carrier = (const Node *)dependence->loop_context;
+    int depth = carrier ? carrier->depth : MIN(source->node->depth, sink->node->depth);
+    *source = climb(*source, depth);
+    *sink = climb(*sink, depth);
+    while (!carrier && source->node != sink->node) {
+        *source = above(*source);
+        *sink = above(*sink);
+    }
+    return source->node && source->node == sink->node && (!carrier || sink->node == carrier);
+}
+
 static void meet(Arena *arena, const Dependence *dependence)
 {
     Point source = point_of(dependence->source), sink = point_of(dependence->sink);
-    const Node *carrier = (const Node *)dependence->loop_context;
-    int depth = carrier ? carrier->depth : MIN(source.node->depth, sink.node->depth);
-    source = climb(source, depth);
-    sink = climb(sink, depth);
-    while (!carrier && source.node != sink.node) {
-        source = above(source);
-        sink = above(sink);
-    }
-    if (source.stmt && sink.stmt && source.node == sink.node && (!carrier || sink.node == carrier))
+    if (find_parting(dependence, &source, &sink) && source.stmt && sink.stmt)
         add_meeting(arena, dependence, source.stmt, sink);
+}
+
+ReaderPlace readers_place(const Dependence *dependence, const Stmt *sink, const Stmt **call)
+{
+    const Found *found = (const Found *)dependence;
+    const Node *carrier = (const Node *)dependence->loop_context;
+    Point reader = {found->level, NULL}, writer = point_of(dependence->sink);
+    if (!found->has_level)
+        return READER_ANYWHERE;
+    if (!found->level || (carrier && carrier->depth >= found->level->depth))
+        return READER_ON_LEVEL;
+    if (!find_parting(dependence, &reader, &writer))
+        return READER_ELSEWHERE;
+    if (reader.node == found->level)
+        return READER_ON_LEVEL;
+    *call = reader.stmt;
+    return writer.stmt == sink ? READER_IN_CALL : READER_ELSEWHERE;
 }
 
 /* The unrolled levels of a recursion stand for the deeper ones. */

@@ -33,7 +33,7 @@ static Subject subject_of(const Claim *claim)
     /* The names in quotes are the user's, and say nothing. */
     g_auto(GStrv) pieces = g_regex_split_simple("`[^']*'", claim->text, G_REGEX_RAW, 0);
     g_autofree char *words = g_strjoinv("", pieces);
-    if (strstr(words, "the terms of") || strstr(words, "messages to"))
+    if (strstr(words, "the terms of") || strstr(words, "messages to") || strstr(words, "cuts off"))
         return ABOUT_LEEWAY;
     if (strstr(words, "scratch"))
         return ABOUT_SCRATCH;

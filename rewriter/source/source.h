@@ -232,16 +232,8 @@ bool source_declares_bindings(const Syntax *statement);
 
 /* ---- Copies of a function ---- */
 
-/* Expression: the function's calls of itself. NULL where it names itself in another way, or in a macro. */
-GPtrArray *source_self_calls(const Definition *definition);
-/* Whether its head allows copies under other names, which take one more parameter. */
-bool source_has_plain_head(const Definition *definition);
 /* Whether it is `inline` and public in C, so that it may name nothing static. */
 bool source_is_c99_inline(const Definition *definition);
-/* Whether `static` before such a copy would be right, and is not there yet. */
-bool source_takes_static(const Definition *definition);
-/* The argument that passes one of its parameters on, without a copy. */
-const char *source_forwarded(const Definition *definition, int parameter);
 /* A C++ variable as a temporary, so that it picks the overloads that a call's result does. */
 const char *source_as_temporary(const Definition *definition, const char *name);
 

@@ -45,7 +45,7 @@ FAMILIES = {
     "sweeps": Family(gen_sweeps.generate, ("loop",), 0.8, quick=6),
     "draws": Family(gen_draws.generate, ("loop",), 0.7, quick=4),
     "tasks": Family(gen_tasks.generate, ("sections", "dataflow", "pipeline", "loop"), 0.5),
-    "recursion": Family(gen_recursion.generate, ("recursion",), 0.5),
+    "recursion": Family(gen_recursion.generate, ("recursion",), 0.8, ["cut-off", "root"]),
     "pipelines": Family(gen_pipelines.generate, ("pipeline",), 0.5),
 }
 

@@ -5,7 +5,7 @@
 // apply: recursion/sections/loop/pipeline
 // find: cost recursion
 // find: inner recursion
-// refuse: defaulted recursion not-editable
+// find: defaulted recursion
 // find: with_lambda recursion
 // find: bound_loop loop
 // find: bound_rows loop
