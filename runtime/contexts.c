@@ -8,7 +8,7 @@ enum {
     LONGEST_CYCLE = 3,   /* of functions, in a recursion that is unrolled outside the budget */
     MOST_UNROLLED = 700, /* contexts of one function: eight recursive calls, four levels deep */
     MOST_IN_LEVELS = 8 * MOST_UNROLLED, /* flat contexts of one function under the calls of such levels */
-    DEEPEST_NEST = 100,  /* of tracked loops, so that a level fits in a byte */
+    DEEPEST_NEST = 100,                 /* of tracked loops, so that a level fits in a byte */
 };
 
 Context *contexts;
@@ -124,7 +124,8 @@ static const CallSlot *call_out_of_levels(const CallSlot *call)
 }
 
 /* Past the budget, the sibling calls of the outermost recursion are still told apart. */
-static const CallSlot *anchor_past_budget(const Function *function, const CallSlot *call, const LoopSlot *loop)
+static const CallSlot *anchor_past_budget(const Function *function, const CallSlot *call,
+                                          const LoopSlot *loop)
 {
     const CallSlot *anchor = call_out_of_levels(call);
     bool fits = anchor && (function->anchored < MOST_IN_LEVELS || map_get(&flats, key_of(anchor, function)));

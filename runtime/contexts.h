@@ -13,8 +13,8 @@ typedef struct Context {
     Function *function; /* NULL for the root */
     struct Context *parent;
     const CallSlot *call;
-    LoopSlot *loop;    /* the innermost tracked loop around it */
-    unsigned *records; /* for each body, the number of its record in the profile, from 1; or 0 for none */
+    LoopSlot *loop;        /* the innermost tracked loop around it */
+    unsigned *records;     /* for each body, the number of its record in the profile, from 1; or 0 for none */
     struct Context *level; /* the nearest, itself included, that lies inside a recursion and is flat or a
                               further call of a function on its path; or NULL */
     struct Site *reader;   /* see site_of_level */

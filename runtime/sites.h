@@ -32,8 +32,8 @@ extern Site **sites;
 
 void sites_start(void);
 Site *site_make(Context *context, size_t index);
-/* What stands for a reader whose name is dropped: a site without code, whose context is the reader's level of a
- * recursion, or NULL outside all. NULL where the reader's context does not tell. */
+/* What stands for a reader whose name is dropped: a site without code, whose context is the reader's level of
+ * a recursion, or NULL outside all. NULL where the reader's context does not tell. */
 Site *site_of_level(const Site *reader);
 bool site_is_of_level(const Site *site);
 /* Notes that one state takes the place of another in the site's cache, which may then grow. */

@@ -19,8 +19,13 @@ static const char *loosening(const Scribe *scribe)
 {
     const Writer *writer = scribe->writer;
     const char *later = spawns_fresh(writer, writer->holder, "_seen");
-    const char *step = scribe->record->is_real ? arena_printf(writer->arena, "(%1$s < 0 ? -%1$s : %1$s) / 1000000 + 1e-30f", scribe->own) : "1";
-    return arena_printf(writer->arena, "#pragma omp atomic read seq_cst\n%s = *%s;\nif (%s > *%s) /* an equal find here would come first */\n%s%s %c= %s;\n",
+    const char *step =
+        scribe->record->is_real
+            ? arena_printf(writer->arena, "(%1$s < 0 ? -%1$s : %1$s) / 1000000 + 1e-30f", scribe->own)
+            : "1";
+    return arena_printf(writer->arena,
+                        "#pragma omp atomic read seq_cst\n%s = *%s;\nif (%s > *%s) /* an equal find here "
+                        "would come first */\n%s%s %c= %s;\n",
                         later, writer->holder, later, writer->turn, scribe->emitter->definition->indent_step,
                         scribe->own, scribe->record->falls ? '+' : '-', step);
 }
@@ -31,10 +36,13 @@ static void write_read(const Scribe *scribe, const Syntax *start)
     Arena *arena = emitter->arena;
     bool has_winner = scribe->record->winner != NULL;
     GString *lines = arena_text(arena);
-    g_string_append_printf(lines, "__typeof__(%s) %s%s%s;\n", scribe->shared, scribe->own, scribe->before ? ", " : "", scribe->before ? scribe->before : "");
+    g_string_append_printf(lines, "__typeof__(%s) %s%s%s;\n", scribe->shared, scribe->own,
+                           scribe->before ? ", " : "", scribe->before ? scribe->before : "");
     if (has_winner)
-        g_string_append_printf(lines, "long %s;\n", spawns_fresh(scribe->writer, scribe->writer->holder, "_seen"));
-    g_string_append_printf(lines, "#pragma omp atomic read%s\n%s = %s;\n%s", has_winner ? " seq_cst" : "", scribe->own, scribe->shared, has_winner ? loosening(scribe) : "");
+        g_string_append_printf(lines, "long %s;\n",
+                               spawns_fresh(scribe->writer, scribe->writer->holder, "_seen"));
+    g_string_append_printf(lines, "#pragma omp atomic read%s\n%s = %s;\n%s", has_winner ? " seq_cst" : "",
+                           scribe->own, scribe->shared, has_winner ? loosening(scribe) : "");
     if (scribe->before)
         g_string_append_printf(lines, "%s = %s;\n", scribe->before, scribe->own);
     const char *indent = source_indent(emitter->file, start->span.begin), *text = lines->str;
@@ -47,20 +55,24 @@ static void write_read(const Scribe *scribe, const Syntax *start)
     text = emit_indented(emitter, indent, text);
     bool starts_line = scan_is_first_in_line(emitter->file->text, start->span.begin);
     size_t at = scan_blanks_back(emitter->file->text, start->span.begin);
-    text_change(emitter, scribe->changes, (Span){at, at}, starts_line ? text : arena_printf(arena, "\n%s", text));
+    text_change(emitter, scribe->changes, (Span){at, at},
+                starts_line ? text : arena_printf(arena, "\n%s", text));
 }
 
 static const char *beats(const Scribe *scribe, const char *rival)
 {
-    return arena_printf(scribe->emitter->arena, "%s %c %s", scribe->own, scribe->record->falls ? '<' : '>', rival);
+    return arena_printf(scribe->emitter->arena, "%s %c %s", scribe->own, scribe->record->falls ? '<' : '>',
+                        rival);
 }
 
 static const char *publishing(const Scribe *scribe)
 {
     Emitter *emitter = scribe->emitter;
-    const char *store = arena_printf(emitter->arena, "#pragma omp atomic write\n%s = %s;\n", scribe->shared, scribe->own);
-    return arena_printf(emitter->arena, "%s%s", emit_critical(emitter),
-                        text_block(emitter, arena_printf(emitter->arena, "if (%s)", beats(scribe, scribe->shared)), store));
+    const char *store =
+        arena_printf(emitter->arena, "#pragma omp atomic write\n%s = %s;\n", scribe->shared, scribe->own);
+    return arena_printf(
+        emitter->arena, "%s%s", emit_critical(emitter),
+        text_block(emitter, arena_printf(emitter->arena, "if (%s)", beats(scribe, scribe->shared)), store));
 }
 
 static const char *winning(const Scribe *scribe, const Syntax *update, GPtrArray *removals)
@@ -70,14 +82,19 @@ static const char *winning(const Scribe *scribe, const Syntax *update, GPtrArray
     const RecordWinner *winner = scribe->record->winner;
     GPtrArray *companions = arena_list(emitter->arena);
     EACH (Syntax, statement, update->parent->children)
-        if (statement != update && statement->span.begin >= winner->first->span.begin && statement->span.end <= winner->last->span.end) {
+        if (statement != update && statement->span.begin >= winner->first->span.begin &&
+            statement->span.end <= winner->last->span.end) {
             g_ptr_array_add(companions, statement);
             text_change(emitter, removals, spawns_whole_lines(statement), "");
         }
-    const char *test = arena_printf(emitter->arena, "if (%s || (%s == %s && *%s < *%s))", beats(scribe, scribe->shared),
-                                    scribe->own, scribe->shared, writer->turn, writer->holder);
-    const char *stores = arena_printf(emitter->arena, "#pragma omp atomic write seq_cst\n*%s = *%s;\n#pragma omp atomic write seq_cst\n%s = %s;\n%s",
-                                      writer->holder, writer->turn, scribe->shared, scribe->own, text_of_statements(emitter, companions, NULL));
+    const char *test =
+        arena_printf(emitter->arena, "if (%s || (%s == %s && *%s < *%s))", beats(scribe, scribe->shared),
+                     scribe->own, scribe->shared, writer->turn, writer->holder);
+    const char *stores = arena_printf(
+        emitter->arena,
+        "#pragma omp atomic write seq_cst\n*%s = *%s;\n#pragma omp atomic write seq_cst\n%s = %s;\n%s",
+        writer->holder, writer->turn, scribe->shared, scribe->own,
+        text_of_statements(emitter, companions, NULL));
     return arena_printf(emitter->arena, "%s%s", emit_critical(emitter), text_block(emitter, test, stores));
 }
 
@@ -85,12 +102,14 @@ static void write_update(const Scribe *scribe, const RecordUpdate *update, const
 {
     Emitter *emitter = scribe->emitter;
     Arena *arena = emitter->arena;
-    const char *lines = scribe->record->winner ? winning(scribe, update->statement, scribe->changes) : publishing(scribe);
+    const char *lines =
+        scribe->record->winner ? winning(scribe, update->statement, scribe->changes) : publishing(scribe);
     if (!update->is_tested)
         lines = text_block(emitter, arena_printf(arena, "if (%s)", beats(scribe, scribe->before)),
                            arena_printf(arena, "%s = %s;\n%s", scribe->before, scribe->own, lines));
-    spawns_put_lines(emitter, scribe->changes, update->statement,
-                     arena_printf(arena, "%s\n%s", text_replaced(emitter, update->statement->span, renames), lines), true);
+    spawns_put_lines(
+        emitter, scribe->changes, update->statement,
+        arena_printf(arena, "%s\n%s", text_replaced(emitter, update->statement->span, renames), lines), true);
 }
 
 static void write_user(const Writer *writer, const Record *record, const RecordUser *user, GPtrArray *changes)
@@ -103,8 +122,16 @@ static void write_user(const Writer *writer, const Record *record, const RecordU
     emitter.standing = arena_list(arena);
     const char *shared = source_text(definition, *(const Span *)user->mentions->pdata[0]);
     g_autofree char *word = g_strcanon(g_strdup(shared), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, ' ');
-    const char *name = strrchr(g_strstrip(word), ' ') && !g_ascii_isdigit(strrchr(word, ' ')[1]) ? strrchr(word, ' ') + 1 : g_strdelimit(word, " ", '_');
-    Scribe scribe = {writer, &emitter, record, shared, source_name_for(definition, arena_printf(arena, "%s_seen", name), shared), NULL, changes};
+    const char *name = strrchr(g_strstrip(word), ' ') && !g_ascii_isdigit(strrchr(word, ' ')[1])
+                           ? strrchr(word, ' ') + 1
+                           : g_strdelimit(word, " ", '_');
+    Scribe scribe = {writer,
+                     &emitter,
+                     record,
+                     shared,
+                     source_name_for(definition, arena_printf(arena, "%s_seen", name), shared),
+                     NULL,
+                     changes};
     GPtrArray *renames = arena_list(arena);
     EACH (RecordUpdate, update, user->updates)
         if (!update->is_tested)
@@ -122,5 +149,6 @@ static void write_user(const Writer *writer, const Record *record, const RecordU
 void record_write(const Writer *writer, const Record *record, GPtrArray *own)
 {
     EACH (RecordUser, user, record->users)
-        write_user(writer, record, user, user->definition == writer->emitter->definition ? own : arena_list(writer->arena));
+        write_user(writer, record, user,
+                   user->definition == writer->emitter->definition ? own : arena_list(writer->arena));
 }

@@ -1,9 +1,11 @@
 /* Writes a recursion in one of three forms. In each, a call has a budget of tasks that it divides among its
  * siblings, and at 1 no more are made.
  *
- * - The function gets a new name and the budget as an argument. Under the old name, a few lines open the team.
+ * - The function gets a new name and the budget as an argument. Under the old name, a few lines open the
+ * team.
  * - Likewise, but it is a copy, and below the cut-off the original takes over.
- * - It keeps its name and its head, opens the team itself, and finds the budget in a variable of its thread. */
+ * - It keeps its name and its head, opens the team itself, and finds the budget in a variable of its thread.
+ */
 #include "emit/spawns.h"
 
 #include "base/each.h"
@@ -25,11 +27,16 @@ static const char *first_call(const Writer *writer, const char *result)
 {
     Arena *arena = writer->arena;
     const Head *head = &writer->plan->head;
-    const char *added = writer->turn ? arena_printf(arena, "%s, &%s, &%s", writer->tasks, writer->turn, writer->holder) : arena_printf(arena, "%s%s", writer->root ? "-" : "", writer->tasks);
-    const char *call = arena_printf(arena, "%s%s%s%s%s(%s);\n", result ? result : "", result ? " = " : "", head->scope,
-                                    writer->parallel ? writer->parallel : own_name(writer), head->instance,
-                                    writer->parallel ? spawns_join(writer, head->arguments, added) : head->arguments);
-    return writer->budget ? text_block(writer->emitter, "", arena_printf(arena, "%1$s = %2$s + 1;\n%3$s%1$s = 0;\n", writer->budget, writer->tasks, call))
+    const char *added = writer->turn
+                            ? arena_printf(arena, "%s, &%s, &%s", writer->tasks, writer->turn, writer->holder)
+                            : arena_printf(arena, "%s%s", writer->root ? "-" : "", writer->tasks);
+    const char *call =
+        arena_printf(arena, "%s%s%s%s%s(%s);\n", result ? result : "", result ? " = " : "", head->scope,
+                     writer->parallel ? writer->parallel : own_name(writer), head->instance,
+                     writer->parallel ? spawns_join(writer, head->arguments, added) : head->arguments);
+    return writer->budget ? text_block(writer->emitter, "",
+                                       arena_printf(arena, "%1$s = %2$s + 1;\n%3$s%1$s = 0;\n",
+                                                    writer->budget, writer->tasks, call))
                           : call;
 }
 
@@ -37,7 +44,11 @@ static const char *first_call(const Writer *writer, const char *result)
 static const char *part_name(const Writer *writer, const Share *share)
 {
     const Definition *definition = writer->emitter->definition;
-    return source_name_for(definition, arena_printf(writer->arena, "%s_%s", spell_path_name(writer->arena, definition, share->original), writer->emitter->suggestion->id), share->original);
+    return source_name_for(definition,
+                           arena_printf(writer->arena, "%s_%s",
+                                        spell_path_name(writer->arena, definition, share->original),
+                                        writer->emitter->suggestion->id),
+                           share->original);
 }
 
 static const char *handing_in(const Writer *writer)
@@ -48,9 +59,11 @@ static const char *handing_in(const Writer *writer)
             continue;
         const char *part = part_name(writer, share),
                    *sum = source_text(writer->emitter->definition, *(const Span *)share->mentions->pdata[0]);
-        g_string_append_printf(lines, "%s%s", lines->len ? "" : "#pragma omp barrier\n",
-                               text_block(writer->emitter, arena_printf(writer->arena, "if (%s)", part),
-                                          arena_printf(writer->arena, "#pragma omp atomic\n%2$s += %1$s;\n%1$s = 0;\n", part, sum)));
+        g_string_append_printf(
+            lines, "%s%s", lines->len ? "" : "#pragma omp barrier\n",
+            text_block(
+                writer->emitter, arena_printf(writer->arena, "if (%s)", part),
+                arena_printf(writer->arena, "#pragma omp atomic\n%2$s += %1$s;\n%1$s = 0;\n", part, sum)));
     }
     return lines->str;
 }
@@ -74,10 +87,13 @@ static const char *team_of(const Writer *writer)
         g_string_append_printf(lines, "long %s = 1, %s = 0;\n", writer->turn, writer->holder);
     if (writer->budget)
         g_string_append_printf(lines, "%s = 0;\n", writer->tasks);
-    const char *team = arena_printf(arena, "#pragma omp atomic\n%s += %s; /* for each thread */\n#pragma omp barrier\n#pragma omp master\n%s%s",
-                                    writer->tasks, emitter->purpose == EMIT_RACE_CHECK ? "32" : choice_setting(emitter->choice, "tasks"),
-                                    first_call(writer, result), handing_in(writer));
-    g_string_append_printf(lines, "#pragma omp parallel%s\n%s", emit_clause(emitter, "copyin(", copied), text_block(emitter, "", team));
+    const char *team = arena_printf(
+        arena,
+        "#pragma omp atomic\n%s += %s; /* for each thread */\n#pragma omp barrier\n#pragma omp master\n%s%s",
+        writer->tasks, emitter->purpose == EMIT_RACE_CHECK ? "32" : choice_setting(emitter->choice, "tasks"),
+        first_call(writer, result), handing_in(writer));
+    g_string_append_printf(lines, "#pragma omp parallel%s\n%s", emit_clause(emitter, "copyin(", copied),
+                           text_block(emitter, "", team));
     if (result || writer->budget)
         g_string_append_printf(lines, "return%s%s;\n", result ? " " : "", result ? result : "");
     return lines->str;
@@ -87,7 +103,8 @@ static const char *entry_of(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
     const Definition *definition = emitter->definition;
-    return arena_printf(writer->arena, "%s%s", source_text(definition, (Span){definition->span.begin, definition->body->span.begin}),
+    return arena_printf(writer->arena, "%s%s",
+                        source_text(definition, (Span){definition->span.begin, definition->body->span.begin}),
                         text_block(emitter, "", team_of(writer)));
 }
 
@@ -98,11 +115,14 @@ static void open_body(const Writer *writer, const char *lines)
 {
     Emitter *emitter = writer->emitter;
     const Definition *definition = emitter->definition;
-    const char *step = arena_printf(writer->arena, "%s%s", source_indent(emitter->file, definition->span.begin), definition->indent_step);
+    const char *step = arena_printf(
+        writer->arena, "%s%s", source_indent(emitter->file, definition->span.begin), definition->indent_step);
     Span body = definition->body->span, brace = {body.begin, body.begin + 1};
-    const char *opening = g_strchomp(arena_printf(writer->arena, "{\n%s%s", emit_indented(emitter, step, lines), definition->c89 ? "{" : ""));
+    const char *opening = g_strchomp(arena_printf(
+        writer->arena, "{\n%s%s", emit_indented(emitter, step, lines), definition->c89 ? "{" : ""));
     if (spawns_is_followed(emitter->file, brace.end))
-        opening = arena_printf(writer->arena, "%s\n%.*s", opening, (int)strlen(step) - (emitter->file->text[brace.end] == ' '), step);
+        opening = arena_printf(writer->arena, "%s\n%.*s", opening,
+                               (int)strlen(step) - (emitter->file->text[brace.end] == ' '), step);
     text_change(emitter, writer->changes, brace, opening);
     if (definition->c89)
         text_change(emitter, writer->changes, (Span){body.end - 1, body.end}, "}\n}");
@@ -114,17 +134,20 @@ static const char *cut_off_of(const Writer *writer)
     const Head *head = &writer->plan->head;
     const char *test = arena_printf(arena, "if (%s <= 1)", writer->tasks),
                *call = arena_printf(arena, "%s%s(%s);\n", writer->serial, head->instance, head->arguments);
-    return head->is_void ? text_block(writer->emitter, test, arena_printf(arena, "%sreturn;\n", call))
-                         : arena_printf(arena, "%s\n%sreturn %s", test, writer->emitter->definition->indent_step, call);
+    return head->is_void
+               ? text_block(writer->emitter, test, arena_printf(arena, "%sreturn;\n", call))
+               : arena_printf(arena, "%s\n%sreturn %s", test, writer->emitter->definition->indent_step, call);
 }
 
 static const char *own_entry_of(const Writer *writer)
 {
-    return arena_printf(writer->arena,
-                        "static int %1$s; /* the tasks that a call may make, plus one; 0 outside the team */\n"
-                        "#pragma omp threadprivate(%1$s)\nint %2$s = %1$s - 1;\n%3$s",
-                        writer->budget, writer->tasks,
-                        text_block(writer->emitter, arena_printf(writer->arena, "if (%s < 0)", writer->tasks), team_of(writer)));
+    return arena_printf(
+        writer->arena,
+        "static int %1$s; /* the tasks that a call may make, plus one; 0 outside the team */\n"
+        "#pragma omp threadprivate(%1$s)\nint %2$s = %1$s - 1;\n%3$s",
+        writer->budget, writer->tasks,
+        text_block(writer->emitter, arena_printf(writer->arena, "if (%s < 0)", writer->tasks),
+                   team_of(writer)));
 }
 
 static void rename_head(const Writer *writer)
@@ -140,12 +163,15 @@ static void rename_head(const Writer *writer)
     if (!*head->arguments)
         text_change(emitter, writer->changes, parameters, added);
     else if (head->ends_with_default)
-        text_change(emitter, writer->changes, (Span){parameters.begin, parameters.begin}, arena_printf(writer->arena, "%s, ", added));
+        text_change(emitter, writer->changes, (Span){parameters.begin, parameters.begin},
+                    arena_printf(writer->arena, "%s, ", added));
     else
-        text_change(emitter, writer->changes, (Span){parameters.end, parameters.end}, arena_printf(writer->arena, ", %s", added));
+        text_change(emitter, writer->changes, (Span){parameters.end, parameters.end},
+                    arena_printf(writer->arena, ", %s", added));
 }
 
-/* Calls that are no tasks. One that GCC has not made here, as in a lambda or under sizeof, stays sequential. */
+/* Calls that are no tasks. One that GCC has not made here, as in a lambda or under sizeof, stays sequential.
+ */
 static void redirect_others(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
@@ -156,7 +182,8 @@ static void redirect_others(const Writer *writer)
         if (!call->stmt && writer->serial)
             text_change(emitter, emitter->standing, call->written->name, writer->serial);
         else if (!is_spawned)
-            spawns_redirect(writer, emitter->standing, call, spawns_added(writer, call->stmt ? writer->tasks : "0", writer->turn));
+            spawns_redirect(writer, emitter->standing, call,
+                            spawns_added(writer, call->stmt ? writer->tasks : "0", writer->turn));
     }
 }
 
@@ -170,8 +197,10 @@ static void write_top_loop(const Writer *writer, const TopLoop *top)
         if (share->kind == SHARE_SCRATCH)
             g_ptr_array_add(private, (char *)share->name);
     text_change(emitter, writer->changes, (Span){at, at},
-                arena_printf(writer->arena, "%s#pragma omp taskloop default(shared)%s num_tasks(%s / 8 + 1)\n%s",
-                             scan_is_first_in_line(emitter->file->text, at) ? "" : "\n", emit_clause(emitter, "private(", private), writer->tasks, indent));
+                arena_printf(writer->arena,
+                             "%s#pragma omp taskloop default(shared)%s num_tasks(%s / 8 + 1)\n%s",
+                             scan_is_first_in_line(emitter->file->text, at) ? "" : "\n",
+                             emit_clause(emitter, "private(", private), writer->tasks, indent));
 }
 
 static void change_body(const Writer *writer)
@@ -181,7 +210,9 @@ static void change_body(const Writer *writer)
         rename_head(writer);
     const char *opening = writer->serial ? cut_off_of(writer) : writer->budget ? own_entry_of(writer) : "";
     if (writer->root)
-        opening = arena_printf(writer->arena, "const int %1$s = %2$s < 0; /* it can run any task while it waits */\n%2$s = %1$s ? -%2$s : %2$s;\n%3$s",
+        opening = arena_printf(writer->arena,
+                               "const int %1$s = %2$s < 0; /* it can run any task while it waits */\n%2$s = "
+                               "%1$s ? -%2$s : %2$s;\n%3$s",
                                writer->root, writer->tasks, opening);
     if (*opening)
         open_body(writer, opening);
@@ -189,7 +220,8 @@ static void change_body(const Writer *writer)
         write_top_loop(writer, top);
     redirect_others(writer);
     EACH (Spawn, spawn, writer->plan->spawns)
-        bindings_replace(emitter, source_bindings(emitter->definition, spawn->call->statement->span), writer->changes);
+        bindings_replace(emitter, source_bindings(emitter->definition, spawn->call->statement->span),
+                         writer->changes);
     spawns_write(writer);
 }
 
@@ -198,13 +230,15 @@ static void change_body(const Writer *writer)
 static void write_part(const Writer *writer, const Share *share, GPtrArray *changes)
 {
     const char *part = part_name(writer, share);
-    emit_prelude(writer->emitter, arena_printf(writer->arena, "static %1$s %2$s;\n#pragma omp threadprivate(%2$s)\n", share->element, part));
+    emit_prelude(writer->emitter,
+                 arena_printf(writer->arena, "static %1$s %2$s;\n#pragma omp threadprivate(%2$s)\n",
+                              share->element, part));
     EACH (Span, mention, share->mentions)
         text_change(writer->emitter, changes, *mention, part);
 }
 
-/* Returns the changes of the function's own text, which hold on all levels. The first byte of an atomic update is
- * replaced too, so that the directive goes wherever its statement goes. */
+/* Returns the changes of the function's own text, which hold on all levels. The first byte of an atomic
+ * update is replaced too, so that the directive goes wherever its statement goes. */
 static GPtrArray *write_shares(const Writer *writer)
 {
     Emitter *emitter = writer->emitter;
@@ -215,14 +249,17 @@ static GPtrArray *write_shares(const Writer *writer)
             const char *indent = source_indent(edit->file, edit->span.begin);
             bool starts_line = scan_is_first_in_line(edit->file->text, edit->span.begin);
             if (share->home == HOME_THREAD)
-                edits_lines_after_once(emitter->edits, edit->file, edit->span.end, indent,
-                                       arena_printf(writer->arena, "#pragma omp threadprivate(%s)\n", share->variable->name));
+                edits_lines_after_once(
+                    emitter->edits, edit->file, edit->span.end, indent,
+                    arena_printf(writer->arena, "#pragma omp threadprivate(%s)\n", share->variable->name));
             else if (edit->file != emitter->file || edit->span.begin < own.begin || edit->span.end > own.end)
-                edits_lines_before_once(emitter->edits, edit->file, edit->span.begin, indent, "#pragma omp atomic\n");
+                edits_lines_before_once(emitter->edits, edit->file, edit->span.begin, indent,
+                                        "#pragma omp atomic\n");
             else
                 text_change(emitter, changes, (Span){edit->span.begin, edit->span.begin + 1},
-                            arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s%c", starts_line ? "" : "\n",
-                                         starts_line ? "" : indent, indent, edit->file->text[edit->span.begin]));
+                            arena_printf(writer->arena, "%s%s#pragma omp atomic\n%s%c",
+                                         starts_line ? "" : "\n", starts_line ? "" : indent, indent,
+                                         edit->file->text[edit->span.begin]));
         }
     EACH (Share, share, writer->plan->shares)
         if (share->home == HOME_TEMPORARY)
@@ -276,7 +313,8 @@ static const char *indented_like_head(const Writer *writer, const char *text, si
     Emitter *emitter = writer->emitter;
     const char *indent = source_indent(emitter->file, emitter->definition->span.begin);
     return arena_printf(writer->arena, "%s%.*s%s", indent, (int)head_length, text,
-                        emit_indented(emitter, indent, text + head_length) + (text[head_length] ? strlen(indent) : 0));
+                        emit_indented(emitter, indent, text + head_length) +
+                            (text[head_length] ? strlen(indent) : 0));
 }
 
 static void write_new_functions(const Writer *writer, const char *closing)
@@ -285,18 +323,22 @@ static void write_new_functions(const Writer *writer, const char *closing)
     const Definition *definition = emitter->definition;
     const char *prefix = writer->plan->head.takes_static ? "static " : "", *copy = "";
     if (writer->serial) {
-        copy = arena_printf(writer->arena, "%s%s", prefix, text_replaced(emitter, definition->span, writer->changes));
+        copy = arena_printf(writer->arena, "%s%s", prefix,
+                            text_replaced(emitter, definition->span, writer->changes));
         copy = arena_printf(writer->arena, "\n%s\n", indented_like_head(writer, copy, strlen(copy)));
     }
-    edits_lines_after(emitter->edits, emitter->file, definition->span.end, "",
-                      arena_printf(writer->arena, "%s%s\n%s", copy, closing,
-                                   indented_like_head(writer, entry_of(writer), definition->body->span.begin - definition->span.begin)));
+    edits_lines_after(
+        emitter->edits, emitter->file, definition->span.end, "",
+        arena_printf(writer->arena, "%s%s\n%s", copy, closing,
+                     indented_like_head(writer, entry_of(writer),
+                                        definition->body->span.begin - definition->span.begin)));
 }
 
 static Writer writer_new(Emitter *emitter)
 {
     const RecursionPlan *plan = emitter->suggestion->detail;
-    Writer writer = {.emitter = emitter, .arena = emitter->arena, .plan = plan, .changes = arena_list(emitter->arena)};
+    Writer writer = {
+        .emitter = emitter, .arena = emitter->arena, .plan = plan, .changes = arena_list(emitter->arena)};
     const char *name = own_name(&writer);
     writer.tasks = spawns_fresh(&writer, "tasks", "");
     if (g_strcmp0(choice_setting(emitter->choice, "cut-off"), "copy") == 0)

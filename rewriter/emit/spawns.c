@@ -21,7 +21,8 @@ const char *spawns_added(const Writer *writer, const char *tasks, const char *tu
     return turn ? arena_printf(writer->arena, "%s, %s, %s", tasks, turn, writer->holder) : tasks;
 }
 
-/* A type without a name repeats a call, and the one that is written may name variables that are not in scope. */
+/* A type without a name repeats a call, and the one that is written may name variables that are not in scope.
+ */
 const char *spawns_declare(const Writer *writer, const SelfCall *call, const char *name)
 {
     Emitter *emitter = writer->emitter;
@@ -32,8 +33,11 @@ const char *spawns_declare(const Writer *writer, const SelfCall *call, const cha
             source_has_named_type(definition, each->written->expression))
             return text_declarator(emitter, source_type_of(definition, each->written->expression), name);
     bool adds = writer->parallel && !writer->serial;
-    const char *callee = writer->serial ? writer->serial : writer->parallel ? writer->parallel : source_text(definition, definition->name);
-    const char *arguments = adds ? spawns_join(writer, head->arguments, writer->turn ? "0, 0, 0" : "0") : head->arguments;
+    const char *callee = writer->serial     ? writer->serial
+                         : writer->parallel ? writer->parallel
+                                            : source_text(definition, definition->name);
+    const char *arguments =
+        adds ? spawns_join(writer, head->arguments, writer->turn ? "0, 0, 0" : "0") : head->arguments;
     return arena_printf(writer->arena, "__typeof__(%s%s(%s)) %s", callee, head->instance, arguments, name);
 }
 
@@ -46,9 +50,11 @@ void spawns_redirect(const Writer *writer, GPtrArray *changes, const SelfCall *c
         return;
     text_change(emitter, changes, written->name, writer->parallel);
     if (writer->plan->head.ends_with_default)
-        text_change(emitter, changes, (Span){written->arguments - 1, written->arguments}, arena_printf(writer->arena, "(%s%s", added, comma));
+        text_change(emitter, changes, (Span){written->arguments - 1, written->arguments},
+                    arena_printf(writer->arena, "(%s%s", added, comma));
     else
-        text_change(emitter, changes, (Span){call->span.end - 1, call->span.end}, arena_printf(writer->arena, "%s%s)", comma, added));
+        text_change(emitter, changes, (Span){call->span.end - 1, call->span.end},
+                    arena_printf(writer->arena, "%s%s)", comma, added));
 }
 
 void spawns_apply(Emitter *emitter, const GPtrArray *changes)
@@ -73,7 +79,8 @@ static bool put_in_braces(Emitter *emitter, GPtrArray *changes, const Syntax *st
 {
     const Syntax *parent = statement->parent;
     Span head = {parent->span.begin, statement->span.begin}, span = statement->span;
-    if (parent->kind == SYNTAX_BLOCK || parent->kind == SYNTAX_LABEL || parent->in_macro || source_has_directive(emitter->definition, head))
+    if (parent->kind == SYNTAX_BLOCK || parent->kind == SYNTAX_LABEL || parent->in_macro ||
+        source_has_directive(emitter->definition, head))
         return false;
     const GPtrArray *tokens = source_tokens(emitter->definition, head);
     span.begin = ((const Token *)tokens->pdata[tokens->len - 1])->span.end;
@@ -81,12 +88,15 @@ static bool put_in_braces(Emitter *emitter, GPtrArray *changes, const Syntax *st
         return false;
     const char *indent = source_indent(emitter->file, parent->span.begin);
     char *block = g_strchomp((char *)emit_indented(emitter, indent, text_block(emitter, "", lines)));
-    text_change(emitter, changes, span, arena_printf(emitter->arena, " %s%s%s", block + strlen(indent),
-                spawns_is_followed(emitter->file, span.end) ? "\n" : "", spawns_is_followed(emitter->file, span.end) ? indent : ""));
+    text_change(emitter, changes, span,
+                arena_printf(emitter->arena, " %s%s%s", block + strlen(indent),
+                             spawns_is_followed(emitter->file, span.end) ? "\n" : "",
+                             spawns_is_followed(emitter->file, span.end) ? indent : ""));
     return true;
 }
 
-void spawns_put_lines(Emitter *emitter, GPtrArray *changes, const Syntax *statement, const char *lines, bool are_several)
+void spawns_put_lines(Emitter *emitter, GPtrArray *changes, const Syntax *statement, const char *lines,
+                      bool are_several)
 {
     const char *own = source_indent(emitter->file, statement->span.begin), *indent = own;
     bool starts_line = scan_is_first_in_line(emitter->file->text, statement->span.begin);
@@ -158,17 +168,21 @@ static const char *wait_of(const Writer *writer)
     const char *wait = "#pragma omp taskwait\n";
     if (!writer->plan->needs_wait)
         return "";
-    return spawn_task_needs_no_branch(writer) ? wait : text_block(writer->emitter, arena_printf(writer->arena, "if (%s > 1)", writer->tasks), wait);
+    return spawn_task_needs_no_branch(writer)
+               ? wait
+               : text_block(writer->emitter, arena_printf(writer->arena, "if (%s > 1)", writer->tasks), wait);
 }
 
 /* Whether the expression is nothing but spawned calls, whose results nobody takes. */
 static bool is_only_calls(const RecursionPlan *plan, const Expression *expression)
 {
     EACH (Spawn, spawn, plan->spawns)
-        if (expression->span.begin == spawn->call->span.begin && expression->span.end == spawn->call->span.end)
+        if (expression->span.begin == spawn->call->span.begin &&
+            expression->span.end == spawn->call->span.end)
             return true;
     return strcmp(expression->operator, ",") == 0 && !expression->overloaded && !expression->in_macro &&
-           is_only_calls(plan, expression->operands->pdata[0]) && is_only_calls(plan, expression->operands->pdata[1]);
+           is_only_calls(plan, expression->operands->pdata[0]) &&
+           is_only_calls(plan, expression->operands->pdata[1]);
 }
 
 /* The text of the statements with the calls, by the place that it takes around the wait. */
@@ -186,22 +200,29 @@ static Ending ending_of(const Writer *writer)
     const Spawn *final = plan->spawns->pdata[plan->spawns->len - 1];
     Ending ending = {arena_text(arena), arena_text(arena), ""};
     GPtrArray *results = arena_list(arena);
-    const Expression *whole = plan->last->kind == SYNTAX_EXPRESSION ? source_expression(emitter->definition, plan->last->span) : NULL;
+    const Expression *whole = plan->last->kind == SYNTAX_EXPRESSION
+                                  ? source_expression(emitter->definition, plan->last->span)
+                                  : NULL;
     bool is_bare = whole && is_only_calls(plan, whole), needs_braces;
     EACH (Spawn, spawn, plan->spawns) {
         if (!spawn->is_hoisted)
             continue;
-        const char *result = spawn->call->has_result && !is_bare ? spawns_fresh(writer, "result", arena_printf(arena, "%u", results->len + 1)) : NULL;
+        const char *result = spawn->call->has_result && !is_bare
+                                 ? spawns_fresh(writer, "result", arena_printf(arena, "%u", results->len + 1))
+                                 : NULL;
         text_change(emitter, results, spawn->call->span,
-                    result ? text_of_result(plan->last, spawn->call->written->expression, result) : "(void)0");
+                    result ? text_of_result(plan->last, spawn->call->written->expression, result)
+                           : "(void)0");
         if (result)
             g_string_append_printf(ending.declarations, "%s;\n", spawns_declare(writer, spawn->call, result));
-        g_string_append(ending.calls, spawn != final || plan->takes_turns ? spawn_task_lines(writer, spawn, result, false, &needs_braces)
-                                                                          : spawn_task_in_place(writer, spawn, result));
+        g_string_append(ending.calls, spawn != final || plan->takes_turns
+                                          ? spawn_task_lines(writer, spawn, result, false, &needs_braces)
+                                          : spawn_task_in_place(writer, spawn, result));
     }
     if (results->len && !is_bare)
-        ending.rest = plan->exits->len ? arena_printf(arena, "return %s;", text_replaced(emitter, plan->value, results))
-                                       : text_replaced(emitter, plan->last->span, results);
+        ending.rest = plan->exits->len
+                          ? arena_printf(arena, "return %s;", text_replaced(emitter, plan->value, results))
+                          : text_replaced(emitter, plan->last->span, results);
     return ending;
 }
 
@@ -210,14 +231,16 @@ static void write_last(const Writer *writer)
     const Syntax *last = writer->plan->last;
     Ending ending = ending_of(writer);
     spawns_put_lines(writer->emitter, writer->changes, last,
-                     arena_printf(writer->arena, "%s%s%s%s%s%s\n", ending.declarations->str, exits_of(writer), ending.calls->str,
-                                  wait_of(writer), reopen(writer, last), ending.rest),
+                     arena_printf(writer->arena, "%s%s%s%s%s%s\n", ending.declarations->str, exits_of(writer),
+                                  ending.calls->str, wait_of(writer), reopen(writer, last), ending.rest),
                      last->kind != SYNTAX_DECLARATION);
 }
 
 static const char *declarations_of(const Writer *writer, const Spawn *spawn)
 {
-    return spawn->is_declared_apart ? text_hoist(writer->emitter, spawn->call->statement, arena_list(writer->arena)) : "";
+    return spawn->is_declared_apart
+               ? text_hoist(writer->emitter, spawn->call->statement, arena_list(writer->arena))
+               : "";
 }
 
 static void write_spawn(const Writer *writer, const Spawn *spawn)
@@ -225,10 +248,11 @@ static void write_spawn(const Writer *writer, const Spawn *spawn)
     Emitter *emitter = writer->emitter;
     const Syntax *statement = spawn->call->statement;
     bool needs_braces;
-    const char *task = spawn_task_lines(writer, spawn, NULL, statement->parent->kind != SYNTAX_BLOCK, &needs_braces);
+    const char *task =
+        spawn_task_lines(writer, spawn, NULL, statement->parent->kind != SYNTAX_BLOCK, &needs_braces);
     spawns_put_lines(emitter, writer->changes, statement,
-                     arena_printf(writer->arena, "%s%s%s", writer->root ? "" : declarations_of(writer, spawn), task,
-                                  precedes_declaration(statement) ? reopen(writer, statement) : ""),
+                     arena_printf(writer->arena, "%s%s%s", writer->root ? "" : declarations_of(writer, spawn),
+                                  task, precedes_declaration(statement) ? reopen(writer, statement) : ""),
                      needs_braces);
     EACH (Syntax, moved, spawn->rest->statements)
         text_change(emitter, writer->changes, spawns_whole_lines(moved), "");
@@ -253,9 +277,13 @@ static const char *lines_with_calls(Writer writer, bool is_in_root)
     writer.changes = arena_list(writer.arena);
     writer.is_in_root = is_in_root;
     bool has_last = write_earlier_spawns(&writer);
-    Syntax run = {.definition = plan->first->definition,
-                  .span = {plan->first->span.begin, has_last ? plan->last->span.begin : plan->last->span.end}};
-    return arena_printf(writer.arena, "%s%s", run.span.begin < run.span.end ? text_of_changed(writer.emitter, &run, writer.changes) : "", ending_of(&writer).calls->str);
+    Syntax run = {
+        .definition = plan->first->definition,
+        .span = {plan->first->span.begin, has_last ? plan->last->span.begin : plan->last->span.end}};
+    return arena_printf(writer.arena, "%s%s",
+                        run.span.begin < run.span.end ? text_of_changed(writer.emitter, &run, writer.changes)
+                                                      : "",
+                        ending_of(&writer).calls->str);
 }
 
 static void write_with_root(const Writer *writer)
@@ -269,10 +297,15 @@ static void write_with_root(const Writer *writer)
     run.span.end = plan->last->span.end;
     EACH (Spawn, spawn, plan->spawns)
         g_string_append(lines, declarations_of(writer, spawn));
-    const char *group = arena_printf(arena, "#pragma omp taskgroup\n%s", text_block(emitter, "", lines_with_calls(*writer, true)));
-    char *first = g_strchomp((char *)text_block(emitter, arena_printf(arena, "if (%s)", writer->root), group));
-    g_string_append_printf(lines, "%s%s%s %s%s\n", ending.declarations->str, exits_of(writer), first,
-                           text_block(emitter, "else", arena_printf(arena, "%s%s", lines_with_calls(*writer, false), wait_of(writer))), ending.rest);
+    const char *group = arena_printf(arena, "#pragma omp taskgroup\n%s",
+                                     text_block(emitter, "", lines_with_calls(*writer, true)));
+    char *first =
+        g_strchomp((char *)text_block(emitter, arena_printf(arena, "if (%s)", writer->root), group));
+    g_string_append_printf(
+        lines, "%s%s%s %s%s\n", ending.declarations->str, exits_of(writer), first,
+        text_block(emitter, "else",
+                   arena_printf(arena, "%s%s", lines_with_calls(*writer, false), wait_of(writer))),
+        ending.rest);
     spawns_put_lines(emitter, writer->changes, &run, lines->str, true);
 }
 
@@ -287,8 +320,11 @@ static void write_wait(const Writer *writer)
         text_change(emitter, writer->changes, (Span){last.begin, last.begin}, "{ ");
     size_t end = ends_line ? scan_trailing_comments(emitter->file, last.end) : last.end;
     text_change(emitter, writer->changes, (Span){end, end},
-                arena_printf(writer->arena, "\n%s%s", g_strchomp((char *)emit_indented(emitter, indent, wait_of(writer))),
-                             ends_line && !needs_braces ? "" : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
+                arena_printf(writer->arena, "\n%s%s",
+                             g_strchomp((char *)emit_indented(emitter, indent, wait_of(writer))),
+                             ends_line && !needs_braces
+                                 ? ""
+                                 : arena_printf(writer->arena, "\n%s%s", indent, needs_braces ? "}" : "")));
 }
 
 void spawns_write(const Writer *writer)

@@ -33,7 +33,8 @@ void spawns_redirect(const Writer *writer, GPtrArray *changes, const SelfCall *c
 /* Adds the changes that turn the sibling calls into tasks. */
 void spawns_write(const Writer *writer);
 /* Puts lines in the place of a statement. */
-void spawns_put_lines(Emitter *emitter, GPtrArray *changes, const Syntax *statement, const char *lines, bool are_several);
+void spawns_put_lines(Emitter *emitter, GPtrArray *changes, const Syntax *statement, const char *lines,
+                      bool are_several);
 /* Whether code follows in the line, which must not join a directive or look like the body of an `if`. */
 bool spawns_is_followed(const SourceFile *file, size_t offset);
 /* The text of a statement, with the lines that hold nothing else. */
@@ -43,9 +44,11 @@ void spawns_apply(Emitter *emitter, const GPtrArray *changes);
 
 /* ---- spawn_task.c ---- */
 
-/* The lines that run a call as a task while there is a budget. `result` names a variable outside the task that
- * takes the call's value, or is NULL. Where they stand alone as a body, `*needs_braces` tells that the caller must add those. */
-const char *spawn_task_lines(const Writer *writer, const Spawn *spawn, const char *result, bool is_body, bool *needs_braces);
+/* The lines that run a call as a task while there is a budget. `result` names a variable outside the task
+ * that takes the call's value, or is NULL. Where they stand alone as a body, `*needs_braces` tells that the
+ * caller must add those. */
+const char *spawn_task_lines(const Writer *writer, const Spawn *spawn, const char *result, bool is_body,
+                             bool *needs_braces);
 /* The lines that run it in this thread, with its part of the budget. */
 const char *spawn_task_in_place(const Writer *writer, const Spawn *spawn, const char *result);
 /* Whether the lines of a task are reached only while there is a budget, or may run without one. */

@@ -1,5 +1,5 @@
-/* The levels of a recursion in its routine. The function's own frame is the first. Each of its calls of itself
- * has a frame that stands for all deeper ones. */
+/* The levels of a recursion in its routine. The function's own frame is the first. Each of its calls of
+ * itself has a frame that stands for all deeper ones. */
 #ifndef CUTASK_FACTS_DEPTHS_H
 #define CUTASK_FACTS_DEPTHS_H
 

@@ -15,12 +15,13 @@ static bool covers(const Access *store, gint64 offset, gint64 size)
 {
     gint64 begin, length;
     return store->writes && store->exact && !depths_is_deeper(store->node) &&
-           poly_is_constant(store->offset, &begin) && poly_is_constant(store->size, &length) && begin <= offset &&
-           offset + size <= begin + length;
+           poly_is_constant(store->offset, &begin) && poly_is_constant(store->size, &length) &&
+           begin <= offset && offset + size <= begin + length;
 }
 
 /* Whether the block sets the bytes before `position`. `counts_calls` takes it that deeper calls do. */
-static bool sets(const Output *output, const RoutineBlock *block, int position, gint64 offset, gint64 size, bool counts_calls)
+static bool sets(const Output *output, const RoutineBlock *block, int position, gint64 offset, gint64 size,
+                 bool counts_calls)
 {
     EACH (Frame, passer, counts_calls ? output->passers : NULL)
         if (passer->entry == block)

@@ -4,8 +4,8 @@
 
 #include "facts/region.h"
 
-/* Whether the function's call of itself at `call` gets the address of a variable, reads there only what it has
- * written, and always writes `size` bytes from `offset` on. `whole` holds the function's body. */
+/* Whether the function's call of itself at `call` gets the address of a variable, reads there only what it
+ * has written, and always writes `size` bytes from `offset` on. `whole` holds the function's body. */
 bool outputs_are_set(Region *whole, const Stmt *call, const Object *variable, gint64 offset, gint64 size);
 
 #endif

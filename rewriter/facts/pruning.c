@@ -71,7 +71,8 @@ static void taint_reads(Results *results, const Base *base, GHashTable *spared)
     EACH (Access, read, base->accesses) {
         const Node *source = node_source(read->node);
         bool is_fresh = spared && source != read->node && source->op != OP_PHI && !is_in(spared, source);
-        if (!read->writes && !depths_is_deeper(read->node) && !(spared && is_in(spared, read->node)) && !is_fresh)
+        if (!read->writes && !depths_is_deeper(read->node) && !(spared && is_in(spared, read->node)) &&
+            !is_fresh)
             taint(results, read->node);
     }
 }
@@ -86,7 +87,8 @@ static void taint_decided(Results *results, const RecordTest *test, GHashTable *
             continue;
         if (store->base->object && store->base->object->frame)
             taint_reads(results, store->base, test->arms);
-        else if (!pruning_cuts_calls(test) && !store->base->local && !g_hash_table_contains(excused, store->node))
+        else if (!pruning_cuts_calls(test) && !store->base->local &&
+                 !g_hash_table_contains(excused, store->node))
             taint(results, store->node);
     }
 }
@@ -147,7 +149,8 @@ static bool picks_better(Results *results, const Node *branch)
     EACH (Node, phi, join->nodes) {
         if (phi->op != OP_PHI || phi->object)
             continue;
-        if (!node_selects(phi, &choice) || !is_same_value(choice.if_true, best[0]) || !is_same_value(choice.if_false, best[1]))
+        if (!node_selects(phi, &choice) || !is_same_value(choice.if_true, best[0]) ||
+            !is_same_value(choice.if_false, best[1]))
             return false;
         taint(results, phi);
     }
@@ -219,8 +222,8 @@ static bool returns_candidates(const RecordUses *uses)
             if (node->op == OP_RETURN && node->count && node->in[0])
                 g_ptr_array_add(outputs, node->in[0]);
     EACH (Access, store, uses->whole->accesses)
-        if (store->writes && !depths_is_deeper(store->node) && is_output(store) && store->node->in[IN_VALUE] &&
-            !g_ptr_array_find(uses->accesses, store, NULL))
+        if (store->writes && !depths_is_deeper(store->node) && is_output(store) &&
+            store->node->in[IN_VALUE] && !g_ptr_array_find(uses->accesses, store, NULL))
             g_ptr_array_add(outputs, store->node->in[IN_VALUE]);
     EACH (RecordStore, update, uses->stores) {
         bool is_returned = false;
@@ -246,7 +249,8 @@ bool pruning_keeps_results(const RecordUses *uses, bool prunes, GHashTable *excu
             return false;
         for (const GSList *each = value->users; each; each = each->next) {
             const Node *user = each->data;
-            bool is_inner = depths_is_deeper(user) && (depths_is_deeper(value) || user->op == OP_PHI || user->op == OP_LOAD);
+            bool is_inner = depths_is_deeper(user) &&
+                            (depths_is_deeper(value) || user->op == OP_PHI || user->op == OP_LOAD);
             if (!is_inner && (depths_is_deeper(user) || !follow_use(&results, value, user)))
                 return false;
         }
@@ -266,7 +270,8 @@ static bool is_number(const Node *node)
 static const Node *scaled_operand(const Node *node)
 {
     node = node_unconverted(node);
-    bool scales = node->op == OP_MULTIPLY || node->op == OP_DIVIDE || node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
+    bool scales = node->op == OP_MULTIPLY || node->op == OP_DIVIDE || node->op == OP_SHIFT_LEFT ||
+                  node->op == OP_SHIFT_RIGHT;
     if (!scales || !is_number(node->in[1]))
         return NULL;
     return scaled_operand(node->in[0]) ? scaled_operand(node->in[0]) : node_unconverted(node->in[0]);
@@ -299,7 +304,8 @@ static bool has_margin(const RecordUses *uses, const Node *bound)
 static const Poly *step_of(Region *whole, const Frame *call, int index)
 {
     const Frame *own = whole->routine->frames->pdata[0];
-    return poly_subtract(whole->arena, region_value(whole, depths_argument(call, index)), region_value(whole, own->parameters[index]));
+    return poly_subtract(whole->arena, region_value(whole, depths_argument(call, index)),
+                         region_value(whole, own->parameters[index]));
 }
 
 /* A bound that is only what has been spent must not get better on the way down. */
@@ -333,14 +339,16 @@ static bool advances(Region *whole, const Frame *call, int index)
     const Node *parameter = ((const Frame *)whole->routine->frames->pdata[0])->parameters[index];
     const Node *argument = node_unconverted(depths_argument(call, index));
     if (argument->op == OP_OR || argument->op == OP_AND || argument->op == OP_XOR)
-        return node_unconverted(argument->in[0]) == parameter || node_unconverted(argument->in[1]) == parameter;
+        return node_unconverted(argument->in[0]) == parameter ||
+               node_unconverted(argument->in[1]) == parameter;
     if (argument->op == OP_LOAD && argument->type.kind == TYPE_POINTER)
         return true;
     const Poly *step = step_of(whole, call, index);
     gint64 least = step ? poly_constant_term(step) : 0;
     for (int i = 0; least && i < step->count; i++) {
         const Term *term = &step->terms[i];
-        if (term->degree && (term->degree > 1 || term->atoms[0]->kind != ATOM_COUNTER || (term->factor < 0) != (least < 0)))
+        if (term->degree &&
+            (term->degree > 1 || term->atoms[0]->kind != ATOM_COUNTER || (term->factor < 0) != (least < 0)))
             return false;
     }
     return least != 0;
@@ -366,7 +374,8 @@ static bool is_tested(const RecordUses *uses, const Node *parameter)
     EACH (RoutineBlock, block, uses->whole->routine->blocks)
         EACH (Node, test, block->nodes)
             for (int side = 0; test->op >= OP_LESS && test->op <= OP_UNEQUAL && side < 2; side++)
-                if (!depths_is_deeper(test) && mentions(uses->whole, test->in[side], parameter) && !is_record(uses, test->in[!side]))
+                if (!depths_is_deeper(test) && mentions(uses->whole, test->in[side], parameter) &&
+                    !is_record(uses, test->in[!side]))
                     return true;
     return false;
 }

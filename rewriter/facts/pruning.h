@@ -9,8 +9,8 @@
 bool pruning_cuts_calls(const RecordTest *test);
 /* Whether a rival that is worse only skips work. */
 bool pruning_only_skips(const RecordUses *uses, const RecordTest *test);
-/* Whether the values that the tests decide on, and with `prunes` the results of the calls, go only into a best
- * value that the record also follows. `excused` has the stores that the caller has judged. */
+/* Whether the values that the tests decide on, and with `prunes` the results of the calls, go only into a
+ * best value that the record also follows. `excused` has the stores that the caller has judged. */
 bool pruning_keeps_results(const RecordUses *uses, bool prunes, GHashTable *excused);
 /* Why the code shows that a branch which is cut off may hold something better; or NULL. */
 const char *pruning_why_inexact(const RecordUses *uses, const RecordTest *test);

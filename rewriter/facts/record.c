@@ -17,7 +17,8 @@ typedef struct {
 const Stmt *record_users_statement(const Node *node, const Frame **frame)
 {
     const Stmt *stmt = node->stmt;
-    for (*frame = node->frame; (*frame)->parent && function_is_system((*frame)->function); *frame = (*frame)->parent)
+    for (*frame = node->frame; (*frame)->parent && function_is_system((*frame)->function);
+         *frame = (*frame)->parent)
         stmt = (*frame)->call;
     return stmt;
 }
@@ -38,8 +39,8 @@ static bool is_plain_number(const Access *access, Type type)
     const Node *node = access->node;
     return !node->partly && !node->library && !node->effect && !node->hazard &&
            !(node->reference && node->reference->is_bit_field) && node->type.kind == type.kind &&
-           node->type.bits == type.bits && type.kind >= TYPE_SIGNED && type.kind <= TYPE_REAL && type.bits > 1 &&
-           type.bits <= 64;
+           node->type.bits == type.bits && type.kind >= TYPE_SIGNED && type.kind <= TYPE_REAL &&
+           type.bits > 1 && type.bits <= 64;
 }
 
 /* Every level must mean the same place, and reach it with the code of the first. */
@@ -80,9 +81,11 @@ static void spread_taint(Reading *reading)
     EACH (Node, node, reached)
         for (const GSList *each = node->users; each; each = each->next) {
             Node *user = each->data;
-            bool is_record = (user->op == OP_PHI && user->object && user->object == record) ||
-                             (user->op == OP_LOAD && user->value == node && !(user->object && user->object->in_register));
-            if (!is_record && !g_hash_table_contains(reading->own, user) && g_hash_table_add(reading->tainted, user))
+            bool is_record =
+                (user->op == OP_PHI && user->object && user->object == record) ||
+                (user->op == OP_LOAD && user->value == node && !(user->object && user->object->in_register));
+            if (!is_record && !g_hash_table_contains(reading->own, user) &&
+                g_hash_table_add(reading->tainted, user))
                 g_ptr_array_add(reached, user);
         }
 }
@@ -114,7 +117,9 @@ static int truth_after(const RoutineBlock *block, const Node *phi)
     while (block->successors->len == 1 && !g_ptr_array_find(phi->block->predecessors, block, &index))
         block = block->successors->pdata[0];
     return g_ptr_array_find(phi->block->predecessors, block, &index) && block->successors->len == 1 &&
-                   node_is_integer(phi->in[index], &value) ? value != 0 : -1;
+                   node_is_integer(phi->in[index], &value)
+               ? value != 0
+               : -1;
 }
 
 /* The one use of a truth value, if that is a branch; `*holds` tells the successor that a true value takes. */
@@ -125,7 +130,8 @@ static const Node *branch_on(const Node *value, bool *holds)
         value = value->users->data;
         if (value->op == OP_BRANCH)
             return value;
-        bool is_test = (value->op == OP_EQUAL || value->op == OP_UNEQUAL) && node_is_integer(value->in[1], &zero) && !zero;
+        bool is_test = (value->op == OP_EQUAL || value->op == OP_UNEQUAL) &&
+                       node_is_integer(value->in[1], &zero) && !zero;
         if (value->op == OP_EQUAL || (value->op == OP_NOT && value->type.bits == 1))
             *holds = !*holds;
         else if (value->op != OP_COPY && value->op != OP_CONVERT && value->op != OP_UNEQUAL)
@@ -158,7 +164,8 @@ static void follow_truth_value(const Reading *reading, RecordTest *test)
     const Node *phi = only_choice(reading, test->decider);
     bool holds;
     const Node *next = phi ? branch_on(phi, &holds) : NULL;
-    int if_better = next ? truth_after(test->better, phi) : -1, if_worse = next ? truth_after(test->worse, phi) : -1;
+    int if_better = next ? truth_after(test->better, phi) : -1,
+        if_worse = next ? truth_after(test->worse, phi) : -1;
     if (if_better == if_worse)
         return;
     int side = (if_worse >= 0 ? if_worse : !if_better) != holds;
@@ -173,7 +180,8 @@ static void follow_truth_value(const Reading *reading, RecordTest *test)
 static RecordTest *read_test(const Reading *reading, const Node *branch)
 {
     Comparison comparison;
-    if (branch->op != OP_BRANCH || !node_compares(branch->in[0], true, &comparison) || comparison.op > OP_AT_LEAST)
+    if (branch->op != OP_BRANCH || !node_compares(branch->in[0], true, &comparison) ||
+        comparison.op > OP_AT_LEAST)
         return NULL;
     bool is_left = g_hash_table_contains(reading->own, plain(reading, comparison.left));
     const Node *load = plain(reading, is_left ? comparison.left : comparison.right),
@@ -184,9 +192,15 @@ static RecordTest *read_test(const Reading *reading, const Node *branch)
     bool is_strict = comparison.op == OP_LESS || comparison.op == OP_GREATER;
     RoutineBlock **successors = (RoutineBlock **)branch->block->successors->pdata;
     RecordTest *test = ARENA_NEW(reading->uses->whole->arena, RecordTest);
-    *test = (RecordTest){.branch = branch, .load = load, .rival = plain(reading, rival), .decider = branch,
-                         .better = successors[!is_below], .worse = successors[is_below], .implies_better = true,
-                         .implies_worse = true, .is_strict = is_strict == is_below};
+    *test = (RecordTest){.branch = branch,
+                         .load = load,
+                         .rival = plain(reading, rival),
+                         .decider = branch,
+                         .better = successors[!is_below],
+                         .worse = successors[is_below],
+                         .implies_better = true,
+                         .implies_worse = true,
+                         .is_strict = is_strict == is_below};
     follow_truth_value(reading, test);
     return test;
 }
@@ -234,8 +248,9 @@ static bool is_admitted(Reading *reading, RecordStore *update)
     const Node *store = update->store, *value = plain(reading, store->in[IN_VALUE]);
     EACH (RecordTest, test, reading->uses->tests) {
         bool is_below = test->implies_better && leads_alone_to(test->better, store->block);
-        if ((is_below || (test->implies_worse && leads_alone_to(test->worse, store->block))) && node_is_same(test->rival, value) &&
-            !is_written_between(reading, test->load, store) && use_direction(reading, is_below ? COMBINE_MIN : COMBINE_MAX))
+        if ((is_below || (test->implies_worse && leads_alone_to(test->worse, store->block))) &&
+            node_is_same(test->rival, value) && !is_written_between(reading, test->load, store) &&
+            use_direction(reading, is_below ? COMBINE_MIN : COMBINE_MAX))
             update->test = test;
     }
     return update->test != NULL;
@@ -248,7 +263,9 @@ static bool is_in_statement_of(const Reading *reading, const Node *store, const 
     for (; frame && frame != store->frame; frame = frame->parent)
         stmt = frame->call;
     const Definition *definition =
-        frame && stmt ? source_definition(reading->uses->whole->routine->routines->sources, frame->function, NULL) : NULL;
+        frame && stmt
+            ? source_definition(reading->uses->whole->routine->routines->sources, frame->function, NULL)
+            : NULL;
     const Syntax *statement = definition ? source_statement_at(definition, store->stmt->place) : NULL;
     return statement && source_span_holds(definition, statement->span, stmt->place);
 }
@@ -281,7 +298,8 @@ static bool read_stores(Reading *reading)
             continue;
         RecordStore *update = ARENA_NEW(reading->uses->whole->arena, RecordStore);
         update->store = access->node;
-        if (!access->node->in[IN_VALUE] || !(is_admitted(reading, update) || is_combined(reading, access->node)))
+        if (!access->node->in[IN_VALUE] ||
+            !(is_admitted(reading, update) || is_combined(reading, access->node)))
             return false;
         g_ptr_array_add(reading->uses->stores, update);
     }
@@ -319,7 +337,8 @@ static void find_tests(Reading *reading)
 {
     EACH (RoutineBlock, block, reading->uses->whole->routine->blocks) {
         const Node *branch = block_branch(block);
-        RecordTest *test = branch && g_hash_table_contains(reading->tainted, branch) ? read_test(reading, branch) : NULL;
+        RecordTest *test =
+            branch && g_hash_table_contains(reading->tainted, branch) ? read_test(reading, branch) : NULL;
         if (test)
             g_ptr_array_add(reading->uses->tests, test);
     }

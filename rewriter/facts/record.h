@@ -1,5 +1,6 @@
-/* A record is a number that the calls of a recursion share, that only improves, and that is read only to compare
- * a candidate or a bound with it. All of this is read from the first level, which stands for every call. */
+/* A record is a number that the calls of a recursion share, that only improves, and that is read only to
+ * compare a candidate or a bound with it. All of this is read from the first level, which stands for every
+ * call. */
 #ifndef CUTASK_FACTS_RECORD_H
 #define CUTASK_FACTS_RECORD_H
 
@@ -8,8 +9,8 @@
 /* A branch on the record. */
 typedef struct {
     const Node *branch;
-    const Node *load;  /* of the record */
-    const Node *rival; /* what that is compared with */
+    const Node *load;    /* of the record */
+    const Node *rival;   /* what that is compared with */
     const Node *decider; /* `branch`, or a later one on the truth value that it computes */
     /* The successors of that for a rival that beats the record, and for one that does not. */
     const RoutineBlock *better, *worse;
@@ -32,7 +33,8 @@ typedef struct {
     bool falls;
 } RecordUses;
 
-/* `cell` has the accesses that another region of the routine makes to one place. NULL unless that is a record. */
+/* `cell` has the accesses that another region of the routine makes to one place. NULL unless that is a
+ * record. */
 RecordUses *record_uses(Region *whole, const GPtrArray *cell);
 /* RoutineBlock: those between a branch and its join, which is NULL where there is none. */
 GHashTable *record_arms(Region *whole, const Node *branch, const RoutineBlock **join);

@@ -55,7 +55,8 @@ static const Access *flag_that_is_clear(const GPtrArray *accesses, const Node *t
 }
 
 /* The read by which a test on the way to a block has found the value in the bytes of `place`; or NULL. */
-static const Access *test_before(const GPtrArray *accesses, const RoutineBlock *block, const Access *place, const Node *value)
+static const Access *test_before(const GPtrArray *accesses, const RoutineBlock *block, const Access *place,
+                                 const Node *value)
 {
     for (const RoutineBlock *at = block; at; at = at->dominator) {
         bool holds;
@@ -83,7 +84,8 @@ static const Poly *offset_in_call(Region *region, const Poly *offset, const Fram
         if (atom->kind != ATOM_NODE || atom->node->op != OP_PARAMETER || atom->node->frame != own)
             return NULL;
         g_ptr_array_add(places, region_new_atom(region, ATOM_FREE, DEPTH_INNER));
-        offset = poly_substitute(region->arena, offset, atom, poly_atom(region->arena, places->pdata[places->len - 1]));
+        offset = poly_substitute(region->arena, offset, atom,
+                                 poly_atom(region->arena, places->pdata[places->len - 1]));
     }
     for (guint i = 0; i < atoms->len; i++) {
         const Node *argument = depths_argument(call, (int)((const Atom *)atoms->pdata[i])->node->integer);
@@ -100,9 +102,10 @@ static bool is_changed_between(const GPtrArray *accesses, const Node *first, con
     return false;
 }
 
-/* As in `seen[x] = 1; ... if (!seen[next]) walk(next); ... seen[x] = 0;`. The outermost call makes its changes in
- * the original, so it need not put anything back. */
-static bool callers_have_tested(Region *region, const GPtrArray *accesses, const Access *change, const Node *value)
+/* As in `seen[x] = 1; ... if (!seen[next]) walk(next); ... seen[x] = 0;`. The outermost call makes its
+ * changes in the original, so it need not put anything back. */
+static bool callers_have_tested(Region *region, const GPtrArray *accesses, const Access *change,
+                                const Node *value)
 {
     const GPtrArray *calls = depths_next(region->arena, region->routine);
     EACH (Frame, frame, region->routine->frames)
@@ -212,7 +215,8 @@ bool restore_ignores_capacity(const Base *container)
 {
     ContainerCall call;
     EACH (Access, access, container->accesses)
-        if (!container_call_of(access->node, &call) || container_call_is(&call, (const char *[]){"capacity", NULL}))
+        if (!container_call_of(access->node, &call) ||
+            container_call_is(&call, (const char *[]){"capacity", NULL}))
             return false;
     return true;
 }
@@ -231,7 +235,8 @@ static bool always_comes_to(Region *region, const RoutineBlock *from, const Node
     const RoutineBlock *to = first_level_block(node);
     g_autoptr(GPtrArray) target = g_ptr_array_new();
     g_ptr_array_add(target, &(Node){.block = (RoutineBlock *)to, .frame = to->frame});
-    return routine_dominates(from, to) && from->loop == to->loop && !control_branches(region, target, from)->len;
+    return routine_dominates(from, to) && from->loop == to->loop &&
+           !control_branches(region, target, from)->len;
 }
 
 /* 1 for an access of a call that adds an element at the end, -1 for one that takes it off, and else 0. */
@@ -262,7 +267,8 @@ bool restore_pops_all(Region *region, const Base *container, const GPtrArray *st
             continue;
         if (growth > 0)
             g_ptr_array_add(open, (void *)first_level_block(write->node));
-        else if (!open->len || !always_comes_to(region, g_ptr_array_steal_index(open, open->len - 1), write->node))
+        else if (!open->len ||
+                 !always_comes_to(region, g_ptr_array_steal_index(open, open->len - 1), write->node))
             return false;
     }
     return !open->len;

@@ -87,7 +87,8 @@ static bool crosses_tasks(const Calls *calls, const Observed *observed, When whe
 {
     const Access *source = observed->source, *sink = observed->sink;
     if (!is_among(calls, sink, pieces) || is_settled(calls, sink) ||
-        (source && is_settled(calls, source) && (node_is_of_library(source->node) || node_is_of_library(sink->node))))
+        (source && is_settled(calls, source) &&
+         (node_is_of_library(source->node) || node_is_of_library(sink->node))))
         return false;
     if (!observed->dependence->source.stmt)
         return reader_is_in_sibling(calls, observed);
@@ -244,10 +245,12 @@ static Clash clash_in_code(const Calls *calls, const GPtrArray *accesses, bool o
         if (g_hash_table_contains(unseen, write) && is_in_task(calls, write) &&
             write->base->atom->depth > DEPTH_FIXED)
             return (Clash){write, write, NULL};
-        bool meets_all = g_hash_table_contains(unseen, write) || (!only_unseen && meets_anything(calls, write));
+        bool meets_all =
+            g_hash_table_contains(unseen, write) || (!only_unseen && meets_anything(calls, write));
         bool meets_some = g_hash_table_size(unseen) || (!only_unseen && have_fixed_places(write, write));
         EACH (Access, other, meets_all || meets_some ? accesses : NULL)
-            if ((meets_all || g_hash_table_contains(unseen, other) || (!only_unseen && have_fixed_places(write, other))) &&
+            if ((meets_all || g_hash_table_contains(unseen, other) ||
+                 (!only_unseen && have_fixed_places(write, other))) &&
                 may_meet(calls, write, other))
                 return (Clash){write, other, NULL};
     }
@@ -256,7 +259,8 @@ static Clash clash_in_code(const Calls *calls, const GPtrArray *accesses, bool o
 
 bool calls_prepares(const Calls *calls, const Access *access, const Access *in_task)
 {
-    return !region_of(calls)->loop && !is_in_task(calls, access) && node_is_before(access->node, in_task->node) &&
+    return !region_of(calls)->loop && !is_in_task(calls, access) &&
+           node_is_before(access->node, in_task->node) &&
            node_root(access->node)->place.line < node_root(in_task->node)->place.line;
 }
 
@@ -266,7 +270,8 @@ static Clash clash_on_scalar(const Calls *calls, const GPtrArray *accesses)
 {
     EACH (Access, write, accesses)
         EACH (Access, other, accesses)
-            if (write->writes && is_in_task(calls, write) && run_apart(calls, write, other) && !calls_prepares(calls, other, write) &&
+            if (write->writes && is_in_task(calls, write) && run_apart(calls, write, other) &&
+                !calls_prepares(calls, other, write) &&
                 (!write->base->local || calls_task_of(calls, write) != calls_task_of(calls, other)))
                 return (Clash){write, other, NULL};
     return (Clash){NULL, NULL, NULL};
@@ -472,7 +477,8 @@ static bool has_unnamed_reader(const Calls *calls, const Base *base)
     for (When when = WHEN_SAME_PASS; when <= last; when++)
         EACH (Observed, observed, observed_dependences(calls->graph->inquiry, when))
             if (observed->sink->base == base && !observed->dependence->source.stmt &&
-                is_among(calls, observed->sink, all_pieces) && !is_settled(calls, observed->sink) && may_hide_sibling(calls, observed))
+                is_among(calls, observed->sink, all_pieces) && !is_settled(calls, observed->sink) &&
+                may_hide_sibling(calls, observed))
                 return true;
     return false;
 }
@@ -487,10 +493,12 @@ static void trust_runs(const Calls *calls, const Base *base, Grounds *grounds)
                       name);
     else if (has_unnamed_reader(calls, base))
         grounds_doubt(grounds, REASON_PARTLY_OBSERVED,
-                      "past its budget, a run could not tell which call of %s() has read `%s'", name, base->name);
+                      "past its budget, a run could not tell which call of %s() has read `%s'", name,
+                      base->name);
     else if (unseen_moves_parts(calls->unseen, base))
         grounds_doubt(grounds, REASON_UNTESTED_CODE,
-                      "code that no run reached changes which part of `%s' a call of %s() gets", base->name, name);
+                      "code that no run reached changes which part of `%s' a call of %s() gets", base->name,
+                      name);
     else
         evidence_observe(calls->graph->inquiry, grounds, ASSUME_SIBLINGS_APART, name, NULL);
 }
@@ -599,7 +607,8 @@ Calls *calls_new(Inquiry *inquiry, GPtrArray *const *accesses, int count, int le
 {
     Arena *arena = inquiry->region->arena;
     Calls *calls = ARENA_NEW(arena, Calls);
-    *calls = (Calls){graph_empty(inquiry), count, levels, arena_table(arena), arena_table(arena), unseen_new(inquiry->region)};
+    *calls = (Calls){graph_empty(inquiry),       count, levels, arena_table(arena), arena_table(arena),
+                     unseen_new(inquiry->region)};
     calls->graph->find_conflicts = find_conflicts;
     calls->graph->finder = calls;
     for (int i = 0; i <= count; i++) {

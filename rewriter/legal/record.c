@@ -1,13 +1,16 @@
-/* Each call reads the record once, into a variable that takes its name, and publishes an improvement under a lock,
- * where it is tested again. So the record ends as the best of all candidates, in any order. The remedy serves:
+/* Each call reads the record once, into a variable that takes its name, and publishes an improvement under a
+ * lock, where it is tested again. So the record ends as the best of all candidates, in any order. The remedy
+ * serves:
  *
  * - a store of a value that has just beaten the record, or of a minimum or maximum with it;
  * - a test that decides only on such a store;
- * - a test that cuts off calls. A call may then see an older record or a better one than it did in the original, so
- *   other branches are visited. That gives the same record if those hold nothing better, which the patch states.
- *   Nothing else may tell which were visited: no count, no output, and no result but that best value;
- * - companions, which are only written, always in the same bytes, and beside the one store. The tasks are then
- *   numbered in the order of the original, and of two equal candidates the earlier wins, as it did there. */
+ * - a test that cuts off calls. A call may then see an older record or a better one than it did in the
+ * original, so other branches are visited. That gives the same record if those hold nothing better, which the
+ * patch states. Nothing else may tell which were visited: no count, no output, and no result but that best
+ * value;
+ * - companions, which are only written, always in the same bytes, and beside the one store. The tasks are
+ * then numbered in the order of the original, and of two equal candidates the earlier wins, as it did there.
+ */
 #include "legal/record.h"
 
 #include "base/each.h"
@@ -37,7 +40,8 @@ static const Syntax *statement_of(const Finder *finder, const Node *node)
 {
     const Frame *frame;
     const Stmt *stmt = record_users_statement(node, &frame);
-    const Definition *definition = stmt ? source_definition(finder->inquiry->checker->sources, frame->function, NULL) : NULL;
+    const Definition *definition =
+        stmt ? source_definition(finder->inquiry->checker->sources, frame->function, NULL) : NULL;
     return definition ? source_statement_at(definition, stmt->place) : NULL;
 }
 
@@ -45,9 +49,11 @@ static const Syntax *statement_of(const Finder *finder, const Node *node)
 
 static const char *path_of_update(const Syntax *statement)
 {
-    bool is_plain = statement && statement->kind == SYNTAX_EXPRESSION && !statement->in_macro && !statement->shares_span;
+    bool is_plain =
+        statement && statement->kind == SYNTAX_EXPRESSION && !statement->in_macro && !statement->shares_span;
     const Expression *update = is_plain ? source_expression(statement->definition, statement->span) : NULL;
-    return update && strcmp(update->operator, "=") == 0 && !update->overloaded && !source_is_packed(update->operands->pdata[0])
+    return update && strcmp(update->operator, "=") == 0 && !update->overloaded &&
+                   !source_is_packed(update->operands->pdata[0])
                ? source_path(statement->definition, update->operands->pdata[0])
                : NULL;
 }
@@ -72,7 +78,8 @@ static bool hands_record_on(const Finder *finder, const Definition *definition, 
         if (!poly_equal(access->offset, first->offset))
             continue;
         for (record_users_statement(access->node, &frame); frame->parent; frame = frame->parent)
-            if (frame->parent->function == definition->function && source_span_holds(definition, part, frame->call->place))
+            if (frame->parent->function == definition->function &&
+                source_span_holds(definition, part, frame->call->place))
                 return true;
     }
     return false;
@@ -101,12 +108,13 @@ static bool add_mentions(const Finder *finder, const Access *access, const char 
         statement = statement->parent;
     if (!user->start || statement->span.begin < user->start->span.begin)
         user->start = statement;
-    return found && !mentions.is_hidden && source_span_holds(definition, part, record_users_statement(access->node, &frame)->place) &&
+    return found && !mentions.is_hidden &&
+           source_span_holds(definition, part, record_users_statement(access->node, &frame)->place) &&
            !hands_record_on(finder, definition, part);
 }
 
-/* Where one function calls another between two uses, its variable misses what that one has published. That is as
- * if the other had run later. A jump must not pass the place of the first read. */
+/* Where one function calls another between two uses, its variable misses what that one has published. That is
+ * as if the other had run later. A jump must not pass the place of the first read. */
 static bool find_users(const Finder *finder)
 {
     const RecordStore *first = finder->uses->stores->pdata[0];
@@ -133,7 +141,8 @@ static bool find_users(const Finder *finder)
             source_has_directive(definition, definition->body->span))
             return false;
         EACH (Syntax, earlier, definition->body->children)
-            if (earlier->span.begin < user->start->span.begin && source_jump(earlier, SYNTAX_GOTO) && source_crossing_jump(earlier, false))
+            if (earlier->span.begin < user->start->span.begin && source_jump(earlier, SYNTAX_GOTO) &&
+                source_crossing_jump(earlier, false))
                 return false;
     }
     return true;
@@ -152,11 +161,12 @@ static GPtrArray *companions_of(const Finder *finder, const RecordStore *update)
     Region *whole = finder->uses->whole;
     GPtrArray *companions = arena_list(whole->arena);
     const Syntax *statement = statement_of(finder, update->store);
-    if (!update->test || update->store->frame->parent || statement->parent->kind != SYNTAX_BLOCK || !statement->parent->parent)
+    if (!update->test || update->store->frame->parent || statement->parent->kind != SYNTAX_BLOCK ||
+        !statement->parent->parent)
         return companions;
     EACH (Access, write, whole->accesses)
-        if (write->writes && is_shared(write->base) && write->node != update->store && !depths_is_deeper(write->node) &&
-            region_span_holds(whole, statement->parent->span, write->node))
+        if (write->writes && is_shared(write->base) && write->node != update->store &&
+            !depths_is_deeper(write->node) && region_span_holds(whole, statement->parent->span, write->node))
             g_ptr_array_add(companions, write);
     return companions;
 }
@@ -182,9 +192,11 @@ static bool is_same_on_all_levels(const Finder *finder, const Poly *value)
         EACH (Frame, call, is_parameter ? depths_next(whole->arena, whole->routine) : NULL)
             if (node_source(depths_argument(call, (int)atom->node->integer)) != atom->node)
                 return false;
-        bool is_computed = atom->kind == ATOM_NODE && !is_parameter && atom->node->op != OP_CONTENT && atom->node->op != OP_MACRO;
+        bool is_computed = atom->kind == ATOM_NODE && !is_parameter && atom->node->op != OP_CONTENT &&
+                           atom->node->op != OP_MACRO;
         if (is_computed || (atom->depth > DEPTH_FIXED && atom->kind != ATOM_COUNTER) ||
-            (atom->a && !is_same_on_all_levels(finder, atom->a)) || (atom->b && !is_same_on_all_levels(finder, atom->b)))
+            (atom->a && !is_same_on_all_levels(finder, atom->a)) ||
+            (atom->b && !is_same_on_all_levels(finder, atom->b)))
             return false;
     }
     return true;
@@ -208,8 +220,10 @@ static bool is_written_in_full(const Finder *finder, const Access *write, const 
     }
     g_autoptr(GPtrArray) later = g_ptr_array_new();
     bool is_first = routine_dominates(block, from);
-    g_ptr_array_add(later, &(Node){.block = (RoutineBlock *)(is_first ? from : block), .frame = store->frame});
-    return (is_first || routine_dominates(from, block)) && !control_branches(whole, later, is_first ? block : from)->len;
+    g_ptr_array_add(later,
+                    &(Node){.block = (RoutineBlock *)(is_first ? from : block), .frame = store->frame});
+    return (is_first || routine_dominates(from, block)) &&
+           !control_branches(whole, later, is_first ? block : from)->len;
 }
 
 static const Syntax *child_around(const Syntax *block, const Region *whole, const Node *node)
@@ -227,15 +241,16 @@ static bool can_be_skipped(const Finder *finder, const RecordWinner *winner, con
     Span span = {winner->first->span.begin, winner->last->span.end};
     EACH (Syntax, child, update->parent->children)
         if (holds(span, child->span) &&
-            (child->kind == SYNTAX_DECLARATION || source_crossing_jump(child, false) || !graph_can_move(child) ||
-             source_recurses(child->definition, child->span)))
+            (child->kind == SYNTAX_DECLARATION || source_crossing_jump(child, false) ||
+             !graph_can_move(child) || source_recurses(child->definition, child->span)))
             return false;
     EACH (Access, write, whole->accesses) {
         if (!write->writes || is_shared(write->base) || !region_span_holds(whole, span, write->node))
             continue;
         EACH (Access, read, write->base->accesses)
             if (!read->writes && !region_span_holds(whole, span, read->node) &&
-                (region_span_holds(whole, update->span, read->node) || routine_leads_to(whole->routine, write->node, read->node)))
+                (region_span_holds(whole, update->span, read->node) ||
+                 routine_leads_to(whole->routine, write->node, read->node)))
                 return false;
     }
     EACH (Access, access, finder->uses->accesses)
@@ -254,7 +269,8 @@ static bool find_winner(Finder *finder, const RecordStore *update, const GPtrArr
         return false;
     EACH (Access, write, companions) {
         const Syntax *child = child_around(statement->parent, whole, write->node);
-        if (!child || write->node->stream || !is_apart_from_reads(finder, write) || !is_written_in_full(finder, write, update->store))
+        if (!child || write->node->stream || !is_apart_from_reads(finder, write) ||
+            !is_written_in_full(finder, write, update->store))
             return false;
         winner->first = child->span.begin < winner->first->span.begin ? child : winner->first;
         winner->last = child->span.end > winner->last->span.end ? child : winner->last;
@@ -270,7 +286,8 @@ static void add_companions(const Finder *finder, const GPtrArray *companions)
     Region *region = finder->inquiry->region;
     EACH (Access, write, region->accesses)
         EACH (Access, companion, write->writes ? companions : NULL)
-            if (write->node->stmt == companion->node->stmt && depths_same_base(finder->uses->whole, write->base) == companion->base) {
+            if (write->node->stmt == companion->node->stmt &&
+                depths_same_base(finder->uses->whole, write->base) == companion->base) {
                 const Frame *frame = write->node->frame;
                 const Stmt *stmt = write->node->stmt;
                 for (; frame->function != region->routine->function; frame = frame->parent)
@@ -336,7 +353,8 @@ Record *record_find(Inquiry *inquiry, Region *whole, const GPtrArray *cell, bool
             return NULL;
         add_companions(&finder, companions);
     }
-    return judge_tests(&finder, is_mutual) && evidence_is_alone(inquiry, cell, record->grounds) ? record : NULL;
+    return judge_tests(&finder, is_mutual) && evidence_is_alone(inquiry, cell, record->grounds) ? record
+                                                                                                : NULL;
 }
 
 void record_adopt(Inquiry *inquiry, const Record *record)
@@ -352,15 +370,18 @@ static bool leaves_no_trace(const Inquiry *inquiry, const Record *record, const 
     EACH (Remedy, remedy, inquiry->remedies)
         if (remedy->kind == REMEDY_RESTORED && g_ptr_array_find((GPtrArray *)remedy->accesses, write, NULL))
             return true;
-    return !depths_is_deeper(write->node) && write->base->atom->node && write->base->atom->node->op == OP_PARAMETER;
+    return !depths_is_deeper(write->node) && write->base->atom->node &&
+           write->base->atom->node->op == OP_PARAMETER;
 }
 
 void record_check_effects(Inquiry *inquiry, const Record *record)
 {
     EACH (Access, write, record->prunes ? inquiry->region->accesses : NULL)
         if (write->writes && !leaves_no_trace(inquiry, record, write)) {
-            grounds_block(inquiry->grounds, REASON_FALSE_REDUCTION, "`%s' at %s shows which branches `%s' has cut off",
-                          spell_access(inquiry->region->arena, write), evidence_where(inquiry, write->node), record->name)
+            grounds_block(inquiry->grounds, REASON_FALSE_REDUCTION,
+                          "`%s' at %s shows which branches `%s' has cut off",
+                          spell_access(inquiry->region->arena, write), evidence_where(inquiry, write->node),
+                          record->name)
                 ->ends[0] = evidence_end(inquiry, write->node, "written here");
             return;
         }

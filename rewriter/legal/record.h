@@ -33,8 +33,8 @@ typedef struct {
     Grounds *grounds;
 } Record;
 
-/* `cell` has the accesses that the inquiry's region makes to one place, and `whole` holds the function's body.
- * NULL unless the remedy serves all uses. */
+/* `cell` has the accesses that the inquiry's region makes to one place, and `whole` holds the function's
+ * body. NULL unless the remedy serves all uses. */
 Record *record_find(Inquiry *inquiry, Region *whole, const GPtrArray *cell, bool is_mutual);
 void record_adopt(Inquiry *inquiry, const Record *record);
 /* Once all remedies are chosen: objects to what would show which branches were cut off. */

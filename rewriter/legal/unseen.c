@@ -1,5 +1,6 @@
-/* A call's own part is what code that did run touches, written in the values of that call. A witness is one such
- * access, which must be a write if the unseen one is. It gives one of three parts, none of which has a gap:
+/* A call's own part is what code that did run touches, written in the values of that call. A witness is one
+ * such access, which must be a write if the unseen one is. It gives one of three parts, none of which has a
+ * gap:
  *
  * - its own bytes, also as they are where the loops before it make no iteration;
  * - the range that it walks through, element by element, in a counted loop;
@@ -37,7 +38,8 @@ static Part bytes_of(Region *region, const Node *access)
 
 static Part part_with(Arena *arena, Part part, const Atom *atom, const Poly *value)
 {
-    return (Part){poly_substitute(arena, part.begin, atom, value), poly_substitute(arena, part.end, atom, value)};
+    return (Part){poly_substitute(arena, part.begin, atom, value),
+                  poly_substitute(arena, part.end, atom, value)};
 }
 
 static Part range_of(Region *region, const Node *access)
@@ -59,7 +61,8 @@ static Part range_of(Region *region, const Node *access)
         return (Part){NULL, NULL};
     if (poly_equal(stride, size))
         return (Part){first.begin, last.end};
-    return poly_equal(stride, poly_scale(arena, size, -1)) ? (Part){last.begin, first.end} : (Part){NULL, NULL};
+    return poly_equal(stride, poly_scale(arena, size, -1)) ? (Part){last.begin, first.end}
+                                                           : (Part){NULL, NULL};
 }
 
 static const Node *earliest_input(const Node *phi)
@@ -67,7 +70,8 @@ static const Node *earliest_input(const Node *phi)
     const GPtrArray *from = phi->block->predecessors;
     int earliest = 0;
     for (int i = 1; i < phi->count; i++)
-        if (((const RoutineBlock *)from->pdata[i])->order < ((const RoutineBlock *)from->pdata[earliest])->order)
+        if (((const RoutineBlock *)from->pdata[i])->order <
+            ((const RoutineBlock *)from->pdata[earliest])->order)
             earliest = i;
     return phi->in[earliest];
 }
@@ -78,7 +82,8 @@ static const Poly *start_of(Region *region, const Atom *atom, const Node *unseen
     if (atom->kind == ATOM_COUNTER && !routine_loop_holds(atom->loop, unseen->block))
         return poly_constant(region->arena, 0);
     const Node *phi = atom->kind == ATOM_NODE && atom->node->op == OP_PHI ? atom->node : NULL;
-    bool is_later = phi && phi->count && region_holds(region, phi) && !routine_dominates(phi->block, unseen->block);
+    bool is_later =
+        phi && phi->count && region_holds(region, phi) && !routine_dominates(phi->block, unseen->block);
     return is_later && earliest_input(phi) ? region_value(region, earliest_input(phi)) : NULL;
 }
 
@@ -108,7 +113,8 @@ static bool is_at_most(Region *region, Constraints facts, const Poly *low, const
 
 static bool lies_in(Region *region, Constraints facts, Part inner, Part outer)
 {
-    return is_at_most(region, facts, outer.begin, inner.begin) && is_at_most(region, facts, inner.end, outer.end);
+    return is_at_most(region, facts, outer.begin, inner.begin) &&
+           is_at_most(region, facts, inner.end, outer.end);
 }
 
 /* The address of the struct of which the access names a member; or NULL. */
@@ -132,10 +138,27 @@ static bool share_record(Region *region, const Node *a, const Node *b)
     return one && other && first == second && poly_equal(one, other);
 }
 
+/* What only the outermost call touches says nothing of the parts. */
+static bool ran_in_siblings(const Region *region, const Node *node)
+{
+    const Block *block = node->stmt ? node->stmt->block : NULL;
+    guint64 runs = 0;
+    EACH (Context, context, block ? block->function->contexts : NULL) {
+        int level = 0;
+        for (const Context *at = context; at; at = at->parent)
+            level += at->function == region->routine->function;
+        runs += level > 1       ? context->block_counts[block->id] > 0
+                : context->flat ? context->block_counts[block->id]
+                                : 0;
+    }
+    return runs > 1;
+}
+
 static bool can_witness(const Region *region, const Node *witness, const Node *unseen)
 {
-    return node_runs(witness) && (witness->op == OP_STORE || unseen->op == OP_LOAD) && !witness->frees &&
-           !witness->partly && !witness->stream &&
+    return node_runs(witness) && ran_in_siblings(region, witness) &&
+           (witness->op == OP_STORE || unseen->op == OP_LOAD) && !witness->frees && !witness->partly &&
+           !witness->stream &&
            depths_activation(region->routine, witness) == depths_activation(region->routine, unseen);
 }
 
@@ -158,7 +181,8 @@ static bool has_witness(Region *region, const Access *access)
 bool unseen_stays_in_part(Unseen *unseen, const Access *access)
 {
     if (!g_hash_table_contains(unseen->answers, access))
-        g_hash_table_insert(unseen->answers, (void *)access, GINT_TO_POINTER(has_witness(unseen->region, access)));
+        g_hash_table_insert(unseen->answers, (void *)access,
+                            GINT_TO_POINTER(has_witness(unseen->region, access)));
     return g_hash_table_lookup(unseen->answers, access);
 }
 
@@ -189,11 +213,13 @@ static Part part_of_call(Region *region, Part part, const Frame *frame, const Fr
         if (atom && frame->parameters[i]->op == OP_MERGE)
             part = part_with(region->arena, part, atom, region_value(region, passed));
     }
-    bool is_fixed = part.begin && part.end && poly_depth(part.begin) == DEPTH_FIXED && poly_depth(part.end) == DEPTH_FIXED;
+    bool is_fixed = part.begin && part.end && poly_depth(part.begin) == DEPTH_FIXED &&
+                    poly_depth(part.end) == DEPTH_FIXED;
     return is_fixed ? part : (Part){NULL, NULL};
 }
 
-static bool parts_are_nested(Region *region, Constraints facts, Part part, const Frame *frame, const GPtrArray *calls)
+static bool parts_are_nested(Region *region, Constraints facts, Part part, const Frame *frame,
+                             const GPtrArray *calls)
 {
     Part whole = part_of_call(region, part, frame, region->routine->frames->pdata[0]);
     for (guint i = 0; i < calls->len; i++) {
@@ -202,21 +228,24 @@ static bool parts_are_nested(Region *region, Constraints facts, Part part, const
             return false;
         for (guint k = 0; k < i; k++) {
             Part other = part_of_call(region, part, frame, calls->pdata[k]);
-            if (!is_at_most(region, facts, own.end, other.begin) && !is_at_most(region, facts, other.end, own.begin))
+            if (!is_at_most(region, facts, own.end, other.begin) &&
+                !is_at_most(region, facts, other.end, own.begin))
                 return false;
         }
     }
     return true;
 }
 
-static bool holds_on_unseen_arms(Region *region, const Node *choice, Part part, const Frame *frame, const GPtrArray *calls)
+static bool holds_on_unseen_arms(Region *region, const Node *choice, Part part, const Frame *frame,
+                                 const GPtrArray *calls)
 {
     for (int i = 0; i < choice->count; i++) {
         const RoutineBlock *from = choice->block->predecessors->pdata[i];
         if (from->runs || !choice->in[i])
             continue;
         Constraints facts = constraints_copy(region->arena, region_facts(region, frame->entry));
-        const Poly *gap = poly_subtract(region->arena, region_value(region, choice), region_value(region, choice->in[i]));
+        const Poly *gap =
+            poly_subtract(region->arena, region_value(region, choice), region_value(region, choice->in[i]));
         constraints_add_zero(region->arena, facts, gap);
         if (!parts_are_nested(region, facts, part, frame, calls))
             return false;
@@ -229,11 +258,13 @@ bool unseen_moves_parts(Unseen *unseen, const Base *base)
     Region *region = unseen->region;
     g_autoptr(GPtrArray) calls = g_ptr_array_new(), choices = g_ptr_array_new();
     EACH (Frame, frame, region->loop ? NULL : depths_next(region->arena, region->routine))
-        if (!frame->is_summary && frame->function->parameter_count && region_holds(region, frame->parameters[0]))
+        if (!frame->is_summary && frame->function->parameter_count &&
+            region_holds(region, frame->parameters[0]))
             g_ptr_array_add(calls, frame);
     EACH (Access, write, calls->len ? base->accesses : NULL) {
         const Frame *frame = calls->pdata[0];
-        bool is_witness = write->writes && node_runs(write->node) && depths_activation(region->routine, write->node) == frame;
+        bool is_witness = write->writes && node_runs(write->node) &&
+                          depths_activation(region->routine, write->node) == frame;
         Part part = is_witness ? range_of(region, write->node) : (Part){NULL, NULL};
         g_ptr_array_set_size(choices, 0);
         EACH (Frame, call, calls) {

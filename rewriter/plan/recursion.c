@@ -2,6 +2,7 @@
 #include "plan/spawning.h"
 
 #include "base/each.h"
+#include "facts/depths.h"
 #include "legal/frame.h"
 #include "plan/unset.h"
 #include "profile/profile.h"
@@ -55,9 +56,12 @@ static bool keeps_storage(const Spawning *spawning)
     EACH (Access, access, spawning->region->accesses) {
         const Object *object = access->base->object;
         const Spawn *spawn = spawning_owner(spawning, access);
-        bool is_unnamed = spawn && object && object->frame && !object->frame->parent && !object->variable->name;
+        bool is_unnamed =
+            spawn && object && object->frame && !object->frame->parent && !object->variable->name;
         EACH (Node, use, is_unnamed ? object->accesses : NULL)
-            if (use->op == OP_STORE && !region_span_holds(spawning->region, spawn->call->statement->span, use))
+            if (depths_is_deeper(access->node) ||
+                (use->op == OP_STORE &&
+                 !region_span_holds(spawning->region, spawn->call->statement->span, use)))
                 return true;
     }
     return frame_grows(routine->function);
@@ -76,7 +80,8 @@ static bool code_follows(const RecursionPlan *plan)
                 ? at != at->parent->children->pdata[at->parent->children->len - 1]
                 : at->parent->kind != SYNTAX_IF)
             return true;
-    return !plan->head.is_void || plan->is_mutual || !plan->is_renamed || plan->calls->len > plan->spawns->len;
+    return !plan->head.is_void || plan->is_mutual || !plan->is_renamed ||
+           plan->calls->len > plan->spawns->len;
 }
 
 static bool tasks_use_frame(const RecursionPlan *plan)
@@ -114,7 +119,7 @@ static void claim_unset(const Spawning *spawning, Suggestion *suggestion)
     GPtrArray *unset = arena_list(arena);
     EACH (Access, access, spawning->region->accesses)
         if (spawning_owner(spawning, access) && !access->writes && spawning_own_variable(access->base) &&
- access->base->object->in_register && !access->node->frame->parent && unset_reaches(access->node))
+            access->base->object->in_register && !access->node->frame->parent && unset_reaches(access->node))
             unset_add(arena, unset, suggestion->definition, access->base->object->variable);
     unset_claim(arena, suggestion, unset);
 }
@@ -124,7 +129,8 @@ static int branching_of(const RecursionPlan *plan)
     double spawned = 0;
     EACH (Spawn, spawn, plan->spawns)
         spawned += (double)spawn->call->stmt->block->count;
-    int mean = (int)CLAMP(plan->loop ? spawned / (double)plan->loop->entries + 0.5 : plan->spawns->len, 2, 16);
+    int mean =
+        (int)CLAMP(plan->loop ? spawned / (double)plan->loop->entries + 0.5 : plan->spawns->len, 2, 16);
     /* Calls near the top of a search have more children than the mean tells. */
     return plan->loop ? MAX(mean, (int)MIN(plan->loop->most_trips / 2, 8)) : mean;
 }
@@ -136,7 +142,9 @@ static void offer_cut_offs(Planner *planner, Suggestion *suggestion, RecursionPl
     double each = function->work / (double)MAX(function->calls, 1);
     plan->is_coarse = each >= WORK_FOR_CLAUSE;
     if (plan->can_be_copied && !plan->takes_turns)
-        planner_knob(planner, suggestion, "cut-off", each < WORK_FOR_TEST || plan->top_loops->len ? "copy" : "argument", "argument", "copy", NULL);
+        planner_knob(planner, suggestion, "cut-off",
+                     each < WORK_FOR_TEST || plan->top_loops->len ? "copy" : "argument", "argument", "copy",
+                     NULL);
 }
 
 /* The statements with the calls must be fit to stand twice, each time in a block of their own. */
@@ -152,17 +160,19 @@ static bool can_repeat_site(const RecursionPlan *plan)
         EACH (Spawn, spawn, plan->spawns)
             is_spawn |= spawn->call->statement == statement;
         if (statement->span.begin >= span.begin && statement->span.end <= span.end &&
-            ((statement->kind == SYNTAX_DECLARATION && !is_spawn) || source_has_label(statement) || !graph_can_move(statement)))
+            ((statement->kind == SYNTAX_DECLARATION && !is_spawn) || source_has_label(statement) ||
+             !graph_can_move(statement)))
             return false;
     }
     return scan_is_first_in_line(definition->file->text, plan->last->span.begin);
 }
 
-/* A thread that waits runs only its own children, and so idles beside the last of them. At the root, where that
- * costs most, a task group lets it run all tasks. That takes a second text of the calls. */
+/* A thread that waits runs only its own children, and so idles beside the last of them. At the root, where
+ * that costs most, a task group lets it run all tasks. That takes a second text of the calls. */
 static void offer_roots(Planner *planner, Suggestion *suggestion, const RecursionPlan *plan, Outline shape)
 {
-    bool is_uneven = plan->loop ? shape.children < FEW_CHILDREN * shape.entries : shape.most > 1.1 * shape.least;
+    bool is_uneven =
+        plan->loop ? shape.children < FEW_CHILDREN * shape.entries : shape.most > 1.1 * shape.least;
     if (plan->needs_wait && !plan->takes_turns && can_repeat_site(plan))
         planner_knob(planner, suggestion, "root", is_uneven ? "helps" : "waits", "waits", "helps", NULL);
 }
@@ -179,7 +189,9 @@ static void suggest(Spawning *spawning, const Definition *definition, Outline sh
     int tasks = each > 20000.0 * COST_OF_TASK ? 128 : each > 300.0 * COST_OF_TASK ? 32 : 8;
     /* Halving a budget does not halve uneven work. Tasks that nobody waits for are cheap, so a recursion that
      * starts seldom goes deep. */
-    int budget = !plan->needs_wait && !plan->loop && !plan->records->len && shape.entries < FEW_ENTRIES ? DEEP_BUDGET : tasks;
+    int budget = !plan->needs_wait && !plan->loop && !plan->records->len && shape.entries < FEW_ENTRIES
+                     ? DEEP_BUDGET
+                     : tasks;
     suggestion->place = function->place;
     suggestion->construct = "recursive tasks";
     suggestion->detail = plan;
@@ -204,7 +216,8 @@ static bool is_too_large(const Region *region, const RecursionPlan *plan, Ground
     if (passed != LIMIT_COUNT)
         grounds_block_at_limit(grounds, passed, "one call of the recursion");
     else if (plan->spawns->len >= MOST_PIECES)
-        grounds_block(grounds, REASON_TOO_LARGE, "the recursion is past the limit of %d calls", MOST_PIECES - 1);
+        grounds_block(grounds, REASON_TOO_LARGE, "the recursion is past the limit of %d calls",
+                      MOST_PIECES - 1);
     return grounds_are_blocked(grounds);
 }
 

@@ -62,8 +62,8 @@ typedef struct {
     GPtrArray *exits;           /* EarlyReturn: of a `return c ? a : calls`, what returns `a` beforehand */
     Span value;                 /* and then the arm with the calls */
     int branching;
-    bool needs_wait; /* else nothing follows the calls, and the end of the team waits for them */
-    bool is_coarse;  /* each call has so much work that it can pay for a task which runs at once */
+    bool needs_wait;  /* else nothing follows the calls, and the end of the team waits for them */
+    bool is_coarse;   /* each call has so much work that it can pay for a task which runs at once */
     bool takes_turns; /* a record has a winner, so the tasks are numbered in the order of the original */
 } RecursionPlan;
 

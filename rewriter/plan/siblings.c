@@ -34,7 +34,8 @@ static bool can_be(const WrittenCall *written, const Stmt *stmt)
         return written->is_self || written->may_be_self;
     const Function *callee = stmt->callee->function;
     size_t length = strlen(written->callee);
-    return !callee || (strncmp(callee->name, written->callee, length) == 0 && strchr("<", callee->name[length]));
+    return !callee ||
+           (strncmp(callee->name, written->callee, length) == 0 && strchr("<", callee->name[length]));
 }
 
 static SelfCall *read_call(Arena *arena, const Definition *definition, const WrittenCall *written,
@@ -43,7 +44,8 @@ static SelfCall *read_call(Arena *arena, const Definition *definition, const Wri
     SelfCall *call = ARENA_NEW(arena, SelfCall);
     *call = (SelfCall){.written = written,
                        .span = written->expression->span,
-                       .statement = source_statement_at(definition, source_place(definition, written->name.begin)),
+                       .statement =
+                           source_statement_at(definition, source_place(definition, written->name.begin)),
                        .is_direct = written->is_self || written->may_be_self};
     Span head = {call->is_direct ? call->span.begin : written->name.begin, written->arguments};
     EACH (Stmt, stmt, unmatched)
@@ -74,7 +76,8 @@ static bool can_be_redirected(const RecursionPlan *plan, const SelfCall *call)
            (!call->written->omits_arguments || plan->head.has_defaults);
 }
 
-static void find_calls(Arena *arena, RecursionPlan *plan, const Definition *definition, const Routine *routine)
+static void find_calls(Arena *arena, RecursionPlan *plan, const Definition *definition,
+                       const Routine *routine)
 {
     GPtrArray *unmatched = returning_calls(arena, routine), *all = arena_list(arena);
     const GPtrArray *texts = source_written_calls(definition);
@@ -82,7 +85,8 @@ static void find_calls(Arena *arena, RecursionPlan *plan, const Definition *defi
         plan->is_mutual |= !is_direct(stmt);
     EACH (WrittenCall, written, texts)
         g_ptr_array_add(all, read_call(arena, definition, written, unmatched));
-    plan->is_renamed = plan->head.can_rename && !plan->is_mutual && source_names_itself_only_in(definition, texts);
+    plan->is_renamed =
+        plan->head.can_rename && !plan->is_mutual && source_names_itself_only_in(definition, texts);
     EACH (SelfCall, call, all) {
         match_nested(definition, call, unmatched);
         if (!call->stmt && !call->is_direct)
@@ -156,7 +160,8 @@ static void find_site(RecursionPlan *plan, const Syntax *statement, double *most
         /* A statement that can return ends a run of siblings. So does a loop, whose calls are siblings of
          * each other. */
         bool leaves = source_jump(child, SYNTAX_RETURN) ||
-                      (source_jump(child, SYNTAX_GOTO) && (calls_in(plan, child) || source_crossing_jump(child, false)));
+                      (source_jump(child, SYNTAX_GOTO) &&
+                       (calls_in(plan, child) || source_crossing_jump(child, false)));
         if (repeats_call(plan, child) || (first && leaves && !(is_leaf(child) && calls_in(plan, child))))
             first = NULL;
         else if (calls_in(plan, child) && (first || !source_jump(child, SYNTAX_RETURN)))
@@ -236,9 +241,10 @@ static bool has_plain_result(const SelfCall *call)
 {
     const Expression *expression = call->written->expression;
     return call->is_direct || !call->has_result ||
-           (source_is_assignable(expression) && source_has_named_type(call->statement->definition, expression) &&
-            !(call->statement->definition->cxx && call->stmt->result && call->stmt->result->type.kind == TYPE_POINTER &&
-              !source_unit(expression)));
+           (source_is_assignable(expression) &&
+            source_has_named_type(call->statement->definition, expression) &&
+            !(call->statement->definition->cxx && call->stmt->result &&
+              call->stmt->result->type.kind == TYPE_POINTER && !source_unit(expression)));
 }
 
 static bool add_spawns(Planner *planner, RecursionPlan *plan)
@@ -300,10 +306,12 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, con
                             .calls = arena_list(arena),
                             .spawns = arena_list(arena),
                             .shares = arena_list(arena),
-                            .records = arena_list(arena), .top_loops = arena_list(arena),
+                            .records = arena_list(arena),
+                            .top_loops = arena_list(arena),
                             .exits = arena_list(arena)};
     find_calls(arena, plan, definition, routine);
-    plan->is_renamed &= !definition->cxx || !source_expands(definition, definition->span, "__PRETTY_FUNCTION__");
+    plan->is_renamed &=
+        !definition->cxx || !source_expands(definition, definition->span, "__PRETTY_FUNCTION__");
     plan->can_be_copied = plan->is_renamed && !source_declares_static(definition->body);
     find_site(plan, definition->body, &most);
     if (!plan->first)
@@ -312,7 +320,8 @@ RecursionPlan *siblings_find(Planner *planner, const Definition *definition, con
     if (obstacle)
         grounds_block(grounds, REASON_NOT_EDITABLE, "%s() cannot start a team: %s", name, obstacle);
     else if (has_crossing_jump(plan))
-        grounds_block(grounds, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run", name);
+        grounds_block(grounds, REASON_EARLY_EXIT, "a jump can leave %s() while its calls of itself still run",
+                      name);
     else if (!add_spawns(planner, plan))
         grounds_block(grounds, REASON_NOT_EDITABLE,
                       "a call of %s() is part of a condition, of a macro or of another call", name);

@@ -37,7 +37,8 @@ static bool fold_in_tasks(Spawning *spawning, const GPtrArray *cell)
     EACH (Access, access, cell) {
         const Spawn *spawn = spawning_owner(spawning, access);
         if (!spawn || spawning_is_in_call(spawning, spawn->call, access->node) ||
-            (spawn->call->statement->kind == SYNTAX_DECLARATION && !spawning_is_in_rest(spawning, spawn, access->node)))
+            (spawn->call->statement->kind == SYNTAX_DECLARATION &&
+             !spawning_is_in_rest(spawning, spawn, access->node)))
             return false;
     }
     const Reduction *reduction = reduction_of(spawning->region, cell, &misuse);
@@ -47,30 +48,36 @@ static bool fold_in_tasks(Spawning *spawning, const GPtrArray *cell)
     remedy_apply(spawning->inquiry, REMEDY_ATOMIC, cell, NULL);
     EACH (Access, access, cell) {
         Spawn *spawn = spawning_owner(spawning, access);
-        *(spawning_is_in_rest(spawning, spawn, access->node) ? &spawn->rest_is_critical : &spawn->is_critical) = true;
+        *(spawning_is_in_rest(spawning, spawn, access->node) ? &spawn->rest_is_critical
+                                                             : &spawn->is_critical) = true;
         if (spawning_own_variable(base))
             array_add_once(spawn->shared, spawning_own_variable(base));
     }
     return true;
 }
 
-/* Each thread adds to a part of its own, and hands that in before the team ends. The updates must all stand in the
- * function itself, name one place in the same way on all levels, and be compiled in one unit and instance. */
-static bool sum_in_parts(Spawning *spawning, const GPtrArray *accesses, const Reduction *reduction, Share *share)
+/* Each thread adds to a part of its own, and hands that in before the team ends. The updates must all stand
+ * in the function itself, name one place in the same way on all levels, and be compiled in one unit and
+ * instance. */
+static bool sum_in_parts(Spawning *spawning, const GPtrArray *accesses, const Reduction *reduction,
+                         Share *share)
 {
     const Definition *definition = spawning->region->statement->definition;
     const Function *function = definition->function;
     const Access *first = accesses->pdata[0];
     const char *path = NULL, *type = spell_number_type(reduction->type);
     GPtrArray *mentions = arena_list(spawning->planner->arena);
-    if (reduction->combiner != COMBINE_ADD || !type || spawning->plan->is_mutual || first->base->atom->depth > DEPTH_FIXED ||
-        function->place.file != function->unit->source || source_is_template(spawning->planner->plan->sources, function))
+    if (reduction->combiner != COMBINE_ADD || !type || spawning->plan->is_mutual ||
+        first->base->atom->depth > DEPTH_FIXED || function->place.file != function->unit->source ||
+        source_is_template(spawning->planner->plan->sources, function))
         return false;
     EACH (Access, access, accesses)
-        if (access->node->frame->function != function || !access->exact || !poly_is_constant(access->offset, NULL))
+        if (access->node->frame->function != function || !access->exact ||
+            !poly_is_constant(access->offset, NULL))
             return false;
     EACH (Declaration, update, share->declarations) {
-        const Expression *target = source_bare(source_expression(definition, update->span))->operands->pdata[0];
+        const Expression *target =
+            source_bare(source_expression(definition, update->span))->operands->pdata[0];
         const char *own = source_path(definition, target);
         if (!own || (path && strcmp(own, path) != 0))
             return false;
@@ -83,8 +90,12 @@ static bool sum_in_parts(Spawning *spawning, const GPtrArray *accesses, const Re
         if (all.is_hidden || mentions->len == before)
             return false;
     }
-    *share = (Share){.kind = SHARE_REDUCTION, .home = HOME_TEMPORARY, .original = arena_strdup(spawning->planner->arena, path),
-                     .element = type, .mentions = mentions, .declarations = arena_list(spawning->planner->arena)};
+    *share = (Share){.kind = SHARE_REDUCTION,
+                     .home = HOME_TEMPORARY,
+                     .original = arena_strdup(spawning->planner->arena, path),
+                     .element = type,
+                     .mentions = mentions,
+                     .declarations = arena_list(spawning->planner->arena)};
     return true;
 }
 
@@ -109,11 +120,25 @@ static bool update_atomically(Spawning *spawning, const GPtrArray *accesses)
     EACH (Access, access, accesses)
         if (access->writes && g_hash_table_add(counted, (void *)access->node->stmt))
             cost += COST_OF_ATOMIC * (double)access->node->stmt->block->count;
-    if (cost * NOTICEABLE_PART < spawning->region->routine->function->work || !sum_in_parts(spawning, accesses, reduction, share))
+    if (cost * NOTICEABLE_PART < spawning->region->routine->function->work ||
+        !sum_in_parts(spawning, accesses, reduction, share))
         spawning->overhead += cost;
     g_ptr_array_add(spawning->plan->shares, share);
     remedy_apply(spawning->inquiry, REMEDY_ATOMIC, accesses, NULL);
     return true;
+}
+
+/* The compiler chooses the order of the calls in one expression. */
+static bool can_take_turns(const RecursionPlan *plan)
+{
+    for (guint i = 1; i < plan->spawns->len; i++) {
+        const SelfCall *call = ((const Spawn *)plan->spawns->pdata[i])->call,
+                       *before = ((const Spawn *)plan->spawns->pdata[i - 1])->call;
+        if (call->statement == before->statement &&
+            (call->is_nested || before->is_nested || call->stmt->id < before->stmt->id))
+            return false;
+    }
+    return plan->is_renamed && !plan->takes_turns;
 }
 
 static bool keep_record(Spawning *spawning, const GPtrArray *cell)
@@ -121,7 +146,7 @@ static bool keep_record(Spawning *spawning, const GPtrArray *cell)
     RecursionPlan *plan = spawning->plan;
     Region *whole = spawning_whole(spawning);
     Record *record = whole ? record_find(spawning->inquiry, whole, cell, plan->is_mutual) : NULL;
-    if (!record || (record->winner && (!plan->is_renamed || plan->takes_turns)))
+    if (!record || (record->winner && !can_take_turns(plan)))
         return false;
     record_adopt(spawning->inquiry, record);
     g_ptr_array_add(plan->records, record);
@@ -154,10 +179,12 @@ static void share_scalar(Spawning *spawning, const Base *base)
     EACH (Access, access, accesses)
         write = access->writes && spawning_owner(spawning, access) && !write ? access : write;
     Spawn *spawn = write ? spawning_owner(spawning, write) : NULL;
-    if (!write || (!spawn->is_hoisted && !spawn->is_declared_apart && is_declared_in(spawn->call->statement, variable)))
+    if (!write ||
+        (!spawn->is_hoisted && !spawn->is_declared_apart && is_declared_in(spawn->call->statement, variable)))
         return;
     EACH (Access, access, accesses)
-        has_others |= spawning_owner(spawning, access) != spawn && !calls_prepares(spawning->calls, access, write);
+        has_others |=
+            spawning_owner(spawning, access) != spawn && !calls_prepares(spawning->calls, access, write);
     if (has_others && spawn_state_take_result(spawning, base))
         return;
     if (!spawning->plan->loop && variable->name && spawning_ends_before_wait(spawning, base))
@@ -179,9 +206,13 @@ static bool is_taken_along(const Spawning *spawning, const Base *base)
 {
     const Variable *variable = base->object->variable;
     EACH (Access, access, calls_accesses(spawning->calls, base))
-        if (access->writes || (spawning_owner(spawning, access) && (depths_is_deeper(access->node) || !source_mentions(spawning_owner(spawning, access)->call->statement, variable)->len)))
+        if (access->writes ||
+            (spawning_owner(spawning, access) &&
+             (depths_is_deeper(access->node) ||
+              !source_mentions(spawning_owner(spawning, access)->call->statement, variable)->len)))
             return false;
-    return route_of(spawning->region, base->accesses).kind == ROUTE_VARIABLE && !variable->is_class && !variable->rank && !base->object->escapes && variable->size >= 0 &&
+    return route_of(spawning->region, base->accesses).kind == ROUTE_VARIABLE && !variable->is_class &&
+           !variable->rank && !base->object->escapes && variable->size >= 0 &&
            variable->size <= MOST_TAKEN_ALONG;
 }
 
@@ -205,7 +236,8 @@ static void share_storage(Spawning *spawning, const Base *base)
     EACH (Access, access, accesses)
         in_task |= spawning_owner(spawning, access) != NULL;
     bool ends_early = in_task && spawning_own_variable(base) && spawning_ends_before_wait(spawning, base);
-    if ((clash.second || ends_early) && (spawn_state_take_result(spawning, base) || spawn_state_copy(spawning, base, clash)))
+    if ((clash.second || ends_early) &&
+        (spawn_state_take_result(spawning, base) || spawn_state_copy(spawning, base, clash)))
         return;
     if (ends_early && !clash.second)
         spawning_object_to_end(spawning, base);
@@ -250,7 +282,10 @@ void spawn_sharing_choose(Spawning *spawning)
 {
     /* A record comes first, since it takes its companions along. */
     EACH (Base, base, spawning->region->bases)
-        EACH (GPtrArray, cell, !is_scalar(base) && !base->local && calls_clash(spawning->calls, base).second ? open_cells(spawning, base) : NULL)
+        EACH (GPtrArray, cell,
+              !is_scalar(base) && !base->local && calls_clash(spawning->calls, base).second
+                  ? open_cells(spawning, base)
+                  : NULL)
             if (!g_hash_table_contains(spawning->inquiry->settled, cell->pdata[0]))
                 keep_record(spawning, cell);
     EACH (Base, base, spawning->region->bases)

@@ -1,5 +1,5 @@
-/* Storage of which each task of a recursion has its own. That is right if no task needs what another leaves there,
- * and the spawning thread needs nothing that a task leaves:
+/* Storage of which each task of a recursion has its own. That is right if no task needs what another leaves
+ * there, and the spawning thread needs nothing that a task leaves:
  *
  * - state that every call puts back as it found it;
  * - scratch state, through which the runs saw no value flow from a call to a sibling;
@@ -119,7 +119,10 @@ static bool is_handed_down(const Spawning *spawning, const Base *base, const GPt
             const Node *argument = depths_argument(call, i);
             if (!argument->type.bits || (i == parameter->integer) != (node_source(argument) == parameter))
                 return false;
-            EACH (Node, root, i != parameter->integer && argument->type.kind == TYPE_POINTER ? node_roots(routine, argument) : NULL)
+            EACH (Node, root,
+                  i != parameter->integer && argument->type.kind == TYPE_POINTER
+                      ? node_roots(routine, argument)
+                      : NULL)
                 EACH (Base, owned, storage)
                     if (root == parameter || (owned->atom->node && node_is_same(root, owned->atom->node)))
                         return false;
@@ -127,7 +130,8 @@ static bool is_handed_down(const Spawning *spawning, const Base *base, const GPt
     return !spawning->plan->is_mutual;
 }
 
-static bool container_leaves_siblings_alone(Spawning *spawning, const Base *base, const GPtrArray *storage, Grounds *grounds)
+static bool container_leaves_siblings_alone(Spawning *spawning, const Base *base, const GPtrArray *storage,
+                                            Grounds *grounds)
 {
     Region *whole = spawning_whole(spawning);
     const Base *same = whole ? depths_same_base(whole, base) : NULL;
@@ -149,11 +153,14 @@ bool spawn_state_copy_container(Spawning *spawning, const Base *base)
 {
     Region *region = spawning->region;
     const Node *parameter = base->atom->kind == ATOM_NODE ? base->atom->node : NULL;
-    const Variable *variable = parameter && parameter->op == OP_PARAMETER ? region->routine->function->variables->pdata[parameter->integer] : NULL;
+    const Variable *variable = parameter && parameter->op == OP_PARAMETER
+                                   ? region->routine->function->variables->pdata[parameter->integer]
+                                   : NULL;
     if (!variable || !variable->is_reference || !source_traits(region->statement, variable).holds_numbers)
         return false;
     Grounds *grounds = grounds_new(spawning->planner->arena);
-    GPtrArray *storage = named_storage(region, base->accesses), *accesses = calls_accesses(spawning->calls, base);
+    GPtrArray *storage = named_storage(region, base->accesses),
+              *accesses = calls_accesses(spawning->calls, base);
     bool is_plain = is_used_in_calls(spawning, base) && is_handed_down(spawning, base, storage);
     EACH (Base, owned, storage) {
         is_plain = is_plain && is_used_in_calls(spawning, owned);
@@ -163,7 +170,8 @@ bool spawn_state_copy_container(Spawning *spawning, const Base *base)
         !evidence_is_alone_among(spawning->inquiry, base->accesses, base, storage, grounds))
         return false;
     EACH (Base, owned, storage)
-        if (owned->accesses->len && !evidence_is_alone_among(spawning->inquiry, owned->accesses, base, storage, grounds))
+        if (owned->accesses->len &&
+            !evidence_is_alone_among(spawning->inquiry, owned->accesses, base, storage, grounds))
             return false;
     EACH (Spawn, spawn, spawning->plan->spawns)
         g_ptr_array_add(spawn->carried, (Variable *)variable);
@@ -173,11 +181,13 @@ bool spawn_state_copy_container(Spawning *spawning, const Base *base)
 
 /* ---- Results ---- */
 
-static bool call_sets(Spawning *spawning, const Spawn *spawn, const Base *base, const Poly *offset, const Poly *size)
+static bool call_sets(Spawning *spawning, const Spawn *spawn, const Base *base, const Poly *offset,
+                      const Poly *size)
 {
     Region *whole = spawning_whole(spawning);
     gint64 begin, length;
-    return whole && !spawning->plan->is_mutual && poly_is_constant(offset, &begin) && poly_is_constant(size, &length) &&
+    return whole && !spawning->plan->is_mutual && poly_is_constant(offset, &begin) &&
+           poly_is_constant(size, &length) &&
            outputs_are_set(whole, spawn->call->stmt, base->object, begin, length);
 }
 
@@ -185,8 +195,9 @@ static bool follows_store(const Spawning *spawning, const Access *read)
 {
     EACH (Access, store, read->base->accesses)
         if (store->writes && store->exact && !depths_is_deeper(store->node) &&
-            spawning_owner(spawning, store) == spawning_owner(spawning, read) && poly_equal(store->offset, read->offset) &&
-            poly_equal(store->size, read->size) && node_dominates(store->node, read->node))
+            spawning_owner(spawning, store) == spawning_owner(spawning, read) &&
+            poly_equal(store->offset, read->offset) && poly_equal(store->size, read->size) &&
+            node_dominates(store->node, read->node))
             return true;
     return false;
 }
@@ -201,7 +212,8 @@ static bool task_sets(Spawning *spawning, const Spawn *spawn, const Base *base)
         bool is_deeper = depths_is_deeper(read->node);
         if (!is_deeper && !spawning_is_in_rest(spawning, spawn, read->node))
             return false;
-        if (!call_sets(spawning, spawn, base, is_deeper ? nothing : read->offset, is_deeper ? nothing : read->size))
+        if (!call_sets(spawning, spawn, base, is_deeper ? nothing : read->offset,
+                       is_deeper ? nothing : read->size))
             return false;
     }
     return true;
@@ -261,9 +273,14 @@ static bool leaves_nothing(Spawning *spawning, const Base *base)
         if (!owner && !access->writes && spawning->plan->loop && !base->local)
             return false;
     }
+    const Access *final = base->accesses->pdata[base->accesses->len - 1];
+    if (base->object->in_register && last->is_hoisted && !is_kept && final->writes &&
+        node_root(final->node)->block == last->call->stmt->block && !spawning_owner(spawning, final))
+        return true;
     if (is_kept)
         return is_set_for(spawning, last, base) ||
-               call_sets(spawning, last, base, poly_constant(arena, 0), poly_constant(arena, base->object->variable->size));
+               call_sets(spawning, last, base, poly_constant(arena, 0),
+                         poly_constant(arena, base->object->variable->size));
     return base->local || is_dead(spawning, base);
 }
 
@@ -291,13 +308,15 @@ bool spawn_state_take_result(Spawning *spawning, const Base *base)
         return false;
     bool is_new = spawning->plan->loop && base->local && has_one_task;
     EACH (Spawn, spawn, spawning->plan->spawns)
-        if (is_used_by(spawning, spawn, base) && !is_new && !is_set_for(spawning, spawn, base) && !task_sets(spawning, spawn, base))
+        if (is_used_by(spawning, spawn, base) && !is_new && !is_set_for(spawning, spawn, base) &&
+            !task_sets(spawning, spawn, base))
             return false;
     if (!can_copy(spawning, base))
         return false;
     EACH (Spawn, spawn, spawning->plan->spawns)
         if (is_used_by(spawning, spawn, base) && !spawn->is_hoisted)
-            g_ptr_array_add(task_sets(spawning, spawn, base) ? spawn->private : spawn->carried, (Variable *)variable);
+            g_ptr_array_add(task_sets(spawning, spawn, base) ? spawn->private : spawn->carried,
+                            (Variable *)variable);
     remedy_apply(spawning->inquiry, REMEDY_COPY, calls_accesses(spawning->calls, base), NULL);
     return true;
 }

@@ -17,7 +17,8 @@ bool spawning_is_in_call(const Spawning *spawning, const SelfCall *call, const N
     bool takes_result = !node->frame->parent && node->op == OP_STORE && !node->library &&
                         (node->stmt == call->stmt || (node->object && node->object->in_register &&
                                                       node->stmt && node->stmt->id > call->stmt->id));
-    return !takes_result && (node_root(node) == call->stmt || region_span_holds(spawning->region, call->span, node));
+    return !takes_result &&
+           (node_root(node) == call->stmt || region_span_holds(spawning->region, call->span, node));
 }
 
 static bool is_register(const Access *access)
@@ -43,7 +44,8 @@ Region *spawning_whole(Spawning *spawning)
 const Variable *spawning_own_variable(const Base *base)
 {
     const Object *object = base->object;
-    return object && object->frame && !object->frame->parent && object->variable->name ? object->variable : NULL;
+    return object && object->frame && !object->frame->parent && object->variable->name ? object->variable
+                                                                                       : NULL;
 }
 
 /* ---- The statements that go with a call ---- */
@@ -64,7 +66,8 @@ static bool can_join_call(const Spawn *spawn, const Syntax *moved)
         if (between->span.begin >= call->span.end && between->span.end <= moved->span.begin &&
             (source_crossing_jump(between, false) || source_declares_for(between, moved)))
             return false;
-    return !source_crossing_jump(moved, false) && moved->kind != SYNTAX_DECLARATION && !source_has_label(moved) && graph_can_move(moved);
+    return !source_crossing_jump(moved, false) && moved->kind != SYNTAX_DECLARATION &&
+           !source_has_label(moved) && graph_can_move(moved);
 }
 
 static bool has_access(const Spawning *spawning, const Base *base, const Syntax *statement, bool writes)
@@ -82,7 +85,8 @@ static bool takes_result(const Spawning *spawning, const Spawn *spawn, const Bas
     const Syntax *statement = spawn->call->statement;
     if (!variable || !has_access(spawning, base, statement, true))
         return false;
-    return base->object->in_register ? !has_access(spawning, base, statement, false) : variable->type.bits || !variable->rank;
+    return base->object->in_register ? !has_access(spawning, base, statement, false)
+                                     : variable->type.bits || !variable->rank;
 }
 
 static bool uses_result(const Spawning *spawning, const Spawn *spawn, const Syntax *later)
@@ -106,7 +110,8 @@ static void find_users(Spawning *spawning, Spawn *spawn, const Syntax *later)
         return;
     g_ptr_array_add(spawn->rest->statements, (Syntax *)later);
     if (!can_join_call(spawn, later) || holds_call(spawning->plan, later))
-        grounds_block(spawning->grounds, REASON_EARLY_EXIT, "what follows the call at %s depends on its result",
+        grounds_block(spawning->grounds, REASON_EARLY_EXIT,
+                      "what follows the call at %s depends on its result",
                       place_text(spawning->grounds->arena, spawn->call->stmt->place));
 }
 
@@ -140,10 +145,13 @@ void spawning_sort(Spawning *spawning, int levels)
         Spawn *owner = NULL;
         bool is_final = false;
         EACH (Spawn, spawn, spawning->plan->spawns) {
-            bool in_statement = region_span_holds(spawning->region, spawn->call->statement->span, access->node);
+            bool in_statement =
+                region_span_holds(spawning->region, spawn->call->statement->span, access->node);
             in_statement |= spawning_is_in_rest(spawning, spawn, access->node);
-            owner = spawning_is_in_call(spawning, spawn->call, access->node) || (in_statement && !spawn->is_hoisted) ? spawn
-                                                                                                     : owner;
+            owner = spawning_is_in_call(spawning, spawn->call, access->node) ||
+                            (in_statement && !spawn->is_hoisted)
+                        ? spawn
+                        : owner;
             is_final |= in_statement && spawn->is_hoisted;
         }
         /* What comes before a nested call may compute an argument. */
@@ -158,7 +166,7 @@ void spawning_sort(Spawning *spawning, int levels)
             g_ptr_array_add(accesses[index], access);
     }
     spawning->calls = calls_new(spawning->inquiry, accesses, (int)count, levels,
-                     (Span){spawning->plan->first->span.begin, spawning->plan->last->span.end});
+                                (Span){spawning->plan->first->span.begin, spawning->plan->last->span.end});
 }
 
 void spawning_object_to(Spawning *spawning, const Access *first, const Access *second)
@@ -193,8 +201,9 @@ bool spawning_ends_before_wait(const Spawning *spawning, const Base *base)
 
 void spawning_object_to_end(Spawning *spawning, const Base *base)
 {
-    grounds_block(spawning->grounds, REASON_NO_PRIVATE_COPY, "`%s' ends with its %s, while a task may still use it",
-                  base->name, spawning->plan->loop ? "iteration" : "block");
+    grounds_block(spawning->grounds, REASON_NO_PRIVATE_COPY,
+                  "`%s' ends with its %s, while a task may still use it", base->name,
+                  spawning->plan->loop ? "iteration" : "block");
 }
 
 /* No clause copies an array of run-time length for a task, whichever pointer leads to it. */
@@ -216,7 +225,8 @@ static void check_unnamed_storage(Spawning *spawning)
         const Object *object = base->object;
         bool is_unnamed = object && object->frame && !object->frame->parent && !object->variable->name;
         bool in_task = false, outside = false;
-        EACH (Access, access, is_unnamed && spawning_ends_before_wait(spawning, base) ? base->accesses : NULL) {
+        EACH (Access, access,
+              is_unnamed && spawning_ends_before_wait(spawning, base) ? base->accesses : NULL) {
             in_task |= spawning_owner(spawning, access) != NULL;
             outside |= spawning_owner(spawning, access) == NULL;
         }
@@ -263,7 +273,8 @@ static void check_hoisted_call(Spawning *spawning, const Spawn *spawn)
     EACH (Declarator, declarator,
           statement->kind == SYNTAX_DECLARATION ? source_declarators(statement) : NULL)
         if (is_named_by_call(spawn->call, task_variable(statement, declarator)))
-            grounds_block(spawning->grounds, REASON_NOT_EDITABLE, "the call at %s needs `%s' of its own declaration",
+            grounds_block(spawning->grounds, REASON_NOT_EDITABLE,
+                          "the call at %s needs `%s' of its own declaration",
                           place_text(spawning->grounds->arena, spawn->call->stmt->place), declarator->name);
     EACH (Access, access, spawning->region->accesses)
         if (spawning_owner(spawning, access) == spawn)
@@ -276,7 +287,8 @@ static void check_hoisted_call(Spawning *spawning, const Spawn *spawn)
             (is_named || (access->writes && !access->base->local)))
             g_ptr_array_add(ahead, access);
     }
-    EACH (Conflict, conflict, evidence_conflicts(spawning->inquiry, ahead, own, WHEN_SAME_PASS, spawning->grounds))
+    EACH (Conflict, conflict,
+          evidence_conflicts(spawning->inquiry, ahead, own, WHEN_SAME_PASS, spawning->grounds))
         grounds_add(spawning->grounds, conflict->reason);
 }
 
@@ -287,7 +299,8 @@ void spawning_check_text(Spawning *spawning)
         if (spawn->is_hoisted)
             check_hoisted_call(spawning, spawn);
         if (spawn->is_declared_apart && !task_can_hoist(spawn->call->statement))
-            grounds_block(spawning->grounds, REASON_NOT_EDITABLE, "the declaration at %s cannot be split from its value",
+            grounds_block(spawning->grounds, REASON_NOT_EDITABLE,
+                          "the declaration at %s cannot be split from its value",
                           place_text(spawning->grounds->arena, spawn->call->stmt->place));
     }
     check_sized_arrays(spawning);

@@ -1,4 +1,5 @@
-/* A recursion while it is planned: which accesses its tasks make, and how they share each piece of storage. */
+/* A recursion while it is planned: which accesses its tasks make, and how they share each piece of storage.
+ */
 #ifndef CUTASK_PLAN_SPAWNING_H
 #define CUTASK_PLAN_SPAWNING_H
 

@@ -198,16 +198,18 @@ static bool read_dependence(Loader *loader, DependenceKind kind, const json_t *r
     read_loop(loader, json_object_get(record, "within"), &within);
     Site block = read_site(loader, json_object_get(record, "block"));
     const json_t *number = source.stmt ? NULL : json_object_get(record, "level");
-    const Node *level = json_integer_value(number) >= 0 && number ? element(loader, loader->run_nodes, number) : NULL;
+    const Node *level =
+        json_integer_value(number) >= 0 && number ? element(loader, loader->run_nodes, number) : NULL;
     if (linker_is_damaged(loader->linker) || !sink.stmt || (!source.stmt && kind != DEPENDENCE_WAR))
         return false;
     bool is_new;
-    Key key = {{GINT_TO_POINTER(number ? -1 : (int)kind), level ? &level->context : source.context, source.stmt, sink.context, sink.stmt,
-                loop ? across : within, loop}};
+    Key key = {{GINT_TO_POINTER(number ? -1 : (int)kind), level ? &level->context : source.context,
+                source.stmt, sink.context, sink.stmt, loop ? across : within, loop}};
     Found *found = merged(loader, key, sizeof *found, loader->program->dependences, &is_new);
     if (!is_new)
         return true;
-    *found = (Found){{kind, source, sink, loop, loop ? &across->context : NULL, NULL}, within, level, number != NULL};
+    *found = (Found){
+        {kind, source, sink, loop, loop ? &across->context : NULL, NULL}, within, level, number != NULL};
     Origin origin = {block, unit_text(loader->scratch, json_object_get(record, "variable")),
                      unit_text(loader->scratch, json_object_get(record, "state"))};
     found->dependence.data = label_of(loader->arena, &found->dependence, &origin);

@@ -144,7 +144,8 @@ static const char *arguments_of(const Body *body)
     if (parameters->len + skipped != (guint)function->parameter_count)
         return NULL;
     for (guint i = 0; i < parameters->len; i++) {
-        const char *text = forwarded(definition, CURSOR_AT(parameters, i), function->variables->pdata[i + skipped]);
+        const char *text =
+            forwarded(definition, CURSOR_AT(parameters, i), function->variables->pdata[i + skipped]);
         if (!text)
             return NULL;
         g_ptr_array_add(texts, (char *)text);
@@ -233,14 +234,17 @@ Head source_head(const Definition *definition)
     const char *arguments = can_reenter(body) ? arguments_of(body) : NULL;
     return (Head){
         .can_reenter = arguments != NULL,
-        .can_rename = arguments && !is_virtual && !definition->old_style && is_defined_in_its_scope(function) && !has_own_linkage(body) &&
+        .can_rename = arguments && !is_virtual && !definition->old_style &&
+                      is_defined_in_its_scope(function) && !has_own_linkage(body) &&
                       !view_expansion(body->view, definition->parameters.end),
         .takes_static = takes_static(definition),
         .has_defaults = has_default && clang_equalCursors(function, clang_getCanonicalCursor(function)),
         .ends_with_default = has_default,
         .is_void = clang_getCanonicalType(clang_getCursorResultType(function)).kind == CXType_Void,
         .has_assignable_result = has_assignable_result(body),
-        .scope = is_virtual ? arena_printf(body->arena, "%s::", cursor_name(clang_getCursorSemanticParent(function))) : "",
+        .scope = is_virtual
+                     ? arena_printf(body->arena, "%s::", cursor_name(clang_getCursorSemanticParent(function)))
+                     : "",
         .instance = instance_of(body),
         .arguments = arguments};
 }

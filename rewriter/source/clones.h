@@ -21,10 +21,10 @@ GPtrArray *source_written_calls(const Definition *definition);
 bool source_names_itself_only_in(const Definition *definition, const GPtrArray *calls);
 
 typedef struct {
-    bool can_reenter; /* a call with its own parameters as arguments does what the present call would */
-    bool can_rename;  /* and copies under other names can stand beside it, with more parameters */
-    bool takes_static; /* `static` before such a copy would be right, and is not there yet */
-    bool has_defaults; /* its definition gives default arguments, and no earlier declaration does */
+    bool can_reenter;       /* a call with its own parameters as arguments does what the present call would */
+    bool can_rename;        /* and copies under other names can stand beside it, with more parameters */
+    bool takes_static;      /* `static` before such a copy would be right, and is not there yet */
+    bool has_defaults;      /* its definition gives default arguments, and no earlier declaration does */
     bool ends_with_default; /* so a new parameter must come first */
     bool is_void, has_assignable_result;
     const char *scope;     /* as "Shape::", where a call needs that to mean this very function; else "" */
