@@ -75,18 +75,9 @@ static Analysis *analyze(const Options *options, GError **error)
     return analysis;
 }
 
-/* As selection_new takes it: 0 stands for no budget. */
-static double budget_left(double budget, double start)
+static Selection *choose(const Plan *plan, const Setup *setup, bool thorough, double start, GError **error)
 {
-    double left = budget - (process_clock() - start);
-    return budget <= 0 ? 0 : left > 0 ? left : -1;
-}
-
-/* `setup` must outlive the selection. */
-static Selection *choose(const Plan *plan, Setup *setup, bool thorough, double start, GError **error)
-{
-    setup->budget = budget_left(setup->budget, start);
-    g_autoptr(Selection) selection = selection_new(plan, setup, error);
+    g_autoptr(Selection) selection = selection_new(plan, setup, process_clock() - start, error);
     return selection && selection_run(selection, thorough, error) ? g_steal_pointer(&selection) : NULL;
 }
 
@@ -99,8 +90,8 @@ static bool try_prepared(const Options *options, const Plan *plan, bool thorough
         return false;
     if (!prepared)
         return true;
-    Setup setup = options->setup;
-    g_autoptr(Selection) selection = choose(prepared->analysis->plan, &setup, thorough, start, error);
+    g_autoptr(Selection) selection =
+        choose(prepared->analysis->plan, &options->setup, thorough, start, error);
     if (!selection)
         return false;
     const Preparation *preparation = prepared->preparation;
@@ -131,8 +122,7 @@ bool auto_run(const Options *options, bool thorough, GError **error)
         return false;
     if (is_done)
         return true;
-    Setup setup = options->setup;
-    g_autoptr(Selection) selection = choose(analysis->plan, &setup, thorough, start, error);
+    g_autoptr(Selection) selection = choose(analysis->plan, &options->setup, thorough, start, error);
     return selection && finish(options, selection, start, error);
 }
 

@@ -1,6 +1,8 @@
 /* A step starts only if the time allows for it and for all that must follow it. */
 #include "search/steps.h"
 
+#include "base/process.h"
+
 /* Estimates are rough, so a step may be forecast to end this part of --budget late. */
 static const double LENIENCE = 0.05;
 
@@ -28,6 +30,14 @@ double budget_spare(const Selection *selection, double reserve)
     if (selection->setup->budget > 0)
         return trial_seconds_left(selection->trial) - reserve;
     return selection->deadline - trial_clock(selection->trial);
+}
+
+/* To end on time with no patch would waste all that was done so far. */
+void budget_make_room_for_first(Selection *selection, double seconds)
+{
+    if (process_clock() < selection->first_deadline)
+        trial_move_deadline(selection->trial, MAX(-budget_spare(selection, seconds), 0));
+    selection->first_deadline = 0;
 }
 
 bool budget_allows(Selection *selection, double seconds)

@@ -226,6 +226,8 @@ static GPtrArray *next_team(const Selection *selection)
 static bool has_time_for(Selection *selection, const GPtrArray *team)
 {
     bool is_unchecked = selection->kept->len && !selection->verified->len;
+    budget_make_room_for_first(selection,
+                               2 * round_seconds(selection) + budget_for_delivery(selection, team));
     return budget_allows(selection, round_seconds(selection) +
                                         (1 + is_unchecked) * budget_for_delivery(selection, team));
 }

@@ -43,14 +43,15 @@ typedef struct {
     GPtrArray *verified; /* Entry: the best set that has passed every check */
     Trial *trial;        /* NULL where nothing is worth one */
     bool thorough;
-    int contests;    /* heats against rivals of what is kept */
-    double deadline; /* without --budget, after which no trial starts */
-    bool is_late;    /* a trial was left out for lack of time */
+    int contests;          /* heats against rivals of what is kept */
+    double deadline;       /* without --budget, after which no trial starts */
+    double first_deadline; /* with --budget, until when the first heat may start; 0 once it has */
+    bool is_late;          /* a trial was left out for lack of time */
 } Selection;
 
-/* Lists what is worth a trial, and if anything is, builds and times the original. A setup's budget starts
- * now, and one below 0 is spent. */
-Selection *selection_new(const Plan *plan, const Setup *setup, GError **error);
+/* Lists what is worth a trial, and if anything is, builds and times the original. So many seconds of the
+ * setup's budget are `spent` already. */
+Selection *selection_new(const Plan *plan, const Setup *setup, double spent, GError **error);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 

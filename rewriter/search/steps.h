@@ -59,6 +59,8 @@ double budget_for_delivery(const Selection *selection, const GPtrArray *team);
 double budget_spare(const Selection *selection, double reserve);
 /* Whether there is time for so many seconds. If not, the selection is late. */
 bool budget_allows(Selection *selection, double seconds);
+/* Lengthens --budget where the first trial, of so many seconds, does not fit into it. */
+void budget_make_room_for_first(Selection *selection, double seconds);
 
 /* ---- heats.c ---- */
 

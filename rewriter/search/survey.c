@@ -3,6 +3,7 @@
 #include "search/steps.h"
 
 #include "base/each.h"
+#include "base/process.h"
 
 #include <math.h>
 
@@ -150,7 +151,7 @@ static bool survey(Selection *selection, GError **error)
     return true;
 }
 
-Selection *selection_new(const Plan *plan, const Setup *setup, GError **error)
+Selection *selection_new(const Plan *plan, const Setup *setup, double spent, GError **error)
 {
     Measurements *measurements = measurements_new();
     Arena *arena = measurements->arena;
@@ -166,15 +167,14 @@ Selection *selection_new(const Plan *plan, const Setup *setup, GError **error)
     measurements->planned_threads = MAX(setup->threads, LARGER_MACHINE);
     measurements->predicted = measurements->planned_speedup = 1;
     shortlist(selection);
-    if (setup->budget < 0) {
-        EACH (Entry, entry, selection->entries)
-            entry_drop(selection, entry, (Finding){VERDICT_NO_TIME, NULL});
+    if (!selection->entries->len)
         return g_steal_pointer(&selection);
-    }
-    if (selection->entries->len &&
-        !((selection->trial = trial_new(setup, error)) && survey(selection, error)))
+    selection->first_deadline = setup->budget > 0 ? process_clock() + setup->budget : 0;
+    selection->trial = trial_new(setup, error);
+    if (!selection->trial)
         return NULL;
-    return g_steal_pointer(&selection);
+    trial_move_deadline(selection->trial, -spent);
+    return survey(selection, error) ? g_steal_pointer(&selection) : NULL;
 }
 
 void selection_free(Selection *selection)

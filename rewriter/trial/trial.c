@@ -368,6 +368,11 @@ double trial_clock(const Trial *trial)
     return process_clock() - trial->lost_seconds;
 }
 
+void trial_move_deadline(Trial *trial, double seconds)
+{
+    trial->deadline += seconds;
+}
+
 double trial_seconds_left(const Trial *trial)
 {
     return trial->deadline - process_clock();

@@ -45,6 +45,7 @@ const GPtrArray *trial_notes(Trial *trial);
 double trial_clock(const Trial *trial);
 /* Of --budget; infinite without one. */
 double trial_seconds_left(const Trial *trial);
+void trial_move_deadline(Trial *trial, double seconds);
 /* About the seconds that each step takes, by those so far. */
 typedef struct {
     double rebuild; /* of one version, where another was built */
