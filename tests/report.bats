@@ -224,6 +224,15 @@ END
     [[ $output == *--volume* ]]
 }
 
+@test "the slices of a loop's flow graph choose the callees that are pulled into it" {
+    cd "$BATS_TEST_TMPDIR"
+    cp "$DATA/frames.c" .
+    parrewrite profile -q --run '{}' frames.c
+    run -0 parrewrite explain "frames.c:$(line_of 'for (int t' frames.c)"
+    output=$(tr -s ' \n' ' ' <<<"$output")
+    [[ $output == *"pull the body of process() into the loop"*"along the slices decode()"*"|"*"encode()"* ]]
+}
+
 @test "slices that follow one another in a loop lead to its pipeline" {
     cd "$BATS_TEST_TMPDIR"
     cp "$DATA/chain.c" .

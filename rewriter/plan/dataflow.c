@@ -224,9 +224,14 @@ static void hand_in(Order *order, const PieceTree *tree, const Jobs *jobs, const
     int threads = MAX(planner->plan->options.threads, 2), tasks = 0;
     double work = graph_work_of(order->graph, jobs->span);
     double overhead = overhead_of(order, jobs);
-    double time = cuts_makespan(jobs->works, jobs->waits, jobs->count, threads);
+    RegionPrice price = {.work = work,
+                         .critical = cuts_makespan(jobs->works, jobs->waits, jobs->count, threads),
+                         .overhead = overhead,
+                         .barriers = order->entries,
+                         .kind = KIND_DATAFLOW};
+    double time = work / price_speedup(&price, threads);
     const Verdict *verdict = check_schedule(schedule);
-    if ((time + overhead) * least_lead > work - saving_of_sections(planner, definition, span, threads) ||
+    if (time * least_lead > work - saving_of_sections(planner, definition, span, threads) ||
         verdict_is_blocked(verdict) || verdict_evidence(verdict) == EVIDENCE_DOUBTFUL)
         return;
     Suggestion *suggestion = planner_suggest(planner, definition, span, work, verdict);

@@ -11,7 +11,6 @@
 
 /* Times that differ by less than this factor are equal. A loop with under this share is left alone. */
 static const double least_lead = 1.05, least_share = 0.002;
-enum { MANY_THREADS = 16 };
 
 typedef struct {
     Planner *planner;
@@ -71,7 +70,12 @@ static Schedule *propose(const Proposal *proposal, const Level *level)
 
 static double time_on(const Loop *loop, PassTimes times, int threads)
 {
-    return MAX(times.span, loop->work / MAX(threads, 2)) + times.overhead / 2;
+    RegionPrice price = {.work = loop->work,
+                         .critical = times.span,
+                         .overhead = times.overhead / 2,
+                         .barriers = (double)loop->entries,
+                         .kind = KIND_DATAFLOW};
+    return loop->work / price_speedup(&price, MAX(threads, 2));
 }
 
 static Price price_level(const Level *level, void *data)
@@ -214,7 +218,7 @@ static double time_with(const Proposal *proposal, SuggestionKind kind, int threa
  * so to match one is enough. */
 static bool pays(const Proposal *proposal)
 {
-    int teams[] = {MAX(proposal->planner->plan->options.threads, 2), MANY_THREADS};
+    int teams[] = {MAX(proposal->planner->plan->options.threads, 2), LARGER_MACHINE};
     bool leads = false, beats_pipeline = false, matches_pipeline = true;
     for (size_t i = 0; i < G_N_ELEMENTS(teams); i++) {
         double time = time_on(proposal->body->loop, proposal->times, teams[i]),
@@ -270,8 +274,8 @@ static void plan_body(Planner *planner, const LoopBody *body)
         if (!proposal.roles.spawned || !keeps_declarations_first(&proposal))
             continue;
         choose_tasks(&proposal, affinities);
-        if (!best.schedule ||
-            time_on(body->loop, proposal.times, MANY_THREADS) < time_on(body->loop, best.times, MANY_THREADS))
+        if (!best.schedule || time_on(body->loop, proposal.times, LARGER_MACHINE) <
+                                  time_on(body->loop, best.times, LARGER_MACHINE))
             best = proposal;
     }
     if (best.schedule && pays(&best))

@@ -99,7 +99,8 @@ static bool find_call(Pull *pull)
            !g_ptr_array_find(spreader->callees, callee, NULL) && spreader->callees->len < MOST_CALLEES &&
            source_has_plain_operands(pull->call) &&
            2 * pull->outer->part * pull->stmt->work > scope_work(pull->outer, statement->span) &&
-           estimate_call_carries(spreader->loop, pull->stmt);
+           estimate_call_carries(spreader->loop, pull->stmt) &&
+           (!spreader->openable || g_ptr_array_find((GPtrArray *)spreader->openable, pull->stmt, NULL));
 }
 
 static bool uses_result(const Pull *pull)

@@ -280,10 +280,9 @@ static const char *action_of(const Spreader *spreader)
                         names->len ? pulling : "", names->len ? ", and " : "");
 }
 
-bool prepare_spread(Arena *arena, const Plan *plan, const Syntax *statement, Preparation *preparation,
-                    Edits *edits)
+bool spread_loop(Arena *arena, const Plan *plan, const Syntax *statement, const Loop *loop,
+                 const GPtrArray *openable, Edits *edits, Spread *spread)
 {
-    const Loop *loop = preparation->loop;
     const Syntax *body = statement->children->pdata[statement->children->len - 1];
     const GPtrArray *statements = graph_body(arena, statement);
     Spreader spreader = {arena,
@@ -297,7 +296,8 @@ bool prepare_spread(Arena *arena, const Plan *plan, const Syntax *statement, Pre
                          arena_list(arena),
                          arena_list(arena),
                          arena_list(arena),
-                         false};
+                         false,
+                         openable};
     Scope scope = scope_new(&spreader, statement->definition);
     EACH (Syntax, own, statements)
         if (!graph_can_move(own) || statement->kind == SYNTAX_RANGE_FOR || source_has_label(own))
@@ -308,10 +308,7 @@ bool prepare_spread(Arena *arena, const Plan *plan, const Syntax *statement, Pre
         edits_lines_after(edits, scope.text.file, body->span.begin + 1,
                           source_indent(scope.text.file, ((const Syntax *)statements->pdata[0])->span.begin),
                           spreader.top->str);
-    double slowest = estimate_slowest(&spreader);
-    preparation->action = action_of(&spreader);
-    preparation->outcome = "a pipeline";
-    preparation->freed = program_share(plan->program, loop->work - slowest);
+    *spread = (Spread){action_of(&spreader), estimate_slowest(&spreader), spreader.callees->len > 0};
     return spreader.leaves->len > statements->len && spreader.leaves->len < MOST_PIECES &&
-           slowest <= slowest_part * loop->work;
+           spread->slowest <= slowest_part * loop->work;
 }

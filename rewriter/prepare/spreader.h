@@ -27,6 +27,7 @@ typedef struct {
     GPtrArray *callees; /* Function: those that are pulled in */
     GPtrArray *calls;   /* Stmt: their calls */
     bool sinks;
+    const GPtrArray *openable; /* Stmt: the only calls that may be pulled in; NULL for all */
 } Spreader;
 
 /* The loop's function, or one call that is pulled in. */
@@ -48,6 +49,15 @@ typedef struct {
 
 /* ---- spread.c ---- */
 
+typedef struct {
+    const char *action; /* as in Preparation */
+    double slowest;     /* by estimate_slowest */
+    bool pulls;
+} Spread;
+
+/* Adds the edits, and tells whether they are likely to give stages. `openable` is as in Spreader. */
+bool spread_loop(Arena *arena, const Plan *plan, const Syntax *statement, const Loop *loop,
+                 const GPtrArray *openable, Edits *edits, Spread *spread);
 Scope scope_new(Spreader *spreader, const Definition *definition);
 double scope_work(const Scope *scope, Span span);
 /* The whole condition under which a statement runs; or NULL. */
