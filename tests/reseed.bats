@@ -29,7 +29,7 @@ setup() {
 }
 
 @test "a trial compares with the sequential program that has the same streams" {
-    run parrewrite auto --reseed --threads 2 --only heights --run '{} 50' --time '{} 3000' darts.c
+    run parrewrite auto --reseed --threads 2 --budget 30 --only heights --run '{} 50' --time '{} 3000' darts.c
     grep -qE '"verdict": *"(kept|no-faster|inconclusive)"' .cutask/measurements.json
     [[ $output != *differs* ]]
 }
