@@ -33,7 +33,7 @@ static void keep(const Context *context, size_t body)
 
 static void keep_site(const Site *site)
 {
-    if (site)
+    if (site && site->context)
         keep(site->context, site->info->body);
 }
 
