@@ -12,14 +12,13 @@
 /* So that the small input of a race check has several on a diagonal. */
 #define TILE_OF_RACE_CHECK "2"
 /* A taller band would lose the cells to its left from the cache. */
-enum { TALLEST_BAND = 128 };
+#define TALLEST_BAND "128"
 
 typedef struct {
     Emitter *emitter;
     const WavePlan *plan;
     const char *side;
-    bool is_upright; /* the rows are dealt out evenly among the threads; else the tiles are square */
-    const char *rows, *columns, *bands, *tiles, *wave, *band, *threads, *left;
+    const char *rows, *columns, *bands, *tiles, *wave, *band, *threads, *left, *length, *skipped;
 } Writer;
 
 static const char *fresh(const Writer *writer, const char *name)
@@ -46,12 +45,11 @@ static void narrow(const Writer *writer, const Header *header, const char *from,
 
 static void narrow_rows(const Writer *writer, Wrapper *wrapper)
 {
-    Arena *arena = writer->emitter->arena;
     const char *top = fresh(writer, "top"), *bottom = fresh(writer, "bottom");
-    const char *height =
-        writer->is_upright ? arena_printf(arena, "%s / %s", writer->rows, writer->bands) : writer->side;
-    wrapper_before(wrapper, "const long %s = %s * %s;\n", top, writer->band, height);
-    wrapper_before(wrapper, "const long %s = (%s + 1) * %s;\n", bottom, writer->band, height);
+    wrapper_before(wrapper, "const long %s = %s * %s / %s;\n", top, writer->band, writer->rows,
+                   writer->bands);
+    wrapper_before(wrapper, "const long %s = (%s + 1) * %s / %s;\n", bottom, writer->band, writer->rows,
+                   writer->bands);
     narrow(writer, writer->plan->loop.header, top, bottom);
 }
 
@@ -71,26 +69,43 @@ static void run_with_first_cell(const Writer *writer, const Wrapper *wrapper)
     }
 }
 
-/* Returns the wrapper of the outer body, if it needs one. No start may lie past the end of its row. */
+/* No start may lie past the end of its row. */
+static const char *clamped_left(const Writer *writer, const char *length)
+{
+    return arena_printf(writer->emitter->arena, "%1$s < 0 ? 0 : %1$s < %2$s ? %1$s : %2$s", writer->left,
+                        length);
+}
+
+/* The statements before the inner loop may set its ends. */
+static void measure_row(const Writer *writer, const Wrapper *wrapper)
+{
+    Emitter *emitter = writer->emitter;
+    const Header *inner = writer->plan->loop.inner;
+    edits_lines_before(emitter->edits, emitter->file, inner->statement->span.begin,
+                       wrapper_indent(wrapper, inner->statement),
+                       arena_printf(emitter->arena, "%s = %s;\n%s = %s;\n", writer->length,
+                                    parts_count(emitter->arena, inner, ""), writer->skipped,
+                                    clamped_left(writer, writer->length)));
+}
+
+/* Returns the wrapper of the outer body, if it needs one. */
 static Wrapper *narrow_columns(const Writer *writer, Wrapper *wrapper)
 {
     Arena *arena = writer->emitter->arena;
     const WavePlan *plan = writer->plan;
-    const char *left = writer->left, *right = arena_printf(arena, "%s + %s", left, writer->side);
-    Wrapper *body = writer->is_upright ? NULL : wrapper_inside(writer->emitter, plan->loop.header->body);
+    Wrapper *body =
+        plan->skew || plan->longest_row ? wrapper_inside(writer->emitter, plan->loop.header->body) : NULL;
     const char *lean =
         arena_printf(arena, " - %s%s", plan->skew > 1 ? arena_printf(arena, "%dL * ", plan->skew) : "",
                      spell_operand(arena, turn_of(arena, plan->loop.header)));
-    wrapper_before(body ? body : wrapper, "const long %s = (%s - %s) * %s%s;\n", left, writer->wave,
-                   writer->band, writer->side, plan->skew ? lean : "");
-    const char *from = body ? fresh(writer, "skipped") : left,
-               *length = plan->longest_row ? fresh(writer, "row_length") : writer->columns;
+    wrapper_before(plan->skew ? body : wrapper, "const long %s = (%s - %s) * %s%s;\n", writer->left,
+                   writer->wave, writer->band, writer->side, plan->skew ? lean : "");
     if (plan->longest_row)
-        wrapper_before(body, "const long %s = %s;\n", length, parts_count(arena, plan->loop.inner, ""));
-    if (body)
-        wrapper_before(body, "const long %1$s = %2$s < 0 ? 0 : %2$s < %3$s ? %2$s : %3$s;\n", from, left,
-                       length);
-    narrow(writer, plan->loop.inner, from, right);
+        wrapper_before(body, "long %s, %s;\n", writer->length, writer->skipped);
+    else if (body)
+        wrapper_before(body, "const long %s = %s;\n", writer->skipped, clamped_left(writer, writer->columns));
+    narrow(writer, plan->loop.inner, body ? writer->skipped : writer->left,
+           arena_printf(arena, "%s + %s", writer->left, writer->side));
     return body;
 }
 
@@ -118,11 +133,7 @@ static void declare_tiles(const Writer *writer, Wrapper *wrapper)
     wrapper_before(wrapper, "const long %s = %s;\n", writer->columns, count_columns(writer));
     wrapper_before(wrapper, "const long %s = (%s%s + %" G_GINT64_FORMAT ") / %s;\n", writer->tiles,
                    writer->columns, lean, rest + (plan->once->len > 0), writer->side);
-    if (writer->is_upright)
-        wrapper_before(wrapper, "long %s = 0;\n", writer->threads);
-    else
-        wrapper_before(wrapper, "const long %s = (%s + %" G_GINT64_FORMAT ") / %s;\n", writer->bands,
-                       writer->rows, rest, writer->side);
+    wrapper_before(wrapper, "long %s = 0;\n", writer->threads);
 }
 
 /* A thread that has one band keeps the rows that a static schedule gives it in the loops around the nest. */
@@ -137,14 +148,10 @@ static void open_team(const Writer *writer, Wrapper *wrapper)
                    header->declares_counter ? "" : arena_printf(arena, " private(%s)", header->counter->name),
                    sharing.loop_clauses);
     wrapper_nest(wrapper, "{\n", "}\n");
-    if (!writer->is_upright) {
-        wrapper_before(wrapper, "long %s, %s;\n", writer->wave, writer->band);
-        return;
-    }
     wrapper_before(wrapper, "long %s, %s, %s;\n", writer->bands, writer->wave, writer->band);
     wrapper_before(wrapper, "#pragma omp atomic\n%s++;\n#pragma omp barrier\n", writer->threads);
-    wrapper_before(wrapper, "%1$s = (%2$s / (%3$s * %4$d) + 1) * %3$s;\n", writer->bands, writer->rows,
-                   writer->threads, TALLEST_BAND);
+    wrapper_before(wrapper, "%1$s = (%2$s / (%3$s * %4$s) + 1) * %3$s;\n", writer->bands, writer->rows,
+                   writer->threads, writer->plan->is_upright ? TALLEST_BAND : writer->side);
 }
 
 static void open_diagonal(const Writer *writer, Wrapper *wrapper, const char *schedule)
@@ -174,7 +181,6 @@ void emit_wavefront(Emitter *emitter)
                            .plan = plan,
                            .side =
                                checks_races ? TILE_OF_RACE_CHECK : choice_setting(emitter->choice, "tile"),
-                           .is_upright = !plan->skew && !plan->longest_row,
                            .rows = source_fresh_name(definition, "nest_rows"),
                            .columns = source_fresh_name(definition, "nest_columns"),
                            .bands = source_fresh_name(definition, "bands"),
@@ -182,7 +188,9 @@ void emit_wavefront(Emitter *emitter)
                            .wave = source_fresh_name(definition, "wave"),
                            .band = source_fresh_name(definition, "band"),
                            .threads = source_fresh_name(definition, "threads"),
-                           .left = source_fresh_name(definition, "tile_left")};
+                           .left = source_fresh_name(definition, "tile_left"),
+                           .length = source_fresh_name(definition, "row_length"),
+                           .skipped = source_fresh_name(definition, "skipped")};
     Wrapper *wrapper = parts_wrap(emitter, plan->loop.header);
     declare_tiles(&writer, wrapper);
     open_team(&writer, wrapper);
@@ -190,4 +198,6 @@ void emit_wavefront(Emitter *emitter)
     narrow_rows(&writer, wrapper);
     wrapper_finish(wrapper, narrow_columns(&writer, wrapper));
     run_with_first_cell(&writer, wrapper);
+    if (plan->longest_row)
+        measure_row(&writer, wrapper);
 }

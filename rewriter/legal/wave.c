@@ -70,13 +70,20 @@ static bool is_written_once(const Row *row, const Base *base)
     return false;
 }
 
-/* The patch also reads the ends of the inner loop before the nest, and at the start of a row. */
-static bool is_in_inner_header(const Row *row, const Access *access)
+static bool reads_inner_end(const WaveNest *nest, const Access *access)
 {
-    const WaveNest *nest = row->nest;
     return !(access->base->local && access->node->frame->parent) &&
+           variable_of(access->base) != nest->inner->counter &&
            region_span_holds(nest->region, nest->inner->statement->span, access->node) &&
            !region_span_holds(nest->region, nest->inner->body->span, access->node);
+}
+
+bool wave_leaves_ends_alone(const WaveNest *nest)
+{
+    EACH (Access, access, nest->region->accesses)
+        if (reads_inner_end(nest, access) && !is_left_alone(nest->region, access))
+            return false;
+    return true;
 }
 
 /* What runs again for each tile must give the same each time. */
@@ -152,8 +159,10 @@ static bool can_cut_accesses(const Row *row)
 {
     const WaveNest *nest = row->nest;
     EACH (Access, access, nest->region->accesses) {
-        if (is_in_inner_header(row, access) && !is_counter(row, access->base) &&
-            !is_left_alone(nest->region, access))
+        /* The patch reads the ends once more before the loop, and its start in each test. */
+        if (reads_inner_end(nest, access) &&
+            (access->writes || !can_run_again(row, access) ||
+             (is_private(row, access->base) && is_written_in(nest->cells, access->base))))
             return false;
         if (!region_holds(nest->cells, access->node) && !runs_once(row, access) &&
             !can_run_again(row, access))

@@ -19,6 +19,8 @@ typedef struct {
 
 /* The header of the region's loop, if a patch can narrow it to a part of its range; else NULL. */
 const Header *wave_header(Checker *checker, Region *region);
+/* Whether the nest writes nothing that the ends of its inner loop read. */
+bool wave_leaves_ends_alone(const WaveNest *nest);
 /* Whether a row can be cut between any two cells, and taken up again on another thread. Adds to `once` the
  * statements that must not run again. */
 bool wave_can_cut_rows(const WaveNest *nest, const Sharing *sharing, GPtrArray *once);

@@ -7,7 +7,7 @@
 #include "spell/numbers.h"
 #include "spell/spell.h"
 
-enum { MOST_SKEW = 3, WORK_OF_TILE = 20000, WIDEST_TILE = 64, COST_OF_BARRIER = 1000 };
+enum { MOST_SKEW = 3, WORK_OF_TILE = 20000, NARROWEST_TILE = 4, WIDEST_TILE = 64, COST_OF_BARRIER = 1000 };
 /* The rows that an upright tile can count on, whatever the size of the profiled run. */
 enum { ROWS_OF_BAND = 8 };
 
@@ -21,16 +21,16 @@ static const Loop *inner_loop(const Region *region, const GPtrArray *body)
     return NULL;
 }
 
-/* The ends of the inner loop are also written where a row starts, or before the nest. */
+/* The ends of the inner loop are also written before it. */
 static bool can_repeat_ends(const WaveNest *nest, bool *are_fixed)
 {
     const Header *inner = nest->inner;
     const Expression *ends[] = {inner->low.expression, inner->high.expression};
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
-        if (!ends[i] || header_mentions(ends[i], inner->counter) ||
-            header_hides(nest->outer, ends[i], inner->statement->span.begin))
+        if (!ends[i] || header_mentions(ends[i], inner->counter))
             return false;
-        *are_fixed &= !header_mentions(ends[i], nest->outer->counter);
+        *are_fixed &= !header_mentions(ends[i], nest->outer->counter) &&
+                      !header_hides(nest->outer, ends[i], inner->statement->span.begin);
     }
     return strcmp(inner->counter->name, nest->outer->counter->name) != 0;
 }
@@ -43,12 +43,13 @@ static bool measure_rows(Planner *planner, const WaveNest *nest, WavePlan *plan)
     const Variable *counter = nest->inner->counter;
     const Node *start = routine_value_at(region->routine, routine_object(region->routine, counter), 0,
                                          counter->type, (Point){loop->preheader, G_MAXINT});
-    bool are_fixed = true;
+    bool are_fixed = wave_leaves_ends_alone(nest);
     Count count;
     if (!start || !can_repeat_ends(nest, &are_fixed) || !region_count(region, loop, &count))
         return false;
+    plan->is_upright = poly_depth(count.margin) == DEPTH_FIXED;
     if (are_fixed)
-        return region_is_fixed(region, start) && poly_depth(count.margin) == DEPTH_FIXED;
+        return region_is_fixed(region, start) && plan->is_upright;
     Access row = {.offset = count.margin,
                   .size = poly_constant(region->arena, 1),
                   .facts = region_facts(region, loop->preheader)};
@@ -83,12 +84,13 @@ static const Verdict *propose(Planner *planner, const WaveNest *nest, WavePlan *
     if (!sharing_is_plain(plan->loop.sharing) || !loop_header_can_stay(&plan->loop) ||
         !wave_can_cut_rows(nest, plan->loop.sharing, plan->once))
         return NULL;
-    const Verdict *verdict = check_leaning(inquiry, nest, plan->skew = 0);
+    const Verdict *verdict = check_leaning(inquiry, nest, 0);
     /* Tiles that lean further let fewer cells overtake, so the steepest tell whether any will do. */
     if (!verdict && !check_leaning(inquiry, nest, MOST_SKEW))
         return NULL;
     while (!verdict && plan->skew < MOST_SKEW)
         verdict = check_leaning(inquiry, nest, ++plan->skew);
+    plan->is_upright &= !plan->skew;
     return verdict;
 }
 
@@ -116,8 +118,8 @@ static void suggest(Planner *planner, const WaveNest *nest, WavePlan *plan, cons
     double entries = MAX((double)loop->entries, 1), cells = loop_iterations(nest->cells->loop->loop);
     double rows = loop_iterations(loop) / entries, columns = cells / loop_iterations(loop);
     double diagonals = (plan->skew + 1) * rows + columns;
-    bool is_upright = !plan->skew && !plan->longest_row;
-    int side = 2;
+    bool is_upright = plan->is_upright;
+    int side = NARROWEST_TILE;
     while (side < WIDEST_TILE &&
            side * (is_upright ? ROWS_OF_BAND : side) * loop->work / cells < WORK_OF_TILE)
         side *= 2;

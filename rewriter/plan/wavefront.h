@@ -7,8 +7,9 @@
 typedef struct {
     LoopPlan loop;           /* its `inner` loop is not parallel */
     int skew;                /* see legal/wave.h */
-    const char *longest_row; /* its number of cells, where the rows differ in that; else NULL */
-    GPtrArray *once;         /* Syntax: the statements that run with the first cell of a row */
+    const char *longest_row; /* its number of cells, where only a row can tell its own; else NULL */
+    bool is_upright; /* the tiles do not lean and the rows are of one length, so a tall tile does no harm */
+    GPtrArray *once; /* Syntax: the statements that run with the first cell of a row */
 } WavePlan;
 
 typedef struct {

@@ -72,3 +72,24 @@ double estimate_slowest(const Spreader *spreader)
     }
     return MAX(slowest, 0);
 }
+
+static bool carries_values(const Loop *loop)
+{
+    EACH (Dependence, dependence, loop->carried)
+        if (is_flow(dependence))
+            return true;
+    return false;
+}
+
+double estimate_wavefront(const Spreader *spreader)
+{
+    const Leaf *last = spreader->leaves->len ? spreader->leaves->pdata[spreader->leaves->len - 1] : NULL;
+    const Function *callee = last ? last->definition->function : NULL;
+    EACH (Loop, loop, callee && callee != spreader->loop->function ? callee->loops : NULL) {
+        const Syntax *statement = loop->is_statement ? source_loop(last->definition, loop) : NULL;
+        if (statement && statement->kind == SYNTAX_FOR && statement->span.begin == last->span.begin &&
+            carries_values(loop))
+            return last->work;
+    }
+    return 0;
+}

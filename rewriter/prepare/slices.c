@@ -29,7 +29,7 @@ static bool choose_slices(Arena *arena, const Plan *plan, const Syntax *statemen
         Spread spread;
         *stages = flow_stages(arena, graph, loop);
         if (stages->stages->len > 1 &&
-            try_spread(arena, plan, statement, loop, stages->straddling, &spread) &&
+            try_spread(arena, plan, statement, loop, stages->straddling, &spread) && !spread.is_wavefront &&
             spread.slowest <= MAX(slowest * tolerance, loop->work / LARGER_MACHINE))
             return true;
     }
@@ -44,12 +44,14 @@ bool prepare_spread(Arena *arena, const Plan *plan, const Syntax *statement, Pre
     FlowStages stages;
     if (!try_spread(arena, plan, statement, loop, NULL, &spread))
         return false;
-    bool is_sliced = spread.pulls && choose_slices(arena, plan, statement, loop, spread.slowest, &stages);
+    bool is_sliced = spread.pulls && !spread.is_wavefront &&
+                     choose_slices(arena, plan, statement, loop, spread.slowest, &stages);
     spread_loop(arena, plan, statement, loop, is_sliced ? stages.straddling : NULL, edits, &spread);
     preparation->action = spread.action;
     preparation->outcome =
         is_sliced ? arena_printf(arena, "a pipeline along the slices %s", flow_stages_text(arena, &stages))
-                  : "a pipeline";
+        : spread.is_wavefront ? "a wavefront"
+                              : "a pipeline";
     preparation->freed = program_share(plan->program, loop->work - spread.slowest);
     return true;
 }

@@ -308,7 +308,11 @@ bool spread_loop(Arena *arena, const Plan *plan, const Syntax *statement, const 
         edits_lines_after(edits, scope.text.file, body->span.begin + 1,
                           source_indent(scope.text.file, ((const Syntax *)statements->pdata[0])->span.begin),
                           spreader.top->str);
-    *spread = (Spread){action_of(&spreader), estimate_slowest(&spreader), spreader.callees->len > 0};
-    return spreader.leaves->len > statements->len && spreader.leaves->len < MOST_PIECES &&
-           spread->slowest <= slowest_part * loop->work;
+    *spread = (Spread){action_of(&spreader), estimate_slowest(&spreader), spreader.callees->len > 0, false};
+    if (spreader.leaves->len > statements->len && spreader.leaves->len < MOST_PIECES &&
+        spread->slowest <= slowest_part * loop->work)
+        return true;
+    spread->slowest = loop->work - estimate_wavefront(&spreader);
+    spread->is_wavefront = spread->slowest < (1 - slowest_part) * loop->work;
+    return spread->is_wavefront;
 }

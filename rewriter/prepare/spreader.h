@@ -53,9 +53,11 @@ typedef struct {
     const char *action; /* as in Preparation */
     double slowest;     /* by estimate_slowest */
     bool pulls;
+    bool is_wavefront; /* there are no stages, and `slowest` is what lies outside the inner loop */
 } Spread;
 
-/* Adds the edits, and tells whether they are likely to give stages. `openable` is as in Spreader. */
+/* Adds the edits, and tells whether they are likely to give stages or a wavefront. `openable` is as in
+ * Spreader. */
 bool spread_loop(Arena *arena, const Plan *plan, const Syntax *statement, const Loop *loop,
                  const GPtrArray *openable, Edits *edits, Spread *spread);
 Scope scope_new(Spreader *spreader, const Definition *definition);
@@ -100,5 +102,8 @@ bool pull_call(Scope *scope, const Syntax *statement, Spot spot);
 bool estimate_call_carries(const Loop *loop, const Stmt *call);
 /* The work of the leaves that are tied together, where that is the most. */
 double estimate_slowest(const Spreader *spreader);
+/* The work of a callee's loop that now ends the body, and that carries values as the loop around it does; or
+ * 0. */
+double estimate_wavefront(const Spreader *spreader);
 
 #endif

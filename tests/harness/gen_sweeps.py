@@ -66,6 +66,11 @@ def wavefront(k: Kernel) -> list[str]:
     elif down and right and not row and k.chance(0.5):
         k.traits.append("triangle")
         start, end = k.rng.choice([("y", "m"), ("0", "y")])
+    if k.chance(0.3):
+        k.traits.append("ends set in the row")
+        k.before.append("int last = 0;")
+        row += [f"const int first = {start};", f"last = {end};"]
+        start, end = "first", "last"
     return block(header(k, "y", "0", "h", down), [*row, *block(header(k, "x", start, end, right), lines)])
 
 

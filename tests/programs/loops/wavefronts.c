@@ -20,6 +20,7 @@
 // find: backwards loop proved
 // find: with_border loop
 // find: leaning_border loop
+// find: bound_set_in_row loop
 // find: intervals loop proved
 // find: shortest_paths loop proved
 // find: paths_backwards loop
@@ -28,7 +29,6 @@
 // refuse: border_sets_factor loop
 // refuse: scratch_along_row loop
 // refuse: scratch_by_pointer loop
-// refuse: bound_set_in_row loop
 // refuse: two_pivots loop
 // holds: tile_left = (wave - band) * 
 // holds: if (tile_left == 0) {
@@ -270,8 +270,9 @@ static void bound_set_in_row(int n)
 {
     int end = 0;
     for (int y = 1; y < n; y++) {
-        end = n - 1;
-        for (int x = 1; x < end; x++)
+        const int first = 1;
+        end = n - y;
+        for (int x = first; x < end; x++)
             grid[y][x] = stir(grid[y - 1][x]) + grid[y][x - 1];
     }
 }
