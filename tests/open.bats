@@ -234,6 +234,32 @@ END
     agrees g++ -DBACK=1 m.cc
 }
 
+@test "only a header that can be compiled makes a template doubtful" {
+    cat >scale.h <<'END'
+template <class T> void scale(T *a, int n)
+{
+    for (int i = 0; i < n; i++)
+        a[i] = a[i] * 40503u % 977;
+}
+END
+    printf '#include "scale.h"\ninline void more(long *a) { scale(a, 9); }\n' >more.h
+    cat >m.cc <<'END'
+#include "scale.h"
+#ifdef MORE
+#include "more.h"
+#endif
+static unsigned a[90000];
+int main() { return scale(a, 90000), a[7]; }
+END
+    parrewrite profile -q --run '{}' m.cc
+    run -0 parrewrite apply --all
+    says "+    #if !defined(MORE)"
+
+    echo '#include "more.h"' >other.cc
+    run -0 parrewrite report
+    says "more.h can make other instances"
+}
+
 @test "a public function is proved only while nothing else can call it" {
     kernel >shift.c
     caller >main.c

@@ -28,6 +28,7 @@
 #include "facts/ending.h"
 #include "facts/liveness.h"
 #include "legal/stack.h"
+#include "source/destructors.h"
 #include "spell/copy.h"
 
 bool copy_survey(Inquiry *inquiry, const Base *base, const GPtrArray *accesses, Original *original)
@@ -107,7 +108,7 @@ static bool can_construct(const Original *original, const Variable *variable, Sh
         return traits.copying != COPYING_CODE;
     bool is_known = traits.copying == COPYING_DEEP ||
                     (traits.copying == COPYING_DEPENDENT && traits.is_container && holds_scalars);
-    return is_known && !owns_more(original, variable);
+    return is_known ? !owns_more(original, variable) : source_has_idle_destructor(original->region->statement, variable);
 }
 
 /* A clause gives no more than the type's alignment where the declaration asks for none. */

@@ -10,6 +10,7 @@
 #include "legal/remedy.h"
 #include "legal/thread_state.h"
 #include "legal/throws.h"
+#include "legal/timers.h"
 #include "profile/profile.h"
 #include "routine/names.h"
 #include "routine/operands.h"
@@ -104,6 +105,7 @@ Inquiry *evidence_open(Checker *checker, Region *region)
     allow_releases(inquiry);
     if (checker->drawing == region)
         remedy_apply(inquiry, REMEDY_DRAWN, checker->draws->accesses, checker->draws->grounds);
+    timers_release(inquiry);
     return inquiry;
 }
 

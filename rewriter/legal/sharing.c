@@ -462,7 +462,7 @@ bool sharing_is_plain(const Sharing *sharing)
         if (share->home != HOME_CLAUSE || share->is_object || share->is_declared || share->copy_out ||
             share->kind == SHARE_INDUCTION || share->kind == SHARE_LAG || share->kind == SHARE_WINNER)
             return false;
-    return !sharing->needs_entry && !sharing->catches && !sharing->deferred;
+    return !sharing->needs_entry && !sharing->catches && !sharing->deferred && !sharing->waits;
 }
 
 bool sharing_needs_thread_lines(const Share *share)

@@ -7,6 +7,7 @@
 #include "legal/deferral.h"
 #include "legal/gather.h"
 #include "legal/induction.h"
+#include "legal/rare_output.h"
 #include "legal/throws.h"
 #include "plan/nest.h"
 #include "plan/sums.h"
@@ -204,7 +205,7 @@ bool loop_header_can_stay(const LoopPlan *plan)
             (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
             return false;
     }
-    if ((plan->sharing->catches && !(header->has_ends && header->start_is_plain)) ||
+    if (((plan->sharing->catches || plan->sharing->waits) && !(header->has_ends && header->start_is_plain)) || (plan->sharing->waits && header->stride != 1) ||
         (plan->sharing->deferred && header->start && !header->start_is_plain))
         return false;
     return !plan->peels && !plan->sharing->folds && (header->has_ends || !plan->sharing->needs_entry);
@@ -215,7 +216,7 @@ static bool fits_text(const LoopPlan *plan, Grounds *grounds)
 {
     const Syntax *statement = plan->header->statement;
     bool is_one_line = plan->header->canonical && !plan->header->needs_entry && !plan->peels &&
-                       !plan->sharing->needs_entry && !plan->sharing->catches && !plan->sharing->deferred;
+                       !plan->sharing->needs_entry && !plan->sharing->catches && !plan->sharing->deferred && !plan->sharing->waits;
     EACH (Share, share, plan->sharing->shares)
         is_one_line = is_one_line && !share->is_declared && !sharing_needs_thread_lines(share) &&
                       share->home != HOME_TEMPORARY && share->kind != SHARE_LAG &&
@@ -276,10 +277,13 @@ static const Verdict *propose(Inquiry *inquiry, LoopPlan *plan, bool may_stay)
     inquiry->catches = throws_can_be_carried(inquiry->region, plan->header);
     plan->can_repeat = loop_can_repeat(plan->header);
     inquiry->may_repeat = plan->can_repeat && inquiry->may_guard;
-    plan->sharing = sharing_of_loop(inquiry, plan->header);
+    Sharing *sharing = sharing_of_loop(inquiry, plan->header);
+    plan->sharing = sharing;
     if (plan->sharing->appends && plan->sharing->needs_blocks)
         grounds_block(inquiry->grounds, REASON_NOT_EDITABLE,
                       "what the loop appends needs another schedule than its minimum or maximum");
+    if (plan->header)
+        rare_output_share(inquiry, sharing);
     inquiry->may_inspect = inquiry->may_guard;
     inquiry->may_carry = possible_carries(inquiry->region, plan->header);
     Schedule *schedule = schedule_new(graph_of_loop(inquiry));

@@ -164,6 +164,11 @@ void planner_claim(Suggestion *suggestion, const Sharing *sharing, Inquiry *inqu
         if (deferral->may_fuse)
             premises_pin(suggestion->premises,
                          source_pin_unfused(inquiry->checker->sources, suggestion->definition));
+    EACH (Syntax, statement, sharing->waits) {
+        Declaration *edit = ARENA_NEW(arena, Declaration);
+        *edit = (Declaration){statement->definition->file, statement->span};
+        g_ptr_array_add(suggestion->far_edits, edit);
+    }
     unset_claim(arena, suggestion, unset);
 }
 

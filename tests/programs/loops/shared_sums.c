@@ -1,22 +1,27 @@
-// Sums that keep their order in a log, copies that the team merges, and tests of two constants.
+// Sums that keep their order in a log, copies that the team merges, and what stands around sums in
+// real programs: tests of two constants, timers that nobody reads, and warnings that no run printed.
 // run: 300
-// other: 0, 1, 2, 37, 1000
+// other: 0, 1, 2, 37, 750, 1000
 // find: float_pairs loop proved/observed
 // find: linked_cells loop
 // find: inner_total loop proved
 // find: long_histogram loop
 // find: dead_pointer loop
 // find: dot loop
+// find: assemble loop
+// refuse: timed loop input-output
 // refuse: reads_cell loop
 // refuse: reads_member loop
 // refuse: through_union loop
 // refuse: feeds_back loop
 // refuse: also_clears loop
 // holds: cutask_defer(&updates, 1, &force[j]))->its_term_2 = pull * 0.5;
+// holds: { cutask_await_turn(); printf("far: %d\n", i); }
 // holds: #pragma omp for schedule(static) nowait
 // apply: loop
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 typedef struct Cell {
     float place, mass[2];
@@ -157,6 +162,42 @@ static double blend(double alpha, double beta)
     return beta == 1 ? alpha : 2 * alpha + beta;
 }
 
+static float checked(const float *place, int i)
+{
+    if (place[i] > 400 && i % 50 == 0)
+        printf("far: %d\n", i);
+    if (place[i] > 620 && place[i] < 620.5f) {
+        puts("too far");
+        exit(3);
+    }
+    return place[i];
+}
+
+static void assemble(float *force, const float *place, int n)
+{
+    clock_t start, spent = 0;
+    for (int i = 0; i < n; i++) {
+        start = clock();
+        float x = checked(place, i);
+        for (int k = 0; k < 9; k++)
+            x = slow(x);
+        force[i] += x;
+        spent += clock() - start;
+    }
+    (void)spent;
+}
+
+static int timed(float *force, int n)
+{
+    clock_t spent = 0;
+    for (int i = 0; i < n; i++) {
+        clock_t start = clock();
+        force[i] = slow(force[i]);
+        spent += clock() - start;
+    }
+    return spent >= 0;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[argc - 1]);
@@ -178,6 +219,10 @@ int main(int argc, char **argv)
     printf("%a %ld %f\n", inner_total(place, n), long_histogram(n), blend(1, dot(place, n)));
     for (int i = 0; i < n; i++)
         printf("%a %a %a %a %ld\n", force[i], cells[i].mass[0], cells[i].mass[1], cells[i].both.sum, board.hits[i]);
+    assemble(force, place, n);
+    printf("%d\n", timed(force, n));
+    for (int i = 0; i < n; i++)
+        printf("%a\n", force[i]);
     free(force), free(place), free(cells), free(board.hits);
     return 0;
 }

@@ -7,6 +7,8 @@
 // find: by_pointer loop
 // find: by_reference loop
 // find: by_operator loop
+// find: by_element loop
+// refuse: by_counted_element loop no-private-copy
 // refuse: by_greedy_operator loop
 // holds: *(long *)cutask_copied(&window, &mesh.pull(
 // holds: cutask_open(sizeof(long), mesh->cutask_start_of_pull_(), mesh->cutask_end_of_pull_());
@@ -128,6 +130,41 @@ static void by_greedy_operator(Body *bodies, unsigned size)
         }
 }
 
+static int ended;
+
+template <class Number> struct Element {
+    Element() : corners(4) {}
+    ~Element() {}
+    const unsigned corners;
+    Number part[4];
+};
+
+template <class Number> struct CountedElement {
+    ~CountedElement() { ended++; }
+    Number part[4];
+};
+
+template <class Scratch> static long load_of(Scratch &element, unsigned i)
+{
+    for (unsigned k = 0; k < 4; k++)
+        element.part[k] = i + k;
+    return element.part[i % 4];
+}
+
+template <class Number> static void by_element(Mesh &mesh, unsigned size)
+{
+    Element<Number> element;
+    for (unsigned i = 0; i < size; i++)
+        mesh.pull(i) += load_of(element, i);
+}
+
+template <class Number> static void by_counted_element(Mesh &mesh, unsigned size)
+{
+    CountedElement<Number> element;
+    for (unsigned i = 0; i < size; i++)
+        mesh.pull(i) += load_of(element, i);
+}
+
 int main(int argc, char **argv)
 {
     unsigned size = std::atoi(argv[argc - 1]);
@@ -143,10 +180,12 @@ int main(int argc, char **argv)
     by_pointer(size ? &mesh : nullptr, size);
     by_reference(counts, mesh, size);
     by_operator(bodies.data(), size);
+    by_element<long>(mesh, size);
+    by_counted_element<long>(mesh, size);
     by_greedy_operator(bodies.data(), size);
     for (unsigned at = 0; at < size; at++)
         std::printf("%d %a %a\n", counts[at], bodies[at].force.x, bodies[at].force.y);
-    unsigned long digest = 0;
+    unsigned long digest = ended;
     for (unsigned at = 0; at < size; at++)
         digest = digest * 31 + mesh.pull(at) + mesh.flags(at) + nodes[at].weight + nodes[at].visits + nodes[at].label;
     std::printf("%lu\n", digest);
