@@ -457,7 +457,8 @@ void emit_loop(Emitter *emitter)
     if (!header->canonical)
         count_turns(&writer, &sharing);
     writer.body = emit_lags(emitter, plan, wrapper, writer.body, writer.turn);
-    writer.body = emit_rare_output(emitter, plan, &sharing, writer.body, writer.from ? arena_printf(arena, "%s - %s", turn, writer.from) : turn);
+    writer.body = emit_rare_output(emitter, plan, &sharing, writer.body,
+                                   writer.from ? arena_printf(arena, "%s - %s", turn, writer.from) : turn);
     writer.body = emit_deferral(emitter, plan, &sharing, writer.body);
     if (!header->gathers)
         hoist_range(&writer);

@@ -108,7 +108,8 @@ static bool can_construct(const Original *original, const Variable *variable, Sh
         return traits.copying != COPYING_CODE;
     bool is_known = traits.copying == COPYING_DEEP ||
                     (traits.copying == COPYING_DEPENDENT && traits.is_container && holds_scalars);
-    return is_known ? !owns_more(original, variable) : source_has_idle_destructor(original->region->statement, variable);
+    return is_known ? !owns_more(original, variable)
+                    : source_has_idle_destructor(original->region->statement, variable);
 }
 
 /* A clause gives no more than the type's alignment where the declaration asks for none. */

@@ -19,7 +19,7 @@ typedef enum {
     REMEDY_CURSOR,    /* each chunk of passes has its own cursors, which start where the earlier ones end */
     REMEDY_CURSOR_SLOTS, /* each pass stays in the slots that a cursor deals out to it */
     REMEDY_DRAWN,        /* each pass gets its random numbers without the generator */
-    REMEDY_WAIT, /* a pass makes them only once all earlier passes have ended */
+    REMEDY_WAIT,         /* a pass makes them only once all earlier passes have ended */
     REMEDY_RESTORED,     /* each task has a copy of state that it leaves as it found it */
     /* These depend on the pieces that a conflict lies between. */
     REMEDY_RENAME,    /* the `members` have a variable of their own in place of `base` */

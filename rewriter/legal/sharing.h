@@ -118,8 +118,9 @@ typedef struct {
 
 typedef struct {
     GPtrArray *shares;
-    GPtrArray *deferred;    /* Deferral: the updates that go to a log; or NULL */
-    GPtrArray *waits;       /* Syntax: the statements, here or in callees, that wait for earlier iterations; or NULL */
+    GPtrArray *deferred; /* Deferral: the updates that go to a log; or NULL */
+    GPtrArray
+        *waits; /* Syntax: the statements, here or in callees, that wait for earlier iterations; or NULL */
     bool needs_iteration;   /* the clauses are right only for at least one iteration, or on one thread */
     bool needs_entry;       /* nothing of the patch may run unless there is an iteration */
     bool needs_blocks;      /* each thread must take one block of consecutive iterations */

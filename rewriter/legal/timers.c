@@ -51,7 +51,8 @@ static bool is_harmless(Trail *trail, const Node *node)
         return follow_store(trail, node);
     if (node->op == OP_LOAD)
         return !node->library && !node->effect;
-    return node->type.kind != TYPE_POINTER && ((node->op >= OP_COPY && node->op <= OP_PHI) || is_reading(node) || node_is_pure_call(node));
+    return node->type.kind != TYPE_POINTER &&
+           ((node->op >= OP_COPY && node->op <= OP_PHI) || is_reading(node) || node_is_pure_call(node));
 }
 
 static bool leads_nowhere(Trail *trail)
@@ -73,7 +74,8 @@ static void reach_readings(Trail *trail)
             if (node->op == OP_CALL && is_reading(node))
                 reach(trail, node);
     EACH (Access, access, region->accesses)
-        if (access->writes && is_reading(access->node) && !(access->base->object && access->base->object->kind != OBJECT_VARIABLE))
+        if (access->writes && is_reading(access->node) &&
+            !(access->base->object && access->base->object->kind != OBJECT_VARIABLE))
             reach(trail, access->node);
 }
 

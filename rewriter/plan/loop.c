@@ -205,7 +205,8 @@ bool loop_header_can_stay(const LoopPlan *plan)
             (share->kind != SHARE_COUNTER && share->variable && is_in_header(header, share->variable)))
             return false;
     }
-    if (((plan->sharing->catches || plan->sharing->waits) && !(header->has_ends && header->start_is_plain)) || (plan->sharing->waits && header->stride != 1) ||
+    if (((plan->sharing->catches || plan->sharing->waits) && !(header->has_ends && header->start_is_plain)) ||
+        (plan->sharing->waits && header->stride != 1) ||
         (plan->sharing->deferred && header->start && !header->start_is_plain))
         return false;
     return !plan->peels && !plan->sharing->folds && (header->has_ends || !plan->sharing->needs_entry);
@@ -216,7 +217,8 @@ static bool fits_text(const LoopPlan *plan, Grounds *grounds)
 {
     const Syntax *statement = plan->header->statement;
     bool is_one_line = plan->header->canonical && !plan->header->needs_entry && !plan->peels &&
-                       !plan->sharing->needs_entry && !plan->sharing->catches && !plan->sharing->deferred && !plan->sharing->waits;
+                       !plan->sharing->needs_entry && !plan->sharing->catches && !plan->sharing->deferred &&
+                       !plan->sharing->waits;
     EACH (Share, share, plan->sharing->shares)
         is_one_line = is_one_line && !share->is_declared && !sharing_needs_thread_lines(share) &&
                       share->home != HOME_TEMPORARY && share->kind != SHARE_LAG &&

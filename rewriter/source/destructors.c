@@ -28,8 +28,10 @@ static bool is_idle_class(Parsed *parsed, CXCursor class)
         CXCursor member = CURSOR_AT(members, i);
         if (member.kind == CXCursor_Destructor
                 ? clang_getCXXAccessSpecifier(member) != CX_CXXPublic || !is_empty(parsed, member)
-                : clang_getTemplateCursorKind(member) == CXCursor_Constructor || clang_CXXConstructor_isCopyConstructor(member) ||
-                      clang_CXXConstructor_isMoveConstructor(member) || clang_CXXMethod_isMoveAssignmentOperator(member) ||
+                : clang_getTemplateCursorKind(member) == CXCursor_Constructor ||
+                      clang_CXXConstructor_isCopyConstructor(member) ||
+                      clang_CXXConstructor_isMoveConstructor(member) ||
+                      clang_CXXMethod_isMoveAssignmentOperator(member) ||
                       clang_CXXMethod_isCopyAssignmentOperator(member))
             return false;
     }
@@ -38,7 +40,8 @@ static bool is_idle_class(Parsed *parsed, CXCursor class)
 
 static bool is_class(CXCursor cursor)
 {
-    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl || cursor.kind == CXCursor_ClassTemplate ||
+    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl ||
+           cursor.kind == CXCursor_ClassTemplate ||
            cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
@@ -56,12 +59,14 @@ bool source_has_idle_destructor(const Syntax *statement, const Variable *variabl
             return false;
     }
     Parsed *parsed = body_of(statement->definition)->view->parsed;
-    CXCursor class = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(names_declaration(statement, variable))));
+    CXCursor class = clang_getTypeDeclaration(
+        clang_getCanonicalType(clang_getCursorType(names_declaration(statement, variable))));
     CXCursor pattern = clang_getSpecializedCursorTemplate(class);
     bool is_listed = false;
     EACH (const Named, named, g_hash_table_lookup(parsed->names, cursor_name(class))) {
         CXCursor definition = clang_getCursorDefinition(named->cursor);
-        is_listed |= clang_equalCursors(definition, clang_getCursorDefinition(clang_Cursor_isNull(pattern) ? class : pattern));
+        is_listed |= clang_equalCursors(
+            definition, clang_getCursorDefinition(clang_Cursor_isNull(pattern) ? class : pattern));
         if (is_class(definition) && !is_idle_class(parsed, definition))
             return false;
     }

@@ -227,45 +227,7 @@ def mark(k: Kernel, value: str) -> list[str]:
     return [f"{table(k)}[{value} % 16] = {k.one_of('1', '(unsigned)off + 1')};"]
 
 
-def heavy(k: Kernel, value: str) -> str:
-    """A call with enough work for a log of updates, or for a wait before output."""
-    name = "@_" + k.fresh("slow")
-    k.outside.append(function(f"unsigned {name}(unsigned x)", ["for (int q = 0; q < 900; q++)\n    x = x * 5 + (x >> 9);", "return x;"]))
-    return f"{name}({value})"
-
-
-def float_cells(k: Kernel) -> str:
-    name, total = k.fresh("cells"), k.fresh("bits")
-    k.before.append(f"struct {{ float weight, sum; }} {name}[16] = {{{{1, 2}}}};\nunsigned {total} = 0;")
-    k.after.append(f"for (int q = 0; q < 16; q++) {{\n    unsigned bits;\n    memcpy(&bits, &{name}[q].sum, sizeof bits);\n"
-                   f"    {total} = {total} * 33 + bits;\n}}")
-    k.results.append(total)
-    return name
-
-
-@harmless
-def ordered_scatter(k: Kernel, value: str) -> list[str]:
-    cells = float_cells(k)
-    return [f"{cells}[pick[i] % 16].sum += {heavy(k, value)} % 1000 / 7.0f + {cells}[i % 16].weight;",
-            f"if (c[i] % 3)\n    {cells}[c[i] % 16].sum {k.one_of('-= 0.3', '*= 0.75f', '+= c[i]')};"]
-
-
-@harmless
-def rare_warning(k: Kernel, value: str) -> list[str]:
-    name = "@_" + k.fresh("check")
-    k.outside.append(function(f"void {name}(unsigned x, int at)", ['if (x > 1090)\n    printf("@ %d\\n", at);']))
-    return [f"a[i] = {heavy(k, value)};", f"{name}(c[i], i);"]
-
-
 # ---- Hazards ----
-
-
-@hazard
-def false_ordered_scatter(k: Kernel, value: str) -> list[str]:
-    cells = float_cells(k)
-    other = f"{cells}[c[i] % 16].sum"
-    spoiler = k.one_of(f"{other} = 1;", f"b[i] = {other} > 900;", f"{other} -= {other} / 4;", f"{cells}[i % 16] = {cells}[0];")
-    return [f"{cells}[pick[i] % 16].sum += {heavy(k, value)} % 1000 / 7.0f;", f"if ({rarely(k)})\n    {spoiler}"]
 
 
 @hazard

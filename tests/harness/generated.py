@@ -21,6 +21,7 @@ import gen_nests
 import gen_pipelines
 import gen_recursion
 import gen_scans
+import gen_sums
 import gen_sweeps
 import gen_tasks
 import tap
@@ -42,6 +43,7 @@ FAMILIES = {
     "loops": Family(gen_loops.generate, ("loop",), 0.8),
     "nests": Family(gen_nests.generate, ("loop",), 0.8, ["nest"]),
     "scans": Family(gen_scans.generate, ("loop",), 0.8, ["chunks"], quick=4),
+    "sums": Family(gen_sums.generate, ("loop",), 0.6, ["sums", "merge"], quick=3),
     "sweeps": Family(gen_sweeps.generate, ("loop",), 0.8, quick=6),
     "draws": Family(gen_draws.generate, ("loop",), 0.7, quick=4),
     "tasks": Family(gen_tasks.generate, ("sections", "dataflow", "pipeline", "loop"), 0.5),
