@@ -7,6 +7,16 @@
 
 /* ---- Names ---- */
 
+const Variable *names_variable(const Syntax *declaration, const Declarator *declarator)
+{
+    const Function *function = declaration->definition->function;
+    EACH (Variable, variable, declarator->is_static ? function->unit->globals : NULL)
+        if (variable->function == function && g_strcmp0(variable->name, declarator->name) == 0 &&
+            source_span_holds(declaration->definition, declarator->span, variable->place))
+            return variable;
+    return task_variable(declaration, declarator);
+}
+
 bool names_clash(const Scope *scope, const char *name)
 {
     return g_hash_table_contains(scope->spreader->names, g_intern_string(name)) ||
@@ -38,7 +48,7 @@ const char *names_flag(Scope *scope, const char *wish, int value)
 
 bool names_can_change(const Syntax *block, const Syntax *declaration, const Declarator *declarator)
 {
-    const Variable *variable = task_variable(declaration, declarator);
+    const Variable *variable = names_variable(declaration, declarator);
     return variable && !declarator->in_macro && source_can_rename(block, variable);
 }
 
@@ -49,7 +59,7 @@ void names_settle(Scope *scope, const Syntax *declaration, const Declarator *dec
     const char *name = names_fresh(scope, declarator->name);
     text_change(&scope->text, scope->replacements, declarator->name_span, name);
     EACH (Expression, mention,
-          source_mentions(declaration->definition->body, task_variable(declaration, declarator)))
+          source_mentions(declaration->definition->body, names_variable(declaration, declarator)))
         text_change(&scope->text, scope->replacements, mention->written, name);
 }
 
@@ -102,11 +112,13 @@ bool declaration_can_spread(const Scope *scope, const Syntax *declaration, bool 
     const GPtrArray *declarators = source_declarators(declaration);
     bool has_class = false;
     EACH (Declarator, declarator, declarators) {
-        const Variable *variable = task_variable(declaration, declarator);
+        const Variable *variable = names_variable(declaration, declarator);
         if (!variable ||
             (!scope->is_callee && !names_can_change(declaration->definition->body, declaration, declarator)))
             return false;
         has_class |= variable->is_class;
+        if (declarator->is_static && needs_split(declaration, is_guarded))
+            return false;
         if (variable->is_vla || source_has_attributes(declaration, variable) ||
             (variable->is_class && !is_container(variable)) ||
             (needs_split(declaration, is_guarded) && !can_assign_later(declaration, declarator, variable)))
@@ -119,7 +131,7 @@ static void split_declaration(Scope *scope, const Syntax *declaration, const cha
 {
     Emitter *text = &scope->text;
     EACH (Declarator, declarator, source_declarators(declaration)) {
-        const Variable *variable = task_variable(declaration, declarator);
+        const Variable *variable = names_variable(declaration, declarator);
         const char *name = text_replaced(text, declarator->name_span, scope->replacements);
         const char *zero = variable->is_enum && text->definition->cxx
                                ? arena_printf(text->arena, " = (__typeof__(%s))0", name)
@@ -143,7 +155,7 @@ static bool is_better_split(const Syntax *declaration)
     const GPtrArray *declarators = source_declarators(declaration);
     bool has_array = false;
     EACH (Declarator, declarator, declarators) {
-        const Variable *variable = task_variable(declaration, declarator);
+        const Variable *variable = names_variable(declaration, declarator);
         has_array |= !variable->type.bits;
         if (declarator->initializer || !can_assign_later(declaration, declarator, variable))
             return false;

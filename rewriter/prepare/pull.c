@@ -9,7 +9,6 @@
 #include "base/each.h"
 #include "facts/refill.h"
 #include "legal/graph.h"
-#include "plan/task.h"
 #include "source/copying.h"
 #include "source/jumps.h"
 #include "source/pulling.h"
@@ -127,7 +126,7 @@ static bool can_be_renamed(const Pull *pull, const Variable *variable)
         return source_can_rename(body, variable);
     EACH (Syntax, declaration, pull->declarations)
         EACH (Declarator, declarator, source_declarators(declaration))
-            if (task_variable(declaration, declarator) == variable)
+            if (names_variable(declaration, declarator) == variable)
                 return names_can_change(body, declaration, declarator);
     return false;
 }
@@ -149,7 +148,7 @@ static bool can_move_up(const Pull *pull, const Syntax *declaration)
 {
     EACH (Declarator, declarator, source_declarators(declaration))
         if (pull->callee->cxx &&
-            (declarator->initializer || task_variable(declaration, declarator)->is_class))
+            (declarator->initializer || names_variable(declaration, declarator)->is_class))
             return false;
     EACH (Syntax, other, pull->body)
         if (other->kind == SYNTAX_DECLARATION && source_declares_for(other, declaration))

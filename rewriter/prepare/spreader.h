@@ -76,6 +76,8 @@ void spread_guarded(Scope *scope, const char *guard, const char *lines, bool nee
 
 /* ---- names.c ---- */
 
+/* The variable that a declarator declares, be it static or not; NULL where GCC has kept none. */
+const Variable *names_variable(const Syntax *declaration, const Declarator *declarator);
 /* One that neither function nor the new body has. */
 const char *names_fresh(Scope *scope, const char *wish);
 /* Declares a new int at the level of the body, and returns its name. */

@@ -77,7 +77,7 @@ def checked(workshop: Workshop, is_alone: bool, *options: str) -> set[str]:
 def check_batch(family: Family, kernels: list[Kernel], explain: bool, with_clang: bool, folder: Path) -> str:
     program = Program("kernels.c", program_text(kernels).encode(), [PROFILED], list(OTHERS))
     workshop = Workshop(program, folder, with_clang)
-    report = workshop.profile()
+    report = workshop.prepare(workshop.profile(), [kernel.name for kernel in kernels if kernel.needs_preparation])
     ran = checked(workshop, len(kernels) == 1)
     settings = {f"--set={knob}={value}" for entry in usable(report) for knob in family.knobs
                 for value in entry["knobs"].get(knob, [])[1:]}

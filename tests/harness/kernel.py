@@ -66,6 +66,7 @@ class Kernel:
     name: str
     rng: random.Random
     safe: bool = True  # nothing in it stands in the way, so it ought to be parallelized
+    needs_preparation: bool = False
     traits: list[str] = field(default_factory=list)
     outside: list[str] = field(default_factory=list)
     before: list[str] = field(default_factory=list)
@@ -128,5 +129,6 @@ def function(head: str, lines: Sequence[str]) -> str:
 
 
 def program_text(kernels: Sequence[Kernel]) -> str:
-    header = [f"// run: {PROFILED}", f"// other: {', '.join(OTHERS)}", *(f"// trap: {k.name}" for k in kernels)]
+    header = [f"// run: {PROFILED}", f"// other: {', '.join(OTHERS)}", *(f"// trap: {k.name}" for k in kernels),
+              *(f"// prepare: {k.name}" for k in kernels if k.needs_preparation)]
     return "\n".join([*header, PRELUDE]) + "".join(k.text() for k in kernels) + MAIN % "".join(k.call() for k in kernels)

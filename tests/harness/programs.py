@@ -10,6 +10,7 @@ A test is one C or C++ file. Lines of these forms, in any comment of it, say wha
     tolerance: 1e-9            relative, for printed numbers with a fraction
     apply: sections            applies the best suggestion of this kind in each function, instead of --all
     set: nest=simd             turns a knob of what is applied
+    prepare: f g               first writes the preparation that `explain` names in each of these, if it names one
     find: f [KIND] [EVIDENCE]  f gets such a suggestion, and code of it then runs in a team of threads
     refuse: f [KIND] [CODE]    f gets no usable suggestion (of that kind), and the report gives that reason
     trap: f                    f may be left alone, guarded or transformed, but the report names it
@@ -31,7 +32,7 @@ from pathlib import Path
 import tap
 from workshop import Entry, Failure, Program, Workshop, describe, function_of, reason_codes, usable
 
-FIELD = re.compile(r"^\s*(?://|/?\*)\s*(run|other|flags|options|tolerance|apply|set|find|refuse|trap|holds|lacks):"
+FIELD = re.compile(r"^\s*(?://|/?\*)\s*(run|other|flags|options|tolerance|apply|set|prepare|find|refuse|trap|holds|lacks):"
                    r"[ \t]*(.*?)\s*?(?:\*/)?\r?$", re.MULTILINE)
 KINDS = {"loop", "sections", "dataflow", "recursion", "pipeline"}
 
@@ -105,7 +106,7 @@ def left_to_do(workshop: Workshop, header: Header) -> list[str]:
 def check(path: Path, show: bool, folder: Path) -> str | None:
     program, header = read(path)
     workshop = Workshop(program, folder, with_clang=True)
-    report = workshop.profile()
+    report = workshop.prepare(workshop.profile(), " ".join(header["prepare"]).split())
     if which := chosen(report, header):
         workshop.apply(*which, *(f"--set={setting}" for setting in header["set"]))
     # A wrong patch matters more than an unmet expectation, so it is looked for first.

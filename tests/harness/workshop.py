@@ -8,6 +8,7 @@ import re
 import shlex
 import signal
 import subprocess
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -129,6 +130,20 @@ class Workshop:
         self.parrewrite("profile", *runs, self.program.name, "--", *self.program.flags, "-lm")
         report: Entry = json.loads(self.parrewrite("report", "--format", "json", *self.program.options))
         return report
+
+    def prepare(self, report: Entry, functions: Collection[str]) -> Entry:
+        """Writes what `explain` names for the heaviest blocked loop of each function, and returns the new report."""
+        diffs = []
+        for function in functions:
+            loops = [entry for entry in report["blocked"] if function_of(entry) == function and entry["kind"] == "loop"]
+            line = max(loops, key=lambda entry: entry["share"])["line"] if loops else None
+            text = self.parrewrite("explain", f"{self.program.name}:{line}") if line else ""
+            if found := re.search(r": preparation: .*\((E\w+)\)$", text, re.MULTILINE):
+                diffs.append(self.parrewrite("apply", found[1]))
+        for diff in diffs:
+            (self.folder / "prepare.diff").write_text(diff, encoding="latin-1")
+            succeed(["patch", "-s", "-p1", "-F3", "-i", "prepare.diff"], self.folder, "patch")
+        return self.profile() if diffs else report
 
     def apply(self, *which: str) -> None:
         self.parrewrite("apply", "-i", *self.program.options, *which)

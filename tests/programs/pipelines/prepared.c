@@ -1,0 +1,150 @@
+/* Loops that a pattern fits only after a preparation, and what a preparation must not change. */
+// run: 60
+// other: 0, 1, 2, 300
+// prepare: claims guarded with_statics by_switch distributed shared_static hidden_name
+// find: claims pipeline
+// find: guarded pipeline
+// find: with_statics pipeline
+// find: by_switch pipeline
+// find: distributed loop
+// trap: shared_static
+// trap: hidden_name
+#include <stdio.h>
+#include <stdlib.h>
+
+static unsigned seed = 1, total;
+
+static unsigned churn(unsigned x)
+{
+    for (int k = 0; k < 300; k++)
+        x = x * 69069 + x % 7;
+    return x;
+}
+
+static void claim(int number)
+{
+    if (number % 7) {
+        seed = seed * 1103515245 + (seed >> 9);
+        unsigned n = churn(seed);
+        total = total * 31 + n + (unsigned)number;
+    }
+}
+
+static void claims(int n)
+{
+    for (int i = 0; i < n; i++)
+        claim(i);
+}
+
+static int take(unsigned *sum, int number)
+{
+    for (int bit = 0; bit < 3; bit++)
+        if (number >> bit == 5)
+            return bit;
+    if (number-- % 4 == 0)
+        return -1;
+    unsigned value = churn((unsigned)number);
+    *sum = *sum * 31 + value;
+    return (int)(value % 2);
+}
+
+static unsigned guarded(int n)
+{
+    unsigned sum = 0, odd = 0;
+    for (int number = 0; number < n; number++) {
+        if (take(&sum, number) > 0)
+            odd = odd * 3 + sum;
+    }
+    return sum + odd;
+}
+
+static unsigned pack(unsigned x)
+{
+    static unsigned block[4], check;
+    for (int i = 0; i < 4; i++)
+        block[i] = x = churn(x);
+    for (int i = 0; i < 4; i++)
+        check = check * 31 + block[i];
+    return check;
+}
+
+static unsigned with_statics(int n)
+{
+    unsigned last = 0;
+    for (int i = 0; i < n / 3; i++)
+        last = pack((unsigned)i);
+    return last;
+}
+
+static unsigned by_switch(int n)
+{
+    unsigned digest = 0, value = 5;
+    for (int i = 0; i < n; i++) {
+        switch (i % 5) {
+        case 0:
+            continue;
+        case 1:
+            digest++;
+            break;
+        default: {
+            unsigned offset = churn((unsigned)i);
+            digest = digest * 31 + offset;
+        }
+        }
+        digest += value;
+    }
+    return digest;
+}
+
+static unsigned distributed(int n)
+{
+    static unsigned running[6001], mixed[6001];
+    for (int i = 1; i <= 20 * n; i++) {
+        running[i] = running[i - 1] * 3 + 1;
+        mixed[i] = (running[i] % 7 + running[i] % 11) * (running[i] % 13 + running[i] % 17);
+    }
+    return mixed[n];
+}
+
+static unsigned count_in(unsigned x)
+{
+    static unsigned count;
+    unsigned value = churn(x);
+    count = count * 31 + value;
+    return count;
+}
+
+static unsigned shared_static(int n)
+{
+    for (int i = 0; i < n; i++)
+        count_in((unsigned)i);
+    return count_in(1);
+}
+
+static void add_to_total(unsigned x)
+{
+    unsigned value = churn(x);
+    total = total * 31 + value;
+}
+
+static unsigned hidden_name(int n)
+{
+    unsigned total = 3;
+    for (int i = 0; i < n; i++)
+        add_to_total((unsigned)i + total);
+    return total;
+}
+
+int main(int argc, char **argv)
+{
+    int n = argc > 1 ? atoi(argv[1]) : 10;
+    claims(n);
+    printf("%u\n", guarded(n));
+    printf("%u\n", with_statics(n));
+    printf("%u\n", by_switch(n));
+    printf("%u\n", distributed(n));
+    printf("%u\n", shared_static(n));
+    printf("%u\n", hidden_name(n));
+    printf("%u %u\n", seed, total);
+    return 0;
+}
