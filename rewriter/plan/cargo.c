@@ -243,7 +243,8 @@ static bool hand_on_variable(Builder *builder, const Buffer *buffer)
         return false;
     /* Only a scalar without an address travels with its task. GCC copies any other in a function of its own,
      * into storage that the runtime reuses, which looks like a race. */
-    if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) && buffer->base->object->in_register) {
+    if (!builder->plan->is_batched && !(buffer->writes & ~members_of(builder, 0)) &&
+        buffer->base->object->in_register) {
         for (StageSet rest = touches & ~PIECE(0); rest; rest &= rest - 1)
             g_ptr_array_add(stage_at(builder, piece_first(rest))->carried, (Variable *)variable);
         note_arrival(builder, touches & ~PIECE(0), variable->name);

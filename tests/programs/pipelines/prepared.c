@@ -7,6 +7,8 @@
 // find: with_statics pipeline
 // find: by_switch pipeline
 // find: distributed loop
+// options: --only claims --only guarded --only with_statics --only by_switch --only distributed
+// options: --only shared_static --only hidden_name
 // trap: shared_static
 // trap: hidden_name
 #include <stdio.h>
