@@ -12,6 +12,7 @@
 #include "legal/graph.h"
 #include "profile/profile.h"
 #include "source/jumps.h"
+#include "source/pulling.h"
 
 /* Parts of the loop's work: a statement that is worth opening, one that is worth a place of its own, and the
  * most that may stay sequential. */
@@ -164,13 +165,20 @@ static guint count_up_to_last_heavy(const Scope *scope, const GPtrArray *stateme
     return count;
 }
 
+/* A compound literal would end with the `if` of its guard. */
+static bool can_stand_alone(const Scope *scope, const Syntax *statement, bool is_guarded)
+{
+    if (statement->kind == SYNTAX_DECLARATION)
+        return declaration_can_spread(scope, statement, is_guarded);
+    return !is_guarded || !source_makes_lasting_object(statement);
+}
+
 bool spread_can_list(const Scope *scope, const GPtrArray *statements, bool is_guarded)
 {
     guint count = count_up_to_last_heavy(scope, statements);
     for (guint i = 0; i < statements->len; i++) {
         const Syntax *statement = statements->pdata[i];
-        if (!graph_can_move(statement) || (i < count && statement->kind == SYNTAX_DECLARATION &&
-                                           !declaration_can_spread(scope, statement, is_guarded)))
+        if (!graph_can_move(statement) || (i < count && !can_stand_alone(scope, statement, is_guarded)))
             return false;
         EACH (Syntax, jump, source_crossing_jumps(statement, false)) {
             if (jump->kind == SYNTAX_LABEL)
@@ -181,13 +189,15 @@ bool spread_can_list(const Scope *scope, const GPtrArray *statements, bool is_gu
     return true;
 }
 
-/* A name of the loop's own function is free unless the body spells it outside the block that declares it. */
+/* A name of the loop's own function is free unless the body spells it outside the block that declares it, or
+ * it hides one that a callee may bring along. */
 static void settle_names(Scope *scope, const Syntax *declaration)
 {
     const Syntax *loop = scope->spreader->statement, *block = declaration->parent;
     EACH (Declarator, declarator, scope->is_callee ? NULL : source_declarators(declaration))
         names_settle(
             scope, declaration, declarator,
+            source_is_outer_name(loop, declarator->name) ||
             source_expands(loop->definition, (Span){loop->span.begin, declaration->span.begin},
                            declarator->name) ||
                 source_expands(loop->definition, (Span){block->span.end, loop->span.end}, declarator->name));

@@ -114,6 +114,11 @@ bool source_can_pull(const Definition *callee, const Syntax *call)
     return !comparison.differs;
 }
 
+bool source_is_outer_name(const Syntax *statement, const char *name)
+{
+    return !clang_Cursor_isNull(names_lookup(statement, name));
+}
+
 /* ---- Arguments ---- */
 
 static CXType plain_type(CXType type)
@@ -160,7 +165,9 @@ const char *source_as_parameter(const Definition *callee, int index, const Expre
         clang_getCursorType(clang_Cursor_getArgument(body_of(callee)->candidate->cursor, (unsigned)index));
     CXType given = clang_getCanonicalType(clang_getCursorType(expression_cursor(argument)));
     CXType referred = clang_getCanonicalType(clang_getNonReferenceType(wanted));
-    bool is_address = source_decays(argument) || *argument->operator== '&';
+    /* A parameter of a callee further out may have given way to an address. */
+    bool is_replaced = given.kind == CXType_Pointer && g_strcmp0(text, argument->name) != 0;
+    bool is_address = source_decays(argument) || *argument->operator== '&' || is_replaced;
     if (clang_getCanonicalType(wanted).kind == CXType_LValueReference) {
         if (!clang_equalTypes(plain_type(referred), plain_type(given)))
             return NULL;

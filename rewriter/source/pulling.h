@@ -7,6 +7,8 @@
 /* Whether the body would be compiled there as it is here: its names and macros mean the same, but for its own
  * variables, and its head asks for nothing that the caller would lack. */
 bool source_can_pull(const Definition *callee, const Syntax *call);
+/* Whether the name has a meaning just before the statement. */
+bool source_is_outer_name(const Syntax *statement, const char *name);
 
 /* What can replace each mention of a parameter, where `text` spells the argument and keeps its value; or
  * NULL. */
