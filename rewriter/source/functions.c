@@ -10,6 +10,12 @@ bool source_sees_function(const Syntax *statement, const Function *function)
            g_str_equal(clang_text(clang_Cursor_getMangling(found)), function->symbol);
 }
 
+bool source_can_return_number(const Definition *definition)
+{
+    CXType result = clang_getCursorResultType(body_of(definition)->candidate->cursor);
+    return !definition->cxx || (result.kind != CXType_Auto && clang_getCanonicalType(result).kind != CXType_Enum);
+}
+
 static bool is(const GPtrArray *tokens, guint index, const char *text)
 {
     return index < tokens->len && g_str_equal(((const Token *)tokens->pdata[index])->text, text);

@@ -3,6 +3,7 @@
 // find: qualified loop
 // find: by_reference loop
 // find: behind_static loop
+// trap: walks
 // holds: cutask_rand()
 #include <cstdio>
 #include <cstdlib>
@@ -52,6 +53,22 @@ static void behind_static(int n)
         out[i] = churn(out[i] + unsigned(uniform() * 1000));
 }
 
+enum Move { UP, DOWN, LEFT, RIGHT };
+
+static Move next_move()
+{
+    static unsigned word = 1;
+    word ^= word << 13;
+    word ^= word >> 17;
+    return Move(word >> 9 & 3);
+}
+
+static void walks(int n)
+{
+    for (int i = 0; i < n; i++)
+        out[i] = churn(out[i] + next_move());
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 1 ? std::atoi(argv[1]) : 0;
@@ -59,6 +76,7 @@ int main(int argc, char **argv)
     qualified(n);
     by_reference(n, bits);
     behind_static(n);
+    walks(n);
     unsigned digest = next(bits) + unsigned(uniform() * 1000);
     for (int i = 0; i < n; i++)
         digest = digest * 31 + out[i];
