@@ -144,7 +144,7 @@ static void note_summaries(Region *region, const Base *base, AddressUses *uses)
 
 AddressUses address_uses(Region *region, const Base *base)
 {
-    AddressUses uses = {.compared = arena_list(region->arena)};
+    AddressUses uses = {.compared = arena_list(region->arena), .keepers = arena_list(region->arena)};
     if (!base->atom->node || (base->object && base->object->in_register))
         return uses;
     uses.needed_alignment = alignment_of_vectors(base);
@@ -158,9 +158,11 @@ AddressUses address_uses(Region *region, const Base *base)
         else if (node->op == OP_CONVERT)
             note_number(node, &uses);
         else if (node->op == OP_STORE && outlives_region(region, node))
-            uses.escape = node;
+            g_ptr_array_add(uses.keepers, node);
         else if (node->op == OP_CALL && node_is_integer(node->in[1], &alignment))
             uses.needed_alignment = MAX(uses.needed_alignment, alignment);
     }
+    if (uses.keepers->len)
+        uses.escape = uses.keepers->pdata[uses.keepers->len - 1];
     return uses;
 }

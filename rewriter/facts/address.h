@@ -9,6 +9,7 @@ typedef struct {
      * result stays as it is only if all of them move together. */
     GPtrArray *compared;
     const Node *escape; /* where the address becomes a number, or is kept beyond its pass; or NULL */
+    GPtrArray *keepers; /* Node: the STOREs that keep it so */
     bool tests_null;
     gint64 needed_alignment; /* by the instructions that touch it */
     gint64 tested_alignment; /* the address is divided by this, for the remainder */

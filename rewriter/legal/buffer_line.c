@@ -4,11 +4,13 @@
  *
  * - One call in the loop fills it, and the loop ends where that call fails. Every other use of the pointer in
  *   a pass is a read, and comes after that test.
+ * - No pointer into the block is kept for the code after the loop.
  * - The size is read by getline alone.
  * - The pointer starts as null or as a new block, and after the loop it is only freed or filled again. */
 #include "legal/buffers.h"
 
 #include "base/each.h"
+#include "facts/address.h"
 
 typedef struct {
     Region *region;
@@ -95,6 +97,9 @@ static bool keeps_to_own_line(const Line *line, const Base *base)
         if (!is_of_call(line, access->node) &&
             (base->object == line->room || (base->object && access->writes) || access->node->frees ||
              !follows_success(line, access->node->block)))
+            return false;
+    EACH (Node, store, address_uses(line->region, base).keepers)
+        if (!is_of_call(line, store))
             return false;
     return true;
 }

@@ -296,7 +296,8 @@ static Draws *function_ahead(Inquiry *inquiry, const Function *generator)
     Draws *draws = new_draws(inquiry);
     const Definition *definition = source_definition(inquiry->checker->sources, generator, NULL);
     if (!definition || definition->c89 || definition->body->in_macro ||
-        definition->body->kind != SYNTAX_BLOCK || generator->is_variadic || !source_can_return_number(definition) ||
+        definition->body->kind != SYNTAX_BLOCK || generator->is_variadic ||
+        !source_can_return_number(definition) ||
         !source_sees_function(inquiry->region->statement, generator) ||
         does_more_than_draw(inquiry, generator))
         return NULL;

@@ -6,6 +6,7 @@
  *   up to the jump run in the first stage, on the originals.
  * - A variable that ends with the loop is copied out. It must hold numbers, or a pointer that cannot lead to
  *   another such variable.
+ * - No pointer that the loop leaves elsewhere, and that those statements read, can lead to such a variable.
  * - Objects that end with the loop now end before those statements, so their ends must have no effects.
  *
  * Any other code on a path out of the loop would run beside earlier passes, and is refused. */
@@ -99,13 +100,62 @@ static bool ends_quietly(const Finder *finder, const Variable *variable)
                                 standard_family(variable->shape) == FAMILY_STRING_STREAM));
 }
 
+static bool declares_aggregate(const Finder *finder)
+{
+    EACH (Variable, variable, finder->loop->definition->function->variables)
+        if (ends_with_loop(finder, variable) && (!variable->type.bits || variable->is_vla))
+            return true;
+    return false;
+}
+
+/* A new block may belong to a C++ object. */
+static bool may_lead_into_loop(const Finder *finder, const Node *pointer)
+{
+    EACH (Node, root, node_roots(finder->region->routine, pointer)) {
+        bool is_older = root->op == OP_PARAMETER || (node_allocates(root) && !finder->loop->definition->cxx);
+        if (root->op == OP_ADDRESS ? region_is_local(finder->region, root->object)
+                                   : !is_older && declares_aggregate(finder))
+            return true;
+    }
+    return false;
+}
+
+/* The block of a line or a container is its own. A tokenizer keeps its position. */
+static bool may_store_loop_address(const Finder *finder, const Node *store)
+{
+    int flags = store->library ? store->library->flags : 0;
+    if (store->owns || flags & LIBC_FILLS_LINE)
+        return false;
+    if (store->type.kind == TYPE_POINTER && store->in[IN_VALUE])
+        return may_lead_into_loop(finder, store->in[IN_VALUE]);
+    return (store->type.kind == TYPE_POINTER || (store->reference && !store->type.bits) ||
+            (flags & LIBC_TOKENIZES && !store->string)) &&
+           declares_aggregate(finder);
+}
+
+static bool reads_loop_address(const Finder *finder, const WayOut *way)
+{
+    Region *region = finder->region;
+    EACH (Access, access, region->accesses) {
+        const Base *holder = access->base;
+        if (!access->writes || (holder->local && holder->object) ||
+            !may_store_loop_address(finder, access->node))
+            continue;
+        g_autoptr(GPtrArray) one = g_ptr_array_new();
+        g_ptr_array_add(one, access);
+        EACH (Access, read, ending_reads(region, one))
+            if (region_span_holds(region, way->span, read->node))
+                return true;
+    }
+    return false;
+}
+
 static bool may_point_into_loop(const Finder *finder, const Variable *pointer)
 {
     Routine *routine = finder->region->routine;
     const Object *object = routine_object(routine, pointer);
-    EACH (Variable, variable, finder->loop->definition->function->variables)
-        if (ends_with_loop(finder, variable) && (!variable->type.bits || variable->is_vla))
-            return true;
+    if (declares_aggregate(finder))
+        return true;
     EACH (Node, store, object ? object->accesses : NULL)
         EACH (Node, root,
               store->op == OP_STORE && store->in[IN_VALUE] ? node_roots(routine, store->in[IN_VALUE]) : NULL)
@@ -201,7 +251,7 @@ static void add_way(const Finder *finder, const Syntax *jump)
         return;
     if (jump->in_macro)
         refuse(finder, jump, "a macro spells it");
-    else if (!keep_variables(finder, way) || loses_name(finder, way))
+    else if (!keep_variables(finder, way) || loses_name(finder, way) || reads_loop_address(finder, way))
         refuse(finder, jump, "the code before it needs what the loop declares");
     else
         g_ptr_array_insert(finder->leaving->ways, 0, way);

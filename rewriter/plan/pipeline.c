@@ -5,6 +5,7 @@
 #include "base/each.h"
 #include "plan/loop.h"
 #include "plan/unset.h"
+#include "routine/readers.h"
 #include "routine/threads.h"
 #include "profile/profile.h"
 
@@ -124,18 +125,27 @@ static bool can_batch(const Syntax *loop)
            (is_whole || !loop->definition->cxx || loop->condition.begin == loop->condition.end);
 }
 
-/* Each open file takes a descriptor, of which a process has few. */
+static bool may_open_file(const Access *access)
+{
+    const Object *object = access->base->object;
+    return object && object->kind == OBJECT_STATE && access->writes && !access->node->stream &&
+           (g_str_equal(object->name, STATE_OF_READERS) || g_str_equal(object->name, "files"));
+}
+
+/* Each open file takes a descriptor, of which a process has few. Any stream that is not the same for all
+ * items may be one that another stage has opened. */
 static bool holds_files(const Builder *builder)
 {
-    EACH (Base, base, builder->staging->graph->inquiry->region->bases) {
-        PieceSet users = 0;
-        EACH (Piece, piece, base->local ? builder->staging->graph->pieces : NULL)
-            EACH (Access, access, piece->accesses)
-                users |= access->base == base && access->node->stream ? PIECE(piece->index) : 0;
-        for (int i = 0; i < builder->staging->count; i++)
-            if (users & members_of(builder, i) && users & ~members_of(builder, i))
-                return true;
-    }
+    PieceSet openers = 0, users = 0;
+    EACH (Piece, piece, builder->staging->graph->pieces)
+        EACH (Access, access, piece->accesses) {
+            bool is_of_item = access->base->local || access->base->atom->depth > DEPTH_FIXED;
+            openers |= may_open_file(access) ? PIECE(piece->index) : 0;
+            users |= access->node->stream && is_of_item ? PIECE(piece->index) : 0;
+        }
+    for (int i = 0; i < builder->staging->count; i++)
+        if (openers & members_of(builder, i) && users & ~members_of(builder, i))
+            return true;
     return false;
 }
 

@@ -198,8 +198,8 @@ static void settle_names(Scope *scope, const Syntax *declaration)
         names_settle(
             scope, declaration, declarator,
             source_is_outer_name(loop, declarator->name) ||
-            source_expands(loop->definition, (Span){loop->span.begin, declaration->span.begin},
-                           declarator->name) ||
+                source_expands(loop->definition, (Span){loop->span.begin, declaration->span.begin},
+                               declarator->name) ||
                 source_expands(loop->definition, (Span){block->span.end, loop->span.end}, declarator->name));
 }
 

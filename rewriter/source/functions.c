@@ -13,7 +13,8 @@ bool source_sees_function(const Syntax *statement, const Function *function)
 bool source_can_return_number(const Definition *definition)
 {
     CXType result = clang_getCursorResultType(body_of(definition)->candidate->cursor);
-    return !definition->cxx || (result.kind != CXType_Auto && clang_getCanonicalType(result).kind != CXType_Enum);
+    return !definition->cxx ||
+           (result.kind != CXType_Auto && clang_getCanonicalType(result).kind != CXType_Enum);
 }
 
 static bool is(const GPtrArray *tokens, guint index, const char *text)

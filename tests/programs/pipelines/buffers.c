@@ -1,6 +1,7 @@
 /* Buffers as real programs keep them, loops that are left by a jump, and stages in another order than the text's. */
 // run: 40
 // other: 0, 1, 2, 23, 300
+// other: ulimit -n 200; {} 500
 // find: by_lines pipeline
 // find: cut_lines pipeline
 // find: by_goto pipeline
@@ -17,6 +18,10 @@
 // trap: last_line
 // trap: pointer_in_context
 // trap: before_break
+// trap: kept_tail
+// trap: only_closed
+// refuse: reports_rest pipeline
+// refuse: reports_token pipeline
 // apply: pipeline
 #define _GNU_SOURCE
 #include <stdio.h>
@@ -347,12 +352,74 @@ static unsigned over_files(const char *name, int n)
         if (!file)
             continue;
         unsigned sum = (unsigned)i;
-        for (int k = 0; k < 4; k++)
+        for (int k = 0; k < 30; k++)
             sum = churn(sum + (unsigned)getc(file));
         fclose(file);
         digest = digest * 31 + sum;
     }
     return digest;
+}
+
+static unsigned only_closed(const char *name, int n)
+{
+    unsigned state = 1, digest = 0;
+    for (int i = 0; i < n; i++) {
+        state = state * 69069 + (state >> 9);
+        FILE *file = fopen(name, "rb");
+        if (!file)
+            return 0;
+        fclose(file);
+        unsigned value = churn(state);
+        digest = digest * 31 + value;
+    }
+    return digest;
+}
+
+static unsigned kept_tail(FILE *in)
+{
+    size_t room = 1024;
+    char *line = malloc(room);
+    const char *tail = "";
+    unsigned digest = 0;
+    while (getline(&line, &room, in) > 0) {
+        unsigned key = stretch(line);
+        digest = digest * 31 + key;
+        tail = line + 1;
+    }
+    digest += stretch(tail);
+    free(line);
+    return digest;
+}
+
+static unsigned reports_rest(FILE *in)
+{
+    char *rest;
+    unsigned digest = 0;
+    for (;;) {
+        char line[400];
+        if (!fgets(line, sizeof line, in))
+            return digest;
+        unsigned number = (unsigned)strtol(line, &rest, 10);
+        if (*rest != ':')
+            return (unsigned)strlen(rest);
+        unsigned key = churn(number);
+        digest = digest * 31 + key;
+    }
+}
+
+static unsigned reports_token(FILE *in)
+{
+    unsigned digest = 0;
+    for (;;) {
+        char line[400];
+        if (!fgets(line, sizeof line, in))
+            return digest;
+        unsigned number = (unsigned)atoi(strtok(line, ":"));
+        if (line[0] == '!')
+            return (unsigned)strlen(strtok(NULL, ":"));
+        unsigned key = churn(number);
+        digest = digest * 31 + key;
+    }
 }
 
 int main(int argc, char **argv)
@@ -380,5 +447,9 @@ int main(int argc, char **argv)
     printf("%u\n", in_statics(n));
     printf("%u\n", own_scratch(n));
     printf("%u\n", over_files("/dev/zero", n));
+    printf("%u\n", only_closed("/dev/zero", n));
+    printf("%u\n", kept_tail(lines_of(n)));
+    printf("%u\n", reports_rest(lines_of(n)));
+    printf("%u\n", reports_token(lines_of(n)));
     return 0;
 }
