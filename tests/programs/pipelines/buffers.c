@@ -347,7 +347,7 @@ static unsigned own_scratch(int n)
 static unsigned over_files(const char *name, int n)
 {
     unsigned digest = 0;
-    for (int i = 0; i < n / 2; i++) {
+    for (int i = 0; i < n / 5; i++) {
         FILE *file = fopen(name, "rb");
         if (!file)
             continue;
@@ -433,7 +433,7 @@ int main(int argc, char **argv)
     printf("%u\n", endless(lines_of(n)));
     printf("%u\n", from_switch(lines_of(n < 100 ? n / 10 : n)));
     printf("%u\n", before_break(n));
-    printf("%u\n", counted_after(n));
+    printf("%u\n", counted_after(2 * n));
     printf("%u\n", progress(n));
     printf("%u\n", in_context(n));
     printf("%u\n", pointer_in_context(n));
