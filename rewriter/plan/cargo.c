@@ -285,6 +285,16 @@ static void hand_on_result(Builder *builder)
     builder->slot_size += (gint64)sizeof(double);
 }
 
+/* Whether the stage only sets the variable, to a value that no later stage is handed. */
+static bool is_set_in_vain(const Builder *builder, int stage, const Buffer *buffer)
+{
+    EACH (Cargo, cargo, builder->plan->cargo)
+        if (cargo->kind == CARGO_VALUE && cargo->variable == buffer->usage->variable)
+            return !(cargo->saves & PIECE(stage)) &&
+                   !(buffer->touches & ~buffer->writes & members_of(builder, stage));
+    return false;
+}
+
 /* A declaration whose users are all in later stages would draw a warning. An array's is dropped. */
 static void settle_declarations(Builder *builder)
 {
@@ -300,7 +310,8 @@ static void settle_declarations(Builder *builder)
                 if (source_span_holds(builder->plan->loop->definition,
                                       ((const Syntax *)task->statements->pdata[k])->span, variable->place))
                     g_ptr_array_remove_index(task->statements, k);
-            if (!is_array && !(buffer->touches & members_of(builder, i)))
+            if (!is_array &&
+                (!(buffer->touches & members_of(builder, i)) || is_set_in_vain(builder, i, buffer)))
                 g_ptr_array_add(task->unused, (Variable *)variable);
         }
 }
