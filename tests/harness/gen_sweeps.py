@@ -14,10 +14,8 @@ def cell(y: str, x: str) -> str:
 
 
 def stirred(k: Kernel, terms: list[str]) -> str:
-    """Work enough for threads, on a table as small as the profiled one."""
-    k.outside.append("static unsigned @_stir(unsigned v)\n{\n    for (int i = 0; i < 9; i++)\n"
-                     "        v = v * 5 + (v >> 9);\n    return v;\n}")
-    return f"@_stir({' + '.join(f'{term} * {2 * i + 1}u' for i, term in enumerate(terms))})"
+    """It uses all terms, and calls nothing: in a large program, light loops with calls are not planned."""
+    return f"({' + '.join(k.expression([term], 1) for term in terms)}) * 2654435761u >> 3"
 
 
 def header(k: Kernel, name: str, start: str, end: str, rises: bool) -> str:
