@@ -115,8 +115,9 @@ static bool find_arms(const Search *search, const Atom *atom, const Poly *arms[2
     Region *region = search->region;
     Conditional choice;
     bool is_order = (atom->kind == ATOM_MIN || atom->kind == ATOM_MAX) && atom->type.kind == TYPE_SIGNED;
-    if (!is_order && (atom->kind != ATOM_NODE || atom->type.kind != TYPE_SIGNED ||
-                      atom->node->frame->repeat || !node_selects(atom->node, &choice)))
+    if (!is_order &&
+        (atom->kind != ATOM_NODE || atom->type.kind != TYPE_SIGNED || atom->node->frame->repeat ||
+         block_is_header(atom->node->block) || !node_selects(atom->node, &choice)))
         return false;
     for (int i = 0; i < 2; i++) {
         facts[i] = constraints_copy(region->arena, search->facts);

@@ -52,18 +52,19 @@ static void add_single(Region *region, const Poly *at_least_zero, GPtrArray *gua
     g_ptr_array_add(guards, guard_of_sign(region, at_least_zero)->options);
 }
 
-/* An unsigned offset may stand for a negative one, which a guard would take for a large number. */
-static void add_conditions(Region *region, const Reach *reach, const Poly *origin, GPtrArray *guards)
+/* An unsigned offset or stride may stand for a negative one, which a guard would take for a large number. */
+static void add_conditions(Region *region, const Reach *reach, const Access *access, GPtrArray *guards)
 {
     Arena *arena = region->arena;
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
     EACH (Poly, condition, reach->conditions)
         add_single(region, condition, guards);
-    for (int i = 0; i < origin->count; i++) {
-        const Atom *atom = origin->terms[i].atoms[0];
-        if (atom->type.kind != TYPE_SIGNED && atom->type.bits >= 32)
+    poly_list_atoms(access->offset, atoms);
+    EACH (Atom, atom, atoms)
+        if (atom->depth == DEPTH_FIXED && atom->kind != ATOM_COUNTER && atom->type.kind != TYPE_SIGNED &&
+            atom->type.bits >= 32)
             add_single(region, poly_subtract(arena, poly_constant(arena, G_MAXINT32), poly_atom(arena, atom)),
                        guards);
-    }
 }
 
 /* Rows of different lengths meet at some shift in any case. */
@@ -102,7 +103,7 @@ Overlap levels_refine(Region *region, const Access *first, const Access *second,
         g_ptr_array_add(options, (Poly *)after);
         g_ptr_array_add(options, (Poly *)before);
     }
-    add_conditions(region, a, origins[0], guards);
-    add_conditions(region, b, origins[1], guards);
+    add_conditions(region, a, first, guards);
+    add_conditions(region, b, second, guards);
     return OVERLAP_GUARDED;
 }
