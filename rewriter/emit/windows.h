@@ -1,5 +1,5 @@
 /* Writes sums into shared cells without atomics. The first thread adds to the cells themselves. Each other
- * one adds to a window of zeros, which grows over the addresses that it updates, so the patch need not name
+ * one adds to a window of zeros, which gains a page wherever it updates a cell, so the patch need not name
  * the array, nor know its length. Or else the window covers a whole vector from the start. At the end each
  * thread adds one part of all windows to the cells. */
 #ifndef CUTASK_EMIT_WINDOWS_H

@@ -158,6 +158,8 @@ static void suggest(Planner *planner, Inquiry *inquiry, const Loop *loop, LoopPl
     else if (!plan->sharing->deferred)
         loop_add_schedules(planner, suggestion, inquiry->region,
                            plan->sharing->needs_order || needs_static(plan->header));
+    if (imbalance(loop) <= 0.04)
+        sums_keep_neighbours(suggestion);
     add_thresholds(planner, suggestion, loop, plan);
 }
 

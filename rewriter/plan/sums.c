@@ -76,3 +76,16 @@ void sums_add_knobs(Planner *planner, Suggestion *suggestion, const LoopPlan *pl
     if (plan->sharing->deferred)
         add_log(planner, suggestion, plan->sharing);
 }
+
+void sums_keep_neighbours(Suggestion *suggestion)
+{
+    bool has_windows = false;
+    guint index;
+    EACH (Knob, knob, suggestion->knobs) {
+        has_windows |= g_str_equal(knob->name, "sums") && g_str_equal(knob->values->pdata[0], "windows");
+        if (has_windows && g_str_equal(knob->name, "schedule") &&
+            g_str_has_prefix(knob->values->pdata[0], "dynamic") &&
+            g_ptr_array_find_with_equal_func(knob->values, "guided", g_str_equal, &index))
+            g_ptr_array_insert(knob->values, 0, g_ptr_array_remove_index(knob->values, index));
+    }
+}
