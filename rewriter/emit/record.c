@@ -112,6 +112,14 @@ static void write_update(const Scribe *scribe, const RecordUpdate *update, const
         arena_printf(arena, "%s\n%s", text_replaced(emitter, update->statement->span, renames), lines), true);
 }
 
+/* The last name in the record's text, without the underscore that marks a member. */
+static const char *stem_of(Arena *arena, const char *text)
+{
+    g_auto(GStrv) parts = g_regex_split_simple("([A-Za-z]\\w*?)_*\\b", text, G_REGEX_RAW, 0);
+    guint count = g_strv_length(parts);
+    return count > 2 ? arena_strdup(arena, parts[count - 2]) : "record";
+}
+
 static void write_user(const Writer *writer, const Record *record, const RecordUser *user, GPtrArray *changes)
 {
     const Definition *definition = user->definition;
@@ -121,10 +129,7 @@ static void write_user(const Writer *writer, const Record *record, const RecordU
     emitter.file = definition->file;
     emitter.standing = arena_list(arena);
     const char *shared = source_text(definition, *(const Span *)user->mentions->pdata[0]);
-    g_autofree char *word = g_strcanon(g_strdup(shared), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, ' ');
-    const char *name = strrchr(g_strstrip(word), ' ') && !g_ascii_isdigit(strrchr(word, ' ')[1])
-                           ? strrchr(word, ' ') + 1
-                           : g_strdelimit(word, " ", '_');
+    const char *name = stem_of(arena, shared);
     Scribe scribe = {writer,
                      &emitter,
                      record,

@@ -27,15 +27,16 @@ bool pruning_cuts_calls(const RecordTest *test)
 
 bool pruning_only_skips(const RecordUses *uses, const RecordTest *test)
 {
-    if (test->worse == test->join || test->worse->predecessors->len > 1)
-        return true;
-    EACH (Frame, call, depths_next(uses->whole->arena, uses->whole->routine))
-        if (routine_dominates(test->worse, call->entry))
-            return false;
+    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    g_ptr_array_add(open, (RoutineBlock *)test->worse);
+    EACH (RoutineBlock, block, open)
+        if (block != test->join && block != test->better && !block->fails && g_hash_table_add(own, block))
+            g_ptr_array_extend(open, block->successors, NULL, NULL);
     EACH (RecordStore, update, uses->stores)
-        if (routine_dominates(test->worse, update->store->block))
+        if (is_in(own, update->store))
             return false;
-    return true;
+    return !has_deeper_code(own);
 }
 
 /* ---- Results ---- */

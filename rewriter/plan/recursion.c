@@ -8,7 +8,7 @@
 #include "profile/profile.h"
 #include "source/scan.h"
 
-enum { FEW_ENTRIES = 8, DEEP_BUDGET = 4096, LEAST_PARTS = 4, FEW_CHILDREN = 8 };
+enum { FEW_ENTRIES = 8, SEARCH_BUDGET = 512, DEEP_BUDGET = 4096, LEAST_PARTS = 4, FEW_CHILDREN = 16 };
 /* The work of a mean call, from which a test of the budget in it does not show, and nor does a task that runs
  * at once. */
 enum { WORK_FOR_TEST = 150, WORK_FOR_CLAUSE = 3 * COST_OF_TASK };
@@ -177,6 +177,16 @@ static void offer_roots(Planner *planner, Suggestion *suggestion, const Recursio
         planner_knob(planner, suggestion, "root", is_uneven ? "helps" : "waits", "waits", "helps", NULL);
 }
 
+/* Halving a budget does not halve uneven work, and pruning makes it the most uneven. Tasks that nobody waits for are
+ * cheap. So a recursion that starts seldom goes deep. */
+static int budget_of(const RecursionPlan *plan, int tasks)
+{
+    EACH (Record, record, plan->records)
+        if (record->prunes)
+            return SEARCH_BUDGET;
+    return plan->needs_wait || plan->loop ? tasks : DEEP_BUDGET;
+}
+
 static void suggest(Spawning *spawning, const Definition *definition, Outline shape, const Verdict *verdict)
 {
     Planner *planner = spawning->planner;
@@ -187,11 +197,7 @@ static void suggest(Spawning *spawning, const Definition *definition, Outline sh
     plan->branching = branching_of(plan);
     plan->top_loops = top_loops_find(planner, plan);
     int tasks = each > 20000.0 * COST_OF_TASK ? 128 : each > 300.0 * COST_OF_TASK ? 32 : 8;
-    /* Halving a budget does not halve uneven work. Tasks that nobody waits for are cheap, so a recursion that
-     * starts seldom goes deep. */
-    int budget = !plan->needs_wait && !plan->loop && !plan->records->len && shape.entries < FEW_ENTRIES
-                     ? DEEP_BUDGET
-                     : tasks;
+    int budget = shape.entries < FEW_ENTRIES ? budget_of(plan, tasks) : tasks;
     suggestion->place = function->place;
     suggestion->construct = "recursive tasks";
     suggestion->detail = plan;

@@ -131,7 +131,7 @@ def rare_arm(k: Kernel) -> None:
 
 def record(k: Kernel) -> None:
     """A search for the cheapest path, with many ties, that prunes by the best one so far."""
-    hazard = "" if k.safe else k.one_of("visits", "margin", "last", "reset", "refund", "shorter", "improvements", "steers")
+    hazard = "" if k.safe else k.one_of("visits", "margin", "last", "reset", "refund", "shorter", "improvements", "steers", "inverse")
     has_winner = hazard in ("last", "shorter") or k.chance(0.5)
     kind = k.one_of("int", "long", "double")
     k.traits += [hazard or "plain", kind]
@@ -145,6 +145,8 @@ def record(k: Kernel) -> None:
     if len(take) == 1 and k.chance(0.4):
         update = ["@_best = cost < @_best ? cost : @_best;"]
     cut = f"{'cost * 3 / 2' if hazard == 'margin' else 'cost'} {k.one_of('>', '>=') if hazard != 'last' else '>'} @_best"
+    if hazard == "inverse":
+        cut = "depth > 2 && cost < @_best && @_best < 999"
     step = f"cost + ({kind})(p[depth * 3 + (int)move] % 3)" + " - 1" * (hazard == "refund")
     choose = ["path[depth] = move;", f"@_go(p, path, depth + 1, limit, {step});"]
     lines = [*["@_count++;"] * (hazard == "visits"), f"if ({cut})\n    return;",
