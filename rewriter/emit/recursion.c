@@ -327,6 +327,13 @@ static void write_new_functions(const Writer *writer, const char *closing)
                             text_replaced(emitter, definition->span, writer->changes));
         copy = arena_printf(writer->arena, "\n%s\n", indented_like_head(writer, copy, strlen(copy)));
     }
+    /* The code that clang makes of a `taskloop` compares a signed counter with an unsigned number. */
+    if (writer->serial && writer->plan->top_loops->len)
+        copy =
+            arena_printf(writer->arena,
+                         "\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wsign-compare\"%s"
+                         "#pragma GCC diagnostic pop\n",
+                         copy);
     edits_lines_after(
         emitter->edits, emitter->file, definition->span.end, "",
         arena_printf(writer->arena, "%s%s\n%s", copy, closing,

@@ -7,7 +7,8 @@
 
 /* Whether the test decides on a call of the function. */
 bool pruning_cuts_calls(const RecordTest *test);
-/* Whether a rival that is worse only skips work: it leads to no call or update but by the way of a better one. */
+/* Whether a rival that is worse only skips work: it leads to no call or update but by the way of a better
+ * one. */
 bool pruning_only_skips(const RecordUses *uses, const RecordTest *test);
 /* Whether the values that the tests decide on, and with `prunes` the results of the calls, go only into a
  * best value that the record also follows. `excused` has the stores that the caller has judged. */

@@ -177,8 +177,8 @@ static void offer_roots(Planner *planner, Suggestion *suggestion, const Recursio
         planner_knob(planner, suggestion, "root", is_uneven ? "helps" : "waits", "waits", "helps", NULL);
 }
 
-/* Halving a budget does not halve uneven work, and pruning makes it the most uneven. Tasks that nobody waits for are
- * cheap. So a recursion that starts seldom goes deep. */
+/* Halving a budget does not halve uneven work, and pruning makes it the most uneven. Tasks that nobody waits
+ * for are cheap. So a recursion that starts seldom goes deep. */
 static int budget_of(const RecursionPlan *plan, int tasks)
 {
     EACH (Record, record, plan->records)
