@@ -2,6 +2,7 @@
 // run: 60
 // other: 0, 1, 2, 300
 // prepare: claims guarded with_statics by_switch distributed shared_static hidden_name
+// prepare: hides_later with_literal two_deep
 // find: claims pipeline
 // find: guarded pipeline
 // find: with_statics pipeline
@@ -9,6 +10,10 @@
 // find: distributed loop
 // options: --only claims --only guarded --only with_statics --only by_switch --only distributed
 // options: --only shared_static --only hidden_name
+// options: --only hides_later --only with_literal --only two_deep
+// find: hides_later
+// find: two_deep pipeline
+// trap: with_literal
 // trap: shared_static
 // trap: hidden_name
 #include <stdio.h>
@@ -137,6 +142,61 @@ static unsigned hidden_name(int n)
     return total;
 }
 
+static void add_seeded(unsigned x)
+{
+    unsigned value = churn(x + seed);
+    total = total * 31 + value;
+}
+
+static unsigned hides_later(int n)
+{
+    unsigned digest = 0;
+    for (int i = 0; i < n; i++) {
+        if (i % 5) {
+            unsigned seed = churn((unsigned)i);
+            digest = digest * 31 + seed;
+        }
+        add_seeded((unsigned)i);
+    }
+    return digest;
+}
+
+static void add_weighted(unsigned x)
+{
+    const unsigned *weights;
+    if (x % 9 == 0)
+        return;
+    weights = (unsigned[]){x, 2, 3};
+    unsigned value = churn(weights[x % 3]);
+    total = total * 31 + value;
+}
+
+static void with_literal(int n)
+{
+    for (int i = 0; i < n; i++)
+        add_weighted((unsigned)i);
+}
+
+static void add_named(const char *name, unsigned x)
+{
+    if (!name)
+        return;
+    unsigned value = churn(x + (unsigned)name[0]);
+    total = total * 31 + value;
+}
+
+static void pass_on(const char *name, unsigned x)
+{
+    add_named(name, x);
+}
+
+static void two_deep(int n)
+{
+    char label[8] = "abc";
+    for (int i = 0; i < n; i++)
+        pass_on(label, (unsigned)i);
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 1 ? atoi(argv[1]) : 10;
@@ -147,6 +207,9 @@ int main(int argc, char **argv)
     printf("%u\n", distributed(n));
     printf("%u\n", shared_static(n));
     printf("%u\n", hidden_name(n));
+    printf("%u\n", hides_later(n));
+    with_literal(n);
+    two_deep(n);
     printf("%u %u\n", seed, total);
     return 0;
 }
