@@ -58,7 +58,7 @@ static void add_statements(GPtrArray *statements, const Syntax *statement)
         g_ptr_array_add(statements, (Syntax *)statement);
 }
 
-/* What the header declares would not reach the arms. */
+/* What the header declares or makes would not reach the arms. */
 static bool has_plain_header(const Syntax *branch)
 {
     const Definition *definition = branch->definition;
@@ -66,7 +66,7 @@ static bool has_plain_header(const Syntax *branch)
     EACH (Variable, variable, definition->function->variables)
         if (variable->name && source_span_holds(definition, header, variable->place))
             return false;
-    return !branch->in_macro && branch->init.begin == branch->init.end &&
+    return !branch->in_macro && branch->init.begin == branch->init.end && !source_makes_literal(branch) &&
            !source_expands(definition, header, "constexpr");
 }
 

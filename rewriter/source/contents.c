@@ -98,13 +98,19 @@ static bool has_lasting_variable(const Syntax *statement, bool has_reference)
     return false;
 }
 
+bool source_makes_literal(const Syntax *statement)
+{
+    bool found = false;
+    if (!statement->definition->cxx)
+        clang_visitChildren(node_of(statement)->cursor, find_literal, &found);
+    return found;
+}
+
 bool source_makes_lasting_object(const Syntax *statement)
 {
     bool lasts = false, has_reference = false;
     if (statement->kind != SYNTAX_DECLARATION && statement->kind != SYNTAX_EXPRESSION)
         return false;
-    if (!statement->definition->cxx)
-        clang_visitChildren(node_of(statement)->cursor, find_literal, &lasts);
     g_autoptr(GArray) declared = declared_by(statement);
     for (guint i = 0; i < declared->len; i++) {
         CXCursor variable = CURSOR_AT(declared, i);
@@ -115,7 +121,8 @@ bool source_makes_lasting_object(const Syntax *statement)
         lasts |= variable.kind == CXCursor_VarDecl && clang_Cursor_hasAttrs(variable) &&
                  source_expands(statement->definition, statement->span, "__attribute__");
     }
-    return lasts || (declared->len && has_lasting_variable(statement, has_reference));
+    return lasts || source_makes_literal(statement) ||
+           (declared->len && has_lasting_variable(statement, has_reference));
 }
 
 bool source_declares_static(const Syntax *statement)

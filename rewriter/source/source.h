@@ -213,6 +213,8 @@ bool source_declares_for(const Syntax *declaration, const Syntax *user);
 /* Whether it makes an object that lasts to the end of the block around it, and that no bare declaration can
  * stand for: a compound literal, a temporary behind a reference, or a variable whose end runs code. */
 bool source_makes_lasting_object(const Syntax *statement);
+/* Whether it has, outside any braces, a compound literal of C that is more than a value. */
+bool source_makes_literal(const Syntax *statement);
 /* Whether it declares static storage that can change, of which a copy of the text would have its own. */
 bool source_declares_static(const Syntax *statement);
 bool source_has_label(const Syntax *statement);
