@@ -36,6 +36,7 @@ class Family:
     floor: float  # the least share of the safe kernels that must be parallelized
     knobs: list[str] = field(default_factory=list)  # every value of these is checked too
     quick: int = 25  # kernels, where no --count is given
+    largest_batch: int = 1000  # beyond it, the kernels of one file use up the limits of the analysis
     parallelized: list[Kernel] = field(default_factory=list)
 
 
@@ -46,7 +47,7 @@ FAMILIES = {
     "sums": Family(gen_sums.generate, ("loop",), 0.6, ["sums", "merge"], quick=3),
     "sweeps": Family(gen_sweeps.generate, ("loop",), 0.8, quick=6),
     "draws": Family(gen_draws.generate, ("loop",), 0.7, quick=4),
-    "tasks": Family(gen_tasks.generate, ("sections", "dataflow", "pipeline", "loop"), 0.5),
+    "tasks": Family(gen_tasks.generate, ("sections", "dataflow", "pipeline", "loop"), 0.5, largest_batch=25),
     "recursion": Family(gen_recursion.generate, ("recursion",), 0.8, ["cut-off", "root"]),
     "pipelines": Family(gen_pipelines.generate, ("pipeline",), 0.5),
 }
@@ -121,8 +122,9 @@ def main() -> int:
         if options.print:
             print(program_text(kernels), end="")
             return 0
-        for start in range(0, len(kernels), options.batch):
-            batch = kernels[start:start + options.batch]
+        size = min(options.batch, FAMILIES[name].largest_batch)
+        for start in range(0, len(kernels), size):
+            batch = kernels[start:start + size]
             batches.append((f"{name} {batch[0].name} to {batch[-1].name}", partial(check_batch, FAMILIES[name], batch, options.explain, options.clang)))
         floors.append((f"enough {name} are parallelized", partial(check_floor, FAMILIES[name], kernels)))
     return 0 if all([tap.run_tests(tests, options.jobs) for tests in (batches, floors)]) else 1
