@@ -5,7 +5,8 @@
 
 #include "source/source.h"
 
-/* New text for the file, in which such macros are undefined around each directive that they would change. */
+/* New text for the file, in which such macros are undefined around each directive that they would change.
+ * A directive that the compiler deprecates gets its successor. */
 const char *shield_directives(Arena *arena, const SourceFile *file, const char *text);
 
 #endif
