@@ -37,8 +37,9 @@ def wavefront(k: Kernel) -> list[str]:
     down, right = k.chance(0.6), k.chance(0.6)
     above, back, ahead = "y - 1" if down else "y + 1", "-" if right else "+", "+" if right else "-"
     first, last = ("-1", "m - 1") if right else ("m", "0")
-    flaw = hazard(k, "far column", "open distance", "border from the end", "value along the row", "scratch along the row",
-                  "value from the border", "border inside the row", "skipped row", "moving bound")
+    flaw = hazard(k, "far column", "open distance", "border from the end", "value along the row",
+                  "scratch along the row", "value from the border", "border inside the row", "skipped row",
+                  "moving bound")
     terms = [cell(above, "x"), cell("y", f"x {back} 1"), cell(above, f"x {ahead} {k.rng.randrange(3)}")]
     terms += {"far column": [cell(above, "m - 1 - x")], "open distance": [cell(above, f"x {ahead} off")]}.get(flaw, [])
     k.before.append("unsigned factor = 0, pair[2] = {0, 0};\n(void)factor, (void)pair;")
@@ -77,12 +78,14 @@ def pivot(k: Kernel) -> list[str]:
     k.before.append(f"int p = {k.one_of('h / 2', 'flag ? h : 3 % (h + 1)', 'flag ? -1 : h / 3', 'flag ? h - 1 : 0')};")
     other = {"second pivot": "p + off", "moving pivot": "p + flag * (y & 1)", "neighbour": "y - flag"}.get(flaw, "y")
     value = stirred(k, [cell("p", "m - 1 - x"), cell(other, "m - 1 - x"), cell("y", "x - 1")])
-    return block(header(k, "y", "0", "h", k.chance(0.6)), block(header(k, "x", "0", "m", True), [f"{cell('y', 'x')} += {value};"]))
+    return block(header(k, "y", "0", "h", k.chance(0.6)),
+                 block(header(k, "x", "0", "m", True), [f"{cell('y', 'x')} += {value};"]))
 
 
 def red_black(k: Kernel) -> list[str]:
     flaw = hazard(k, "diagonal", "open distance", "three colours")
-    start = "(y + off) % (2 + flag)" if flaw == "three colours" else k.one_of("(y + off) % 2", "(y - off) % 2", "(y + off) & 1")
+    starts = ("(y + off) % 2", "(y - off) % 2", "(y + off) & 1")
+    start = "(y + off) % (2 + flag)" if flaw == "three colours" else k.one_of(*starts)
     terms = [cell("y - 1", "x"), cell("y", "x + 1"),
              cell("y + 1", {"diagonal": "x + 1", "open distance": "x + flag"}.get(flaw, "x"))]
     return block(header(k, "y", "0", "h", k.chance(0.6)),
@@ -105,14 +108,16 @@ def levels(k: Kernel) -> list[str]:
         k.before.append(f"const unsigned *from = a + {source};\nunsigned *to = a + start[1];")
         read, written = "from[", "to["
     value = stirred(k, [f"{read}({row}) * stride + m - 1 - x]", f"{read}y * stride + x]"])
-    return block(header(k, "y", "0", "h", k.chance(0.6)), block(header(k, "x", "0", "m", True), [f"{written}y * m + x] = {value};"]))
+    return block(header(k, "y", "0", "h", k.chance(0.6)),
+                 block(header(k, "x", "0", "m", True), [f"{written}y * m + x] = {value};"]))
 
 
 SHAPES: list[Callable[[Kernel], list[str]]] = [wavefront, wavefront, wavefront, pivot, red_black, levels]
 
 
 def generate(k: Kernel) -> None:
-    k.before.append("int h = n < 300 ? n : n / 100 + 12, m = n == 301 ? 0 : n < 300 ? n % 5 : n < 2500 ? 20 : 70, w = m + 8;\n(void)w;")
+    k.before.append("int h = n < 300 ? n : n / 100 + 12, m = n == 301 ? 0 : n < 300 ? n % 5 : n < 2500 ? 20 : 70, "
+                    "w = m + 8;\n(void)w;")
     if k.chance(0.5):
         k.traits.append("counters at the top")
         k.before.append("int x, y;")
