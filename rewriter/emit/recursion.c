@@ -214,7 +214,8 @@ static void change_body(const Writer *writer)
                                "const int %1$s = %2$s < 0; /* it can run any task while it waits */\n%2$s = "
                                "%1$s ? -%2$s : %2$s;\n%3$s",
                                writer->root, writer->tasks, opening);
-    if (*opening)
+    /* The longer head must not push code in its line past the margin. */
+    if (*opening || spawns_is_followed(emitter->file, emitter->definition->body->span.begin + 1))
         open_body(writer, opening);
     EACH (TopLoop, top, writer->serial ? writer->plan->top_loops : NULL)
         write_top_loop(writer, top);
