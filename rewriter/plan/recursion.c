@@ -171,8 +171,8 @@ static bool can_repeat_site(const RecursionPlan *plan)
  * that costs most, a task group lets it run all tasks. That takes a second text of the calls. */
 static void offer_roots(Planner *planner, Suggestion *suggestion, const RecursionPlan *plan, Outline shape)
 {
-    bool is_uneven =
-        plan->loop ? shape.children < FEW_CHILDREN * shape.entries : shape.most > 1.1 * shape.least;
+    bool is_uneven = plan->loop ? shape.children < FEW_CHILDREN * shape.entries
+                                : shape.most > 1.1 * shape.least || plan->spawns->len % 2;
     if (plan->needs_wait && !plan->takes_turns && can_repeat_site(plan))
         planner_knob(planner, suggestion, "root", is_uneven ? "helps" : "waits", "waits", "helps", NULL);
 }
