@@ -30,19 +30,29 @@ static const char *loosening(const Scribe *scribe)
                         scribe->own, scribe->record->falls ? '+' : '-', step);
 }
 
+static const char *reading(const Scribe *scribe)
+{
+    Arena *arena = scribe->emitter->arena;
+    const Record *record = scribe->record;
+    const char *read = arena_printf(arena, "#pragma omp atomic read%s\n%s = %s;\n", record->winner ? " seq_cst" : "",
+                                    scribe->own, scribe->shared);
+    if (!record->pointers->len)
+        return read;
+    return text_block(scribe->emitter, arena_printf(arena, "if (%s)", arena_join(arena, " && ", record->pointers)), read);
+}
+
 static void write_read(const Scribe *scribe, const Syntax *start)
 {
     Emitter *emitter = scribe->emitter;
     Arena *arena = emitter->arena;
     bool has_winner = scribe->record->winner != NULL;
     GString *lines = arena_text(arena);
-    g_string_append_printf(lines, "__typeof__(%s) %s%s%s;\n", scribe->shared, scribe->own,
+    g_string_append_printf(lines, "__typeof__(%s) %s%s%s%s;\n", scribe->shared, scribe->own, scribe->record->pointers->len ? " = 0" : "",
                            scribe->before ? ", " : "", scribe->before ? scribe->before : "");
     if (has_winner)
         g_string_append_printf(lines, "long %s;\n",
                                spawns_fresh(scribe->writer, scribe->writer->holder, "_seen"));
-    g_string_append_printf(lines, "#pragma omp atomic read%s\n%s = %s;\n%s", has_winner ? " seq_cst" : "",
-                           scribe->own, scribe->shared, has_winner ? loosening(scribe) : "");
+    g_string_append_printf(lines, "%s%s", reading(scribe), has_winner ? loosening(scribe) : "");
     if (scribe->before)
         g_string_append_printf(lines, "%s = %s;\n", scribe->before, scribe->own);
     const char *indent = source_indent(emitter->file, start->span.begin), *text = lines->str;

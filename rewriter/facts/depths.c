@@ -53,6 +53,14 @@ GPtrArray *depths_next(Arena *arena, const Routine *routine)
     return frames;
 }
 
+bool depths_passes_on(const Region *region, const Node *parameter)
+{
+    EACH (Frame, call, depths_next(region->arena, region->routine))
+        if (node_source(depths_argument(call, (int)parameter->integer)) != parameter)
+            return false;
+    return true;
+}
+
 Region *depths_whole(const Region *region)
 {
     const GPtrArray *statements = region->statement->definition->body->children;

@@ -15,6 +15,8 @@ const Node *depths_argument(const Frame *call, int parameter);
 const Frame *depths_activation(const Routine *routine, const Node *node);
 /* Frame: those of the calls that the first level makes of its own function. */
 GPtrArray *depths_next(Arena *arena, const Routine *routine);
+/* Whether each of those calls gets a parameter of the first level as it is, and in the same place. */
+bool depths_passes_on(const Region *region, const Node *parameter);
 /* The region of the whole body of the region's function; or NULL. */
 Region *depths_whole(const Region *region);
 /* The base of `whole` that is this one of another region; or NULL. */

@@ -326,8 +326,30 @@ static bool can_recover(const RecordUses *uses, const Node *bound)
     return false;
 }
 
+/* A value that is the same in all calls says nothing of the branch that it cuts off. */
+static bool tells_of_branch(Region *whole, const Node *bound)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (Node *)bound);
+    EACH (Node, node, pending) {
+        const Access *read = node->op == OP_LOAD ? access_of(whole, node) : NULL;
+        bool is_scalar = node->op == OP_LOAD && node->object && node->object->in_register && node->value;
+        if (node->op == OP_PARAMETER ? !depths_passes_on(whole, node)
+                                     : node->op == OP_PHI || (read && !is_scalar && read->base->written))
+            return true;
+        if (is_scalar)
+            array_add_once(pending, node->value);
+        for (int i = 0; !is_scalar && i < node->count; i++)
+            if (node->in[i])
+                array_add_once(pending, node->in[i]);
+    }
+    return false;
+}
+
 const char *pruning_why_inexact(const RecordUses *uses, const RecordTest *test)
 {
+    if (!tells_of_branch(uses->whole, test->rival))
+        return "it stops at any find that is good enough";
     if (!is_candidate(uses, test->rival) && has_margin(uses, test->rival))
         return "its bound has a margin";
     return can_recover(uses, test->rival) ? "its bound can get better further down" : NULL;

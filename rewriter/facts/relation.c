@@ -12,6 +12,7 @@ typedef struct {
     Region *region;
     GHashTable *assumed; /* the pairs on the way: a cycle adds no way to meet */
     int questions;
+    bool spans_passes; /* the two pointers are those of different passes */
 } Trace;
 
 static bool is_new_pair(Trace *trace, const void *a, const void *b)
@@ -229,7 +230,8 @@ static const Node *without_offset(const Node *pointer)
     return pointer;
 }
 
-/* Two pointers that swap roles are PHIs of one block, and are apart if they are on each way there. */
+/* Two pointers that swap roles are PHIs of one block. At one time, they are apart if they are on each way
+ * there. */
 static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node *b)
 {
     Relation worst = RELATION_DISTINCT;
@@ -238,7 +240,8 @@ static Relation relate(Trace *trace, Routine *routine, const Node *a, const Node
     if (limit_is_passed(LIMIT_POINTER_STEPS, ++trace->questions))
         return RELATION_SUSPECT;
     if (a != b && (a->op == OP_PHI || a->op == OP_MERGE) && a->op == b->op && a->block == b->block &&
-        a->count == b->count) {
+        a->count == b->count &&
+        !(trace->spans_passes && routine == trace->region->routine && region_holds(trace->region, a))) {
         for (int i = is_new_pair(trace, a, b) ? 0 : a->count; i < a->count; i++) {
             Relation relation = relate(trace, routine, a->in[i], b->in[i]);
             worst = MAX(worst, relation);
@@ -310,6 +313,24 @@ Relation relation_between(Region *region, const Base *a, const Base *b)
     if (relation_is_walked(region, a) && relation_is_walked(region, b))
         return RELATION_UNKNOWN;
     return relate(&trace, region->routine, a->atom->node, b->atom->node);
+}
+
+static bool is_chosen_in_pass(const Base *base)
+{
+    return !base->local && base->atom->depth > DEPTH_FIXED && base->atom->kind == ATOM_NODE &&
+           without_offset(base->atom->node)->op == OP_PHI;
+}
+
+bool relation_can_trade(Region *region, const Base *a, const Base *b)
+{
+    while (a->parent && b->parent)
+        a = a->parent, b = b->parent;
+    if (!region->loop || a == b || !is_chosen_in_pass(a) || !is_chosen_in_pass(b) ||
+        (relation_is_walked(region, a) && relation_is_walked(region, b)))
+        return false;
+    g_autoptr(GHashTable) assumed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Trace trace = {.region = region, .assumed = assumed, .spans_passes = true};
+    return relate(&trace, region->routine, a->atom->node, b->atom->node) == RELATION_SUSPECT;
 }
 
 bool relation_is_walked(Region *region, const Base *base)

@@ -10,7 +10,10 @@ typedef enum {
     RELATION_SUSPECT,  /* both can come from one block, or from a call that no run reached */
 } Relation;
 
+/* In one pass. */
 Relation relation_between(Region *region, const Base *a, const Base *b);
+/* Whether one base can be what the other was in an earlier pass, as after a swap of two pointers. */
+bool relation_can_trade(Region *region, const Base *a, const Base *b);
 /* Whether a new block's address is put in memory, made an integer or handed to unknown code before `load`
  * can run; for NULL, at any time. */
 bool relation_is_published(const Node *block, const Node *load);

@@ -121,6 +121,12 @@ static Relation relation_of(Inquiry *inquiry, const Base *a, const Base *b)
     return GPOINTER_TO_INT(g_hash_table_lookup(known, b));
 }
 
+static Relation relation_at(Inquiry *inquiry, When when, const Base *a, const Base *b)
+{
+    return when == WHEN_LATER_PASS && relation_can_trade(inquiry->region, a, b) ? RELATION_SUSPECT
+                                                                                : relation_of(inquiry, a, b);
+}
+
 bool evidence_are_distinct(Inquiry *inquiry, const Base *a, const Base *b)
 {
     return relation_of(inquiry, a, b) == RELATION_DISTINCT;
@@ -144,7 +150,7 @@ static bool is_refuted(Search *search, Access *source, Access *sink)
         return containers_keep_apart(search->region, search->when, source, sink);
     return node_types_differ(source->node, sink->node) ||
            containers_differ(search->region, search->when, source->base, sink->base) ||
-           relation_of(search->inquiry, source->base, sink->base) == RELATION_DISTINCT;
+           relation_at(search->inquiry, search->when, source->base, sink->base) == RELATION_DISTINCT;
 }
 
 /* The runs do not name every reader. Any read that the code cannot keep away from the write may be it. */
@@ -157,7 +163,7 @@ static Access *likely_reader(Search *search, const GPtrArray *first, Access *wri
                 continue;
             if (same ? overlap_between(search->region, read, write, search->when, NULL) != OVERLAP_NEVER
                      : !node_types_differ(read->node, write->node) &&
-                           relation_of(search->inquiry, read->base, write->base) != RELATION_DISTINCT)
+                           relation_at(search->inquiry, search->when, read->base, write->base) != RELATION_DISTINCT)
                 return read;
         }
     return NULL;
@@ -599,7 +605,7 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
     const Access *one = a->accesses->pdata[0], *other = b->accesses->pdata[0];
     /* A stream that is handed in may be the standard output on another day. */
     bool both_print = prints(one) && prints(other) && (a->base->object || b->base->object);
-    Relation relation = both_print ? RELATION_SUSPECT : relation_of(search->inquiry, a->base, b->base);
+    Relation relation = both_print ? RELATION_SUSPECT : relation_at(search->inquiry, search->when, a->base, b->base);
     if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second) ||
         containers_differ(search->region, search->when, a->base, b->base))
         return;
@@ -700,7 +706,7 @@ bool evidence_keeps_away(Inquiry *inquiry, const GPtrArray *accesses, const GPtr
                 theirs = {other, (GPtrArray *)others, true, true};
     Access *first, *second;
     Relation relation =
-        overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_of(inquiry, base, other);
+        overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_at(inquiry, WHEN_LATER_PASS, base, other);
     if (relation == RELATION_DISTINCT || !find_pair(&own, &theirs, &first, &second))
         return true;
     /* The runs say nothing of a pointer that they never followed. Nor does a guard help, since the copy stays

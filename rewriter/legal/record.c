@@ -17,10 +17,12 @@
 #include "facts/address.h"
 #include "facts/control.h"
 #include "facts/depths.h"
+#include "facts/presence.h"
 #include "facts/pruning.h"
 #include "legal/graph.h"
 #include "legal/remedy.h"
 #include "source/copying.h"
+#include "source/pointers.h"
 #include "spell/spell.h"
 
 typedef struct {
@@ -113,6 +115,14 @@ static bool add_mentions(const Finder *finder, const Access *access, const char 
            !hands_record_on(finder, definition, part);
 }
 
+/* Each call reads the record, also where the original gets to it only behind a test. */
+static bool guard_read(const Finder *finder, const Syntax *update)
+{
+    const Expression *target = source_expression(update->definition, update->span)->operands->pdata[0];
+    return presence_of(finder->uses->whole, finder->uses->accesses) == PRESENCE_ALWAYS ||
+           source_list_pointers(update->definition, target, finder->arena, finder->record->pointers);
+}
+
 /* Where one function calls another between two uses, its variable misses what that one has published. That is
  * as if the other had run later. A jump must not pass the place of the first read. */
 static bool find_users(const Finder *finder)
@@ -145,7 +155,7 @@ static bool find_users(const Finder *finder)
                 source_crossing_jump(earlier, false))
                 return false;
     }
-    return true;
+    return guard_read(finder, statement_of(finder, first->store));
 }
 
 /* ---- The winner ---- */
@@ -189,9 +199,8 @@ static bool is_same_on_all_levels(const Finder *finder, const Poly *value)
     poly_list_atoms(value, atoms);
     EACH (Atom, atom, atoms) {
         bool is_parameter = atom->kind == ATOM_NODE && atom->node->op == OP_PARAMETER;
-        EACH (Frame, call, is_parameter ? depths_next(whole->arena, whole->routine) : NULL)
-            if (node_source(depths_argument(call, (int)atom->node->integer)) != atom->node)
-                return false;
+        if (is_parameter && !depths_passes_on(whole, atom->node))
+            return false;
         bool is_computed = atom->kind == ATOM_NODE && !is_parameter && atom->node->op != OP_CONTENT &&
                            atom->node->op != OP_MACRO;
         if (is_computed || (atom->depth > DEPTH_FIXED && atom->kind != ATOM_COUNTER) ||
@@ -339,6 +348,7 @@ Record *record_find(Inquiry *inquiry, Region *whole, const GPtrArray *cell, bool
     *record = (Record){.name = arena_strdup(arena, spell_access(whole->arena, first)),
                        .falls = uses->falls,
                        .is_real = first->node->type.kind == TYPE_REAL,
+                       .pointers = arena_list(arena),
                        .users = arena_list(arena),
                        .accesses = arena_list(whole->arena),
                        .grounds = grounds_new(arena)};

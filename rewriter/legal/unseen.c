@@ -4,13 +4,15 @@
  *
  * - its own bytes, also as they are where the loops before it make no iteration;
  * - the range that it walks through, element by element, in a counted loop;
- * - the record that it is a member of.
+ * - the record that it is a member of, if no call reaches that member in another record.
  *
- * The unseen access must be proved to lie in one of these. */
+ * The unseen access must be proved to lie in one of these. The first and the last are there only for the bounds
+ * with which the witness runs, since a call with an empty range has no element of its own. */
 #include "legal/unseen.h"
 
 #include "base/each.h"
 #include "facts/depths.h"
+#include "facts/overlap.h"
 
 struct Unseen {
     Region *region;
@@ -138,6 +140,67 @@ static bool share_record(Region *region, const Node *a, const Node *b)
     return one && other && first == second && poly_equal(one, other);
 }
 
+/* A sibling may use other members of a call's record than that call was seen to touch. */
+static bool keeps_member_in_record(Region *region, const Access *access)
+{
+    const Frame *level = depths_activation(region->routine, access->node);
+    EACH (Access, other, access->base->accesses)
+        if ((access->writes || other->writes) && depths_activation(region->routine, other->node) == level &&
+            !overlap_plainly_apart(region, access->offset, access->size, other) &&
+            !share_record(region, other->node, access->node))
+            return false;
+    return true;
+}
+
+/* Atom: the parameters in a value that differ from call to call. Tells whether all else in it is fixed. */
+static bool list_bounds(const Region *region, const Poly *value, GPtrArray *bounds)
+{
+    g_autoptr(GPtrArray) atoms = g_ptr_array_new();
+    bool is_plain = value != NULL;
+    if (value)
+        poly_list_atoms(value, atoms);
+    EACH (Atom, atom, atoms) {
+        if (atom->kind == ATOM_NODE && (atom->node->op == OP_MERGE || atom->node->op == OP_PARAMETER)) {
+            if (atom->node->op == OP_MERGE || !depths_passes_on(region, atom->node))
+                array_add_once(bounds, atom);
+        } else if (atom->a && atom->kind != ATOM_LOAD) {
+            is_plain &= list_bounds(region, atom->a, bounds);
+            is_plain &= !atom->b || list_bounds(region, atom->b, bounds);
+        } else {
+            is_plain &= atom->depth == DEPTH_FIXED;
+        }
+    }
+    return is_plain;
+}
+
+/* A fact of the witness, as it is when the call starts; NULL where it is no condition on the call's bounds. */
+static const Poly *condition_of(Region *region, const Poly *fact, const Node *unseen)
+{
+    g_autoptr(GPtrArray) bounds = g_ptr_array_new();
+    fact = without_loops(region, (Part){fact, fact}, unseen).begin;
+    return list_bounds(region, fact, bounds) && bounds->len ? fact : NULL;
+}
+
+static bool has_bounds_of(Region *region, Constraints facts, const Node *witness, const Node *unseen)
+{
+    Arena *arena = region->arena;
+    Constraints needed = region_facts(region, witness->block);
+    EACH (Poly, fact, needed.at_least_zero) {
+        const Poly *condition = condition_of(region, fact, unseen);
+        if (condition && !is_at_most(region, facts, poly_constant(arena, 0), condition))
+            return false;
+    }
+    EACH (Poly, fact, needed.not_zero) {
+        const Poly *condition = condition_of(region, fact, unseen);
+        Constraints opposite = constraints_copy(arena, facts);
+        if (condition)
+            constraints_add_zero(arena, opposite, condition);
+        if (condition && !prover_refutes(arena, opposite))
+            return false;
+    }
+    return true;
+}
+
 /* What only the outermost call touches says nothing of the parts. */
 static bool ran_in_siblings(const Region *region, const Node *node)
 {
@@ -169,12 +232,17 @@ static bool has_witness(Region *region, const Access *access)
     if (!own.end || node->frees || node->stream || poly_depth(own.begin) == DEPTH_FIXED)
         return false;
     Constraints facts = region_facts(region, node->block);
-    EACH (Access, witness, access->base->accesses)
-        if (can_witness(region, witness->node, node) &&
-            (share_record(region, witness->node, node) ||
-             lies_in(region, facts, own, range_of(region, witness->node)) ||
-             lies_in(region, facts, own, without_loops(region, bytes_of(region, witness->node), node))))
+    EACH (Access, each, access->base->accesses) {
+        const Node *witness = each->node;
+        if (!can_witness(region, witness, node))
+            continue;
+        if (lies_in(region, facts, own, range_of(region, witness)))
             return true;
+        bool is_inside = (share_record(region, witness, node) && keeps_member_in_record(region, access)) ||
+                         lies_in(region, facts, own, without_loops(region, bytes_of(region, witness), node));
+        if (is_inside && has_bounds_of(region, facts, witness, node))
+            return true;
+    }
     return false;
 }
 
@@ -253,28 +321,71 @@ static bool holds_on_unseen_arms(Region *region, const Node *choice, Part part, 
     return true;
 }
 
+/* Atom: the parameters that a write's address is made of, and those that its conditions compare them with. */
+static void list_placing_bounds(Region *region, const Node *write, const Frame *frame, GPtrArray *bounds)
+{
+    const Node *entry = frame->parameters[0];
+    list_bounds(region, without_loops(region, bytes_of(region, write), entry).begin, bounds);
+    EACH (Poly, fact, bounds->len ? region_facts(region, write->block).at_least_zero : NULL) {
+        g_autoptr(GPtrArray) compared = g_ptr_array_new();
+        bool is_related = false;
+        list_bounds(region, without_loops(region, (Part){fact, fact}, entry).begin, compared);
+        EACH (Atom, atom, compared)
+            is_related |= g_ptr_array_find(bounds, atom, NULL);
+        EACH (Atom, atom, is_related ? compared : NULL)
+            array_add_once(bounds, atom);
+    }
+}
+
+static void list_placing_choices(Region *region, const Node *write, const GPtrArray *calls, GPtrArray *choices)
+{
+    const Frame *frame = calls->pdata[0];
+    g_autoptr(GPtrArray) bounds = g_ptr_array_new();
+    list_placing_bounds(region, write, frame, bounds);
+    for (int i = 0; i < frame->function->parameter_count; i++) {
+        const Atom *atom = poly_as_atom(region_value(region, frame->parameters[i]));
+        EACH (Frame, call, atom && g_ptr_array_find(bounds, atom, NULL) ? calls : NULL)
+            list_unseen_choices(region_value(region, depths_argument(call, i)), choices);
+    }
+}
+
+/* Node: the choices that go into the calls' parts. Tells whether those stay apart on all their arms. */
+static bool prove_choices(Region *region, Part part, const GPtrArray *calls, GPtrArray *proved)
+{
+    const Frame *frame = calls->pdata[0];
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    EACH (Frame, call, calls) {
+        Part own = part_of_call(region, part, frame, call);
+        list_unseen_choices(own.begin, choices);
+        list_unseen_choices(own.end, choices);
+    }
+    EACH (Node, choice, choices) {
+        if (!holds_on_unseen_arms(region, choice, part, frame, calls))
+            return false;
+        array_add_once(proved, choice);
+    }
+    return true;
+}
+
+/* There is no proof for calls in a loop, nor without a counted range. */
 bool unseen_moves_parts(Unseen *unseen, const Base *base)
 {
     Region *region = unseen->region;
-    g_autoptr(GPtrArray) calls = g_ptr_array_new(), choices = g_ptr_array_new();
-    EACH (Frame, frame, region->loop ? NULL : depths_next(region->arena, region->routine))
+    g_autoptr(GPtrArray) calls = g_ptr_array_new(), choices = g_ptr_array_new(), proved = g_ptr_array_new();
+    EACH (Frame, frame, depths_next(region->arena, region->routine))
         if (!frame->is_summary && frame->function->parameter_count &&
             region_holds(region, frame->parameters[0]))
             g_ptr_array_add(calls, frame);
     EACH (Access, write, calls->len ? base->accesses : NULL) {
-        const Frame *frame = calls->pdata[0];
-        bool is_witness = write->writes && node_runs(write->node) &&
-                          depths_activation(region->routine, write->node) == frame;
-        Part part = is_witness ? range_of(region, write->node) : (Part){NULL, NULL};
-        g_ptr_array_set_size(choices, 0);
-        EACH (Frame, call, calls) {
-            Part own = part_of_call(region, part, frame, call);
-            list_unseen_choices(own.begin, choices);
-            list_unseen_choices(own.end, choices);
-        }
-        EACH (Node, choice, choices)
-            if (!holds_on_unseen_arms(region, choice, part, frame, calls))
-                return true;
+        if (!write->writes || !node_runs(write->node) ||
+            depths_activation(region->routine, write->node) != calls->pdata[0])
+            continue;
+        list_placing_choices(region, write->node, calls, choices);
+        if (!region->loop && !prove_choices(region, range_of(region, write->node), calls, proved))
+            return true;
     }
+    EACH (Node, choice, choices)
+        if (!g_ptr_array_find(proved, choice, NULL))
+            return true;
     return false;
 }

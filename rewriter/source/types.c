@@ -375,13 +375,18 @@ static CXCursor origin_of(const Expression *expression)
     return clang_getCursorReferenced(expression_cursor(expression));
 }
 
-/* NULL where the type has no name that a declaration could use. */
+static bool is_local_name(CXType type)
+{
+    return clang_getCursorSemanticParent(clang_getTypeDeclaration(type)).kind == CXCursor_FunctionDecl;
+}
+
+/* NULL where the type has no name that a declaration could use anywhere in the function. */
 static const char *type_name(const Definition *definition, const Expression *expression)
 {
     const Body *body = body_of(definition);
     CXCursor cursor = expression_cursor(expression), origin = origin_of(expression);
     CXType type = clang_getUnqualifiedType(clang_getNonReferenceType(clang_getCursorType(cursor)));
-    const char *text = is_hidden(body, type) ? NULL : plain_spelling(type);
+    const char *text = is_hidden(body, type) || is_local_name(type) ? NULL : plain_spelling(type);
     /* In C++ the printed name of a member type, such as value_type, is not in scope. */
     if (definition->cxx && type.kind != CXType_Void && !(text && g_str_has_suffix(text, "size_t")))
         text = is_arithmetic(type) ? plain_spelling(clang_getUnqualifiedType(clang_getCanonicalType(type)))

@@ -58,6 +58,32 @@ static CXCursor first_accessor(CXCursor class, const char *member)
     return clang_getNullCursor();
 }
 
+/* A class can keep its base to itself, and show the accessor through `using`. */
+static bool has_hidden_base(CXCursor class)
+{
+    CXCursor pattern = clang_getSpecializedCursorTemplate(class);
+    g_autoptr(GArray) members = cursor_children(clang_getCursorDefinition(class));
+    if (!members->len)
+        return !clang_Cursor_isNull(pattern) && has_hidden_base(pattern);
+    for (guint i = 0; i < members->len; i++) {
+        CXCursor member = CURSOR_AT(members, i);
+        if (member.kind != CXCursor_CXXBaseSpecifier)
+            continue;
+        CXCursor base = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(member)));
+        if (clang_getCXXAccessSpecifier(member) != CX_CXXPublic || clang_isInvalid(base.kind) ||
+            (!clang_equalCursors(clang_getCursorDefinition(base), clang_getCursorDefinition(class)) && has_hidden_base(base)))
+            return true;
+    }
+    return false;
+}
+
+static bool shows_all_methods(const Expression *object)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(expression_cursor(object)));
+    return !has_hidden_base(
+        clang_getTypeDeclaration(type.kind == CXType_Pointer ? clang_getPointeeType(type) : type));
+}
+
 static bool read_accessor(const Body *body, CXCursor call, VectorPath *path)
 {
     CXCursor called = clang_getCursorDefinition(clang_getCursorReferenced(call)),
@@ -125,8 +151,9 @@ bool source_vector_of(const Syntax *statement, Span inside, const Expression *el
         return read_holder(statement, inside, first, ".", path);
     if (!read_accessor(body_of(statement->definition), expression_cursor(element), path))
         return false;
-    if (element->overloaded)
-        return read_holder(statement, inside, first, ".", path);
-    return !first->operands->len ||
-           read_holder(statement, inside, first->operands->pdata[0], first->operator, path);
+    if (!element->overloaded && !first->operands->len)
+        return !has_hidden_base(clang_getCursorSemanticParent(body_of(statement->definition)->candidate->cursor));
+    const Expression *object = element->overloaded ? first : first->operands->pdata[0];
+    return shows_all_methods(object) &&
+           read_holder(statement, inside, object, element->overloaded ? "." : first->operator, path);
 }
