@@ -34,11 +34,12 @@ static const char *reading(const Scribe *scribe)
 {
     Arena *arena = scribe->emitter->arena;
     const Record *record = scribe->record;
-    const char *read = arena_printf(arena, "#pragma omp atomic read%s\n%s = %s;\n", record->winner ? " seq_cst" : "",
-                                    scribe->own, scribe->shared);
+    const char *read = arena_printf(arena, "#pragma omp atomic read%s\n%s = %s;\n",
+                                    record->winner ? " seq_cst" : "", scribe->own, scribe->shared);
     if (!record->pointers->len)
         return read;
-    return text_block(scribe->emitter, arena_printf(arena, "if (%s)", arena_join(arena, " && ", record->pointers)), read);
+    return text_block(scribe->emitter,
+                      arena_printf(arena, "if (%s)", arena_join(arena, " && ", record->pointers)), read);
 }
 
 static void write_read(const Scribe *scribe, const Syntax *start)
@@ -47,8 +48,9 @@ static void write_read(const Scribe *scribe, const Syntax *start)
     Arena *arena = emitter->arena;
     bool has_winner = scribe->record->winner != NULL;
     GString *lines = arena_text(arena);
-    g_string_append_printf(lines, "__typeof__(%s) %s%s%s%s;\n", scribe->shared, scribe->own, scribe->record->pointers->len ? " = 0" : "",
-                           scribe->before ? ", " : "", scribe->before ? scribe->before : "");
+    g_string_append_printf(lines, "__typeof__(%s) %s%s%s%s;\n", scribe->shared, scribe->own,
+                           scribe->record->pointers->len ? " = 0" : "", scribe->before ? ", " : "",
+                           scribe->before ? scribe->before : "");
     if (has_winner)
         g_string_append_printf(lines, "long %s;\n",
                                spawns_fresh(scribe->writer, scribe->writer->holder, "_seen"));

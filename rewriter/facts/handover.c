@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "facts/coverage.h"
+#include "facts/relation.h"
 
 static bool can_point_to(Region *region, const Node *pointer, const Base *block)
 {
@@ -11,10 +12,16 @@ static bool can_point_to(Region *region, const Node *pointer, const Base *block)
     return false;
 }
 
-static bool stores_address(Region *region, const Access *store, const Base *block)
+/* A copy of bytes, or a container's own store, can carry any address that has been put in memory. */
+static bool stores_address(Region *region, const Access *store, const Base *block, bool is_published)
 {
-    return store->writes && store->node->op == OP_STORE && store->node->type.kind == TYPE_POINTER &&
-           can_point_to(region, store->node->in[IN_VALUE], block);
+    const Node *node = store->node;
+    if (!store->writes || node->op != OP_STORE || node->frees)
+        return false;
+    if (node->type.kind != TYPE_POINTER)
+        return is_published && relation_may_copy_pointer(node);
+    return can_point_to(region, node->in[IN_VALUE], block) ||
+           (is_published && !node->owns && (!node->in[IN_VALUE] || node_is_of_library(node)));
 }
 
 /* Whether the load that gives `finder` can read what a store has left. */
@@ -38,8 +45,9 @@ bool handover_reaches(Region *region, const Base *block, const Base *finder, Whe
         return false;
     if (when == WHEN_LATER_PASS && can_point_to(region, finder->atom->node, block))
         return true;
+    bool is_published = finder->parent && relation_is_published(block->atom->node, NULL);
     EACH (Access, store, finder->parent ? region->accesses : NULL)
-        if (stores_address(region, store, block) && finds_stored(region, store, finder, when))
+        if (stores_address(region, store, block, is_published) && finds_stored(region, store, finder, when))
             return true;
     return false;
 }

@@ -65,6 +65,13 @@ bool relation_is_published(const Node *block, const Node *load)
     return false;
 }
 
+/* GCC turns a short memcpy into the store of an integer that may alias anything. */
+bool relation_may_copy_pointer(const Node *store)
+{
+    return !store->stream && (!store->type.bits ||
+                              (store->type.bits >= 64 && store->reference && store->reference->aliases_all));
+}
+
 /* Whether a pointer of unknown origin cannot lead to a variable or a new block. */
 static bool is_out_of_reach(const Node *own, const Node *other)
 {
@@ -321,11 +328,53 @@ static bool is_chosen_in_pass(const Base *base)
            without_offset(base->atom->node)->op == OP_PHI;
 }
 
+static bool has_fixed_holder(const Base *base)
+{
+    return base->parent && base->place && base->parent->atom->depth == DEPTH_FIXED &&
+           poly_depth(base->place) == DEPTH_FIXED;
+}
+
+static bool can_be_value_of(Region *region, const Node *value, const Base *base)
+{
+    EACH (Node, root, node_roots(region->routine, value))
+        EACH (Node, own, node_roots(region->routine, base->atom->node))
+            if (is_same_root(root, own) || (root->op == OP_LOAD && own->op == OP_LOAD &&
+                                            poly_equal(region_value(region, root->in[IN_ADDRESS]),
+                                                       region_value(region, own->in[IN_ADDRESS]))))
+                return true;
+    return false;
+}
+
+/* Whether the loop can store one pointer in the place that the other is loaded from, alone or with its
+ * struct. */
+static bool can_move_to(Region *region, const Base *from, const Base *to)
+{
+    if (!has_fixed_holder(to) || from->local || from->object || !from->atom->node)
+        return false;
+    const Poly *size = poly_constant(region->arena, sizeof(void *));
+    EACH (Access, write, to->parent->accesses) {
+        const Node *store = write->node;
+        if (!write->writes || store->op != OP_STORE || store->frees ||
+            overlap_plainly_apart(region, to->place, size, write))
+            continue;
+        if (store->type.kind == TYPE_POINTER && store->in[IN_VALUE]
+                ? can_be_value_of(region, store->in[IN_VALUE], from)
+                : relation_may_copy_pointer(store) && !base_is_owned(to) && has_fixed_holder(from) &&
+                      from->parent->written)
+            return true;
+    }
+    return false;
+}
+
 bool relation_can_trade(Region *region, const Base *a, const Base *b)
 {
-    while (a->parent && b->parent)
-        a = a->parent, b = b->parent;
-    if (!region->loop || a == b || !is_chosen_in_pass(a) || !is_chosen_in_pass(b) ||
+    if (!region->loop || a == b)
+        return false;
+    if (can_move_to(region, a, b) || can_move_to(region, b, a))
+        return true;
+    if (a->parent && b->parent)
+        return relation_can_trade(region, a->parent, b->parent);
+    if (!is_chosen_in_pass(a) || !is_chosen_in_pass(b) ||
         (relation_is_walked(region, a) && relation_is_walked(region, b)))
         return false;
     g_autoptr(GHashTable) assumed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

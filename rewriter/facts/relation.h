@@ -17,6 +17,8 @@ bool relation_can_trade(Region *region, const Base *a, const Base *b);
 /* Whether a new block's address is put in memory, made an integer or handed to unknown code before `load`
  * can run; for NULL, at any time. */
 bool relation_is_published(const Node *block, const Node *load);
+/* Whether a store that has no pointer's type can carry one among its bytes. */
+bool relation_may_copy_pointer(const Node *store);
 
 /* Whether the base is the node of a list that the region's loop walks, or is loaded from that node. */
 bool relation_is_walked(Region *region, const Base *base);

@@ -163,7 +163,8 @@ static Access *likely_reader(Search *search, const GPtrArray *first, Access *wri
                 continue;
             if (same ? overlap_between(search->region, read, write, search->when, NULL) != OVERLAP_NEVER
                      : !node_types_differ(read->node, write->node) &&
-                           relation_at(search->inquiry, search->when, read->base, write->base) != RELATION_DISTINCT)
+                           relation_at(search->inquiry, search->when, read->base, write->base) !=
+                               RELATION_DISTINCT)
                 return read;
         }
     return NULL;
@@ -605,7 +606,8 @@ static void search_two_bases(Search *search, const AccessGroup *a, const AccessG
     const Access *one = a->accesses->pdata[0], *other = b->accesses->pdata[0];
     /* A stream that is handed in may be the standard output on another day. */
     bool both_print = prints(one) && prints(other) && (a->base->object || b->base->object);
-    Relation relation = both_print ? RELATION_SUSPECT : relation_at(search->inquiry, search->when, a->base, b->base);
+    Relation relation =
+        both_print ? RELATION_SUSPECT : relation_at(search->inquiry, search->when, a->base, b->base);
     if (relation == RELATION_DISTINCT || !find_pair(a, b, &first, &second) ||
         containers_differ(search->region, search->when, a->base, b->base))
         return;
@@ -705,8 +707,8 @@ bool evidence_keeps_away(Inquiry *inquiry, const GPtrArray *accesses, const GPtr
     AccessGroup own = {base, (GPtrArray *)accesses, true, true},
                 theirs = {other, (GPtrArray *)others, true, true};
     Access *first, *second;
-    Relation relation =
-        overlap_same_shape(base, other) ? RELATION_SUSPECT : relation_at(inquiry, WHEN_LATER_PASS, base, other);
+    Relation relation = overlap_same_shape(base, other) ? RELATION_SUSPECT
+                                                        : relation_at(inquiry, WHEN_LATER_PASS, base, other);
     if (relation == RELATION_DISTINCT || !find_pair(&own, &theirs, &first, &second))
         return true;
     /* The runs say nothing of a pointer that they never followed. Nor does a guard help, since the copy stays

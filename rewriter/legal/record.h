@@ -27,7 +27,8 @@ typedef struct {
     const char *name;
     bool falls, is_real;
     bool prunes;
-    GPtrArray *pointers; /* char: those on the way to it that may be null where the original does not get there */
+    GPtrArray
+        *pointers; /* char: those on the way to it that may be null where the original does not get there */
     GPtrArray *users;           /* RecordUser */
     const RecordWinner *winner; /* or NULL */
     GPtrArray *accesses;        /* Access: those of the record and its companions */

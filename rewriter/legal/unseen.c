@@ -6,8 +6,8 @@
  * - the range that it walks through, element by element, in a counted loop;
  * - the record that it is a member of, if no call reaches that member in another record.
  *
- * The unseen access must be proved to lie in one of these. The first and the last are there only for the bounds
- * with which the witness runs, since a call with an empty range has no element of its own. */
+ * The unseen access must be proved to lie in one of these. The first and the last are there only for the
+ * bounds with which the witness runs, since a call with an empty range has no element of its own. */
 #include "legal/unseen.h"
 
 #include "base/each.h"
@@ -173,7 +173,8 @@ static bool list_bounds(const Region *region, const Poly *value, GPtrArray *boun
     return is_plain;
 }
 
-/* A fact of the witness, as it is when the call starts; NULL where it is no condition on the call's bounds. */
+/* A fact of the witness, as it is when the call starts; NULL where it is no condition on the call's bounds.
+ */
 static const Poly *condition_of(Region *region, const Poly *fact, const Node *unseen)
 {
     g_autoptr(GPtrArray) bounds = g_ptr_array_new();
@@ -337,7 +338,8 @@ static void list_placing_bounds(Region *region, const Node *write, const Frame *
     }
 }
 
-static void list_placing_choices(Region *region, const Node *write, const GPtrArray *calls, GPtrArray *choices)
+static void list_placing_choices(Region *region, const Node *write, const GPtrArray *calls,
+                                 GPtrArray *choices)
 {
     const Frame *frame = calls->pdata[0];
     g_autoptr(GPtrArray) bounds = g_ptr_array_new();

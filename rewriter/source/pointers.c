@@ -12,12 +12,15 @@ static bool can_be_null(const Expression *expression)
 {
     CXCursor cursor = expression_cursor(expression);
     enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(cursor)).kind;
-    bool is_parameter = cursor.kind == CXCursor_DeclRefExpr && clang_getCursorReferenced(cursor).kind == CXCursor_ParmDecl &&
+    bool is_parameter = cursor.kind == CXCursor_DeclRefExpr &&
+                        clang_getCursorReferenced(cursor).kind == CXCursor_ParmDecl &&
                         clang_getCursorType(clang_getCursorReferenced(cursor)).kind != CXType_LValueReference;
-    return cursor.kind != CXCursor_CXXThisExpr && (kind == CXType_Pointer || (is_parameter && kind != CXType_Record));
+    return cursor.kind != CXCursor_CXXThisExpr &&
+           (kind == CXType_Pointer || (is_parameter && kind != CXType_Record));
 }
 
-bool source_list_pointers(const Definition *definition, const Expression *place, Arena *arena, GPtrArray *pointers)
+bool source_list_pointers(const Definition *definition, const Expression *place, Arena *arena,
+                          GPtrArray *pointers)
 {
     place = source_bare(place);
     if (!place->operands->len)

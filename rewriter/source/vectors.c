@@ -71,7 +71,8 @@ static bool has_hidden_base(CXCursor class)
             continue;
         CXCursor base = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(member)));
         if (clang_getCXXAccessSpecifier(member) != CX_CXXPublic || clang_isInvalid(base.kind) ||
-            (!clang_equalCursors(clang_getCursorDefinition(base), clang_getCursorDefinition(class)) && has_hidden_base(base)))
+            (!clang_equalCursors(clang_getCursorDefinition(base), clang_getCursorDefinition(class)) &&
+             has_hidden_base(base)))
             return true;
     }
     return false;
@@ -152,7 +153,8 @@ bool source_vector_of(const Syntax *statement, Span inside, const Expression *el
     if (!read_accessor(body_of(statement->definition), expression_cursor(element), path))
         return false;
     if (!element->overloaded && !first->operands->len)
-        return !has_hidden_base(clang_getCursorSemanticParent(body_of(statement->definition)->candidate->cursor));
+        return !has_hidden_base(
+            clang_getCursorSemanticParent(body_of(statement->definition)->candidate->cursor));
     const Expression *object = element->overloaded ? first : first->operands->pdata[0];
     return shows_all_methods(object) &&
            read_holder(statement, inside, object, element->overloaded ? "." : first->operator, path);

@@ -9,6 +9,7 @@
 // find: dead_pointer loop
 // find: dot loop
 // find: assemble loop
+// trap: own_type
 // refuse: timed loop input-output
 // refuse: reads_cell loop
 // refuse: reads_member loop
@@ -75,6 +76,17 @@ static float inner_total(const float *place, int n)
         for (int k = 0; k < 6; k++)
             total += slow(place[partner(i, k, n)]);
     return total;
+}
+
+static void own_type(float *force, int n)
+{
+    for (int i = 0; i < n; i++) {
+        typedef double Wide;
+        for (int k = 0; k < 6; k++) {
+            Wide pull = slow((float)(i + k));
+            force[partner(i, k, n)] += pull;
+        }
+    }
 }
 
 static void reads_cell(float *force, int n)
@@ -210,6 +222,7 @@ int main(int argc, char **argv)
     }
     float_pairs(force, place, n);
     linked_cells(cells, n);
+    own_type(force, n);
     reads_cell(force, n);
     reads_member(cells, n);
     through_union(cells, n);

@@ -3,6 +3,7 @@
 // other: 0, 1, 5, 20000
 // find: by_accessor loop
 // find: by_member loop
+// find: by_hidden_base loop
 // find: in_callee loop
 // find: by_pointer loop
 // find: by_reference loop
@@ -165,6 +166,21 @@ template <class Number> static void by_counted_element(Mesh &mesh, unsigned size
         mesh.pull(i) += load_of(element, i);
 }
 
+class Load : Mesh {
+public:
+    using Mesh::Mesh;
+    using Mesh::pull;
+};
+
+static long by_hidden_base(unsigned size)
+{
+    Load load(size + 1);
+    for (unsigned i = 0; i < size; i++)
+        for (unsigned k = 0; k < 4; k++)
+            load.pull(pick(i + k, size)) += i;
+    return load.pull(size / 2);
+}
+
 int main(int argc, char **argv)
 {
     unsigned size = std::atoi(argv[argc - 1]);
@@ -185,7 +201,7 @@ int main(int argc, char **argv)
     by_greedy_operator(bodies.data(), size);
     for (unsigned at = 0; at < size; at++)
         std::printf("%d %a %a\n", counts[at], bodies[at].force.x, bodies[at].force.y);
-    unsigned long digest = ended;
+    unsigned long digest = ended + by_hidden_base(size);
     for (unsigned at = 0; at < size; at++)
         digest = digest * 31 + mesh.pull(at) + mesh.flags(at) + nodes[at].weight + nodes[at].visits + nodes[at].label;
     std::printf("%lu\n", digest);

@@ -8,10 +8,14 @@
 // find: leaves dataflow
 // trap: late_reader
 // trap: late_step
+// refuse: swaps dataflow
+// refuse: swaps_members dataflow
+// refuse: keeps_last pipeline
 // apply: dataflow
 // holds: #pragma omp taskwait depend(in:
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static unsigned stir(unsigned *to, const unsigned *from, int n, int rounds)
 {
@@ -143,6 +147,62 @@ static void late_step(unsigned *a, unsigned *b, int n, int steps)
     }
 }
 
+/* The two pointers differ in each pass, but one can be what the other was. */
+static void swaps(unsigned *a, unsigned *b, int n, int steps)
+{
+    for (int t = 0; t < steps; t++) {
+        stir(a, a, n, 4);
+        if (t % 4 == 3) {
+            trade(a, b, n);
+            stir(b, b, n, 12);
+        }
+        if (t > 30) {
+            unsigned *kept = a;
+            a = b;
+            b = kept;
+        }
+    }
+}
+
+typedef struct {
+    unsigned *a, *b;
+} Pair;
+
+static void swaps_members(Pair *pair, int n, int steps)
+{
+    for (int t = 0; t < steps; t++) {
+        unsigned *a = pair->a, *b = pair->b;
+        stir(a, a, n, 4);
+        if (t % 4 == 3) {
+            trade(a, b, n);
+            stir(b, b, n, 12);
+        }
+        if (t > 30)
+            pair->a = b, pair->b = a;
+    }
+}
+
+static unsigned blocks_made;
+static unsigned *blocks[1000];
+
+/* A copy of bytes takes the new block to the next pass. */
+static unsigned keeps_last(Pair *last, int n, int steps)
+{
+    unsigned seed = 1, sum = 0;
+    for (int t = 0; t < steps; t++) {
+        unsigned *fresh = blocks[blocks_made++] = calloc(n + 1, 4);
+        fresh[0] = seed + (t > 30 ? last->a[0] : 0);
+        seed = stir(fresh, fresh, n, 4);
+        {
+            Pair own = {fresh, NULL};
+            memcpy(last, &own, sizeof own);
+        }
+        fresh[0] += sum;
+        sum = stir(fresh, fresh, n, 4);
+    }
+    return sum;
+}
+
 int main(int argc, char **argv)
 {
     int n = atoi(argv[argc - 2]), steps = atoi(argv[argc - 1]);
@@ -156,6 +216,12 @@ int main(int argc, char **argv)
     printf("%d\n", leaves(a, b, n, steps));
     late_reader(a, b, c, n, steps);
     late_step(a, b, n, steps);
+    swaps(a, b, n, steps);
+    Pair pair = {a, b};
+    swaps_members(&pair, n, steps);
+    printf("%u\n", keeps_last(&pair, n, steps));
+    while (blocks_made)
+        free(blocks[--blocks_made]);
     for (int i = 0; i < n; i++)
         hash = hash * 31 + a[i] + b[i] + c[i] + d[i];
     printf("%u\n", hash);

@@ -19,6 +19,13 @@
 // refuse: folded_bins recursion
 // refuse: compact_halves recursion
 // refuse: compact_offsets recursion
+// refuse: good_enough recursion
+// find: optional_record recursion
+// refuse: mends_neighbour recursion
+// find: marks_own recursion
+// refuse: marks_empty recursion
+// refuse: halo_in_loop recursion
+// refuse: halo_of_one recursion
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -237,6 +244,102 @@ static void compact_offsets(int at, int n, int compact)
     compact_offsets(compact ? at : at + n / 2, n - n / 2, compact);
 }
 
+static unsigned least = ~0u, enough;
+
+static void good_enough(unsigned path, int depth)
+{
+    if (least <= enough)
+        return;
+    if (depth <= 0) {
+        unsigned cost = mix(path);
+        if (cost < least)
+            least = cost;
+        return;
+    }
+    good_enough(2 * path, depth - 1);
+    good_enough(2 * path + 1, depth - 1);
+}
+
+static unsigned optional_record(unsigned path, int depth, struct point *most)
+{
+    if (depth <= 0) {
+        unsigned cost = mix(path);
+        if (!mode && cost > most->y)
+            most->y = cost;
+        return path;
+    }
+    return optional_record(2 * path, depth - 1, most) + optional_record(2 * path + 1, depth - 1, most);
+}
+
+static struct {
+    unsigned in, out, is_odd;
+} cells[1024];
+
+static void mends_neighbour(int low, int high)
+{
+    if (high - low < 2) {
+        cells[low].out = mix(cells[low].in + cells[low + 1].in);
+        if (cells[low].in > 5)
+            cells[low].in = 5;
+        return;
+    }
+    mends_neighbour(low, (low + high) / 2);
+    mends_neighbour((low + high) / 2, high);
+}
+
+static void marks_own(int low, int high)
+{
+    if (high - low < 2) {
+        cells[low].out += mix(cells[low].in + cells[low + 1].in);
+        if (cells[low].in > 4)
+            cells[low].is_odd = 1;
+        return;
+    }
+    marks_own(low, (low + high) / 2);
+    marks_own((low + high) / 2, high);
+}
+
+static void marks_empty(int low, int high, int depth)
+{
+    if (depth <= 0) {
+        if (low == high)
+            bins[low] = 0;
+        for (int i = low; i < high; i++)
+            bins[i] = mix(bins[i]);
+        return;
+    }
+    marks_empty(low, (low + high) / 2, depth - 1);
+    marks_empty((low + high) / 2, high, depth - 1);
+}
+
+static void halo_in_loop(int low, int high, int has_halo)
+{
+    if (high - low < 5) {
+        for (int i = low; i < high; i++)
+            bins[i] = mix(bins[i]);
+        return;
+    }
+    for (int k = 0; k < 2; k++) {
+        int from = low + (high - low) * k / 2;
+        if (has_halo && k)
+            from--;
+        halo_in_loop(from, low + (high - low) * (k + 1) / 2, has_halo);
+    }
+}
+
+static void halo_of_one(int low, int high, int has_halo)
+{
+    if (high - low < 2) {
+        bins[low] = mix(bins[low]);
+        return;
+    }
+    int middle = (low + high) / 2, from = middle;
+    if (has_halo && high - low > 8)
+        from--;
+    halo_of_one(low, middle, has_halo);
+    halo_of_one(from, high, has_halo);
+}
+
 int main(int argc, char **argv)
 {
     int depth = argc > 2 ? atoi(argv[1]) : 0;
@@ -259,9 +362,19 @@ int main(int argc, char **argv)
     own_bins(0, 2 << depth, mode);
     compact_halves(bins, 2 << depth, mode);
     compact_offsets(0, 2 << depth, mode);
-    unsigned digest = 0;
+    enough = mode << 28;
+    good_enough(1, depth);
+    unsigned digest = optional_record(1, depth, mode ? NULL : &a);
     for (int i = 0; i < 1024; i++)
-        digest = digest * 31 + bins[i];
+        cells[i].in = i % 4 * (1 + 2 * mode);
+    mends_neighbour(0, 2 << depth);
+    marks_own(0, 2 << depth);
+    marks_empty(0, 2 << depth, depth + 2 * mode);
+    halo_in_loop(0, 2 << depth, mode);
+    halo_of_one(0, 2 << depth, mode);
+    digest += least + a.y;
+    for (int i = 0; i < 1024; i++)
+        digest = digest * 31 + bins[i] + cells[i].out + cells[i].is_odd;
     printf("%u\n", digest);
     folded_bins(0, 2 << depth, 2 << depth, mode);
     printf("%u\n", bins[1]);
