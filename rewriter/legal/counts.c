@@ -11,8 +11,23 @@
 #include "base/each.h"
 #include "facts/likeness.h"
 #include "legal/check.h"
+#include "profile/shape.h"
 #include "source/copying.h"
 #include "spell/spell.h"
+
+/* A patch finds the ends of a range by std::begin and std::end, which know only arrays and methods. */
+static bool has_own_ends(const Header *header)
+{
+    const Definition *definition = header->statement->definition;
+    Span span = {header->statement->span.begin, header->body->span.begin};
+    EACH (Stmt, stmt, definition->function->stmts) {
+        const Prototype *callee = stmt->prototype;
+        if (callee && !callee->is_method && !callee->is_standard && g_str_equal(callee->name, "begin") &&
+            source_span_holds(definition, span, stmt->place))
+            return false;
+    }
+    return true;
+}
 
 bool counts_can_narrow(const Header *header)
 {
@@ -21,7 +36,7 @@ bool counts_can_narrow(const Header *header)
         source_declares_static(loop) || source_bindings(loop->definition, loop->span)->len)
         return false;
     if (loop->kind == SYNTAX_RANGE_FOR)
-        return !header->names_range && !header->preamble.end &&
+        return !header->names_range && !header->preamble.end && has_own_ends(header) &&
                source_path(loop->definition, source_header(loop, HEADER_CONDITION));
     Type type = header->counter->type;
     return header_is_plain(header) && header->has_ends && header->stride == 1 && !header->start->in_macro &&

@@ -2,6 +2,7 @@
 // other: 0, 1, 30000
 // find: by_source loop
 // find: long_words loop
+// trap: free_ends
 // holds: cutask_part(edges
 #include <cstdio>
 #include <cstdlib>
@@ -38,6 +39,33 @@ static size_t long_words(const std::vector<Edge> &edges, std::vector<double> &we
     return count;
 }
 
+struct View {
+    const Edge *first, *last;
+};
+
+static const Edge *begin(const View &view)
+{
+    return view.first;
+}
+
+static const Edge *end(const View &view)
+{
+    return view.last;
+}
+
+static size_t free_ends(View view, double *weight)
+{
+    size_t count = 0;
+    for (Edge edge : view)
+        if (edge.source % 3) {
+            double w = edge.target;
+            for (int k = 0; k < 20; k++)
+                w = w / 2 + k;
+            weight[count++] = w;
+        }
+    return count;
+}
+
 int main(int argc, char **argv)
 {
     std::vector<Edge> edges(argc > 1 ? std::atoi(argv[1]) : 0);
@@ -49,6 +77,7 @@ int main(int argc, char **argv)
     }
     for (int target : by_source(40, edges))
         digest = digest * 31 + target;
+    digest += free_ends({edges.data(), edges.data() + edges.size()}, weight.data());
     digest += long_words(edges, weight);
     for (double w : weight)
         digest = digest * 31 + unsigned(w);
