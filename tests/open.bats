@@ -78,6 +78,7 @@ END
         by_callers_{reader,pointer}; do
         body "$function" outside.c | grep -q 'pragma omp'
     done
+    body by_inner_assert outside.c | grep -q '#if.*NDEBUG'
     agrees gcc -Wall -Wextra -Werror -Wno-unknown-pragmas -DNDEBUG -DAHEAD=9 -DSTRIDE=3 -DINDEX=long -DCOUNT=long \
         -DCELL=double outside.c
     agrees gcc -DAHEAD=-3999 -DSTRIDE=-4 -DSINGLE -DTRACED -DKEEP_LAST -DIN_PLACE -DNEAR outside.c

@@ -98,6 +98,9 @@ Suggestion *planner_suggest(Planner *planner, const Definition *definition, Span
     };
     suggestion->premises =
         premises_of(verdict_inquiry(verdict), span, suggestion->guards->len > 0, grounds->reorders_fp);
+    /* An assertion that NDEBUG hides would read the original in place of a copy, or run out of its turn. */
+    if (suggestion->kind != KIND_LOOP || verdict_inquiry(verdict)->remedies->len)
+        premises_pin(suggestion->premises, source_pin_assertions(definition, span));
     name_limit(arena, suggestion->doubts);
     planner_admit(planner->plan, suggestion);
     return suggestion;

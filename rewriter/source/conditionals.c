@@ -536,17 +536,32 @@ static bool has_other_effect(const Query *query, const Group *group, const char 
     return false;
 }
 
+/* NULL where assertions are compiled. */
+static Setting *pin_ndebug(Parsed *parsed, const Function *function)
+{
+    const Macro switch_off = {.name = "NDEBUG", .is_plain = true};
+    Setting *setting = g_hash_table_contains(parsed->macros, switch_off.name)
+                           ? (Setting *)source_pin(parsed->sources, function, &switch_off, "defined(NDEBUG)")
+                           : NULL;
+    if (setting)
+        setting->is_lasting = true;
+    return setting;
+}
+
+const Setting *source_pin_assertions(const Definition *definition, Span span)
+{
+    return source_expands(definition, span, "assert")
+               ? pin_ndebug(body_of(definition)->view->parsed, definition->function)
+               : NULL;
+}
+
 static void add_other_expansions(const Query *query, const char *macro, bool is_argument)
 {
     Parsed *parsed = query->user->parsed;
-    if (is_argument && query->reads && g_str_equal(macro, "assert") &&
-        g_hash_table_contains(parsed->macros, "NDEBUG")) {
-        const Macro switch_off = {.name = "NDEBUG", .is_plain = true};
-        Setting *setting =
-            (Setting *)source_pin(parsed->sources, query->function, &switch_off, "defined(NDEBUG)");
-        setting->is_lasting = true;
-        g_ptr_array_add(query->settings, setting);
-    }
+    Setting *ndebug =
+        is_argument && query->reads && g_str_equal(macro, "assert") ? pin_ndebug(parsed, query->function) : NULL;
+    if (ndebug)
+        g_ptr_array_add(query->settings, ndebug);
     EACH (const Named, named, g_hash_table_lookup(parsed->macros, macro)) {
         CXFile handle;
         location_offset(clang_getCursorLocation(named->cursor), &handle);

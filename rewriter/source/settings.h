@@ -46,6 +46,8 @@ void source_add_skipped_names(Sources *sources, Passage passage, const Function 
                               GPtrArray *settings);
 /* The same for an #include, in the unit of the passage, of a file whose path ends in `header`. */
 void source_add_skipped_include(Sources *sources, Passage passage, const char *header, GPtrArray *settings);
+/* That the assertions in the span stay switched off; NULL where there are none, or they are compiled. */
+const Setting *source_pin_assertions(const Definition *definition, Span span);
 /* Whether another setting can give other code to the function's unit. */
 bool source_has_alternatives(Sources *sources, const Function *function);
 bool source_is_called_where_skipped(Sources *sources, const Function *function);

@@ -113,6 +113,17 @@ static void by_assert(int n)
     assert(last > 0);
 }
 
+static void by_inner_assert(int n)
+{
+    unsigned window[4];
+    for (int i = 0; i < n; i++) {
+        for (int k = 0; k < 4; k++)
+            window[k] = mix(i + k) | 1;
+        assert(window[0] > 0);
+        a[i] += window[i % 4];
+    }
+}
+
 static void by_overwrite(int n)
 {
     unsigned last = 0;
@@ -164,6 +175,7 @@ int main(int argc, char **argv)
     follows_cells(n);
     by_trace(n);
     by_assert(n);
+    by_inner_assert(n);
     by_overwrite(n);
     by_callers_reader(n, buffer);
 #ifdef SHOW_WINDOW
