@@ -295,13 +295,17 @@ static bool is_set_in_vain(const Builder *builder, int stage, const Buffer *buff
     return false;
 }
 
-/* A declaration whose users are all in later stages would draw a warning. An array's is dropped. */
+/* A declaration whose users are all in later stages would draw a warning, as would a stage's own copy that
+ * nothing reads. An array's declaration is dropped. */
 static void settle_declarations(Builder *builder)
 {
     EACH (Buffer, buffer, builder->staging->buffers)
         for (int i = 0; i < builder->staging->count && buffer->usage && buffer->base->local; i++) {
             const Variable *variable = buffer->usage->variable;
             Task *task = stage_at(builder, i)->task;
+            if (!is_declared_in(builder, i, variable) && buffer->writes & members_of(builder, i) &&
+                is_set_in_vain(builder, i, buffer))
+                g_ptr_array_add(task->unused, (Variable *)variable);
             if (!is_declared_in(builder, i, variable) || !(buffer->touches & ~members_of(builder, i)))
                 continue;
             bool is_array = variable->rank && !variable->type.bits;

@@ -154,7 +154,8 @@ static void follow_conflicts(Cutter *cutter, bool forward)
                 continue;
             EACH (Conflict, conflict, graph_edge(graph, first, second, WHEN_LATER_PASS)->conflicts)
                 tie(cutter, conflict, from, to, WHEN_LATER_PASS);
-            if (!to && (second ? first < second : precedence_header_is_last(graph->inquiry->region->statement)))
+            if (!to &&
+                (second ? first < second : precedence_header_is_last(graph->inquiry->region->statement)))
                 EACH (Conflict, conflict, graph_edge(graph, first, second, WHEN_SAME_PASS)->conflicts)
                     tie(cutter, conflict, from, 0, WHEN_SAME_PASS);
         }

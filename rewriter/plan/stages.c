@@ -78,7 +78,9 @@ static Staging *cut(Planner *planner, PieceGraph *graph, const Leaving *leaving,
     for (int i = 1; i < staging->count; i++)
         staging->is_reordered |=
             piece_first(staging->stages[i].members) < piece_last(staging->stages[i - 1].members);
-    staging->is_reordered |= staging->tail && piece_first(staging->tail) < piece_last((PIECE(graph->pieces->len) - 1) & ~staging->tail);
+    staging->is_reordered |=
+        staging->tail &&
+        piece_first(staging->tail) < piece_last((PIECE(graph->pieces->len) - 1) & ~staging->tail);
     staging->schedule = propose(staging);
     return staging;
 }

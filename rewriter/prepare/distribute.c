@@ -13,6 +13,7 @@
 #include "facts/summarize.h"
 #include "legal/admission.h"
 #include "legal/header.h"
+#include "legal/premises.h"
 #include "plan/components.h"
 #include "plan/stages.h"
 #include "profile/profile.h"
@@ -130,7 +131,7 @@ static void write_loops(Emitter *text, const PieceGraph *graph, const PieceSet *
 
 /* ---- The loop ---- */
 
-static Checker *checker_for(Arena *arena, const Plan *plan)
+static Routines *routines_for(Arena *arena, const Plan *plan)
 {
     Routines *routines = routines_new(plan->program, plan->options.effects, NULL);
     if (!routines)
@@ -139,29 +140,45 @@ static Checker *checker_for(Arena *arena, const Plan *plan)
     routines->summarize = summarize_routine;
     routines->sources = plan->sources;
     routines->outside = outside_new(arena, plan->program, plan->sources, project_read(arena, plan->program));
+    return routines;
+}
+
+static Checker *checker_for(Arena *arena, const Plan *plan, Routines *routines)
+{
     Checker *checker = ARENA_NEW(arena, Checker);
     *checker = (Checker){arena,
                          arena,
                          plan->program,
                          plan->sources,
-                         routines_most_generic(routines),
+                         routines,
                          .regions = arena_table(arena),
                          .thread_homes = arena_table(arena)};
     return checker;
 }
 
-/* Under another setting, an #if in a callee may bring in code that the graph lacks. */
-static bool has_same_code_always(const Plan *plan, const Region *region)
+/* Under NDEBUG the graph lacks what an assertion reads. */
+static bool has_assertion(const Plan *plan, const Region *region)
 {
+    const Syntax *loop = region->statement;
     EACH (Frame, frame, region->routine->frames) {
         if (!frame->parent || function_is_system(frame->function) ||
-            !source_span_holds(region->statement->definition, region->statement->span, frame->root->place))
+            !source_span_holds(loop->definition, loop->span, frame->root->place))
             continue;
         const Definition *callee = source_definition(plan->sources, frame->function, NULL);
-        if (!callee || source_has_directive(callee, callee->span))
-            return false;
+        if (!callee || source_expands(callee, callee->span, "assert"))
+            return true;
     }
-    return !region->routine->routines->errno_flow;
+    return source_expands(loop->definition, loop->span, "assert");
+}
+
+/* The new loops stand under no #if, so they must rest on no setting. The generic graph has a symbol for each
+ * macro that can be traced, and any other is among the premises. */
+static bool has_same_code_always(Arena *arena, const Plan *plan, Routines *routines, const Loop *loop)
+{
+    Checker *checker = checker_for(arena, plan, routines);
+    Region *region = admit_loop(checker, loop, grounds_new(arena));
+    return region && !has_assertion(plan, region) &&
+           !premises_of(evidence_open(checker, region), region->statement->span, false, false)->settings->len;
 }
 
 bool prepare_distribute(Arena *arena, const Plan *plan, const Syntax *statement, Preparation *preparation,
@@ -170,11 +187,12 @@ bool prepare_distribute(Arena *arena, const Plan *plan, const Syntax *statement,
     g_autoptr(Arena) scratch = arena_new();
     const Loop *loop = preparation->loop;
     GPtrArray *statements = graph_body(scratch, statement);
-    Checker *checker =
-        statement->kind == SYNTAX_FOR && statements->len > 1 ? checker_for(scratch, plan) : NULL;
+    Routines *routines =
+        statement->kind == SYNTAX_FOR && statements->len > 1 ? routines_for(scratch, plan) : NULL;
+    Checker *checker = routines ? checker_for(scratch, plan, routines_most_generic(routines)) : NULL;
     Region *region = checker ? admit_loop(checker, loop, grounds_new(scratch)) : NULL;
     const Header *header = region ? header_of(checker, region, true, grounds_new(scratch)) : NULL;
-    if (!header_is_plain(header) || !starts_alike(region, header) || !has_same_code_always(plan, region))
+    if (!header_is_plain(header) || !starts_alike(region, header) || region->routine->routines->errno_flow)
         return false;
     Distribution distribution = {stages_graph(checker, region), header->counter, .body = 0};
     if (!distribution.graph || distribution.graph->inquiry->grounds->reasons->len ||
@@ -197,5 +215,5 @@ bool prepare_distribute(Arena *arena, const Plan *plan, const Syntax *statement,
     preparation->action = arena_printf(arena, "distribute the loop into %d", count);
     preparation->outcome = "a parallel loop";
     preparation->freed = program_share(plan->program, graph_work_of(distribution.graph, parallel));
-    return count > 1;
+    return count > 1 && has_same_code_always(scratch, plan, routines, loop);
 }

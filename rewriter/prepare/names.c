@@ -4,6 +4,7 @@
 #include "base/each.h"
 #include "facts/containers.h"
 #include "plan/task.h"
+#include "source/pulling.h"
 
 /* ---- Names ---- */
 
@@ -49,7 +50,7 @@ const char *names_flag(Scope *scope, const char *wish, int value)
 bool names_can_change(const Syntax *block, const Syntax *declaration, const Declarator *declarator)
 {
     const Variable *variable = names_variable(declaration, declarator);
-    return variable && !declarator->in_macro && source_can_rename(block, variable);
+    return variable && !declarator->in_macro && source_can_always_rename(block, variable);
 }
 
 void names_settle(Scope *scope, const Syntax *declaration, const Declarator *declarator, bool clashes)

@@ -123,7 +123,7 @@ static bool can_be_renamed(const Pull *pull, const Variable *variable)
     guint index;
     g_ptr_array_find(pull->callee->function->variables, variable, &index);
     if ((int)index < pull->callee->function->parameter_count)
-        return source_can_rename(body, variable);
+        return source_can_always_rename(body, variable);
     EACH (Syntax, declaration, pull->declarations)
         EACH (Declarator, declarator, source_declarators(declaration))
             if (names_variable(declaration, declarator) == variable)
@@ -188,6 +188,7 @@ static bool can_pull(Pull *pull, bool is_guarded)
     const Definition *caller = spreader->statement->definition;
     pull->callee = source_definition(spreader->plan->sources, function, NULL);
     if (!pull->callee || !graph_can_move(pull->callee->body) || !has_plain_jumps(pull->callee) ||
+        !spread_sees_all_code(spreader, pull->callee, (Span){0, 0}) ||
         !source_can_pull(pull->callee,
                          spreader->statement->children->pdata[spreader->statement->children->len - 1]) ||
         (caller == pull->statement->definition && !source_can_pull(pull->callee, pull->statement)) ||
@@ -234,7 +235,7 @@ static const char *stand_in_for(const Pull *pull, int index)
     bool is_name = is_plain_name(argument) && (parameter->is_reference || source_decays(argument) ||
                                                is_steady(pull->statement, argument));
     if ((!is_address && !is_name) || !parameter->name || is_assigned(pull->callee->function, parameter) ||
-        !source_mentions(body, parameter)->len || !source_can_rename(body, parameter) ||
+        !source_mentions(body, parameter)->len || !source_can_always_rename(body, parameter) ||
         source_survey(body, body->span, parameter).is_hidden)
         return NULL;
     return source_as_parameter(pull->callee, index, argument,

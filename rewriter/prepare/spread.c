@@ -13,6 +13,7 @@
 #include "profile/profile.h"
 #include "source/jumps.h"
 #include "source/pulling.h"
+#include "source/settings.h"
 
 /* Parts of the loop's work: a statement that is worth opening, one that is worth a place of its own, and the
  * most that may stay sequential. */
@@ -69,7 +70,7 @@ static void replace_return(Scope *scope, const Syntax *jump, const char *rest)
 {
     Emitter *text = &scope->text;
     const Expression *value = source_expression(text->definition, jump->span);
-    bool keeps_value = value && (scope->result || value->operands->len);
+    bool keeps_value = value && (scope->result || value->operands->len || source_names_local(value));
     const char *indent = source_indent(text->file, jump->span.begin), *opening = "", *closing = "";
     if (jump->parent->kind != SYNTAX_BLOCK && (*rest || !keeps_value)) {
         const char *outer = indent;
@@ -157,6 +158,20 @@ void spread_together(Scope *scope, const GPtrArray *statements, Spot spot)
 
 /* ---- Statements that are opened ---- */
 
+static bool is_never_dispensable(const Function *function G_GNUC_UNUSED, Span span G_GNUC_UNUSED,
+                                 gconstpointer data G_GNUC_UNUSED)
+{
+    return false;
+}
+
+bool spread_sees_all_code(const Spreader *spreader, const Definition *definition, Span span)
+{
+    g_autoptr(GPtrArray) settings = g_ptr_array_new();
+    source_add_branches(spreader->plan->sources, (Passage){definition->function, span}, is_never_dispensable,
+                        NULL, settings);
+    return !settings->len;
+}
+
 static guint count_up_to_last_heavy(const Scope *scope, const GPtrArray *statements)
 {
     guint count = statements->len;
@@ -232,6 +247,7 @@ static bool open_block(Scope *scope, const Syntax *block, Spot spot)
 static bool open_statement(Scope *scope, const Syntax *statement, Spot spot)
 {
     return has_part(scope, statement, heavy_part) &&
+           spread_sees_all_code(scope->spreader, statement->definition, statement->span) &&
            (pull_call(scope, statement, spot) || open_block(scope, statement, spot) ||
             sink_branch(scope, statement, spot));
 }

@@ -64,6 +64,9 @@ Scope scope_new(Spreader *spreader, const Definition *definition);
 double scope_work(const Scope *scope, Span span);
 /* The whole condition under which a statement runs; or NULL. */
 const char *scope_guard(const Scope *scope, Spot spot);
+/* Whether no #if gives the text other code, such as a macro with a jump or a declaration. An empty span
+ * stands for the whole function. */
+bool spread_sees_all_code(const Spreader *spreader, const Definition *definition, Span span);
 /* Whether the statements of a block can become statements of the loop's body. */
 bool spread_can_list(const Scope *scope, const GPtrArray *statements, bool is_guarded);
 void spread_list(Scope *scope, const GPtrArray *statements, Spot spot);

@@ -558,8 +558,9 @@ const Setting *source_pin_assertions(const Definition *definition, Span span)
 static void add_other_expansions(const Query *query, const char *macro, bool is_argument)
 {
     Parsed *parsed = query->user->parsed;
-    Setting *ndebug =
-        is_argument && query->reads && g_str_equal(macro, "assert") ? pin_ndebug(parsed, query->function) : NULL;
+    Setting *ndebug = is_argument && query->reads && g_str_equal(macro, "assert")
+                          ? pin_ndebug(parsed, query->function)
+                          : NULL;
     if (ndebug)
         g_ptr_array_add(query->settings, ndebug);
     EACH (const Named, named, g_hash_table_lookup(parsed->macros, macro)) {

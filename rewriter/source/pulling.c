@@ -119,6 +119,26 @@ bool source_is_outer_name(const Syntax *statement, const char *name)
     return !clang_Cursor_isNull(names_lookup(statement, name));
 }
 
+static bool is_mention(const Word *word, const GPtrArray *mentions)
+{
+    EACH (const Expression, mention, mentions)
+        if (mention->written.begin == word->public.span.begin)
+            return true;
+    return false;
+}
+
+bool source_can_always_rename(const Syntax *statement, const Variable *variable)
+{
+    const View *view = body_of(statement->definition)->view;
+    const GPtrArray *mentions = source_mentions(statement, variable);
+    EACH (const Word, word, view_mentions(view, variable->name))
+        if (span_holds(statement->span, word->public.span.begin) &&
+            view_expansion(view, word->public.span.begin) && !word_is(word - 1, ".") &&
+            !word_is(word - 1, "->") && !is_mention(word, mentions))
+            return false;
+    return source_can_rename(statement, variable);
+}
+
 /* ---- Arguments ---- */
 
 static CXType plain_type(CXType type)

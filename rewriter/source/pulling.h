@@ -9,6 +9,9 @@
 bool source_can_pull(const Definition *callee, const Syntax *call);
 /* Whether the name has a meaning just before the statement. */
 bool source_is_outer_name(const Syntax *statement, const char *name);
+/* Whether each mention of the variable can get another name. One that a macro leaves out, as `assert` does
+ * under NDEBUG, would keep the old name under another setting. */
+bool source_can_always_rename(const Syntax *statement, const Variable *variable);
 
 /* What can replace each mention of a parameter, where `text` spells the argument and keeps its value; or
  * NULL. */

@@ -2,7 +2,7 @@
 // run: 60
 // other: 0, 1, 2, 300
 // prepare: claims guarded with_statics by_switch distributed shared_static hidden_name
-// prepare: hides_later with_literal two_deep
+// prepare: hides_later with_literal two_deep lagging traced asserted unread_result
 // find: claims pipeline
 // find: guarded pipeline
 // find: with_statics pipeline
@@ -11,11 +11,19 @@
 // options: --only claims --only guarded --only with_statics --only by_switch --only distributed
 // options: --only shared_static --only hidden_name
 // options: --only hides_later --only with_literal --only two_deep
+// options: --only lagging --only traced --only asserted --only unread_result
+// find: asserted pipeline
+// find: unread_result pipeline
+// refuse: lagging loop
+// refuse: traced pipeline
+// holds: int position =
 // find: hides_later
 // find: two_deep pipeline
 // trap: with_literal
 // trap: shared_static
 // trap: hidden_name
+#define NDEBUG
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -197,6 +205,66 @@ static void two_deep(int n)
         pass_on(label, (unsigned)i);
 }
 
+#ifdef LOOKS_AHEAD
+#define LAG 1
+#define NEED(test) do { if (!(test)) return; } while (0)
+#else
+#define LAG 0
+#define NEED(test) ((void)0)
+#endif
+
+static unsigned lagging(int n)
+{
+    static unsigned running[6002], mixed[6002];
+    for (int i = 1; i <= 20 * n; i++) {
+        running[i] = running[i - 1] * 3 + 1;
+        mixed[i] = (running[i + LAG] % 7 + running[i] % 11) * (running[i] % 13 + running[i] % 17);
+    }
+    return mixed[n];
+}
+
+static void add_needed(unsigned x)
+{
+    NEED(total % 5);
+    unsigned value = churn(x);
+    total = total * 31 + value;
+}
+
+static void traced(int n)
+{
+    for (int i = 0; i < n; i++)
+        add_needed((unsigned)i);
+}
+
+static void add_asserted(int position)
+{
+    assert(position >= 0);
+    unsigned value = churn((unsigned)position);
+    total = total * 31 + value;
+}
+
+static void asserted(int n)
+{
+    for (int i = 0; i < n; i++)
+        add_asserted(i);
+}
+
+static int add_with_status(unsigned x)
+{
+    int status = 0;
+    unsigned value = churn(x);
+    total = total * 31 + value;
+    if (value == 7)
+        status = -1;
+    return status;
+}
+
+static void unread_result(int n)
+{
+    for (int i = 0; i < n; i++)
+        add_with_status((unsigned)i);
+}
+
 int main(int argc, char **argv)
 {
     int n = argc > 1 ? atoi(argv[1]) : 10;
@@ -210,6 +278,10 @@ int main(int argc, char **argv)
     printf("%u\n", hides_later(n));
     with_literal(n);
     two_deep(n);
+    printf("%u\n", lagging(n));
+    traced(n);
+    asserted(n);
+    unread_result(n);
     printf("%u %u\n", seed, total);
     return 0;
 }
