@@ -4,6 +4,9 @@
 
 #include "export.h"
 
+/* The link-time compiler has no preprocessor, and loads the plugin too. */
+cpp_dir *get_added_cpp_dirs(incpath_kind) __attribute__((weak)); // NOLINT(readability-redundant-declaration)
+
 static bool is_c_family()
 {
     return lang_GNU_C() || lang_GNU_CXX();

@@ -119,7 +119,7 @@ sections_of() {
     done <<'END'
 hash|24 1000|hash_all|process(buffers[next]
 rotate|80 1|rotate|blend(upper, lower
-colour|90 2|convert|clamp(luma)
+colour|130 1|convert|clamp(luma)
 END
 }
 

@@ -14,7 +14,7 @@ static double draw(void)
 static void noise(int n, double *out)
 {
     for (int i = 0; i < n; i++)
-        out[i] = sin(draw()) + cos(draw());
+        out[i] = sin(draw()) + cos(state & 8 ? draw() : 0);
 }
 
 static void shade(int n, double *out, const double *in)
