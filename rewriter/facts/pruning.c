@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "facts/depths.h"
+#include "facts/overlap.h"
 
 static bool is_in(GHashTable *arms, const Node *node)
 {
@@ -326,20 +327,31 @@ static bool can_recover(const RecordUses *uses, const Node *bound)
     return false;
 }
 
+static bool is_overwritten(Region *whole, const Access *read)
+{
+    EACH (Access, write, read ? read->base->accesses : NULL)
+        if (write->writes && !overlap_plainly_apart(whole, read->offset, read->size, write))
+            return true;
+    return false;
+}
+
 /* A value that is the same in all calls says nothing of the branch that it cuts off. */
 static bool tells_of_branch(Region *whole, const Node *bound)
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, (Node *)bound);
     EACH (Node, node, pending) {
-        const Access *read = node->op == OP_LOAD ? access_of(whole, node) : NULL;
-        bool is_scalar = node->op == OP_LOAD && node->object && node->object->in_register && node->value;
-        if (node->op == OP_PARAMETER ? !depths_passes_on(whole, node)
-                                     : node->op == OP_PHI || (read && !is_scalar && read->base->written))
-            return true;
-        if (is_scalar)
+        if (node->op == OP_LOAD && node->object && node->object->in_register && node->value) {
             array_add_once(pending, node->value);
-        for (int i = 0; !is_scalar && i < node->count; i++)
+            continue;
+        }
+        if ((node->op == OP_PARAMETER && !depths_passes_on(whole, node)) ||
+            (node->op == OP_PHI && block_is_header(node->block)) ||
+            (node->op == OP_LOAD && is_overwritten(whole, access_of(whole, node))))
+            return true;
+        if (node->op == OP_PHI && block_branch(node->block->dominator))
+            array_add_once(pending, block_branch(node->block->dominator));
+        for (int i = 0; i < node->count; i++)
             if (node->in[i])
                 array_add_once(pending, node->in[i]);
     }

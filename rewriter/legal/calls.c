@@ -497,8 +497,7 @@ static void trust_runs(const Calls *calls, const Base *base, Grounds *grounds)
                       base->name);
     else if (unseen_moves_parts(calls->unseen, base))
         grounds_doubt(grounds, REASON_UNTESTED_CODE,
-                      "code that no run reached changes which part of `%s' a call of %s() gets", base->name,
-                      name);
+                      "another input can change which part of `%s' a call of %s() gets", base->name, name);
     else
         evidence_observe(calls->graph->inquiry, grounds, ASSUME_SIBLINGS_APART, name, NULL);
 }

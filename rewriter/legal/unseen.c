@@ -12,7 +12,9 @@
 
 #include "base/each.h"
 #include "facts/depths.h"
+#include "facts/origins.h"
 #include "facts/overlap.h"
+#include "facts/relation.h"
 
 struct Unseen {
     Region *region;
@@ -140,14 +142,21 @@ static bool share_record(Region *region, const Node *a, const Node *b)
     return one && other && first == second && poly_equal(one, other);
 }
 
+static bool can_touch_member(Region *region, const Access *access, const Access *other)
+{
+    if (other->base == access->base)
+        return !overlap_plainly_apart(region, access->offset, access->size, other);
+    return (origins_same_member(access->node, other->node) || !other->node->type.bits) &&
+           relation_between(region, access->base, other->base) != RELATION_DISTINCT;
+}
+
 /* A sibling may use other members of a call's record than that call was seen to touch. */
 static bool keeps_member_in_record(Region *region, const Access *access)
 {
     const Frame *level = depths_activation(region->routine, access->node);
-    EACH (Access, other, access->base->accesses)
+    EACH (Access, other, region->accesses)
         if ((access->writes || other->writes) && depths_activation(region->routine, other->node) == level &&
-            !overlap_plainly_apart(region, access->offset, access->size, other) &&
-            !share_record(region, other->node, access->node))
+            can_touch_member(region, access, other) && !share_record(region, other->node, access->node))
             return false;
     return true;
 }
@@ -338,17 +347,35 @@ static void list_placing_bounds(Region *region, const Node *write, const Frame *
     }
 }
 
-static void list_placing_choices(Region *region, const Node *write, const GPtrArray *calls,
-                                 GPtrArray *choices)
+/* Poly: what the calls pass for those parameters. */
+static void list_placing_arguments(Region *region, const Node *write, const GPtrArray *calls,
+                                   GPtrArray *arguments)
 {
     const Frame *frame = calls->pdata[0];
     g_autoptr(GPtrArray) bounds = g_ptr_array_new();
     list_placing_bounds(region, write, frame, bounds);
     for (int i = 0; i < frame->function->parameter_count; i++) {
         const Atom *atom = poly_as_atom(region_value(region, frame->parameters[i]));
-        EACH (Frame, call, atom && g_ptr_array_find(bounds, atom, NULL) ? calls : NULL)
-            list_unseen_choices(region_value(region, depths_argument(call, i)), choices);
+        EACH (Frame, call, atom && g_ptr_array_find(bounds, atom, NULL) ? calls : NULL) {
+            const Poly *argument = region_value(region, depths_argument(call, i));
+            if (argument)
+                array_add_once(arguments, argument);
+        }
     }
+}
+
+/* As in `middle - halo`: the runs may have had only a 0 there. */
+static bool has_margin(const Region *region, const Poly *argument)
+{
+    for (int i = 0; argument->count > 1 && i < argument->count; i++) {
+        const Atom *atom = argument->terms[i].degree == 1 ? argument->terms[i].atoms[0] : NULL;
+        const Node *node =
+            atom && atom->depth == DEPTH_FIXED && type_is_whole(atom->type) ? atom->node : NULL;
+        if (node && (node->op == OP_PARAMETER ? depths_passes_on(region, node)
+                                              : node->op == OP_CONTENT && !node->object->frame))
+            return true;
+    }
+    return false;
 }
 
 /* Node: the choices that go into the calls' parts. Tells whether those stay apart on all their arms. */
@@ -373,7 +400,8 @@ static bool prove_choices(Region *region, Part part, const GPtrArray *calls, GPt
 bool unseen_moves_parts(Unseen *unseen, const Base *base)
 {
     Region *region = unseen->region;
-    g_autoptr(GPtrArray) calls = g_ptr_array_new(), choices = g_ptr_array_new(), proved = g_ptr_array_new();
+    g_autoptr(GPtrArray) calls = g_ptr_array_new(), arguments = g_ptr_array_new(),
+                         choices = g_ptr_array_new(), proved = g_ptr_array_new();
     EACH (Frame, frame, depths_next(region->arena, region->routine))
         if (!frame->is_summary && frame->function->parameter_count &&
             region_holds(region, frame->parameters[0]))
@@ -382,9 +410,14 @@ bool unseen_moves_parts(Unseen *unseen, const Base *base)
         if (!write->writes || !node_runs(write->node) ||
             depths_activation(region->routine, write->node) != calls->pdata[0])
             continue;
-        list_placing_choices(region, write->node, calls, choices);
+        list_placing_arguments(region, write->node, calls, arguments);
         if (!region->loop && !prove_choices(region, range_of(region, write->node), calls, proved))
             return true;
+    }
+    EACH (Poly, argument, arguments) {
+        if (has_margin(region, argument))
+            return true;
+        list_unseen_choices(argument, choices);
     }
     EACH (Node, choice, choices)
         if (!g_ptr_array_find(proved, choice, NULL))

@@ -11,7 +11,8 @@ typedef struct Unseen Unseen;
 Unseen *unseen_new(Region *region);
 /* Whether an access that never ran touches only what the same call has been seen to touch. */
 bool unseen_stays_in_part(Unseen *unseen, const Access *access);
-/* Whether such an arm changes the arguments of the calls, and their parts of the base may then meet. */
+/* Whether such an arm, or a margin that the input sets, changes the arguments of the calls, and their parts
+ * of the base may then meet. */
 bool unseen_moves_parts(Unseen *unseen, const Base *base);
 
 #endif

@@ -26,6 +26,7 @@
 // refuse: marks_empty recursion
 // refuse: halo_in_loop recursion
 // refuse: halo_of_one recursion
+// refuse: halo_as_margin recursion
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -340,6 +341,17 @@ static void halo_of_one(int low, int high, int has_halo)
     halo_of_one(from, high, has_halo);
 }
 
+static void halo_as_margin(int low, int high, int halo)
+{
+    if (high - low < 5) {
+        for (int i = low; i < high; i++)
+            bins[i] = mix(bins[i]);
+        return;
+    }
+    halo_as_margin(low, (low + high) / 2, halo);
+    halo_as_margin((low + high) / 2 - halo, high, halo);
+}
+
 int main(int argc, char **argv)
 {
     int depth = argc > 2 ? atoi(argv[1]) : 0;
@@ -372,6 +384,7 @@ int main(int argc, char **argv)
     marks_empty(0, 2 << depth, depth + 2 * mode);
     halo_in_loop(0, 2 << depth, mode);
     halo_of_one(0, 2 << depth, mode);
+    halo_as_margin(0, 2 << depth, mode);
     digest += least + a.y;
     for (int i = 0; i < 1024; i++)
         digest = digest * 31 + bins[i] + cells[i].out + cells[i].is_odd;
