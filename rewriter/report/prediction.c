@@ -2,6 +2,7 @@
 
 #include "base/each.h"
 #include "plan/cover.h"
+#include "plan/price.h"
 
 #include <math.h>
 
@@ -12,7 +13,8 @@ static const double LEAST_SAVING = 0.001;
 /* No program is taken to be more parallel than this. */
 static const double LEAST_REST = 1e-4;
 
-GPtrArray *prediction_choose(Arena *arena, const Plan *plan, int threads)
+/* Rivals are weighed by what they save on both numbers of threads. */
+static GPtrArray *choose(Arena *arena, const Plan *plan, int threads, int more_threads)
 {
     g_autoptr(GPtrArray) gaining = g_ptr_array_new();
     EACH (Suggestion, suggestion, plan->suggestions)
@@ -23,7 +25,8 @@ GPtrArray *prediction_choose(Arena *arena, const Plan *plan, int threads)
     Offer offers[COVER_MOST_REGIONS];
     for (guint i = 0; i < gaining->len; i++) {
         const Suggestion *suggestion = gaining->pdata[i];
-        offers[i] = (Offer){suggestion_saving(suggestion, threads),
+        double later = MAX(suggestion_saving(suggestion, more_threads), 0);
+        offers[i] = (Offer){(suggestion_saving(suggestion, threads) + later) / 2,
                             suggestion->overhead / threads / plan->program->work, LEAST_SAVING};
     }
     g_autoptr(Arena) scratch = arena_new();
@@ -34,6 +37,16 @@ GPtrArray *prediction_choose(Arena *arena, const Plan *plan, int threads)
         if (is_chosen[i])
             g_ptr_array_add(chosen, gaining->pdata[i]);
     return chosen;
+}
+
+GPtrArray *prediction_choose(Arena *arena, const Plan *plan, int threads)
+{
+    return choose(arena, plan, threads, threads);
+}
+
+GPtrArray *prediction_choose_plan(Arena *arena, const Plan *plan, int threads)
+{
+    return choose(arena, plan, threads, MAX(threads, LARGER_MACHINE));
 }
 
 /* The part of its work that gets a team of its own. */

@@ -10,6 +10,8 @@ extern const int prediction_threads[PREDICTION_COUNTS];
 
 /* The set of usable suggestions that gains the most on so many threads, the best first. */
 GPtrArray *prediction_choose(Arena *arena, const Plan *plan, int threads);
+/* The same, but of two rivals it takes the one that also serves a larger machine, as `auto` does. */
+GPtrArray *prediction_choose_plan(Arena *arena, const Plan *plan, int threads);
 
 /* The program's speedup with those suggestions. */
 double prediction_speedup(const Plan *plan, int threads);

@@ -221,7 +221,7 @@ bool text_suggestions(const Report *report, GString *out, G_GNUC_UNUSED GError *
 {
     const Plan *plan = report->plan;
     g_autoptr(GString) paragraph = g_string_new(NULL);
-    const GPtrArray *chosen = prediction_choose(report->arena, plan, plan->options.threads);
+    const GPtrArray *chosen = prediction_choose_plan(report->arena, plan, plan->options.threads);
     const GPtrArray *obstacles = obstacles_rank(report->arena, plan, chosen, REPORT_LEAST_SHARE);
     write_summary(report, out);
     write_outlook(report, out);
