@@ -60,6 +60,6 @@ END
 @test "a race check that did not run is no evidence" {
     patch_of x.c '/for (int i = 1/i #pragma omp parallel for' >p.patch
     sed -i 's/a\[i - 1\] + 1/i/' x.c p.patch
-    run -1 parrewrite verify p.patch --threads 2 --build "$CC x.c" --run '[ -n "$TSAN_OPTIONS" ] && echo 200000 || ./a.out'
+    run -1 parrewrite verify p.patch --threads 2 --build "$CC x.c" --run 'printenv TSAN_OPTIONS >/dev/null && echo 200000 || ./a.out'
     says "the race check could not run"
 }

@@ -71,7 +71,8 @@ bool row_prepare(const Bench *bench, const Row *row, GError **error)
     g_autoptr(GString) command = g_string_new("cp");
     const char *program = arena_printf(bench->arena, "%s/programs/%s", bench->suite, row->name);
     const char *ending = g_file_test(program, G_FILE_TEST_IS_DIR) ? "/." : ".c";
-    text_append_words(command, (const char *[]){"-R", arena_printf(bench->arena, "%s%s", program, ending), ".", NULL});
+    text_append_words(command,
+                      (const char *[]){"-R", arena_printf(bench->arena, "%s%s", program, ending), ".", NULL});
     if (*row->prepare)
         g_string_append_printf(command, " && %s", row->prepare);
     file_remove_tree(row->folder);

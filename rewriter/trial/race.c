@@ -64,7 +64,7 @@ static Result *run_watched(Arena *arena, Workspace *workspace, const Baseline *b
         arena_printf(arena, "OMP_TOOL_LIBRARIES=%s", shims_archer()), "KMP_BLOCKTIME=0", "KMP_WARNINGS=0",
         arena_printf(arena, STARTED_VARIABLE "=%s/log.started", folder),
         /* The sanitizer needs addresses that newer kernels randomize away. */
-        WARDEN_FIXED_ADDRESSES "=1",
+        arena_printf(arena, "%s=1", WARDEN_FIXED_ADDRESSES),
         /* UCX, under MPI, would hook the calls that the sanitizer has hooked. */
         "UCX_MEM_EVENTS=no", baseline->clock, NULL};
     Run run = {baseline->command, environment, baseline_limit(baseline, SLOWDOWN, SLACK_SECONDS)};

@@ -53,7 +53,7 @@ def a_task_plan_shows_its_concurrency(browser: Browser) -> None:
 def every_graph_is_drawn(browser: Browser) -> None:
     browser.click("header a", "Graphs")
     kinds = set(browser.texts(".list a span"))
-    assert len(kinds) == 6, kinds
+    assert len(kinds) == 7 and "Cut tree" in kinds, kinds
     for kind in kinds:
         browser.click(".list a", kind)
         assert browser.texts(".canvas .node"), kind

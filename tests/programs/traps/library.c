@@ -13,7 +13,8 @@
 // refuse: fields loop
 // refuse: hits loop
 // refuse: zone_names loop
-// refuse: warns_unlocked loop
+// find: warns_unlocked loop proved
+// holds: cutask_await_turn(); fputs_unlocked
 // refuse: folder_and_file sections
 // refuse: round_trip sections
 // refuse: two_outputs sections
