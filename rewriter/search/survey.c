@@ -129,9 +129,11 @@ static void measure(Selection *selection, Entry *entry)
                    seconds, 0, strlen(edits)};
     if (timing.iterations > 0)
         collapse_if_short(selection, entry);
-    entry->measurement->share = entry_share(selection, entry);
+    /* The time of a very short region is mostly that of its timer, so it keeps the profile's share. */
     if (seconds <= 0 || hoped_speedup(entry->forecast.price, LONG_SHOT_DISCOUNT) < LEAST_SPEEDUP)
         entry_drop(selection, entry, (Finding){VERDICT_TOO_SMALL, NULL});
+    else
+        entry->measurement->share = entry_share(selection, entry);
 }
 
 static bool survey(Selection *selection, GError **error)
