@@ -17,7 +17,7 @@ typedef struct {
     GPtrArray *type_uses; /* TypeUse; from typenames.c, on demand */
 } Home;
 
-/* ---- conditionals.c ---- */
+/* ---- homes.c, groups.c, conditionals.c and skipped.c ---- */
 
 /* NULL where the function has no text of the user's. */
 Home *home_of(Sources *sources, const Function *function);
