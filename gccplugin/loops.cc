@@ -2,6 +2,9 @@
 
 static const char marker_name[] = "__cutask_loop_marker";
 
+/* Only the C++ compiler has this. */
+void retrofit_lang_decl(tree) __attribute__((weak));
+
 static bool is_loop_statement(tree node)
 {
     if (TREE_CODE(node) == DO_STMT)
@@ -14,6 +17,9 @@ static tree build_marker(location_t place)
     tree marker = build_fn_decl(marker_name, build_function_type_list(void_type_node, NULL_TREE));
     DECL_ATTRIBUTES(marker) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
     DECL_IS_NOVOPS(marker) = 1;
+    /* From version 16 on, the folding of a call reads the callee's C++ part. */
+    if (__GNUC__ >= 16 && retrofit_lang_decl)
+        retrofit_lang_decl(marker);
     SET_DECL_ASSEMBLER_NAME(marker, DECL_NAME(marker));
     return build_call_expr_loc(place, marker, 0);
 }

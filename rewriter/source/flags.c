@@ -5,6 +5,7 @@
 #include "base/gcc.h"
 #include "source/settings.h"
 
+#include <glob.h>
 #include <stdlib.h>
 
 static const char passed[] = "^-(ansi|pthread|trigraphs|O[0-3sg]?|Ofast|f(no-)?(un)?signed-char|ffast-math|"
@@ -91,6 +92,17 @@ GPtrArray *source_reading_flags(const Unit *unit)
     return arguments;
 }
 
+/* conda's libclang does not find these by itself. */
+static void add_clang_folder(GPtrArray *arguments)
+{
+    glob_t found = {0};
+    if (glob(CUTASK_LLVM_DIR "/lib*/clang/*/include", 0, NULL, &found) == 0) {
+        add(arguments, "-idirafter");
+        add(arguments, found.gl_pathv[found.gl_pathc - 1]);
+    }
+    globfree(&found);
+}
+
 /* libclang's own stdarg.h and the like take the place of GCC's, whose stdatomic.h it cannot read. */
 static void add_searched_folders(GPtrArray *arguments, const Unit *unit)
 {
@@ -99,6 +111,7 @@ static void add_searched_folders(GPtrArray *arguments, const Unit *unit)
         g_autofree char *own = g_build_filename(folder->path, "stdarg.h", NULL);
         if (folder->system && g_file_test(own, G_FILE_TEST_EXISTS)) {
             is_late = true;
+            add_clang_folder(arguments);
             continue;
         }
         add(arguments, is_late ? "-idirafter" : folder->system ? "-isystem" : "-I");
