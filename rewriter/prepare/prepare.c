@@ -2,18 +2,18 @@
 
 #include "base/each.h"
 #include "legal/graph.h"
+#include "plan/price.h"
 #include "profile/profile.h"
 
 /* A preparation must free this many times what is parallel in the loop already, and this part of the loop. */
 static const double least_gain = 1.3, least_part = 0.3;
-enum { MANY_THREADS = 16 };
 
 double prepare_saving(const Plan *plan)
 {
     g_autoptr(GPtrArray) chosen = plan_choose_all(plan);
     double saving = 0;
     EACH (const Suggestion, suggestion, chosen)
-        saving += MAX(suggestion_saving(suggestion, MANY_THREADS), 0);
+        saving += MAX(suggestion_saving(suggestion, LARGER_MACHINE), 0);
     return saving;
 }
 
@@ -25,7 +25,7 @@ static double saved_in(const Plan *plan, const Loop *loop, const Syntax *stateme
         .function = loop->function, .definition = statement->definition, .span = statement->span};
     double saved = 0;
     EACH (const Suggestion, suggestion, chosen) {
-        double saving = MAX(suggestion_saving(suggestion, MANY_THREADS), 0);
+        double saving = MAX(suggestion_saving(suggestion, LARGER_MACHINE), 0);
         double around = suggestion_part_inside(suggestion, &whole) * program_share(plan->program, loop->work);
         saved += around > 0 ? saving * around / suggestion->share
                             : saving * suggestion_part_inside(&whole, suggestion);

@@ -9,9 +9,8 @@ enum { WINDOW = 100, BASE = 37, END_MARK = 0xffff };
 
 static gunichar2 *significant_units(const char *text, glong *count)
 {
-    g_autoptr(GString) plain = g_string_new(NULL);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_string_append(plain, valid);
+    g_autoptr(GString) plain = g_string_new(valid);
     text_unify_lines(plain);
     text_replace(plain, " ", "");
     text_replace(plain, "\t", "");
